@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.20)
+project(Cygnet VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Selective function hooks and an exact call-path profiler for Clang")
+
+find_package(LLVM REQUIRED CONFIG)
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR
+    "Cygnet needs LLVM 19 or later, but found ${LLVM_VERSION} in ${LLVM_DIR}. "
+    "Pass -DLLVM_DIR=\"$(llvm-config-19 --cmakedir)\".")
+endif()
+find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} CYGNET_IS_TOP_LEVEL)
+option(CYGNET_WERROR "Treat compiler warnings as errors" OFF)
+option(CYGNET_BUILD_TESTS "Configure the lit suites" ${CYGNET_IS_TOP_LEVEL})
+
+# The build tree has the layout of an installed prefix, so both work alike.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  $<$<BOOL:${CYGNET_WERROR}>:-Werror>)
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O2)
+endif()
+
+# LLVM's headers, but none of its libraries: plugins get those from their host.
+add_library(CygnetLLVMHeaders INTERFACE)
+separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
+target_include_directories(CygnetLLVMHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(CygnetLLVMHeaders INTERFACE ${llvm_definitions})
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
+endif()
+
+# Parsing LLVM's headers is most of the build, so each library does it once.
+function(cygnet_add_library name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(${name} PUBLIC CygnetLLVMHeaders)
+endfunction()
+
+add_subdirectory(runtime)
+add_subdirectory(llvm-passes)
+if(CYGNET_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,45 @@
+//===- Identity.h - What rules can know of a function ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_SELECTION_IDENTITY_H
+#define CYGNET_SELECTION_IDENTITY_H
+
+#include "llvm/ADT/SmallVector.h"
+#include <string>
+
+namespace cygnet {
+
+/// A function, as the frontend, the IR or an optimisation record describes it.
+struct Identity {
+  /// The function's own symbol first, then those of its constructor or
+  /// destructor variants. For an outlined region, the enclosing function's.
+  llvm::SmallVector<std::string, 1> Symbols;
+  /// The qualified name in the source, where a frontend knows it.
+  std::string SourceName;
+  /// The parameter types as written: `(const char *, size_t) const`.
+  std::string Parameters;
+  /// The defining file as the compiler spelled it, then as line markers do.
+  llvm::SmallVector<std::string, 1> Files;
+  std::string MainFile;
+  /// What relative paths are relative to.
+  std::string Directory;
+  unsigned Line = 0;
+  bool InSystemHeader = false;
+  /// Names are in lower case, and match rules in any case.
+  bool IsFortran = false;
+};
+
+/// One way to write a function or a file.
+struct Spelling {
+  std::string Text;
+  /// Parameter lists and absolute paths are full of words that a short glob
+  /// does not mean, so only patterns of the same shape see them.
+  bool IsDetailed = false;
+};
+
+using Spellings = llvm::SmallVector<Spelling, 4>;
+
+} // namespace cygnet
+
+#endif // CYGNET_SELECTION_IDENTITY_H

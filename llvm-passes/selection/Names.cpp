@@ -1,0 +1,244 @@
+//===- Names.cpp - The ways to write a function's name --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "selection/Names.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace cygnet {
+
+static constexpr StringLiteral AnonymousNamespace = "(anonymous namespace)";
+
+static bool isWordCharacter(char C) {
+  return isAlnum(C) || C == '_' || C == '$' || !isASCII(C);
+}
+
+StringRef baseSymbol(StringRef Symbol) {
+  Symbol.consume_front("\1");
+  return Symbol.take_front(Symbol.find('.', 1));
+}
+
+namespace {
+struct Demangled {
+  std::string Name;
+  std::string Parameters;
+};
+} // namespace
+
+static std::string takeBuffer(char *Buffer) {
+  std::string Text = Buffer ? Buffer : "";
+  std::free(Buffer);
+  return Text;
+}
+
+/// Flang joins lower-case names with upper-case tags: `_QMmeshFstepPinner`.
+static std::string demangleFortran(StringRef Symbol) {
+  SmallVector<StringRef> Scopes;
+  for (StringRef Rest = Symbol.drop_front(2); !Rest.empty();) {
+    if (!StringRef("MSFP").contains(Rest.front()))
+      return "";
+    Rest = Rest.drop_front();
+    StringRef Name = Rest.take_until(isUpper);
+    if (!Name.empty())
+      Scopes.push_back(Name);
+    Rest = Rest.drop_front(Name.size());
+  }
+  return join(Scopes, "::");
+}
+
+static Demangled demangleFunction(StringRef Symbol, bool WithParameters) {
+  std::string Base = baseSymbol(Symbol).str();
+  Demangled Result;
+  if (StringRef(Base).starts_with("_Q")) {
+    Result.Name = demangleFortran(Base);
+  } else if (StringRef(Base).starts_with("_Z")) {
+    ItaniumPartialDemangler Demangler;
+    if (!Demangler.partialDemangle(Base.c_str()) && Demangler.isFunction()) {
+      size_t Size = 0;
+      Result.Name = takeBuffer(Demangler.getFunctionName(nullptr, &Size));
+      if (WithParameters)
+        Result.Parameters =
+            takeBuffer(Demangler.getFunctionParameters(nullptr, &Size));
+      if (WithParameters && Demangler.hasFunctionQualifiers()) {
+        std::string Whole =
+            takeBuffer(Demangler.finishDemangle(nullptr, &Size));
+        Result.Parameters += StringRef(Whole).rsplit(')').second;
+      }
+    }
+  }
+  if (Result.Name.empty())
+    Result.Name = Base;
+  return Result;
+}
+
+std::string qualifiedName(StringRef Symbol) {
+  return demangleFunction(Symbol, /*WithParameters=*/false).Name;
+}
+
+std::string parameterList(StringRef Symbol) {
+  return demangleFunction(Symbol, /*WithParameters=*/true).Parameters;
+}
+
+std::string displayName(const Identity &Function) {
+  if (!Function.SourceName.empty() || Function.Symbols.empty())
+    return Function.SourceName;
+  return qualifiedName(Function.Symbols.front());
+}
+
+/// The length of `operator<<=` or the like at \p At in \p Name, or 0.
+static size_t operatorLength(StringRef Name, size_t At) {
+  StringRef Rest = Name.substr(At);
+  if ((At && isWordCharacter(Name[At - 1])) || !Rest.consume_front("operator"))
+    return 0;
+  // `operator<<int>` is `operator<` with a template argument.
+  if (Rest.starts_with("<<") && Rest.size() > 2 && isWordCharacter(Rest[2]))
+    return strlen("operator<");
+  for (StringRef Token : {"<=>", "<<=", ">>=", "->*", "<<", ">>",
+                          "<=", ">=", "->", "()", "<", ">"})
+    if (Rest.starts_with(Token))
+      return strlen("operator") + Token.size();
+  return 0;
+}
+
+std::string withoutTemplateArguments(StringRef Name) {
+  std::string Short;
+  unsigned Angles = 0, Parentheses = 0;
+  for (size_t I = 0; I < Name.size(); ++I) {
+    bool Outside = !Angles && !Parentheses;
+    size_t Whole = Name.substr(I).starts_with(AnonymousNamespace)
+                       ? AnonymousNamespace.size()
+                       : operatorLength(Name, I);
+    char C = Name[I];
+    if (Whole) {
+      if (Outside)
+        Short += Name.substr(I, Whole);
+      I += Whole - 1;
+    } else if (C == '(') {
+      ++Parentheses;
+    } else if (C == ')' && Parentheses) {
+      if (--Parentheses == 0 && Name.substr(I).starts_with(") const::"))
+        I += strlen(" const");
+    } else if (C == '<' && !Parentheses) {
+      ++Angles;
+    } else if (C == '>' && !Parentheses && Angles) {
+      --Angles;
+    } else if (Outside) {
+      Short += C;
+    }
+  }
+  return Short;
+}
+
+std::string withoutSpareBlanks(StringRef Name) {
+  std::string Tight;
+  bool AfterBlank = false;
+  for (char C : Name) {
+    if (!isSpace(C)) {
+      if (AfterBlank && !Tight.empty() && isWordCharacter(Tight.back()) &&
+          isWordCharacter(C))
+        Tight += ' ';
+      Tight += C;
+    }
+    AfterBlank = isSpace(C);
+  }
+  return Tight;
+}
+
+static std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
+  return join(split(Text, From), To);
+}
+
+/// Drops the parts of a demangled name that nobody writes in source.
+static std::string withoutHiddenScopes(StringRef Name) {
+  std::string Plain = Name.str();
+  for (size_t Tag; (Tag = Plain.find("[abi:")) != std::string::npos;)
+    Plain.erase(Tag, std::min(Plain.find(']', Tag), Plain.size()) - Tag + 1);
+  for (StringRef Scope : {"(anonymous namespace)::", "__cxx11::", "__1::"})
+    Plain = replaceAll(Plain, Scope, "");
+  return Plain;
+}
+
+/// LLVM writes `'lambda0'(int)` where c++filt, perf and gdb write
+/// `{lambda(int)#2}`.
+static std::string withGnuLambdas(StringRef Name) {
+  std::string Gnu;
+  while (Name.contains("'lambda")) {
+    auto [Before, Rest] = Name.split("'lambda");
+    unsigned Ordinal = 0;
+    Ordinal = Rest.consumeInteger(10, Ordinal) ? 1 : Ordinal + 2;
+    size_t End = 1;
+    for (int Depth = 0; End < Rest.size() && (End == 1 || Depth); ++End)
+      Depth += (Rest[End] == '(') - (Rest[End] == ')');
+    Gnu +=
+        (Before + "{lambda" + Rest.slice(1, End) + "#" + Twine(Ordinal) + "}")
+            .str();
+    Name = Rest.substr(End);
+  }
+  return Gnu + Name.str();
+}
+
+static void addName(Spellings &All, StringRef Name, bool IsDetailed = false) {
+  std::string Text = withoutSpareBlanks(Name);
+  if (!Text.empty() &&
+      none_of(All, [&](const Spelling &Known) { return Known.Text == Text; }))
+    All.push_back({std::move(Text), IsDetailed});
+}
+
+static void addSourceNames(Spellings &Names, StringRef Name) {
+  addName(Names, Name);
+  if (Name.find_first_of("<([:") == StringRef::npos)
+    return;
+  addName(Names, withGnuLambdas(Name));
+  std::string Plain = withoutHiddenScopes(Name);
+  addName(Names, Plain);
+  addName(Names, withoutTemplateArguments(Plain));
+}
+
+static void addWithParameters(Spellings &All, const Spellings &Names,
+                              StringRef Parameters) {
+  if (Parameters.empty())
+    return;
+  StringRef Unqualified = Parameters.take_front(Parameters.rfind(')') + 1);
+  for (const Spelling &Name : Names) {
+    for (StringRef List : {Parameters, Unqualified}) {
+      addName(All, Name.Text + List.str(), /*IsDetailed=*/true);
+      if (List.starts_with("()"))
+        addName(All, Name.Text + "(void" + List.drop_front().str(), true);
+    }
+  }
+}
+
+Spellings nameSpellings(const Identity &Function, bool WithParameters) {
+  Spellings Names;
+  Demangled Own;
+  if (!Function.Symbols.empty())
+    Own = demangleFunction(Function.Symbols.front(), WithParameters);
+  addSourceNames(Names, Own.Name);
+  addSourceNames(Names, Function.SourceName);
+  if (Function.IsFortran)
+    addName(Names, StringRef(Own.Name).rsplit("::").second);
+
+  Spellings All = Names;
+  for (StringRef Symbol : Function.Symbols) {
+    addName(All, Symbol);
+    addName(All, baseSymbol(Symbol));
+  }
+  if (WithParameters) {
+    addWithParameters(All, Names, Own.Parameters);
+    addWithParameters(All, Names, withoutHiddenScopes(Own.Parameters));
+    addWithParameters(All, Names, Function.Parameters);
+  }
+  return All;
+}
+
+std::string gccName(const Identity &Function) {
+  return withoutSpareBlanks(
+      replaceAll(displayName(Function), AnonymousNamespace, "{anonymous}"));
+}
+
+} // namespace cygnet

@@ -1,0 +1,86 @@
+//===- PatternSet.h - Many patterns, matched at once ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The cost of a query depends on the length of the name and on the number of
+// patterns that nearly match it, not on the size of the set.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_SELECTION_PATTERNSET_H
+#define CYGNET_SELECTION_PATTERNSET_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
+#include <deque>
+#include <variant>
+#include <vector>
+
+namespace cygnet {
+
+enum class Syntax : uint8_t {
+  Literal,
+  /// llvm::GlobPattern, with braces.
+  Glob,
+  /// Anchored, with `*` for `.*`, as in a `#!special-case-list-v1` list.
+  Regex,
+  /// fnmatch(3) with no flags.
+  Fnmatch,
+};
+
+class PatternSet {
+public:
+  /// Patterns with wildcards, after braces are expanded.
+  static constexpr size_t MaxWildcards = 200'000;
+  /// Patterns with no fixed text to index them by, which every query tries.
+  static constexpr size_t MaxUnindexed = 10'000;
+
+  /// Makes match() report \p Id for what \p Pattern matches.
+  llvm::Error add(llvm::StringRef Pattern, Syntax Kind, unsigned Id);
+
+  /// Calls \p Found with the id of each matching pattern, perhaps repeatedly.
+  /// Its second argument is true for a pattern without wildcards.
+  void match(llvm::StringRef Name,
+             llvm::function_ref<void(unsigned, bool)> Found) const;
+
+  bool empty() const { return Literals.empty() && Wildcards.empty(); }
+
+private:
+  static constexpr unsigned NoLink = ~0U;
+  struct Link {
+    unsigned Id;
+    unsigned Next;
+  };
+  struct Wildcard {
+    /// The pointer is a pattern for fnmatch.
+    std::variant<llvm::GlobPattern, llvm::Regex, const char *> Matcher;
+    unsigned Id;
+    bool matches(const std::string &Name) const;
+  };
+
+  void addLiteral(llvm::StringRef Text, unsigned Id);
+  llvm::Error addGlob(llvm::StringRef Pattern, Syntax Kind, unsigned Id);
+  llvm::Error addRegex(llvm::StringRef Pattern, unsigned Id);
+  llvm::Error index(Wildcard Pattern, llvm::ArrayRef<std::string> FixedRuns);
+
+  llvm::BumpPtrAllocator Memory;
+  /// Each text's first link.
+  llvm::DenseMap<llvm::StringRef, unsigned> Literals;
+  std::vector<Link> Links;
+  std::deque<Wildcard> Wildcards;
+  size_t Expansions = 0;
+  /// Wildcards by a few bytes that every name they match must contain.
+  llvm::DenseMap<uint64_t, llvm::SmallVector<unsigned, 1>> ByGram;
+  /// Bit N is set if a gram of N bytes is in use.
+  unsigned GramLengths = 0;
+  std::vector<unsigned> Unindexed;
+};
+
+/// A glob that matches \p Text and nothing else.
+std::string escapeGlob(llvm::StringRef Text);
+
+} // namespace cygnet
+
+#endif // CYGNET_SELECTION_PATTERNSET_H

@@ -1,0 +1,33 @@
+//===- PatternText.h - What a rule's pattern means ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// C++ names are full of characters that globs use. This is where the two are
+// told apart, and where patterns that cannot mean what they say are noticed.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_SELECTION_PATTERNTEXT_H
+#define CYGNET_SELECTION_PATTERNTEXT_H
+
+#include "selection/Rule.h"
+#include <optional>
+
+namespace cygnet {
+
+/// The glob for a function pattern: no spare blanks, and escapes on the `[]`,
+/// `{}` and `*` that are C++.
+std::string functionGlob(llvm::StringRef Pattern);
+
+/// A path pattern with its leading folders in normal form.
+std::string pathGlob(llvm::StringRef Pattern);
+
+struct Doubt {
+  std::string Message;
+  std::string Fix;
+};
+
+std::optional<Doubt> doubtPattern(llvm::StringRef Pattern, Subject About,
+                                  Syntax Kind);
+
+} // namespace cygnet
+
+#endif // CYGNET_SELECTION_PATTERNTEXT_H

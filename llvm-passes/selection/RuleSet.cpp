@@ -1,0 +1,109 @@
+//===- RuleSet.cpp - All lists of a compile, indexed ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "selection/RuleSet.h"
+#include "selection/ListParser.h"
+#include "selection/Names.h"
+#include "selection/Paths.h"
+#include "selection/PatternText.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static bool isAboutNames(const Rule &Entry) {
+  return Entry.About == Subject::Function || Entry.About == Subject::Root;
+}
+
+static bool seesDetailedSpellings(const Rule &Entry, bool IsExact) {
+  if (!isAboutNames(Entry))
+    return IsExact || Entry.Pattern.contains('/');
+  return Entry.Pattern.contains(Entry.Kind == Syntax::Regex ? "\\(" : "(");
+}
+
+Error RuleSet::index(unsigned Id, PatternSet &Set, StringRef Pattern) {
+  const Rule &Entry = Rules[Id];
+  std::string Text = Pattern.str();
+  if (Entry.Kind == Syntax::Glob)
+    Text = isAboutNames(Entry) ? functionGlob(Pattern) : pathGlob(Pattern);
+  if (Error Failure = Set.add(Text, Entry.Kind, Id))
+    return errorAt(Entry.List->Name, Entry.Line,
+                   "cannot use pattern " + quote(Entry.Pattern) + ": " +
+                       toString(std::move(Failure)));
+  // What Clang would match must match still.
+  if (!isAboutNames(Entry) && Text != Pattern)
+    consumeError(Set.add(Pattern, Entry.Kind, Id));
+  return Error::success();
+}
+
+Error RuleSet::add(TextFile List, function_ref<void(Finding)> Warn) {
+  ListFolders.emplace_back(
+      sys::path::parent_path(absolutePath(List.Name, currentDirectory())));
+  Lists.push_back(std::move(List));
+  FileMatches.clear();
+  ByFortranName.reset();
+  size_t First = Rules.size();
+  if (Error Failure = parseList(Lists.back(), Rules, Warn))
+    return Failure;
+  for (size_t Id = First; Id < Rules.size(); ++Id) {
+    const Rule &Entry = Rules[Id];
+    if (Entry.About == Subject::Default)
+      continue;
+    bool AboutNames = isAboutNames(Entry);
+    HasParameterRules |= AboutNames && seesDetailedSpellings(Entry, false);
+    if (Error Failure = index(Id, AboutNames ? ByName : ByPath, Entry.Pattern))
+      return Failure;
+  }
+  return Error::success();
+}
+
+Matches RuleSet::match(const PatternSet &Set, ArrayRef<Spelling> All) const {
+  Matches Found;
+  for (const Spelling &One : All)
+    Set.match(One.Text, [&](unsigned Id, bool IsExact) {
+      if (!One.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact))
+        Found.push_back({&Rules[Id], IsExact});
+    });
+  sort(Found, [](Match A, Match B) { return A.Cause < B.Cause; });
+  Found.erase(std::unique(Found.begin(), Found.end(),
+                          [](Match A, Match B) { return A.Cause == B.Cause; }),
+              Found.end());
+  return Found;
+}
+
+Matches RuleSet::matchFunction(const Identity &Function) {
+  if (ByName.empty())
+    return {};
+  Spellings Names = nameSpellings(Function, HasParameterRules);
+  if (!Function.IsFortran)
+    return match(ByName, Names);
+
+  if (!ByFortranName) {
+    ByFortranName.emplace();
+    // The patterns were found valid when ByName took them.
+    for (size_t Id = 0; Id < Rules.size(); ++Id)
+      if (isAboutNames(Rules[Id]))
+        consumeError(index(Id, *ByFortranName, Rules[Id].Pattern.lower()));
+  }
+  for (Spelling &Name : Names)
+    Name.Text = StringRef(Name.Text).lower();
+  return match(*ByFortranName, Names);
+}
+
+const Matches &RuleSet::matchFile(StringRef File, StringRef Directory) {
+  SmallString<256> Key{Directory, StringRef("\0", 1), File};
+  auto [Cached, IsNew] = FileMatches.try_emplace(Key);
+  if (IsNew && !ByPath.empty())
+    Cached->second = match(ByPath, pathSpellings(File, Directory, ListFolders));
+  return Cached->second;
+}
+
+Matches RuleSet::matchText(StringRef Text, Subject About) const {
+  return match(About == Subject::Source ? ByPath : ByName,
+               Spelling{Text.str()});
+}
+
+} // namespace cygnet

@@ -1,0 +1,6 @@
+add_library(CygnetLayouts INTERFACE)
+target_include_directories(CygnetLayouts INTERFACE include)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tool/CMakeLists.txt)
+  add_subdirectory(tool)
+endif()

@@ -1,0 +1,91 @@
+"""Features and substitutions of the lit suites; docs/architecture.md lists them."""
+
+import glob
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+major = config.llvm_major
+build = Path(config.cygnet_build)
+downloads = Path(config.cygnet_downloads)
+tools = Path(config.llvm_tools)
+
+config.name = f"Cygnet-{major}"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
+config.excludes = ["Inputs", "bench", "unit", "fuzz"]
+config.test_source_root = os.path.join(config.cygnet_source, "test")
+config.test_exec_root = str(build / "test")
+
+search_path = [build / "bin", tools, downloads / "go/bin", os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(map(str, search_path))
+config.environment["LIBRARY_PATH"] = config.llvm_libraries
+config.environment["LC_ALL"] = "C.UTF-8"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
+config.available_features.add(f"llvm-{major}")
+
+substitutions = {}
+
+
+def offer(feature, *patterns):
+    """Turns the feature on, as %{feature} too, if one of the paths exists."""
+    for pattern in patterns:
+        for path in sorted(glob.glob(str(pattern))):
+            config.available_features.add(feature)
+            substitutions[f"%{{{feature}}}"] = path
+            return path
+    return None
+
+
+for program in ["gcc", "uftrace", "mpirun", "chromium", "go", "node", "git", "make", "dpkg-deb"]:
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
+
+offer("flang", tools / "flang", tools / "flang-new")
+offer("googletest", "/usr/src/googletest/googletest")
+offer("json", "/usr/include/nlohmann/json.hpp")
+offer("lua", downloads / "lua/src")
+offer("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
+offer("flamegraph", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "/usr/bin/flamegraph.pl")
+offer("speedscope", downloads / "speedscope/node_modules/speedscope")
+offer("rocm", "/usr/lib/*/amdgcn/bitcode")
+offer("ptxas", "/usr/local/cuda/bin/ptxas")
+if major != "19":  # Clang 19 cannot read CUDA 13's headers.
+    offer("cuda", "/usr/local/cuda/lib64")
+offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
+
+# Only one version's libomp-dev can be installed, so ./dev unpacks the other's.
+omp_header = f"lib/clang/{major}/include/omp.h"
+if offer("openmp", tools.parent / omp_header):
+    substitutions["%{openmp}"] = "-fopenmp"
+elif header := offer("openmp", downloads / f"libomp{major}/usr/lib/llvm-{major}" / omp_header):
+    libomp = os.path.dirname(sorted(glob.glob("/usr/lib/llvm-*/lib/libomp.so"))[-1])
+    substitutions["%{openmp}"] = f"-fopenmp -idirafter {os.path.dirname(header)}"
+    config.environment["LIBRARY_PATH"] += os.pathsep + libomp
+
+plugin = build / f"lib/cygnet-clang-{major}.so"
+passes = build / f"lib/cygnet-passes-{major}.so"
+inputs = Path(config.test_source_root) / "Inputs"
+substitutions.update({
+    "%{plugin}": plugin,
+    "%{passes}": passes,
+    "%{hooks}": f"-fplugin={plugin} -finstrument-functions -I{inputs}",
+    "%{late-hooks}": f"-fplugin={plugin} -finstrument-functions-after-inlining -I{inputs}",
+    "%{profile}": f"--config={build}/share/cygnet/profile-{major}.cfg -I{inputs}",
+    "%{arg}": "-fplugin-arg-cygnet-",
+    "%{opt}": f"opt -load-pass-plugin={passes}",
+    "%{cpu-offload}": "-fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "
+                      f"-Wl,-rpath,{config.llvm_libraries}",
+    "%{scratch}": "rm -rf %t && mkdir -p %t && cd %t",
+    "%{inputs}": inputs,
+    "%{build}": build,
+    "%{source}": config.cygnet_source,
+    "%{llvm}": major,
+    "%{python}": sys.executable,
+})
+config.substitutions += [(key, str(value)) for key, value in substitutions.items()]
