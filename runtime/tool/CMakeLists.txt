@@ -1,0 +1,37 @@
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED
+  DOC "protozero's headers (Debian: libprotozero-dev)")
+llvm_map_components_to_libnames(llvm_libraries Demangle Remarks Support)
+
+cygnet_add_library(CygnetTool
+  command/Output.cpp
+  export/Folded.cpp
+  export/Json.cpp
+  export/Pprof.cpp
+  profile/CallTree.cpp
+  profile/Caveats.cpp
+  profile/Labels.cpp
+  profile/LatestRun.cpp
+  profile/Loader.cpp
+  profile/Merger.cpp
+  profile/Profile.cpp
+  profile/Reader.cpp
+  profile/Words.cpp
+  report/CallViews.cpp
+  report/ParallelViews.cpp
+  report/Report.cpp
+  report/Table.cpp
+  report/Views.cpp)
+target_include_directories(CygnetTool PUBLIC .)
+target_include_directories(CygnetTool SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(CygnetTool PUBLIC CygnetLayouts CygnetSelection ${llvm_libraries})
+# protozero's headers hold a `throw`, in the decoder that nothing here calls.
+target_compile_options(CygnetTool PRIVATE -fexceptions)
+# Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.
+target_compile_options(CygnetTool PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+
+add_executable(cygnet command/Main.cpp)
+target_compile_definitions(cygnet PRIVATE CYGNET_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cygnet PRIVATE CygnetTool)
+# LLVMSupport names libraries, such as Z3, that nothing here calls.
+target_link_options(cygnet PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+install(TARGETS cygnet RUNTIME DESTINATION bin)

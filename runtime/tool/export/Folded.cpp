@@ -1,0 +1,49 @@
+//===- Folded.cpp - Folded stacks, for flame graph tools ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "export/Export.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void writeFolded(const Profile &Run, Weight By, raw_ostream &OS) {
+  // Sites can share a label, as a constructor's variants do; lines must not.
+  StringMap<SiteId> FrameIds;
+  std::vector<StringRef> Frames;
+  std::vector<SiteId> FrameOf;
+  for (const Site &One : Run.Sites) {
+    std::string Frame = One.Label;
+    std::replace(Frame.begin(), Frame.end(), ';', ':');
+    auto [Known, IsNew] = FrameIds.try_emplace(Frame, Frames.size());
+    if (IsNew)
+      Frames.push_back(Known->first());
+    FrameOf.push_back(Known->second);
+  }
+  // A tree lists its newest child first, so the copy has the original order.
+  CallTree Stacks;
+  PathId Current = Top;
+  Run.Tree.walk(
+      [&](PathId Id) {
+        Current = Stacks.child(Current, FrameOf[Run.Tree[Id].Site]);
+        Stacks[Current] += Run.Tree[Id];
+      },
+      [&](PathId) { Current = Stacks[Current].Parent; });
+
+  std::string Line;
+  Stacks.walk(
+      [&](PathId Id) {
+        const Path &Node = Stacks[Id];
+        Line += Frames[Node.Site];
+        if (uint64_t Value = By == Weight::Time ? Node.Self.Ns : Node.Calls)
+          OS << Line << ' ' << Value << '\n';
+        Line += ';';
+      },
+      [&](PathId Id) {
+        Line.resize(Line.size() - Frames[Stacks[Id].Site].size() - 1);
+      });
+}
+
+} // namespace cygnet

@@ -1,0 +1,138 @@
+//===- Pprof.cpp - pprof's profile.proto ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Messages that follow one another add up to one, so each sample is written as
+// soon as it is encoded.
+//===----------------------------------------------------------------------===//
+
+#include "export/Export.h"
+#include "profile/Caveats.h"
+#include "profile/Words.h"
+#include <protozero/pbf_writer.hpp>
+
+using namespace llvm;
+using protozero::pbf_writer;
+
+namespace cygnet {
+
+namespace {
+// Field numbers, by message.
+enum ProfileField {
+  ProfileSampleType = 1,
+  ProfileSample = 2,
+  ProfileMapping = 3,
+  ProfileLocation = 4,
+  ProfileFunction = 5,
+  ProfileString = 6,
+  ProfileTimeNanos = 9,
+  ProfileDurationNanos = 10,
+  ProfileComment = 13,
+  ProfileDefaultSampleType = 14,
+};
+enum ValueTypeField { ValueTypeType = 1, ValueTypeUnit = 2 };
+enum SampleField { SampleLocations = 1, SampleValues = 2 };
+enum MappingField { MappingId = 1, MappingFile = 5, MappingHasFunctions = 7 };
+enum LocationField { LocationId = 1, LocationMapping = 2, LocationLine = 4 };
+enum LineField { LineFunction = 1, LineNumber = 2 };
+enum FunctionField { FunctionId = 1, FunctionName = 2, FunctionFile = 4 };
+
+class PprofWriter {
+public:
+  explicit PprofWriter(raw_ostream &OS) : OS(OS) { addString(""); }
+
+  template <typename Fields> void addMessage(ProfileField Field, Fields Fill) {
+    add([&](pbf_writer &Whole) {
+      pbf_writer Message(Whole, Field);
+      Fill(Message);
+    });
+  }
+  void addNumber(ProfileField Field, uint64_t Value) {
+    add([&](pbf_writer &Whole) { Whole.add_uint64(Field, Value); });
+  }
+  /// Returns its index in the string table.
+  uint64_t addString(const std::string &Text) {
+    add([&](pbf_writer &Whole) { Whole.add_string(ProfileString, Text); });
+    return Strings++;
+  }
+
+private:
+  template <typename Fields> void add(Fields Fill) {
+    std::string Bytes;
+    pbf_writer Whole(Bytes);
+    Fill(Whole);
+    OS << Bytes;
+  }
+
+  raw_ostream &OS;
+  uint64_t Strings = 0;
+};
+} // namespace
+
+static constexpr uint64_t OnlyMapping = 1;
+
+static void addPprofHeader(const Profile &Run, Weight By, PprofWriter &Out) {
+  auto AddType = [&](const char *Name, const char *Unit, Weight Kind) {
+    uint64_t NameIndex = Out.addString(Name);
+    Out.addMessage(ProfileSampleType, [&](pbf_writer &Type) {
+      Type.add_uint64(ValueTypeType, NameIndex);
+      Type.add_uint64(ValueTypeUnit, Out.addString(Unit));
+    });
+    if (Kind == By)
+      Out.addNumber(ProfileDefaultSampleType, NameIndex);
+  };
+  AddType("calls", "count", Weight::Calls);
+  AddType("time", "nanoseconds", Weight::Time);
+
+  const ProcessInfo &First = Run.Processes.front();
+  Out.addNumber(ProfileTimeNanos, First.Header.StartUnixNs);
+  Out.addNumber(ProfileDurationNanos, Run.wallNs());
+  for (const std::string &Caveat : caveats(Run))
+    Out.addNumber(ProfileComment, Out.addString(Caveat));
+  Out.addMessage(ProfileMapping, [&](pbf_writer &Mapping) {
+    Mapping.add_uint64(MappingId, OnlyMapping);
+    Mapping.add_uint64(MappingFile, Out.addString(First.Program));
+    Mapping.add_bool(MappingHasFunctions, true);
+  });
+}
+
+/// A site is both a function and a location, with the same id.
+static void addPprofSite(const Site &Where, uint64_t Id, PprofWriter &Out) {
+  Out.addMessage(ProfileFunction, [&](pbf_writer &Function) {
+    Function.add_uint64(FunctionId, Id);
+    Function.add_uint64(FunctionName, Out.addString(Where.Label));
+    Function.add_uint64(FunctionFile, Out.addString(printable(Where.File)));
+  });
+  Out.addMessage(ProfileLocation, [&](pbf_writer &Location) {
+    Location.add_uint64(LocationId, Id);
+    Location.add_uint64(LocationMapping, OnlyMapping);
+    pbf_writer Line(Location, LocationLine);
+    Line.add_uint64(LineFunction, Id);
+    Line.add_uint64(LineNumber, Where.Line);
+  });
+}
+
+void writePprof(const Profile &Run, Weight By, raw_ostream &OS) {
+  PprofWriter Out(OS);
+  addPprofHeader(Run, By, Out);
+  for (SiteId Id = 0; Id < Run.Sites.size(); ++Id)
+    if (Run.Sites[Id].IsInTree)
+      addPprofSite(Run.Sites[Id], Id + 1, Out);
+
+  std::vector<uint64_t> Stack;
+  Run.Tree.walk(
+      [&](PathId Id) {
+        const Path &Node = Run.Tree[Id];
+        Stack.push_back(Node.Site + 1);
+        if (!Node.Calls && !Node.Self.Ns)
+          return;
+        Out.addMessage(ProfileSample, [&](pbf_writer &Sample) {
+          const uint64_t Values[] = {Node.Calls, Node.Self.Ns};
+          Sample.add_packed_uint64(SampleLocations, Stack.rbegin(),
+                                   Stack.rend());
+          Sample.add_packed_uint64(SampleValues, Values, std::end(Values));
+        });
+      },
+      [&](PathId) { Stack.pop_back(); });
+}
+
+} // namespace cygnet

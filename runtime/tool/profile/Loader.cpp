@@ -1,0 +1,153 @@
+//===- Loader.cpp - From file and folder names to a profile ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "profile/Loader.h"
+#include "profile/LatestRun.h"
+#include "profile/Merger.h"
+#include "selection/Finding.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+#include <chrono>
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+/// Counts files on a terminal once a merge has taken half a second.
+class Progress {
+public:
+  explicit Progress(size_t Files) : Files(Files) {}
+  ~Progress() {
+    if (IsShown)
+      errs() << "\r\033[K";
+  }
+  void step() {
+    ++Done;
+    if (!errs().is_displayed() || Clock::now() < Next)
+      return;
+    errs() << "\rMerging profiles: " << Done << " of " << Files;
+    IsShown = true;
+    Next = Clock::now() + std::chrono::milliseconds(100);
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point Next = Clock::now() + std::chrono::milliseconds(500);
+  size_t Files;
+  size_t Done = 0;
+  bool IsShown = false;
+};
+} // namespace
+
+/// Reads about \p Limit bytes. A foreign file, which may be a device with no
+/// end, is refused at its first block.
+static Error readProfileBytes(StringRef Name, uint64_t Limit,
+                              std::string &Bytes) {
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Name);
+  if (!File)
+    return File.takeError();
+  auto ReadBlocks = [&]() -> Error {
+    char Block[32768];
+    while (Bytes.size() <= Limit) {
+      Expected<size_t> Size = sys::fs::readNativeFile(*File, Block);
+      if (!Size || *Size == 0)
+        return Size.takeError();
+      Bytes.append(Block, *Size);
+      if (Bytes.size() >= sizeof(Block))
+        if (Error Failure = checkSignature(Bytes))
+          return Failure;
+    }
+    return Error::success();
+  };
+  Error Failure = ReadBlocks();
+  (void)sys::fs::closeFile(*File);
+  return Failure;
+}
+
+/// The header of \p Name. If it has none, it is a run of its own from when it
+/// was last changed, so that its fault is reported if it is the latest.
+static ProcessInfo peekFile(StringRef Name) {
+  ProcessInfo Process;
+  sys::fs::file_status Status;
+  // A pipe can be read only once.
+  if (!sys::fs::status(Name, Status) && is_regular_file(Status)) {
+    Process.Header.RunId = Process.Header.StartUnixNs =
+        Status.getLastModificationTime().time_since_epoch().count();
+    std::string Start;
+    consumeError(readProfileBytes(Name, 0, Start));
+    Process = peekProcess(Start).value_or(Process);
+  }
+  Process.File = Name;
+  return Process;
+}
+
+static Error addFolder(StringRef Folder, std::vector<ProcessInfo> &Files) {
+  std::vector<std::string> Names;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (sys::path::extension(Entry->path()) == format::Extension)
+      Names.emplace_back(sys::path::remove_leading_dotslash(Entry->path()));
+  if (Failure)
+    return createFileError(Folder, Failure);
+  if (Names.empty())
+    return createStringError(
+        Twine("no profiles (*") + format::Extension + ") in " +
+        (Folder == "." ? "the current folder" : quote(Folder)) +
+        "; run a program that was built for profiling, or name its profile");
+  sort(Names);
+  for (const std::string &Name : Names)
+    Files.push_back(peekFile(Name));
+  return Error::success();
+}
+
+static Error mergeFile(StringRef Name, Merger &Into) {
+  uint64_t Size = 0;
+  std::string Bytes;
+  (void)sys::fs::file_size(Name, Size);
+  if (Error Failure = readProfileBytes(
+          Name, Size > MaxProfileBytes ? 0 : MaxProfileBytes, Bytes))
+    return Failure;
+  if (std::max<uint64_t>(Size, Bytes.size()) > MaxProfileBytes)
+    return createStringError("larger than the limit of " +
+                             Twine(MaxProfileBytes >> 30) + " GiB");
+  Expected<Records> File = readRecords(Bytes);
+  if (!File)
+    return File.takeError();
+  File->Process.File = Name;
+  Into.add(*File);
+  return Error::success();
+}
+
+Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments) {
+  std::vector<ProcessInfo> Files;
+  if (Arguments.empty()) {
+    if (Error Failure = addFolder(".", Files))
+      return Failure;
+    Files = latestRun(Files);
+  }
+  for (const std::string &Name : Arguments) {
+    if (!sys::fs::is_directory(Name))
+      Files.push_back(peekFile(Name));
+    else if (Error Failure = addFolder(Name, Files))
+      return Failure;
+  }
+  stable_sort(Files, [](const ProcessInfo &A, const ProcessInfo &B) {
+    return std::pair(A.Header.RankPlusOne, A.Header.RunId) <
+           std::pair(B.Header.RankPlusOne, B.Header.RunId);
+  });
+
+  Merger All;
+  Progress Meter(Files.size());
+  for (const ProcessInfo &One : Files) {
+    if (Error Failure = mergeFile(One.File, All))
+      return createFileError(One.File, std::move(Failure));
+    Meter.step();
+  }
+  return std::move(All).finish();
+}
+
+} // namespace cygnet
