@@ -2,11 +2,26 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED
   DOC "protozero's headers (Debian: libprotozero-dev)")
 llvm_map_components_to_libnames(llvm_libraries Demangle Remarks Support)
 
+# The page's files become one string literal, and a change to one makes it anew.
+foreach(part page.css words.js flames.js tables.js page.js page.html)
+  string(MAKE_C_IDENTIFIER ${part} variable)
+  file(READ page/${part} ${variable})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
+endforeach()
+file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
+
 cygnet_add_library(CygnetTool
   command/Output.cpp
   export/Folded.cpp
   export/Json.cpp
   export/Pprof.cpp
+  lists/Budget.cpp
+  lists/BuildRecords.cpp
+  lists/Check.cpp
+  lists/NearMisses.cpp
+  lists/SkipRules.cpp
+  lists/Suggest.cpp
+  page/Page.cpp
   profile/CallTree.cpp
   profile/Caveats.cpp
   profile/Labels.cpp
@@ -21,7 +36,7 @@ cygnet_add_library(CygnetTool
   report/Report.cpp
   report/Table.cpp
   report/Views.cpp)
-target_include_directories(CygnetTool PUBLIC .)
+target_include_directories(CygnetTool PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(CygnetTool SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(CygnetTool PUBLIC CygnetLayouts CygnetSelection ${llvm_libraries})
 # protozero's headers hold a `throw`, in the decoder that nothing here calls.

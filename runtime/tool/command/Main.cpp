@@ -6,6 +6,10 @@
 
 #include "command/Output.h"
 #include "export/Export.h"
+#include "lists/Budget.h"
+#include "lists/Check.h"
+#include "lists/Suggest.h"
+#include "page/Page.h"
 #include "profile/Loader.h"
 #include "profile/Words.h"
 #include "report/Report.h"
@@ -13,6 +17,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
+#include <cmath>
 #include <csignal>
 
 using namespace llvm;
@@ -23,25 +28,30 @@ namespace {
 cl::OptionCategory Category("Cygnet's options");
 cl::SubCommand ReportCommand("report", "Show where the time and calls went");
 cl::SubCommand ExportCommand("export", "Write a profile for another viewer");
+cl::SubCommand SuggestCommand("suggest", "Print a list that meets a budget");
+cl::SubCommand CheckCommand("check", "Find a list's mistaken and dead rules");
 
 const cl::cat InCategory(Category);
-const cl::sub OfReport(ReportCommand), OfExport(ExportCommand);
+const cl::sub OfReport(ReportCommand), OfExport(ExportCommand),
+    OfSuggest(SuggestCommand), OfCheck(CheckCommand);
 
 cl::list<std::string> Inputs(cl::Positional, cl::desc("[PROFILE|FOLDER...]"),
-                             OfReport, OfExport, InCategory);
+                             OfReport, OfExport, OfSuggest, InCategory);
 cl::opt<std::string> OutputPath("o", cl::desc("Write to FILE"),
                                 cl::value_desc("FILE"), cl::init("-"), OfReport,
-                                OfExport, InCategory);
+                                OfExport, OfSuggest, InCategory);
 
-cl::list<View> ChosenViews(
-    cl::desc("Views (with none, a summary):"),
-    cl::values(
-        clEnumValN(View::Flat, "flat", "Each function"),
-        clEnumValN(View::Tree, "tree", "Each call path"),
-        clEnumValN(View::Roots, "roots", "Context roots and their entries"),
-        clEnumValN(View::Locks, "locks", "OpenMP locks, and who took them"),
-        clEnumValN(View::Device, "device", "Device functions, target regions")),
-    OfReport, InCategory);
+// The command comes first, since cl::values registers each flag at once.
+cl::list<View>
+    ChosenViews(OfReport, InCategory, cl::desc("Views (with none, a summary):"),
+                cl::values(clEnumValN(View::Flat, "flat", "Each function"),
+                           clEnumValN(View::Tree, "tree", "Each call path"),
+                           clEnumValN(View::Roots, "roots",
+                                      "Context roots and their entries"),
+                           clEnumValN(View::Locks, "locks",
+                                      "OpenMP locks, and who took them"),
+                           clEnumValN(View::Device, "device",
+                                      "Device functions, target regions")));
 cl::opt<std::string> Callers("callers", cl::desc("Show who calls NAME"),
                              cl::value_desc("NAME"), OfReport, InCategory);
 cl::opt<std::string>
@@ -60,6 +70,9 @@ cl::opt<unsigned> Depth("depth", cl::desc("At most N levels of the tree"),
                         cl::value_desc("N"), OfReport, InCategory);
 cl::opt<bool> FullNames("full-names", cl::desc("Do not shorten long names"),
                         OfReport, InCategory);
+cl::opt<std::string>
+    PagePath("html", cl::desc("Write a flame graph and tables to FILE"),
+             cl::value_desc("FILE"), OfReport, InCategory);
 
 enum class ExportFormat { Folded, Pprof, Json };
 cl::opt<ExportFormat> ChosenFormat(
@@ -74,6 +87,27 @@ cl::opt<Weight> ChosenWeight(
     cl::values(clEnumValN(Weight::Time, "time", "Nanoseconds (the default)"),
                clEnumValN(Weight::Calls, "calls", "Calls")),
     OfExport, InCategory);
+
+cl::opt<std::string> Overhead("overhead", cl::desc("The budget; 3% by default"),
+                              cl::value_desc("PERCENT"), cl::init("3%"),
+                              OfSuggest, InCategory);
+enum class Consumer { Profile, Hooks };
+cl::opt<Consumer> ChosenConsumer(
+    "for", cl::desc("What the list will select"), cl::init(Consumer::Profile),
+    cl::values(clEnumValN(Consumer::Profile, "profile",
+                          "Cygnet's probes, at 1 ns (the default)"),
+               clEnumValN(Consumer::Hooks, "hooks",
+                          "Hooks for a tracer, at 100 ns")),
+    OfSuggest, InCategory);
+cl::opt<std::string> Cost("cost", cl::desc("What one call costs, if not that"),
+                          cl::value_desc("NS"), OfSuggest, InCategory);
+cl::opt<std::string> BaseList("extend",
+                              cl::desc("Print LIST, with new rules after it"),
+                              cl::value_desc("LIST"), OfSuggest, InCategory);
+
+cl::list<std::string> CheckInputs(cl::Positional,
+                                  cl::desc("LIST [RECORD|FOLDER...]"), OfCheck,
+                                  InCategory);
 
 constexpr char Examples[] = R"(
 With no PROFILE, a command reads the latest run in the current folder.
@@ -107,6 +141,19 @@ Error withProfile(StringRef Path,
 }
 
 Error report() {
+  if (ifGiven(PagePath)) {
+    if (PagePath.empty())
+      return createStringError("--html needs a file name");
+    if (!ChosenViews.empty() || ifGiven(Callers) || ifGiven(Filter) ||
+        ifGiven(Sort) || ifGiven(Limit) || ifGiven(Depth) ||
+        ifGiven(OutputPath))
+      return createStringError("--html writes all views, and takes none of the "
+                               "text report's options");
+    return withProfile(PagePath, [](const Profile &Run, raw_ostream &OS) {
+      writePage(Run, OS);
+      return Error::success();
+    });
+  }
   ReportOptions Options{ChosenViews,    Callers, Filter,   ifGiven(Sort),
                         ifGiven(Limit), Depth,   FullNames};
   return withProfile(OutputPath, [&](const Profile &Run, raw_ostream &OS) {
@@ -131,6 +178,66 @@ Error exportProfile() {
       });
 }
 
+/// The value of \p Option, which may end in \p Unit.
+Expected<double> positiveNumber(const cl::opt<std::string> &Option,
+                                StringRef Unit, StringRef Example) {
+  StringRef Text = Option;
+  Text.consume_back(Unit);
+  double Value = 0;
+  if (to_float(Text, Value) && Value > 0 && std::isfinite(Value))
+    return Value;
+  return createStringError("--" + Option.ArgStr +
+                           " needs a number above 0, such as " + Example +
+                           ", not " + quote(Option));
+}
+
+Error suggest() {
+  constexpr double TracerCostNs = 100;
+  bool ForHooks = ChosenConsumer == Consumer::Hooks;
+  SuggestOptions Options{0, ForHooks ? TracerCostNs : ProbeCostNs, ForHooks,
+                         BaseList};
+  if (Error Failure =
+          positiveNumber(Overhead, "%", "3%").moveInto(Options.Overhead))
+    return Failure;
+  Options.Overhead /= 100;
+  if (ifGiven(Cost))
+    if (Error Failure =
+            positiveNumber(Cost, "ns", "120").moveInto(Options.CostNs))
+      return Failure;
+  return withProfile(OutputPath, [&](const Profile &Run, raw_ostream &OS) {
+    Expected<Suggestion> Result = suggestList(Run, Options);
+    if (Result)
+      OS << Result->List;
+    if (Result && !Result->Warning.empty())
+      WithColor::warning(errs(), "cygnet") << Result->Warning << '\n';
+    return Result.takeError();
+  });
+}
+
+Error check(bool &IsClean) {
+  if (CheckInputs.empty())
+    return createStringError(
+        "check needs a list: cygnet check LIST [RECORDS...]");
+  return writeOutput("-", [&](raw_ostream &OS) {
+    return checkList(CheckInputs[0],
+                     ArrayRef<std::string>(CheckInputs).drop_front(), OS)
+        .moveInto(IsClean);
+  });
+}
+
+Error runCommand(bool &IsClean) {
+  if (ReportCommand)
+    return report();
+  if (ExportCommand)
+    return exportProfile();
+  if (SuggestCommand)
+    return suggest();
+  if (CheckCommand)
+    return check(IsClean);
+  return createStringError(
+      "name a command: report, export, suggest or check; see 'cygnet --help'");
+}
+
 /// LLVM spreads a complaint over several lines, each with the program's name.
 std::string inOneLine(StringRef Complaint) {
   SmallVector<StringRef> Lines;
@@ -139,9 +246,11 @@ std::string inOneLine(StringRef Complaint) {
   return join(Lines, " ");
 }
 
+enum { ExitFindings = 1, ExitError = 2 };
+
 int fail(const Twine &Message) {
   WithColor::error(errs(), "cygnet") << printable(Message.str()) << '\n';
-  return 1;
+  return ExitError;
 }
 
 } // namespace
@@ -159,11 +268,10 @@ int main(int Count, char **Arguments) {
                                    "Reads Cygnet's profiles and lists\n",
                                    &ComplaintStream))
     // A bad value has been reported already.
-    return Complaint.empty() ? 1 : fail(inOneLine(Complaint));
+    return Complaint.empty() ? ExitError : fail(inOneLine(Complaint));
 
-  if (!ReportCommand && !ExportCommand)
-    return fail("name a command: report, export, suggest or check; see "
-                "'cygnet --help'");
-  Error Failure = ReportCommand ? report() : exportProfile();
-  return Failure ? fail(toString(std::move(Failure))) : 0;
+  bool IsClean = true;
+  if (Error Failure = runCommand(IsClean))
+    return fail(toString(std::move(Failure)));
+  return IsClean ? 0 : ExitFindings;
 }

@@ -53,8 +53,10 @@ private:
   void read(uint64_t &Number) {
     unsigned Size = 0;
     const char *Failure = nullptr;
-    Number =
-        decodeULEB128(Rest.bytes_begin(), &Size, Rest.bytes_end(), &Failure);
+    // LLVM shifts out of range on padding that 64 bits cannot need.
+    StringRef Digits = Rest.take_front(10);
+    Number = decodeULEB128(Digits.bytes_begin(), &Size, Digits.bytes_end(),
+                           &Failure);
     require(!Failure, "a number is malformed");
     Rest = Rest.substr(Size);
   }

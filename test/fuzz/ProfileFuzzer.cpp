@@ -1,0 +1,55 @@
+//===- ProfileFuzzer.cpp - Fuzzes the profile reader ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// An input is tried as it is, and again with its checksum made right. What the
+// reader accepts goes through every report and export.
+//===----------------------------------------------------------------------===//
+
+#include "export/Export.h"
+#include "lists/Suggest.h"
+#include "profile/Merger.h"
+#include "report/Report.h"
+#include "llvm/Support/CRC.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/JSON.h"
+
+using namespace cygnet;
+using namespace llvm;
+
+static void useProfile(const Profile &Run) {
+  ReportOptions Options;
+  cantFail(printReport(Run, Options, nulls()));
+  Options.Views = {View::Flat, View::Tree, View::Roots, View::Locks,
+                   View::Device};
+  Options.Callers = Run.Sites.empty() ? "" : "*";
+  cantFail(printReport(Run, Options, nulls()));
+  writeFolded(Run, Weight::Calls, nulls());
+  writePprof(Run, Weight::Time, nulls());
+
+  std::string Json;
+  raw_string_ostream JsonStream(Json);
+  writeJson(Run, JsonStream);
+  if (errorToBool(json::parse(Json).takeError()))
+    report_fatal_error("the JSON export does not parse");
+  cantFail(suggestList(Run, {0.03, 100, true, ""}));
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  std::vector<char> Bytes(Data, Data + Size);
+  StringRef View(Bytes.data(), Bytes.size());
+  peekProcess(View);
+  consumeError(readRecords(View).takeError());
+  if (Size < 4)
+    return 0;
+
+  support::endian::write32le(&Bytes[Size - 4], crc32(ArrayRef(Data, Size - 4)));
+  Expected<Records> File = readRecords(View);
+  if (errorToBool(File.takeError()))
+    return 0;
+  // Twice, so that sums can overflow and ranks have a spread.
+  Merger All;
+  All.add(*File);
+  All.add(*File);
+  useProfile(std::move(All).finish());
+  return 0;
+}
