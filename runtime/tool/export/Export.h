@@ -19,7 +19,10 @@ void writeFolded(const Profile &Run, Weight By, llvm::raw_ostream &OS);
 void writePprof(const Profile &Run, Weight By, llvm::raw_ostream &OS);
 
 /// All that is known, in the schema of docs/command.md.
-void writeJson(const Profile &Run, llvm::raw_ostream &OS);
+/// \p PackPaths writes each path as an array of its values, at a third the
+/// size.
+void writeJson(const Profile &Run, llvm::raw_ostream &OS,
+               bool PackPaths = false);
 
 } // namespace cygnet
 

@@ -21,7 +21,7 @@ namespace {
 class JsonWriter {
 public:
   JsonWriter(const Profile &Run, raw_ostream &OS) : Run(Run), Out(OS) {}
-  void write();
+  void write(bool PackPaths);
 
 private:
   /// An array with one object for each of \p Items.
@@ -34,7 +34,7 @@ private:
   }
   void process(const ProcessInfo &Process);
   void function(SiteId Id);
-  void path(PathId Id);
+  void paths(bool IsPacked);
   void lock(const LockTotals &Lock);
   void reference(SiteId Id);
   void figures(const Figures &Of);
@@ -107,11 +107,22 @@ void JsonWriter::function(SiteId Id) {
 }
 
 /// The array has no element for Top, so a path's index is one less than its id.
-void JsonWriter::path(PathId Id) {
-  const Path &Node = Run.Tree[Id];
-  Out.attribute("parent", Node.Parent ? json::Value(Node.Parent - 1) : nullptr);
-  Out.attribute("function", Node.Site);
-  figures(Node);
+void JsonWriter::paths(bool IsPacked) {
+  Out.attributeArray("paths", [&] {
+    for (PathId Id = 1; Id < Run.Tree.size(); ++Id) {
+      const Path &Node = Run.Tree[Id];
+      json::Value Parent = Node.Parent ? json::Value(Node.Parent - 1) : nullptr;
+      if (IsPacked)
+        Out.value({Parent, Node.Site, Node.Calls, Node.Self.Ns, Node.Total.Ns,
+                   Node.Self.Samples, Node.Total.Samples});
+      else
+        Out.object([&] {
+          Out.attribute("parent", Parent);
+          Out.attribute("function", Node.Site);
+          figures(Node);
+        });
+    }
+  });
 }
 
 void JsonWriter::lockUse(const LockUse &Use, Time Waited) {
@@ -136,7 +147,7 @@ void JsonWriter::lock(const LockTotals &Lock) {
   });
 }
 
-void JsonWriter::write() {
+void JsonWriter::write(bool PackPaths) {
   Out.objectBegin();
   Out.attribute("schema", JsonSchemaVersion);
   Out.attribute("title", headline(Run));
@@ -152,8 +163,7 @@ void JsonWriter::write() {
   objects("processes", Run.Processes, [&](const auto &One) { process(One); });
   objects("functions", seq<SiteId>(0, Run.Sites.size()),
           [&](SiteId Id) { function(Id); });
-  objects("paths", seq<PathId>(1, Run.Tree.size()),
-          [&](PathId Id) { path(Id); });
+  paths(PackPaths);
   objects("roots", Run.Tree.Roots, [&](const auto &Root) {
     reference(Run.Tree[Root.first].Site);
     Out.attribute("path", Root.first - 1);
@@ -177,8 +187,8 @@ void JsonWriter::write() {
   Out.objectEnd();
 }
 
-void writeJson(const Profile &Run, raw_ostream &OS) {
-  JsonWriter(Run, OS).write();
+void writeJson(const Profile &Run, raw_ostream &OS, bool PackPaths) {
+  JsonWriter(Run, OS).write(PackPaths);
   OS << '\n';
 }
 

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lists/Budget.h"
+#include "profile/Labels.h"
 #include "selection/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -14,6 +15,24 @@ namespace cygnet {
 static constexpr size_t AlwaysKeptHottest = 5;
 /// Functions with this share of the time get the budget before all others.
 static constexpr double MuchSelfTime = 0.05;
+
+/// A region that is hotter than the fifth function keeps its function too.
+static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
+  std::vector<const Site *> Hot;
+  for (const Site &One : Run.Sites)
+    if (One.Self.Ns && !One.isWait())
+      Hot.push_back(&One);
+  // Ties fall as they do in the report.
+  sort(Hot, [](const Site *A, const Site *B) {
+    return std::tie(B->Self.Ns, B->Total.Ns, B->Calls, A->Label) <
+           std::tie(A->Self.Ns, A->Total.Ns, A->Calls, B->Label);
+  });
+  size_t Functions = 0;
+  for (size_t I = 0; I < Hot.size() && Functions < AlwaysKeptHottest; ++I) {
+    Pinned[baseSymbol(Hot[I]->Symbol)] = "one of the five hottest functions";
+    Functions += Hot[I]->Kind == SiteKind::Function;
+  }
+}
 
 /// Why each symbol must stay, for those that must.
 static StringMap<StringRef> findPinned(const Profile &Run) {
@@ -40,12 +59,15 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
       Pinned[baseSymbol(One.Symbol)] = "a context root";
   for (PathId Id : make_first_range(Run.Tree.Roots))
     Pinned[baseSymbol(Run.siteOf(Id).Symbol)] = "a context root";
+  pinHottest(Run, Pinned);
   return Pinned;
 }
 
 static Identity identify(const Site &Where) {
   Identity Function;
-  Function.Symbols = {baseSymbol(Where.Symbol).str()};
+  // The list engine would demangle it. With no symbol it gets no rule.
+  bool IsTooLong = Where.Symbol.size() > MaxDemangledBytes;
+  Function.Symbols = {IsTooLong ? "" : baseSymbol(Where.Symbol).str()};
   Function.SourceName = Where.Name;
   Function.IsFortran =
       !Where.Name.empty() || StringRef(Where.Symbol).starts_with("_Q");
@@ -77,9 +99,6 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
   stable_sort(All, [](const Candidate &A, const Candidate &B) {
     return A.Self.Ns > B.Self.Ns;
   });
-  for (Candidate &Hot : MutableArrayRef(All).take_front(AlwaysKeptHottest))
-    if (Hot.Self.Ns)
-      Hot.Pinned = "one of the five hottest functions";
   return All;
 }
 

@@ -116,6 +116,8 @@ void Suggester::choose() {
 }
 
 static std::string showOverhead(double Fraction) {
+  if (Fraction > 0 && Fraction < 0.0001)
+    return "under 0.01%";
   return formatv(Fraction < 0.01 ? "{0:f2}%" : "{0:f1}%", 100 * Fraction);
 }
 

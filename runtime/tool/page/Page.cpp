@@ -16,7 +16,7 @@ void writePage(const Profile &Run, raw_ostream &OS) {
       ;
   std::string Json;
   raw_string_ostream JsonStream(Json);
-  writeJson(Run, JsonStream);
+  writeJson(Run, JsonStream, /*PackPaths=*/true);
 
   auto [Before, After] = Template.split("{{profile}}");
   OS << Before;

@@ -20,15 +20,12 @@ class FlameGraph {
     this.canvas = byId("flames");
     this.viewport = byId("viewport");
     const { total_ns, calls, samples } = profile;
-    this.top = { total_ns, total_samples: samples, self_ns: 0, calls: 0, all_calls: calls };
-    this.top.children = [];
-    this.top.depth = 0;
+    this.top = { total_ns, total_samples: samples, all_calls: calls, children: [], depth: 0 };
     for (const path of profile.paths) {
       path.above = profile.paths[path.parent] ?? this.top;
       path.above.children.push(path);
       path.children = [];
       path.depth = path.above.depth + 1;
-      path.site = profile.functions[path.function];
       path.all_calls = path.calls;
     }
     for (const path of profile.paths.slice().reverse())
@@ -81,19 +78,11 @@ class FlameGraph {
       }
     }
     byId("extent").style.height = `${this.rows.length * ROW}px`;
-    this.canvas.style.height = "0";
-    // A scroll bar has come or gone.
-    if (this.viewport.clientWidth !== width && !this.isRetrying) {
-      this.isRetrying = true;
-      this.layOut();
-      this.isRetrying = false;
-    }
     this.draw();
   }
 
   draw() {
     const { clientWidth, clientHeight, scrollTop } = this.viewport;
-    this.canvas.style.height = `${clientHeight}px`;
     this.canvas.width = clientWidth * devicePixelRatio;
     this.canvas.height = clientHeight * devicePixelRatio;
     const pen = this.canvas.getContext("2d");

@@ -3,6 +3,10 @@
 
 const byId = (id) => document.getElementById(id);
 const profile = JSON.parse(byId("profile").textContent);
+profile.paths = profile.paths.map(
+  ([parent, site, calls, self_ns, total_ns, self_samples, total_samples]) =>
+    ({ parent, site: profile.functions[site], calls, self_ns, total_ns, self_samples,
+       total_samples }));
 
 function element(parent, tag, text = "") {
   const child = parent.appendChild(document.createElement(tag));

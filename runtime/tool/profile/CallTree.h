@@ -8,6 +8,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/MathExtras.h"
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -135,7 +136,8 @@ public:
   std::map<PathId, BytesMoved> Transfers;
 
 private:
-  std::vector<Path> Paths{1};
+  /// A vector would need twice the memory while it grows.
+  std::deque<Path> Paths{1};
   llvm::DenseMap<std::pair<PathId, SiteId>, PathId> Index;
 };
 

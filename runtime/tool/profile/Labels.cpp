@@ -107,6 +107,24 @@ static std::string elideTemplates(StringRef Label, unsigned Keep) {
   return Short;
 }
 
+/// \p Label with `(...)` for each long parameter list.
+static std::string elideParameters(StringRef Label) {
+  constexpr size_t MaxKept = 20;
+  std::string Short;
+  SmallVector<size_t> Open;
+  for (char C : Label) {
+    if (C == ')' && !Open.empty()) {
+      size_t Start = Open.pop_back_val();
+      if (Short.size() - Start > MaxKept)
+        Short.replace(Start, std::string::npos, "...");
+    }
+    Short += C;
+    if (C == '(')
+      Open.push_back(Short.size());
+  }
+  return Short;
+}
+
 std::string shortLabel(StringRef Label, size_t Width) {
   std::string Short = Label.str();
   if (Short.size() <= Width)
@@ -117,10 +135,12 @@ std::string shortLabel(StringRef Label, size_t Width) {
   for (unsigned Keep : {2, 1, 0})
     if (Short.size() > Width)
       Short = elideTemplates(Short, Keep);
+  if (Short.size() > Width)
+    Short = elideParameters(Short);
   if (Short.size() <= Width)
     return Short;
 
-  // The function's own name is worth more than its scopes or its parameters.
+  // The function's own name is worth more than its scopes.
   StringRef Rest = Short;
   size_t OwnName = Rest.take_front(Rest.rfind('(')).rfind("::");
   if (OwnName != StringRef::npos) {

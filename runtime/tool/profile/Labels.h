@@ -22,7 +22,7 @@ std::string functionName(const Site &Where);
 llvm::StringRef kindName(SiteKind Kind);
 
 /// \p Label in about \p Width bytes. Inner template arguments go first, then
-/// outer ones, then outer scopes.
+/// outer ones, long parameter lists and outer scopes.
 std::string shortLabel(llvm::StringRef Label, size_t Width = 72);
 
 } // namespace cygnet
