@@ -46,6 +46,7 @@ endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(llvm-passes)
+add_subdirectory(clang-plugin)
 if(CYGNET_BUILD_TESTS)
   add_subdirectory(test)
 endif()

@@ -52,6 +52,7 @@ public:
   bool hasRoots() const { return HasRoots && Settings.Profile; }
 
   RuleSet &rules() { return Rules; }
+  const RuleSet &rules() const { return Rules; }
 
   /// The warnings since the last call. decide() may add some.
   std::vector<Finding> takeFindings();

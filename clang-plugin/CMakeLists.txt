@@ -1,0 +1,24 @@
+find_path(CYGNET_CLANG_HEADERS clang/Frontend/CompilerInstance.h
+  PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
+if(NOT LLVM_ENABLE_RTTI)
+  message(FATAL_ERROR "Cygnet needs an LLVM built with LLVM_ENABLE_RTTI, as Debian's is.")
+endif()
+
+cygnet_add_plugin(cygnet-clang
+  ASTFrontend.cpp
+  DeviceAnchor.cpp
+  Flags.cpp
+  Internals.cpp
+  KeepEmitted.cpp
+  Plugin.cpp)
+set_target_properties(cygnet-clang PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(cygnet-clang PRIVATE ${PROJECT_SOURCE_DIR})
+# GCC sees null pointers and aliasing in Clang's inline functions.
+target_compile_options(cygnet-clang PRIVATE -fno-strict-aliasing -Wno-nonnull)
+
+find_file(CYGNET_CLANG_LIBRARY libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
+  PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+if(LLVM_LINK_LLVM_DYLIB AND CYGNET_CLANG_LIBRARY)
+  target_link_libraries(cygnet-clang PRIVATE ${CYGNET_CLANG_LIBRARY})
+  target_link_options(cygnet-clang PRIVATE LINKER:-z,defs)
+endif()

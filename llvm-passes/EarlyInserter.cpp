@@ -1,0 +1,70 @@
+//===- EarlyInserter.cpp - Probes before inlining -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "EarlyInserter.h"
+#include "placement/HookNames.h"
+#include "probes/Hooks.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void EarlyInserter::analyse() {
+  Probes.emplace(M, /*IsAfterInlining=*/false);
+  InlineOnly = findInlineOnly(M);
+  FunctionSet AtRisk = InlineOnly;
+  for (Function &F : M)
+    if (F.hasAvailableExternallyLinkage() &&
+        F.hasFnAttribute(SelectedAttribute))
+      AtRisk.insert(&F);
+  MustStayCheap = withCallees(std::move(AtRisk));
+}
+
+bool EarlyInserter::mayTakeAddress(const Decision &Made) const {
+  Function &F = *Made.F;
+  // OpenMPOpt rewrites a kernel only if it knows all uses of its regions.
+  if (isGpu(M) && (Made.Region || isKernel(F)))
+    return false;
+  bool IsAlwaysInline = F.hasFnAttribute(Attribute::AlwaysInline);
+  if (F.hasAvailableExternallyLinkage())
+    return Made.Facts.HasOutOfLineCopy && !IsAlwaysInline;
+  if (!F.isDiscardableIfUnused() || Made.Region || F.hasAddressTaken())
+    return true;
+  return !IsAlwaysInline && !InlineOnly.contains(&F);
+}
+
+/// Raises the inliner's threshold for \p F by more than its probe costs.
+static void refundProbe(Function &F, size_t AddedInstructions) {
+  constexpr size_t CostOfACall = 30;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I)) {
+      StringRef Callee = Call->getCalledOperand()->getName();
+      if (Callee.starts_with("__cyg"))
+        return Call->addFnAttr(
+            Attribute::get(F.getContext(), "call-threshold-bonus",
+                           std::to_string(AddedInstructions * CostOfACall)));
+    }
+}
+
+void EarlyInserter::insert(const Decision &Made, const Plan &What,
+                           bool NeedsAddress) {
+  if (!Probes)
+    analyse();
+  Function &F = *Made.F;
+  bool IsRefunded = MustStayCheap.contains(&F);
+  size_t Before = IsRefunded ? F.getInstructionCount() : 0;
+  Probes->insert(F, What,
+                 NeedsAddress && !mayTakeAddress(Made) ? *createStandIn(F) : F);
+  if (IsRefunded)
+    refundProbe(F, F.getInstructionCount() - Before);
+}
+
+void EarlyInserter::finish() {
+  if (Probes)
+    Probes->finish();
+}
+
+} // namespace cygnet

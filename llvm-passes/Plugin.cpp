@@ -1,0 +1,24 @@
+//===- Plugin.cpp - The entry point for opt and Flang ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   flang -fpass-plugin=cygnet-passes-22.so -mllvm -cygnet=list=app.list
+//===----------------------------------------------------------------------===//
+
+#include "Compat.h"
+#include "Passes.h"
+#include "llvm/Support/CommandLine.h"
+
+static llvm::cl::list<std::string>
+    Arguments("cygnet", llvm::cl::value_desc("option"),
+              llvm::cl::desc("An option for Cygnet in a default pipeline"));
+
+extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "cygnet", CYGNET_VERSION,
+          [](llvm::PassBuilder &Builder) {
+            cygnet::registerPasses(Builder);
+            cygnet::registerWithoutFrontend(
+                Builder,
+                std::vector<std::string>(Arguments.begin(), Arguments.end()));
+          }};
+}

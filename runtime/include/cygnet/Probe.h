@@ -1,0 +1,120 @@
+//===- Probe.h - What probes and the runtime share ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The pass takes its offsets from these structures. Every runtime symbol ends
+// in the layout's version, so code built for another one fails to link or load.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_PROBE_H
+#define CYGNET_PROBE_H
+
+#include "cygnet/Format.h"
+
+#define CYGNET_LAYOUT_VERSION 1
+#define CYGNET_JOIN_(Name, Version) __cygnet_##Name##_layout##Version
+#define CYGNET_JOIN(Name, Version) CYGNET_JOIN_(Name, Version)
+#define CYGNET_QUOTE_(Symbol) #Symbol
+#define CYGNET_QUOTE(Symbol) CYGNET_QUOTE_(Symbol)
+/// The identifier of a runtime entry point, and the same as a string.
+#define CYGNET_ENTRY(Name) CYGNET_JOIN(Name, CYGNET_LAYOUT_VERSION)
+#define CYGNET_ENTRY_NAME(Name) CYGNET_QUOTE(CYGNET_ENTRY(Name))
+
+namespace cygnet::layout {
+
+/// Describes a function, region or lock. It holds no pointer, so it needs no
+/// relocation and can be copied from a device. Four C strings follow it: the
+/// Symbol, Name, File and Detail of format::Site.
+struct Site {
+  /// A hash of the rest, never 0. Unlike an address, it is the same in every
+  /// file and library, and outlives dlclose.
+  uint64_t Id;
+  uint32_t Line;
+  /// With the strings, rounded up to the alignment.
+  uint32_t Bytes;
+  format::SiteKind Kind;
+  uint8_t Flags;
+};
+
+/// The part of a call tree's node that probes use:
+///
+///   Parent = Thread.Current
+///   Child = Parent->Slots[Id & Parent->Mask]
+///   if (Child->Id != Id) Child = miss(Site), Parent = Thread.Current
+///   ++Child->Calls, Thread.Current = Child
+///   ...
+///   Thread.Current = Parent
+///
+/// Mask is read before Slots: a signal handler may grow the table in between.
+struct NodeHead {
+  uint64_t Id;
+  uint64_t Calls;
+  uint64_t Mask;
+  NodeHead **Slots;
+};
+
+/// This bit is set in the address of the nodes beneath which a program with
+/// context roots collects nothing, and in no other node's.
+inline constexpr uintptr_t IdleBit = 8;
+
+/// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
+struct ThreadSlots {
+  NodeHead *Current;
+  /// Names the OpenMP construct whose runtime call is in progress.
+  const Site *Construct;
+};
+
+/// The start of a source file's device counters. Count 64-bit counters follow,
+/// then the Site of each.
+struct DeviceTable {
+  uint32_t Version;
+  uint32_t Count;
+  uint64_t Bytes;
+};
+
+enum class DeviceApi : uint64_t { OpenMP, Cuda };
+
+/// The functions that read a device's memory. The program passes them in, since
+/// the runtime links to nothing but libc.
+inline constexpr unsigned DeviceFunctionCount = 5;
+inline constexpr const char *DeviceFunctionNames[][DeviceFunctionCount] = {
+    {"omp_get_num_devices", "omp_get_initial_device", "omp_get_mapped_ptr",
+     "omp_target_memcpy", nullptr},
+    {"cudaGetDevice", "cudaSetDevice", "cudaDeviceSynchronize",
+     "cudaMemcpyFromSymbol", "cudaMemcpy"}};
+
+/// A source file with device counters, as its host side announces it.
+struct DeviceUnit {
+  DeviceApi Api;
+  /// The host's copy of a device variable that points to the DeviceTable.
+  void *Anchor;
+  void *DsoHandle;
+  void *Functions[DeviceFunctionCount];
+};
+
+inline constexpr char DeviceAnchorPrefix[] = "__cygnet_counts_";
+
+} // namespace cygnet::layout
+
+#pragma GCC visibility push(default)
+extern "C" {
+extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
+    __attribute__((tls_model("initial-exec")));
+
+/// The child of the current node for this site. May replace the current node.
+cygnet::layout::NodeHead *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
+/// Counts an entry, and gives the root's node or, if not collected, an idle
+/// one.
+cygnet::layout::NodeHead *
+    CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
+/// Called by a constructor in each file whose lists have context roots.
+void CYGNET_ENTRY(use_roots)();
+/// Around `exec` and `_exit`, which run no destructors.
+void CYGNET_ENTRY(before_leaving)();
+void CYGNET_ENTRY(after_leaving)();
+void CYGNET_ENTRY(add_device_unit)(const cygnet::layout::DeviceUnit *);
+void CYGNET_ENTRY(after_cuda_launch)(int Status);
+void CYGNET_ENTRY(before_cuda_reset)();
+}
+#pragma GCC visibility pop
+
+#endif // CYGNET_PROBE_H
