@@ -1,0 +1,68 @@
+# libcygnet, which programs built with `profile` link, and the config files that
+# make Clang do so. It is C++ that needs nothing but libc.
+
+set(host_sources
+  host/Arena.cpp
+  host/DeviceMemory.cpp
+  host/Devices.cpp
+  host/FileName.cpp
+  host/Lifetime.cpp
+  host/Messages.cpp
+  host/Output.cpp
+  host/Probes.cpp
+  host/Recording.cpp
+  host/Sampler.cpp
+  host/Settings.cpp
+  host/Sites.cpp
+  host/System.cpp
+  host/Threads.cpp
+  host/Tree.cpp
+  host/Writer.cpp)
+set(openmp_sources
+  openmp/Guest.cpp
+  openmp/Handoff.cpp
+  openmp/LockTable.cpp
+  openmp/LockTests.cpp
+  openmp/Locks.cpp
+  openmp/Redirect.cpp
+  openmp/Regions.cpp
+  openmp/Targets.cpp
+  openmp/Tool.cpp)
+
+add_library(cygnet-runtime SHARED ${host_sources})
+add_library(cygnet-runtime-static STATIC ${host_sources})
+foreach(library cygnet-runtime cygnet-runtime-static)
+  # One translation unit lets the compiler inline across the slow paths.
+  set_target_properties(${library} PROPERTIES
+    OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${library} PRIVATE . include)
+  target_compile_options(${library} PRIVATE
+    -O2 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
+    -ftls-model=initial-exec)
+endforeach()
+set_target_properties(cygnet-runtime PROPERTIES SOVERSION 1)
+# The sampler cannot run the lazy binder, and must not be unloaded.
+target_link_options(cygnet-runtime PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed)
+
+# Any version's header will do, and Debian can install only one.
+file(GLOB openmp_header_folders
+  ${LLVM_LIBRARY_DIR}/clang/*/include ${LLVM_INSTALL_PREFIX}/../llvm-*/lib/clang/*/include)
+find_path(CYGNET_OMPT_HEADERS omp-tools.h HINTS ${openmp_header_folders})
+if(CYGNET_OMPT_HEADERS)
+  target_sources(cygnet-runtime PRIVATE ${openmp_sources})
+  target_compile_options(cygnet-runtime PRIVATE -idirafter${CYGNET_OMPT_HEADERS})
+else()
+  message(WARNING "No omp-tools.h (libomp-dev): profiles will lack OpenMP's waits and locks.")
+endif()
+
+configure_file(include/cygnet/cygnet.h ${PROJECT_BINARY_DIR}/include/cygnet/cygnet.h COPYONLY)
+set(INCLUDE_COMPILE_FLAGS "@profile-${LLVM_VERSION_MAJOR}-compile.cfg")
+foreach(variant "" -static -compile)
+  set(config ${PROJECT_BINARY_DIR}/share/cygnet/profile-${LLVM_VERSION_MAJOR}${variant}.cfg)
+  configure_file(config/profile${variant}.cfg.in ${config} @ONLY)
+  install(FILES ${config} DESTINATION share/cygnet)
+endforeach()
+install(TARGETS cygnet-runtime cygnet-runtime-static
+  LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES include/cygnet/cygnet.h DESTINATION include/cygnet)

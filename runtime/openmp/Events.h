@@ -1,0 +1,16 @@
+//===- Events.h - The OMPT events that Cygnet handles ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_OPENMP_EVENTS_H
+#define CYGNET_OPENMP_EVENTS_H
+
+namespace cygnet::runtime {
+
+void listenToRegions();
+void listenToLocks();
+void listenToTargets();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_OPENMP_EVENTS_H
