@@ -5,12 +5,15 @@
 #include "lists/BuildRecords.h"
 #include "selection/Finding.h"
 #include "selection/Record.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Remarks/Remark.h"
 #include "llvm/Remarks/RemarkFormat.h"
 #include "llvm/Remarks/RemarkParser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
@@ -34,6 +37,19 @@ static Error findRecords(StringRef Folder, std::vector<std::string> &Files) {
                              "; build with -fsave-optimization-record");
   std::sort(Files.begin() + Before, Files.end());
   return Error::success();
+}
+
+/// LLVM's YAML remark parser only strips single quotes, and undoes no escapes.
+static std::string unescapeYaml(StringRef Value) {
+  if (!Value.starts_with("\""))
+    return join(split(Value, "''"), "'");
+  SourceMgr Sources;
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Document(Value, Sources);
+  auto *Scalar =
+      dyn_cast_or_null<yaml::ScalarNode>(Document.begin()->getRoot());
+  SmallString<128> Storage;
+  return (Scalar ? Scalar->getValue(Storage) : Value).str();
 }
 
 static Error forEachRemark(StringRef File,
@@ -87,7 +103,7 @@ readBuildRecords(ArrayRef<std::string> Arguments) {
       return;
     Identity Function;
     for (const remarks::Argument &Argument : Remark.Args)
-      readIdentity(Function, Argument.Key, Argument.Val);
+      readIdentity(Function, Argument.Key, unescapeYaml(Argument.Val));
     std::string Key;
     writeIdentity(Function, [&](StringRef, StringRef Value) {
       Key += Value;

@@ -14,6 +14,15 @@ function frameColour(site) {
   return `hsl(${hue} ${site.kind === "function" ? 88 : 45}% ${66 + (hash % 9)}%)`;
 }
 
+// Neighbours share their scopes, so those go before the function's own name.
+function fitName(name, fits) {
+  const outerScope = /^[^:<(]*(<[^:]*>)?::/;
+  while (!fits(name) && outerScope.test(name)) name = name.replace(outerScope, "");
+  let text = name;
+  for (let keep = name.length; keep > 0 && !fits(text); ) text = name.slice(0, --keep) + "…";
+  return text;
+}
+
 class FlameGraph {
   constructor(onChange) {
     this.onChange = onChange;
@@ -100,9 +109,7 @@ class FlameGraph {
     pen.fillStyle = site?.found ? "#d98cf0" : frameColour(site);
     pen.fillRect(left, y, width > 3 ? width - 1 : width, ROW - 1);
     if (width < 30) return;
-    let text = site?.short_name ?? "all";
-    for (let keep = text.length; keep > 0 && pen.measureText(text).width > width - 8; )
-      text = text.slice(0, --keep) + "…";
+    const text = fitName(site?.short_name ?? "all", (t) => pen.measureText(t).width <= width - 8);
     pen.fillStyle = "#14181c";
     pen.fillText(text, left + 4, y + ROW / 2);
   }
