@@ -1,0 +1,72 @@
+"""The cygnet command: its suggested lists, its merging and its page."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import programs
+from measure import Command, run
+from session import Session
+from toolchain import OPTION, TEST_INPUTS, need_program, write_if_changed
+
+# Replaces the loaded and laid-out page by the milliseconds since it was asked for.
+STOPWATCH = """<script>addEventListener("load", () => {
+  document.body.getBoundingClientRect();
+  document.documentElement.textContent = `opened in ${performance.now()} ms`;
+});</script>"""
+
+
+def suggested_lists(session: Session) -> None:
+    """Lua and json rebuilt with the list from cygnet suggest, against their plain builds"""
+    tools = session.tools
+    for find in programs.lua, programs.json:
+        with session.part(f"suggest on {find.__name__}"):
+            program = find(session)
+            unfiltered = program.command(*tools.profile)
+            with session.recorded(unfiltered) as profile:
+                rules = run(tools.cygnet, "suggest", "--overhead=3%", profile)
+                functions = session.export(profile)["functions"]
+            option = f"{OPTION}list={write_if_changed(tools.cache / f'{program.name}.list', rules)}"
+            programs.overhead(program, "with the list", 1.05, option)
+
+            functions.sort(key=lambda function: -function["self_ns"])
+            with session.recorded(program.command(*tools.profile, option)) as profile:
+                kept = {function["symbol"] for function in session.export(profile)["functions"]}
+            lost = sum(function["symbol"] not in kept for function in functions[:5])
+            session.figure(f"{program.name}: lost of the five hottest functions", lost, "", 0)
+
+
+@contextmanager
+def random_profiles(ranks: int, paths: int) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, TEST_INPUTS / "profiles.py", folder, ranks, paths)
+        yield Path(folder)
+
+
+def merge(session: Session) -> None:
+    """cygnet report on 1,000 profiles of 10,000 paths"""
+    with random_profiles(session.size(1000), 10_000) as folder:
+        runs = session.compare({"merge": Command([session.tools.cygnet, "report", folder])})
+    session.figure("time", runs["merge"].seconds, "s", 10)
+    session.figure("memory", runs["merge"].megabytes, "MB", 1024)
+
+
+def page(session: Session) -> None:
+    """the HTML page for 100,000 paths, in headless Chromium"""
+    browser = [need_program("chromium"), "--headless", "--disable-gpu", "--no-first-run",
+               "--disable-background-networking", "--disable-component-update", "--disable-sync",
+               "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=user", "--dump-dom"]
+    if os.geteuid() == 0:
+        browser.append("--no-sandbox")
+    with random_profiles(1, session.size(100_000)) as folder:
+        file = folder / "page.html"
+        run(session.tools.cygnet, "report", f"--html={file}", folder)
+        session.figure("size", file.stat().st_size / 2**20, "MB")
+        file.write_text(file.read_text() + STOPWATCH)
+        runs = session.compare({"open": Command([*browser, file.as_uri()])})
+    times = re.findall(r"opened in ([\d.]+) ms", "".join(runs["open"].outputs))
+    session.figure("time to open", min(map(float, times)) / 1000, "s", 2)

@@ -1,0 +1,47 @@
+"""What the plugin adds to a compile."""
+
+from pathlib import Path
+
+from measure import Command
+from session import Session
+from toolchain import OPTION, need_path, write_if_changed
+
+
+def googletest(session: Session) -> None:
+    """compiling gtest-all.cc, against stock -finstrument-functions"""
+    tools = session.tools
+    root = need_path(Path("/usr/src/googletest/googletest"))
+    stock = [str(tools.clang), "-O2", "-finstrument-functions", f"-I{root}", f"-I{root}/include",
+             "-c", f"{root}/src/gtest-all.cc"]
+    runs = session.compare({"stock": Command(stock),
+                            "plugin": Command([*stock, f"-fplugin={tools.plugin}"])})
+    session.figure("stock", runs["stock"].seconds, "s")
+    session.figure("time with the plugin", runs["plugin"].seconds / runs["stock"].seconds,
+                   "x", 1.10)
+    session.figure("memory with the plugin", runs["plugin"].megabytes / runs["stock"].megabytes,
+                   "x", 1.10)
+
+
+def long_lists(session: Session) -> None:
+    """compiling 10,000 functions at -O0 with a long list, against no list"""
+    tools = session.tools
+    count = session.size(10_000)
+    source = write_if_changed(tools.cache / "many.c", "".join(
+        f"int step_{i}_of_work(int x) {{ return x + {i}; }}\n" for i in range(count)))
+    # The lists skip one function in a hundred, so nearly all get hooks as they do with no list.
+    stems = [f"step_{i}_of" if i % 100 == 0 else f"step_{i}_to" for i in range(10 * count)]
+    lists = {"100,000 names": [f"{stem}_work" for stem in stems],
+             "10,000 *x* globs": [f"*{stem[1:]}*" for stem in stems[:count]]}
+    base = [str(tools.clang), "-finstrument-functions", f"-fplugin={tools.plugin}",
+            "-c", str(source)]
+    commands = {"none": Command(base)}
+    for number, (name, patterns) in enumerate(lists.items()):
+        file = write_if_changed(tools.cache / f"long-{number}.list",
+                                "".join(f"function:{pattern}=skip\n" for pattern in patterns))
+        commands[name] = Command([*base, f"{OPTION}list={file}"])
+    runs = session.compare(commands)
+    session.figure("no list", runs["none"].seconds, "s")
+    for name in lists:
+        session.figure(f"{name}: time", runs[name].seconds / runs["none"].seconds, "x", 1.5)
+        session.figure(f"{name}: memory added", runs[name].megabytes - runs["none"].megabytes,
+                       "MB", 64)

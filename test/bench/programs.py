@@ -1,0 +1,119 @@
+"""The profiler on real programs: the Lua interpreter, and nlohmann's JSON library."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import Command, Word, run
+from peers import working_peers
+from session import Session
+from toolchain import OPTION, WORKLOADS, need_path, need_program
+
+JSON_HEADER = Path("/usr/include/nlohmann/json.hpp")
+CXX_LIBRARIES = ["-lstdc++", "-lm"]
+
+
+@dataclass
+class Program:
+    """Its last argument is the number of rounds to run."""
+
+    session: Session
+    name: str
+    sources: list[Word]
+    arguments: list[Word]
+    rounds: int
+
+    def command(self, *flags: Word, length: float = 1) -> Command:
+        return Command([self.session.tools.build(self.name, *self.sources, *flags),
+                        *self.arguments_for(length)])
+
+    def arguments_for(self, length: float) -> list[Word]:
+        return [*self.arguments, self.session.size(round(self.rounds * length))]
+
+
+def lua(session: Session) -> Program:
+    folder = need_path(session.tools.downloads / "lua/src")
+    sources = sorted(set(folder.glob("*.c")) - {folder / "luac.c"})
+    return Program(session, "lua", [*sources, "-DLUA_USE_LINUX", "-lm"],
+                   [WORKLOADS / "bench.lua"], 10)
+
+
+def json(session: Session) -> Program:
+    need_path(JSON_HEADER)
+    return Program(session, "json", [WORKLOADS / "jsonbench.cpp", *CXX_LIBRARIES], [], 40)
+
+
+def overhead(program: Program, label: str, at_most: float, *flags: Word) -> None:
+    session = program.session
+    runs = session.compare_same_output({
+        "plain": program.command(), "profile": program.command(*session.tools.profile, *flags)})
+    session.figure(f"{program.name}: plain", runs["plain"].seconds, "s")
+    session.figure(f"{program.name}: {label}", runs["profile"].seconds / runs["plain"].seconds,
+                   "x", at_most)
+
+
+def lua_overhead(session: Session) -> None:
+    """Lua 5.4 on bench.lua, against its plain build"""
+    overhead(lua(session), "nothing filtered", 1.15)
+
+
+def json_overhead(session: Session) -> None:
+    """jsonbench.cpp, against its plain build"""
+    overhead(json(session), "nothing filtered", 1.08)
+
+
+def peer_overheads(session: Session) -> None:
+    """Lua and json under each peer, in runs a fifth as long, since traces are large"""
+    for find in lua, json:
+        with session.part(f"peers on {find.__name__}"):
+            program = find(session)
+            runs = session.compare_same_output({
+                "plain": program.command(length=0.2),
+                "Cygnet": program.command(*session.tools.profile, length=0.2),
+                **working_peers(session, program.name, program.sources,
+                                program.arguments_for(0.2))})
+            plain = runs.pop("plain").seconds
+            for name, peer in runs.items():
+                session.figure(f"{program.name}: {name}", peer.seconds / plain, "x")
+
+
+def lua_memory(session: Session) -> None:
+    """the runtime's memory on Lua"""
+    program = lua(session)
+    taken = {}
+    for length in 1, 10:
+        profiled = program.command(*session.tools.profile, length=length)
+        runs = session.compare({"plain": program.command(length=length), "profile": profiled})
+        session.figure(f"{length}x run: peak resident memory added",
+                       runs["profile"].megabytes - runs["plain"].megabytes, "MB", 16)
+        taken[length] = session.runtime_megabytes(profiled)
+        session.figure(f"{length}x run: the runtime's own count", taken[length], "MB", 16)
+    # Garbage collection starts in new places, so a longer run does find a few more paths.
+    session.figure("growth of that count", taken[10] - taken[1], "MB", 1)
+
+
+def roots(session: Session) -> None:
+    """a JSON request loop with a context root, against its plain build"""
+    tools = session.tools
+    need_path(JSON_HEADER)
+    sources: list[Word] = [WORKLOADS / "requests.cpp", *CXX_LIBRARIES]
+    builds = {"plain": tools.build("requests", *sources),
+              "Cygnet": tools.build("requests", *sources, *tools.profile,
+                                    f"{OPTION}list={WORKLOADS}/requests.list")}
+    with session.part("LLVM 22's contextual profiler"):
+        clang = need_program("clang-22")
+        runtime = run(clang, "-print-libgcc-file-name", "-rtlib=compiler-rt").strip()
+        library = need_path(Path(runtime.replace("builtins", "ctx_profile")))
+        builds["plain 22"] = tools.build("requests", *sources, clang=clang)
+        builds["LLVM"] = tools.build("requests", *sources, library, "-DLLVM_CONTEXT_PROFILE",
+                                     "-mllvm", "-profile-context-root=handleRequest", clang=clang)
+    for threads, label in (1, "one thread"), (2, "two threads"):
+        arguments = [session.size(40_000), threads]
+        commands = {name: Command([build, *arguments]) for name, build in builds.items()}
+        commands["sampled"] = Command(commands["Cygnet"].words, {"CYGNET_SAMPLE_EVERY": "100"})
+        time = {name: runs.seconds for name, runs in session.compare_same_output(commands).items()}
+        session.figure(f"{label}: plain", time["plain"], "s")
+        session.figure(f"{label}: one entry in 100", time["sampled"] / time["plain"], "x", 1.03)
+        session.figure(f"{label}: every entry", time["Cygnet"] / time["plain"], "x")
+        if "LLVM" in time:
+            session.figure(f"{label}: LLVM 22's contextual profiler",
+                           time["LLVM"] / time["plain 22"], "x")

@@ -1,0 +1,78 @@
+"""Measures Cygnet against its speed and memory targets. Start it with ./dev bench."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import calls
+import command
+import compiling
+import device
+import openmp
+import programs
+from session import Session
+from toolchain import Toolchain
+
+BENCHMARKS = {
+    "compile": compiling.googletest,
+    "lists": compiling.long_lists,
+    "hooks": calls.hook_cost,
+    "call": calls.probe_cost,
+    "lua": programs.lua_overhead,
+    "json": programs.json_overhead,
+    "peers": programs.peer_overheads,
+    "memory": programs.lua_memory,
+    "roots": programs.roots,
+    "stencil": openmp.stencil,
+    "locks": openmp.locks,
+    "growth": openmp.growth,
+    "device": device.code_and_time,
+    "suggest": command.suggested_lists,
+    "merge": command.merge,
+    "page": command.page,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--llvm", type=int, default=19, metavar="N", help="default: 19")
+    parser.add_argument("--runs", type=int, default=7, metavar="N",
+                        help="runs of each command (default: 7)")
+    parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS),
+                        metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--scale", type=float, default=1.0, metavar="X",
+                        help="multiplies the workloads' sizes; the targets are for 1")
+    parser.add_argument("--build-root", type=Path, default=Path("build"), metavar="FOLDER",
+                        help="holds a build for each LLVM version (default: build)")
+    parser.add_argument("--downloads", type=Path, default=Path("build/downloads"),
+                        metavar="FOLDER", help="default: build/downloads")
+    arguments = parser.parse_args()
+    if arguments.runs < 1 or arguments.scale <= 0:
+        parser.error("--runs and --scale must be positive")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    root, major = arguments.build_root.resolve(), arguments.llvm
+    tools = Toolchain(major, root / str(major), arguments.downloads.resolve(),
+                      root / f"bench/{major}")
+    session = Session(tools, arguments.runs, arguments.scale)
+    print(f"LLVM {major}, -O2. Each time is the least of {arguments.runs} interleaved runs.")
+    print("Times are wall-clock, but those per call are the calling thread's CPU time.")
+    for name in arguments.only:
+        print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
+        with session.part(name):
+            BENCHMARKS[name](session)
+
+    print()
+    for reason in session.left_out:
+        print(f"left out: {reason}")
+    for reason in session.failed:
+        print(f"FAILED: {reason}")
+    print(f"{session.met} targets met, {session.missed} missed")
+    return int(bool(session.missed or session.failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

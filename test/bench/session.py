@@ -1,0 +1,70 @@
+"""What each benchmark is handed: the toolchain, the sizes, and the table of figures."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from measure import Command, Failed, Missing, Runs, interleave, run
+from toolchain import Toolchain
+
+
+class Session:
+    def __init__(self, tools: Toolchain, rounds: int, scale: float) -> None:
+        self.tools = tools
+        self.rounds = rounds
+        self.scale = scale
+        self.met = 0
+        self.missed = 0
+        self.left_out: list[str] = []
+        self.failed: list[str] = []
+
+    def size(self, full: int) -> int:
+        return max(1, round(full * self.scale))
+
+    def compare(self, commands: Mapping[str, Command]) -> dict[str, Runs]:
+        return interleave(commands, self.rounds)
+
+    def compare_same_output(self, commands: Mapping[str, Command]) -> dict[str, Runs]:
+        results = self.compare(commands)
+        if len({output for runs in results.values() for output in runs.outputs}) > 1:
+            raise Failed(f"the builds print different results: {', '.join(commands)}")
+        return results
+
+    @contextmanager
+    def recorded(self, command: Command) -> Iterator[Path]:
+        """The profile of one run."""
+        with tempfile.TemporaryDirectory() as folder:
+            profile = Path(folder, "run.cygprof")
+            run(*command.words, env={**command.env, "CYGNET_PROFILE_FILE": str(profile)})
+            yield profile
+
+    def export(self, profile: Path) -> Any:
+        return json.loads(run(self.tools.cygnet, "export", "--format=json", profile))
+
+    def runtime_megabytes(self, command: Command) -> float:
+        """The memory that the runtime says it took."""
+        with self.recorded(command) as profile:
+            return int(self.export(profile)["processes"][0]["memory_used"]) / 2**20
+
+    def figure(self, name: str, value: float, unit: str, at_most: float | None = None) -> None:
+        digits = 0 if unit in ("", "B") else 3
+        line = f"  {name:<58}{value:>11.{digits}f} {unit:<3}"
+        if at_most is not None:
+            met = value <= at_most
+            self.met += met
+            self.missed += not met
+            line += f"{f'at most {at_most:g}':>15}  {'met' if met else 'MISSED'}"
+        print(line.rstrip(), flush=True)
+
+    @contextmanager
+    def part(self, name: str) -> Iterator[None]:
+        """What is missing or fails in one part does not stop the others."""
+        try:
+            yield
+        except Missing as reason:
+            self.left_out.append(f"{name}: {reason}")
+        except Failed as reason:
+            self.failed.append(f"{name}: {reason}")
