@@ -1,4 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(runtime/cmake/Fetched.cmake)
+  return()
+endif()
+
 project(Cygnet VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Selective function hooks and an exact call-path profiler for Clang")
 
@@ -10,9 +15,8 @@ if(LLVM_VERSION_MAJOR LESS 19)
 endif()
 find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
-string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} CYGNET_IS_TOP_LEVEL)
 option(CYGNET_WERROR "Treat compiler warnings as errors" OFF)
-option(CYGNET_BUILD_TESTS "Configure the lit suites" ${CYGNET_IS_TOP_LEVEL})
+option(CYGNET_BUILD_TESTS "Configure the lit suites" ON)
 
 # The build tree has the layout of an installed prefix, so both work alike.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -47,6 +51,7 @@ endfunction()
 add_subdirectory(runtime)
 add_subdirectory(llvm-passes)
 add_subdirectory(clang-plugin)
+include(runtime/cmake/Package.cmake)
 if(CYGNET_BUILD_TESTS)
   add_subdirectory(test)
 endif()
