@@ -24,7 +24,7 @@ function(_cygnet_sources target language)
   set(sources "${sources}" PARENT_SCOPE)
 endfunction()
 
-# Sets `plugin` and `flags` for one language.
+# Sets `flags` for one language.
 function(_cygnet_flags language prefix major profile options)
   if(language STREQUAL "Fortran")
     set(plugin "${prefix}/lib/cygnet-passes-${major}.so")
@@ -45,7 +45,6 @@ function(_cygnet_flags language prefix major profile options)
     endif()
     list(TRANSFORM options PREPEND -fplugin-arg-cygnet-)
   endif()
-  set(plugin "${plugin}" PARENT_SCOPE)
   set(flags ${flags} ${options} PARENT_SCOPE)
 endfunction()
 
@@ -92,9 +91,11 @@ function(_cygnet_instrument_language target language sources profile options lis
     string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${flag}>")
   endforeach()
-  # Dependency files name no plugin, and Flang's name no list.
-  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
-    APPEND PROPERTY OBJECT_DEPENDS "${plugin}" ${lists})
+  # Clang's dependency files already name the lists.
+  if(language STREQUAL "Fortran")
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
+      APPEND PROPERTY OBJECT_DEPENDS ${lists})
+  endif()
   set(prefix "${prefix}" PARENT_SCOPE)
 endfunction()
 
