@@ -15,6 +15,7 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -167,6 +168,10 @@ std::optional<SourceFacts> ASTFrontend::describe(StringRef Symbol) {
   addNames(Facts.Who, *Function);
   bool HasOwnBody = addVariants(Facts.Who, *Function);
   Facts.NeverBecause = findGlue(*Function, Facts.Who.InSystemHeader);
+  if (Facts.NeverBecause.empty() && Facts.Who.InSystemHeader &&
+      StringRef(Facts.Who.Files.back())
+          .starts_with(Compiler.getHeaderSearchOpts().ResourceDir + "/include"))
+    Facts.NeverBecause = "it is in one of the compiler's own headers";
   Facts.IsForwarder = !HasOwnBody;
   Facts.IsImplicit = Function->isImplicit() && !isLambdaCallOperator(Function);
   // A body that the AST lacks came from a bitcode library.

@@ -64,9 +64,10 @@ void declareDeviceAnchor(CompilerInstance &Compiler) {
           : "#pragma omp begin declare target\n"
             "__attribute__((weak, visibility(\"protected\"))) void *" +
                 Name + " = 0;\n#pragma omp end declare target\n";
-  // As a system header, so that no warning flag can object.
+  // As a system header, so that no warning flag can object. OpenMP wants
+  // a file that exists.
   Preprocessor &Lexer = Compiler.getPreprocessor();
-  Lexer.setPredefines("# 1 \"<cygnet>\" 3\n" + Declaration +
+  Lexer.setPredefines("# 1 \"/dev/null\" 3\n" + Declaration +
                       "# 1 \"<built-in>\"\n" + Lexer.getPredefines());
 }
 

@@ -39,14 +39,16 @@ bool EarlyInserter::mayTakeAddress(const Decision &Made) const {
 /// Raises the inliner's threshold for \p F by more than its probe costs.
 static void refundProbe(Function &F, size_t AddedInstructions) {
   constexpr size_t CostOfACall = 30;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I)) {
-      StringRef Callee = Call->getCalledOperand()->getName();
-      if (Callee.starts_with("__cyg"))
-        return Call->addFnAttr(
-            Attribute::get(F.getContext(), "call-threshold-bonus",
-                           std::to_string(AddedInstructions * CostOfACall)));
-    }
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !Call->getCalledOperand()->getName().starts_with("__cyg"))
+      continue;
+    // An inlined hook could cost anything.
+    Call->addFnAttr(Attribute::NoInline);
+    if (size_t Added = std::exchange(AddedInstructions, 0))
+      Call->addFnAttr(Attribute::get(F.getContext(), "call-threshold-bonus",
+                                     std::to_string(Added * CostOfACall)));
+  }
 }
 
 void EarlyInserter::insert(const Decision &Made, const Plan &What,
@@ -54,7 +56,9 @@ void EarlyInserter::insert(const Decision &Made, const Plan &What,
   if (!Probes)
     analyse();
   Function &F = *Made.F;
-  bool IsRefunded = MustStayCheap.contains(&F);
+  // The device's stubs cost nothing once they are inlined.
+  bool IsRefunded =
+      MustStayCheap.contains(&F) && (NeedsAddress || !What.isHook());
   size_t Before = IsRefunded ? F.getInstructionCount() : 0;
   Probes->insert(F, What,
                  NeedsAddress && !mayTakeAddress(Made) ? *createStandIn(F) : F);

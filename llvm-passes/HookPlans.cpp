@@ -45,7 +45,7 @@ void HookPlanner::warnOfDeviceHooks() {
         isHookName(qualifiedName(F.getName())))
       Source.warn(&F, quote(qualifiedName(F.getName())) +
                           " has a C++ symbol, so it is not called as a device "
-                          "hook; declare it extern \"C\"");
+                          "hook; declare it extern \"C\", and not static");
   if (Kind != ProbeKind::FinalHooks)
     return;
   for (Function *Hook : definedHooks(M))

@@ -4,6 +4,4 @@ target_include_directories(CygnetLayouts INTERFACE include)
 include(Bitcode.cmake)
 include(Host.cmake)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tool/CMakeLists.txt)
-  add_subdirectory(tool)
-endif()
+add_subdirectory(tool)

@@ -95,11 +95,10 @@ void linkRuntimePart(Module &M, RuntimePart Part,
         continue;
       Object->setVisibility(GlobalValue::DefaultVisibility);
       Object->setLinkage(Linkage);
-      if (!Object->hasLinkOnceODRLinkage())
-        continue;
-      Object->setComdat(Linked.getOrInsertComdat(Name.getKey()));
+      if (Object->hasLinkOnceODRLinkage())
+        Object->setComdat(Linked.getOrInsertComdat(Name.getKey()));
       // Libraries share the variables, but need not pay to share the code.
-      if (isa<Function>(Object))
+      if (isa<Function>(Object) && !Object->hasLocalLinkage())
         Object->setVisibility(GlobalValue::HiddenVisibility);
     }
   };

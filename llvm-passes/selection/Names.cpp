@@ -190,6 +190,8 @@ static void addName(Spellings &All, StringRef Name, bool IsDetailed = false) {
 }
 
 static void addSourceNames(Spellings &Names, StringRef Name) {
+  // OpenMP's `declare variant` renames the functions that it covers.
+  Name = Name.split("$ompvariant").first;
   addName(Names, Name);
   if (Name.find_first_of("<([:") == StringRef::npos)
     return;
@@ -237,8 +239,32 @@ Spellings nameSpellings(const Identity &Function, bool WithParameters) {
 }
 
 std::string gccName(const Identity &Function) {
-  return withoutSpareBlanks(
-      replaceAll(displayName(Function), AnonymousNamespace, "{anonymous}"));
+  static constexpr std::pair<StringRef, StringRef> GccWords[] = {
+      {AnonymousNamespace, "{anonymous}"},
+      {"unsigned long long", "long long unsigned int"},
+      {"unsigned long", "long unsigned int"},
+      {"unsigned short", "short unsigned int"},
+      {"long double", "long double"},
+      {"long long", "long long int"},
+      {"long", "long int"},
+      {"short", "short int"}};
+  std::string Name = displayName(Function), Gcc;
+  for (StringRef Rest = Name; !Rest.empty();) {
+    const auto *Known = find_if(GccWords, [&](const auto &Words) {
+      StringRef After = Rest;
+      return After.consume_front(Words.first) &&
+             After.take_while(isWordCharacter).empty();
+    });
+    StringRef Word = Rest.take_while(isWordCharacter);
+    std::pair<StringRef, StringRef> Step{Word, Word};
+    if (Known != std::end(GccWords))
+      Step = *Known;
+    else if (Word.empty())
+      Step = {Rest.take_front(), Rest.take_front()};
+    Gcc += Step.second;
+    Rest = Rest.drop_front(Step.first.size());
+  }
+  return withoutSpareBlanks(Gcc);
 }
 
 } // namespace cygnet

@@ -8,6 +8,7 @@
 #include "selection/Paths.h"
 #include "selection/PatternText.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -18,9 +19,18 @@ static bool isAboutNames(const Rule &Entry) {
   return Entry.About == Subject::Function || Entry.About == Subject::Root;
 }
 
+/// True for `/usr/*`, `src/*.c` and `*/lib/*`, but not for `*test*` or `*/*.c`.
+static bool spellsOutFolderOrFile(StringRef Pattern) {
+  return Pattern.starts_with("/") ||
+         any_of(split(Pattern, '/'), [](StringRef Part) {
+           return !Part.empty() &&
+                  Part.find_first_of("*?[{(") == StringRef::npos;
+         });
+}
+
 static bool seesDetailedSpellings(const Rule &Entry, bool IsExact) {
   if (!isAboutNames(Entry))
-    return IsExact || Entry.Pattern.contains('/');
+    return IsExact || spellsOutFolderOrFile(Entry.Pattern);
   return Entry.Pattern.contains(Entry.Kind == Syntax::Regex ? "\\(" : "(");
 }
 

@@ -6,7 +6,7 @@
 #define CYGNET_HOST_FILENAME_H
 
 #include "host/Text.h"
-#include <limits.h>
+#include <linux/limits.h>
 
 namespace cygnet::runtime {
 

@@ -100,7 +100,8 @@ void startSampler() {
   if (Memory) {
     auto *ThreadPointer =
         reinterpret_cast<void **>(Memory + StackBytes + Reach);
-    *ThreadPointer = ThreadPointer;
+    // On x86-64, the thread's control block points to itself twice.
+    ThreadPointer[0] = ThreadPointer[2] = ThreadPointer;
     // The thread inherits the mask, and so never takes the program's signals.
     SignalBlock Blocked;
     Result = __clone(runSampler, Memory + StackBytes,

@@ -18,7 +18,7 @@ struct HeldLock {
 };
 
 struct Thread {
-  enum class Phase : int {
+  enum Phase : int {
     Running,
     /// The sampler is reading the thread's TLS, so the thread must not end.
     BeingSampled,
