@@ -24,6 +24,7 @@ config.test_exec_root = str(build / "test")
 search_path = [build / "bin", tools, downloads / "go/bin", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.environment["LIBRARY_PATH"] = config.llvm_libraries
+config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
@@ -47,6 +48,7 @@ for program in ["gcc", "uftrace", "mpirun", "chromium", "go", "node", "git", "ma
         config.available_features.add(program)
 
 offer("flang", tools / "flang", tools / "flang-new")
+offer("other-llvm", f"/usr/lib/llvm-{22 if major == '19' else 19}/bin")
 offer("googletest", "/usr/src/googletest/googletest")
 offer("json", "/usr/include/nlohmann/json.hpp")
 offer("lua", downloads / "lua/src")
@@ -57,6 +59,7 @@ offer("rocm", "/usr/lib/*/amdgcn/bitcode")
 offer("ptxas", "/usr/local/cuda/bin/ptxas")
 if major != "19":  # Clang 19 cannot read CUDA 13's headers.
     offer("cuda", "/usr/local/cuda/lib64")
+offer("gpu", "/dev/nvidiactl")
 offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
 
 # Only one version's libomp-dev can be installed, so ./dev unpacks the other's.
@@ -74,6 +77,8 @@ inputs = Path(config.test_source_root) / "Inputs"
 substitutions.update({
     "%{plugin}": plugin,
     "%{passes}": passes,
+    "%{flang-plugin}": f"-Xflang -load -Xflang {passes} -fpass-plugin={passes}",
+    "%{workloads}": Path(config.test_source_root) / "bench/workloads",
     "%{hooks}": f"-fplugin={plugin} -finstrument-functions -I{inputs}",
     "%{late-hooks}": f"-fplugin={plugin} -finstrument-functions-after-inlining -I{inputs}",
     "%{profile}": f"--config={build}/share/cygnet/profile-{major}.cfg -I{inputs}",
@@ -82,10 +87,14 @@ substitutions.update({
     "%{cpu-offload}": "-fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "
                       f"-Wl,-rpath,{config.llvm_libraries}",
     "%{scratch}": "rm -rf %t && mkdir -p %t && cd %t",
+    "%{split}": "rm -rf %t && split-file %s %t && cd %t",
     "%{inputs}": inputs,
     "%{build}": build,
     "%{source}": config.cygnet_source,
     "%{llvm}": major,
     "%{python}": sys.executable,
+    "%{events}": f"{sys.executable} {inputs}/events.py",
+    "%{same-code}": f"{sys.executable} {inputs}/same_code.py",
+    "%{paths}": "cygnet export --format=folded --weight=calls",
 })
 config.substitutions += [(key, str(value)) for key, value in substitutions.items()]

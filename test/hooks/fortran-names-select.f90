@@ -1,0 +1,48 @@
+! Flang gets hooks and probes through -fpass-plugin, selected by Fortran names.
+
+! REQUIRES: flang
+! RUN: %{scratch}
+! RUN: printf 'function:Mesh::Refine=skip\nfunction:LEGACY=skip\n' > app.list
+! RUN: clang -x c -c %{inputs}/trace.h -o trace.o
+! RUN: for level in -O0 -O2; do \
+! RUN:   %{flang} $level %{flang-plugin} -mllvm -cygnet=list=app.list %s trace.o -o app && \
+! RUN:   %{events} ./app | FileCheck %s || exit 1; done
+! CHECK: events: _QQmain(_QMmeshPsolve(_QMmeshFsolvePinner)){{$}}
+
+! RUN: %{flang} -g %{flang-plugin} -mllvm -cygnet=profile %s -L%{build}/lib -lcygnet \
+! RUN:   -Wl,-rpath,%{build}/lib -o app
+! RUN: ./app && %{paths} . | FileCheck %s --check-prefix=PROFILE
+! PROFILE-DAG: ;mesh::solve;mesh::refine 2
+! PROFILE-DAG: ;mesh::solve;mesh::solve::inner 1
+! PROFILE-DAG: {{^(demo|main)}};legacy 1
+
+module mesh
+contains
+  subroutine refine(cells)
+    integer :: cells
+    cells = cells * 2
+  end subroutine
+
+  subroutine solve(cells)
+    integer :: cells
+    call refine(cells)
+    call refine(cells)
+    call inner()
+  contains
+    subroutine inner()
+      cells = cells + 1
+    end subroutine
+  end subroutine
+end module
+
+subroutine legacy(cells)
+  integer :: cells
+  if (cells /= 5) stop 1
+end subroutine
+
+program demo
+  use mesh
+  integer :: cells = 1
+  call solve(cells)
+  call legacy(cells)
+end program

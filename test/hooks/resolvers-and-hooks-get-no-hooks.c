@@ -1,0 +1,38 @@
+// Nothing that an ifunc resolver or a hook calls calls a hook, yet the same
+// functions are reported when others call them.
+
+// RUN: for flags in '%{hooks}' '%{late-hooks} -O2' '%{hooks} -O2 -flto -fuse-ld=lld' \
+// RUN:     '%{late-hooks} -O2 -flto -fuse-ld=lld'; do clang $flags -static %s -o %t && \
+// RUN:   %t | FileCheck %s || exit 1; done
+
+// CHECK: enters=4 exits=4 difference=42
+
+#include <stdio.h>
+
+#define OUT __attribute__((noinline))
+
+// A resolver runs before there is any TLS.
+static __thread volatile int Enters, Exits;
+static volatile int Fancy;
+
+OUT int next(int Value) { return Value + 1 + Fancy; }
+void __cyg_profile_func_enter(void *F, void *S) { Enters = next(Enters); }
+void __cyg_profile_func_exit(void *F, void *S) { Exits = next(Exits); }
+
+OUT int isFancy(void) { return Fancy; }
+OUT static int plain(void) { return Fancy; }
+static void *choose(void) { return isFancy() ? 0 : plain; }
+int chosen(void) __attribute__((ifunc("choose")));
+__attribute__((target_clones("avx2", "default"))) int cloned(void) {
+  return Fancy;
+}
+
+__attribute__((naked)) long difference(long A, long B) {
+  __asm__("mov %rdi, %rax; sub %rsi, %rax; ret");
+}
+
+__attribute__((no_instrument_function)) int main(void) {
+  Fancy = chosen() + isFancy() + cloned() + next(-1);
+  long Difference = difference(50, 8);
+  printf("enters=%d exits=%d difference=%ld\n", Enters, Exits, Difference);
+}

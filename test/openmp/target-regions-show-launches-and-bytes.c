@@ -1,0 +1,19 @@
+// Target directives appear with their launches and the bytes that they moved.
+
+// REQUIRES: libomptarget
+// RUN: %{scratch} && cp %s app.c
+// RUN: clang %{profile} %{cpu-offload} -O2 app.c -o app && ./app
+// RUN: cygnet export --format=json . | %{python} -c 'import json, sys; \
+// RUN:   [print(*row.values()) for row in json.load(sys.stdin)["targets"]]' | FileCheck %s
+
+int main(void) {
+  static char Bytes[1000];
+  for (int I = 0; I < 3; ++I) {
+// CHECK-DAG: main [target at app.c:[[@LINE+1]]] {{.*}}3 {{.*}}3000 3000
+#pragma omp target map(Bytes)
+    ++Bytes[0];
+  }
+// CHECK-DAG: main [target data at app.c:[[@LINE+1]]] {{.*}}1 {{.*}}500 0
+#pragma omp target enter data map(to : Bytes[ : 500])
+  return Bytes[0] != 3;
+}
