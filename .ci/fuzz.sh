@@ -4,12 +4,12 @@
 fuzzer_flags=(-std=c++17 -DNDEBUG -Illvm-passes -Iruntime/include -Iruntime/tool
   -isystem /usr/lib/llvm-19/include)
 
-# Each corpus is kept between runs, and starts from the repository's own inputs.
+# seed_corpus NAME FOLDER: a corpus starts from the tests' inputs, and is kept between runs.
 seed_corpus() {
-  local pattern='*.list'
-  [[ $1 != */ProfileFuzzer* ]] || pattern='*.profile'
-  mkdir -p "$1"
-  files "$pattern" | xargs -0 -I{} cp {} "$1"
+  local seeds="test/fuzz/$1/*"
+  [[ $1 != ProfileFuzzer ]] || seeds='test/*.profile'
+  mkdir -p "$2"
+  files "$seeds" | xargs -0 -I{} cp {} "$2"
 }
 
 run_fuzzers() {
@@ -28,11 +28,11 @@ run_fuzzers() {
     echo "Fuzzing with $source for $1 seconds"
     clang++-19 "${fuzzer_flags[@]}" "${checks[@]}" -fsanitize=fuzzer "$source" "${libraries[@]}" \
       -o "$fuzzer"
-    seed_corpus "$fuzzer-corpus"
+    seed_corpus "${fuzzer##*/}" "$fuzzer-corpus"
     options=("-max_total_time=$1" -timeout=10 "-artifact_prefix=$fuzzer-" -verbosity=0
       -print_funcs=0 -print_final_stats=1)
-    [[ ! -f ${source%.cpp}.dict ]] || options+=("-dict=${source%.cpp}.dict")
     # LLVM's allocators poison memory that LLVM's own, unchecked code does not unpoison.
-    ASAN_OPTIONS=allow_user_poisoning=0 "$fuzzer" "${options[@]}" "$fuzzer-corpus"
+    ASAN_OPTIONS=allow_user_poisoning=0 "$fuzzer" "${options[@]}" "$fuzzer-corpus" 2>&1 |
+      sed -u '/^###### Recommended dictionary/,/^###### End/d'
   done
 }

@@ -89,7 +89,8 @@ install_viewers() {
 
 install_test_tools() {
   local version
-  install_packages llvm-19-tools python3-psutil gcc git make file dpkg-dev mpich libmpich-dev
+  install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev \
+    mpich libmpich-dev
   for version; do
     install_packages "llvm-$version-tools" "flang-$version"
   done

@@ -36,7 +36,7 @@ lint_tidy() {
     tidy_files 'runtime/device/*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding ||
       status=1
     return $status
-  } 2>&1 | sed -E '/^[0-9]+ warnings? generated|^\[ *[0-9]+\/[0-9]+\]|^Running clang-tidy|^$/d'
+  } 2>&1 | sed -uE '/^[0-9]+ warnings? .*generated|^\[ *[0-9]+\/[0-9]+\]|^Running clang-tidy|^$/d'
 }
 
 lint_shell() {
@@ -55,7 +55,7 @@ run_linters() {
   local linter failed=()
   (($#)) || set -- format shell python tidy
   install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
-    libclang-rt-19-dev googletest
+    libclang-rt-19-dev libgtest-dev
   configure 19 "$build_root/19"
   for linter; do
     echo "Linting: $linter"

@@ -7,7 +7,8 @@ from measure import Command, Failed, Missing, run
 from session import Session
 from toolchain import OPTION, WORKLOADS, Toolchain, need_path, need_program
 
-CUDA_TOOLS = Path("/usr/local/cuda/bin")
+# The record EIATTR_REGCOUNT in .nv.info: its tag and size, a function, and the count.
+CUBIN_REGISTERS = re.compile(rb"\x04\x2f\x08\x00....(.)\0\0\0", re.S)
 
 
 def build_kernels(tools: Toolchain, *target: str) -> dict[str, Path]:
@@ -33,10 +34,9 @@ def code_bytes(tools: Toolchain, image: Path) -> int:
 
 def registers(tools: Toolchain, gpu: str, image: Path) -> int:
     if gpu.startswith("sm_"):
-        usage = run(need_path(CUDA_TOOLS / "cuobjdump"), "--dump-resource-usage", image)
-    else:
-        usage = run(tools.llvm / "bin/llvm-readelf", "--notes", image)
-    return max(map(int, re.findall(r"(?:REG|\.vgpr_count):\s*(\d+)", usage)))
+        return max(count[0] for count in CUBIN_REGISTERS.findall(image.read_bytes()))
+    notes = run(tools.llvm / "bin/llvm-readelf", "--notes", image)
+    return max(map(int, re.findall(r"\.vgpr_count:\s*(\d+)", notes)))
 
 
 def code(session: Session, gpu: str, *flags: str) -> None:
@@ -69,7 +69,7 @@ def code_and_time(session: Session) -> None:
     """an OpenMP target kernel whose function does 100 operations"""
     need_path(session.tools.llvm / "lib/libomptarget.devicertl.a")
     with session.part("NVPTX code"):
-        need_path(CUDA_TOOLS / "ptxas")
+        need_path(Path("/usr/local/cuda/bin/ptxas"))
         code(session, "sm_90")
     with session.part("AMDGPU code"):
         libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), None)

@@ -62,18 +62,20 @@ def json_overhead(session: Session) -> None:
 
 
 def peer_overheads(session: Session) -> None:
-    """Lua and json under each peer, in runs a fifth as long, since traces are large"""
+    """Lua and json under each peer, less its start-up; short runs, as traces are large"""
     for find in lua, json:
         with session.part(f"peers on {find.__name__}"):
             program = find(session)
-            runs = session.compare_same_output({
-                "plain": program.command(length=0.2),
-                "Cygnet": program.command(*session.tools.profile, length=0.2),
-                **working_peers(session, program.name, program.sources,
-                                program.arguments_for(0.2))})
-            plain = runs.pop("plain").seconds
-            for name, peer in runs.items():
-                session.figure(f"{program.name}: {name}", peer.seconds / plain, "x")
+            commands = {"plain": program.command(length=0.2),
+                        "Cygnet": program.command(*session.tools.profile, length=0.2),
+                        **working_peers(session, program.name, program.sources,
+                                        program.arguments_for(0.2))}
+            full = session.compare_same_output(commands)
+            empty = session.compare({name: Command([*command.words[:-1], 0])
+                                     for name, command in commands.items()})
+            time = {name: full[name].seconds - empty[name].seconds for name in commands}
+            for name in list(commands)[1:]:
+                session.figure(f"{program.name}: {name}", time[name] / time["plain"], "x")
 
 
 def lua_memory(session: Session) -> None:

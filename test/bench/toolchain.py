@@ -64,5 +64,5 @@ class Toolchain:
         if (self.llvm / headers / "omp.h").exists():
             return ["-fopenmp", f"-Wl,-rpath,{self.llvm}/lib"]
         root = need_path(self.downloads / f"libomp{self.major}/usr/lib/llvm-{self.major}")
-        return ["-fopenmp", f"-idirafter{root / headers}", f"-L{root}/lib",
-                f"-Wl,-rpath,{root}/lib"]
+        installed = [f"-L{path.parent}" for path in Path("/usr/lib").glob("llvm-*/lib/libomp.so")]
+        return ["-fopenmp", f"-idirafter{root / headers}", *installed]
