@@ -18,7 +18,7 @@ set(CPACK_PACKAGE_DESCRIPTION
   "Plugins for Clang and LLVM ${LLVM_VERSION_MAJOR}, the runtime, and the cygnet command.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Each version's package holds the command and the runtime, so one replaces another.
 foreach(relation PROVIDES CONFLICTS REPLACES)

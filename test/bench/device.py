@@ -34,7 +34,7 @@ def code_bytes(tools: Toolchain, image: Path) -> int:
 
 def registers(tools: Toolchain, gpu: str, image: Path) -> int:
     if gpu.startswith("sm_"):
-        return max(count[0] for count in CUBIN_REGISTERS.findall(image.read_bytes()))
+        return max(ord(count) for count in CUBIN_REGISTERS.findall(image.read_bytes()))
     notes = run(tools.llvm / "bin/llvm-readelf", "--notes", image)
     return max(map(int, re.findall(r"\.vgpr_count:\s*(\d+)", notes)))
 
