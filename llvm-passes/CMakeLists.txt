@@ -43,7 +43,7 @@ function(cygnet_add_plugin name)
   add_library(${name} MODULE ${ARGN} ${PROJECT_SOURCE_DIR}/llvm-passes/VersionCheck.cpp)
   set_target_properties(${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name}-${LLVM_VERSION_MAJOR}
-    INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH ${LLVM_LIBRARY_DIR})
   target_compile_definitions(${name} PRIVATE CYGNET_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${name} PRIVATE CygnetPasses ${CMAKE_DL_LIBS})
   if(LLVM_LINK_LLVM_DYLIB)

@@ -5,6 +5,7 @@
 #include "EarlyInserter.h"
 #include "placement/HookNames.h"
 #include "probes/Hooks.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -36,12 +37,19 @@ bool EarlyInserter::mayTakeAddress(const Decision &Made) const {
   return !IsAlwaysInline && !InlineOnly.contains(&F);
 }
 
+static bool isProbeCall(const CallInst &Call) {
+  const Value *Callee = Call.getCalledOperand();
+  if (const auto *Asm = dyn_cast<InlineAsm>(Callee))
+    return StringRef(Asm->getAsmString()).contains("__cygnet_");
+  return Callee->getName().starts_with("__cyg");
+}
+
 /// Raises the inliner's threshold for \p F by more than its probe costs.
 static void refundProbe(Function &F, size_t AddedInstructions) {
   constexpr size_t CostOfACall = 30;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || !Call->getCalledOperand()->getName().starts_with("__cyg"))
+    if (!Call || !isProbeCall(*Call))
       continue;
     // An inlined hook could cost anything.
     Call->addFnAttr(Attribute::NoInline);

@@ -11,6 +11,7 @@ set(host_sources
   host/Output.cpp
   host/Probes.cpp
   host/Recording.cpp
+  host/Rows.cpp
   host/Sampler.cpp
   host/Settings.cpp
   host/Sites.cpp
@@ -43,7 +44,7 @@ foreach(library cygnet-runtime cygnet-runtime-static)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION 1)
 # The sampler cannot run the lazy binder, and must not be unloaded.
-target_link_options(cygnet-runtime PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed)
+target_link_options(cygnet-runtime PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-needed)
 
 # Any version's header will do, and Debian can install only one.
 file(GLOB openmp_header_folders

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "probes/Profile.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/TargetParser/Triple.h"
@@ -13,7 +14,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-using layout::NodeHead;
+using layout::Edge;
 using layout::ThreadSlots;
 
 bool canProfile(const Module &M) {
@@ -31,7 +32,7 @@ static Value *field(IRBuilder<> &Builder, Value *Object, size_t Offset) {
 }
 
 static Value *load(IRBuilder<> &Builder, Type *Content, Value *Address,
-                   bool IsVolatile = true) {
+                   bool IsVolatile = false) {
   LoadInst *Load = Builder.CreateLoad(Content, Address, IsVolatile);
   Load->setNoSanitizeMetadata();
   return Load;
@@ -50,7 +51,8 @@ static Value *threadSlot(IRBuilder<> &Builder, size_t Offset) {
 // Volatile, because the sampler and signal handlers look at any moment.
 static Value *loadCurrent(IRBuilder<> &Builder) {
   return load(Builder, Builder.getPtrTy(),
-              threadSlot(Builder, offsetof(ThreadSlots, Current)));
+              threadSlot(Builder, offsetof(ThreadSlots, Current)),
+              /*IsVolatile=*/true);
 }
 
 static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer) {
@@ -59,61 +61,75 @@ static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer) {
       ->setNoSanitizeMetadata();
 }
 
-static void storeCurrent(IRBuilder<> &Builder, Value *Node) {
-  storeSlot(Builder, offsetof(ThreadSlots, Current), Node);
+static void storeCurrent(IRBuilder<> &Builder, Value *Row) {
+  storeSlot(Builder, offsetof(ThreadSlots, Current), Row);
 }
 
-static Value *isCollecting(IRBuilder<> &Builder, Value *Node) {
+static Value *isCollecting(IRBuilder<> &Builder, Value *Row) {
   return Builder.CreateIsNull(Builder.CreateAnd(
-      Builder.CreatePtrToInt(Node, Builder.getInt64Ty()), layout::IdleBit));
+      Builder.CreatePtrToInt(Row, Builder.getInt64Ty()), layout::IdleBit));
 }
 
-/// The slow path saves the registers, so that its callers need not. It is a
-/// function of the module, since a PLT would not keep that promise.
-static Function *missHelper(Module &M) {
-  constexpr StringRef Symbol = CYGNET_ENTRY_NAME(miss) "_saving";
-  if (Function *Known = M.getFunction(Symbol))
-    return Known;
-  PointerType *Pointer = PointerType::getUnqual(M.getContext());
-  Function *Helper = createHelper(
-      M, Symbol, FunctionType::get(Pointer, {Pointer}, false), true);
-  Triple Target(M.getTargetTriple());
-  if (Target.isX86() || Target.isAArch64())
-    Helper->setCallingConv(CallingConv::PreserveMost);
-  Helper->addFnAttr(Attribute::NoInline);
-  Helper->addFnAttr(Attribute::Cold);
-  IRBuilder<> Builder(&Helper->getEntryBlock());
-  Builder.CreateRet(
-      emitCall(Builder, CYGNET_ENTRY_NAME(miss), Pointer, Helper->getArg(0)));
-  return Helper;
+/// A real call would make every path through a function set up a stack frame.
+static Value *callMissOnX86(IRBuilder<> &Builder, Value *Site) {
+  std::string Constraints = "={ax},0,~{memory},~{dirflag},~{fpsr},~{flags}";
+  for (int Number = 0; Number < 32; ++Number)
+    Constraints += ",~{xmm" + std::to_string(Number) + "}";
+  for (int Number = 0; Number < 8; ++Number)
+    Constraints += ",~{k" + std::to_string(Number) + "}";
+  PointerType *Pointer = Builder.getPtrTy();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Pointer, {Pointer}, false),
+                     "leaq -" + std::to_string(layout::RedZoneBytes) +
+                         "(%rsp), %rsp\n\tcallq *" CYGNET_ENTRY_NAME(
+                             miss_anywhere) "@GOTPCREL(%rip)",
+                     Constraints, /*hasSideEffects=*/true),
+      Site);
+  Call->setDoesNotThrow();
+  Call->setNoSanitizeMetadata();
+  return Call;
 }
 
-/// Runs \p Then if \p Condition holds, and gives either its values or \p Else.
-static Probe::State emitIf(IRBuilder<> &Builder, Value *Condition,
-                           const Probe::State &Else,
-                           function_ref<Probe::State()> Then) {
+static bool isX86_64(const Module &M) {
+  return Triple(M.getTargetTriple()).getArch() == Triple::x86_64;
+}
+
+static Value *callMiss(IRBuilder<> &Builder, GlobalVariable *Site) {
+  if (isX86_64(*Site->getParent()))
+    return callMissOnX86(Builder, Site);
+  return emitCall(Builder, CYGNET_ENTRY_NAME(miss), Builder.getPtrTy(), Site);
+}
+
+using Branch = function_ref<Probe::State()>;
+
+/// Emits both branches, and gives the values of the one that ran.
+static Probe::State emitEither(IRBuilder<> &Builder, Value *Condition,
+                               Branch Seldom, Branch Usually) {
   DebugLoc Location = Builder.getCurrentDebugLocation();
-  BasicBlock *Head = Builder.GetInsertBlock();
-  Instruction *Next = &*Builder.GetInsertPoint();
-  Instruction *Jump = SplitBlockAndInsertIfThen(
-      Condition, Next, /*Unreachable=*/false,
+  Instruction *Next = &*Builder.GetInsertPoint(), *Jumps[2] = {};
+  SplitBlockAndInsertIfThenElse(
+      Condition, Next, &Jumps[0], &Jumps[1],
       MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
-  Builder.SetInsertPoint(Jump);
-  Builder.SetCurrentDebugLocation(Location);
-  Probe::State Merged = Then();
+  auto EmitBefore = [&](Instruction *Jump, Branch Code) {
+    Builder.SetInsertPoint(Jump);
+    Builder.SetCurrentDebugLocation(Location);
+    return Code();
+  };
+  Probe::State Merged = EmitBefore(Jumps[0], Seldom);
+  Probe::State Usual = EmitBefore(Jumps[1], Usually);
   Builder.SetInsertPoint(Next->getParent(), Next->getParent()->begin());
   Builder.SetCurrentDebugLocation(Location);
-  for (auto [Taken, Skipped] : zip(Merged, Else)) {
-    PHINode *Either = Builder.CreatePHI(Taken->getType(), 2);
-    Either->addIncoming(Skipped, Head);
-    Either->addIncoming(Taken, Jump->getParent());
-    Taken = Either;
+  for (auto [First, Second] : zip(Merged, Usual)) {
+    PHINode *Either = Builder.CreatePHI(First->getType(), 2);
+    Either->addIncoming(First, Jumps[0]->getParent());
+    Either->addIncoming(Second, Jumps[1]->getParent());
+    First = Either;
   }
   return Merged;
 }
 
 namespace {
-/// Its state is the caller's node and its own.
+/// Its state is the caller's row and its own.
 class PathProbe : public Probe {
 public:
   PathProbe(Function &F, StringRef EncodedSite)
@@ -122,12 +138,12 @@ public:
   State enter(IRBuilder<> &Builder) override {
     return descend(Builder, loadCurrent(Builder));
   }
-  void exit(IRBuilder<> &Builder, const State &Nodes) override {
-    storeCurrent(Builder, Nodes[0]);
+  void exit(IRBuilder<> &Builder, const State &Rows) override {
+    storeCurrent(Builder, Rows[0]);
   }
   // Frames with no landing pads, such as C's, restored nothing on the way here.
-  void land(IRBuilder<> &Builder, const State &Nodes) override {
-    storeCurrent(Builder, Nodes[1]);
+  void land(IRBuilder<> &Builder, const State &Rows) override {
+    storeCurrent(Builder, Rows[1]);
   }
 
 protected:
@@ -142,8 +158,10 @@ public:
   using PathProbe::PathProbe;
   State enter(IRBuilder<> &Builder) override {
     Value *Parent = loadCurrent(Builder);
-    return emitIf(Builder, isCollecting(Builder, Parent), {Parent, Parent},
-                  [&] { return descend(Builder, Parent); });
+    return emitEither(
+        Builder, isCollecting(Builder, Parent),
+        [&] { return descend(Builder, Parent); },
+        [&] { return State{Parent, Parent}; });
   }
 };
 
@@ -161,32 +179,28 @@ public:
 } // namespace
 
 Probe::State PathProbe::descend(IRBuilder<> &Builder, Value *Parent) {
-  Type *Word = Builder.getInt64Ty(), *Pointer = Builder.getPtrTy();
-  Value *Key = Builder.getInt64(Id);
-  Value *Index = Builder.CreateAnd(
-      load(Builder, Word, field(Builder, Parent, offsetof(NodeHead, Mask))),
-      Key);
-  Value *Slots =
-      load(Builder, Pointer, field(Builder, Parent, offsetof(NodeHead, Slots)));
-  Value *Child =
-      load(Builder, Pointer, Builder.CreateInBoundsGEP(Pointer, Slots, Index));
-  Value *Missed = Builder.CreateICmpNE(
-      load(Builder, Word, field(Builder, Child, offsetof(NodeHead, Id)), false),
-      Key);
-  State Nodes = emitIf(Builder, Missed, {Parent, Child}, [&]() -> State {
-    Function *Miss = missHelper(*Site->getParent());
-    CallInst *Found = Builder.CreateCall(Miss, Site);
-    Found->setCallingConv(Miss->getCallingConv());
-    return {loadCurrent(Builder), Found};
-  });
-  storeCurrent(Builder, Nodes[1]);
-  Value *Calls = field(Builder, Nodes[1], offsetof(NodeHead, Calls));
-  Builder
-      .CreateStore(Builder.CreateAdd(load(Builder, Word, Calls, false),
-                                     Builder.getInt64(1)),
-                   Calls)
-      ->setNoSanitizeMetadata();
-  return Nodes;
+  auto EdgeField = [&](size_t Offset) {
+    return field(Builder, Parent, layout::placeOf(Id) * sizeof(Edge) + Offset);
+  };
+  Value *Key =
+      load(Builder, Builder.getInt32Ty(), EdgeField(offsetof(Edge, Key)));
+  State Rows = emitEither(
+      Builder, Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(Id))),
+      [&] {
+        Value *Child = callMiss(Builder, Site);
+        return State{loadCurrent(Builder), Child};
+      },
+      [&] {
+        Value *Calls = EdgeField(offsetof(Edge, Calls));
+        Value *Before = load(Builder, Builder.getInt64Ty(), Calls);
+        Builder
+            .CreateStore(Builder.CreateAdd(Before, Builder.getInt64(1)), Calls)
+            ->setNoSanitizeMetadata();
+        return State{Parent, load(Builder, Builder.getPtrTy(),
+                                  EdgeField(offsetof(Edge, Child)))};
+      });
+  storeCurrent(Builder, Rows[1]);
+  return Rows;
 }
 
 static bool canForwardToCopy(const Function &F) {
@@ -242,8 +256,7 @@ void insertProfileProbe(Function &F, BoundaryFinder &Finder,
                         bool MayBeCopied) {
   if (!UnderRoots)
     insertPathProbe<PathProbe>(F, Finder, EncodedSite);
-  else if (MayBeCopied && Triple(F.getParent()->getTargetTriple()).isX86() &&
-           canForwardToCopy(F))
+  else if (MayBeCopied && isX86_64(*F.getParent()) && canForwardToCopy(F))
     insertPathProbe<PathProbe>(forwardToCopy(F), Finder, EncodedSite);
   else
     insertPathProbe<UnderRootsProbe>(F, Finder, EncodedSite);

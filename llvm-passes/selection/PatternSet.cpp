@@ -145,7 +145,7 @@ Error PatternSet::addGlob(StringRef Pattern, Syntax Kind, unsigned Id) {
   Expansions += (Shape.Alternatives - 1) * (1 + Pattern.size() / 256);
   StringRef Saved = StringSaver(Memory).save(Pattern);
   if (Kind == Syntax::Fnmatch)
-    return index({Saved.data(), Id}, Shape.FixedRuns);
+    return index({Saved.begin(), Id}, Shape.FixedRuns);
   Expected<GlobPattern> Glob = GlobPattern::create(Saved, MaxAlternatives);
   if (!Glob)
     return Glob.takeError();

@@ -45,9 +45,11 @@ void *allocate(size_t Bytes, Need Level) {
     }
   }
   if (Start)
-    publish(Used, Used + Bytes);
+    chargeMemory(Bytes);
   return Start;
 }
+
+void chargeMemory(size_t Bytes) { publish(Used, Used + Bytes); }
 
 uint64_t memoryUsed() { return readShared(Used); }
 

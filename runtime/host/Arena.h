@@ -24,6 +24,9 @@ enum class Need : uint8_t {
 /// Structure held, or a single thread.
 void *allocate(size_t Bytes, Need Level);
 
+/// Counts memory that the caller maps by itself towards the limit.
+void chargeMemory(size_t Bytes);
+
 template <typename Type> Type *create(Need Level, size_t Count = 1) {
   return static_cast<Type *>(allocate(Count * sizeof(Type), Level));
 }

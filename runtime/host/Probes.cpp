@@ -9,28 +9,69 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-layout::NodeHead *CYGNET_ENTRY(miss)(const layout::Site *Site) {
+layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
   Node *Parent = currentNode();
-  return Parent ? &findChild(*Parent, *Site) : Uncollected;
+  if (!Parent)
+    return uncollectedRow();
+  Node &Child = findChild(*Parent, *Site);
+  countMiss(*Parent, Child);
+  setCurrentNode(Parent);
+  return readShared(Child.Row);
 }
+
+#ifdef __x86_64__
+// The unwinder is told that the caller's frame starts above its red zone.
+static_assert(layout::RedZoneBytes == 128);
+// clang-format off
+asm(".pushsection .text\n"
+    ".globl " CYGNET_ENTRY_NAME(miss_anywhere) "\n"
+    ".type " CYGNET_ENTRY_NAME(miss_anywhere) ", @function\n"
+    CYGNET_ENTRY_NAME(miss_anywhere) R"(:
+  .cfi_startproc
+  .cfi_def_cfa_offset 136
+  .cfi_offset %rip, -136
+  endbr64
+  push %rbp
+  .cfi_def_cfa_offset 144
+  .cfi_offset %rbp, -144
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  and $-16, %rsp
+  .irp saved, rdi, rsi, rdx, rcx, r8, r9, r10, r11
+  push %\saved
+  .endr
+  mov %rax, %rdi
+  call )" CYGNET_ENTRY_NAME(miss) R"(@PLT
+  .irp saved, r11, r10, r9, r8, rcx, rdx, rsi, rdi
+  pop %\saved
+  .endr
+  leave
+  .cfi_def_cfa %rsp, 136
+  .cfi_restore %rbp
+  ret $128
+  .cfi_endproc
+  .size )" CYGNET_ENTRY_NAME(miss_anywhere) ", . - " CYGNET_ENTRY_NAME(miss_anywhere) "\n"
+    ".popsection");
+// clang-format on
+#endif
 
 // Each entry stands by itself, also one inside another root or inside itself:
 // that way no call is in two trees, and each tree scales by its own counts.
-layout::NodeHead *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
+layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
   Thread *Own = thisThread();
   if (!Own || !isRecording())
-    return Uncollected;
+    return uncollectedRow();
   Node &Root = findChild(Own->Paths.Top, *Site);
   if (DetailedNode *Detailed = detailsOf(Root)) {
     record(Detailed->Counts.Entries);
     if (Detailed->Countdown) {
       --Detailed->Countdown;
-      return Uncollected;
+      return uncollectedRow();
     }
     Detailed->Countdown = Configured.SampleEvery - 1;
   }
   ++Root.Calls;
-  return &Root;
+  return readShared(Root.Row);
 }
 
 void CYGNET_ENTRY(use_roots)() { UsesRoots = true; }

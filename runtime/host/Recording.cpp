@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/Recording.h"
+#include "host/Rows.h"
 
 namespace cygnet::runtime {
 
@@ -14,12 +15,12 @@ void setRecording(bool On) {
   publish(IsRecording, On);
   // The same step turns either meaning of the mark into the other.
   for (Node *Each = firstNode(); Each; Each = readShared(Each->Next))
-    Each->CallsMark = readShared(Each->Calls) - Each->CallsMark;
+    Each->CallsMark = countCalls(*Each) - Each->CallsMark;
 }
 
 void forgetRecorded() {
   for (Node *Each = firstNode(); Each; Each = readShared(Each->Next)) {
-    Each->CallsMark = IsRecording ? readShared(Each->Calls) : 0;
+    Each->CallsMark = IsRecording ? countCalls(*Each) : 0;
     Each->SelfNs = 0;
     Each->Samples = 0;
     if (DetailedNode *Detailed = detailsOf(*Each)) {
@@ -30,7 +31,7 @@ void forgetRecorded() {
 }
 
 uint64_t recordedCalls(const Node &Any) {
-  return IsRecording ? readShared(Any.Calls) - Any.CallsMark : Any.CallsMark;
+  return IsRecording ? countCalls(Any) - Any.CallsMark : Any.CallsMark;
 }
 
 } // namespace cygnet::runtime

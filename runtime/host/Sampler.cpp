@@ -18,14 +18,14 @@ extern "C" int __clone(int (*Run)(void *), void *Stack, int Flags,
 namespace cygnet::runtime {
 
 static void charge(Thread &Sampled, uint64_t Elapsed) {
-  layout::NodeHead *Current = readShared(Sampled.Slots->Current);
+  layout::Edge *Row = readShared(Sampled.Slots->Current);
+  Node *Running = isIdle(Row) ? nullptr : ownerOf(Row);
   const uint64_t *Epoch = readShared(Sampled.RegionEpoch);
   if (Epoch && readShared(*Epoch) != readShared(Sampled.JoinedEpoch))
-    Current = readShared(Sampled.Idle);
-  if (Current && !isIdle(Current)) {
-    auto &Running = static_cast<Node &>(*Current);
-    Running.SelfNs += Elapsed;
-    Running.Samples += Running.Samples != UINT32_MAX;
+    Running = readShared(Sampled.Idle);
+  if (Running) {
+    Running->SelfNs += Elapsed;
+    Running->Samples += Running->Samples != UINT32_MAX;
   }
   for (unsigned I = readShared(Sampled.HeldCount); I--;)
     if (readShared(Sampled.Held[I].Address))

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread) = {
-    cygnet::runtime::Unattached, nullptr};
+    &cygnet::runtime::IdleRows.Edges[0], nullptr};
 
 namespace cygnet::runtime {
 
@@ -84,13 +84,13 @@ Thread *attachThread() {
 }
 
 Node *currentNode() {
-  layout::NodeHead *Current = threadSlots().Current;
-  if (!isIdle(Current))
-    return static_cast<Node *>(Current);
-  Thread *Own = Current == Unattached && !UsesRoots ? thisThread() : nullptr;
+  layout::Edge *Row = threadSlots().Current;
+  if (!isIdle(Row))
+    return ownerOf(Row);
+  Thread *Own = Row != uncollectedRow() && !UsesRoots ? thisThread() : nullptr;
   if (!Own)
     return nullptr;
-  threadSlots().Current = &Own->Paths.Top;
+  setCurrentNode(&Own->Paths.Top);
   return &Own->Paths.Top;
 }
 

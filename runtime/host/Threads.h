@@ -8,7 +8,7 @@
 #ifndef CYGNET_HOST_THREADS_H
 #define CYGNET_HOST_THREADS_H
 
-#include "host/Tree.h"
+#include "host/Rows.h"
 
 namespace cygnet::runtime {
 
@@ -57,6 +57,11 @@ inline layout::ThreadSlots &threadSlots() { return CYGNET_ENTRY(thread); }
 
 /// The calling thread's node, or null where nothing is collected.
 Node *currentNode();
+
+/// Null stops collecting.
+inline void setCurrentNode(Node *To) {
+  publish(threadSlots().Current, To ? readShared(To->Row) : uncollectedRow());
+}
 
 extern bool UsesRoots;
 

@@ -4,20 +4,13 @@
 
 #include "host/Tree.h"
 #include "host/Arena.h"
+#include "host/Rows.h"
 
 namespace cygnet::runtime {
 
 using format::SiteKind;
-using layout::NodeHead;
 
 static_assert(sizeof(Node) == 128);
-
-/// Fills the empty slots. No site has its id.
-static NodeHead Nobody;
-static NodeHead *NoSlots[1] = {&Nobody};
-
-IdleNode UnattachedNode{{}, {0, 0, 0, NoSlots}};
-IdleNode UncollectedNode{{}, {0, 0, 0, NoSlots}};
 
 static Node *FirstNode;
 static Node *LastNode;
@@ -38,25 +31,19 @@ DetailedNode *detailsOf(Node &Any) {
              : nullptr;
 }
 
-static void clearSlots(NodeHead **Slots, uint64_t Count) {
-  for (uint64_t I = 0; I < Count; ++I)
-    Slots[I] = &Nobody;
-}
-
-static void initialise(Node &New, Tree &Owner) {
+static bool initialise(Node &New, Tree &Owner) {
   New.Owner = &Owner;
   New.Mask = Node::InlineSlots - 1;
   New.Slots = New.FirstSlots;
-  clearSlots(New.Slots, Node::InlineSlots);
+  return giveEmptyRow(New);
 }
 
 static Node *addNode(Node &Parent, const layout::Site &Site, Need Level) {
   size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
   const KnownSite *Known = hasRoom(Bytes, Level) ? addSite(Site) : nullptr;
   auto *New = static_cast<Node *>(Known ? allocate(Bytes, Level) : nullptr);
-  if (!New)
+  if (!New || !initialise(*New, *Parent.Owner))
     return nullptr;
-  initialise(*New, *Parent.Owner);
   New->Id = Site.Id;
   New->Parent = &Parent;
   New->Where = Known;
@@ -66,76 +53,47 @@ static Node *addNode(Node &Parent, const layout::Site &Site, Need Level) {
 }
 
 bool plantTree(Tree &New) {
-  initialise(New.Top, New);
-  New.Folded = addNode(New.Top, firstSite()->Site, Need::Essential);
-  return New.Folded;
+  return initialise(New.Top, New) &&
+         (New.Folded = addNode(New.Top, firstSite()->Site, Need::Essential));
 }
 
-/// The slot with \p Id, else an empty one. A table is never full.
-static NodeHead **findSlot(NodeHead **Slots, uint64_t Mask, uint64_t Id) {
-  for (uint64_t At = Id;; ++At)
-    if (NodeHead *Child = readShared(Slots[At & Mask]);
-        Child == &Nobody || Child->Id == Id)
-      return &Slots[At & Mask];
-}
-
-static bool resize(Node &Parent, uint64_t Count, Need Level) {
-  auto *Slots = create<NodeHead *>(Level, Count);
-  if (!Slots)
-    return false;
-  clearSlots(Slots, Count);
-  for (uint64_t I = 0; I <= Parent.Mask; ++I)
-    if (NodeHead *Child = Parent.Slots[I]; Child != &Nobody)
-      *findSlot(Slots, Count - 1, Child->Id) = Child;
-  publish(Parent.Slots, Slots);
-  publish(Parent.Mask, Count - 1);
-  return true;
-}
-
-static bool link(Node &Parent, Node &Child, Need Level) {
-  uint64_t Count = Parent.Mask + 1;
-  if (Parent.Children >= Count / 4 * 3 && !resize(Parent, 4 * Count, Level))
-    return false;
-  publish(*findSlot(Parent.Slots, Parent.Mask, Child.Id), &Child);
-  ++Parent.Children;
-  return true;
-}
-
-/// Gives \p Child the slot that probes try, in a table large enough to part it
-/// from the child that has the slot now, if that is not too large.
-__attribute__((noinline)) static void promote(Node &Parent, NodeHead &Child) {
-  Critical Changing(Structure);
-  Parent.Misses = 0;
-  uint64_t Largest = Parent.Children < 32 ? 512 : 16 * Parent.Children;
-  uint64_t Differences = Parent.Slots[Child.Id & Parent.Mask]->Id ^ Child.Id;
-  uint64_t Parting = 2 * (Differences & -Differences);
-  if (Parting > Parent.Mask + 1 && Parting <= Largest)
-    resize(Parent, Parting, Need::Optional);
-  NodeHead **Home = &Parent.Slots[Child.Id & Parent.Mask];
-  NodeHead **Away = findSlot(Parent.Slots, Parent.Mask, Child.Id);
-  NodeHead *Displaced = *Home;
-  publish(*Home, &Child);
-  publish(*Away, Home == Away ? &Child : Displaced);
-}
-
-static Node *lookUp(Node &Parent, uint64_t Id) {
+Node *lookUpChild(const Node &Parent, uint64_t Id) {
+  // In this order, as a signal handler may grow the table in between.
   uint64_t Mask = readShared(Parent.Mask);
-  // A signal handler may grow the table here, so trust the old mask no further
-  // than one round.
-  NodeHead **Slots = readShared(Parent.Slots);
-  for (uint64_t Step = 0; Step <= Mask; ++Step) {
-    NodeHead *Child = readShared(Slots[(Id + Step) & Mask]);
-    if (Child == &Nobody)
-      break;
-    if (Child->Id != Id)
-      continue;
-    // Promotion costs as much as some hundred misses.
-    constexpr uint32_t ToleratedMisses = 255;
-    if (Step && ++Parent.Misses > ToleratedMisses)
-      promote(Parent, *Child);
-    return static_cast<Node *>(Child);
-  }
+  Node **Slots = readShared(Parent.Slots);
+  for (uint64_t Step = 0; Step <= Mask; ++Step)
+    if (Node *Child = readShared(Slots[(Id + Step) & Mask]);
+        !Child || Child->Id == Id)
+      return Child;
   return nullptr;
+}
+
+static void putChild(Node **Slots, uint64_t Mask, Node &Child) {
+  uint64_t At = Child.Id;
+  while (Slots[At & Mask])
+    ++At;
+  publish(Slots[At & Mask], &Child);
+}
+
+/// The size that the table must grow to for one more child, or 0.
+static uint64_t slotsWanted(const Node &Parent) {
+  uint64_t Slots = uint64_t{Parent.Mask} + 1;
+  return Parent.Children < Slots - Slots / 4 ? 0 : 4 * Slots;
+}
+
+static void link(Node &Parent, Node &Child, Need Level) {
+  if (uint64_t Count = slotsWanted(Parent)) {
+    auto *Slots = static_cast<Node **>(allocate(Count * sizeof(void *), Level));
+    if (!Slots)
+      return;
+    for (uint64_t I = 0; I <= Parent.Mask; ++I)
+      if (Parent.Slots[I])
+        putChild(Slots, Count - 1, *Parent.Slots[I]);
+    publish(Parent.Slots, Slots);
+    publish(Parent.Mask, Count - 1);
+  }
+  putChild(Parent.Slots, Parent.Mask, Child);
+  ++Parent.Children;
 }
 
 static bool isFolded(const Node &Any) {
@@ -154,16 +112,13 @@ __attribute__((noinline)) static Node *
 addChild(Node &Parent, const layout::Site &Site, Need Level) {
   Node *Child = findAncestor(Parent, Site.Id);
   // At the limit this runs on every call, so it must not make system calls.
-  bool FitsTable = Parent.Children < (Parent.Mask + 1) / 4 * 3 ||
-                   hasRoom(4 * (Parent.Mask + 1) * sizeof(Node *), Level);
-  if (!FitsTable ||
-      (!Child && !hasRoom(2 * sizeof(DetailedNode) + Site.Bytes, Level)))
+  size_t NodeBytes = Child ? 0 : 2 * sizeof(DetailedNode) + Site.Bytes;
+  if (!hasRoom(slotsWanted(Parent) * sizeof(void *) + NodeBytes, Level))
     return Child;
 
   Critical Changing(Structure);
-  if (NodeHead *Known = *findSlot(Parent.Slots, Parent.Mask, Site.Id);
-      Known != &Nobody)
-    return static_cast<Node *>(Known);
+  if (Node *Known = lookUpChild(Parent, Site.Id))
+    return Known;
   if (!Child)
     Child = addNode(Parent, Site, Level);
   if (Child)
@@ -172,13 +127,13 @@ addChild(Node &Parent, const layout::Site &Site, Need Level) {
 }
 
 Node &findChild(Node &Parent, const layout::Site &Site) {
-  if (Node *Child = lookUp(Parent, Site.Id))
+  if (Node *Child = lookUpChild(Parent, Site.Id))
     return *Child;
   Need Level = Site.Flags & format::SiteRoot ? Need::Essential : Need::Optional;
   if (Node *Child = isFolded(Parent) ? nullptr : addChild(Parent, Site, Level))
     return *Child;
   Node &Folded = *Parent.Owner->Folded;
-  Node *Flat = lookUp(Folded, Site.Id);
+  Node *Flat = lookUpChild(Folded, Site.Id);
   if (!Flat)
     Flat = addChild(Folded, Site, Need::Essential);
   return Flat ? *Flat : Folded;

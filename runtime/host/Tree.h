@@ -1,8 +1,8 @@
 //===- Tree.h - One thread's call tree ------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A node's children are in an open-addressed table, of which probes try only
-// the first slot. A table grows until its busy children all have theirs.
+// Probes see only the rows of Rows.h. What they miss there is found here, in
+// each node's table of children.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_H
@@ -15,10 +15,20 @@ namespace cygnet::runtime {
 
 struct Tree;
 
-/// The first cache line is all that a probe touches.
-struct alignas(64) Node : layout::NodeHead {
-  static constexpr unsigned InlineSlots = 4;
-  layout::NodeHead *FirstSlots[InlineSlots];
+struct alignas(64) Node {
+  static constexpr unsigned InlineSlots = 2;
+
+  uint64_t Id;
+  /// Those that no edge of a row counted.
+  uint64_t Calls;
+  /// The children, and the ancestors that it calls again: open addressing.
+  Node **Slots;
+  uint32_t Mask;
+  uint32_t Children;
+  Node *FirstSlots[InlineSlots];
+  layout::Edge *Row;
+  /// The edges of rows that lead here.
+  struct IncomingEdge *Incoming;
 
   /// Null for the top of a tree.
   Node *Parent;
@@ -33,8 +43,10 @@ struct alignas(64) Node : layout::NodeHead {
   uint32_t Samples;
   /// Its number in the file being written; 0 for the top of a tree.
   uint32_t Number;
-  uint32_t Children;
+  /// Since its row last changed.
   uint32_t Misses;
+  uint8_t RowMoves;
+  bool HasRowInField;
 };
 
 /// A node for a root, a lock or a target directive.
@@ -56,22 +68,10 @@ struct Tree {
   Node Top;
   /// Beneath it is one node per function whose path did not fit in memory.
   Node *Folded;
+  /// Where new rows go, and how many more edges that takes.
+  layout::Edge *Field;
+  uint64_t FieldRoom;
 };
-
-struct alignas(2 * layout::IdleBit) IdleNode {
-  char Offset[layout::IdleBit];
-  layout::NodeHead Head;
-};
-extern IdleNode UnattachedNode, UncollectedNode;
-
-/// What a thread's current node is until its first probe.
-inline constexpr layout::NodeHead *Unattached = &UnattachedNode.Head;
-/// What it is inside a root's entry that is not collected.
-inline constexpr layout::NodeHead *Uncollected = &UncollectedNode.Head;
-
-inline bool isIdle(const layout::NodeHead *Head) {
-  return reinterpret_cast<uintptr_t>(Head) & layout::IdleBit;
-}
 
 /// Needs Structure held. False at the memory limit.
 bool plantTree(Tree &New);
@@ -79,6 +79,9 @@ bool plantTree(Tree &New);
 /// The node that a call of \p Site from \p Parent leads to: a child, an
 /// ancestor if the call is recursive, or a folded node at the memory limit.
 Node &findChild(Node &Parent, const layout::Site &Site);
+
+/// Null if \p Parent has no such child yet.
+Node *lookUpChild(const Node &Parent, uint64_t Id);
 
 /// The node in \p Own for the same path as \p Foreign.
 Node &copyPath(Tree &Own, Node &Foreign);

@@ -57,9 +57,11 @@ void setAnyHandler(ompt_callbacks_t Event, ompt_callback_t Handler,
     fromRuntime<ompt_set_callback_t>("ompt_set_callback")(Event, Handler);
 }
 
+static bool isKnownEvent(int Event) { return Event > 0 && Event < EventLimit; }
+
 static ompt_set_result_t setGuestCallback(ompt_callbacks_t Event,
                                           ompt_callback_t Callback) {
-  if (Event > 0 && Event < EventLimit) {
+  if (isKnownEvent(Event)) {
     GuestCallbacks[Event] = Callback;
     if (Handlers[Event] && (Callback || WantedEvents[Event]))
       Callback = Handlers[Event];
@@ -68,7 +70,7 @@ static ompt_set_result_t setGuestCallback(ompt_callbacks_t Event,
 }
 
 static int getGuestCallback(ompt_callbacks_t Event, ompt_callback_t *Callback) {
-  if (Event <= 0 || Event >= EventLimit || !GuestCallbacks[Event])
+  if (!isKnownEvent(Event) || !GuestCallbacks[Event])
     return 0;
   *Callback = GuestCallbacks[Event];
   return 1;

@@ -33,8 +33,7 @@ void handOff(ompt_data_t &Data) {
   if (!New)
     return;
   Own->Free = New->NextFree;
-  Node *Current = currentNode();
-  New->Path = Current ? Current : Uncollected;
+  New->Path = currentNode();
   New->GuestData.value = 0;
   New->Home = Own;
   Data.value = reinterpret_cast<uintptr_t>(New) ^ HandoffTag;
@@ -57,19 +56,19 @@ void endHandoff(ompt_data_t *Data) {
   while (!exchangeIf(Home.Returned, Done->NextFree, Done));
 }
 
-layout::NodeHead *takeOver(const Handoff &From) {
+layout::Edge *takeOver(const Handoff &From) {
   OpenMPThread *Own = openMPThread();
-  if (!Own || isIdle(From.Path))
-    return Uncollected;
+  if (!Own || !From.Path)
+    return uncollectedRow();
   if (Own->LastForeign != From.Path) {
-    Own->LastForeign = static_cast<Node *>(From.Path);
+    Own->LastForeign = From.Path;
     Own->LastCopy = &copyPath(Self->Paths, *Own->LastForeign);
   }
-  return Own->LastCopy;
+  return Own->LastCopy->Row;
 }
 
-void beginDetour(Detour::Kind Cause, layout::NodeHead *To,
-                 const ompt_data_t *Task, const ompt_data_t *Suspended) {
+void beginDetour(Detour::Kind Cause, layout::Edge *To, const ompt_data_t *Task,
+                 const ompt_data_t *Suspended) {
   OpenMPThread *Own = openMPThread();
   if (!Own)
     return;

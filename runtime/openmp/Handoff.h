@@ -13,7 +13,8 @@
 namespace cygnet::runtime {
 
 struct Handoff {
-  layout::NodeHead *Path;
+  /// Null where nothing is collected.
+  Node *Path;
   /// Changes when the region or task ends.
   uint64_t Epoch;
   ompt_data_t GuestData;
@@ -26,7 +27,7 @@ struct Detour {
   enum class Kind : uint8_t { Region, ImplicitTask, Task, Wait, Target };
   Kind Cause;
   /// Null if the detour changed nothing.
-  layout::NodeHead *Before;
+  layout::Edge *Before;
   /// For a task, itself and the one it suspended.
   const ompt_data_t *Task;
   const ompt_data_t *Suspended;
@@ -60,11 +61,13 @@ inline Handoff *handoffIn(const ompt_data_t *Data) {
 /// Puts the calling thread's current node into \p Data.
 void handOff(ompt_data_t &Data);
 void endHandoff(ompt_data_t *Data);
-/// The calling thread's own node for the path in \p From.
-layout::NodeHead *takeOver(const Handoff &From);
+/// The calling thread's own row for the path in \p From.
+layout::Edge *takeOver(const Handoff &From);
+
+inline layout::Edge *rowOf(Node *Any) { return Any ? Any->Row : nullptr; }
 
 /// Makes \p To current, unless it is null, until the detour ends.
-void beginDetour(Detour::Kind Cause, layout::NodeHead *To,
+void beginDetour(Detour::Kind Cause, layout::Edge *To,
                  const ompt_data_t *Task = nullptr,
                  const ompt_data_t *Suspended = nullptr);
 /// Ends the innermost detour of this kind, and any inside it.

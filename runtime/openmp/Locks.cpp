@@ -93,7 +93,7 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
     return;
   Pending = {Lock, isTest(Kind) ? nullptr : Current};
   if (Pending.Waiter)
-    publish(threadSlots().Current, Lock);
+    setCurrentNode(Lock);
   else
     record(Lock->Counts.Tests);
 }
@@ -105,7 +105,7 @@ static DetailedNode *endAttempt() {
   if (!Lock)
     return nullptr;
   if (Waiter)
-    publish(threadSlots().Current, Waiter);
+    setCurrentNode(Waiter);
   ++Lock->Calls;
   record(Waiter ? Lock->Counts.Sets : Lock->Counts.TestsOk);
   return Lock;

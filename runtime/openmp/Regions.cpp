@@ -24,7 +24,7 @@ static void beginParallel(ompt_data_t *Task, const ompt_frame_t *Frame,
       nullptr);
   Node *Current = currentNode();
   beginDetour(Detour::Kind::Region,
-              Current && Site ? &findChild(*Current, *Site) : nullptr);
+              Current && Site ? findChild(*Current, *Site).Row : nullptr);
   handOff(*Region);
   tellGuest(ompt_callback_parallel_begin, Task, Frame, Region, Threads, Flags,
             Code);
@@ -77,7 +77,7 @@ static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
       Wait = &findChild(*Wait, (IsForTasks ? TaskWait : BarrierWait).Site);
       ++Wait->Calls;
     }
-    beginDetour(Detour::Kind::Wait, Wait);
+    beginDetour(Detour::Kind::Wait, rowOf(Wait));
   } else if (const Detour *Last = innermostDetour();
              Last && Last->Cause != Detour::Kind::ImplicitTask) {
     endDetour(Detour::Kind::Wait);

@@ -24,7 +24,7 @@ static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
   Node *Directive = Current && Site ? &findChild(*Current, *Site) : nullptr;
   if (Directive)
     ++Directive->Calls;
-  beginDetour(Detour::Kind::Target, Directive);
+  beginDetour(Detour::Kind::Target, rowOf(Directive));
 }
 
 static void noteTransfer(ompt_target_data_op_t Kind, size_t Bytes) {

@@ -7,6 +7,7 @@ set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp
   ${runtime}/host/Arena.cpp
   ${runtime}/host/Messages.cpp
+  ${runtime}/host/Rows.cpp
   ${runtime}/host/Settings.cpp
   ${runtime}/host/Sites.cpp
   ${runtime}/host/System.cpp

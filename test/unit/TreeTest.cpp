@@ -5,6 +5,7 @@
 #include "host/Tree.h"
 #include "Random.h"
 #include "host/Arena.h"
+#include "host/Rows.h"
 #include "host/Settings.h"
 #include <algorithm>
 #include <gtest/gtest.h>
@@ -27,17 +28,22 @@ struct Walker {
       Each.Site.Id = Choose.word() << Choose.below(12);
   }
 
-  void walk(Node &Parent, const IdPath &Path, int Depth) {
+  void walk(layout::Edge *Row, const IdPath &Path, int Depth) {
     for (size_t Calls = Depth ? Choose.below(12) : 0; Calls--;) {
       const layout::Site &Site = Sites[Choose.below(1 + Choose.below(60))].Site;
-      layout::NodeHead *Child = Parent.Slots[Site.Id & Parent.Mask];
-      if (Child->Id != Site.Id)
-        Child = &findChild(Parent, Site);
-      ++Child->Calls;
+      layout::Edge &Edge = Row[layout::placeOf(Site.Id)], *Child = Edge.Child;
+      if (Edge.Key == layout::keyOf(Site.Id)) {
+        ++Edge.Calls, ++Hits;
+      } else {
+        Node &Found = findChild(*ownerOf(Row), Site);
+        countMiss(*ownerOf(Row), Found);
+        Row = ownerOf(Row)->Row;
+        Child = Found.Row;
+      }
       IdPath Next(Path.begin(), std::find(Path.begin(), Path.end(), Site.Id));
       Next.push_back(Site.Id);
       ++Expected[Next];
-      walk(static_cast<Node &>(*Child), Next, Depth - 1);
+      walk(Child, Next, Depth - 1);
     }
   }
 
@@ -47,12 +53,13 @@ struct Walker {
       IdPath Path;
       for (Node *At = Each; At->Parent; At = At->Parent)
         Path.insert(Path.begin(), At->Id);
-      if (Each->Owner == &Paths && Each->Calls)
-        Calls[Path] += Each->Calls;
+      if (Each->Owner == &Paths && countCalls(*Each))
+        Calls[Path] += countCalls(*Each);
     }
     return Calls;
   }
 
+  uint64_t Hits = 0;
   Random Choose;
   Tree &Paths;
   std::vector<NamelessSite> Sites;
@@ -63,8 +70,9 @@ struct Walker {
 TEST(Tree, CountsEachFoldedPathExactly) {
   Walker Calls(8);
   for (int Round = 0; Round < 3000; ++Round)
-    Calls.walk(Calls.Paths.Top, {}, 3);
+    Calls.walk(Calls.Paths.Top.Row, {}, 3);
   EXPECT_TRUE(Calls.recorded() == Calls.Expected);
+  EXPECT_GT(Calls.Hits, 10000U);
 }
 
 TEST(Tree, KeepsCountsPerFunctionAtTheLimit) {
@@ -72,7 +80,7 @@ TEST(Tree, KeepsCountsPerFunctionAtTheLimit) {
   uint64_t Limit = (memoryUsed() + (64 << 10)) / 3 * 4;
   uint64_t Before = std::exchange(Configured.MaxMemory, Limit);
   for (int Round = 0; Round < 100; ++Round)
-    Calls.walk(Calls.Paths.Top, {}, 4);
+    Calls.walk(Calls.Paths.Top.Row, {}, 4);
   Configured.MaxMemory = Before;
 
   auto ByFunction = [](const std::map<IdPath, uint64_t> &ByPath) {

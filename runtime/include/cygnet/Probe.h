@@ -35,30 +35,43 @@ struct Site {
   uint8_t Flags;
 };
 
-/// The part of a call tree's node that probes use:
+/// A call from one node of the tree to another, where a probe finds it at once.
+///
+/// A node is known to probes by its *row*: RowLength consecutive edges, in
+/// which each function has a fixed place. Rows overlap, and most of a row's
+/// edges are empty or another row's. A key that matches can only be this row's,
+/// since the same function has another place in every other.
 ///
 ///   Parent = Thread.Current
-///   Child = Parent->Slots[Id & Parent->Mask]
-///   if (Child->Id != Id) Child = miss(Site), Parent = Thread.Current
-///   ++Child->Calls, Thread.Current = Child
+///   Edge = Parent + placeOf(Id)
+///   if (Edge->Key == keyOf(Id)) ++Edge->Calls, Child = Edge->Child
+///   else Child = miss(Site), Parent = Thread.Current
+///   Thread.Current = Child
 ///   ...
 ///   Thread.Current = Parent
-///
-/// Mask is read before Slots: a signal handler may grow the table in between.
-struct NodeHead {
-  uint64_t Id;
+struct Edge {
+  /// 0 if empty. Once set, it never changes.
+  uint32_t Key;
   uint64_t Calls;
-  uint64_t Mask;
-  NodeHead **Slots;
+  /// The callee's row.
+  Edge *Child;
+  /// For the runtime: the node whose row starts here.
+  void *RowOwner;
 };
 
-/// This bit is set in the address of the nodes beneath which a program with
-/// context roots collects nothing, and in no other node's.
+inline constexpr uint64_t RowLength = 1024;
+constexpr uint64_t placeOf(uint64_t Id) { return Id % RowLength; }
+constexpr uint32_t keyOf(uint64_t Id) { return Id >> 32 ? Id >> 32 : 1; }
+
+/// This bit is set in the address of the rows beneath which a program with
+/// context roots collects nothing, and in no other row's.
 inline constexpr uintptr_t IdleBit = 8;
+
+inline constexpr int RedZoneBytes = 128;
 
 /// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
 struct ThreadSlots {
-  NodeHead *Current;
+  Edge *Current;
   /// Names the OpenMP construct whose runtime call is in progress.
   const Site *Construct;
 };
@@ -100,12 +113,15 @@ extern "C" {
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
     __attribute__((tls_model("initial-exec")));
 
-/// The child of the current node for this site. May replace the current node.
-cygnet::layout::NodeHead *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
-/// Counts an entry, and gives the root's node or, if not collected, an idle
+/// Counts a call and gives the callee's row. May move the current row.
+///
+/// x86-64 also has `miss_anywhere`, which needs no stack frame in its caller.
+/// It is called with the stack pointer RedZoneBytes lower, and gives them back.
+/// It takes and gives its value in rax, and keeps all other general registers.
+cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
+/// Counts an entry, and gives the root's row or, if not collected, an idle
 /// one.
-cygnet::layout::NodeHead *
-    CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
+cygnet::layout::Edge *CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
 /// Called by a constructor in each file whose lists have context roots.
 void CYGNET_ENTRY(use_roots)();
 /// Around `exec` and `_exit`, which run no destructors.

@@ -1,0 +1,45 @@
+//===- Rows.h - The edges that probes find by themselves ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A node starts with an empty row. Only calls that are made often get an edge,
+// so rows stay sparse and rarely collide. When they do, the node moves to a new
+// row; the old one stays valid, since a running function may have it.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ROWS_H
+#define CYGNET_HOST_ROWS_H
+
+#include "host/Tree.h"
+
+namespace cygnet::runtime {
+
+/// A thread's row is the first of these until its first probe, and the second
+/// inside a root's entry that is not collected.
+struct alignas(2 * layout::IdleBit) IdleEdges {
+  char Offset[layout::IdleBit];
+  layout::Edge Edges[layout::RowLength + 1];
+};
+extern IdleEdges IdleRows;
+
+inline layout::Edge *uncollectedRow() { return &IdleRows.Edges[1]; }
+
+inline bool isIdle(const layout::Edge *Row) {
+  return reinterpret_cast<uintptr_t>(Row) & layout::IdleBit;
+}
+
+inline Node *ownerOf(const layout::Edge *Row) {
+  return static_cast<Node *>(readShared(Row->RowOwner));
+}
+
+/// Needs Structure held.
+bool giveEmptyRow(Node &New);
+
+/// Counts a call that the row of \p Parent had no edge for, and may add one.
+void countMiss(Node &Parent, Node &Child);
+
+/// All calls of \p Any since the program started.
+uint64_t countCalls(const Node &Any);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_ROWS_H
