@@ -5,7 +5,8 @@ cygnet_add_library(CygnetPlacement
   placement/Coroutines.cpp
   placement/IRFrontend.cpp
   placement/Outlined.cpp
-  placement/Safety.cpp)
+  placement/Safety.cpp
+  placement/TailCalls.cpp)
 target_link_libraries(CygnetPlacement PUBLIC CygnetSelection CygnetLayouts)
 
 cygnet_add_library(CygnetProbes
@@ -14,6 +15,7 @@ cygnet_add_library(CygnetProbes
   probes/Counters.cpp
   probes/DeviceCounters.cpp
   probes/Hooks.cpp
+  probes/Miss.cpp
   probes/Probe.cpp
   probes/Profile.cpp
   probes/Site.cpp)

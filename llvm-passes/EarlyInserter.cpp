@@ -5,7 +5,6 @@
 #include "EarlyInserter.h"
 #include "placement/HookNames.h"
 #include "probes/Hooks.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -38,10 +37,10 @@ bool EarlyInserter::mayTakeAddress(const Decision &Made) const {
 }
 
 static bool isProbeCall(const CallInst &Call) {
-  const Value *Callee = Call.getCalledOperand();
-  if (const auto *Asm = dyn_cast<InlineAsm>(Callee))
-    return StringRef(Asm->getAsmString()).contains("__cygnet_");
-  return Callee->getName().starts_with("__cyg");
+  // An asm has its callee as an argument.
+  return any_of(Call.operands(), [](const Value *Operand) {
+    return isa<Function>(Operand) && Operand->getName().starts_with("__cyg");
+  });
 }
 
 /// Raises the inliner's threshold for \p F by more than its probe costs.

@@ -14,7 +14,8 @@ using namespace llvm;
 namespace cygnet {
 
 bool isProbedEarly(const Decision &Made) {
-  return Made.Choice.IsNamed || Made.Region;
+  // Fortran's main program would vanish into a `main` that has no probe.
+  return Made.Choice.IsNamed || Made.Region || Made.F->getName() == "_QQmain";
 }
 
 static SiteName nameSite(const Decision &Made, bool IsEarly, Frontend &Source) {

@@ -39,7 +39,7 @@ foreach(library cygnet-runtime cygnet-runtime-static)
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${library} PRIVATE . include)
   target_compile_options(${library} PRIVATE
-    -O2 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
+    -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
     -ftls-model=initial-exec)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION 1)

@@ -3,7 +3,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "probes/Profile.h"
-#include "llvm/IR/InlineAsm.h"
+#include "placement/TailCalls.h"
+#include "probes/Miss.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/TargetParser/Triple.h"
@@ -70,36 +71,6 @@ static Value *isCollecting(IRBuilder<> &Builder, Value *Row) {
       Builder.CreatePtrToInt(Row, Builder.getInt64Ty()), layout::IdleBit));
 }
 
-/// A real call would make every path through a function set up a stack frame.
-static Value *callMissOnX86(IRBuilder<> &Builder, Value *Site) {
-  std::string Constraints = "={ax},0,~{memory},~{dirflag},~{fpsr},~{flags}";
-  for (int Number = 0; Number < 32; ++Number)
-    Constraints += ",~{xmm" + std::to_string(Number) + "}";
-  for (int Number = 0; Number < 8; ++Number)
-    Constraints += ",~{k" + std::to_string(Number) + "}";
-  PointerType *Pointer = Builder.getPtrTy();
-  CallInst *Call = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Pointer, {Pointer}, false),
-                     "leaq -" + std::to_string(layout::RedZoneBytes) +
-                         "(%rsp), %rsp\n\tcallq *" CYGNET_ENTRY_NAME(
-                             miss_anywhere) "@GOTPCREL(%rip)",
-                     Constraints, /*hasSideEffects=*/true),
-      Site);
-  Call->setDoesNotThrow();
-  Call->setNoSanitizeMetadata();
-  return Call;
-}
-
-static bool isX86_64(const Module &M) {
-  return Triple(M.getTargetTriple()).getArch() == Triple::x86_64;
-}
-
-static Value *callMiss(IRBuilder<> &Builder, GlobalVariable *Site) {
-  if (isX86_64(*Site->getParent()))
-    return callMissOnX86(Builder, Site);
-  return emitCall(Builder, CYGNET_ENTRY_NAME(miss), Builder.getPtrTy(), Site);
-}
-
 using Branch = function_ref<Probe::State()>;
 
 /// Emits both branches, and gives the values of the one that ran.
@@ -136,8 +107,9 @@ public:
       : Site(emitSite(*F.getParent(), EncodedSite)), Id(siteId(EncodedSite)) {}
 
   State enter(IRBuilder<> &Builder) override {
-    return descend(Builder, loadCurrent(Builder));
+    return LastEntry = descend(Builder, loadCurrent(Builder));
   }
+  void keepTailCall(const TailCall &Site) const;
   void exit(IRBuilder<> &Builder, const State &Rows) override {
     storeCurrent(Builder, Rows[0]);
   }
@@ -151,6 +123,7 @@ protected:
 
   GlobalVariable *Site;
   uint64_t Id;
+  State LastEntry;
 };
 
 class UnderRootsProbe final : public PathProbe {
@@ -158,10 +131,10 @@ public:
   using PathProbe::PathProbe;
   State enter(IRBuilder<> &Builder) override {
     Value *Parent = loadCurrent(Builder);
-    return emitEither(
-        Builder, isCollecting(Builder, Parent),
-        [&] { return descend(Builder, Parent); },
-        [&] { return State{Parent, Parent}; });
+    return LastEntry = emitEither(
+               Builder, isCollecting(Builder, Parent),
+               [&] { return descend(Builder, Parent); },
+               [&] { return State{Parent, Parent}; });
   }
 };
 
@@ -187,7 +160,7 @@ Probe::State PathProbe::descend(IRBuilder<> &Builder, Value *Parent) {
   State Rows = emitEither(
       Builder, Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(Id))),
       [&] {
-        Value *Child = callMiss(Builder, Site);
+        Value *Child = emitMiss(Builder, *Site);
         return State{loadCurrent(Builder), Child};
       },
       [&] {
@@ -201,6 +174,26 @@ Probe::State PathProbe::descend(IRBuilder<> &Builder, Value *Parent) {
       });
   storeCurrent(Builder, Rows[1]);
   return Rows;
+}
+
+/// Endless tail recursion must not fill the stack. A recursive call has folded
+/// onto an ancestor, so it loses nothing by leaving before its tail call.
+void PathProbe::keepTailCall(const TailCall &Site) const {
+  IRBuilder<> Builder(Site.Before);
+  auto Depth = [&](Value *Row) {
+    return load(Builder, Builder.getInt32Ty(),
+                field(Builder, Row, offsetof(Edge, RowDepth)));
+  };
+  Value *CallerDepth = Depth(LastEntry[0]);
+  Value *IsRecursive = Builder.CreateICmpULE(Depth(LastEntry[1]), CallerDepth);
+  Instruction *End =
+      SplitBlockAndInsertIfThen(IsRecursive, Site.Before, /*Unreachable=*/true);
+  moveTo(Builder, End);
+  storeCurrent(Builder, LastEntry[0]);
+  Site.Copy->insertInto(End->getParent(), End->getIterator());
+  Builder.CreateRet(
+      Builder.getCurrentFunctionReturnType()->isVoidTy() ? nullptr : Site.Copy);
+  End->eraseFromParent();
 }
 
 static bool canForwardToCopy(const Function &F) {
@@ -248,7 +241,12 @@ template <typename Kind>
 static void insertPathProbe(Function &F, BoundaryFinder &Finder,
                             StringRef EncodedSite) {
   Kind Inserted(F, EncodedSite);
+  SmallVector<TailCall> TailCalls;
+  if (!std::is_same_v<Kind, RootProbe>)
+    TailCalls = prepareRecursiveTailCalls(F);
   insertProbe(F, Finder.prepare(F), Inserted);
+  for (const TailCall &Each : TailCalls)
+    Inserted.keepTailCall(Each);
 }
 
 void insertProfileProbe(Function &F, BoundaryFinder &Finder,
@@ -256,7 +254,8 @@ void insertProfileProbe(Function &F, BoundaryFinder &Finder,
                         bool MayBeCopied) {
   if (!UnderRoots)
     insertPathProbe<PathProbe>(F, Finder, EncodedSite);
-  else if (MayBeCopied && isX86_64(*F.getParent()) && canForwardToCopy(F))
+  else if (MayBeCopied && Triple(F.getParent()->getTargetTriple()).isX86() &&
+           canForwardToCopy(F))
     insertPathProbe<PathProbe>(forwardToCopy(F), Finder, EncodedSite);
   else
     insertPathProbe<UnderRootsProbe>(F, Finder, EncodedSite);

@@ -8,6 +8,7 @@
 #include "host/Writer.h"
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 namespace cygnet::runtime {
@@ -35,6 +36,28 @@ static mode_t fileType(const char *Path) {
              : 0;
 }
 
+bool isStream(const char *Path) {
+  mode_t Type = fileType(Path);
+  return (Type && Type != S_IFREG) || after(Path, "/dev/std") ||
+         after(Path, "/dev/fd/") || after(Path, "/proc/self/fd/");
+}
+
+/// Gives a descriptor to close. Someone else may hold the lock for good, so
+/// this does not wait long.
+static long lockFolderOf(const PathString &Path) {
+  static PathString Folder;
+  Folder.truncate(0);
+  (Folder << Path.data()).truncate(baseName(Path.data()) - Path.data());
+  long File = kernel(SYS_openat, AT_FDCWD, Folder.data(), O_RDONLY | O_CLOEXEC);
+  constexpr unsigned Patience = 1000;
+  for (unsigned Tries = 0;
+       Tries < Patience &&
+       kernel(SYS_flock, File, LOCK_EX | LOCK_NB) == -EWOULDBLOCK;
+       ++Tries)
+    backOff(Tries);
+  return File;
+}
+
 static bool isInUse(const char *Path) {
   format::Process Owner;
   return readProcess(Path, Owner) && Owner.BirthTicks &&
@@ -53,7 +76,7 @@ static void addSuffix(PathString &Path, const char *Tag, uint64_t Number) {
 }
 
 void chooseFileName(PathString &Path, const format::Process &Process,
-                    const char *Directory, bool IsForked) {
+                    const char *Directory, bool IsForked, void (*Claim)()) {
   const char *Pattern = Configured.ProfileFile ? Configured.ProfileFile : "";
   uint64_t Rank = Process.RankPlusOne ? Process.RankPlusOne - 1 : 0;
   bool HasPid = false, HasRank = false;
@@ -80,9 +103,9 @@ void chooseFileName(PathString &Path, const format::Process &Process,
     if (Process.RankPlusOne)
       Path << "-rank" << Rank;
     Path << format::Extension;
-    return;
+    return Claim();
   }
-  if (Type && Type != S_IFREG)
+  if (isStream(Path.data()))
     return;
   // Replacing the file must not replace a link to it.
   static char Resolved[PATH_MAX];
@@ -92,10 +115,17 @@ void chooseFileName(PathString &Path, const format::Process &Process,
   }
   if (Rank && !HasRank && !HasPid)
     addSuffix(Path, "rank", Rank);
-  if (IsForked && !HasPid)
+  long Lock = HasPid ? -1 : lockFolderOf(Path);
+  // A child that was forked and then called exec stays clear of its parent.
+  static PathString OfChild;
+  OfChild.truncate(0);
+  addSuffix(OfChild << Path.data(), "", Process.Pid);
+  if (!HasPid && (IsForked || isInUse(OfChild.data())))
     addSuffix(Path, "", Process.Pid);
   while (!Path.isCut() && isInUse(Path.data()))
     addSuffix(Path, "", Process.Pid);
+  Claim();
+  kernel(SYS_close, Lock);
 }
 
 } // namespace cygnet::runtime

@@ -17,8 +17,12 @@ uint64_t birthTicks(uint64_t Pid);
 
 /// Expands CYGNET_PROFILE_FILE for \p Process into an absolute path that no
 /// other running process, forked parent or earlier `exec` image is using.
+/// \p Claim writes the file, before another process can choose the same.
 void chooseFileName(PathString &Path, const format::Process &Process,
-                    const char *Directory, bool IsForked);
+                    const char *Directory, bool IsForked, void (*Claim)());
+
+/// A device, pipe or open descriptor cannot be replaced, and gets one profile.
+bool isStream(const char *Path);
 
 } // namespace cygnet::runtime
 

@@ -42,10 +42,6 @@ static void noteOpenMPLibraries() {
 static void beginProfile(bool IsForked) {
   int Saved = errno;
   openOutput(IsForked);
-  {
-    Critical Saving(Output);
-    saveProfile(Occasion::Start);
-  }
   startSampler();
   errno = Saved;
 }

@@ -92,6 +92,8 @@ const char *describeGap(Gap Kind) {
       "entered.",
       "Some threads are missing: they started when CYGNET_MAX_MEMORY was used "
       "up.",
+      "Recursion is folded: in a -> b -> a, the inner call and its time are "
+      "with the outer a, and not beneath b.",
   };
   static_assert(sizeof(Sentences) / sizeof(*Sentences) == sizeof(Gaps));
   auto Index = static_cast<size_t>(Kind);

@@ -31,6 +31,7 @@ enum class Gap : uint8_t {
   DeviceCountsLost,
   NoRootEntered,
   ThreadsLost,
+  MutualRecursion,
   Count,
 };
 

@@ -10,7 +10,6 @@
 #include "host/Threads.h"
 #include "host/Writer.h"
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 
 namespace cygnet::runtime {
@@ -59,7 +58,10 @@ void openOutput(bool IsForked) {
     Process.Host = textOf(Own->System.nodename);
     Process.Program = textOf(Own->Program);
   }
-  chooseFileName(Own->Path, Process, Own->Directory, IsForked);
+  chooseFileName(Own->Path, Process, Own->Directory, IsForked, [] {
+    Critical Saving(Output);
+    saveProfile(Occasion::Start);
+  });
 }
 
 bool ownsOutput() {
@@ -74,18 +76,15 @@ static int writeTo(const char *Path, int Flags) {
   if (File < 0)
     return static_cast<int>(-File);
   // O_NONBLOCK was only for opening a pipe that has no reader.
-  kernel(SYS_fcntl, File, F_SETFL, 0);
+  kernel(SYS_fcntl, File, F_SETFL, Flags & O_APPEND);
   int Error = writeProfile(File, Own->Process);
   long Closed = kernel(SYS_close, File);
   return Error ? Error : static_cast<int>(-Closed);
 }
 
 static int replaceFile(const char *Path, bool IsLast) {
-  struct stat Status;
-  // A device or pipe cannot be replaced, so it gets the one last version.
-  if (kernel(SYS_newfstatat, AT_FDCWD, Path, &Status, 0) == 0 &&
-      !S_ISREG(Status.st_mode))
-    return IsLast ? writeTo(Path, O_NONBLOCK) : 0;
+  if (isStream(Path))
+    return IsLast ? writeTo(Path, O_NONBLOCK | O_APPEND) : 0;
 
   PathString &Temporary = Own->Temporary;
   Temporary.truncate(0);
@@ -110,7 +109,7 @@ int saveProfile(Occasion Why, const char *OtherPath) {
   if (Why == Occasion::Periodic && Own->IsPaused)
     return 0;
   format::Process &Process = Own->Process;
-  Process.Complete = Why == Occasion::End || Why == Occasion::Requested;
+  Process.Complete = Why == Occasion::End || OtherPath;
   Process.WallNs = monotonicNs() - Own->StartNs;
   Process.Threads = threadsSeen();
   Process.MemoryUsed = memoryUsed();

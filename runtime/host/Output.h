@@ -17,7 +17,8 @@ extern Mutex Output;
 
 inline constexpr uint64_t SamplePeriod = Millisecond;
 
-/// Names this process's file. Call once per process, with a single thread.
+/// Names this process's file and writes it. Call once per process, with a
+/// single thread.
 void openOutput(bool IsForked);
 
 /// False in a child made by vfork or a raw clone, which must leave it alone.

@@ -55,8 +55,26 @@ asm(".pushsection .text\n"
 // clang-format on
 #endif
 
-// Each entry stands by itself, also one inside another root or inside itself:
-// that way no call is in two trees, and each tree scales by its own counts.
+static bool isInside(const layout::Edge *Row, const Node &Root) {
+  const Node *At = isIdle(Row) ? nullptr : ownerOf(Row);
+  while (At && At != &Root)
+    At = At->Parent;
+  return At;
+}
+
+/// A recursive entry goes with the outer one, so that it is seen whole. One
+/// inside another root does not: each tree scales by its own counts.
+static bool isCollected(DetailedNode &Root) {
+  const layout::Edge *Row = threadSlots().Current;
+  if (Row == skippedRow(Root))
+    return false;
+  if (isInside(Row, Root))
+    return true;
+  bool IsDue = Root.Countdown == 0;
+  Root.Countdown = (IsDue ? Configured.SampleEvery : Root.Countdown) - 1;
+  return IsDue;
+}
+
 layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
   Thread *Own = thisThread();
   if (!Own || !isRecording())
@@ -64,14 +82,20 @@ layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
   Node &Root = findChild(Own->Paths.Top, *Site);
   if (DetailedNode *Detailed = detailsOf(Root)) {
     record(Detailed->Counts.Entries);
-    if (Detailed->Countdown) {
-      --Detailed->Countdown;
-      return uncollectedRow();
-    }
-    Detailed->Countdown = Configured.SampleEvery - 1;
+    if (!isCollected(*Detailed))
+      return skippedRow(Root);
   }
   ++Root.Calls;
   return readShared(Root.Row);
 }
 
-void CYGNET_ENTRY(use_roots)() { UsesRoots = true; }
+void CYGNET_ENTRY(use_roots)() {
+  layout::Edge *&Row = threadSlots().Current;
+  // A plugin with roots does not stop a program that collects everything.
+  if (!isIdle(Row) && ownerOf(Row)->Parent)
+    return;
+  UsesRoots = true;
+  // A library's constructor may have run probes already.
+  if (!isIdle(Row))
+    publish(Row, FirstRow);
+}

@@ -34,6 +34,7 @@ bool giveEmptyRow(Node &New) {
     return false;
   chargeMemory(sizeof(Edge));
   Next->RowOwner = &New;
+  Next->RowDepth = New.Parent ? New.Parent->Row->RowDepth + 1 : 0;
   New.Row = Next++;
   return true;
 }
@@ -108,6 +109,7 @@ static void moveRow(Node &Parent, Node &Wanted) {
   Edge *Row = chooseRow(Parent, Wanted);
   if (!Row)
     return;
+  Row->RowDepth = Parent.Row->RowDepth;
   publish(Row->RowOwner, &Parent);
   addEdge(Row, Wanted);
   forEachEdge(Parent, [&](Node &Child) { addEdge(Row, Child); });

@@ -13,15 +13,23 @@
 
 namespace cygnet::runtime {
 
-/// A thread's row is the first of these until its first probe, and the second
-/// inside a root's entry that is not collected.
+/// Rows with no edges and no node, beneath which nothing is collected.
 struct alignas(2 * layout::IdleBit) IdleEdges {
+  static constexpr uint64_t RootRows = 1024;
   char Offset[layout::IdleBit];
-  layout::Edge Edges[layout::RowLength + 1];
+  layout::Edge Edges[2 + RootRows + layout::RowLength];
 };
 extern IdleEdges IdleRows;
 
+/// A thread's row until its first probe, and outside all roots.
+inline constexpr layout::Edge *FirstRow = &IdleRows.Edges[0];
+
 inline layout::Edge *uncollectedRow() { return &IdleRows.Edges[1]; }
+
+/// The row inside an entry of \p Root that is not collected.
+inline layout::Edge *skippedRow(const Node &Root) {
+  return &IdleRows.Edges[2 + Root.Where->Number % IdleEdges::RootRows];
+}
 
 inline bool isIdle(const layout::Edge *Row) {
   return reinterpret_cast<uintptr_t>(Row) & layout::IdleBit;

@@ -82,8 +82,12 @@ public:
 private:
   size_t Size = 0;
   bool IsCut = false;
-  // Not zeroed, which would be a call to memset.
-  char Data[Capacity];
+  // A union, so that it is not zeroed, which would be a call to memset, and so
+  // that a static one needs no constructor.
+  union {
+    char Unset = '\0';
+    char Data[Capacity];
+  };
 };
 
 } // namespace cygnet::runtime

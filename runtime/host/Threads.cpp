@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread) = {
-    &cygnet::runtime::IdleRows.Edges[0], nullptr};
+    cygnet::runtime::FirstRow, nullptr};
 
 namespace cygnet::runtime {
 
@@ -87,7 +87,7 @@ Node *currentNode() {
   layout::Edge *Row = threadSlots().Current;
   if (!isIdle(Row))
     return ownerOf(Row);
-  Thread *Own = Row != uncollectedRow() && !UsesRoots ? thisThread() : nullptr;
+  Thread *Own = Row == FirstRow && !UsesRoots ? thisThread() : nullptr;
   if (!Own)
     return nullptr;
   setCurrentNode(&Own->Paths.Top);

@@ -4,6 +4,7 @@
 
 #include "host/Tree.h"
 #include "host/Arena.h"
+#include "host/Messages.h"
 #include "host/Rows.h"
 
 namespace cygnet::runtime {
@@ -31,7 +32,8 @@ DetailedNode *detailsOf(Node &Any) {
              : nullptr;
 }
 
-static bool initialise(Node &New, Tree &Owner) {
+static bool initialise(Node &New, Tree &Owner, Node *Parent) {
+  New.Parent = Parent;
   New.Owner = &Owner;
   New.Mask = Node::InlineSlots - 1;
   New.Slots = New.FirstSlots;
@@ -42,10 +44,9 @@ static Node *addNode(Node &Parent, const layout::Site &Site, Need Level) {
   size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
   const KnownSite *Known = hasRoom(Bytes, Level) ? addSite(Site) : nullptr;
   auto *New = static_cast<Node *>(Known ? allocate(Bytes, Level) : nullptr);
-  if (!New || !initialise(*New, *Parent.Owner))
+  if (!New || !initialise(*New, *Parent.Owner, &Parent))
     return nullptr;
   New->Id = Site.Id;
-  New->Parent = &Parent;
   New->Where = Known;
   publish(LastNode ? LastNode->Next : FirstNode, New);
   publish(LastNode, New);
@@ -53,7 +54,7 @@ static Node *addNode(Node &Parent, const layout::Site &Site, Need Level) {
 }
 
 bool plantTree(Tree &New) {
-  return initialise(New.Top, New) &&
+  return initialise(New.Top, New, nullptr) &&
          (New.Folded = addNode(New.Top, firstSite()->Site, Need::Essential));
 }
 
@@ -116,6 +117,8 @@ addChild(Node &Parent, const layout::Site &Site, Need Level) {
   if (!hasRoom(slotsWanted(Parent) * sizeof(void *) + NodeBytes, Level))
     return Child;
 
+  if (Child && Child != &Parent)
+    setGap(Gap::MutualRecursion);
   Critical Changing(Structure);
   if (Node *Known = lookUpChild(Parent, Site.Id))
     return Known;

@@ -67,17 +67,23 @@ static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
     publish(Self->RegionEpoch, nullptr);
 }
 
+static void beginWait(const NamelessSite &Kind) {
+  Node *Wait = currentNode();
+  if (Wait) {
+    // With no path, as in libomp's helper threads, nobody is kept waiting.
+    Wait = &findChild(*Wait, (Wait->Parent ? Kind : IdleWorker).Site);
+    ++Wait->Calls;
+  }
+  beginDetour(Detour::Kind::Wait, rowOf(Wait));
+}
+
 static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
                    ompt_data_t *Region, ompt_data_t *Task, const void *Code) {
   if (Endpoint == ompt_scope_begin) {
-    bool IsForTasks =
-        Kind == ompt_sync_region_taskwait || Kind == ompt_sync_region_taskgroup;
-    Node *Wait = currentNode();
-    if (Wait) {
-      Wait = &findChild(*Wait, (IsForTasks ? TaskWait : BarrierWait).Site);
-      ++Wait->Calls;
-    }
-    beginDetour(Detour::Kind::Wait, rowOf(Wait));
+    beginWait(Kind == ompt_sync_region_taskwait ||
+                      Kind == ompt_sync_region_taskgroup
+                  ? TaskWait
+                  : BarrierWait);
   } else if (const Detour *Last = innermostDetour();
              Last && Last->Cause != Detour::Kind::ImplicitTask) {
     endDetour(Detour::Kind::Wait);
@@ -88,7 +94,10 @@ static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
 static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
                        ompt_data_t *Task, int Flags, int HasDependences,
                        const void *Code) {
-  if (Flags & ompt_task_explicit)
+  // A wait for dependences is reported as a task that completes when it ends.
+  if (Flags & ompt_task_taskwait)
+    beginWait(TaskWait);
+  else if (Flags & (ompt_task_explicit | ompt_task_target))
     handOff(*Task);
   tellGuest(ompt_callback_task_create, Parent, Frame, Task, Flags,
             HasDependences, Code);
@@ -97,6 +106,8 @@ static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
 static void scheduleTask(ompt_data_t *Prior, ompt_task_status_t Status,
                          ompt_data_t *Next) {
   tellGuest(ompt_callback_task_schedule, Prior, Status, Next);
+  if (Status == ompt_taskwait_complete)
+    return endDetour(Detour::Kind::Wait);
   bool Suspends = Status == ompt_task_switch || Status == ompt_task_yield;
   const Detour *Last = innermostDetour();
   // An untied task also leaves its thread by switching back.

@@ -12,6 +12,9 @@
 ! RUN: %{flang} -g %{flang-plugin} -mllvm -cygnet=profile %s -L%{build}/lib -lcygnet \
 ! RUN:   -Wl,-rpath,%{build}/lib -o app
 ! RUN: ./app && %{paths} . | FileCheck %s --check-prefix=PROFILE
+! RUN: %{flang} -O2 %{flang-plugin} -mllvm -cygnet=profile %s -L%{build}/lib -lcygnet \
+! RUN:   -Wl,-rpath,%{build}/lib -o app
+! RUN: rm *.cygprof && ./app && %{paths} . | grep '^main 1'
 ! PROFILE-DAG: ;mesh::solve;mesh::refine 2
 ! PROFILE-DAG: ;mesh::solve;mesh::solve::inner 1
 ! PROFILE-DAG: {{^(demo|main)}};legacy 1

@@ -6,6 +6,8 @@
 // RUN: cygnet export --format=json . | %{python} -c 'import json, sys; \
 // RUN:   [print(*row.values()) for row in json.load(sys.stdin)["targets"]]' | FileCheck %s
 
+// RUN: %{paths} . | grep '^main;main .target at app.c:[0-9]*. 1$'
+
 int main(void) {
   static char Bytes[1000];
   for (int I = 0; I < 3; ++I) {
@@ -15,5 +17,8 @@ int main(void) {
   }
 // CHECK-DAG: main [target data at app.c:[[@LINE+1]]] {{.*}}1 {{.*}}500 0
 #pragma omp target enter data map(to : Bytes[ : 500])
+#pragma omp target nowait
+  ;
+#pragma omp taskwait
   return Bytes[0] != 3;
 }

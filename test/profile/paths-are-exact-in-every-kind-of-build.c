@@ -6,7 +6,7 @@
 // RUN: for flags in '%{profile} -O1' '%{profile} -O3 -g -no-pie' '%{profile} -O2 -save-temps' \
 // RUN:     '%{profile} -O2 -flto -fuse-ld=lld' '%{profile} -O2 -flto=thin -fuse-ld=lld' \
 // RUN:     '%{profile} -O2 -static -s' '%{profile} -O2 -fsanitize=address,undefined' \
-// RUN:     '%{profile} -O2 -fsanitize=thread' \
+// RUN:     '%{profile} -O2 -fsanitize=thread' '%{profile} -O2 -masm=intel -fno-integrated-as -fno-pic -no-pie' \
 // RUN:     '--config=%{build}/share/cygnet/profile-%{llvm}-static.cfg -I%{inputs} -O2 -static-pie'; do \
 // RUN:   clang $flags -Werror -fprofile-list=app.list %s -o app && ./app && rm app && \
 // RUN:   %{paths} run.cygprof | sort | FileCheck %s --match-full-lines || exit 1; done

@@ -19,7 +19,7 @@
 
 // SAMPLED-DAG: 4000 40 {{.*}}handle
 // SAMPLED-DAG: 4000 40 {{.*}}inner
-// SAMPLED-DAG: 300 3 {{.*}}recursive
+// SAMPLED-DAG: 300 300 {{.*}}recursive
 
 #include "spin.h"
 #include <pthread.h>

@@ -52,6 +52,8 @@ struct Site {
 struct Edge {
   /// 0 if empty. Once set, it never changes.
   uint32_t Key;
+  /// The length of the path to the node whose row starts here.
+  uint32_t RowDepth;
   uint64_t Calls;
   /// The callee's row.
   Edge *Child;

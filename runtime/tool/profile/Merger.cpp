@@ -71,6 +71,7 @@ void Merger::add(const Records &File) {
   Merged.Processes.push_back(File.Process);
 
   std::vector<SiteId> Sites;
+  Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
   CallTree Tree = buildTree(File, Sites);

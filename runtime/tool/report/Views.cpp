@@ -29,6 +29,7 @@ std::vector<bool> Views::matching(StringRef Pattern) const {
 
 std::vector<bool> Views::named(StringRef Pattern) const {
   std::vector<bool> Marks;
+  Marks.reserve(Run.Sites.size());
   for (const Site &One : Run.Sites)
     Marks.push_back(One.Label == Pattern ||
                     (One.Kind == SiteKind::Function &&

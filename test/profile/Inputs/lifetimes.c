@@ -48,6 +48,8 @@ int main(int Count, char **Arguments) {
     execl("/no/such/program", "", NULL);
     work();
     execl(Arguments[0], Arguments[0], "alone", NULL);
+  } else if (!strcmp(What, "slow")) {
+    sleep(1);
   } else {
     // The sampler is no thread to libc, and has none of the program's files.
     close(0);
