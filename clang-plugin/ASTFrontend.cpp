@@ -84,24 +84,49 @@ Identity ASTFrontend::identify(StringRef Symbol, const Decl *Written) {
   return Who;
 }
 
+/// A lambda is named for the function that it is written in.
+static void printName(const FunctionDecl &Function,
+                      const PrintingPolicy &Policy, llvm::raw_ostream &Out) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  if (!Method || !Method->getParent()->isLambda())
+    return Function.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+  for (const DeclContext *Scope = Method->getParent()->getParent(); Scope;
+       Scope = Scope->getParent()) {
+    const auto *Named = dyn_cast<NamedDecl>(Scope);
+    if (const auto *Outer = dyn_cast<FunctionDecl>(Scope))
+      printName(*Outer, Policy, Out);
+    else if (Named)
+      Named->getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+    else
+      continue;
+    Out << "::";
+    break;
+  }
+  Out << "lambda::" << Function.getDeclName();
+}
+
 void ASTFrontend::addNames(Identity &Who, const FunctionDecl &Function) const {
   PrintingPolicy Policy = Compiler.getASTContext().getPrintingPolicy();
   Policy.AnonymousTagLocations = false;
-  // The demangler names lambdas better, and alike in every tool.
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
-  if (NeedsNames && !(Method && Method->getParent()->isLambda())) {
+  if (NeedsNames) {
     llvm::raw_string_ostream Name(Who.SourceName);
-    Function.getNameForDiagnostic(Name, Policy, /*Qualified=*/true);
+    printName(Function, Policy, Name);
   }
   if (!NeedsParameters)
     return;
-  SmallVector<std::string> Types;
-  for (const ParmVarDecl *Parameter : Function.parameters())
-    Types.push_back(Parameter->getType().getAsString(Policy));
-  if (Function.isVariadic())
-    Types.emplace_back("...");
-  Who.Parameters = "(" + llvm::join(Types, ", ") + ")" +
-                   (Method && Method->isConst() ? " const" : "");
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  for (bool AsWritten : {true, false}) {
+    SmallVector<std::string> Types;
+    for (const ParmVarDecl *Parameter : Function.parameters()) {
+      QualType Type = Parameter->getType();
+      Types.push_back(
+          (AsWritten ? Type : Type.getCanonicalType()).getAsString(Policy));
+    }
+    if (Function.isVariadic())
+      Types.emplace_back("...");
+    Who.Parameters.push_back("(" + llvm::join(Types, ", ") + ")" +
+                             (Method && Method->isConst() ? " const" : ""));
+  }
 }
 
 bool ASTFrontend::addVariants(Identity &Who,

@@ -56,6 +56,10 @@ llvm::Expected<Request> takeOverFlags(CompilerInstance &Compiler,
       llvm::any_of(Flags.PassPlugins, [](StringRef Library) {
         return llvm::sys::path::filename(Library).contains("cygnet");
       });
+  // The next step would overwrite this one's record, which has the verdicts.
+  if (size_t Extension = Flags.OptRecordFile.rfind(".opt.");
+      Flags.DisableLLVMPasses && Extension != std::string::npos)
+    Flags.OptRecordFile.insert(Extension, ".source");
   // The lines of OpenMP's directives. As for -Rpass, no DWARF is written.
   if (Language.OpenMP &&
       (isDeviceCompile(Compiler) ? Counts : Settings.Profile) &&

@@ -16,6 +16,7 @@
 #include "Passes.h"
 #include "llvm-passes/Compat.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -25,7 +26,7 @@ using namespace clang;
 namespace cygnet {
 namespace {
 
-class Consumer final : public ASTConsumer {
+class Consumer final : public ASTConsumer, ASTMutationListener {
 public:
   Consumer(CompilerInstance &Compiler, Request Wanted,
            std::unique_ptr<Selection> Lists)
@@ -35,9 +36,6 @@ public:
   void Initialize(ASTContext &) override {
     Generator = findCodeGenerator(Compiler);
     Source.emplace(Compiler, Generator, *Lists);
-    for (const std::string &Path : llvm::concat<const std::string>(
-             Wanted.Settings.Lists, Wanted.Settings.ScorepFilters))
-      addDependency(Compiler, Path);
     if (!Generator)
       return;
     emptyProfileList(Compiler);
@@ -55,7 +53,18 @@ public:
     InlineDefinitions.push_back(Function);
   }
 
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+
+  void CompletedImplicitDefinition(const FunctionDecl *Function) override {
+    if (!Function->isImplicit())
+      InlineDefinitions.push_back(const_cast<FunctionDecl *>(Function));
+  }
+
   void HandleTranslationUnit(ASTContext &) override {
+    // After the main file, which a dependency file's writer expects first.
+    for (const std::string &Path : llvm::concat<const std::string>(
+             Wanted.Settings.Lists, Wanted.Settings.ScorepFilters))
+      addDependency(Compiler, Path);
     reportFindings();
     if (!Generator)
       return;

@@ -97,13 +97,14 @@ static StringRef findObstacle(const Decision &Each, bool OnGpu) {
 
 /// Makes sure that no probe runs while one of \p Roots does. On the host they
 /// get copies of what they call, so that other callers are still reported.
-static void protect(const FunctionSet &Roots, StringRef What, bool MayCopy,
+static void protect(FunctionSet Roots, StringRef What, bool MayCopy,
                     MutableArrayRef<Decision> All) {
   if (Roots.empty())
     return;
   for (Decision &Each : All)
     if (Roots.contains(Each.F))
       Each.reject(("it is " + What).str());
+  Roots = withCallbacks(std::move(Roots));
   FunctionSet Reached = withCallees(Roots);
   if (MayCopy && any_of(All, [&](const Decision &Each) {
         return Each.isSelected() && Reached.contains(Each.F);

@@ -57,13 +57,12 @@ void HookPlanner::warnOfDeviceHooks() {
 }
 
 void HookPlanner::warnOfMissingPass() {
-  Source.warn(
-      nullptr,
-      Twine("this compile inlines in a later step, so ") +
-          (When == Time::ByClang
-               ? "Clang inserts the hooks, and exceptions lose their exits"
-               : "the hooks go in before inlining") +
-          "; add -fpass-plugin with the same library as -fplugin");
+  Source.warn(nullptr,
+              Twine("this compile inlines in a later step, so ") +
+                  (When == Time::ByClang
+                       ? "Clang inserts the hooks, without Cygnet's guarantees"
+                       : "the hooks go in before inlining") +
+                  "; add -fpass-plugin with the same library as -fplugin");
 }
 
 /// A `const` or `pure` function of another file gets hooks there.

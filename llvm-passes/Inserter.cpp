@@ -10,6 +10,7 @@
 #include "probes/Profile.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 
@@ -18,7 +19,11 @@ namespace cygnet {
 bool isTooSmall(const Function &F, unsigned MinSize) {
   // What only some optimisation levels emit must not change the verdict.
   size_t Size = count_if(instructions(F), [](const Instruction &I) {
-    return !I.isDebugOrPseudoInst() && !I.isLifetimeStartOrEnd();
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const auto *Jump = dyn_cast<BranchInst>(&I);
+    return !I.isDebugOrPseudoInst() && !I.isLifetimeStartOrEnd() &&
+           !(Call && Call->getIntrinsicID() == Intrinsic::expect) &&
+           !(Jump && Jump->isUnconditional());
   });
   if (Size >= MinSize)
     return false;

@@ -41,9 +41,22 @@ static HookRequest findHookRequest(const Module &M, const Options &Settings) {
                                 : HookRequest::BeforeInlining;
 }
 
+static void warnOfSourceRules(const Module &M, Selection &Lists,
+                              Frontend &Source) {
+  if (!isFortran(M) || !M.debug_compile_units().empty())
+    return;
+  for (const Rule &Each : Lists.rules().rules())
+    if (Each.About == Subject::Source)
+      return Source.warn(
+          Each.finding("source rules match nothing here, as Flang names no "
+                       "files without debug information",
+                       "compile with -g"));
+}
+
 static void instrumentFromIR(Module &M, Expected<Options> Parsed) {
   withSelection(M, std::move(Parsed),
                 [&](Options &Settings, Selection &Lists, Frontend &Source) {
+                  warnOfSourceRules(M, Lists, Source);
                   return instrument(M, {Settings, findHookRequest(M, Settings)},
                                     Lists, Source);
                 });

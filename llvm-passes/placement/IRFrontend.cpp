@@ -80,6 +80,8 @@ Identity IRFrontend::identify(StringRef Symbol) const {
         Debug && Debug->getName() != Symbol ? Debug->getName().lower() : "main";
   else if (IsFortran && Symbol.consume_back("_") && !Symbol.starts_with("_Q"))
     Who.SourceName = Symbol;
+  else if (IsFortran && Debug && !Symbol.starts_with("_Q"))
+    Who.SourceName = Debug->getName();
   return Who;
 }
 
@@ -89,9 +91,9 @@ Identity IRFrontend::describeGenerated(const Function &F) {
 
 static bool hasGeneratedName(StringRef Symbol) {
   static constexpr StringRef Starts[] = {
-      "_ZTh",       "_ZTv",      "_ZTc",     "_ZTW",
-      "_ZTH",       "_GLOBAL__", "__clang_", "__cxx_global",
-      "__tls_init", "__cuda_",   "__hip_",   "__dtor_"};
+      "_ZTh",      "_ZTv",     "_ZTc",         "_ZTW",       "_ZTH",
+      "_GLOBAL__", "__clang_", "__cxx_global", "__tls_init", "__cuda_",
+      "__hip_",    "__dtor_",  "_Fortran",     "__mlir_"};
   return any_of(Starts,
                 [&](StringRef Start) { return Symbol.starts_with(Start); }) ||
          Symbol.contains(".__await_suspend_wrapper") ||

@@ -76,6 +76,22 @@ FunctionSet withCallees(FunctionSet Roots) {
   return Roots;
 }
 
+FunctionSet withCallbacks(FunctionSet Roots) {
+  for (size_t Before = 0; Before != Roots.size();) {
+    Before = Roots.size();
+    FunctionSet Reached = withCallees(Roots);
+    auto IsPassedOn = [&](const Use &Reference) {
+      auto *Call = dyn_cast<CallBase>(Reference.getUser());
+      return Call && Call->isArgOperand(&Reference) &&
+             Reached.contains(Call->getFunction());
+    };
+    for (Function &F : *Roots.front()->getParent())
+      if (!F.isDeclaration() && !F.use_empty() && all_of(F.uses(), IsPassedOn))
+        Roots.insert(&F);
+  }
+  return Roots;
+}
+
 static bool canCopy(const Function &F) {
   // A label's address, or one in an asm, would still mean the original's.
   return !F.isInterposable() && !F.hasFnAttribute(Attribute::Naked) &&
@@ -124,19 +140,38 @@ static bool needsFolding(const Instruction &I) {
   return Call->hasFnAttr("dontcall-error") || Call->hasFnAttr("dontcall-warn");
 }
 
+static bool takesInteger(const Function &F) {
+  return any_of(F.args(),
+                [](const Argument &A) { return A.getType()->isIntegerTy(); });
+}
+
+/// The old way to say the same: `default: bad_size();`, defined nowhere.
+static bool mayCallUndefined(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const auto *Callee =
+      Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
+  const Function &F = *I.getFunction();
+  return Callee && Callee->isDeclaration() && !Callee->isIntrinsic() &&
+         Call->arg_empty() && Call->use_empty() && !Call->doesNotReturn() &&
+         !I.getParent()->isEntryBlock() && F.hasLocalLinkage() &&
+         F.hasFnAttribute(Attribute::InlineHint) && takesInteger(F);
+}
+
 FunctionSet findInlineOnly(Module &M) {
   FunctionSet Found;
   for (Function &F : M)
-    if (F.isDiscardableIfUnused() && any_of(instructions(F), needsFolding))
+    if (F.isDiscardableIfUnused() &&
+        any_of(instructions(F), [](Instruction &I) {
+          return needsFolding(I) || mayCallUndefined(I);
+        }))
       Found.insert(&F);
-  // An inline caller may only be passing its own argument on.
+  // A caller may only be passing its own argument on.
   for (size_t I = 0; I < Found.size(); ++I)
     for (User *Reference : Found[I]->users())
       if (auto *Call = dyn_cast<CallBase>(Reference))
         if (Function *Caller = Call->getFunction();
-            Caller->isDiscardableIfUnused() &&
-            (Caller->hasFnAttribute(Attribute::InlineHint) ||
-             Caller->hasFnAttribute(Attribute::AlwaysInline)))
+            Caller->isDiscardableIfUnused() && takesInteger(*Caller) &&
+            !all_of(Call->args(), IsaPred<Constant>))
           Found.insert(Caller);
   return Found;
 }

@@ -26,6 +26,10 @@ FunctionSet resolvers(llvm::Module &M);
 /// \p Roots and the definitions that they reach by direct calls.
 FunctionSet withCallees(FunctionSet Roots);
 
+/// \p Roots and the definitions whose only use is to be passed on by them or
+/// their callees, as to `qsort`.
+FunctionSet withCallbacks(FunctionSet Roots);
+
 /// Gives \p Roots private copies of everything they call, so that the originals
 /// can have probes. Returns the copies.
 FunctionSet copyCallees(const FunctionSet &Roots);

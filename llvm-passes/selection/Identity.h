@@ -17,8 +17,9 @@ struct Identity {
   llvm::SmallVector<std::string, 1> Symbols;
   /// The qualified name in the source, where a frontend knows it.
   std::string SourceName;
-  /// The parameter types as written: `(const char *, size_t) const`.
-  std::string Parameters;
+  /// The parameter types as written, `(const char *, size_t) const`, and then
+  /// fully qualified.
+  llvm::SmallVector<std::string, 0> Parameters;
   /// The defining file as the compiler spelled it, then as line markers do.
   llvm::SmallVector<std::string, 1> Files;
   std::string MainFile;

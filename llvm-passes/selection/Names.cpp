@@ -198,7 +198,12 @@ static void addSourceNames(Spellings &Names, StringRef Name) {
   addName(Names, withGnuLambdas(Name));
   std::string Plain = withoutHiddenScopes(Name);
   addName(Names, Plain);
-  addName(Names, withoutTemplateArguments(Plain));
+  std::string Bare = withoutTemplateArguments(Plain);
+  addName(Names, Bare);
+  // With the class's template arguments, but not the member's own.
+  std::string Member = "::" + StringRef(Bare).rsplit("::").second.str();
+  if (size_t At = Plain.rfind(Member + "<"); At != std::string::npos)
+    addName(Names, Plain.substr(0, At) + Member);
 }
 
 static void addWithParameters(Spellings &All, const Spellings &Names,
@@ -233,7 +238,14 @@ Spellings nameSpellings(const Identity &Function, bool WithParameters) {
   if (WithParameters) {
     addWithParameters(All, Names, Own.Parameters);
     addWithParameters(All, Names, withoutHiddenScopes(Own.Parameters));
-    addWithParameters(All, Names, Function.Parameters);
+    for (StringRef Parameters : Function.Parameters) {
+      addWithParameters(All, Names, Parameters);
+      addWithParameters(All, Names,
+                        replaceAll(Parameters, "unsigned int", "unsigned"));
+    }
+    // As c++filt prints it, which for a template is with its return type.
+    if (!Own.Parameters.empty())
+      addName(All, demangle(baseSymbol(Function.Symbols.front())), true);
   }
   return All;
 }

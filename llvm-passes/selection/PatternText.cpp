@@ -65,6 +65,8 @@ std::string functionGlob(StringRef Pattern) {
 }
 
 std::string pathGlob(StringRef Pattern) {
+  if (Pattern.ends_with("/"))
+    return pathGlob((Pattern + "*").str());
   size_t Wildcard = Pattern.find_first_of("*?[{\\");
   if (Wildcard == StringRef::npos)
     return normalPath(Pattern);
@@ -128,6 +130,10 @@ static std::optional<Doubt> doubtFunctionGlob(StringRef Pattern) {
 
 std::optional<Doubt> doubtPattern(StringRef Pattern, Subject About,
                                   Syntax Kind) {
+  if (auto [Name, Last] = Pattern.rsplit(':');
+      !Name.ends_with(":") && is_contained(ActionNames, Last))
+    return Doubt{quote(Last) + " is taken for part of the pattern",
+                 "write " + quote((Name + "=" + Last).str())};
   if (isPlainName(Pattern))
     return std::nullopt;
   for (StringRef Quote : {"\"", "'", "`", "\u201c", "\u2018"})

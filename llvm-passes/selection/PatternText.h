@@ -17,7 +17,8 @@ namespace cygnet {
 /// `{}` and `*` that are C++.
 std::string functionGlob(llvm::StringRef Pattern);
 
-/// A path pattern with its leading folders in normal form.
+/// A path pattern with its leading folders in normal form. A folder stands for
+/// all that is in it.
 std::string pathGlob(llvm::StringRef Pattern);
 
 struct Doubt {

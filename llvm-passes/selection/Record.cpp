@@ -10,7 +10,6 @@ namespace cygnet {
 
 static constexpr std::pair<StringRef, std::string Identity::*> TextFields[] = {
     {"SourceName", &Identity::SourceName},
-    {"Parameters", &Identity::Parameters},
     {"MainFile", &Identity::MainFile},
     {"Directory", &Identity::Directory},
 };
@@ -21,6 +20,8 @@ void writeIdentity(const Identity &Function,
     Add("Symbol", Symbol);
   for (const std::string &File : Function.Files)
     Add("SourceFile", File);
+  for (const std::string &Parameters : Function.Parameters)
+    Add("Parameters", Parameters);
   for (auto [Key, Field] : TextFields)
     if (!(Function.*Field).empty())
       Add(Key, Function.*Field);
@@ -33,6 +34,8 @@ void readIdentity(Identity &Function, StringRef Key, StringRef Value) {
     Function.Symbols.emplace_back(Value);
   else if (Key == "SourceFile")
     Function.Files.emplace_back(Value);
+  else if (Key == "Parameters")
+    Function.Parameters.emplace_back(Value);
   else if (Key == "Language")
     Function.IsFortran = Value == "Fortran";
   for (auto [FieldKey, Field] : TextFields)

@@ -14,7 +14,7 @@ static void decideWith(const Options &Settings, std::vector<TextFile> Lists,
   auto Made = Selection::create(Settings, std::move(Lists), Filters);
   if (!Made)
     return consumeError(Made.takeError());
-  Identity Function{{Name.str()}, Name.str(), "(int)",
+  Identity Function{{Name.str()}, Name.str(), {"(int)"},
                     {Name.str()}, "main.c",   "/none"};
   for (bool IsFortran : {false, true}) {
     Function.IsFortran = IsFortran;

@@ -4,7 +4,7 @@
 // RUN: clang %{hooks} -O2 -D_FORTIFY_SOURCE=2 %s -o %t
 // RUN: %{events} %t | FileCheck %s
 
-// CHECK: events: main(clamp.inline(tick tick tick tick) shift.inline checked.inline hinted.inline){{$}}
+// CHECK: events: main(clamp.inline(tick tick tick tick) shift.inline checked.inline wrapper.inline(hinted.inline) sized.inline){{$}}
 
 #include "trace.h"
 #include <emmintrin.h>
@@ -37,10 +37,21 @@ static inline int hinted(int By) {
   return By;
 }
 
+static int wrapper(int By) { return hinted(By); }
+
+void badSize(void);
+static inline int sized(int Size) {
+  if (Size != 4)
+    badSize();
+  return 0;
+}
+
 int main(void) {
   // Intrinsics, fortify wrappers and libc's inline functions are no events.
   char Text[8];
   memcpy(Text, "12\0", Input);
   int Sum = _mm_cvtsi128_si32(_mm_set1_epi32(atoi(Text)));
-  return clamp(Input) + shift(Input, 2) + checked(4) + hinted(1) + Sum != 32;
+  return clamp(Input) + shift(Input, 2) + checked(4) + wrapper(1) + sized(4) +
+             Sum !=
+         32;
 }

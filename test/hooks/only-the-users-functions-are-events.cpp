@@ -5,7 +5,7 @@
 // RUN:   %{events} %t | FileCheck %s || exit 1; done
 // RUN: clang++ -std=c++20 %{hooks} %s -o %t && %{events} %t > /dev/null
 
-// CHECK: events: Handle::Handle main(Pipe::write Pipe::~Pipe(Writer::~Writer) main::$_0::operator Handle::Handle Leaf::~Leaf(Writer::~Writer) Shared::Shared Node::Node(Node::Node)){{$}}
+// CHECK: events: Handle::Handle main(Pipe::write Pipe::~Pipe(Writer::~Writer) main::$_0::operator Handle::Handle Leaf::~Leaf(Writer::~Writer) Twig::~Twig(Writer::~Writer) Shared::Shared Node::Node(Node::Node)){{$}}
 
 #include "trace.h"
 #include <string>
@@ -26,6 +26,9 @@ struct Pipe : Reader, Writer {
 };
 struct Leaf : Writer {
   ~Leaf() override {}
+};
+struct Twig : Writer {
+  ~Twig() override = default;
 };
 struct Handle {
   explicit Handle(int) { Sink = 3; }
@@ -54,6 +57,7 @@ int main() {
   File Inherited(1);
   File Copy = Inherited;
   Leaf();
+  Twig();
   Shared();
   Node(1);
 }

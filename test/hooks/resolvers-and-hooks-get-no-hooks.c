@@ -8,6 +8,7 @@
 // CHECK: enters=4 exits=4 difference=42
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define OUT __attribute__((noinline))
 
@@ -17,7 +18,11 @@ static volatile int Fancy;
 
 OUT int next(int Value) { return Value + 1 + Fancy; }
 void __cyg_profile_func_enter(void *F, void *S) { Enters = next(Enters); }
-void __cyg_profile_func_exit(void *F, void *S) { Exits = next(Exits); }
+static int compare(const void *A, const void *B) { return Fancy; }
+void __cyg_profile_func_exit(void *F, void *S) {
+  qsort((char[2]){0}, 2, 1, compare);
+  Exits = next(Exits);
+}
 
 OUT int isFancy(void) { return Fancy; }
 OUT static int plain(void) { return Fancy; }

@@ -6,6 +6,8 @@
 // RUN: clang %{hooks} -fprofile-generate -fprofile-list=app.list -Rpass=cygnet -Rpass-missed=cygnet \
 // RUN:   -fsave-optimization-record -c %s -o f.o 2>&1 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=RECORD < f.opt.yaml
+// RUN: clang %{hooks} -fprofile-generate -fprofile-list=app.list -fsave-optimization-record -save-temps -c %s -o split.o
+// RUN: FileCheck %s --check-prefix=RECORD < split.source.opt.yaml
 
 // RECORD: Pass: cygnet
 // RECORD: Reason: '''function:first=skip'' at app.list:4'
