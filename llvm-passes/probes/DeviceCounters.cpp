@@ -6,6 +6,8 @@
 #include "placement/Safety.h"
 #include "probes/Bitcode.h"
 #include "probes/Probe.h"
+#include "llvm/IR/Assumptions.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -43,6 +45,28 @@ createTable(Module &M, ArrayRef<std::pair<Function *, SiteName>> Counted) {
   return Table;
 }
 
+static bool hasSequentialKernel(Module &M) {
+  constexpr unsigned ExecutionMode = 2, Spmd = 2;
+  return any_of(M.globals(), [](GlobalVariable &Variable) {
+    if (!Variable.getName().ends_with("_kernel_environment"))
+      return false;
+    Constant *Configuration =
+        Variable.getInitializer()->getAggregateElement(0U);
+    return Configuration->getAggregateElement(ExecutionMode)
+               ->getUniqueInteger() != Spmd;
+  });
+}
+
+/// OpenMPOpt may run a kernel's sequential part on all threads and guard only
+/// its stores, which would count idle lanes. It leaves alone what has an asm.
+static void keepSequential(IRBuilder<> &Builder) {
+  CallInst *Opaque = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false), "", "",
+                     /*hasSideEffects=*/true));
+  Opaque->setDoesNotThrow();
+  addAssumptions(*Opaque, {"omp_no_openmp"});
+}
+
 void insertDeviceCounters(Module &M,
                           ArrayRef<std::pair<Function *, SiteName>> Counted) {
   GlobalVariable *Table = createTable(M, Counted);
@@ -54,6 +78,8 @@ void insertDeviceCounters(Module &M,
   else
     appendToCompilerUsed(M, Table);
 
+  bool IsOpenMP = M.getModuleFlag("openmp-device");
+  bool HasSequentialKernel = hasSequentialKernel(M);
   size_t Offset = sizeof(layout::DeviceTable);
   for (const auto &[F, Site] : Counted) {
     admitSideEffects(*F);
@@ -62,6 +88,10 @@ void insertDeviceCounters(Module &M,
         Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(), Start, Offset);
     Offset += sizeof(uint64_t);
     if (isGpu(M)) {
+      if (Site.Kind == format::SiteKind::Function
+              ? IsOpenMP
+              : HasSequentialKernel && Site.Kind != format::SiteKind::Parallel)
+        keepSequential(Builder);
       F->setConvergent();
       emitCall(Builder, "__cygnet_count_call", Builder.getVoidTy(), Counter)
           ->setConvergent();

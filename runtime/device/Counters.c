@@ -2,10 +2,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The lowest active lane adds for its whole warp or wavefront.
-//
-// Both versions hold a volatile asm on purpose. OpenMPOpt may run a kernel's
-// sequential part on all threads and guard only its stores, which would count
-// idle lanes. It leaves kernels alone that call what it cannot analyse.
 //===----------------------------------------------------------------------===//
 
 #pragma omp begin declare target
@@ -15,12 +11,10 @@
 __attribute__((always_inline)) void
 __cygnet_count_call(unsigned long long *Counter) {
 #ifdef __NVPTX__
-  unsigned Active;
-  __asm__ volatile("activemask.b32 %0;" : "=r"(Active));
+  unsigned Active = __nvvm_activemask();
   unsigned LanesBelow = Active & __nvvm_read_ptx_sreg_lanemask_lt();
   unsigned Lanes = __builtin_popcount(Active);
 #else
-  __asm__ volatile("");
   unsigned long long Active = __builtin_amdgcn_read_exec();
   unsigned LanesBelow = __builtin_amdgcn_mbcnt_hi(
       Active >> 32, __builtin_amdgcn_mbcnt_lo(Active, 0));
