@@ -41,6 +41,14 @@ if(NOT LLVM_ENABLE_ASSERTIONS)
   target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
 endif()
 
+# Programs link LLVM statically, to start fast, where its dependencies allow.
+if(LLVM_LINK_LLVM_DYLIB AND ((LLVM_ENABLE_ZSTD AND NOT TARGET zstd::libzstd_shared) OR
+                             (LLVM_ENABLE_ZLIB AND NOT TARGET ZLIB::ZLIB)))
+  set(CYGNET_LLVM_LIBRARIES LLVM)
+else()
+  llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES Demangle Remarks Support)
+endif()
+
 # Parsing LLVM's headers is most of the build, so each library does it once.
 function(cygnet_add_library name)
   add_library(${name} STATIC ${ARGN})

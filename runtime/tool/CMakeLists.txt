@@ -1,6 +1,5 @@
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp
   DOC "protozero's headers (Debian: libprotozero-dev)")
-llvm_map_components_to_libnames(llvm_libraries Demangle Remarks Support)
 
 # The page's files become one string literal, and a change to one makes it anew.
 foreach(part page.css words.js flames.js tables.js page.js page.html)
@@ -14,7 +13,6 @@ cygnet_add_library(CygnetTool
   command/Output.cpp
   export/Folded.cpp
   export/Json.cpp
-  export/Pprof.cpp
   lists/Budget.cpp
   lists/BuildRecords.cpp
   lists/Check.cpp
@@ -37,8 +35,14 @@ cygnet_add_library(CygnetTool
   report/Table.cpp
   report/Views.cpp)
 target_include_directories(CygnetTool PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(CygnetTool SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(CygnetTool PUBLIC CygnetLayouts CygnetSelection ${llvm_libraries})
+if(PROTOZERO_INCLUDE_DIR)
+  target_sources(CygnetTool PRIVATE export/Pprof.cpp)
+  target_include_directories(CygnetTool SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+  target_compile_definitions(CygnetTool PUBLIC CYGNET_HAS_PPROF)
+else()
+  message(WARNING "No protozero (libprotozero-dev): cygnet will lack --format=pprof.")
+endif()
+target_link_libraries(CygnetTool PUBLIC CygnetLayouts CygnetSelection ${CYGNET_LLVM_LIBRARIES})
 # protozero's headers hold a `throw`, in the decoder that nothing here calls.
 target_compile_options(CygnetTool PRIVATE -fexceptions)
 # Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.

@@ -1,7 +1,5 @@
-llvm_map_components_to_libnames(llvm_libraries Support Demangle)
-
 add_executable(selection-tests ListParserTest.cpp NamesTest.cpp PatternSetTest.cpp)
-target_link_libraries(selection-tests PRIVATE CygnetSelection ${llvm_libraries})
+target_link_libraries(selection-tests PRIVATE CygnetSelection ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp

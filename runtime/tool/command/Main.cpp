@@ -161,21 +161,31 @@ Error report() {
   });
 }
 
+Error exportPprof([[maybe_unused]] const Profile &Run, raw_ostream &OS) {
+  if (OS.is_displayed())
+    return createStringError("pprof's format is binary; pass -o FILE");
+#ifdef CYGNET_HAS_PPROF
+  writePprof(Run, ChosenWeight, OS);
+  return Error::success();
+#else
+  return createStringError(
+      "this build lacks pprof's format; install protozero and build again");
+#endif
+}
+
 Error exportProfile() {
   if (!ifGiven(ChosenFormat))
     return createStringError("export needs --format=folded, pprof or json");
-  return withProfile(
-      OutputPath, [](const Profile &Run, raw_ostream &OS) -> Error {
-        if (ChosenFormat == ExportFormat::Folded)
-          writeFolded(Run, ChosenWeight, OS);
-        else if (ChosenFormat == ExportFormat::Json)
-          writeJson(Run, OS);
-        else if (OS.is_displayed())
-          return createStringError("pprof's format is binary; pass -o FILE");
-        else
-          writePprof(Run, ChosenWeight, OS);
-        return Error::success();
-      });
+  return withProfile(OutputPath,
+                     [](const Profile &Run, raw_ostream &OS) -> Error {
+                       if (ChosenFormat == ExportFormat::Folded)
+                         writeFolded(Run, ChosenWeight, OS);
+                       else if (ChosenFormat == ExportFormat::Json)
+                         writeJson(Run, OS);
+                       else
+                         return exportPprof(Run, OS);
+                       return Error::success();
+                     });
 }
 
 /// The value of \p Option, which may end in \p Unit.
