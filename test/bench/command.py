@@ -27,7 +27,8 @@ def suggested_lists(session: Session) -> None:
         with session.part(f"suggest on {find.__name__}"):
             program = find(session)
             unfiltered = program.command(*tools.profile)
-            with session.recorded(unfiltered) as profile:
+            # A slowed run would make the budget look larger than it is.
+            with session.recorded(unfiltered, session.rounds) as profile:
                 rules = run(tools.cygnet, "suggest", "--overhead=3%", profile)
                 functions = session.export(profile)["functions"]
             option = f"{OPTION}list={write_if_changed(tools.cache / f'{program.name}.list', rules)}"

@@ -34,12 +34,13 @@ class Session:
         return results
 
     @contextmanager
-    def recorded(self, command: Command) -> Iterator[Path]:
-        """The profile of one run."""
+    def recorded(self, command: Command, runs: int = 1) -> Iterator[Path]:
+        """The profile of the fastest of some runs."""
         with tempfile.TemporaryDirectory() as folder:
-            profile = Path(folder, "run.cygprof")
-            run(*command.words, env={**command.env, "CYGNET_PROFILE_FILE": str(profile)})
-            yield profile
+            profiles = [Path(folder, f"{number}.cygprof") for number in range(runs)]
+            for profile in profiles:
+                run(*command.words, env={**command.env, "CYGNET_PROFILE_FILE": str(profile)})
+            yield min(profiles, key=lambda one: self.export(one)["processes"][0]["wall_ns"])
 
     def export(self, profile: Path) -> Any:
         return json.loads(run(self.tools.cygnet, "export", "--format=json", profile))
