@@ -40,7 +40,7 @@ class Session:
             profiles = [Path(folder, f"{number}.cygprof") for number in range(runs)]
             for profile in profiles:
                 run(*command.words, env={**command.env, "CYGNET_PROFILE_FILE": str(profile)})
-            yield min(profiles, key=lambda one: self.export(one)["processes"][0]["wall_ns"])
+            yield min(profiles, key=lambda one: int(self.export(one)["processes"][0]["wall_ns"]))
 
     def export(self, profile: Path) -> Any:
         return json.loads(run(self.tools.cygnet, "export", "--format=json", profile))
