@@ -14,7 +14,8 @@ from pathlib import Path
 FLAGS = ["--headless", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
          "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=1200,900",
-         "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+         "--run-all-compositor-stages-before-draw",
+         "--virtual-time-budget=30000"] + ["--no-sandbox"] * (os.geteuid() == 0)
 SAY = """const said = document.body.appendChild(document.createElement("pre"));
 const say = (...words) => said.append(words.join(" ") + "\\n");
 window.onerror = (message) => say("error:", message);"""
