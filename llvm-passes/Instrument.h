@@ -8,7 +8,7 @@
 #ifndef CYGNET_INSTRUMENT_H
 #define CYGNET_INSTRUMENT_H
 
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include "placement/Frontend.h"
 #include "selection/Selection.h"
 

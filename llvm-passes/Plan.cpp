@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Plan.h"
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;

@@ -23,10 +23,10 @@ set(amdgpu --target=amdgcn-amd-amdhsa -mcpu=gfx900 -Xclang -mcode-object-version
 foreach(gpu nvptx amdgpu)
   set(flags ${${gpu}} -nogpulib -ffreestanding
     -Xclang -fopenmp -Xclang -fopenmp-is-target-device)
-  cygnet_add_bitcode(stubs-${gpu} device/Stubs.c ${flags})
-  cygnet_add_bitcode(counters-${gpu} device/Counters.c ${flags})
+  cygnet_add_bitcode(stubs-${gpu} embedded/DeviceStubs.c ${flags})
+  cygnet_add_bitcode(counters-${gpu} embedded/DeviceCounters.c ${flags})
 endforeach()
-cygnet_add_bitcode(guard guard/Guard.c -D_GNU_SOURCE -fPIC -fno-stack-protector)
+cygnet_add_bitcode(guard embedded/Guard.c -D_GNU_SOURCE -fPIC -fno-stack-protector)
 
 add_custom_target(CygnetBitcode DEPENDS ${bitcode_files})
 set_target_properties(CygnetBitcode PROPERTIES

@@ -4,4 +4,4 @@ target_include_directories(CygnetLayouts INTERFACE include)
 include(Bitcode.cmake)
 include(Host.cmake)
 
-add_subdirectory(tool)
+add_subdirectory(command)

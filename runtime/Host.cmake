@@ -61,7 +61,7 @@ configure_file(include/cygnet/cygnet.h ${PROJECT_BINARY_DIR}/include/cygnet/cygn
 set(INCLUDE_COMPILE_FLAGS "@profile-${LLVM_VERSION_MAJOR}-compile.cfg")
 foreach(variant "" -static -compile)
   set(config ${PROJECT_BINARY_DIR}/share/cygnet/profile-${LLVM_VERSION_MAJOR}${variant}.cfg)
-  configure_file(config/profile${variant}.cfg.in ${config} @ONLY)
+  configure_file(packaging/config/profile${variant}.cfg.in ${config} @ONLY)
   install(FILES ${config} DESTINATION share/cygnet)
 endforeach()
 install(TARGETS cygnet-runtime cygnet-runtime-static

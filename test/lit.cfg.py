@@ -17,7 +17,7 @@ tools = Path(config.llvm_tools)
 config.name = f"Cygnet-{major}"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
-config.excludes = ["Inputs", "bench", "unit", "fuzz"]
+config.excludes = ["Inputs", "bench", "unit", "fuzz", "dev"]
 config.test_source_root = os.path.join(config.cygnet_source, "test")
 config.test_exec_root = str(build / "test")
 

@@ -33,7 +33,7 @@ private:
   bool HooksAreFinal;
 };
 
-/// Calls the hooks through runtime/guard.
+/// Calls the hooks through runtime/embedded/Guard.c.
 class GuardedHookProbe final : public Probe {
 public:
   explicit GuardedHookProbe(llvm::Function &Reported) : Reported(Reported) {}

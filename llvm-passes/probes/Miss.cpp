@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "probes/Miss.h"
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include "placement/IRFrontend.h"
 #include "probes/Probe.h"
 #include "llvm/IR/InlineAsm.h"

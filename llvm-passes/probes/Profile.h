@@ -1,7 +1,7 @@
 //===- Profile.h - The profiler's inline probes ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// runtime/include/cygnet/Probe.h shows what they do.
+// runtime/include/cygnet/Layout.h shows what they do.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PROBES_PROFILE_H

@@ -5,7 +5,7 @@
 #ifndef CYGNET_PROBES_SITE_H
 #define CYGNET_PROBES_SITE_H
 
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include "llvm/IR/Module.h"
 
 namespace cygnet {

@@ -5,7 +5,7 @@
 #ifndef CYGNET_HOST_DEVICEMEMORY_H
 #define CYGNET_HOST_DEVICEMEMORY_H
 
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include <stddef.h>
 
 namespace cygnet::runtime {

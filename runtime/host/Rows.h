@@ -14,9 +14,9 @@
 namespace cygnet::runtime {
 
 /// Rows with no edges and no node, beneath which nothing is collected.
-struct alignas(2 * layout::IdleBit) IdleEdges {
+struct alignas(2 * layout::UncollectedBit) IdleEdges {
   static constexpr uint64_t RootRows = 1024;
-  char Offset[layout::IdleBit];
+  char Offset[layout::UncollectedBit];
   layout::Edge Edges[2 + RootRows + layout::RowLength];
 };
 extern IdleEdges IdleRows;
@@ -32,7 +32,7 @@ inline layout::Edge *skippedRow(const Node &Root) {
 }
 
 inline bool isIdle(const layout::Edge *Row) {
-  return reinterpret_cast<uintptr_t>(Row) & layout::IdleBit;
+  return reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit;
 }
 
 inline Node *ownerOf(const layout::Edge *Row) {

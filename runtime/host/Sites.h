@@ -7,7 +7,7 @@
 #ifndef CYGNET_HOST_SITES_H
 #define CYGNET_HOST_SITES_H
 
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 
 namespace cygnet::runtime {
 

@@ -1,7 +1,7 @@
 // A CUDA runtime with the real one's order of teardown and no GPU. Its launch
 // adds the number of threads to the one counter of a table that is laid out as
 // the pass does it.
-#include "cygnet/Probe.h"
+#include "cygnet/EntryPoints.h"
 #include <cstdlib>
 #include <cstring>
 

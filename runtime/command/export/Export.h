@@ -1,0 +1,29 @@
+//===- Export.h - Profiles in other tools' formats ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_EXPORT_EXPORT_H
+#define CYGNET_COMMAND_EXPORT_EXPORT_H
+
+#include "profile/Profile.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace cygnet {
+
+enum class Weight : uint8_t { Time, Calls };
+
+/// `main;f;g 12` for each path, with its self time in nanoseconds or its calls.
+void writeFolded(const Profile &Run, Weight By, llvm::raw_ostream &OS);
+
+/// pprof's profile.proto with both weights, of which \p By is the default.
+void writePprof(const Profile &Run, Weight By, llvm::raw_ostream &OS);
+
+/// All that is known, in the schema of docs/command.md.
+/// \p PackPaths writes each path as an array of its values, at a third the
+/// size.
+void writeJson(const Profile &Run, llvm::raw_ostream &OS,
+               bool PackPaths = false);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_EXPORT_EXPORT_H

@@ -1,0 +1,40 @@
+//===- Budget.h - Which functions fit in an overhead budget ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_LISTS_BUDGET_H
+#define CYGNET_COMMAND_LISTS_BUDGET_H
+
+#include "profile/Profile.h"
+#include "selection/Identity.h"
+
+namespace cygnet {
+
+/// The runtime's probe, whose cost is part of every time in a profile.
+inline constexpr double ProbeCostNs = 1;
+
+/// The sites that one rule would select together: those with the same symbol.
+struct Candidate : Figures {
+  Identity Function;
+  std::string Label;
+  /// Why it stays whatever it costs, if it must.
+  std::string Pinned;
+  /// The list that is being extended leaves it out already.
+  bool IsExcluded = false;
+  bool IsSkipped = false;
+};
+
+/// The profile's functions, with most self time first. The hottest, roots, and
+/// those on the way to a lock or a target region are pinned.
+std::vector<Candidate> findCandidates(const Profile &Run);
+
+/// How long the user's code would have run with no probes.
+double plainTimeNs(const Profile &Run);
+
+/// Sets IsSkipped so that no more than \p AllowedCalls are left, if the pinned
+/// functions permit. Keeps what tells most about time for the fewest calls.
+void fitBudget(llvm::MutableArrayRef<Candidate> All, double AllowedCalls);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_LISTS_BUDGET_H

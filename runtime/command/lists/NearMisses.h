@@ -1,0 +1,31 @@
+//===- NearMisses.h - What a dead rule may have meant ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_LISTS_NEARMISSES_H
+#define CYGNET_COMMAND_LISTS_NEARMISSES_H
+
+#include "selection/Identity.h"
+#include "selection/Rule.h"
+#include <map>
+#include <set>
+
+namespace cygnet {
+
+class NearMisses {
+public:
+  explicit NearMisses(llvm::ArrayRef<Identity> Program);
+
+  /// The few names or files of the program that are closest to \p Dead.
+  std::vector<std::string> find(const Rule &Dead) const;
+
+private:
+  /// Each name or path, and its full forms: with parameters, for a function.
+  using Index = std::map<std::string, std::set<std::string>>;
+  Index Names;
+  Index Files;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_LISTS_NEARMISSES_H

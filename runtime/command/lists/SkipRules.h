@@ -1,0 +1,37 @@
+//===- SkipRules.h - Rules that mean one function only --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_LISTS_SKIPRULES_H
+#define CYGNET_COMMAND_LISTS_SKIPRULES_H
+
+#include "selection/Identity.h"
+#include "selection/PatternSet.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cygnet {
+
+class SkipRules {
+public:
+  /// \p Kind is the syntax of the list that the rules will be part of.
+  explicit SkipRules(Syntax Kind) : Kind(Kind) {}
+
+  /// No later rule will match \p Function.
+  void spare(const Identity &Function);
+
+  /// The most readable `function:NAME=skip` that the list engine reads as
+  /// \p Function, with no warning; or nothing, if there is none.
+  std::string ruleFor(const Identity &Function) const;
+
+private:
+  bool readsBack(llvm::StringRef Rule, const Identity &Function) const;
+
+  Syntax Kind;
+  llvm::StringSet<> Spared;
+  /// In lower case, since Fortran names match rules in any case.
+  llvm::StringSet<> SparedFortran;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_LISTS_SKIPRULES_H

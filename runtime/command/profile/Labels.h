@@ -1,0 +1,30 @@
+//===- Labels.h - What sites are called -----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_PROFILE_LABELS_H
+#define CYGNET_COMMAND_PROFILE_LABELS_H
+
+#include "profile/Profile.h"
+
+namespace cygnet {
+
+/// The demangler recurses, so a longer symbol is shown as it is.
+inline constexpr size_t MaxDemangledBytes = 8192;
+
+/// Gives each site the shortest label that tells it from the others.
+void assignLabels(llvm::MutableArrayRef<Site> Sites);
+
+/// The qualified name of the function that \p Where is, or is in.
+std::string functionName(const Site &Where);
+
+/// One word: `function`, `nest_lock`, `barrier_wait`.
+llvm::StringRef kindName(SiteKind Kind);
+
+/// \p Label in about \p Width bytes. Inner template arguments go first, then
+/// outer ones, long parameter lists and outer scopes.
+std::string shortLabel(llvm::StringRef Label, size_t Width = 72);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_PROFILE_LABELS_H

@@ -1,0 +1,28 @@
+//===- DeviceCounters.c - Counting calls on a GPU -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The lowest active lane adds for its whole warp or wavefront.
+//===----------------------------------------------------------------------===//
+
+#pragma omp begin declare target
+
+// Always inlined: lanes that met in a shared copy would have different
+// counters.
+__attribute__((always_inline)) void
+__cygnet_count_call(unsigned long long *Counter) {
+#ifdef __NVPTX__
+  unsigned Active = __nvvm_activemask();
+  unsigned LanesBelow = Active & __nvvm_read_ptx_sreg_lanemask_lt();
+  unsigned Lanes = __builtin_popcount(Active);
+#else
+  unsigned long long Active = __builtin_amdgcn_read_exec();
+  unsigned LanesBelow = __builtin_amdgcn_mbcnt_hi(
+      Active >> 32, __builtin_amdgcn_mbcnt_lo(Active, 0));
+  unsigned Lanes = __builtin_popcountll(Active);
+#endif
+  if (LanesBelow == 0)
+    __scoped_atomic_fetch_add(Counter, Lanes, __ATOMIC_RELAXED,
+                              __MEMORY_SCOPE_DEVICE);
+}
+
+#pragma omp end declare target

@@ -1,0 +1,55 @@
+//===- EntryPoints.h - The runtime's symbols that probes use --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each symbol ends in the version of Layout.h, so code that was compiled for
+// another layout fails to link or load. Programs that are already linked use
+// these symbols, so none may go or change its meaning within one version.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_ENTRYPOINTS_H
+#define CYGNET_ENTRYPOINTS_H
+
+#include "cygnet/Layout.h"
+
+#define CYGNET_JOIN_(Name, Version) __cygnet_##Name##_layout##Version
+#define CYGNET_JOIN(Name, Version) CYGNET_JOIN_(Name, Version)
+#define CYGNET_QUOTE_(Symbol) #Symbol
+#define CYGNET_QUOTE(Symbol) CYGNET_QUOTE_(Symbol)
+/// The identifier of a runtime entry point, and the same as a string.
+#define CYGNET_ENTRY(Name) CYGNET_JOIN(Name, CYGNET_LAYOUT_VERSION)
+#define CYGNET_ENTRY_NAME(Name) CYGNET_QUOTE(CYGNET_ENTRY(Name))
+
+#pragma GCC visibility push(default)
+extern "C" {
+extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
+    __attribute__((tls_model("initial-exec")));
+
+/// A probe calls this when the caller's row has no edge for it. It counts the
+/// call and gives the callee's row. It may move the thread's current row.
+///
+/// x86-64 also has `miss_anywhere`, which needs no stack frame in its caller.
+/// It is called with the stack pointer RedZoneBytes lower, and gives them back.
+/// It takes and gives its value in rax, and keeps all other general registers.
+cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
+
+/// A context root's probe calls this on each entry. It counts the entry, and
+/// gives the root's row or, if the entry is not collected, an uncollected row.
+cygnet::layout::Edge *CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
+
+/// A constructor calls this in each file whose lists have context roots.
+void CYGNET_ENTRY(use_roots)();
+
+/// These surround each call of `exec` or `_exit`, which run no destructors.
+void CYGNET_ENTRY(before_leaving)();
+void CYGNET_ENTRY(after_leaving)();
+
+/// A constructor calls this in each file that has device counters.
+void CYGNET_ENTRY(add_device_unit)(const cygnet::layout::DeviceUnit *);
+
+/// These follow each CUDA launch and precede each `cudaDeviceReset`.
+void CYGNET_ENTRY(after_cuda_launch)(int Status);
+void CYGNET_ENTRY(before_cuda_reset)();
+}
+#pragma GCC visibility pop
+
+#endif // CYGNET_ENTRYPOINTS_H

@@ -1,0 +1,107 @@
+//===- Layout.h - The data that probes and the runtime share --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The passes take their offsets from these structures, so they have one
+// definition. Any change to them needs a new CYGNET_LAYOUT_VERSION, which is
+// part of each symbol in EntryPoints.h, and a new soname.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_LAYOUT_H
+#define CYGNET_LAYOUT_H
+
+#include "cygnet/Format.h"
+
+#define CYGNET_LAYOUT_VERSION 1
+
+namespace cygnet::layout {
+
+/// Describes a function, region or lock. It holds no pointer, so it needs no
+/// relocation and can be copied from a device. Four C strings follow it: the
+/// Symbol, Name, File and Detail of format::Site.
+struct Site {
+  /// A hash of the rest, never 0. Unlike an address, it is the same in every
+  /// file and library, and outlives dlclose.
+  uint64_t Id;
+  uint32_t Line;
+  /// With the strings, rounded up to the alignment.
+  uint32_t Bytes;
+  format::SiteKind Kind;
+  uint8_t Flags;
+};
+
+/// A call from one node of the tree to another, where a probe finds it at once.
+///
+/// A node is known to probes by its *row*: RowLength consecutive edges, in
+/// which each function has a fixed place. Rows overlap, and most of a row's
+/// edges are empty or another row's. A key that matches can only be this row's,
+/// since the same function has another place in every other.
+///
+///   Parent = Thread.Current
+///   Edge = Parent + placeOf(Id)
+///   if (Edge->Key == keyOf(Id)) ++Edge->Calls, Child = Edge->Child
+///   else Child = miss(Site), Parent = Thread.Current
+///   Thread.Current = Child
+///   ...
+///   Thread.Current = Parent
+struct Edge {
+  /// 0 if empty. Once set, it never changes.
+  uint32_t Key;
+  /// The length of the path to the node whose row starts here.
+  uint32_t RowDepth;
+  uint64_t Calls;
+  /// The callee's row.
+  Edge *Child;
+  /// For the runtime: the node whose row starts here.
+  void *RowOwner;
+};
+
+inline constexpr uint64_t RowLength = 1024;
+constexpr uint64_t placeOf(uint64_t Id) { return Id % RowLength; }
+constexpr uint32_t keyOf(uint64_t Id) { return Id >> 32 ? Id >> 32 : 1; }
+
+/// This bit is set in the address of the rows beneath which a program with
+/// context roots collects nothing, and in no other row's.
+inline constexpr uintptr_t UncollectedBit = 8;
+
+inline constexpr int RedZoneBytes = 128;
+
+/// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
+struct ThreadSlots {
+  Edge *Current;
+  /// Names the OpenMP construct whose runtime call is in progress.
+  const Site *Construct;
+};
+
+/// The start of a source file's device counters. Count 64-bit counters follow,
+/// then the Site of each.
+struct DeviceTable {
+  uint32_t Version;
+  uint32_t Count;
+  uint64_t Bytes;
+};
+
+enum class DeviceApi : uint64_t { OpenMP, Cuda };
+
+/// The functions that read a device's memory. The program passes them in, since
+/// the runtime links to nothing but libc.
+inline constexpr unsigned DeviceFunctionCount = 5;
+inline constexpr const char *DeviceFunctionNames[][DeviceFunctionCount] = {
+    {"omp_get_num_devices", "omp_get_initial_device", "omp_get_mapped_ptr",
+     "omp_target_memcpy", nullptr},
+    {"cudaGetDevice", "cudaSetDevice", "cudaDeviceSynchronize",
+     "cudaMemcpyFromSymbol", "cudaMemcpy"}};
+
+/// A source file with device counters, as its host side announces it.
+struct DeviceUnit {
+  DeviceApi Api;
+  /// The host's copy of a device variable that points to the DeviceTable.
+  void *Anchor;
+  void *DsoHandle;
+  void *Functions[DeviceFunctionCount];
+};
+
+inline constexpr char DeviceAnchorPrefix[] = "__cygnet_counts_";
+
+} // namespace cygnet::layout
+
+#endif // CYGNET_LAYOUT_H

@@ -1,0 +1,38 @@
+# Part of ./dev: builds each test/fuzz/*Fuzzer.cpp with the sanitizers, and runs it.
+# shellcheck shell=bash
+
+fuzzer_flags=(-std=c++17 -DNDEBUG -Illvm-passes -Iruntime/include -Iruntime/command
+  -isystem /usr/lib/llvm-19/include)
+
+# seed_corpus NAME FOLDER: a corpus starts from the tests' inputs, and is kept between runs.
+seed_corpus() {
+  local seeds="test/fuzz/$1/*"
+  [[ $1 != ProfileFuzzer ]] || seeds='test/*.profile'
+  mkdir -p "$2"
+  files "$seeds" | xargs -0 -I{} cp {} "$2"
+}
+
+run_fuzzers() {
+  local folder=${build_root:?}/fuzz source fuzzer libraries options
+  local checks=(-O1 -gline-tables-only '-fsanitize=address,undefined' -fno-sanitize-recover=all)
+  install_packages git libclang-rt-19-dev
+  configure 19 "$folder" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${checks[*]} -fsanitize=fuzzer-no-link" \
+    -DCYGNET_BUILD_TESTS=OFF
+  cmake --build "$folder" --parallel "${jobs:?}" --target CygnetCommand CygnetSelection
+  libraries=("$folder/runtime/command/libCygnetCommand.a"
+    "$folder/llvm-passes/selection/libCygnetSelection.a" -L/usr/lib/llvm-19/lib -lLLVM)
+
+  for source in test/fuzz/*Fuzzer.cpp; do
+    fuzzer=$folder/$(basename "$source" .cpp)
+    echo "Fuzzing with $source for $1 seconds"
+    clang++-19 "${fuzzer_flags[@]}" "${checks[@]}" -fsanitize=fuzzer "$source" "${libraries[@]}" \
+      -o "$fuzzer"
+    seed_corpus "${fuzzer##*/}" "$fuzzer-corpus"
+    options=("-max_total_time=$1" -timeout=10 "-artifact_prefix=$fuzzer-" -verbosity=0
+      -print_funcs=0 -print_final_stats=1)
+    # LLVM's allocators poison memory that LLVM's own, unchecked code does not unpoison.
+    ASAN_OPTIONS=allow_user_poisoning=0 "$fuzzer" "${options[@]}" "$fuzzer-corpus" 2>&1 |
+      sed -u '/^###### Recommended dictionary/,/^###### End/d'
+  done
+}

@@ -1,0 +1,68 @@
+# Part of ./dev: the linters.
+# shellcheck shell=bash
+
+# The files that match, new ones included, separated by NULs.
+files() {
+  local file
+  git ls-files -z --cached --others --exclude-standard -- "$@" |
+    while IFS= read -rd '' file; do
+      [[ ! -f $file ]] || printf '%s\0' "$file"
+    done
+}
+
+lint_format() {
+  files '*.c' '*.cpp' '*.h' '*.cu' '*.hip' | xargs -0 clang-format-19 --dry-run -Werror
+}
+
+# tidy_files PATTERN... -- FLAG...: for sources that the build does not compile.
+tidy_files() {
+  local patterns=()
+  while [[ $1 != -- ]]; do
+    patterns+=("$1")
+    shift
+  done
+  files "${patterns[@]}" | xargs -0 -P "${jobs:?}" -I{} clang-tidy-19 --quiet {} "$@"
+}
+
+# Checking the unity sources parses LLVM's headers once for each library.
+lint_tidy() {
+  local status=0
+  {
+    run-clang-tidy-19 -quiet -j "$jobs" -p "${build_root:?}/19" -config-file .clang-tidy \
+      -clang-tidy-binary clang-tidy-19 '^(?!.*cygnet-runtime-static)' || status=1
+    tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
+    tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp || status=1
+    tidy_files 'runtime/embedded/Guard.c' -- -D_GNU_SOURCE || status=1
+    tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding ||
+      status=1
+    return $status
+  } 2>&1 | sed -uE '/^[0-9]+ warnings? .*generated|^\[ *[0-9]+\/[0-9]+\]|^Running clang-tidy|^$/d'
+}
+
+lint_shell() {
+  files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+}
+
+lint_python() {
+  local status=0
+  files '*.py' | xargs -0 flake8 || status=1
+  files 'test/dev/*.py' 'docs/*.py' 'runtime/*.py' 'test/bench/*.py' |
+    xargs -0 mypy --strict --cache-dir "$build_root/mypy" --no-error-summary || status=1
+  return $status
+}
+
+run_linters() {
+  local linter failed=()
+  (($#)) || set -- format shell python tidy
+  install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
+    libclang-rt-19-dev libgtest-dev
+  configure 19 "$build_root/19"
+  for linter; do
+    echo "Linting: $linter"
+    "lint_$linter" || failed+=("$linter")
+  done
+  ((${#failed[@]} == 0)) || {
+    echo "Lint failed: ${failed[*]}"
+    return 1
+  }
+}
