@@ -67,8 +67,9 @@ static void storeCurrent(IRBuilder<> &Builder, Value *Row) {
 }
 
 static Value *isCollecting(IRBuilder<> &Builder, Value *Row) {
-  return Builder.CreateIsNull(Builder.CreateAnd(
-      Builder.CreatePtrToInt(Row, Builder.getInt64Ty()), layout::UncollectedBit));
+  return Builder.CreateIsNull(
+      Builder.CreateAnd(Builder.CreatePtrToInt(Row, Builder.getInt64Ty()),
+                        layout::UncollectedBit));
 }
 
 using Branch = function_ref<Probe::State()>;

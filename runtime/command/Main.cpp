@@ -4,7 +4,6 @@
 // The command line and nothing else. docs/command.md is the reference.
 //===----------------------------------------------------------------------===//
 
-#include "subcommands/Output.h"
 #include "export/Export.h"
 #include "lists/Budget.h"
 #include "lists/Check.h"
@@ -14,6 +13,7 @@
 #include "profile/Words.h"
 #include "report/Report.h"
 #include "selection/Finding.h"
+#include "subcommands/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
