@@ -46,7 +46,7 @@ if(LLVM_LINK_LLVM_DYLIB AND ((LLVM_ENABLE_ZSTD AND NOT TARGET zstd::libzstd_shar
                              (LLVM_ENABLE_ZLIB AND NOT TARGET ZLIB::ZLIB)))
   set(CYGNET_LLVM_LIBRARIES LLVM)
 else()
-  llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES Demangle Remarks Support)
+  llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES Demangle Object Remarks Support Symbolize)
 endif()
 
 # Parsing LLVM's headers is most of the build, so each library does it once.

@@ -2,33 +2,58 @@
 # make Clang do so. It is C++ that needs nothing but libc.
 
 set(host_sources
-  host/Arena.cpp
-  host/DeviceMemory.cpp
-  host/Devices.cpp
-  host/FileName.cpp
+  host/Api.cpp
   host/Lifetime.cpp
-  host/Messages.cpp
-  host/Output.cpp
-  host/Probes.cpp
-  host/Recording.cpp
-  host/Rows.cpp
-  host/Sampler.cpp
-  host/Settings.cpp
-  host/Sites.cpp
-  host/System.cpp
-  host/Threads.cpp
-  host/Tree.cpp
-  host/Writer.cpp)
+  host/SlowPath.cpp
+  host/arch/X86_64.cpp
+  host/base/Arena.cpp
+  host/base/BackgroundThread.cpp
+  host/base/Lock.cpp
+  host/base/Log.cpp
+  host/base/Settings.cpp
+  host/base/System.cpp
+  host/base/Tasks.cpp
+  host/devices/DeviceCounts.cpp
+  host/devices/DeviceMemory.cpp
+  host/devices/Units.cpp
+  host/output/Encoding.cpp
+  host/output/FileName.cpp
+  host/output/ProfileFile.cpp
+  host/output/Saver.cpp
+  host/output/Writer.cpp
+  host/sampling/Addresses.cpp
+  host/sampling/CpuSampler.cpp
+  host/sampling/Modules.cpp
+  host/sampling/Observer.cpp
+  host/sampling/SampleSignal.cpp
+  host/sampling/SampleTaking.cpp
+  host/sampling/SignalStack.cpp
+  host/sampling/Sources.cpp
+  host/tree/EdgeCache.cpp
+  host/tree/Extension.cpp
+  host/tree/Node.cpp
+  host/tree/Recording.cpp
+  host/tree/Roots.cpp
+  host/tree/Sites.cpp
+  host/tree/ThreadGroups.cpp
+  host/tree/ThreadLife.cpp
+  host/tree/ThreadTimes.cpp
+  host/tree/Threads.cpp
+  host/tree/Tree.cpp
+  openmp/MissingTool.cpp)
 set(openmp_sources
-  openmp/Guest.cpp
+  openmp/ChainedTool.cpp
+  openmp/ConstructNames.cpp
+  openmp/ContextStack.cpp
+  openmp/GotPatch.cpp
   openmp/Handoff.cpp
   openmp/LockTable.cpp
-  openmp/LockTests.cpp
   openmp/Locks.cpp
-  openmp/Redirect.cpp
   openmp/Regions.cpp
+  openmp/Start.cpp
   openmp/Targets.cpp
-  openmp/Tool.cpp)
+  openmp/TestLockWrappers.cpp
+  openmp/ThreadState.cpp)
 
 add_library(cygnet-runtime SHARED ${host_sources})
 add_library(cygnet-runtime-static STATIC ${host_sources})
@@ -41,9 +66,11 @@ foreach(library cygnet-runtime cygnet-runtime-static)
   target_compile_options(${library} PRIVATE
     -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
     -ftls-model=initial-exec)
+  # A failed assertion would harm the program. The tests build with them.
+  target_compile_definitions(${library} PRIVATE NDEBUG)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION 1)
-# The sampler cannot run the lazy binder, and must not be unloaded.
+# The runtime's threads cannot run the lazy binder, and must not be unloaded.
 target_link_options(cygnet-runtime PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-needed)
 
 # Any version's header will do, and Debian can install only one.

@@ -10,9 +10,10 @@ endforeach()
 file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
 
 cygnet_add_library(CygnetCommand
-  subcommands/Output.cpp
   export/Folded.cpp
   export/Json.cpp
+  lines/ModuleFiles.cpp
+  lines/SourceLines.cpp
   lists/Budget.cpp
   lists/BuildRecords.cpp
   lists/Check.cpp
@@ -22,18 +23,35 @@ cygnet_add_library(CygnetCommand
   page/Page.cpp
   profile/CallTree.cpp
   profile/Caveats.cpp
+  profile/Format1.cpp
   profile/Labels.cpp
   profile/LatestRun.cpp
   profile/Loader.cpp
   profile/Merger.cpp
+  profile/Method.cpp
+  profile/Metrics.cpp
+  profile/ProcessTree.cpp
   profile/Profile.cpp
   profile/Reader.cpp
-  profile/Words.cpp
-  report/CallViews.cpp
+  profile/RootScaling.cpp
+  profile/TimePlacement.cpp
+  report/Columns.cpp
+  report/FunctionViews.cpp
+  report/LineView.cpp
   report/ParallelViews.cpp
+  report/PathViews.cpp
   report/Report.cpp
   report/Table.cpp
-  report/Views.cpp)
+  report/ThreadView.cpp
+  report/Views.cpp
+  subcommands/CheckCommand.cpp
+  subcommands/ExportCommand.cpp
+  subcommands/OutputFile.cpp
+  subcommands/ReportCommand.cpp
+  subcommands/Subcommand.cpp
+  subcommands/SuggestCommand.cpp
+  text/Formatting.cpp
+  text/ShortNames.cpp)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 if(PROTOZERO_INCLUDE_DIR)
   target_sources(CygnetCommand PRIVATE export/Pprof.cpp)

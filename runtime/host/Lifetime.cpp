@@ -1,113 +1,82 @@
-//===- Lifetime.cpp - Start, fork, exec, exit and the C API ---------------===//
+//===- Lifetime.cpp - Start, fork, exec and exit --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/Lifetime.h"
-#include "cygnet/cygnet.h"
-#include "host/Arena.h"
-#include "host/Devices.h"
-#include "host/Messages.h"
-#include "host/Output.h"
-#include "host/Recording.h"
-#include "host/Sampler.h"
-#include "host/Settings.h"
-#include "host/Threads.h"
-#include <link.h>
+#include "cygnet/EntryPoints.h"
+#include "host/base/Caveats.h"
+#include "host/base/Log.h"
+#include "host/base/Settings.h"
+#include "host/devices/Units.h"
+#include "host/output/ProfileFile.h"
+#include "host/output/Saver.h"
+#include "host/sampling/CpuSampler.h"
+#include "host/sampling/Observer.h"
+#include "host/tree/Extension.h"
+#include "host/tree/Recording.h"
+#include "host/tree/ThreadLife.h"
 #include <pthread.h>
-#include <stdlib.h>
 
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-static void noteOpenMPLibraries() {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Library, size_t, void *) {
-        const char *Name = baseName(Library->dlpi_name);
-        const char *Switch = secure_getenv("OMP_TOOL");
-        if (after(Name, "libgomp"))
-          setGap(Gap::GnuOpenMP);
-        if (after(Name, "libomp.") && Switch && (*Switch | 0x20) == 'd')
-          setGap(Gap::NoOpenMPTool);
-        return 0;
-      },
-      nullptr);
-  if (isOpenMPToolActive && isOpenMPToolActive())
-    return;
-  for (const KnownSite *Each = firstSite(); Each; Each = readShared(Each->Next))
-    if (Each->Site.Kind >= format::SiteKind::Parallel &&
-        Each->Site.Kind <= format::SiteKind::Task)
-      setGap(Gap::NoOpenMPTool);
-}
-
 static void beginProfile(bool IsForked) {
-  int Saved = errno;
-  openOutput(IsForked);
-  startSampler();
-  errno = Saved;
+  openProfileFile(IsForked);
+  if (settings().Time == TimeMode::Off)
+    return;
+  if (startObserver() && (!settings().SaveEveryNs || startSaver()))
+    return;
+  addCaveat(CaveatCode::NoBackgroundThread);
+  say(Message() << "cannot start a thread, so time off the CPU will not be "
+                   "placed, and the profile is saved only at the end");
 }
 
 static void restartInChild() {
+  int SavedErrno = errno;
   SignalBlock Blocked;
-  Structure.unlock();
-  Output.unlock();
+  StructureLock.resetInChild();
+  FiguresLock.resetInChild();
+  FileLock.resetInChild();
   forgetOtherThreads();
-  forgetRecorded();
   forgetDevices();
-  if (resetOpenMPInChild)
-    resetOpenMPInChild();
+  Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
+  {
+    ScopedLock Changing(FiguresLock);
+    clearAllFigures();
+  }
   beginProfile(/*IsForked=*/true);
+  errno = SavedErrno;
 }
 
-// The priority matters in a static link: first to start, and last to end.
-__attribute__((constructor(101))) static void start() {
-  int Saved = errno;
+// In a static link, the priority makes this the first to start and last to end.
+__attribute__((constructor(101))) static void startRuntime() {
+  int SavedErrno = errno;
   readSettings();
-  noteOpenMPLibraries();
-  if (prepareOpenMP)
-    prepareOpenMP();
+  if (settings().Time == TimeMode::Off)
+    addCaveat(CaveatCode::TimeOff);
+  else
+    startCpuSampling();
   pthread_atfork(nullptr, nullptr, restartInChild);
-  errno = Saved;
+  {
+    ScopedLock Changing(FiguresLock);
+    restartProcessClock();
+  }
   beginProfile(/*IsForked=*/false);
+  errno = SavedErrno;
 }
 
 void CYGNET_ENTRY(before_leaving)() {
-  if (!ownsOutput())
+  if (!ownsProfileFile())
     return;
-  Critical Saving(Output);
-  pauseOutput(true);
   sayPending();
-  saveProfile(Occasion::End);
+  saveProfile(SaveReason::End);
 }
 
 void CYGNET_ENTRY(after_leaving)() {
-  if (!ownsOutput())
-    return;
-  Critical Saving(Output);
-  pauseOutput(false);
-  saveProfile(Occasion::Start);
+  if (ownsProfileFile())
+    saveProfile(SaveReason::Now);
 }
 
-__attribute__((destructor(101))) static void finish() {
-  noteOpenMPLibraries();
+__attribute__((destructor(101))) static void finishRuntime() {
+  Extension::forEach([](Extension &Attached) { Attached.beforeExit(); });
   CYGNET_ENTRY(before_leaving)();
-}
-
-void cygnet_start() {
-  Critical Changing(Output);
-  setRecording(true);
-}
-
-void cygnet_stop() {
-  Critical Changing(Output);
-  setRecording(false);
-}
-
-void cygnet_reset() {
-  Critical Changing(Output);
-  forgetRecorded();
-}
-
-int cygnet_write(const char *Path) {
-  Critical Saving(Output);
-  return saveProfile(Occasion::Requested, Path);
 }

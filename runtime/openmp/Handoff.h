@@ -1,55 +1,39 @@
 //===- Handoff.h - A call path on its way to other threads ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A region or task carries its creator's node in its OMPT data word.
+// OMPT gives a tool one data word for each region and task. Cygnet puts the
+// path of the thread that made it there, so that another thread can do the work
+// beneath the same path, in its own tree:
+//
+//   thread 0   main > solve > [parallel]     beginHandoff(Region)
+//   thread 1   [idle]                        takeOver(*handoffIn(Region))
+//   thread 1   main > solve > [parallel] > work
+//
+// Thread 1's copies of main and solve have no calls, so adding the two trees up
+// gives the right counts.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_OPENMP_HANDOFF_H
 #define CYGNET_OPENMP_HANDOFF_H
 
-#include "host/Threads.h"
+#include "openmp/ThreadState.h"
 #include <omp-tools.h>
 
 namespace cygnet::runtime {
 
 struct Handoff {
-  /// Null where nothing is collected.
+  /// This is null where no path is current.
   Node *Path;
-  /// Changes when the region or task ends.
-  uint64_t Epoch;
-  ompt_data_t GuestData;
+  /// This changes when the region or task ends.
+  Shared<uint64_t> Epoch;
+  /// The data word that a chained tool sees in place of Cygnet's.
+  ompt_data_t ChainedToolData;
   Handoff *NextFree;
-  OpenMPThread *Home;
+  /// The thread that made it, and gets it back.
+  OpenMPThread *Maker;
 };
 
-/// What a thread was doing when an OpenMP event made it do something else.
-struct Detour {
-  enum class Kind : uint8_t { Region, ImplicitTask, Task, Wait, Target };
-  Kind Cause;
-  /// Null if the detour changed nothing.
-  layout::Edge *Before;
-  /// For a task, itself and the one it suspended.
-  const ompt_data_t *Task;
-  const ompt_data_t *Suspended;
-  Detour *Below;
-  Detour *Above;
-};
-
-struct OpenMPThread {
-  Handoff *Free;
-  /// Handoffs that other threads are done with.
-  Handoff *Returned;
-  Detour Bottom;
-  Detour *Top;
-  /// Detours past the memory limit.
-  uint64_t Unrecorded;
-  /// The last path taken over from another thread, and this thread's node for
-  /// it.
-  Node *LastForeign;
-  Node *LastCopy;
-};
-
-/// Marks Cygnet's data words in their upper bits, which addresses do not use.
+/// This marks Cygnet's data words in their upper bits, which no address uses.
 inline constexpr uint64_t HandoffTag = uint64_t{0xc9e7} << 48;
 
 inline Handoff *handoffIn(const ompt_data_t *Data) {
@@ -58,27 +42,12 @@ inline Handoff *handoffIn(const ompt_data_t *Data) {
              : nullptr;
 }
 
-/// Puts the calling thread's current node into \p Data.
-void handOff(ompt_data_t &Data);
+/// Puts the calling thread's current path into \p Data.
+void beginHandoff(ompt_data_t &Data);
 void endHandoff(ompt_data_t *Data);
-/// The calling thread's own row for the path in \p From.
-layout::Edge *takeOver(const Handoff &From);
 
-inline layout::Edge *rowOf(Node *Any) { return Any ? Any->Row : nullptr; }
-
-/// Makes \p To current, unless it is null, until the detour ends.
-void beginDetour(Detour::Kind Cause, layout::Edge *To,
-                 const ompt_data_t *Task = nullptr,
-                 const ompt_data_t *Suspended = nullptr);
-/// Ends the innermost detour of this kind, and any inside it.
-void endDetour(Detour::Kind Cause);
-/// Null if there is none.
-const Detour *innermostDetour();
-
-/// The site of the construct being started, if it is of this kind. Otherwise
-/// one named for \p CodeAddress, or null if that is null too.
-const layout::Site *takeConstruct(format::SiteKind Kind,
-                                  const void *CodeAddress);
+/// The calling thread's own context for the path in \p Work.
+Context takeOver(const Handoff &Work);
 
 } // namespace cygnet::runtime
 

@@ -3,112 +3,120 @@
 //===----------------------------------------------------------------------===//
 
 #include "openmp/LockTable.h"
-#include "host/Arena.h"
+#include "host/base/Random.h"
 
 namespace cygnet::runtime {
 
 namespace {
 struct LockEntry {
-  /// 0 in an empty slot.
-  uint64_t Address;
-  const KnownSite *Where;
+  /// This is 0 in an empty slot.
+  Shared<uint64_t> Address;
+  Shared<const KnownSite *> Site;
+
+  void set(uint64_t NewAddress, const KnownSite *NewSite) {
+    Site.store(NewSite);
+    Address.store(NewAddress);
+  }
 };
 
+/// Its slots follow it.
 struct LockIndex {
   uint64_t Mask;
   uint64_t Size;
+
   LockEntry &at(uint64_t Index) {
     return reinterpret_cast<LockEntry *>(this + 1)[Index & Mask];
   }
-
-  static uint64_t home(uint64_t Address) {
-    return Address * 0x9e3779b97f4a7c15 >> 32;
-  }
-  /// The slot of \p Address, or the empty one where it would go.
+  /// Gives the index of \p Address, or of the empty slot where it would go.
   uint64_t find(uint64_t Address) {
-    uint64_t Index = home(Address);
-    for (uint64_t Seen;
-         (Seen = readShared(at(Index).Address)) && Seen != Address;)
+    uint64_t Index = mixBits(Address);
+    for (uint64_t Found;
+         (Found = at(Index).Address.load()) && Found != Address;)
       ++Index;
     return Index;
   }
 };
 
-alignas(64) uint64_t LocksVersion;
-LockIndex *Locks;
+alignas(64) Shared<uint64_t> LockTableVersion;
+Shared<LockIndex *> LiveLocks;
 
-struct Writing {
-  Writing() {
+/// Holds the seqlock for writing while it lives.
+struct LockTableWriter {
+  LockTableWriter() {
     for (unsigned Tries = 0;; backOff(Tries++))
-      if (uint64_t Seen = readShared(LocksVersion) & ~uint64_t{1};
-          exchangeIf(LocksVersion, Seen, Seen + 1))
+      if (uint64_t Even = LockTableVersion.load() & ~uint64_t{1};
+          LockTableVersion.exchangeIf(Even, Even + 1))
         return;
   }
-  ~Writing() { publish(LocksVersion, LocksVersion + 1); }
+  ~LockTableWriter() { LockTableVersion.store(LockTableVersion.load() + 1); }
 };
 } // namespace
 
-static void setEntry(LockEntry &Slot, LockEntry New) {
-  publish(Slot.Where, New.Where);
-  publish(Slot.Address, New.Address);
-}
-
 const KnownSite *findLock(uint64_t Address) {
   for (unsigned Tries = 0;; backOff(Tries++)) {
-    uint64_t Before = readShared(LocksVersion);
-    LockIndex *Index = readShared(Locks);
-    const KnownSite *Where =
-        Index ? readShared(Index->at(Index->find(Address)).Where) : nullptr;
-    if (Before % 2 == 0 && readShared(LocksVersion) == Before)
-      return Where;
+    uint64_t Version = LockTableVersion.load();
+    LockIndex *Locks = LiveLocks.load();
+    const KnownSite *Site =
+        Locks ? Locks->at(Locks->find(Address)).Site.load() : nullptr;
+    if (Version % 2 == 0 && LockTableVersion.load() == Version)
+      return Site;
   }
 }
 
-static bool growLocks() {
+/// Gives an index with room for one more lock, or null at the memory limit.
+static LockIndex *lockIndexWithRoom() {
+  LockIndex *Locks = LiveLocks.load();
+  if (Locks && Locks->Size <= Locks->Mask / 2)
+    return Locks;
   uint64_t Slots = Locks ? 2 * (Locks->Mask + 1) : 64;
   size_t Bytes = sizeof(LockIndex) + Slots * sizeof(LockEntry);
-  if (!hasRoom(Bytes, Need::Optional))
-    return false;
-  Critical Changing(Structure);
-  auto *Grown = static_cast<LockIndex *>(allocate(Bytes, Need::Optional));
+  if (!hasRoom(Bytes, Priority::Normal))
+    return nullptr;
+  ScopedLock Changing(StructureLock);
+  auto *Grown = static_cast<LockIndex *>(allocate(Bytes, Priority::Normal));
   if (!Grown)
-    return false;
+    return nullptr;
   Grown->Mask = Slots - 1;
   for (uint64_t I = 0; Locks && I <= Locks->Mask; ++I)
-    if (LockEntry Old = Locks->at(I); Old.Address) {
-      Grown->at(Grown->find(Old.Address)) = Old;
+    if (uint64_t Address = Locks->at(I).Address.load()) {
+      Grown->at(Grown->find(Address)).set(Address, Locks->at(I).Site.load());
       ++Grown->Size;
     }
-  publish(Locks, Grown);
-  return true;
+  LiveLocks.store(Grown);
+  return Grown;
 }
 
-void addLock(uint64_t Address, const KnownSite &Where) {
-  Writing Exclusive;
-  if ((!Locks || Locks->Size > Locks->Mask / 2) && !growLocks())
+void addLock(uint64_t Address, const KnownSite &Site) {
+  LockTableWriter Exclusive;
+  LockIndex *Locks = lockIndexWithRoom();
+  if (!Locks)
     return;
   LockEntry &Slot = Locks->at(Locks->find(Address));
-  Locks->Size += !Slot.Address;
-  setEntry(Slot, {Address, &Where});
+  Locks->Size += !Slot.Address.load();
+  Slot.set(Address, &Site);
 }
 
 void removeLock(uint64_t Address) {
-  Writing Exclusive;
+  LockTableWriter Exclusive;
+  LockIndex *Locks = LiveLocks.load();
   uint64_t Hole = Locks ? Locks->find(Address) : 0;
-  if (!Locks || !Locks->at(Hole).Address)
+  if (!Locks || !Locks->at(Hole).Address.load())
     return;
-  // Later entries move back, so that no search ends early and no grave is left.
-  for (uint64_t Index = Hole + 1; Locks->at(Index).Address; ++Index) {
-    uint64_t Home = LockIndex::home(Locks->at(Index).Address);
-    if (((Index - Home) & Locks->Mask) >= Index - Hole) {
-      setEntry(Locks->at(Hole), Locks->at(Index));
+  // Later entries move back into the hole, so that no search ends early and no
+  // tombstone is needed.
+  for (uint64_t Index = Hole + 1, Later;
+       (Later = Locks->at(Index).Address.load()); ++Index) {
+    if (((Index - mixBits(Later)) & Locks->Mask) >= Index - Hole) {
+      Locks->at(Hole).set(Later, Locks->at(Index).Site.load());
       Hole = Index;
     }
   }
-  setEntry(Locks->at(Hole), {});
+  Locks->at(Hole).set(0, nullptr);
   --Locks->Size;
 }
 
-void unlockLockTable() { LocksVersion += LocksVersion % 2; }
+void resetLockTableInChild() {
+  LockTableVersion.add(LockTableVersion.load() % 2);
+}
 
 } // namespace cygnet::runtime

@@ -2,26 +2,29 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A lock is a child of each path that takes it. A waiting thread has that node
-// as its current one, and the sampler also charges the locks that a thread
+// as its current one, and each sample also counts for the locks that the thread
 // holds, so no clock is read here.
 //===----------------------------------------------------------------------===//
 
-#include "host/Arena.h"
-#include "host/Recording.h"
+#include "host/tree/Recording.h"
+#include "host/tree/ThreadLife.h"
+#include "host/tree/Tree.h"
+#include "openmp/ChainedTool.h"
+#include "openmp/ConstructNames.h"
 #include "openmp/Events.h"
-#include "openmp/Guest.h"
 #include "openmp/LockTable.h"
-#include "openmp/LockTests.h"
+#include "openmp/TestLockWrappers.h"
 
 namespace cygnet::runtime {
 
 using format::SiteKind;
 
 namespace {
-/// From an `acquire` event to its `acquired`, which a failed test never has.
+/// An attempt lasts from an `acquire` event to its `acquired`, which a failed
+/// test never has.
 struct Attempt {
   DetailedNode *Lock;
-  /// Null for a test, which opens no wait.
+  /// The path to return to. It is null for a test, which opens no wait.
   Node *Waiter;
 };
 } // namespace
@@ -60,22 +63,17 @@ static void correctTest(ompt_mutex_t &Kind, const void *&Code) {
 
 static void initLock(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
                      ompt_wait_id_t Address, const void *Code) {
-  if (const layout::Site *Site = takeConstruct(siteKindOf(Kind), Code)) {
-    const KnownSite *Known = findSite(Site->Id);
-    if (!Known) {
-      Critical Changing(Structure);
-      Known = addSite(*Site);
-    }
-    if (Known)
-      addLock(Address, *Known);
-  }
-  tellGuest(ompt_callback_lock_init, Kind, Hint, Implementation, Address, Code);
+  const layout::Site *Site = takeConstruct(siteKindOf(Kind), Code);
+  if (const KnownSite *Known = Site ? findOrAddSite(*Site) : nullptr)
+    addLock(Address, *Known);
+  tellChainedTool(ompt_callback_lock_init, Kind, Hint, Implementation, Address,
+                  Code);
 }
 
 static void destroyLock(ompt_mutex_t Kind, ompt_wait_id_t Address,
                         const void *Code) {
   removeLock(Address);
-  tellGuest(ompt_callback_lock_destroy, Kind, Address, Code);
+  tellChainedTool(ompt_callback_lock_destroy, Kind, Address, Code);
 }
 
 static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
@@ -84,49 +82,55 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
   Node *Current = Kind == ompt_mutex_atomic ? nullptr : currentNode();
   if (!Current)
     return;
-  SiteKind Shape = siteKindOf(Kind);
-  const KnownSite *Known =
-      Shape <= SiteKind::NestLock ? findLock(Address) : nullptr;
-  const layout::Site *Site = Known ? &Known->Site : takeConstruct(Shape, Code);
-  DetailedNode *Lock = Site ? detailsOf(findChild(*Current, *Site)) : nullptr;
+  SiteKind LockKind = siteKindOf(Kind);
+  bool HasAddress =
+      LockKind == SiteKind::Lock || LockKind == SiteKind::NestLock;
+  const KnownSite *Known = HasAddress ? findLock(Address) : nullptr;
+  const layout::Site *Site =
+      Known ? &Known->Site : takeConstruct(LockKind, Code);
+  DetailedNode *Lock = Site ? detailsOf(findCallee(*Current, *Site)) : nullptr;
   if (!Lock)
     return;
   Pending = {Lock, isTest(Kind) ? nullptr : Current};
   if (Pending.Waiter)
-    setCurrentNode(Lock);
+    Context::of(*Lock).makeCurrent();
   else
-    record(Lock->Counts.Tests);
+    record((*Lock)[Detail::LockTests]);
 }
 
-/// Null if the attempt was not recorded.
+/// Gives null if the attempt was not recorded.
 static DetailedNode *endAttempt() {
   auto [Lock, Waiter] = Pending;
   Pending.Lock = nullptr;
   if (!Lock)
     return nullptr;
   if (Waiter)
-    setCurrentNode(Waiter);
-  ++Lock->Calls;
-  record(Waiter ? Lock->Counts.Sets : Lock->Counts.TestsOk);
+    Context::of(*Waiter).makeCurrent();
+  Lock->SlowCalls.add();
+  record((*Lock)[Waiter ? Detail::LockSets : Detail::LockTestsOk]);
   return Lock;
 }
 
-static void hold(Thread &Own, uint64_t Address, DetailedNode &Lock) {
-  unsigned Free = 0;
-  while (Free < Own.HeldCount && readShared(Own.Held[Free].Address))
-    ++Free;
-  if (Free == Thread::MaxHeldLocks)
+static void noteHeld(uint64_t Address, DetailedNode &Lock) {
+  OpenMPThread *Holder = thisOpenMPThread();
+  if (!Holder)
     return;
-  publish(Own.Held[Free].TakenAt, &Lock);
-  publish(Own.Held[Free].Address, Address);
-  if (Free == Own.HeldCount)
-    publish(Own.HeldCount, Free + 1);
+  unsigned Used = Holder->UsedHeldLocks.load(), Free = 0;
+  while (Free < Used && Holder->HeldLocks[Free].Address.load())
+    ++Free;
+  if (Free == OpenMPThread::MaxHeldLocks)
+    return;
+  Holder->HeldLocks[Free].TakenAt.store(&Lock);
+  Holder->HeldLocks[Free].Address.store(Address);
+  if (Free == Used)
+    Holder->UsedHeldLocks.store(Free + 1);
 }
 
-static bool letGo(Thread &Holder, uint64_t Address) {
-  for (unsigned I = readShared(Holder.HeldCount); I--;)
-    if (readShared(Holder.Held[I].Address) == Address) {
-      publish(Holder.Held[I].Address, 0);
+/// False if \p Holder, which may be null, does not hold that lock.
+static bool noteReleased(OpenMPThread *Holder, uint64_t Address) {
+  for (unsigned I = Holder ? Holder->UsedHeldLocks.load() : 0; I--;)
+    if (Holder->HeldLocks[I].Address.load() == Address) {
+      Holder->HeldLocks[I].Address.store(0);
       return true;
     }
   return false;
@@ -135,35 +139,36 @@ static bool letGo(Thread &Holder, uint64_t Address) {
 static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
                       ompt_wait_id_t Address, const void *Code) {
   correctTest(Kind, Code);
-  tellGuest(ompt_callback_mutex_acquire, Kind, Hint, Implementation, Address,
-            Code);
+  tellChainedTool(ompt_callback_mutex_acquire, Kind, Hint, Implementation,
+                  Address, Code);
   beginAttempt(Kind, Address, Code);
 }
 
 static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
-  if (DetailedNode *Lock = endAttempt(); Lock && Self)
-    hold(*Self, Address, *Lock);
+  if (DetailedNode *Lock = endAttempt())
+    noteHeld(Address, *Lock);
   correctTest(Kind, Code);
-  tellGuest(ompt_callback_mutex_acquired, Kind, Address, Code);
+  tellChainedTool(ompt_callback_mutex_acquired, Kind, Address, Code);
 }
 
 static void onReleased(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
   // An untied task may have moved to this thread with its lock.
-  if (!(Self && letGo(*Self, Address)) && Kind != ompt_mutex_atomic &&
-      !isIdle(threadSlots().Current))
-    for (Thread *Other = firstThread(); Other && !letGo(*Other, Address);)
-      Other = Other->Next;
-  tellGuest(ompt_callback_mutex_released, Kind, Address, Code);
+  if (!noteReleased(existingOpenMPThread(), Address) &&
+      Kind != ompt_mutex_atomic && Context::current().collects())
+    for (Thread *Other = firstThread();
+         Other && !noteReleased(openMPStateOf(*Other), Address);)
+      Other = Other->Next.load();
+  tellChainedTool(ompt_callback_mutex_released, Kind, Address, Code);
 }
 
 static void onNesting(ompt_scope_endpoint_t Endpoint, ompt_wait_id_t Address,
                       const void *Code) {
   if (Endpoint == ompt_scope_begin)
     endAttempt();
-  tellGuest(ompt_callback_nest_lock, Endpoint, Address,
-            LockTestCaller ? LockTestCaller : Code);
+  tellChainedTool(ompt_callback_nest_lock, Endpoint, Address,
+                  LockTestCaller ? LockTestCaller : Code);
 }
 
 void listenToLocks() {

@@ -2,11 +2,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // These events only choose where a thread's calls hang. A region's or task's
-// own probe counts it, and folds onto the node that is made for it here.
+// own probe counts it, as a recursive call of the node that is made for it
+// here.
 //===----------------------------------------------------------------------===//
 
+#include "host/tree/ThreadLife.h"
+#include "host/tree/Tree.h"
+#include "openmp/ChainedTool.h"
+#include "openmp/ConstructNames.h"
+#include "openmp/ContextStack.h"
 #include "openmp/Events.h"
-#include "openmp/Guest.h"
 
 namespace cygnet::runtime {
 
@@ -23,58 +28,61 @@ static void beginParallel(ompt_data_t *Task, const ompt_frame_t *Frame,
       Flags & ompt_parallel_league ? SiteKind::Teams : SiteKind::Parallel,
       nullptr);
   Node *Current = currentNode();
-  beginDetour(Detour::Kind::Region,
-              Current && Site ? findChild(*Current, *Site).Row : nullptr);
-  handOff(*Region);
-  tellGuest(ompt_callback_parallel_begin, Task, Frame, Region, Threads, Flags,
-            Code);
+  beginScope(Scope::Region, Current && Site
+                                ? Context::of(findCallee(*Current, *Site))
+                                : Context());
+  beginHandoff(*Region);
+  tellChainedTool(ompt_callback_parallel_begin, Task, Frame, Region, Threads,
+                  Flags, Code);
 }
 
 static void endParallel(ompt_data_t *Region, ompt_data_t *Task, int Flags,
                         const void *Code) {
-  tellGuest(ompt_callback_parallel_end, Region, Task, Flags, Code);
+  tellChainedTool(ompt_callback_parallel_end, Region, Task, Flags, Code);
   endHandoff(Region);
-  endDetour(Detour::Kind::Region);
+  endScope(Scope::Region);
 }
 
 static void joinAsWorker(const Handoff &Region) {
-  Thread *Own = thisThread();
-  if (!Own)
+  OpenMPThread *Worker = thisOpenMPThread();
+  if (!Worker)
     return;
-  beginDetour(Detour::Kind::ImplicitTask, takeOver(Region));
-  if (!Own->Idle && !UsesRoots)
-    publish(Own->Idle, &findChild(Own->Paths.Top, IdleWorker.Site));
-  publish(Own->JoinedEpoch, Region.Epoch);
-  publish(Own->RegionEpoch, &Region.Epoch);
+  beginScope(Scope::ImplicitTask, takeOver(Region));
+  if (!Worker->IdlePath.load() && !UsesRoots.load())
+    Worker->IdlePath.store(
+        &findCallee(CallingThread->Paths.Top, IdleWorker.Site));
+  Worker->JoinedEpoch.store(Region.Epoch.load());
+  Worker->RegionEpoch.store(&Region.Epoch);
 }
 
 static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
                            ompt_data_t *Task, unsigned Threads, unsigned Index,
                            int Flags) {
   if (Endpoint == ompt_scope_begin) {
-    Handoff *From = handoffIn(Region);
-    if (From && !(Self && From->Home == Self->OpenMP))
-      joinAsWorker(*From);
+    Handoff *Work = handoffIn(Region);
+    if (Work && Work->Maker != existingOpenMPThread())
+      joinAsWorker(*Work);
     else
-      beginDetour(Detour::Kind::ImplicitTask, nullptr);
+      beginScope(Scope::ImplicitTask, Context());
   }
-  tellGuest(ompt_callback_implicit_task, Endpoint, Region, Task, Threads, Index,
-            Flags);
+  tellChainedTool(ompt_callback_implicit_task, Endpoint, Region, Task, Threads,
+                  Index, Flags);
   if (Endpoint != ompt_scope_end)
     return;
-  endDetour(Detour::Kind::ImplicitTask);
-  if (Self && !innermostDetour())
-    publish(Self->RegionEpoch, nullptr);
+  endScope(Scope::ImplicitTask);
+  if (OpenMPThread *Caller = existingOpenMPThread();
+      Caller && !innermostScope())
+    Caller->RegionEpoch.store(nullptr);
 }
 
 static void beginWait(const NamelessSite &Kind) {
   Node *Wait = currentNode();
   if (Wait) {
     // With no path, as in libomp's helper threads, nobody is kept waiting.
-    Wait = &findChild(*Wait, (Wait->Parent ? Kind : IdleWorker).Site);
-    ++Wait->Calls;
+    Wait = &findCallee(*Wait, (Wait->Parent ? Kind : IdleWorker).Site);
+    Wait->SlowCalls.add();
   }
-  beginDetour(Detour::Kind::Wait, rowOf(Wait));
+  beginScope(Scope::Wait, Wait ? Context::of(*Wait) : Context());
 }
 
 static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
@@ -84,11 +92,12 @@ static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
                       Kind == ompt_sync_region_taskgroup
                   ? TaskWait
                   : BarrierWait);
-  } else if (const Detour *Last = innermostDetour();
-             Last && Last->Cause != Detour::Kind::ImplicitTask) {
-    endDetour(Detour::Kind::Wait);
+  } else if (const SavedContext *Innermost = innermostScope();
+             Innermost && Innermost->Cause != Scope::ImplicitTask) {
+    endScope(Scope::Wait);
   }
-  tellGuest(ompt_callback_sync_region_wait, Kind, Endpoint, Region, Task, Code);
+  tellChainedTool(ompt_callback_sync_region_wait, Kind, Endpoint, Region, Task,
+                  Code);
 }
 
 static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
@@ -98,24 +107,25 @@ static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
   if (Flags & ompt_task_taskwait)
     beginWait(TaskWait);
   else if (Flags & (ompt_task_explicit | ompt_task_target))
-    handOff(*Task);
-  tellGuest(ompt_callback_task_create, Parent, Frame, Task, Flags,
-            HasDependences, Code);
+    beginHandoff(*Task);
+  tellChainedTool(ompt_callback_task_create, Parent, Frame, Task, Flags,
+                  HasDependences, Code);
 }
 
 static void scheduleTask(ompt_data_t *Prior, ompt_task_status_t Status,
                          ompt_data_t *Next) {
-  tellGuest(ompt_callback_task_schedule, Prior, Status, Next);
+  tellChainedTool(ompt_callback_task_schedule, Prior, Status, Next);
   if (Status == ompt_taskwait_complete)
-    return endDetour(Detour::Kind::Wait);
+    return endScope(Scope::Wait);
   bool Suspends = Status == ompt_task_switch || Status == ompt_task_yield;
-  const Detour *Last = innermostDetour();
+  const SavedContext *Innermost = innermostScope();
   // An untied task also leaves its thread by switching back.
-  if (Next && Last && Last->Cause == Detour::Kind::Task &&
-      Last->Task == Prior && (!Suspends || Last->Suspended == Next))
-    endDetour(Detour::Kind::Task);
-  else if (Handoff *From = Suspends ? handoffIn(Next) : nullptr)
-    beginDetour(Detour::Kind::Task, takeOver(*From), Next, Prior);
+  if (Next && Innermost && Innermost->Cause == Scope::Task &&
+      Innermost->Task == Prior &&
+      (!Suspends || Innermost->SuspendedTask == Next))
+    endScope(Scope::Task);
+  else if (Handoff *Work = Suspends ? handoffIn(Next) : nullptr)
+    beginScope(Scope::Task, takeOver(*Work), Next, Prior);
   if (Status == ompt_task_complete || Status == ompt_task_late_fulfill ||
       (Status == ompt_task_cancel && Next))
     endHandoff(Prior);

@@ -2,12 +2,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // libomptarget sends a tool either the plain events or the `emi` ones. Cygnet
-// asks for the plain ones, and also understands those that a guest may ask for.
+// asks for the plain ones, and also understands those that a chained tool may
+// ask for.
 //===----------------------------------------------------------------------===//
 
-#include "host/Recording.h"
+#include "host/tree/Recording.h"
+#include "host/tree/ThreadLife.h"
+#include "host/tree/Tree.h"
+#include "openmp/ChainedTool.h"
+#include "openmp/ConstructNames.h"
+#include "openmp/ContextStack.h"
 #include "openmp/Events.h"
-#include "openmp/Guest.h"
 
 namespace cygnet::runtime {
 
@@ -16,20 +21,20 @@ using format::SiteKind;
 static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                        const void *Code) {
   if (Endpoint == ompt_scope_end)
-    return endDetour(Detour::Kind::Target);
+    return endScope(Scope::Target);
   bool RunsCode = Kind == ompt_target || Kind == ompt_target_nowait;
   const layout::Site *Site =
       takeConstruct(RunsCode ? SiteKind::Target : SiteKind::TargetData, Code);
   Node *Current = currentNode();
-  Node *Directive = Current && Site ? &findChild(*Current, *Site) : nullptr;
+  Node *Directive = Current && Site ? &findCallee(*Current, *Site) : nullptr;
   if (Directive)
-    ++Directive->Calls;
-  beginDetour(Detour::Kind::Target, rowOf(Directive));
+    Directive->SlowCalls.add();
+  beginScope(Scope::Target, Directive ? Context::of(*Directive) : Context());
 }
 
 static void noteTransfer(ompt_target_data_op_t Kind, size_t Bytes) {
-  const Detour *Last = innermostDetour();
-  if (!Last || Last->Cause != Detour::Kind::Target || !Last->Before)
+  const SavedContext *Innermost = innermostScope();
+  if (!Innermost || Innermost->Cause != Scope::Target || !Innermost->Before)
     return;
   Node *Current = currentNode();
   DetailedNode *Directive = Current ? detailsOf(*Current) : nullptr;
@@ -37,33 +42,33 @@ static void noteTransfer(ompt_target_data_op_t Kind, size_t Bytes) {
     return;
   if (Kind == ompt_target_data_transfer_to_device ||
       Kind == ompt_target_data_transfer_to_device_async)
-    record(Directive->Counts.BytesToDevice, Bytes);
+    record((*Directive)[Detail::BytesToDevice], Bytes);
   else if (Kind == ompt_target_data_transfer_from_device ||
            Kind == ompt_target_data_transfer_from_device_async)
-    record(Directive->Counts.BytesFromDevice, Bytes);
+    record((*Directive)[Detail::BytesFromDevice], Bytes);
 }
 
 static void onTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                      int Device, ompt_data_t *Task, ompt_id_t Id,
                      const void *Code) {
   noteTarget(Kind, Endpoint, Code);
-  tellGuest(ompt_callback_target, Kind, Endpoint, Device, Task, Id, Code);
+  tellChainedTool(ompt_callback_target, Kind, Endpoint, Device, Task, Id, Code);
 }
 
 static void onTargetEmi(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                         int Device, ompt_data_t *Task, ompt_data_t *TargetTask,
                         ompt_data_t *Target, const void *Code) {
   noteTarget(Kind, Endpoint, Code);
-  tellGuest(ompt_callback_target_emi, Kind, Endpoint, Device, Task, TargetTask,
-            Target, Code);
+  tellChainedTool(ompt_callback_target_emi, Kind, Endpoint, Device, Task,
+                  TargetTask, Target, Code);
 }
 
 static void onData(ompt_id_t Target, ompt_id_t Operation,
                    ompt_target_data_op_t Kind, void *From, int FromDevice,
                    void *To, int ToDevice, size_t Bytes, const void *Code) {
   noteTransfer(Kind, Bytes);
-  tellGuest(ompt_callback_target_data_op, Target, Operation, Kind, From,
-            FromDevice, To, ToDevice, Bytes, Code);
+  tellChainedTool(ompt_callback_target_data_op, Target, Operation, Kind, From,
+                  FromDevice, To, ToDevice, Bytes, Code);
 }
 
 static void onDataEmi(ompt_scope_endpoint_t Endpoint, ompt_data_t *TargetTask,
@@ -72,8 +77,9 @@ static void onDataEmi(ompt_scope_endpoint_t Endpoint, ompt_data_t *TargetTask,
                       void *To, int ToDevice, size_t Bytes, const void *Code) {
   if (Endpoint != ompt_scope_end)
     noteTransfer(Kind, Bytes);
-  tellGuest(ompt_callback_target_data_op_emi, Endpoint, TargetTask, Target,
-            Operation, Kind, From, FromDevice, To, ToDevice, Bytes, Code);
+  tellChainedTool(ompt_callback_target_data_op_emi, Endpoint, TargetTask,
+                  Target, Operation, Kind, From, FromDevice, To, ToDevice,
+                  Bytes, Code);
 }
 
 void listenToTargets() {
@@ -81,9 +87,9 @@ void listenToTargets() {
   setHandler<ompt_callback_target_data_op_t>(ompt_callback_target_data_op,
                                              onData);
   setHandler<ompt_callback_target_emi_t>(ompt_callback_target_emi, onTargetEmi,
-                                         /*IsWanted=*/false);
+                                         /*IsAlwaysNeeded=*/false);
   setHandler<ompt_callback_target_data_op_emi_t>(
-      ompt_callback_target_data_op_emi, onDataEmi, /*IsWanted=*/false);
+      ompt_callback_target_data_op_emi, onDataEmi, /*IsAlwaysNeeded=*/false);
 }
 
 } // namespace cygnet::runtime

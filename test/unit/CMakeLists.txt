@@ -3,13 +3,13 @@ target_link_libraries(selection-tests PRIVATE CygnetSelection ${CYGNET_LLVM_LIBR
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp
-  ${runtime}/host/Arena.cpp
-  ${runtime}/host/Messages.cpp
-  ${runtime}/host/Rows.cpp
-  ${runtime}/host/Settings.cpp
-  ${runtime}/host/Sites.cpp
-  ${runtime}/host/System.cpp
-  ${runtime}/host/Tree.cpp
+  ${runtime}/host/base/Arena.cpp
+  ${runtime}/host/base/Lock.cpp
+  ${runtime}/host/base/System.cpp
+  ${runtime}/host/tree/EdgeCache.cpp
+  ${runtime}/host/tree/Node.cpp
+  ${runtime}/host/tree/Sites.cpp
+  ${runtime}/host/tree/Tree.cpp
   ${runtime}/openmp/LockTable.cpp)
 target_include_directories(runtime-tests PRIVATE ${runtime} ${runtime}/include)
 target_compile_options(runtime-tests PRIVATE -fno-strict-aliasing)

@@ -4,14 +4,14 @@
 
 #include "openmp/LockTable.h"
 #include "Random.h"
-#include "host/Arena.h"
+#include "host/base/Arena.h"
 #include <gtest/gtest.h>
 #include <map>
 
 using namespace cygnet::runtime;
 
 TEST(LockTable, AgreesWithAMapAndReusesItsMemory) {
-  Random Choose(10);
+  ::Random Choose(10);
   std::vector<KnownSite> Sites(5);
   std::map<uint64_t, const KnownSite *> Expected;
   uint64_t Before = memoryUsed();

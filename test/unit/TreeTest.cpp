@@ -2,14 +2,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/Tree.h"
+#include "host/tree/Tree.h"
 #include "Random.h"
-#include "host/Arena.h"
-#include "host/Rows.h"
-#include "host/Settings.h"
+#include "host/tree/EdgeCache.h"
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <map>
+#include <set>
 
 using namespace cygnet;
 using namespace cygnet::runtime;
@@ -17,71 +16,116 @@ using namespace cygnet::runtime;
 namespace {
 using IdPath = std::vector<uint64_t>;
 
-/// Makes random calls as a probe would, and counts them by folded path too.
+IdPath pathOf(const Node &Innermost) {
+  IdPath Path;
+  for (const Node *Frame = &Innermost; Frame->Parent; Frame = Frame->Parent)
+    Path.insert(Path.begin(), Frame->Id);
+  return Path;
+}
+
+std::set<uint64_t> functionsOf(const IdPath &Path) {
+  return {Path.begin(), Path.end()};
+}
+
+/// A call goes back to the innermost frame of its function unless the path
+/// would lose a function by that.
+IdPath modelCall(IdPath Path, uint64_t Id) {
+  IdPath Shorter(Path.begin(),
+                 std::find(Path.rbegin(), Path.rend(), Id).base());
+  if (!Shorter.empty() && functionsOf(Shorter) == functionsOf(Path))
+    return Shorter;
+  Path.push_back(Id);
+  return Path;
+}
+
+/// Makes random calls as a probe would, and counts them in the model too.
 struct Walker {
-  explicit Walker(unsigned Seed)
-      : Choose(Seed), Paths(*create<Tree>(Need::Essential)) {
+  Walker(unsigned Seed, size_t Functions)
+      : Choose(Seed), Paths(*lockAndCreate<Tree>(Priority::Essential)) {
+    ScopedLock Changing(StructureLock);
     plantTree(Paths);
-    Sites.resize(60, NamelessSite(format::SiteKind::Function));
-    // Few low bits, so that tables collide.
-    for (NamelessSite &Each : Sites)
-      Each.Site.Id = Choose.word() << Choose.below(12);
+    Sites.resize(Functions, NamelessSite(format::SiteKind::Function));
+    // The ids have few low bits, so that tables collide.
+    for (NamelessSite &Function : Sites)
+      Function.Site.Id = Choose.word() << Choose.below(12);
+  }
+
+  layout::Edge *call(layout::Edge *&CallerRow, const layout::Site &Site) {
+    layout::Edge &Edge = CallerRow[layout::placeOf(Site.Id)];
+    if (Edge.Key == layout::keyOf(Site.Id)) {
+      ++Edge.Calls, ++Hits;
+      return Edge.Child;
+    }
+    Node &Caller = *static_cast<Node *>(CallerRow->RowOwner);
+    Node &Callee = findCallee(Caller, Site);
+    countMiss(Caller, Callee);
+    CallerRow = Caller.Row.load();
+    return Callee.Row.load();
+  }
+
+  const layout::Site &anySite() {
+    return Sites[Choose.below(1 + Choose.below(Sites.size()))].Site;
   }
 
   void walk(layout::Edge *Row, const IdPath &Path, int Depth) {
     for (size_t Calls = Depth ? Choose.below(12) : 0; Calls--;) {
-      const layout::Site &Site = Sites[Choose.below(1 + Choose.below(60))].Site;
-      layout::Edge &Edge = Row[layout::placeOf(Site.Id)], *Child = Edge.Child;
-      if (Edge.Key == layout::keyOf(Site.Id)) {
-        ++Edge.Calls, ++Hits;
-      } else {
-        Node &Found = findChild(*ownerOf(Row), Site);
-        countMiss(*ownerOf(Row), Found);
-        Row = ownerOf(Row)->Row;
-        Child = Found.Row;
-      }
-      IdPath Next(Path.begin(), std::find(Path.begin(), Path.end(), Site.Id));
-      Next.push_back(Site.Id);
-      ++Expected[Next];
-      walk(Child, Next, Depth - 1);
+      const layout::Site &Site = anySite();
+      IdPath CalleePath = modelCall(Path, Site.Id);
+      ++Expected[CalleePath];
+      walk(call(Row, Site), CalleePath, Depth - 1);
     }
   }
 
   std::map<IdPath, uint64_t> recorded() const {
     std::map<IdPath, uint64_t> Calls;
-    for (Node *Each = firstNode(); Each; Each = Each->Next) {
-      IdPath Path;
-      for (Node *At = Each; At->Parent; At = At->Parent)
-        Path.insert(Path.begin(), At->Id);
-      if (Each->Owner == &Paths && countCalls(*Each))
-        Calls[Path] += countCalls(*Each);
-    }
+    Paths.forEachNode([&](Node &Path) {
+      if (countCalls(Path))
+        Calls[pathOf(Path)] += countCalls(Path);
+    });
     return Calls;
   }
 
   uint64_t Hits = 0;
-  Random Choose;
+  ::Random Choose;
   Tree &Paths;
   std::vector<NamelessSite> Sites;
   std::map<IdPath, uint64_t> Expected;
 };
 } // namespace
 
-TEST(Tree, CountsEachFoldedPathExactly) {
-  Walker Calls(8);
+TEST(Tree, CountsEachPathExactly) {
+  Walker Calls(8, 60);
   for (int Round = 0; Round < 3000; ++Round)
-    Calls.walk(Calls.Paths.Top.Row, {}, 3);
+    Calls.walk(Calls.Paths.Top.Row.load(), {}, 3);
   EXPECT_TRUE(Calls.recorded() == Calls.Expected);
   EXPECT_GT(Calls.Hits, 10000U);
 }
 
+TEST(Tree, APathHasExactlyTheFunctionsOnTheStack) {
+  Walker Calls(11, 6);
+  for (int Round = 0; Round < 300; ++Round) {
+    layout::Edge *Row = Calls.Paths.Top.Row.load();
+    std::set<uint64_t> OnStack;
+    for (int Depth = 0; Depth < 200; ++Depth) {
+      const layout::Site &Site = Calls.anySite();
+      OnStack.insert(Site.Id);
+      Row = Calls.call(Row, Site);
+      IdPath Path = pathOf(*static_cast<Node *>(Row->RowOwner));
+      ASSERT_EQ(Path.back(), Site.Id);
+      ASSERT_EQ(functionsOf(Path), OnStack);
+      // After the Nth new function, at most N - 1 old ones can follow.
+      ASSERT_LE(Path.size(), OnStack.size() * (OnStack.size() + 1) / 2);
+    }
+  }
+}
+
 TEST(Tree, KeepsCountsPerFunctionAtTheLimit) {
-  Walker Calls(9);
+  Walker Calls(9, 60);
   uint64_t Limit = (memoryUsed() + (64 << 10)) / 3 * 4;
-  uint64_t Before = std::exchange(Configured.MaxMemory, Limit);
+  setMemoryLimit(Limit);
   for (int Round = 0; Round < 100; ++Round)
-    Calls.walk(Calls.Paths.Top.Row, {}, 4);
-  Configured.MaxMemory = Before;
+    Calls.walk(Calls.Paths.Top.Row.load(), {}, 4);
+  setMemoryLimit(DefaultMemoryLimit);
 
   auto ByFunction = [](const std::map<IdPath, uint64_t> &ByPath) {
     std::map<uint64_t, uint64_t> Sums;

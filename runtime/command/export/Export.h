@@ -10,17 +10,15 @@
 
 namespace cygnet {
 
-enum class Weight : uint8_t { Time, Calls };
+/// `main;f;g 12` for each path, with its own value of \p Weight.
+void writeFolded(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
-/// `main;f;g 12` for each path, with its self time in nanoseconds or its calls.
-void writeFolded(const Profile &Run, Weight By, llvm::raw_ostream &OS);
+/// pprof's profile.proto with all weights, of which \p Weight is the default.
+void writePprof(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
-/// pprof's profile.proto with both weights, of which \p By is the default.
-void writePprof(const Profile &Run, Weight By, llvm::raw_ostream &OS);
-
-/// All that is known, in the schema of docs/command.md.
-/// \p PackPaths writes each path as an array of its values, at a third the
-/// size.
+/// All that is known, in the schema of docs/command.md. \p PackPaths writes
+/// each path as an array of its values, at a third the size, and their keys
+/// once as `path_keys`.
 void writeJson(const Profile &Run, llvm::raw_ostream &OS,
                bool PackPaths = false);
 

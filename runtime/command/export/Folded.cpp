@@ -9,13 +9,13 @@ using namespace llvm;
 
 namespace cygnet {
 
-void writeFolded(const Profile &Run, Weight By, raw_ostream &OS) {
+void writeFolded(const Profile &Run, Metric Weight, raw_ostream &OS) {
   // Sites can share a label, as a constructor's variants do; lines must not.
   StringMap<SiteId> FrameIds;
   std::vector<StringRef> Frames;
   std::vector<SiteId> FrameOf;
-  for (const Site &One : Run.Sites) {
-    std::string Frame = One.Label;
+  for (const Site &Named : Run.Sites) {
+    std::string Frame = Named.Label;
     std::replace(Frame.begin(), Frame.end(), ';', ':');
     auto [Known, IsNew] = FrameIds.try_emplace(Frame, Frames.size());
     if (IsNew)
@@ -37,7 +37,7 @@ void writeFolded(const Profile &Run, Weight By, raw_ostream &OS) {
       [&](PathId Id) {
         const Path &Node = Stacks[Id];
         Line += Frames[Node.Site];
-        if (uint64_t Value = By == Weight::Time ? Node.Self.Ns : Node.Calls)
+        if (uint64_t Value = Node.Self[Weight])
           OS << Line << ' ' << Value << '\n';
         Line += ';';
       },

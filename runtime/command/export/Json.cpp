@@ -8,7 +8,8 @@
 #include "export/Export.h"
 #include "profile/Caveats.h"
 #include "profile/Labels.h"
-#include "profile/Words.h"
+#include "profile/Method.h"
+#include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -20,7 +21,8 @@ static constexpr int JsonSchemaVersion = 1;
 namespace {
 class JsonWriter {
 public:
-  JsonWriter(const Profile &Run, raw_ostream &OS) : Run(Run), Out(OS) {}
+  JsonWriter(const Profile &Run, raw_ostream &OS)
+      : Run(Run), HasCpuTime(Run.hasCpuTime()), Out(OS) {}
   void write(bool PackPaths);
 
 private:
@@ -37,11 +39,29 @@ private:
   void paths(bool IsPacked);
   void lock(const LockTotals &Lock);
   void reference(SiteId Id);
-  void figures(const Figures &Of);
-  void spread(StringRef Key, Spread Range, uint64_t Sum);
-  void lockUse(const LockUse &Use, Time Waited);
+  void thread(const ThreadInfo &Thread);
+  void figures(const Figures &Values);
+  void duration(const Figures &Entered);
+  void perRank(const Site &Summed);
+  void lockUse(const LockUse &Use, const Metrics &Waited);
+  json::Value cpuFigure(uint64_t Value) const {
+    return HasCpuTime ? json::Value(Value) : nullptr;
+  }
+  /// Calls \p Visit with the key, the part and the row of each figure.
+  template <typename Visitor> static void forEachFigure(Visitor Visit) {
+    for (const MetricInfo &Info : MetricTable) {
+      if (!Info.SelfKey.empty())
+        Visit(Info.SelfKey, &Figures::Self, Info);
+      if (!Info.TotalKey.empty())
+        Visit(Info.TotalKey, &Figures::Total, Info);
+    }
+  }
+  json::Value figure(const Metrics &Values, const MetricInfo &Info) const {
+    return Info.NeedsCpuTime ? cpuFigure(Values[Info.Id]) : Values[Info.Id];
+  }
 
   const Profile &Run;
+  bool HasCpuTime;
   json::OStream Out;
 };
 } // namespace
@@ -62,6 +82,19 @@ void JsonWriter::process(const ProcessInfo &Process) {
   Out.attribute("sample_every", Header.SampleEvery);
   Out.attribute("memory_used", Header.MemoryUsed);
   Out.attribute("memory_limit", Header.MemoryLimit);
+  Out.attribute("format", Process.FormatVersion);
+  Out.attribute("cpu_ns",
+                Process.hasCpuTime() ? json::Value(Header.CpuNs) : nullptr);
+}
+
+void JsonWriter::thread(const ThreadInfo &Thread) {
+  Out.attribute("name", Thread.Name);
+  Out.attribute("tid", Thread.Tid ? json::Value(Thread.Tid) : nullptr);
+  Out.attribute("process", Thread.Process);
+  Out.attribute("count", Thread.Count);
+  Out.attribute("wall_ns", Thread.Times[Metric::WallNs]);
+  Out.attribute("cpu_ns", Thread.Times[Metric::CpuNs]);
+  Out.attribute("ready_ns", Thread.Times[Metric::ReadyNs]);
 }
 
 void JsonWriter::reference(SiteId Id) {
@@ -69,52 +102,66 @@ void JsonWriter::reference(SiteId Id) {
   Out.attribute("name", Run.Sites[Id].Label);
 }
 
-void JsonWriter::figures(const Figures &Of) {
-  Out.attribute("calls", Of.Calls);
-  Out.attribute("self_ns", Of.Self.Ns);
-  Out.attribute("total_ns", Of.Total.Ns);
-  Out.attribute("self_samples", Of.Self.Samples);
-  Out.attribute("total_samples", Of.Total.Samples);
+void JsonWriter::figures(const Figures &Values) {
+  forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
+    Out.attribute(Key, figure(Values.*Part, Info));
+  });
 }
 
-void JsonWriter::spread(StringRef Key, Spread Range, uint64_t Sum) {
-  Out.attributeObject(Key, [&] {
-    Out.attribute("least", Range.Least);
-    Out.attribute("mean", double(Sum) / Run.Ranks);
-    Out.attribute("most", Range.Most);
+void JsonWriter::duration(const Figures &Entered) {
+  Out.attribute("duration_ns", Entered.Self[Metric::DurationNs]);
+  Out.attribute("total_cpu_ns", cpuFigure(Entered.Total[Metric::CpuNs]));
+}
+
+void JsonWriter::perRank(const Site &Summed) {
+  forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
+    if (Key.ends_with("samples") || (Info.NeedsCpuTime && !HasCpuTime))
+      return;
+    Out.attributeObject(Key, [&] {
+      Out.attribute("least", (Summed.LeastPerRank.*Part)[Info.Id]);
+      Out.attribute("mean", double((Summed.*Part)[Info.Id]) / Run.Ranks);
+      Out.attribute("most", (Summed.MostPerRank.*Part)[Info.Id]);
+    });
   });
 }
 
 void JsonWriter::function(SiteId Id) {
-  const Site &One = Run.Sites[Id];
-  Out.attribute("name", One.Label);
-  Out.attribute("short_name", shortLabel(One.Label));
-  Out.attribute("kind", kindName(One.Kind));
-  Out.attribute("symbol", printable(One.Symbol));
-  Out.attribute("file", printable(One.File));
-  Out.attribute("line", One.Line);
-  Out.attribute("on_host", One.IsInTree);
-  Out.attribute("wait", One.isWait());
+  const Site &Named = Run.Sites[Id];
+  Out.attribute("name", Named.Label);
+  Out.attribute("short_name", shortLabel(Named.Label));
+  Out.attribute("kind", kindName(Named.Kind));
+  Out.attribute("symbol", printable(Named.Symbol));
+  Out.attribute("file", printable(Named.File));
+  Out.attribute("line", Named.Line);
+  Out.attribute("on_host", Named.IsInTree);
+  Out.attribute("wait", Named.isWait());
   Out.attribute("before_inlining",
-                (One.Flags & format::SiteBeforeInlining) != 0);
-  figures(One);
+                (Named.Flags & format::SiteBeforeInlining) != 0);
+  figures(Named);
   if (Run.Ranks > 1)
-    Out.attributeObject("per_rank", [&] {
-      spread("calls", One.CallsPerRank, One.Calls);
-      spread("self_ns", One.SelfPerRank, One.Self.Ns);
-      spread("total_ns", One.TotalPerRank, One.Total.Ns);
-    });
+    Out.attributeObject("per_rank", [&] { perRank(Named); });
 }
 
 /// The array has no element for Top, so a path's index is one less than its id.
 void JsonWriter::paths(bool IsPacked) {
+  if (IsPacked)
+    Out.attributeArray("path_keys", [&] {
+      Out.value("parent");
+      Out.value("function");
+      forEachFigure([&](StringRef Key, auto, const auto &) { Out.value(Key); });
+    });
   Out.attributeArray("paths", [&] {
     for (PathId Id = 1; Id < Run.Tree.size(); ++Id) {
       const Path &Node = Run.Tree[Id];
       json::Value Parent = Node.Parent ? json::Value(Node.Parent - 1) : nullptr;
       if (IsPacked)
-        Out.value({Parent, Node.Site, Node.Calls, Node.Self.Ns, Node.Total.Ns,
-                   Node.Self.Samples, Node.Total.Samples});
+        Out.array([&] {
+          Out.value(Parent);
+          Out.value(Node.Site);
+          forEachFigure([&](StringRef, auto Part, const MetricInfo &Info) {
+            Out.value(figure(Node.*Part, Info));
+          });
+        });
       else
         Out.object([&] {
           Out.attribute("parent", Parent);
@@ -125,12 +172,14 @@ void JsonWriter::paths(bool IsPacked) {
   });
 }
 
-void JsonWriter::lockUse(const LockUse &Use, Time Waited) {
+void JsonWriter::lockUse(const LockUse &Use, const Metrics &Waited) {
   Out.attribute("set", Use.Set);
   Out.attribute("test_ok", Use.TestOk);
   Out.attribute("test_failed", Use.TestFailed);
-  Out.attribute("waited_ns", Waited.Ns);
+  Out.attribute("waited_ns", Waited[Metric::WallNs]);
   Out.attribute("held_ns", Use.HeldNs);
+  Out.attribute("waited_cpu_ns", cpuFigure(Waited[Metric::CpuNs]));
+  Out.attribute("waited_ready_ns", cpuFigure(Waited[Metric::ReadyNs]));
 }
 
 void JsonWriter::lock(const LockTotals &Lock) {
@@ -154,13 +203,24 @@ void JsonWriter::write(bool PackPaths) {
   Out.attribute("complete", Run.isComplete());
   Out.attribute("scaled", Run.isScaled());
   Out.attribute("ranks", Run.Ranks);
-  Out.attribute("calls", Run.Tree[Top].Calls);
-  Out.attribute("total_ns", Run.totalTime().Ns);
-  Out.attribute("samples", Run.totalTime().Samples);
+  Out.attribute("calls", Run.total()[Metric::Calls]);
+  Out.attribute("total_ns", Run.total()[Metric::WallNs]);
+  Out.attribute("samples", Run.total()[Metric::WallSamples]);
+  Out.attribute("total_cpu_ns", cpuFigure(Run.total()[Metric::CpuNs]));
+  Out.attribute("cpu_samples", cpuFigure(Run.total()[Metric::CpuSamples]));
+  Out.attribute("total_ready_ns", cpuFigure(Run.total()[Metric::ReadyNs]));
   Out.attribute("few_samples", FewSamples);
-  Out.attribute("notes", caveats(Run));
+  json::Array Sentences, Codes;
+  for (const Caveat &Noted : caveats(Run)) {
+    Sentences.push_back(Noted.Sentence);
+    Codes.push_back(Noted.Code);
+  }
+  Out.attribute("notes", std::move(Sentences));
+  Out.attribute("caveats", std::move(Codes));
   Out.attribute("method", methodNotes(Run));
-  objects("processes", Run.Processes, [&](const auto &One) { process(One); });
+  objects("processes", Run.Processes,
+          [&](const auto &Process) { process(Process); });
+  objects("threads", Run.Threads, [&](const auto &Thread) { thread(Thread); });
   objects("functions", seq<SiteId>(0, Run.Sites.size()),
           [&](SiteId Id) { function(Id); });
   paths(PackPaths);
@@ -169,15 +229,17 @@ void JsonWriter::write(bool PackPaths) {
     Out.attribute("path", Root.first - 1);
     Out.attribute("entries", Root.second.Entries);
     Out.attribute("collected", Root.second.Collected);
-    Out.attribute("total_ns", Run.Tree[Root.first].Total.Ns);
+    Out.attribute("total_ns", Run.Tree[Root.first].Total[Metric::WallNs]);
+    duration(Run.Tree[Root.first]);
   });
   objects("locks", Run.locks(), [&](const LockTotals &Lock) { lock(Lock); });
   objects("targets", Run.targets(), [&](const TargetTotals &Target) {
     reference(Target.Site);
-    Out.attribute("launches", Run.Sites[Target.Site].Calls);
-    Out.attribute("total_ns", Run.Sites[Target.Site].Total.Ns);
+    Out.attribute("launches", Run.Sites[Target.Site].calls());
+    Out.attribute("total_ns", Run.Sites[Target.Site].Total[Metric::WallNs]);
     Out.attribute("bytes_to", Target.Bytes.ToDevice);
     Out.attribute("bytes_from", Target.Bytes.FromDevice);
+    duration(Run.Sites[Target.Site]);
   });
   objects("device_functions", Run.DeviceCalls, [&](const auto &Count) {
     reference(Count.first.second);

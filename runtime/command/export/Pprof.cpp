@@ -7,7 +7,7 @@
 
 #include "export/Export.h"
 #include "profile/Caveats.h"
-#include "profile/Words.h"
+#include "text/Formatting.h"
 #include <protozero/pbf_writer.hpp>
 
 using namespace llvm;
@@ -66,28 +66,40 @@ private:
   raw_ostream &OS;
   uint64_t Strings = 0;
 };
+
+struct SampleType {
+  const char *Name, *Unit;
+  Metric Weight;
+};
 } // namespace
+
+static ArrayRef<SampleType> sampleTypes(const Profile &Run) {
+  static constexpr SampleType Types[] = {
+      {"calls", "count", Metric::Calls},
+      {"time", "nanoseconds", Metric::WallNs},
+      {"cpu", "nanoseconds", Metric::CpuNs}};
+  return ArrayRef(Types).drop_back(Run.hasCpuTime() ? 0 : 1);
+}
 
 static constexpr uint64_t OnlyMapping = 1;
 
-static void addPprofHeader(const Profile &Run, Weight By, PprofWriter &Out) {
-  auto AddType = [&](const char *Name, const char *Unit, Weight Kind) {
-    uint64_t NameIndex = Out.addString(Name);
-    Out.addMessage(ProfileSampleType, [&](pbf_writer &Type) {
-      Type.add_uint64(ValueTypeType, NameIndex);
-      Type.add_uint64(ValueTypeUnit, Out.addString(Unit));
+static void addPprofHeader(const Profile &Run, Metric Weight,
+                           PprofWriter &Out) {
+  for (const SampleType &Type : sampleTypes(Run)) {
+    uint64_t NameIndex = Out.addString(Type.Name);
+    Out.addMessage(ProfileSampleType, [&](pbf_writer &Message) {
+      Message.add_uint64(ValueTypeType, NameIndex);
+      Message.add_uint64(ValueTypeUnit, Out.addString(Type.Unit));
     });
-    if (Kind == By)
+    if (Type.Weight == Weight)
       Out.addNumber(ProfileDefaultSampleType, NameIndex);
-  };
-  AddType("calls", "count", Weight::Calls);
-  AddType("time", "nanoseconds", Weight::Time);
+  }
 
   const ProcessInfo &First = Run.Processes.front();
   Out.addNumber(ProfileTimeNanos, First.Header.StartUnixNs);
   Out.addNumber(ProfileDurationNanos, Run.wallNs());
-  for (const std::string &Caveat : caveats(Run))
-    Out.addNumber(ProfileComment, Out.addString(Caveat));
+  for (const Caveat &Noted : caveats(Run))
+    Out.addNumber(ProfileComment, Out.addString(Noted.Sentence));
   Out.addMessage(ProfileMapping, [&](pbf_writer &Mapping) {
     Mapping.add_uint64(MappingId, OnlyMapping);
     Mapping.add_uint64(MappingFile, Out.addString(First.Program));
@@ -96,40 +108,43 @@ static void addPprofHeader(const Profile &Run, Weight By, PprofWriter &Out) {
 }
 
 /// A site is both a function and a location, with the same id.
-static void addPprofSite(const Site &Where, uint64_t Id, PprofWriter &Out) {
+static void addPprofSite(const Site &Named, uint64_t Id, PprofWriter &Out) {
   Out.addMessage(ProfileFunction, [&](pbf_writer &Function) {
     Function.add_uint64(FunctionId, Id);
-    Function.add_uint64(FunctionName, Out.addString(Where.Label));
-    Function.add_uint64(FunctionFile, Out.addString(printable(Where.File)));
+    Function.add_uint64(FunctionName, Out.addString(Named.Label));
+    Function.add_uint64(FunctionFile, Out.addString(printable(Named.File)));
   });
   Out.addMessage(ProfileLocation, [&](pbf_writer &Location) {
     Location.add_uint64(LocationId, Id);
     Location.add_uint64(LocationMapping, OnlyMapping);
     pbf_writer Line(Location, LocationLine);
     Line.add_uint64(LineFunction, Id);
-    Line.add_uint64(LineNumber, Where.Line);
+    Line.add_uint64(LineNumber, Named.Line);
   });
 }
 
-void writePprof(const Profile &Run, Weight By, raw_ostream &OS) {
+void writePprof(const Profile &Run, Metric Weight, raw_ostream &OS) {
   PprofWriter Out(OS);
-  addPprofHeader(Run, By, Out);
+  addPprofHeader(Run, Weight, Out);
   for (SiteId Id = 0; Id < Run.Sites.size(); ++Id)
     if (Run.Sites[Id].IsInTree)
       addPprofSite(Run.Sites[Id], Id + 1, Out);
 
+  ArrayRef<SampleType> Types = sampleTypes(Run);
   std::vector<uint64_t> Stack;
   Run.Tree.walk(
       [&](PathId Id) {
         const Path &Node = Run.Tree[Id];
         Stack.push_back(Node.Site + 1);
-        if (!Node.Calls && !Node.Self.Ns)
+        if (!Node.calls() && !Node.Self[Metric::WallNs])
           return;
         Out.addMessage(ProfileSample, [&](pbf_writer &Sample) {
-          const uint64_t Values[] = {Node.Calls, Node.Self.Ns};
+          SmallVector<uint64_t> Values;
+          for (const SampleType &Type : Types)
+            Values.push_back(Node.Self[Type.Weight]);
           Sample.add_packed_uint64(SampleLocations, Stack.rbegin(),
                                    Stack.rend());
-          Sample.add_packed_uint64(SampleValues, Values, std::end(Values));
+          Sample.add_packed_uint64(SampleValues, Values.begin(), Values.end());
         });
       },
       [&](PathId) { Stack.pop_back(); });

@@ -16,22 +16,27 @@ static constexpr size_t AlwaysKeptHottest = 5;
 /// Functions with this share of the time get the budget before all others.
 static constexpr double MuchSelfTime = 0.05;
 
-/// A region that is hotter than the fifth function keeps its function too.
+SampledTime busyTime(const Profile &Run, const Metrics &Values) {
+  return Run.hasCpuTime() ? Values.cpu() : Values.wall();
+}
+
+/// These are the first rows of the report. A region keeps its function.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
-  std::vector<const Site *> Hot;
-  for (const Site &One : Run.Sites)
-    if (One.Self.Ns && !One.isWait())
-      Hot.push_back(&One);
-  // Ties fall as they do in the report.
-  sort(Hot, [](const Site *A, const Site *B) {
-    return std::tie(B->Self.Ns, B->Total.Ns, B->Calls, A->Label) <
-           std::tie(A->Self.Ns, A->Total.Ns, A->Calls, B->Label);
+  using Rank = std::tuple<uint64_t, uint64_t, uint64_t, uint64_t>;
+  std::vector<std::pair<Rank, const Site *>> Hot;
+  bool HasCpuTime = Run.hasCpuTime();
+  for (const Site &Row : Run.Sites)
+    if (uint64_t Ns = Row.Self[HasCpuTime ? Metric::CpuNs : Metric::WallNs];
+        Ns && !Row.isWait())
+      Hot.push_back({{Ns, Row.Self[Metric::WallNs], Row.Total[Metric::WallNs],
+                      Row.calls()},
+                     &Row});
+  sort(Hot, [](const auto &Left, const auto &Right) {
+    return std::tie(Right.first, Left.second->Label) <
+           std::tie(Left.first, Right.second->Label);
   });
-  size_t Functions = 0;
-  for (size_t I = 0; I < Hot.size() && Functions < AlwaysKeptHottest; ++I) {
-    Pinned[baseSymbol(Hot[I]->Symbol)] = "one of the five hottest functions";
-    Functions += Hot[I]->Kind == SiteKind::Function;
-  }
+  for (const auto &[Figures, Row] : ArrayRef(Hot).take_front(AlwaysKeptHottest))
+    Pinned[baseSymbol(Row->Symbol)] = "one of the five hottest functions";
 }
 
 /// Why each symbol must stay, for those that must.
@@ -39,107 +44,115 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
   StringMap<StringRef> Pinned;
   std::vector<StringRef> LeadsTo(Run.Tree.size());
   for (PathId Id = Run.Tree.size() - 1; Id != Top; --Id) {
-    const Site &Where = Run.siteOf(Id);
-    if (Where.isLock())
+    const Site &Row = Run.siteOf(Id);
+    if (Row.isLock())
       LeadsTo[Id] = "on the path to a lock";
-    else if (Where.isTarget())
+    else if (Row.isTarget())
       LeadsTo[Id] = "on the path to a target region";
     if (LeadsTo[Id].empty())
       continue;
     LeadsTo[Run.Tree[Id].Parent] = LeadsTo[Id];
     // A lock's symbol is where it was initialised, which is not on the path.
-    if (!Where.isLock())
-      Pinned[baseSymbol(Where.Symbol)] = LeadsTo[Id];
+    if (!Row.isLock())
+      Pinned[baseSymbol(Row.Symbol)] = LeadsTo[Id];
   }
   for (const auto &Count : Run.DeviceCalls)
     Pinned[baseSymbol(Run.Sites[Count.first.second].Symbol)] =
         "counted on a device";
-  for (const Site &One : Run.Sites)
-    if (One.Flags & format::SiteRoot)
-      Pinned[baseSymbol(One.Symbol)] = "a context root";
+  for (const Site &Row : Run.Sites)
+    if (Row.Flags & format::SiteRoot)
+      Pinned[baseSymbol(Row.Symbol)] = "a context root";
   for (PathId Id : make_first_range(Run.Tree.Roots))
     Pinned[baseSymbol(Run.siteOf(Id).Symbol)] = "a context root";
   pinHottest(Run, Pinned);
   return Pinned;
 }
 
-static Identity identify(const Site &Where) {
+static Identity identify(const Site &Row) {
   Identity Function;
   // The list engine would demangle it. With no symbol it gets no rule.
-  bool IsTooLong = Where.Symbol.size() > MaxDemangledBytes;
-  Function.Symbols = {IsTooLong ? "" : baseSymbol(Where.Symbol).str()};
-  Function.SourceName = Where.Name;
+  bool IsTooLong = Row.Symbol.size() > MaxDemangledBytes;
+  Function.Symbols = {IsTooLong ? "" : baseSymbol(Row.Symbol).str()};
+  Function.SourceName = Row.Name;
   Function.IsFortran =
-      !Where.Name.empty() || StringRef(Where.Symbol).starts_with("_Q");
+      !Row.Name.empty() || StringRef(Row.Symbol).starts_with("_Q");
   return Function;
 }
 
 std::vector<Candidate> findCandidates(const Profile &Run) {
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
-  std::vector<Candidate> All;
-  for (const Site &One : Run.Sites) {
-    if (!One.IsInTree || One.isWait() || One.Kind == SiteKind::Folded)
+  std::vector<Candidate> Candidates;
+  std::vector<Metrics> SelfFigures;
+  for (const Site &Row : Run.Sites) {
+    if (!Row.IsInTree || Row.isWait() || Row.Kind == SiteKind::Folded)
       continue;
-    StringRef Symbol = baseSymbol(One.Symbol);
-    auto [Known, IsNew] = BySymbol.try_emplace(Symbol, All.size());
-    if (IsNew)
-      All.push_back(
-          {{}, identify(One), One.Label, Pinned.lookup(Symbol).str()});
-    Candidate &Function = All[Known->second];
+    StringRef Symbol = baseSymbol(Row.Symbol);
+    auto [Known, IsNew] = BySymbol.try_emplace(Symbol, Candidates.size());
+    if (IsNew) {
+      Candidates.push_back(
+          {identify(Row), Row.Label, Pinned.lookup(Symbol).str()});
+      SelfFigures.emplace_back();
+    }
     // A region follows its function, so its time is the function's.
-    Function.Self += One.Self;
-    if (One.Kind != SiteKind::Function)
+    SelfFigures[Known->second] += Row.Self;
+    if (Row.Kind != SiteKind::Function)
       continue;
-    addTo(Function.Calls, One.Calls);
-    Function.Label = One.Label;
-    if (!One.File.empty())
-      Function.Function.Files.push_back(One.File);
+    Candidate &Function = Candidates[Known->second];
+    addTo(Function.Calls, Row.calls());
+    Function.Label = Row.Label;
+    if (!Row.File.empty())
+      Function.Names.Files.push_back(Row.File);
   }
-  stable_sort(All, [](const Candidate &A, const Candidate &B) {
-    return A.Self.Ns > B.Self.Ns;
+  for (auto [Function, Self] : zip_equal(Candidates, SelfFigures))
+    Function.Busy = busyTime(Run, Self);
+  stable_sort(Candidates, [](const Candidate &Left, const Candidate &Right) {
+    return Left.Busy.Ns > Right.Busy.Ns;
   });
-  return All;
+  return Candidates;
 }
 
 double plainTimeNs(const Profile &Run) {
-  double Calls = 0;
-  for (const Site &One : Run.Sites)
-    Calls += One.Kind == SiteKind::Function ? One.Calls : 0;
-  // A run may be too short to be sampled.
-  double Measured = Run.userTime().Ns ? Run.userTime().Ns : Run.wallNs();
+  double Calls = Run.sumOf(
+      [](SiteKind Kind) { return Kind == SiteKind::Function; })[Metric::Calls];
+  double MeasuredNs = busyTime(Run, Run.outsideWaits()).Ns;
+  // A run may be too short to be sampled, or have CYGNET_TIME=off.
+  if (!MeasuredNs)
+    MeasuredNs = Run.hasCpuTime() ? Run.threadTimes().cpu().Ns : Run.wallNs();
   // Probes overlap with other work, so they cannot have been most of the time.
-  return std::max({Measured - Calls * ProbeCostNs, Measured / 2, 1.0});
+  return std::max({MeasuredNs - Calls * ProbeCostNs, MeasuredNs / 2, 1.0});
 }
 
-void fitBudget(MutableArrayRef<Candidate> All, double AllowedCalls) {
-  double Left = AllowedCalls;
-  Time Whole;
-  std::vector<Candidate *> Open;
-  for (Candidate &One : All) {
-    One.IsSkipped = false;
-    Whole += One.Self;
-    if (One.IsExcluded)
+void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
+  double CallsLeft = AllowedCalls, WholeNs = 0, Samples = 0;
+  std::vector<Candidate *> Undecided;
+  for (Candidate &Function : Candidates) {
+    Function.IsSkipped = false;
+    WholeNs += Function.Busy.Ns;
+    Samples += Function.Busy.Samples;
+    if (Function.IsExcluded)
       continue;
-    if (One.Pinned.empty())
-      Open.push_back(&One);
+    if (Function.Pinned.empty())
+      Undecided.push_back(&Function);
     else
-      Left -= One.Calls;
+      CallsLeft -= Function.Calls;
   }
   // If the budget is lost already, dropping `main` too would help nobody.
-  if (Left < 0)
-    Left = AllowedCalls / 10;
+  if (CallsLeft < 0)
+    CallsLeft = AllowedCalls / 10;
 
   // A function that no sample hit is still worth a part of one.
-  double LeastNs = Whole.Samples ? 0.5 * Whole.Ns / Whole.Samples : 1;
-  auto Worth = [&](const Candidate *One) {
-    return std::pair(One->Self.Ns > MuchSelfTime * Whole.Ns,
-                     (One->Self.Ns + LeastNs) / (One->Calls + 1.0));
+  double LeastNs = Samples ? 0.5 * WholeNs / Samples : 1;
+  auto Worth = [&](const Candidate *Function) {
+    return std::pair(Function->Busy.Ns > MuchSelfTime * WholeNs,
+                     (Function->Busy.Ns + LeastNs) / (Function->Calls + 1.0));
   };
-  stable_sort(Open, [&](auto *A, auto *B) { return Worth(A) > Worth(B); });
-  for (Candidate *One : Open) {
-    One->IsSkipped = One->Calls > Left;
-    Left -= One->IsSkipped ? 0 : One->Calls;
+  stable_sort(Undecided, [&](auto *Left, auto *Right) {
+    return Worth(Left) > Worth(Right);
+  });
+  for (Candidate *Function : Undecided) {
+    Function->IsSkipped = Function->Calls > CallsLeft;
+    CallsLeft -= Function->IsSkipped ? 0 : Function->Calls;
   }
 }
 

@@ -13,12 +13,18 @@ namespace cygnet {
 /// The runtime's probe, whose cost is part of every time in a profile.
 inline constexpr double ProbeCostNs = 1;
 
+/// The time that probes add to: CPU time, or in format 1 wall-clock time.
+SampledTime busyTime(const Profile &Run, const Metrics &Values);
+
 /// The sites that one rule would select together: those with the same symbol.
-struct Candidate : Figures {
-  Identity Function;
+struct Candidate {
+  Identity Names;
   std::string Label;
   /// Why it stays whatever it costs, if it must.
   std::string Pinned;
+  uint64_t Calls = 0;
+  /// Its own busyTime.
+  SampledTime Busy;
   /// The list that is being extended leaves it out already.
   bool IsExcluded = false;
   bool IsSkipped = false;
@@ -33,7 +39,8 @@ double plainTimeNs(const Profile &Run);
 
 /// Sets IsSkipped so that no more than \p AllowedCalls are left, if the pinned
 /// functions permit. Keeps what tells most about time for the fewest calls.
-void fitBudget(llvm::MutableArrayRef<Candidate> All, double AllowedCalls);
+void fitBudget(llvm::MutableArrayRef<Candidate> Candidates,
+               double AllowedCalls);
 
 } // namespace cygnet
 

@@ -5,8 +5,8 @@
 #include "lists/Check.h"
 #include "lists/BuildRecords.h"
 #include "lists/NearMisses.h"
-#include "profile/Words.h"
 #include "selection/Selection.h"
+#include "text/Formatting.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -3,9 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "lists/SkipRules.h"
-#include "profile/Words.h"
 #include "selection/Names.h"
 #include "selection/RuleSet.h"
+#include "text/Formatting.h"
 
 using namespace llvm;
 

@@ -6,10 +6,10 @@
 #include "lists/Budget.h"
 #include "lists/SkipRules.h"
 #include "profile/Caveats.h"
-#include "profile/Labels.h"
-#include "profile/Words.h"
+#include "profile/Method.h"
 #include "selection/Paths.h"
 #include "selection/Selection.h"
+#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,9 +20,9 @@ namespace cygnet {
 namespace {
 class Suggester {
 public:
-  Suggester(const Profile &Run, const SuggestOptions &Settings)
-      : Run(Run), Settings(Settings), All(findCandidates(Run)),
-        PlainNs(plainTimeNs(Run)) {}
+  Suggester(const Profile &Run, const SuggestOptions &Request)
+      : Run(Run), Request(Request), Candidates(findCandidates(Run)),
+        PlainNs(plainTimeNs(Run)), Busy(busyTime(Run, Run.outsideWaits())) {}
 
   Error obey(TextFile List);
   void choose();
@@ -31,19 +31,21 @@ public:
 private:
   bool nameSkipped();
   double overhead(double Calls) const {
-    return Calls * Settings.CostNs / PlainNs;
+    return Calls * Request.CostNs / PlainNs;
   }
-  std::string describe(const Figures &Of) const;
+  std::string describe(uint64_t Calls, uint64_t BusyNs) const;
   void writeHeading(double Before, double After, raw_ostream &OS) const;
 
-  struct Line : Figures {
+  struct Line {
+    uint64_t Calls = 0, BusyNs = 0;
     std::string Label;
   };
 
   const Profile &Run;
-  const SuggestOptions &Settings;
-  std::vector<Candidate> All;
+  const SuggestOptions &Request;
+  std::vector<Candidate> Candidates;
   double PlainNs;
+  SampledTime Busy;
   std::string BaseText;
   Syntax Kind = Syntax::Glob;
   /// By rule: overloads and instances of a template can share one.
@@ -69,17 +71,17 @@ Error Suggester::obey(TextFile List) {
   });
 
   std::string Directory = currentDirectory();
-  for (Candidate &One : All) {
-    One.Function.Directory = Directory;
-    Verdict Now = (*Base)->decide(One.Function, Section::Hooks);
-    bool ByName =
-        Now.Cause && Now.Cause->About == Subject::Function && Now.Note.empty();
-    if (Now.IsRoot)
-      One.Pinned = "a context root";
-    else if (ByName && Now.Cause->Precedence == Rank::Allow)
-      One.Pinned =
-          "'=allow' on line " + utostr(Now.Cause->Line) + " beats any 'skip'";
-    One.IsExcluded = !Now.isAllowed() && (ByName || !AllowsFiles);
+  for (Candidate &Function : Candidates) {
+    Function.Names.Directory = Directory;
+    Verdict Listed = (*Base)->decide(Function.Names, Section::Hooks);
+    bool ByName = Listed.Cause && Listed.Cause->About == Subject::Function &&
+                  Listed.Note.empty();
+    if (Listed.IsRoot)
+      Function.Pinned = "a context root";
+    else if (ByName && Listed.Cause->Precedence == Rank::Allow)
+      Function.Pinned = "'=allow' on line " + utostr(Listed.Cause->Line) +
+                        " beats any 'skip'";
+    Function.IsExcluded = !Listed.isAllowed() && (ByName || !AllowsFiles);
   }
   return Error::success();
 }
@@ -87,31 +89,32 @@ Error Suggester::obey(TextFile List) {
 /// Finds the rules. Fails, and pins it, if a function cannot be named alone.
 bool Suggester::nameSkipped() {
   SkipRules Rules(Kind);
-  for (const Candidate &One : All)
-    if (!One.IsSkipped && !One.IsExcluded)
-      Rules.spare(One.Function);
+  for (const Candidate &Function : Candidates)
+    if (!Function.IsSkipped && !Function.IsExcluded)
+      Rules.spare(Function.Names);
   Lines.clear();
   bool AllNamed = true;
-  for (Candidate &One : All) {
-    if (!One.IsSkipped)
+  for (Candidate &Function : Candidates) {
+    if (!Function.IsSkipped)
       continue;
-    std::string Rule = Rules.ruleFor(One.Function);
+    std::string Rule = Rules.ruleFor(Function.Names);
     if (Rule.empty()) {
-      One.Pinned = "no rule names it without naming a function that stays";
+      Function.Pinned = "no rule names it without naming a function that stays";
       AllNamed = false;
     }
     Line &Entry = Lines[Rule];
-    Entry += One;
+    addTo(Entry.Calls, Function.Calls);
+    addTo(Entry.BusyNs, Function.Busy.Ns);
     // A symbol needs its name beside it.
     if (StringRef(Rule).starts_with("function:_Z"))
-      Entry.Label = shortLabel(One.Label) + ": ";
+      Entry.Label = shortLabel(Function.Label) + ": ";
   }
   return AllNamed;
 }
 
 void Suggester::choose() {
   do
-    fitBudget(All, Settings.Overhead * PlainNs / Settings.CostNs);
+    fitBudget(Candidates, Request.Overhead * PlainNs / Request.CostNs);
   while (!nameSkipped());
 }
 
@@ -121,10 +124,10 @@ static std::string showOverhead(double Fraction) {
   return formatv(Fraction < 0.01 ? "{0:f2}%" : "{0:f1}%", 100 * Fraction);
 }
 
-std::string Suggester::describe(const Figures &Of) const {
-  return counted(Of.Calls, "call") + " cost " +
-         showOverhead(overhead(Of.Calls)) + "; " +
-         showShare(Of.Self.Ns, Run.userTime().Ns) + " of self time";
+std::string Suggester::describe(uint64_t Calls, uint64_t BusyNs) const {
+  return counted(Calls, "call") + " cost " + showOverhead(overhead(Calls)) +
+         "; " + showShare(BusyNs, Busy.Ns) +
+         (Run.hasCpuTime() ? " of CPU time" : " of self time");
 }
 
 void Suggester::writeHeading(double Before, double After,
@@ -132,31 +135,34 @@ void Suggester::writeHeading(double Before, double After,
   OS << "# Suggested by cygnet for " << headline(Run) << ".\n"
      << "# Predicted overhead: " << showOverhead(After) << ", down from "
      << showOverhead(Before) << ". The budget is "
-     << showOverhead(Settings.Overhead) << ".\n"
-     << "# That is " << llvm::format("%g", Settings.CostNs)
+     << showOverhead(Request.Overhead) << ".\n"
+     << "# That is " << llvm::format("%g", Request.CostNs)
      << " ns a call, against " << showNs(PlainNs)
+     << (Run.hasCpuTime() ? " of CPU time" : "")
      << " in the program's own code.\n"
      << "# A skipped function's time goes to its caller; its callees stay.\n";
-  if (Settings.ForHooks)
+  if (Request.ForHooks)
     OS << "# The calls were counted after inlining, so this list suits\n"
           "# -finstrument-functions-after-inlining. Plain "
           "-finstrument-functions\n"
           "# also hooks inlined calls, and costs more than predicted.\n";
-  if (Run.userTime().Samples < FewSamples)
+  if (Busy.Samples < FewSamples)
     OS << "# Note: The run has too few samples for a good prediction.\n";
-  for (const std::string &Caveat : caveats(Run))
-    OS << "# Note: " << Caveat << '\n';
+  for (const Caveat &Noted : caveats(Run))
+    OS << "# Note: " << Noted.Sentence << '\n';
 }
 
 Suggestion Suggester::write() const {
   double Before = 0, After = 0;
-  for (const Candidate &One : All) {
-    Before += One.IsExcluded ? 0 : overhead(One.Calls);
-    After += One.IsExcluded || One.IsSkipped ? 0 : overhead(One.Calls);
+  for (const Candidate &Function : Candidates) {
+    Before += Function.IsExcluded ? 0 : overhead(Function.Calls);
+    After += Function.IsExcluded || Function.IsSkipped
+                 ? 0
+                 : overhead(Function.Calls);
   }
   Suggestion Result{BaseText, ""};
-  if (After > Settings.Overhead)
-    Result.Warning = "the budget of " + showOverhead(Settings.Overhead) +
+  if (After > Request.Overhead)
+    Result.Warning = "the budget of " + showOverhead(Request.Overhead) +
                      " cannot be met: the functions that must stay cost " +
                      showOverhead(After);
   raw_string_ostream OS(Result.List);
@@ -170,29 +176,31 @@ Suggestion Suggester::write() const {
     return A.second.Calls > B.second.Calls;
   });
   for (const auto &[Rule, Entry] : Sorted)
-    OS << Rule << " # " << Entry.Label << describe(Entry) << '\n';
+    OS << Rule << " # " << Entry.Label << describe(Entry.Calls, Entry.BusyNs)
+       << '\n';
   if (Sorted.empty())
     OS << "# Nothing to skip.\n";
 
   // Explain only those whose cost makes one wonder.
-  for (const Candidate &One : All)
-    if (!One.Pinned.empty() && !One.IsExcluded &&
-        overhead(One.Calls) >= Settings.Overhead / 20)
-      OS << "# Kept: " << shortLabel(One.Label) << ", " << One.Pinned << ": "
-         << describe(One) << '\n';
+  for (const Candidate &Function : Candidates)
+    if (!Function.Pinned.empty() && !Function.IsExcluded &&
+        overhead(Function.Calls) >= Request.Overhead / 20)
+      OS << "# Kept: " << shortLabel(Function.Label) << ", " << Function.Pinned
+         << ": " << describe(Function.Calls, Function.Busy.Ns) << '\n';
   return Result;
 }
 
 Expected<Suggestion> suggestList(const Profile &Run,
-                                 const SuggestOptions &Settings) {
-  Suggester Plan(Run, Settings);
-  if (!Settings.BaseList.empty()) {
-    Expected<TextFile> List = TextFile::read(Settings.BaseList);
-    if (Error Failure = List ? Plan.obey(std::move(*List)) : List.takeError())
+                                 const SuggestOptions &Request) {
+  Suggester Chooser(Run, Request);
+  if (!Request.BaseList.empty()) {
+    Expected<TextFile> List = TextFile::read(Request.BaseList);
+    if (Error Failure =
+            List ? Chooser.obey(std::move(*List)) : List.takeError())
       return Failure;
   }
-  Plan.choose();
-  return Plan.write();
+  Chooser.choose();
+  return Chooser.write();
 }
 
 } // namespace cygnet

@@ -28,8 +28,8 @@ class FlameGraph {
     this.onChange = onChange;
     this.canvas = byId("flames");
     this.viewport = byId("viewport");
-    const { total_ns, calls, samples } = profile;
-    this.top = { total_ns, total_samples: samples, all_calls: calls, children: [], depth: 0 };
+    const { total_ns, total_cpu_ns, calls } = profile;
+    this.top = { total_ns, total_cpu_ns, all_calls: calls, children: [], depth: 0 };
     for (const path of profile.paths) {
       path.above = profile.paths[path.parent] ?? this.top;
       path.above.children.push(path);
@@ -48,7 +48,7 @@ class FlameGraph {
     window.addEventListener("resize", () => this.layOut());
   }
 
-  // `key` is total_ns or all_calls.
+  // `key` is total_cpu_ns, total_ns or all_calls.
   weigh(key) {
     this.key = key;
     this.zoom(this.focus[key] ? this.focus : this.top);

@@ -7,8 +7,9 @@ const countColumn = (heading, key = heading) =>
   [heading, (row) => row[key], (row) => showCount(row[key])];
 const timeColumn = (heading, key, samples = () => Infinity) =>
   [heading, (row) => row[key], (row) => showTime(row[key], samples(row))];
-const shareColumn = (heading, key) =>
-  [heading, (row) => row[key], (row) => showShare(row[key], profile.total_ns)];
+const shareColumn = (heading, key, whole = profile.total_ns) =>
+  [heading, (row) => row[key], (row) => showShare(row[key], whole)];
+const ifCpuTime = (...columns) => (hasCpuTime ? columns : []);
 const textColumn = (heading, text) => [heading, text, text];
 const nameColumn = (heading) =>
   [heading, (row) => siteOf(row).name, (row) => siteOf(row).short_name];
@@ -76,21 +77,30 @@ function makeTables(onPick) {
     ...["set", "test_ok", "test_failed"].map((key) => countColumn(key)),
     timeColumn("waited", "waited_ns", samples),
     timeColumn("held", "held_ns"),
+    ...ifCpuTime(timeColumn("waited on the CPU", "waited_cpu_ns", samples),
+                 timeColumn("waited for a core", "waited_ready_ns", samples)),
   ];
   const lockPaths = profile.locks.flatMap((lock) =>
     lock.paths.map((use) => ({ ...use, function: lock.function })));
   const specifications = [
-    ["functions", "Functions", functions, "self", [
+    ["functions", "Functions", functions, hasCpuTime ? "CPU" : "self", [
       countColumn("calls"),
+      ...ifCpuTime(
+        timeColumn("CPU", "self_cpu_ns", (row) => row.self_cpu_samples),
+        shareColumn("CPU %", "self_cpu_ns", profile.total_cpu_ns),
+        timeColumn("total CPU", "total_cpu_ns", (row) => row.total_cpu_samples),
+        ["off CPU", offCpuNs, (row) => showTime(offCpuNs(row), offCpuSamples(row))]),
       timeColumn("self", "self_ns", (row) => row.self_samples), shareColumn("self %", "self_ns"),
       timeColumn("total", "total_ns", totalSamples), shareColumn("total %", "total_ns"),
       nameColumn("function")]],
     ["ranks", "Per rank or process", functions.filter((site) => site.per_rank), "self most", [
       ...rankColumns("calls", "calls", showCount), ...rankColumns("self", "self_ns", showTime),
+      ...ifCpuTime(...rankColumns("CPU", "self_cpu_ns", showTime)),
       nameColumn("function")]],
     ["roots", "Context roots", profile.roots, "total", [
       countColumn("entries"), countColumn("collected"),
-      timeColumn("total", "total_ns", totalSamples), nameColumn("root")]],
+      timeColumn("total", "total_ns", totalSamples),
+      ...ifCpuTime(timeColumn("total CPU", "total_cpu_ns", totalSamples)), nameColumn("root")]],
     ["locks", "Locks", profile.locks, "waited", [
       textColumn("kind", (row) => row.kind), ...lockColumns((row) => siteOf(row).self_samples),
       nameColumn("lock")]],
@@ -98,7 +108,8 @@ function makeTables(onPick) {
       ...lockColumns((row) => profile.paths[row.path].self_samples),
       textColumn("path", (row) => [...row.stack, siteOf(row).name].join(" › "))]],
     ["targets", "Target regions", profile.targets, "time", [
-      countColumn("launches"), timeColumn("time", "total_ns", totalSamples),
+      countColumn("launches"), timeColumn("time", "duration_ns", totalSamples),
+      ...ifCpuTime(timeColumn("total CPU", "total_cpu_ns", totalSamples)),
       countColumn("bytes to", "bytes_to"), countColumn("bytes from", "bytes_from"),
       nameColumn("region")]],
     ["device", "Device functions", profile.device_functions, "calls", [

@@ -3,10 +3,16 @@
 
 const byId = (id) => document.getElementById(id);
 const profile = JSON.parse(byId("profile").textContent);
-profile.paths = profile.paths.map(
-  ([parent, site, calls, self_ns, total_ns, self_samples, total_samples]) =>
-    ({ parent, site: profile.functions[site], calls, self_ns, total_ns, self_samples,
-       total_samples }));
+profile.paths = profile.paths.map((values) => {
+  const path = {};
+  profile.path_keys.forEach((key, index) => (path[key] = values[index]));
+  path.site = profile.functions[path.function];
+  return path;
+});
+// A profile of format 1 has only wall-clock time.
+const hasCpuTime = profile.total_cpu_ns !== null;
+const offCpuNs = (row) => row.self_ns - row.self_cpu_ns;
+const offCpuSamples = (row) => row.self_samples - row.self_cpu_samples;
 
 function element(parent, tag, text = "") {
   const child = parent.appendChild(document.createElement(tag));

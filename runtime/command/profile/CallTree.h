@@ -1,13 +1,24 @@
 //===- CallTree.h - Call paths and their figures --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Paths are in one array, each after its parent:
+//
+//   id  parent  site
+//   0   -       -        Top
+//   1   0       main
+//   2   1       solve
+//   3   2       parse    main > solve > parse
+//   4   1       parse    main > parse
+//
+// So a loop down the array meets parents first, and one up it children first.
+// Nothing here recurses, and a tree may be of any depth.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_PROFILE_CALLTREE_H
 #define CYGNET_COMMAND_PROFILE_CALLTREE_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "profile/Metrics.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/MathExtras.h"
 #include <deque>
 #include <map>
 #include <vector>
@@ -20,36 +31,6 @@ using PathId = uint32_t;
 /// The parent of each thread's first function. As a link, it means "none".
 inline constexpr PathId Top = 0;
 
-/// Figures stop at their largest value rather than wrap.
-inline void addTo(uint64_t &Sum, uint64_t More) {
-  Sum = llvm::SaturatingAdd(Sum, More);
-}
-
-/// A sampled time, and the number of samples that it rests on.
-struct Time {
-  uint64_t Ns = 0;
-  uint64_t Samples = 0;
-
-  Time &operator+=(Time More) {
-    addTo(Ns, More.Ns);
-    addTo(Samples, More.Samples);
-    return *this;
-  }
-};
-
-struct Figures {
-  uint64_t Calls = 0;
-  Time Self;
-  Time Total;
-
-  Figures &operator+=(const Figures &More) {
-    addTo(Calls, More.Calls);
-    Self += More.Self;
-    Total += More.Total;
-    return *this;
-  }
-};
-
 struct Path : Figures {
   PathId Parent = Top;
   SiteId Site = 0;
@@ -60,10 +41,14 @@ struct Path : Figures {
 struct RootUse {
   uint64_t Entries = 0;
   uint64_t Collected = 0;
+  /// These back the root's total, and are on no path: the samples of the
+  /// entries that were not collected.
+  Metrics UncollectedSamples;
 
-  RootUse &operator+=(RootUse More) {
+  RootUse &operator+=(const RootUse &More) {
     addTo(Entries, More.Entries);
     addTo(Collected, More.Collected);
+    UncollectedSamples += More.UncollectedSamples;
     return *this;
   }
 };
@@ -94,8 +79,6 @@ struct BytesMoved {
   }
 };
 
-/// A path's id is greater than its parent's. Nothing here recurses, so a tree
-/// may be of any depth.
 class CallTree {
 public:
   /// Finds or makes the path that \p Site adds to \p Parent.
@@ -106,14 +89,9 @@ public:
   const Path &operator[](PathId Id) const { return Paths[Id]; }
 
   void merge(const CallTree &Other);
-  /// Estimates what all entries of each root did from the collected ones.
-  void scaleByRoots();
-  /// Sets each path's Total. Top's Calls become those of the whole tree.
+  /// Sets each path's Total from the Self of all.
   void addUp();
 
-  /// Each site's figures. Time beneath a site counts once, however often the
-  /// site is on the path. Needs addUp().
-  std::vector<Figures> bySite(size_t Sites) const;
   /// The sites from the top down to \p Id.
   std::vector<SiteId> stack(PathId Id) const;
 
@@ -129,6 +107,21 @@ public:
       }
       Id = Next;
     }
+  }
+
+  /// Visits each path but Top with the figures that it adds to its site's. What
+  /// is beneath a site counts once, however often the site is on the path. This
+  /// needs addUp().
+  template <typename Visitor>
+  void forEachShare(size_t Sites, Visitor Visit) const {
+    std::vector<uint32_t> TimesOnPath(Sites);
+    walk(
+        [&](PathId Id) {
+          const Path &Node = Paths[Id];
+          bool IsOutermost = TimesOnPath[Node.Site]++ == 0;
+          Visit(Node, Figures{Node.Self, IsOutermost ? Node.Total : Metrics()});
+        },
+        [&](PathId Id) { --TimesOnPath[Paths[Id].Site]; });
   }
 
   std::map<PathId, RootUse> Roots;

@@ -1,16 +1,75 @@
-//===- Caveats.cpp - What a reader must know of the figures ---------------===//
+//===- Caveats.cpp - What is missing from a profile, or uncertain ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "profile/Caveats.h"
-#include "profile/Labels.h"
-#include "profile/Words.h"
+#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
-#include <set>
 
 using namespace llvm;
 
 namespace cygnet {
+
+using format::CaveatCode;
+
+static Caveat describeCode(uint64_t Code) {
+  switch (static_cast<CaveatCode>(std::min<uint64_t>(Code, UINT8_MAX))) {
+  case CaveatCode::NoBackgroundThread:
+    return {"no_background_thread",
+            "The runtime could not start a thread, so time off the CPU is "
+            "shared out as CPU time is, and may have been spent elsewhere."};
+  case CaveatCode::NoOpenMPTool:
+    return {"no_openmp_tool",
+            "OpenMP's tool interface (OMPT) was off, as with OMP_TOOL=disabled "
+            "or the static runtime, or another tool took it: locks, waits and "
+            "target transfers are missing, and worker threads are not beneath "
+            "their callers."};
+  case CaveatCode::GnuOpenMP:
+    return {"gnu_openmp",
+            "The program uses libgomp, which has no tool interface (OMPT): its "
+            "regions, locks and waits are missing, and its worker threads are "
+            "not beneath their callers."};
+  case CaveatCode::DeviceCountsPending:
+    return {"device_counts_pending", "Device counts are missing: they are read "
+                                     "when the program exits, and it had not."};
+  case CaveatCode::DeviceCountsLost:
+    return {"device_counts_lost",
+            "Some device counts are missing: the device could not be read."};
+  case CaveatCode::NoRootEntered:
+    return {"no_root_entered", "Only calls beneath context roots are "
+                               "collected, and no root was entered."};
+  case CaveatCode::ThreadsLost:
+    return {"threads_lost", "Some threads are missing: they started when "
+                            "CYGNET_MAX_MEMORY was used up."};
+  case CaveatCode::MergedRecursion:
+    return {"merged_recursion",
+            "Recursion is folded: later rounds of a cycle are on the paths of "
+            "its first rounds. Each function's calls and total are whole."};
+  case CaveatCode::TimeOff:
+    return {"time_off", "CYGNET_TIME=off: calls were counted, and no time was "
+                        "sampled."};
+  case CaveatCode::AddressesLost:
+    return {"addresses_lost", "Half of CYGNET_MAX_MEMORY was used up, so some "
+                              "CPU time has its path but no source line."};
+  case CaveatCode::NoSampleSignal:
+    return {"no_sample_signal",
+            "Threads could not sample themselves: the kernel offered no safe "
+            "signal, or the program is static and ran under a debugger."};
+  case CaveatCode::SmallSignalStack:
+    return {"small_signal_stack",
+            "A thread could not sample itself, since the signal stack that the "
+            "program gave it has no room for that. One of 64 KiB would."};
+  case CaveatCode::OtherCpuTimer:
+    return {"other_cpu_timer",
+            "The program has a CPU timer of its own, as other profilers do, so "
+            "Cygnet stopped its timer, which places system time."};
+  case CaveatCode::SignalBlocked:
+    return {"signal_blocked", "A thread could not sample itself while it "
+                              "blocked all signals by a raw system call."};
+  }
+  return {"unknown", "The profile has caveat " + utostr(Code) +
+                         ", which only a newer cygnet can explain."};
+}
 
 static std::string describeIncomplete(const Profile &Run) {
   std::vector<std::string> Names;
@@ -40,99 +99,122 @@ static std::string describeMissingRanks(const Profile &Run) {
 }
 
 static std::string describeFolded(const Profile &Run) {
-  uint64_t Calls = 0, Nameless = 0;
-  Time Beneath;
-  unsigned Open = 0;
-  bool WasCapped = false;
+  Metrics Beneath;
+  uint64_t NamelessCalls = 0;
+  unsigned OpenFoldedNodes = 0;
+  bool HasFoldedNode = false;
   auto IsFolded = [&](PathId Id) {
     return Run.siteOf(Id).Kind == SiteKind::Folded;
   };
   Run.Tree.walk(
       [&](PathId Id) {
-        Open += IsFolded(Id);
-        if (!Open)
+        OpenFoldedNodes += IsFolded(Id);
+        if (!OpenFoldedNodes)
           return;
-        WasCapped = true;
-        addTo(Calls, Run.Tree[Id].Calls);
-        addTo(Nameless, IsFolded(Id) ? Run.Tree[Id].Calls : 0);
+        HasFoldedNode = true;
+        addTo(NamelessCalls, IsFolded(Id) ? Run.Tree[Id].calls() : 0);
         Beneath += Run.Tree[Id].Self;
       },
-      [&](PathId Id) { Open -= IsFolded(Id); });
-  if (!WasCapped)
+      [&](PathId Id) { OpenFoldedNodes -= IsFolded(Id); });
+  if (!HasFoldedNode)
     return "";
-  return "CYGNET_MAX_MEMORY was reached: " + counted(Calls, "call") + " and " +
-         showNs(Beneath.Ns) + " (" + showShare(Beneath.Ns, Run.totalTime().Ns) +
+  return "CYGNET_MAX_MEMORY was reached: " +
+         counted(Beneath[Metric::Calls], "call") + " and " +
+         showNs(Beneath[Metric::WallNs]) + " (" +
+         showShare(Beneath[Metric::WallNs], Run.total()[Metric::WallNs]) +
          ") lost their paths and are under [folded]" +
-         (Nameless ? ", " + utostr(Nameless) + " of them without a function."
-                   : ".");
+         (NamelessCalls
+              ? ", " + utostr(NamelessCalls) + " of them without a function."
+              : ".");
 }
 
 static std::string describeScaling(const Profile &Run) {
-  RootUse All;
+  if (!Run.isScaled())
+    return "";
+  RootUse Sum;
   std::vector<std::string> Unseen;
   for (const auto &[Id, Use] : Run.Tree.Roots) {
-    All += Use;
+    Sum += Use;
     if (Use.Entries && !Use.Collected)
       Unseen.push_back(shortLabel(Run.siteOf(Id).Label));
   }
-  if (!Run.isScaled())
-    return "";
-  std::string Text = "Counts and times beneath roots are estimates, scaled by "
-                     "entries/collected (" +
-                     utostr(All.Entries) + "/" + utostr(All.Collected) +
-                     " in all).";
+  std::string Text =
+      std::string(Run.hasCpuTime() ? "Counts" : "Counts and times") +
+      " beneath roots are estimates, scaled by entries/collected (" +
+      utostr(Sum.Entries) + "/" + utostr(Sum.Collected) + " in all).";
+  if (Run.hasCpuTime())
+    Text += " A root's time was sampled in all its entries, and is shared out "
+            "as in the collected ones; where those had no sample, it is shown "
+            "as the root's own.";
   if (!Unseen.empty())
     Text += " No entry of " + firstFew(Unseen) +
             " was collected, so nothing beneath is known.";
   return Text;
 }
 
-std::vector<std::string> caveats(const Profile &Run) {
-  std::vector<std::string> All = {describeIncomplete(Run),
-                                  describeMissingRanks(Run),
-                                  describeFolded(Run), describeScaling(Run)};
-  append_range(All, Run.Notes);
-  erase(All, "");
-  return All;
+static std::string describeMixedFormats(const Profile &Run) {
+  if (Run.hasCpuTime() ||
+      none_of(Run.Processes, std::mem_fn(&ProcessInfo::hasCpuTime)))
+    return "";
+  return "Some of the profiles have format 1, so only wall-clock time is "
+         "shown.";
 }
 
-std::vector<std::string> methodNotes(const Profile &Run) {
-  std::vector<std::string> Early;
-  for (const Site &One : Run.Sites)
-    if (One.IsInTree && (One.Flags & format::SiteBeforeInlining))
-      Early.push_back(shortLabel(One.Label));
-  std::string Counts = Run.isScaled() ? "Counts are" : "Counts are exact, and";
-  Counts += " of the calls that survive optimisation";
-  if (!Early.empty())
-    Counts += "; all calls count for " + firstFew(Early) +
-              " (probed before inlining)";
+static std::string describeOversubscription(const Profile &Run) {
+  if (!Run.isOversubscribed())
+    return "";
+  return "Threads were ready to run but had no core for " +
+         showNs(Run.threadTimes()[Metric::ReadyNs]) +
+         ". That part of the time off the CPU comes from a busy machine, and "
+         "not from locks or I/O.";
+}
 
-  uint64_t PeriodNs = 0;
+/// Adds a caveat for each notable part of the CPU time that is doubtful.
+static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
+  constexpr uint64_t LeastNotableNs = 30'000'000;
+  uint64_t ThreadsNs = Run.threadTimes()[Metric::CpuNs];
+  auto Add = [&](StringRef Code, uint64_t Ns, StringRef Rest) {
+    if (Ns > std::max(ThreadsNs / 20, LeastNotableNs))
+      Caveats.push_back({Code, showNs(Ns) + " of CPU time " + Rest.str()});
+  };
+  Add("contended_timer", Run.Cpu.ByContendedTimerNs,
+      "was sampled by the timer while its threads competed for their cores. "
+      "The timer is biased then, so shares may be off by many points. Use a "
+      "quieter machine, or allow perf_event_open.");
+  Add("sampled_from_outside", Run.Cpu.FromOutsideNs,
+      "had no samples from inside its threads. It is placed by looks from "
+      "outside, which may be off by many points on a busy core.");
+  Add("system_time_spread", Run.Cpu.SpreadSystemNs,
+      "was in the kernel, where no sample found it. It is shared out as user "
+      "time is.");
+  Add("unsampled", Run.Cpu.UnsampledNs,
+      "is of threads that had no sample. It is shown as that of their "
+      "outermost functions.");
+  uint64_t ProcessesNs = 0;
   for (const ProcessInfo &Process : Run.Processes)
-    PeriodNs = std::max(PeriodNs, Process.Header.SamplePeriodNs);
-  return {Counts + ".",
-          "Time is each thread's wall-clock time, sampled about every " +
-              showNs(PeriodNs) + " and summed over threads.",
-          "~ marks a time that rests on too few samples (under " +
-              utostr(FewSamples) + "); the whole profile has " +
-              utostr(Run.totalTime().Samples) + "."};
+    addTo(ProcessesNs, Process.Header.CpuNs);
+  if (Run.ThreadFilter.empty())
+    Add("unprofiled_threads", lessOrZero(ProcessesNs, ThreadsNs),
+        "is not in the profile: threads used it before their first probe, "
+        "while they ended, or without ever running a probe.");
 }
 
-std::string headline(const Profile &Run) {
-  std::set<std::string> Programs;
-  uint64_t Threads = 0;
-  for (const ProcessInfo &Process : Run.Processes) {
-    Programs.insert(Process.Program);
-    addTo(Threads, Process.Header.Threads);
-  }
-  std::string Text =
-      firstFew(std::vector(Programs.begin(), Programs.end())) + ": ";
-  if (Run.Processes.back().Header.RankPlusOne)
-    Text += counted(Run.Ranks, "rank") + ", ";
-  else if (Run.Ranks > 1)
-    Text += counted(Run.Ranks, "process", "processes") + ", ";
-  return Text + counted(Threads, "thread") + ", " + showNs(Run.wallNs()) +
-         " of wall-clock time";
+std::vector<Caveat> caveats(const Profile &Run) {
+  std::vector<Caveat> Caveats = {
+      {"incomplete", describeIncomplete(Run)},
+      {"missing_ranks", describeMissingRanks(Run)},
+      {"folded", describeFolded(Run)},
+      {"scaled", describeScaling(Run)},
+      {"mixed_formats", describeMixedFormats(Run)},
+      {"oversubscribed", describeOversubscription(Run)}};
+  for (const std::string &Note : Run.Notes)
+    Caveats.push_back({"note", Note});
+  for (uint64_t Code : Run.CaveatCodes)
+    Caveats.push_back(describeCode(Code));
+  if (Run.hasCpuTime())
+    addCpuCaveats(Run, Caveats);
+  erase_if(Caveats, [](const Caveat &Noted) { return Noted.Sentence.empty(); });
+  return Caveats;
 }
 
 } // namespace cygnet

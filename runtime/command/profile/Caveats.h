@@ -1,4 +1,4 @@
-//===- Caveats.h - What a reader must know of the figures -----------------===//
+//===- Caveats.h - What is missing from a profile, or uncertain -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -9,14 +9,14 @@
 
 namespace cygnet {
 
-/// What is missing from the profile or estimated in it, a sentence each.
-std::vector<std::string> caveats(const Profile &Run);
+struct Caveat {
+  /// One word that a script can test for, such as `incomplete`.
+  llvm::StringRef Code;
+  std::string Sentence;
+};
 
-/// How calls were counted and time was measured, a sentence each.
-std::vector<std::string> methodNotes(const Profile &Run);
-
-/// `a.out: 4 ranks, 8 threads, 1.20s of wall-clock time`
-std::string headline(const Profile &Run);
+/// What the runtime noted, and what follows from the figures.
+std::vector<Caveat> caveats(const Profile &Run);
 
 } // namespace cygnet
 

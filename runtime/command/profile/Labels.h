@@ -15,15 +15,11 @@ inline constexpr size_t MaxDemangledBytes = 8192;
 /// Gives each site the shortest label that tells it from the others.
 void assignLabels(llvm::MutableArrayRef<Site> Sites);
 
-/// The qualified name of the function that \p Where is, or is in.
-std::string functionName(const Site &Where);
+/// The qualified name of the function that \p Named is, or is in.
+std::string functionName(const Site &Named);
 
 /// One word: `function`, `nest_lock`, `barrier_wait`.
 llvm::StringRef kindName(SiteKind Kind);
-
-/// \p Label in about \p Width bytes. Inner template arguments go first, then
-/// outer ones, long parameter lists and outer scopes.
-std::string shortLabel(llvm::StringRef Label, size_t Width = 72);
 
 } // namespace cygnet
 

@@ -15,26 +15,26 @@ static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
                                         const ProcessInfo &Newest) {
   // A late child of a rank need not overlap the other ranks, but the rank does.
   uint64_t Start = Newest.Header.StartUnixNs;
-  for (const ProcessInfo &One : All)
-    if (One.Header.RunId == Newest.Header.RunId)
-      Start = std::min(Start, One.Header.StartUnixNs);
-  auto Distance = [&](const ProcessInfo *One) {
-    return AbsoluteDifference(One->Header.StartUnixNs, Start);
+  for (const ProcessInfo &Process : All)
+    if (Process.Header.RunId == Newest.Header.RunId)
+      Start = std::min(Start, Process.Header.StartUnixNs);
+  auto Distance = [&](const ProcessInfo *Process) {
+    return AbsoluteDifference(Process->Header.StartUnixNs, Start);
   };
 
   std::map<uint64_t, const ProcessInfo *> ByRank;
-  for (const ProcessInfo &One : All) {
-    uint64_t Rank = One.Header.RankPlusOne;
+  for (const ProcessInfo &Process : All) {
+    uint64_t Rank = Process.Header.RankPlusOne;
     if (!Rank || Rank == Newest.Header.RankPlusOne ||
-        One.Program != Newest.Program || One.endUnixNs() < Start)
+        Process.Program != Newest.Program || Process.endUnixNs() < Start)
       continue;
     const ProcessInfo *&Best = ByRank[Rank];
-    if (!Best || Distance(&One) < Distance(Best))
-      Best = &One;
+    if (!Best || Distance(&Process) < Distance(Best))
+      Best = &Process;
   }
   std::vector<uint64_t> RunIds;
-  for (const ProcessInfo *One : make_second_range(ByRank))
-    RunIds.push_back(One->Header.RunId);
+  for (const ProcessInfo *Process : make_second_range(ByRank))
+    RunIds.push_back(Process->Header.RunId);
   return RunIds;
 }
 
@@ -49,24 +49,24 @@ std::vector<ProcessInfo> latestRun(ArrayRef<ProcessInfo> All) {
       RunIds.insert(Id);
 
   // exec starts a new run id, but keeps the process.
-  auto ProcessKey = [](const ProcessInfo &One) {
-    return std::tuple(StringRef(One.Host), One.Header.Pid,
-                      One.Header.BirthTicks);
+  auto ProcessKey = [](const ProcessInfo &Process) {
+    return std::tuple(StringRef(Process.Host), Process.Header.Pid,
+                      Process.Header.BirthTicks);
   };
   std::set<std::tuple<StringRef, uint64_t, uint64_t>> Processes;
   for (size_t Before = 0; Before != RunIds.size();) {
     Before = RunIds.size();
-    for (const ProcessInfo &One : All)
-      if (One.Header.BirthTicks && RunIds.count(One.Header.RunId))
-        Processes.insert(ProcessKey(One));
-    for (const ProcessInfo &One : All)
-      if (Processes.count(ProcessKey(One)))
-        RunIds.insert(One.Header.RunId);
+    for (const ProcessInfo &Process : All)
+      if (Process.Header.BirthTicks && RunIds.count(Process.Header.RunId))
+        Processes.insert(ProcessKey(Process));
+    for (const ProcessInfo &Process : All)
+      if (Processes.count(ProcessKey(Process)))
+        RunIds.insert(Process.Header.RunId);
   }
 
   std::vector<ProcessInfo> Run;
-  copy_if(All, std::back_inserter(Run), [&](const ProcessInfo &One) {
-    return RunIds.count(One.Header.RunId);
+  copy_if(All, std::back_inserter(Run), [&](const ProcessInfo &Process) {
+    return RunIds.count(Process.Header.RunId);
   });
   return Run;
 }

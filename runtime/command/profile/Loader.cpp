@@ -4,7 +4,7 @@
 
 #include "profile/Loader.h"
 #include "profile/LatestRun.h"
-#include "profile/Merger.h"
+#include "profile/Reader.h"
 #include "selection/Finding.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -122,7 +122,8 @@ static Error mergeFile(StringRef Name, Merger &Into) {
   return Error::success();
 }
 
-Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments) {
+Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
+                               const MergeOptions &Options) {
   std::vector<ProcessInfo> Files;
   if (Arguments.empty()) {
     if (Error Failure = addFolder(".", Files))
@@ -140,14 +141,14 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments) {
            std::pair(B.Header.RankPlusOne, B.Header.RunId);
   });
 
-  Merger All;
+  Merger Merged(Options);
   Progress Meter(Files.size());
-  for (const ProcessInfo &One : Files) {
-    if (Error Failure = mergeFile(One.File, All))
-      return createFileError(One.File, std::move(Failure));
+  for (const ProcessInfo &Process : Files) {
+    if (Error Failure = mergeFile(Process.File, Merged))
+      return createFileError(Process.File, std::move(Failure));
     Meter.step();
   }
-  return std::move(All).finish();
+  return std::move(Merged).finish();
 }
 
 } // namespace cygnet

@@ -4,12 +4,20 @@
 
 #include "profile/Merger.h"
 #include "profile/Labels.h"
-#include "profile/Words.h"
+#include "profile/ProcessTree.h"
+#include "selection/Finding.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+Merger::Merger(const MergeOptions &Options) : Options(Options) {
+  Merged.ThreadFilter = printable(Options.Thread);
+  // A name that is no valid glob can still match as it is.
+  consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
+}
 
 SiteId Merger::intern(const format::Site &Record) {
   SmallString<256> Key;
@@ -25,43 +33,78 @@ SiteId Merger::intern(const format::Site &Record) {
   }
   auto [Known, IsNew] = SiteIds.try_emplace(Key, Merged.Sites.size());
   if (IsNew) {
-    Site &New = Merged.Sites.emplace_back();
-    New.Kind = static_cast<SiteKind>(Record.SiteKind);
-    New.Line = Record.Line;
-    New.Symbol = text(Record.Symbol);
-    New.Name = text(Record.Name);
-    New.File = text(Record.File);
-    New.Detail = text(Record.Detail);
-    if (Merged.Ranks)
-      New.CallsPerRank.Least = New.SelfPerRank.Least = New.TotalPerRank.Least =
-          0;
+    Site &Added = Merged.Sites.emplace_back();
+    Added.Kind = static_cast<SiteKind>(Record.SiteKind);
+    Added.Line = Record.Line;
+    Added.Symbol = text(Record.Symbol);
+    Added.Name = text(Record.Name);
+    Added.File = text(Record.File);
+    Added.Detail = text(Record.Detail);
   }
   Merged.Sites[Known->second].Flags |= Record.Flags;
   return Known->second;
 }
 
-/// The tree of one process, with its threads added up and its roots scaled.
-static CallTree buildTree(const Records &File, ArrayRef<SiteId> Sites) {
-  CallTree Tree;
-  std::vector<PathId> Paths = {Top};
-  for (const format::Path &Record : File.Paths) {
-    Paths.push_back(Tree.child(Paths[Record.Parent], Sites[Record.Site - 1]));
-    Tree[Paths.back()] += {Record.Calls, {Record.SelfNs, Record.Samples}, {}};
-  }
-  for (const format::Root &Record : File.Roots)
-    Tree.Roots[Paths[Record.Path]] += {Record.Entries, 0};
-  for (const format::Lock &Record : File.Locks)
-    Tree.Locks[Paths[Record.Path]] +=
-        {Record.Set, Record.TestOk, Record.TestFailed, Record.HeldNs};
-  for (const format::Transfer &Record : File.Transfers)
-    Tree.Transfers[Paths[Record.Path]] += {Record.ToDevice, Record.FromDevice};
-  Tree.scaleByRoots();
-  Tree.addUp();
-  return Tree;
+bool Merger::isShown(const ThreadInfo &Thread) const {
+  StringRef Filter = Options.Thread;
+  bool Matches = Filter.empty() || Thread.Name == Filter ||
+                 (Thread.Tid && utostr(Thread.Tid) == Filter);
+  // The kernel keeps only the start of a long name.
+  constexpr size_t KernelNameBytes = 15;
+  Matches |=
+      Thread.Name.size() == KernelNameBytes && Filter.starts_with(Thread.Name);
+  if (!Matches)
+    ThreadGlob.match(Thread.Name, [&](unsigned, bool) { Matches = true; });
+  return Matches;
 }
 
-static bool isSameRank(const format::Process &A, const format::Process &B) {
-  return A.RankPlusOne && A.RankPlusOne == B.RankPlusOne && A.RunId == B.RunId;
+/// Gives whether each thread is shown, by its position. Position 0 stands for
+/// the paths of format 1, which belong to no thread.
+std::vector<bool> Merger::addThreads(const Records &File,
+                                     const TimePlacement &Placement) {
+  std::vector<bool> IsShown = {true};
+  for (const format::Thread &Record : File.Threads) {
+    ThreadInfo Thread{printable(text(Record.Name)),
+                      Record.Tid,
+                      Record.Count,
+                      Merged.Processes.size() - 1,
+                      Record.Tid == File.Process.Header.Pid,
+                      timesOf(Record)};
+    IsShown.push_back(isShown(Thread));
+    if (!IsShown.back()) {
+      HiddenThreadNames.insert(Thread.Name);
+    } else if (Thread.Count) {
+      Merged.Cpu += Placement.account(IsShown.size() - 1);
+      Merged.Threads.push_back(std::move(Thread));
+    }
+  }
+  return IsShown;
+}
+
+void Merger::addAddresses(const Records &File, const TimePlacement &Placement,
+                          ArrayRef<SiteId> Sites,
+                          const std::vector<bool> &IsThreadShown) {
+  std::vector<TimeByAddress *> Modules = {&Merged.Addresses[{}]};
+  for (const format::Module &Record : File.Modules)
+    Modules.push_back(
+        &Merged.Addresses[{text(Record.File).str(), text(Record.BuildId).str(),
+                           Record.FileSize, Record.ModifiedUnixSeconds}]);
+  for (const format::Address &Record : File.Addresses) {
+    if (!IsThreadShown[Record.Thread])
+      continue;
+    Metrics &Time =
+        (*Modules[Record.Module])[{Record.Offset, Sites[Record.Site - 1]}];
+    Time += Placement.timeOf(Record.Thread, format::SampleKind::Event,
+                             Record.EventSamples, Record.EventSamples);
+    Time += Placement.timeOf(Record.Thread, format::SampleKind::Tick,
+                             Record.TickSamples, Record.TickSamples);
+  }
+}
+
+static bool isSameRank(const format::Process &Left,
+                       const format::Process &Right) {
+  return Left.RankPlusOne && Left.RankPlusOne == Right.RankPlusOne &&
+         Left.RunId == Right.RunId;
 }
 
 void Merger::add(const Records &File) {
@@ -74,36 +117,64 @@ void Merger::add(const Records &File) {
   Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
-  CallTree Tree = buildTree(File, Sites);
+  TimePlacement Placement(File);
+  std::vector<bool> IsThreadShown = addThreads(File, Placement);
+  CallTree Tree = buildProcessTree(File, Placement, Sites, IsThreadShown);
   Merged.Tree.merge(Tree);
   OpenRank.resize(Merged.Sites.size());
-  for (auto [Id, Sum] : enumerate(Tree.bySite(Merged.Sites.size())))
-    OpenRank[Id] += Sum;
+  Tree.forEachShare(Merged.Sites.size(),
+                    [&](const Path &Node, const Figures &Share) {
+                      OpenRank[Node.Site] += Share;
+                    });
+  if (Options.KeepsAddresses)
+    addAddresses(File, Placement, Sites, IsThreadShown);
 
-  for (const format::DeviceCount &Record : File.DeviceCounts)
-    addTo(Merged.DeviceCalls[{printable(text(Record.Device)),
-                              Sites[Record.Site - 1]}],
-          Record.Calls);
-  for (const format::Note &Record : File.Notes)
-    if (SeenNotes.insert(text(Record.Message)).second)
-      Merged.Notes.push_back(printable(text(Record.Message)));
+  // A device's calls belong to no thread.
+  if (Options.Thread.empty())
+    for (const format::DeviceCount &Record : File.DeviceCounts)
+      addTo(Merged.DeviceCalls[{printable(text(Record.Device)),
+                                Sites[Record.Site - 1]}],
+            Record.Calls);
+  for (const format::Caveat &Record : File.Caveats)
+    Merged.CaveatCodes.insert(Record.Code);
+  for (format::Text Note : File.Notes)
+    if (SeenNotes.insert(text(Note)).second)
+      Merged.Notes.push_back(printable(text(Note)));
 }
 
 void Merger::closeRank() {
-  auto Widen = [](Spread &Range, uint64_t Value) {
-    Range = {std::min(Range.Least, Value), std::max(Range.Most, Value)};
+  auto Least = [](uint64_t Left, uint64_t Right) {
+    return std::min(Left, Right);
   };
-  for (auto [One, Sum] : zip_equal(Merged.Sites, OpenRank)) {
-    One += Sum;
-    Widen(One.CallsPerRank, Sum.Calls);
-    Widen(One.SelfPerRank, Sum.Self.Ns);
-    Widen(One.TotalPerRank, Sum.Total.Ns);
+  auto Most = [](uint64_t Left, uint64_t Right) {
+    return std::max(Left, Right);
+  };
+  for (auto [Summed, InRank] : zip_equal(Merged.Sites, OpenRank)) {
+    Summed += InRank;
+    // A site that the first rank lacks has 0 as its least from the start.
+    if (!Merged.Ranks)
+      Summed.LeastPerRank = InRank;
+    for (auto Part : {&Figures::Self, &Figures::Total}) {
+      (Summed.LeastPerRank.*Part).combine(InRank.*Part, Least);
+      (Summed.MostPerRank.*Part).combine(InRank.*Part, Most);
+    }
   }
   OpenRank.clear();
   ++Merged.Ranks;
 }
 
-Profile Merger::finish() && {
+Expected<Profile> Merger::finish() && {
+  if (!Options.Thread.empty()) {
+    if (Error Failure = Merged.requireCpuTime("--thread"))
+      return Failure;
+    if (Merged.Threads.empty())
+      return createStringError(
+          "no thread matches " + quote(Options.Thread) + "; the profile has " +
+          (HiddenThreadNames.empty()
+               ? "none"
+               : firstFew(std::vector(HiddenThreadNames.begin(),
+                                      HiddenThreadNames.end()))));
+  }
   closeRank();
   Merged.Tree.addUp();
   for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)

@@ -7,25 +7,47 @@
 #ifndef CYGNET_COMMAND_PROFILE_MERGER_H
 #define CYGNET_COMMAND_PROFILE_MERGER_H
 
-#include "profile/Reader.h"
+#include "profile/TimePlacement.h"
+#include "selection/PatternSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cygnet {
 
+struct MergeOptions {
+  /// Take only the threads that have this name, match it as a glob, or have it
+  /// as their id. If it is empty, take all.
+  std::string Thread;
+  /// Only a view of source lines needs the sampled addresses.
+  bool KeepsAddresses = false;
+};
+
 class Merger {
 public:
+  explicit Merger(const MergeOptions &Options = {});
+
   /// The files of one MPI rank must come one after another.
   void add(const Records &File);
-  Profile finish() &&;
+  /// Fails if MergeOptions::Thread matched nothing.
+  llvm::Expected<Profile> finish() &&;
 
 private:
   SiteId intern(const format::Site &Record);
+  bool isShown(const ThreadInfo &Thread) const;
+  std::vector<bool> addThreads(const Records &File,
+                               const TimePlacement &Placement);
+  void addAddresses(const Records &File, const TimePlacement &Placement,
+                    llvm::ArrayRef<SiteId> Sites,
+                    const std::vector<bool> &IsThreadShown);
   void closeRank();
 
+  MergeOptions Options;
+  PatternSet ThreadGlob;
   Profile Merged;
   llvm::StringMap<SiteId> SiteIds;
   llvm::StringSet<> SeenNotes;
+  /// These are for the message if no thread matches.
+  std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
 };

@@ -10,19 +10,22 @@ using namespace llvm;
 
 namespace cygnet {
 
-Time Profile::timeIn(SiteKind First, SiteKind Last) const {
-  Time Sum;
-  for (const Site &One : Sites)
-    if (One.isWithin(First, Last))
-      Sum += One.Self;
+Metrics Profile::sumOf(function_ref<bool(SiteKind)> Selects) const {
+  Metrics Sum;
+  for (const Site &Summed : Sites)
+    if (Selects(Summed.Kind))
+      Sum += Summed.Self;
   return Sum;
 }
 
-Time Profile::userTime() const {
-  Time Sum;
-  for (const Site &One : Sites)
-    if (!One.isWait())
-      Sum += One.Self;
+Metrics Profile::outsideWaits() const {
+  return sumOf([](SiteKind Kind) { return !format::isWait(Kind); });
+}
+
+Metrics Profile::threadTimes() const {
+  Metrics Sum;
+  for (const ThreadInfo &Thread : Threads)
+    Sum += Thread.Times;
   return Sum;
 }
 
@@ -34,20 +37,35 @@ uint64_t Profile::wallNs() const {
 }
 
 bool Profile::isComplete() const {
-  return all_of(Processes,
-                [](const ProcessInfo &One) { return One.Header.Complete; });
-}
-
-bool Profile::isScaled() const {
-  return any_of(Tree.Roots, [](const auto &Root) {
-    return Root.second.Entries > Root.second.Collected;
+  return all_of(Processes, [](const ProcessInfo &Process) {
+    return Process.Header.Complete;
   });
 }
 
-template <typename Use>
-static Use useOf(const std::map<PathId, Use> &Table, PathId Id) {
-  auto Found = Table.find(Id);
-  return Found == Table.end() ? Use() : Found->second;
+bool Profile::hasCpuTime() const {
+  return all_of(Processes, std::mem_fn(&ProcessInfo::hasCpuTime));
+}
+
+Error Profile::requireCpuTime(StringRef Option) const {
+  auto Old = find_if_not(Processes, std::mem_fn(&ProcessInfo::hasCpuTime));
+  if (Old == Processes.end())
+    return Error::success();
+  return createStringError(Option + " needs threads and CPU time, which '" +
+                           Old->File +
+                           "' lacks since it has format 1; run the program "
+                           "again with this Cygnet's runtime");
+}
+
+bool Profile::isScaled() const {
+  return any_of(make_second_range(Tree.Roots),
+                [](const RootUse &Use) { return Use.Entries > Use.Collected; });
+}
+
+bool Profile::isOversubscribed() const {
+  constexpr uint64_t LeastReadyNs = 50'000'000;
+  Metrics Times = threadTimes();
+  return hasCpuTime() && Times[Metric::ReadyNs] >
+                             std::max(Times[Metric::CpuNs] / 10, LeastReadyNs);
 }
 
 std::vector<LockTotals> Profile::locks() const {
@@ -58,32 +76,41 @@ std::vector<LockTotals> Profile::locks() const {
     Lock.Use += Use;
     Lock.Paths.push_back(Id);
   }
-  std::vector<LockTotals> All;
+  auto WaitedAndHeld = [&](PathId Id) {
+    return std::pair(Tree[Id].Self[Metric::WallNs], Tree.Locks.at(Id).HeldNs);
+  };
+  std::vector<LockTotals> Locks;
   for (auto &[Id, Lock] : BySite) {
-    stable_sort(Lock.Paths, [&](PathId A, PathId B) {
-      return std::pair(Tree[A].Self.Ns, Tree.Locks.at(A).HeldNs) >
-             std::pair(Tree[B].Self.Ns, Tree.Locks.at(B).HeldNs);
+    stable_sort(Lock.Paths, [&](PathId Left, PathId Right) {
+      return WaitedAndHeld(Left) > WaitedAndHeld(Right);
     });
-    All.push_back(std::move(Lock));
+    Locks.push_back(std::move(Lock));
   }
-  stable_sort(All, [&](const LockTotals &A, const LockTotals &B) {
-    return Sites[A.Site].Self.Ns > Sites[B.Site].Self.Ns;
+  stable_sort(Locks, [&](const LockTotals &Left, const LockTotals &Right) {
+    return Sites[Left.Site].Self[Metric::WallNs] >
+           Sites[Right.Site].Self[Metric::WallNs];
   });
-  return All;
+  return Locks;
 }
 
 std::vector<TargetTotals> Profile::targets() const {
   MapVector<SiteId, BytesMoved> BySite;
-  for (PathId Id = 1; Id < Tree.size(); ++Id)
-    if (siteOf(Id).isTarget())
-      BySite[Tree[Id].Site] += useOf(Tree.Transfers, Id);
-  std::vector<TargetTotals> All;
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    if (!siteOf(Id).isTarget())
+      continue;
+    BytesMoved &Bytes = BySite[Tree[Id].Site];
+    if (auto Found = Tree.Transfers.find(Id); Found != Tree.Transfers.end())
+      Bytes += Found->second;
+  }
+  std::vector<TargetTotals> Targets;
   for (const auto &[Id, Bytes] : BySite)
-    All.push_back({Id, Bytes});
-  stable_sort(All, [&](const TargetTotals &A, const TargetTotals &B) {
-    return Sites[A.Site].Total.Ns > Sites[B.Site].Total.Ns;
-  });
-  return All;
+    Targets.push_back({Id, Bytes});
+  stable_sort(Targets,
+              [&](const TargetTotals &Left, const TargetTotals &Right) {
+                return Sites[Left.Site].Total[Metric::WallNs] >
+                       Sites[Right.Site].Total[Metric::WallNs];
+              });
+  return Targets;
 }
 
 } // namespace cygnet

@@ -1,7 +1,7 @@
 //===- Profile.h - One or more profiles, merged ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// What every report, export and suggestion is made from, so that they all
+// Every report, export and suggestion is made from this, so that they all
 // agree.
 //===----------------------------------------------------------------------===//
 
@@ -11,52 +11,100 @@
 #include "cygnet/Format.h"
 #include "profile/CallTree.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <set>
 #include <string>
 
 namespace cygnet {
 
 using format::SiteKind;
 
-/// A figure over all ranks or processes. One that lacks the site counts as 0.
-struct Spread {
-  uint64_t Least = UINT64_MAX;
-  uint64_t Most = 0;
-};
-
 struct Site : Figures {
   SiteKind Kind = SiteKind::Function;
   uint64_t Flags = 0;
   uint64_t Line = 0;
-  /// As in the file, so not fit to print.
+  /// These are as in the file, and so not fit to print.
   std::string Symbol, Name, File, Detail;
   /// What people see: one line of valid UTF-8.
   std::string Label;
-  /// False for a function that ran on devices only.
+  /// This is false for a function that ran on devices only.
   bool IsInTree = false;
-  Spread CallsPerRank, SelfPerRank, TotalPerRank;
+  /// Each figure's extremes over all ranks or processes. A rank that lacks the
+  /// site counts as 0.
+  Figures LeastPerRank, MostPerRank;
 
-  bool isWithin(SiteKind First, SiteKind Last) const {
-    return First <= Kind && Kind <= Last;
-  }
-  bool isLock() const { return isWithin(SiteKind::Lock, SiteKind::Ordered); }
-  bool isTarget() const {
-    return isWithin(SiteKind::Target, SiteKind::TargetData);
-  }
-  /// Its self time is not spent in the user's code.
-  bool isWait() const {
-    return isWithin(SiteKind::BarrierWait, SiteKind::Ordered);
-  }
+  bool isLock() const { return format::isLock(Kind); }
+  bool isTarget() const { return format::isTarget(Kind); }
+  bool isWait() const { return format::isWait(Kind); }
 };
 
 /// A Process record that owns its text. The Text fields of Header are empty.
 struct ProcessInfo {
   format::Process Header;
+  uint32_t FormatVersion = 0;
   std::string File, Host, Program;
 
+  /// Format 1 has only wall-clock time, and no threads.
+  bool hasCpuTime() const { return FormatVersion >= 2; }
   uint64_t endUnixNs() const {
     return llvm::SaturatingAdd(Header.StartUnixNs, Header.WallNs);
   }
 };
+
+/// One thread, or several ended ones with like names.
+struct ThreadInfo {
+  std::string Name;
+  /// This is 0 for several threads.
+  uint64_t Tid = 0;
+  uint64_t Count = 0;
+  /// An index into Profile::Processes.
+  size_t Process = 0;
+  bool IsMain = false;
+  /// The kernel's figures, which rest on no sample.
+  Metrics Times;
+};
+
+/// How the CPU time of the threads was placed on paths.
+struct CpuAccount {
+  uint64_t ByEventNs = 0;
+  /// This is the time of threads that had the tick timer alone.
+  uint64_t ByTimerNs = 0;
+  /// This is the part of ByTimerNs whose threads competed for their cores.
+  uint64_t ByContendedTimerNs = 0;
+  /// No signal reached the thread, and looks from outside placed this.
+  uint64_t FromOutsideNs = 0;
+  /// No tick placed this system time, so it went with the user time.
+  uint64_t SpreadSystemNs = 0;
+  /// These threads had no sample at all.
+  uint64_t UnsampledNs = 0;
+
+  static constexpr uint64_t CpuAccount::*Parts[] = {
+      &CpuAccount::ByEventNs,          &CpuAccount::ByTimerNs,
+      &CpuAccount::ByContendedTimerNs, &CpuAccount::FromOutsideNs,
+      &CpuAccount::SpreadSystemNs,     &CpuAccount::UnsampledNs};
+
+  CpuAccount &operator+=(const CpuAccount &More) {
+    for (auto Part : Parts)
+      addTo(this->*Part, More.*Part);
+    return *this;
+  }
+};
+
+/// The program or a library, as it was when it was sampled.
+struct ModuleInfo {
+  std::string File;
+  std::string BuildId;
+  uint64_t FileSize = 0;
+  uint64_t ModifiedUnixSeconds = 0;
+
+  auto key() const {
+    return std::tie(File, BuildId, FileSize, ModifiedUnixSeconds);
+  }
+  bool operator<(const ModuleInfo &Other) const { return key() < Other.key(); }
+};
+
+/// CPU time by the offset of an instruction and the innermost site.
+using TimeByAddress = std::map<std::pair<uint64_t, SiteId>, Metrics>;
 
 struct LockTotals {
   SiteId Site;
@@ -72,26 +120,42 @@ struct TargetTotals {
 
 struct Profile {
   std::vector<ProcessInfo> Processes;
-  /// Processes, where an MPI rank and what it forked count as one.
+  /// The number of processes, where an MPI rank and what it forked are one.
   size_t Ranks = 0;
+  std::vector<ThreadInfo> Threads;
+  /// If this is not empty, only the threads that it matches are here.
+  std::string ThreadFilter;
   std::vector<Site> Sites;
   CallTree Tree;
+  CpuAccount Cpu;
+  /// Code that is in no file is under a module with no name.
+  std::map<ModuleInfo, TimeByAddress> Addresses;
   /// Calls by device and function.
   std::map<std::pair<std::string, SiteId>, uint64_t> DeviceCalls;
-  /// The runtime's notes, each once.
+  /// The runtime's format::CaveatCode values.
+  std::set<uint64_t> CaveatCodes;
+  /// The sentences that format 1 has in their place, each once.
   std::vector<std::string> Notes;
 
   const Site &siteOf(PathId Id) const { return Sites[Tree[Id].Site]; }
-  Time totalTime() const { return Tree[Top].Total; }
-  /// The self time of the sites whose kinds are in this range.
-  Time timeIn(SiteKind First, SiteKind Last) const;
-  /// All time but waits and idling.
-  Time userTime() const;
+  const Metrics &total() const { return Tree[Top].Total; }
+  /// The self figures of the sites whose kind \p Selects.
+  Metrics sumOf(llvm::function_ref<bool(SiteKind)> Selects) const;
+  /// All figures but those of waits and idling.
+  Metrics outsideWaits() const;
+  /// The kernel's figures for all threads, also outside probed functions.
+  Metrics threadTimes() const;
   /// The longest of any process.
   uint64_t wallNs() const;
   bool isComplete() const;
+  /// Whether every process has CPU time, threads and addresses.
+  bool hasCpuTime() const;
+  /// Fails if not, with a message that names \p Option and the file.
+  llvm::Error requireCpuTime(llvm::StringRef Option) const;
   /// Whether some root has entries that were not collected.
   bool isScaled() const;
+  /// Whether the threads spent a notable time waiting for a core.
+  bool isOversubscribed() const;
 
   /// Those waited for longest come first.
   std::vector<LockTotals> locks() const;

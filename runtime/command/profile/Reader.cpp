@@ -3,71 +3,134 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Reader.h"
-#include "profile/Words.h"
+#include "profile/Format1.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
-#include "llvm/Support/LEB128.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
+using format::Tag;
+
 static constexpr size_t SignatureSize = sizeof(format::Magic) + 4;
 static constexpr size_t ChecksumSize = 4;
 
 namespace {
-/// Reads fields until the first failure, and then reads zeros.
-class Decoder {
+/// The positions of the records of one kind that carry their own numbers.
+class Numbering {
 public:
-  explicit Decoder(StringRef Bytes) : Rest(Bytes) {}
+  Numbering(Decoder &In, const char *IfMissing)
+      : In(In), IfMissing(IfMissing) {}
 
-  template <typename... Fields> void operator()(Fields &...All) {
-    (read(All), ...);
+  void add(uint64_t Number) {
+    // DenseMap keeps the two highest keys for itself.
+    In.require(Number && Number < UINT64_MAX - 1 &&
+                   Positions.try_emplace(Number, Positions.size() + 1).second,
+               "a record has a wrong or repeated number");
   }
-  format::Tag tag() {
-    StringRef Byte = take(1);
-    return Byte.empty() ? format::Tag::End : static_cast<format::Tag>(Byte[0]);
+  /// Replaces \p Number by its record's position.
+  void resolve(uint64_t &Number) {
+    Number = Number < UINT64_MAX - 1 ? Positions.lookup(Number) : 0;
+    In.require(Number, IfMissing);
   }
-  template <typename Record> Record &append(std::vector<Record> &All) {
-    All.emplace_back().fields(*this);
-    return All.back();
-  }
-  void require(bool Holds, const char *Otherwise) {
-    if (Holds || Problem)
-      return;
-    Problem = Otherwise;
-    Rest = "";
-  }
-
-  StringRef Rest;
-  const char *Problem = nullptr;
 
 private:
-  StringRef take(uint64_t Size) {
-    require(Size <= Rest.size(), "a record runs past the end");
-    StringRef Taken = Rest.take_front(Size);
-    Rest = Rest.substr(Size);
-    return Taken;
+  Decoder &In;
+  const char *IfMissing;
+  DenseMap<uint64_t, uint32_t> Positions;
+};
+
+/// Reads the records of the current format, after the first.
+class RecordReader {
+public:
+  RecordReader(Decoder &In, Records &File) : In(In), File(File) {}
+  void read(uint64_t RecordTag);
+
+private:
+  template <typename Record> Record &append(std::vector<Record> &Known) {
+    return Known.emplace_back(In.readSized<Record>());
   }
-  void read(uint64_t &Number) {
-    unsigned Size = 0;
-    const char *Failure = nullptr;
-    // LLVM shifts out of range on padding that 64 bits cannot need.
-    StringRef Digits = Rest.take_front(10);
-    Number = decodeULEB128(Digits.bytes_begin(), &Size, Digits.bytes_end(),
-                           &Failure);
-    require(!Failure, "a number is malformed");
-    Rest = Rest.substr(Size);
+  void requireSite(uint64_t Id) {
+    In.require(Id && Id <= File.Sites.size(), "a record names a missing site");
   }
-  void read(format::Text &Bytes) {
-    uint64_t Size = 0;
-    read(Size);
-    StringRef Taken = take(Size);
-    Bytes = {Taken.data(), Taken.size()};
-  }
+  void readPath();
+  void readSamples();
+
+  Decoder &In;
+  Records &File;
+  Numbering Threads{In, "a record names a missing thread"};
+  Numbering Paths{In, "a record names a missing path"};
 };
 } // namespace
+
+void RecordReader::readPath() {
+  format::Path &Path = append(File.Paths);
+  requireSite(Path.Site);
+  Threads.resolve(Path.Thread);
+  if (Path.Parent)
+    Paths.resolve(Path.Parent);
+  In.require(!Path.Parent || File.Paths[Path.Parent - 1].Thread == Path.Thread,
+             "a path is in another thread than its parent");
+  Paths.add(Path.Number);
+}
+
+void RecordReader::readSamples() {
+  format::Samples &Samples = append(File.Samples);
+  Threads.resolve(Samples.Thread);
+  if (Samples.Path)
+    Paths.resolve(Samples.Path);
+  if (Samples.SampleKind >= format::SampleKindCount)
+    File.Samples.pop_back();
+}
+
+void RecordReader::read(uint64_t RecordTag) {
+  switch (static_cast<Tag>(std::min<uint64_t>(RecordTag, UINT8_MAX))) {
+  case Tag::Site:
+    // A newer kind of site still has its name and its figures.
+    if (uint64_t &Kind = append(File.Sites).SiteKind;
+        Kind > static_cast<uint64_t>(SiteKind::Last))
+      Kind = static_cast<uint64_t>(SiteKind::Function);
+    return;
+  case Tag::Thread:
+    return Threads.add(append(File.Threads).Number);
+  case Tag::Path:
+    return readPath();
+  case Tag::Samples:
+    return readSamples();
+  case Tag::Root:
+    return Paths.resolve(append(File.Roots).Path);
+  case Tag::Lock:
+    return Paths.resolve(append(File.Locks).Path);
+  case Tag::Transfer:
+    return Paths.resolve(append(File.Transfers).Path);
+  case Tag::DeviceCount:
+    return requireSite(append(File.DeviceCounts).Site);
+  case Tag::Caveat:
+    append(File.Caveats);
+    return;
+  case Tag::Module:
+    append(File.Modules);
+    return;
+  case Tag::Address: {
+    format::Address &Address = append(File.Addresses);
+    Threads.resolve(Address.Thread);
+    requireSite(Address.Site);
+    return In.require(Address.Module <= File.Modules.size(),
+                      "a record names a missing module");
+  }
+  case Tag::Process:
+  case Tag::End:
+    return In.require(false, "it has a second process record");
+  }
+  format::Text UnknownRecord;
+  In(UnknownRecord);
+}
+
+static uint32_t versionOf(StringRef Start) {
+  return support::endian::read32le(Start.data() + sizeof(format::Magic));
+}
 
 Error checkSignature(StringRef Start) {
   StringRef Magic(format::Magic, sizeof(format::Magic));
@@ -77,7 +140,7 @@ Error checkSignature(StringRef Start) {
     return createStringError("not a Cygnet profile");
   if (Start.size() < SignatureSize)
     return createStringError("the profile is truncated");
-  uint32_t Version = support::endian::read32le(Start.data() + Magic.size());
+  uint32_t Version = versionOf(Start);
   if (Version > format::Version)
     return createStringError("the profile has format version " +
                              Twine(Version) + ", newer than this cygnet's " +
@@ -87,48 +150,16 @@ Error checkSignature(StringRef Start) {
   return Error::success();
 }
 
-static ProcessInfo readProcess(Decoder &In) {
+static ProcessInfo readProcess(Decoder &In, uint32_t Version) {
   ProcessInfo Process;
-  In.require(In.tag() == format::Tag::Process,
+  Process.FormatVersion = Version;
+  In.require(In.readTag() == static_cast<uint64_t>(Tag::Process),
              "the first record is not the process");
-  Process.Header.fields(In);
+  Process.Header =
+      Version == 1 ? readFormat1Process(In) : In.readSized<format::Process>();
   Process.Host = printable(text(std::exchange(Process.Header.Host, {})));
   Process.Program = printable(text(std::exchange(Process.Header.Program, {})));
   return Process;
-}
-
-static void readRecord(format::Tag Kind, Decoder &In, Records &File) {
-  auto RequireSite = [&](uint64_t Id) {
-    In.require(Id && Id <= File.Sites.size(), "a record names a missing site");
-  };
-  auto RequirePath = [&](uint64_t Id) {
-    In.require(Id && Id <= File.Paths.size(), "a record names a missing path");
-  };
-  switch (Kind) {
-  case format::Tag::Site:
-    return In.require(In.append(File.Sites).SiteKind <=
-                          static_cast<uint64_t>(SiteKind::Last),
-                      "a site is of an unknown kind");
-  case format::Tag::Path:
-    RequireSite(In.append(File.Paths).Site);
-    return In.require(File.Paths.back().Parent < File.Paths.size(),
-                      "a path comes before its parent");
-  case format::Tag::Root:
-    return RequirePath(In.append(File.Roots).Path);
-  case format::Tag::Lock:
-    return RequirePath(In.append(File.Locks).Path);
-  case format::Tag::Transfer:
-    return RequirePath(In.append(File.Transfers).Path);
-  case format::Tag::DeviceCount:
-    return RequireSite(In.append(File.DeviceCounts).Site);
-  case format::Tag::Note:
-    In.append(File.Notes);
-    return;
-  case format::Tag::Process:
-    return In.require(false, "it has a second process record");
-  default:
-    return In.require(false, "a record has an unknown tag");
-  }
 }
 
 Expected<Records> readRecords(StringRef Bytes) {
@@ -143,12 +174,17 @@ Expected<Records> readRecords(StringRef Bytes) {
 
   Decoder In(Covered.drop_front(SignatureSize));
   Records File;
-  File.Process = readProcess(In);
-  for (format::Tag Kind; (Kind = In.tag()) != format::Tag::End;)
-    readRecord(Kind, In, File);
-  In.require(In.Rest.empty(), "bytes follow the last record");
-  if (In.Problem)
-    return createStringError(Twine("the profile is damaged: ") + In.Problem);
+  File.Process = readProcess(In, versionOf(Bytes));
+  RecordReader Reader(In, File);
+  while (uint64_t RecordTag = In.readTag()) {
+    if (File.Process.FormatVersion == 1)
+      readFormat1Record(RecordTag, In, File);
+    else
+      Reader.read(RecordTag);
+  }
+  In.require(In.isAtEnd(), "bytes follow the last record");
+  if (In.problem())
+    return createStringError(Twine("the profile is damaged: ") + In.problem());
   return File;
 }
 
@@ -156,8 +192,8 @@ std::optional<ProcessInfo> peekProcess(StringRef Start) {
   if (errorToBool(checkSignature(Start)))
     return std::nullopt;
   Decoder In(Start.drop_front(SignatureSize));
-  ProcessInfo Process = readProcess(In);
-  return In.Problem ? std::nullopt : std::optional(Process);
+  ProcessInfo Process = readProcess(In, versionOf(Start));
+  return In.problem() ? std::nullopt : std::optional(Process);
 }
 
 } // namespace cygnet

@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Labels.h"
-#include "profile/Words.h"
 #include "report/Views.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,95 +10,114 @@ using namespace llvm;
 
 namespace cygnet {
 
-static Table::Row lockHeadings(StringRef Last) {
-  return {"set", "test_ok", "test_failed", "waited", "held", Last.str()};
+static Table::Row withLockHeadings(Table::Row Row) {
+  append_range(Row,
+               Table::Row{"set", "test_ok", "test_failed", "waited", "held"});
+  return Row;
 }
 
-static Table::Row lockCells(const LockUse &Use, Time Waited, std::string Name) {
-  return {utostr(Use.Set),  utostr(Use.TestOk), utostr(Use.TestFailed),
-          showTime(Waited), showNs(Use.HeldNs), std::move(Name)};
-}
-
-static Table::Row prepend(StringRef Cell, Table::Row Rest) {
-  Rest.insert(Rest.begin(), Cell.str());
-  return Rest;
+static Table::Row withLockCells(Table::Row Row, const LockUse &Use,
+                                const Figures &Waited) {
+  append_range(Row,
+               Table::Row{utostr(Use.Set), utostr(Use.TestOk),
+                          utostr(Use.TestFailed), showTime(Waited.Self.wall()),
+                          showNs(Use.HeldNs)});
+  return Row;
 }
 
 void Views::locks(size_t Limit, bool WithPaths) {
-  std::vector<LockTotals> All = Run.locks();
-  erase_if(All, [&](const LockTotals &Lock) { return !Shown[Lock.Site]; });
+  std::vector<LockTotals> Locks = Run.locks();
+  erase_if(Locks,
+           [&](const LockTotals &Lock) { return !PassesFilter[Lock.Site]; });
   if (Options.Sort)
-    stable_sort(All, [&](const LockTotals &A, const LockTotals &B) {
-      return isBefore(Run.Sites[A.Site], A.Site, Run.Sites[B.Site], B.Site,
-                      SortKey::Self);
-    });
+    stable_sort(
+        Locks, [&](const LockTotals &LeftLock, const LockTotals &RightLock) {
+          const Site &Left = Run.Sites[LeftLock.Site];
+          const Site &Right = Run.Sites[RightLock.Site];
+          return isBefore(Left, Left.Label, Right, Right.Label, SortKey::Self);
+        });
 
-  Table Rows = table(prepend("kind", lockHeadings("lock")), Limit);
+  // These split the time waited.
+  Columns Shown = ifCpuTime({Column::Cpu, Column::OffCpu, Column::Ready});
+  Table Rows =
+      table(withHeadings(withLockHeadings({"kind"}), Shown, "lock"), Limit);
   std::vector<const LockTotals *> Listed;
-  for (const LockTotals &Lock : All)
+  for (const LockTotals &Lock : Locks)
     Rows.add([&] {
-      const Site &Where = Run.Sites[Lock.Site];
+      const Site &Row = Run.Sites[Lock.Site];
       Listed.push_back(&Lock);
-      return prepend(kindName(Where.Kind),
-                     lockCells(Lock.Use, Where.Self, name(Lock.Site)));
+      return withCells(withLockCells({kindName(Row.Kind).str()}, Lock.Use, Row),
+                       Shown, Row, Run.total(), name(Lock.Site));
     });
   print(Rows, "No OpenMP lock, 'critical' or 'ordered' was recorded.");
   if (!WithPaths)
     return;
 
   for (const LockTotals *Lock : Listed) {
-    Table Paths = table(lockHeadings("path"));
+    Table Paths = table(withHeadings(withLockHeadings({}), Shown, "path"));
     for (PathId Id : Lock->Paths)
       Paths.add([&] {
-        return lockCells(Run.Tree.Locks.at(Id), Run.Tree[Id].Self,
-                         callPath(Run.Tree[Id].Parent));
+        const Path &Row = Run.Tree[Id];
+        return withCells(withLockCells({}, Run.Tree.Locks.at(Id), Row), Shown,
+                         Row, Run.total(), callPath(Row.Parent));
       });
     print(Paths, "", "Paths that waited for and held " + name(Lock->Site));
   }
 }
 
 void Views::targets(size_t Limit) {
-  Table Rows = table(
-      {"launches", "time", "bytes_to", "bytes_from", "target region"}, Limit);
+  Columns Shown = ifCpuTime({Column::TotalCpu, Column::TotalOffCpu});
+  Table Rows =
+      table(withHeadings({"launches", "time", "bytes_to", "bytes_from"}, Shown,
+                         "target region"),
+            Limit);
   for (const TargetTotals &Target : Run.targets())
-    if (Shown[Target.Site])
-      Rows.add([&]() -> Table::Row {
-        const Site &Where = Run.Sites[Target.Site];
-        return {utostr(Where.Calls), showTime(Where.Total),
-                utostr(Target.Bytes.ToDevice), utostr(Target.Bytes.FromDevice),
-                name(Target.Site)};
+    if (PassesFilter[Target.Site])
+      Rows.add([&] {
+        const Site &Row = Run.Sites[Target.Site];
+        SampledTime Duration{Row.Self[Metric::DurationNs],
+                             Row.Total.wall().Samples};
+        return withCells({utostr(Row.calls()), showTime(Duration),
+                          utostr(Target.Bytes.ToDevice),
+                          utostr(Target.Bytes.FromDevice)},
+                         Shown, Row, Run.total(), name(Target.Site));
       });
   print(Rows, "");
 }
 
 void Views::deviceFunctions(size_t Limit) {
-  struct Count {
+  struct DeviceRow : Figures {
     StringRef Device;
     SiteId Function;
-    uint64_t Calls;
   };
-  std::vector<Count> All;
-  for (const auto &[Key, Calls] : Run.DeviceCalls)
-    if (Shown[Key.second])
-      All.push_back({Key.first, Key.second, Calls});
-  stable_sort(All, [&](const Count &A, const Count &B) {
-    if (int Order = A.Device.compare_numeric(B.Device))
+  std::vector<DeviceRow> Counts;
+  for (const auto &[Key, Calls] : Run.DeviceCalls) {
+    if (!PassesFilter[Key.second])
+      continue;
+    Counts.push_back({{}, Key.first, Key.second});
+    Counts.back().Self[Metric::Calls] = Calls;
+  }
+  stable_sort(Counts, [&](const DeviceRow &Left, const DeviceRow &Right) {
+    if (int Order = Left.Device.compare_numeric(Right.Device))
       return Order < 0;
-    return isBefore({A.Calls}, A.Function, {B.Calls}, B.Function,
-                    SortKey::Calls);
+    return isBefore(Left, Run.Sites[Left.Function].Label, Right,
+                    Run.Sites[Right.Function].Label, SortKey::Calls);
   });
 
   Table Rows = table({"device", "calls", "function"}, Limit);
-  for (const Count &One : All)
+  for (const DeviceRow &Row : Counts)
     Rows.add([&]() -> Table::Row {
-      return {One.Device.str(), utostr(One.Calls), name(One.Function)};
+      return {Row.Device.str(), utostr(Row.calls()), name(Row.Function)};
     });
-  print(Rows,
-        Run.isComplete()
-            ? "No device function was counted. Build with the option "
-              "'device=count'."
-            : "No device function was counted; a run that did not end may lack "
-              "its device counts.",
+  StringRef IfEmpty =
+      "No device function was counted. Build with the option 'device=count'.";
+  if (!Run.ThreadFilter.empty())
+    IfEmpty =
+        "Device functions belong to no thread, so --thread leaves them out.";
+  else if (!Run.isComplete())
+    IfEmpty = "No device function was counted; a run that did not end may lack "
+              "its device counts.";
+  print(Rows, IfEmpty,
         "Device functions, counted per GPU thread and before inlining");
 }
 

@@ -4,7 +4,7 @@
 
 #include "report/Report.h"
 #include "profile/Caveats.h"
-#include "profile/Words.h"
+#include "profile/Method.h"
 #include "report/Views.h"
 #include "selection/Finding.h"
 
@@ -13,25 +13,36 @@ using namespace llvm;
 namespace cygnet {
 
 /// Where the threads' time went, if not all of it went to the user's code.
-static std::string timeSplit(const Profile &Run) {
-  Time Whole = Run.totalTime();
+static std::string describeThreadTime(const Profile &Run) {
+  SampledTime Whole = Run.total().wall();
   std::string Text = showTime(Whole) + " of thread time";
-  if (Run.userTime().Ns == Whole.Ns)
+  if (Run.outsideWaits().wall().Ns == Whole.Ns)
     return Text;
-  std::pair<StringRef, Time> Parts[] = {
-      {"in the program's code", Run.userTime()},
-      {"waiting at barriers",
-       Run.timeIn(SiteKind::BarrierWait, SiteKind::BarrierWait)},
-      {"waiting for tasks", Run.timeIn(SiteKind::TaskWait, SiteKind::TaskWait)},
-      {"waiting for locks", Run.timeIn(SiteKind::Lock, SiteKind::Ordered)},
-      {"idle", Run.timeIn(SiteKind::Idle, SiteKind::Idle)}};
+  auto SumOfKind = [&](SiteKind Selected) {
+    return Run.sumOf([&](SiteKind Kind) { return Kind == Selected; });
+  };
+  std::pair<StringRef, Metrics> Parts[] = {
+      {"in the program's code", Run.outsideWaits()},
+      {"waiting at barriers", SumOfKind(SiteKind::BarrierWait)},
+      {"waiting for tasks", SumOfKind(SiteKind::TaskWait)},
+      {"waiting for locks", Run.sumOf(format::isLock)},
+      {"idle", SumOfKind(SiteKind::Idle)}};
   StringRef Separator = ": ";
-  for (const auto &[What, Part] : Parts)
-    if (Part.Ns)
-      Text += (std::exchange(Separator, ", ") + showShare(Part.Ns, Whole.Ns) +
-               " " + What)
+  for (const auto &[Activity, Part] : Parts)
+    if (uint64_t Ns = Part[Metric::WallNs])
+      Text += (std::exchange(Separator, ", ") + showShare(Ns, Whole.Ns) + " " +
+               Activity)
                   .str();
   return Text;
+}
+
+static std::string describeCpuTime(const Profile &Run) {
+  const Metrics &Whole = Run.total();
+  std::string Text = showNs(Whole.cpu().Ns) + " on the CPU";
+  if (uint64_t SpinningNs = Run.sumOf(format::isWait).cpu().Ns)
+    Text += " (" + showNs(SpinningNs) + " of it in waits)";
+  return Text + ", " + showNs(Whole.offCpu().Ns) + " off it (" +
+         showNs(Whole[Metric::ReadyNs]) + " of it ready to run, with no core)";
 }
 
 static void printHeading(const Profile &Run, raw_ostream &OS) {
@@ -40,68 +51,91 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
   if (Run.Processes.size() > 1)
     OS << " and " << counted(Run.Processes.size() - 1, "more file");
   OS << '\n'
-     << counted(Run.Tree[Top].Calls, "call") << " on "
-     << counted(Run.Tree.size() - 1, "path") << ", " << timeSplit(Run) << '\n';
-  for (const std::string &Caveat : caveats(Run))
-    printLine(OS, "Note: " + Caveat, raw_ostream::YELLOW, /*IsBold=*/false);
+     << counted(Run.total()[Metric::Calls], "call") << " on "
+     << counted(Run.Tree.size() - 1, "path") << ", " << describeThreadTime(Run)
+     << '\n';
+  if (Run.hasCpuTime() && Run.total()[Metric::WallNs])
+    OS << describeCpuTime(Run) << '\n';
+  for (const Caveat &Noted : caveats(Run))
+    printNote(OS, Noted.Sentence);
 }
 
 /// The hottest functions, and the first rows of each other view that has any.
-static void printSummary(const Profile &Run, Views &Show) {
+static void printSummary(const Profile &Run, Views &Tables) {
   constexpr size_t Brief = 3;
   bool HasRoots = !Run.Tree.Roots.empty(), HasLocks = !Run.Tree.Locks.empty(),
        HasDevice = !Run.DeviceCalls.empty();
   bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks > 1;
-  Show.flat(IsCrowded ? 8 : 14, /*WithWaits=*/false);
-  Show.perRank(5);
+  Tables.hottest(IsCrowded ? 8 : 14);
+  if (Run.hasCpuTime())
+    Tables.longestOffCpu(Brief);
+  Tables.perRank(5);
   if (HasRoots)
-    Show.roots(Brief);
+    Tables.roots(Brief);
   if (HasLocks)
-    Show.locks(Brief, /*WithPaths=*/false);
-  Show.targets(Brief);
+    Tables.locks(Brief, /*WithPaths=*/false);
+  Tables.targets(Brief);
   if (HasDevice)
-    Show.deviceFunctions(Brief);
+    Tables.deviceFunctions(Brief);
 }
 
-static void printView(View Kind, Views &Show) {
+static void printView(View Kind, Views &Tables) {
   switch (Kind) {
   case View::Flat:
-    Show.flat(0, /*WithWaits=*/true);
-    return Show.perRank(0);
+    Tables.flat();
+    return Tables.perRank(0);
   case View::Tree:
-    Show.tree();
-    return Show.targets(0);
+    Tables.tree();
+    return Tables.targets(0);
   case View::Roots:
-    return Show.roots(0);
+    return Tables.roots(0);
   case View::Locks:
-    return Show.locks(0, /*WithPaths=*/true);
+    return Tables.locks(0, /*WithPaths=*/true);
   case View::Device:
-    Show.deviceFunctions(0);
-    return Show.targets(0);
+    Tables.deviceFunctions(0);
+    return Tables.targets(0);
+  case View::Threads:
+    return Tables.threads();
+  case View::Lines:
+    return Tables.lines();
   }
+}
+
+static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
+  if (is_contained(Options.Views, View::Threads))
+    return Run.requireCpuTime("--threads");
+  if (is_contained(Options.Views, View::Lines))
+    return Run.requireCpuTime("--lines");
+  if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
+    return Run.requireCpuTime("this --sort");
+  return Error::success();
 }
 
 Error printReport(const Profile &Run, const ReportOptions &Options,
                   raw_ostream &OS) {
-  Views Show(Run, Options, OS);
-  bool WantsCallers = !Options.Callers.empty();
-  if (WantsCallers && !is_contained(Show.named(Options.Callers), true))
+  if (Error Failure = checkOptions(Run, Options))
+    return Failure;
+  Views Tables(Run, Options, OS);
+  bool ShowsCallers = !Options.Callers.empty();
+  if (ShowsCallers && !is_contained(Tables.named(Options.Callers), true))
     return createStringError("no function in the profile matches " +
                              quote(Options.Callers));
-  bool IsSummary = Options.Views.empty() && !WantsCallers;
+  bool IsSummary = Options.Views.empty() && !ShowsCallers;
 
   printHeading(Run, OS);
   if (IsSummary)
-    printSummary(Run, Show);
+    printSummary(Run, Tables);
   for (View Kind : Options.Views)
-    printView(Kind, Show);
-  if (WantsCallers)
-    Show.callers();
+    printView(Kind, Tables);
+  if (ShowsCallers)
+    Tables.callers();
   OS << '\n';
   for (const std::string &Sentence : methodNotes(Run))
     OS << Sentence << '\n';
   if (IsSummary)
-    OS << "More: cygnet report --flat, --tree, --callers=NAME, --html=FILE\n";
+    OS << "More: cygnet report --flat, --tree, "
+       << (Run.hasCpuTime() ? "--lines, --threads, " : "")
+       << "--callers=NAME, --html=FILE\n";
   return Error::success();
 }
 

@@ -14,6 +14,11 @@ void printLine(raw_ostream &OS, StringRef Text, raw_ostream::Colors Colour,
   OS.resetColor() << '\n';
 }
 
+void printNote(raw_ostream &OS, StringRef Sentence) {
+  printLine(OS, "Note: " + Sentence.str(), raw_ostream::YELLOW,
+            /*IsBold=*/false);
+}
+
 void Table::add(function_ref<Row()> Make, bool IsDim) {
   if (Limit && Rows.size() > Limit) {
     ++LeftOut;

@@ -38,6 +38,9 @@ private:
 void printLine(llvm::raw_ostream &OS, llvm::StringRef Text,
                llvm::raw_ostream::Colors Colour, bool IsBold);
 
+/// Prints `Note: SENTENCE`.
+void printNote(llvm::raw_ostream &OS, llvm::StringRef Sentence);
+
 } // namespace cygnet
 
 #endif // CYGNET_COMMAND_REPORT_TABLE_H

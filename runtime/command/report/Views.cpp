@@ -5,71 +5,107 @@
 #include "report/Views.h"
 #include "profile/Labels.h"
 #include "selection/Names.h"
-#include "selection/PatternSet.h"
+#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-std::vector<bool> Views::matching(StringRef Pattern) const {
-  PatternSet Glob;
+NameFilter::NameFilter(StringRef Text) : Text(Text) {
   // `operator[` is no glob, but it is fair text to look for.
-  consumeError(Glob.add(Pattern, Syntax::Glob, 0));
+  consumeError(Glob.add(Text, Syntax::Glob, 0));
+}
+
+bool NameFilter::matches(StringRef Name) const {
+  bool Matches = Name.contains(Text);
+  if (!Matches)
+    Glob.match(Name, [&](unsigned, bool) { Matches = true; });
+  return Matches;
+}
+
+std::vector<bool> Views::matching(StringRef Pattern) const {
+  NameFilter Filter(Pattern);
   std::vector<bool> Marks;
-  for (const Site &One : Run.Sites) {
-    bool Found =
-        StringRef(One.Label).contains(Pattern) || One.Symbol == Pattern;
-    if (!Found)
-      Glob.match(One.Label, [&](unsigned, bool) { Found = true; });
-    Marks.push_back(Found);
-  }
+  Marks.reserve(Run.Sites.size());
+  for (const Site &Named : Run.Sites)
+    Marks.push_back(Named.Symbol == Pattern || Filter.matches(Named.Label));
   return Marks;
 }
 
 std::vector<bool> Views::named(StringRef Pattern) const {
   std::vector<bool> Marks;
   Marks.reserve(Run.Sites.size());
-  for (const Site &One : Run.Sites)
-    Marks.push_back(One.Label == Pattern ||
-                    (One.Kind == SiteKind::Function &&
-                     withoutTemplateArguments(functionName(One)) == Pattern));
+  for (const Site &Named : Run.Sites)
+    Marks.push_back(Named.Label == Pattern ||
+                    (Named.Kind == SiteKind::Function &&
+                     withoutTemplateArguments(functionName(Named)) == Pattern));
   return is_contained(Marks, true) ? Marks : matching(Pattern);
 }
 
-bool Views::isBefore(const Figures &A, SiteId SiteA, const Figures &B,
-                     SiteId SiteB, SortKey Default) const {
-  auto Key = [&](const Figures &Of) -> std::array<uint64_t, 3> {
-    switch (Options.Sort.value_or(Default)) {
-    case SortKey::Self:
-      return {Of.Self.Ns, Of.Total.Ns, Of.Calls};
-    case SortKey::Total:
-      return {Of.Total.Ns, Of.Calls};
-    case SortKey::Calls:
-      return {Of.Calls, Of.Total.Ns};
-    case SortKey::Name:
-      break;
-    }
-    return {};
-  };
-  return Key(A) != Key(B) ? Key(A) > Key(B)
-                          : Run.Sites[SiteA].Label < Run.Sites[SiteB].Label;
+/// The figures that order rows, with the most important first.
+static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
+  uint64_t SelfNs = Row.Self[Metric::WallNs];
+  uint64_t TotalNs = Row.Total[Metric::WallNs];
+  switch (Key) {
+  case SortKey::Cpu:
+    return {Row.Self.cpu().Ns, SelfNs, TotalNs, Row.calls()};
+  case SortKey::TotalCpu:
+    return {Row.Total.cpu().Ns, TotalNs, Row.calls()};
+  case SortKey::OffCpu:
+    return {Row.Self.offCpu().Ns, TotalNs, Row.calls()};
+  case SortKey::Self:
+    return {SelfNs, TotalNs, Row.calls()};
+  case SortKey::Total:
+    return {TotalNs, Row.calls()};
+  case SortKey::Calls:
+    return {Row.calls(), TotalNs};
+  case SortKey::Name:
+    break;
+  }
+  return {};
 }
 
-std::vector<SiteId> Views::sortedSites() const {
+bool Views::isBefore(const Figures &Left, StringRef LeftName,
+                     const Figures &Right, StringRef RightName,
+                     SortKey Default) const {
+  SortKey Key = Options.Sort.value_or(Default);
+  if (!HasCpuTime && (Key == SortKey::Cpu || Key == SortKey::TotalCpu))
+    Key = Key == SortKey::Cpu ? SortKey::Self : SortKey::Total;
+  auto LeftFigures = sortFigures(Left, Key);
+  auto RightFigures = sortFigures(Right, Key);
+  return LeftFigures != RightFigures ? LeftFigures > RightFigures
+                                     : LeftName < RightName;
+}
+
+bool Views::isBefore(const Path &Left, const Path &Right) const {
+  return isBefore(Left, Run.Sites[Left.Site].Label, Right,
+                  Run.Sites[Right.Site].Label, SortKey::TotalCpu);
+}
+
+std::vector<SiteId> Views::sortedSites(SortKey Default) const {
   std::vector<SiteId> Ids;
   for (SiteId Id = 0; Id < Run.Sites.size(); ++Id)
-    if (Run.Sites[Id].IsInTree && Shown[Id])
+    if (Run.Sites[Id].IsInTree && PassesFilter[Id])
       Ids.push_back(Id);
-  stable_sort(Ids, [&](SiteId A, SiteId B) {
-    return isBefore(Run.Sites[A], A, Run.Sites[B], B, SortKey::Self);
+  stable_sort(Ids, [&](SiteId LeftId, SiteId RightId) {
+    const Site &Left = Run.Sites[LeftId], &Right = Run.Sites[RightId];
+    return isBefore(Left, Left.Label, Right, Right.Label, Default);
   });
   return Ids;
 }
 
-std::string Views::name(SiteId Id) const {
-  const std::string &Label = Run.Sites[Id].Label;
-  return Options.FullNames ? Label : shortLabel(Label);
+Columns Views::figureColumns(ArrayRef<Column> CpuColumns, Column Ready) const {
+  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare,
+                   Column::Total, Column::TotalShare};
+  append_range(Shown, ifCpuTime(CpuColumns));
+  if (Run.isOversubscribed())
+    Shown.push_back(Ready);
+  return Shown;
+}
+
+std::string Views::shorten(StringRef Label) const {
+  return Options.FullNames ? Label.str() : shortLabel(Label);
 }
 
 std::string Views::callPath(PathId Id) const {

@@ -2,12 +2,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The one definition of what the runtime writes and the `cygnet` command reads.
-// docs/format.md describes it for people. Needs no C++ library.
+// docs/format.md describes it for people. It needs no C++ library.
 //
 // A file is Magic, Version (4 bytes, little-endian), records, Tag::End and the
-// CRC-32 of all bytes before it (4 bytes, little-endian). A record is its tag
-// and then its fields, in the order in which `fields` visits them. A number is
-// a ULEB128; a string is its length and its bytes.
+// CRC-32 of all bytes before it (4 bytes, little-endian). A record is its tag,
+// the length of its fields, and the fields in the order in which `fields`
+// visits them. A number is a ULEB128; a string is its length and its bytes.
+//
+//   03 05  07 02 04 01 2a     Path 7, beneath path 2, is site 4 in thread 1,
+//   tag length fields         and was called 42 times.
+//
+// The format grows without a new version in three ways: by a new record, by a
+// field at the end of a record, and by a new value at the end of an
+// enumeration. A reader skips what it does not know, and reads a missing field
+// as 0 or as empty.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_FORMAT_H
@@ -18,32 +26,36 @@
 namespace cygnet::format {
 
 inline constexpr char Magic[8] = {'\x89', 'C', 'Y', 'G', 'N', 'E', 'T', '\n'};
-inline constexpr uint32_t Version = 1;
+inline constexpr uint32_t Version = 2;
 inline constexpr char Extension[] = ".cygprof";
 
 enum class Tag : uint8_t {
-  End,
-  Process,
-  Site,
-  Path,
-  Root,
-  Lock,
-  Transfer,
-  DeviceCount,
-  Note,
+  End = 0,
+  Process = 1,
+  Site = 2,
+  Path = 3,
+  Root = 4,
+  Lock = 5,
+  Transfer = 6,
+  DeviceCount = 7,
+  Caveat = 8,
+  Thread = 9,
+  Samples = 10,
+  Module = 11,
+  Address = 12,
 };
 
 /// What a node of the call tree stands for.
 enum class SiteKind : uint8_t {
   Function,
-  // Code outlined from the function that the site names.
+  // These are code that was outlined from the function that the site names.
   Parallel,
   Teams,
   Task,
   Target,
   /// A `target data`, `enter data`, `exit data` or `update` directive.
   TargetData,
-  // Time in which the user's code does not run. These sites have no name.
+  // These are time in which the user's code does not run. They have no name.
   BarrierWait,
   TaskWait,
   Idle,
@@ -52,17 +64,79 @@ enum class SiteKind : uint8_t {
   NestLock,
   Critical,
   Ordered,
-  /// The parent of all calls whose paths did not fit under CYGNET_MAX_MEMORY.
-  /// Its own calls are those for which not even the function could be kept.
+  /// The parent of calls whose paths did not fit under CYGNET_MAX_MEMORY. Its
+  /// own calls are those for which not even the function could be kept.
   Folded,
   Last = Folded,
 };
 
+constexpr bool isHostRegion(SiteKind Kind) {
+  return Kind == SiteKind::Parallel || Kind == SiteKind::Teams ||
+         Kind == SiteKind::Task;
+}
+
+constexpr bool isTarget(SiteKind Kind) {
+  return Kind == SiteKind::Target || Kind == SiteKind::TargetData;
+}
+
+constexpr bool isLock(SiteKind Kind) {
+  return Kind == SiteKind::Lock || Kind == SiteKind::NestLock ||
+         Kind == SiteKind::Critical || Kind == SiteKind::Ordered;
+}
+
+/// Whether self time at such a site is spent outside the user's code.
+constexpr bool isWait(SiteKind Kind) {
+  return Kind == SiteKind::BarrierWait || Kind == SiteKind::TaskWait ||
+         Kind == SiteKind::Idle || isLock(Kind);
+}
+
 enum SiteFlags : uint8_t {
-  /// Probed before inlining, so calls that were optimised away count too.
+  /// The probe went in before inlining, so calls that were inlined count too.
   SiteBeforeInlining = 1,
-  /// A context root. Its path is always at the top of the tree.
+  /// The site is a context root. Its path is always at the top of the tree.
   SiteRoot = 2,
+  /// This copy of a root stands for a thread's first entry, which is often
+  /// unlike the others.
+  SiteFirstEntry = 4,
+  /// This copy of a root has the time of the entries that were not collected.
+  SiteUncollected = 8,
+};
+
+/// How a sample was taken, and so which part of a thread's time it places.
+enum class SampleKind : uint8_t {
+  /// The kernel's task-clock event found the thread in user code.
+  Event,
+  /// The kernel's tick found the thread on the CPU. While the event runs, only
+  /// the ticks that find it in the kernel are samples.
+  Tick,
+  /// Another thread found it running while neither of those reached it.
+  Running,
+  /// Another thread found it waiting for a core.
+  Ready,
+  /// Another thread found it asleep or blocked.
+  Blocked,
+  Last = Blocked,
+};
+inline constexpr unsigned SampleKindCount =
+    static_cast<unsigned>(SampleKind::Last) + 1;
+
+/// What a profile lacks. The command has a sentence for each.
+enum class CaveatCode : uint8_t {
+  NoBackgroundThread,
+  NoOpenMPTool,
+  GnuOpenMP,
+  DeviceCountsPending,
+  DeviceCountsLost,
+  NoRootEntered,
+  ThreadsLost,
+  MergedRecursion,
+  TimeOff,
+  AddressesLost,
+  NoSampleSignal,
+  SmallSignalStack,
+  OtherCpuTimer,
+  SignalBlocked,
+  Last = SignalBlocked,
 };
 
 /// Bytes that the record does not own.
@@ -73,7 +147,7 @@ struct Text {
 
 /// The first record, and the only one of its kind.
 struct Process {
-  static constexpr Tag Kind = Tag::Process;
+  static constexpr Tag RecordTag = Tag::Process;
   /// 0 if the process was still running, crashed or was killed.
   uint64_t Complete = 0;
   uint64_t Pid = 0;
@@ -81,12 +155,13 @@ struct Process {
   uint64_t BirthTicks = 0;
   /// The MPI rank plus one, or 0.
   uint64_t RankPlusOne = 0;
-  /// The same in a process and all that were forked from it.
+  /// This is the same in a process and in all that were forked from it.
   uint64_t RunId = 0;
   uint64_t StartUnixNs = 0;
   /// From the start until this file was written.
   uint64_t WallNs = 0;
   uint64_t Threads = 0;
+  /// The CPU time between two Event samples; 0 if no time was sampled.
   uint64_t SamplePeriodNs = 0;
   /// CYGNET_SAMPLE_EVERY.
   uint64_t SampleEvery = 1;
@@ -94,17 +169,22 @@ struct Process {
   uint64_t MemoryLimit = 0;
   Text Host;
   Text Program;
+  /// The CPU time between two of the kernel's ticks.
+  uint64_t TickNs = 0;
+  /// The CPU time of all the program's threads, those without probes too.
+  uint64_t CpuNs = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
-          Program);
+          Program, TickNs, CpuNs);
   }
 };
 
-/// A function, region, wait or lock. Sites are numbered from 1 in file order.
+/// A function, region, wait or lock; not a call site. Sites are numbered from 1
+/// in file order, which is the same in each save of a process.
 struct Site {
-  static constexpr Tag Kind = Tag::Site;
+  static constexpr Tag RecordTag = Tag::Site;
   uint64_t SiteKind = 0;
   uint64_t Flags = 0;
   /// 0 if unknown.
@@ -123,25 +203,78 @@ struct Site {
   }
 };
 
-/// A node of the call tree. Paths are numbered from 1 in file order and follow
-/// their parent and site. Threads repeat one another's paths: readers add up.
-struct Path {
-  static constexpr Tag Kind = Tag::Path;
-  /// 0 at the top of a thread.
-  uint64_t Parent = 0;
-  uint64_t Site = 0;
-  uint64_t Calls = 0;
-  uint64_t SelfNs = 0;
-  uint64_t Samples = 0;
+/// A thread that ran a probe, or several ended threads with like names. Its
+/// times are the kernel's, from its first probe on.
+struct Thread {
+  static constexpr Tag RecordTag = Tag::Thread;
+  /// This is never 0, and is the same in each save of a process.
+  uint64_t Number = 0;
+  /// The kernel's id, or 0 for several threads.
+  uint64_t Tid = 0;
+  uint64_t Count = 0;
+  uint64_t WallNs = 0;
+  uint64_t CpuNs = 0;
+  /// The part of the time off the CPU in which it waited for a core.
+  uint64_t ReadyNs = 0;
+  /// The part of CpuNs that its Event samples stand for.
+  uint64_t EventNs = 0;
+  Text Name;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
-    Visit(Parent, Site, Calls, SelfNs, Samples);
+    Visit(Number, Tid, Count, WallNs, CpuNs, ReadyNs, EventNs, Name);
   }
 };
 
-/// All entries of a context root. The path's Calls are the collected ones.
+/// Threads have like names if they differ only in numbers. This appends their
+/// common pattern to \p Pattern: `worker-12` gives `worker-*`.
+template <typename Sink> void writeNamePattern(Text Name, Sink &Pattern) {
+  bool InNumber = false;
+  for (uint64_t I = 0; I < Name.Size; ++I) {
+    bool IsDigit = Name.Data[I] >= '0' && Name.Data[I] <= '9';
+    if (!IsDigit || !InNumber)
+      Pattern << (IsDigit ? '*' : Name.Data[I]);
+    InNumber = IsDigit;
+  }
+}
+
+/// A node of one thread's call tree. It follows its parent, site and thread.
+struct Path {
+  static constexpr Tag RecordTag = Tag::Path;
+  /// This is never 0, and is the same in each save of a process.
+  uint64_t Number = 0;
+  /// 0 at the top of a thread.
+  uint64_t Parent = 0;
+  uint64_t Site = 0;
+  uint64_t Thread = 0;
+  uint64_t Calls = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Number, Parent, Site, Thread, Calls);
+  }
+};
+
+/// The samples of one kind that fell on a path. They say only where time went:
+/// a reader shares out the Thread's times in proportion to the weights.
+struct Samples {
+  static constexpr Tag RecordTag = Tag::Samples;
+  uint64_t Thread = 0;
+  /// 0 for samples outside all probed functions or all context roots.
+  uint64_t Path = 0;
+  uint64_t SampleKind = 0;
+  uint64_t Count = 0;
+  uint64_t Weight = 0;
+  /// 1 if the samples fell elsewhere, while the lock of this path was held.
+  uint64_t WhileHeld = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Thread, Path, SampleKind, Count, Weight, WhileHeld);
+  }
+};
+
+/// All entries of a context root. The Calls of its paths are the collected
+/// ones.
 struct Root {
-  static constexpr Tag Kind = Tag::Root;
+  static constexpr Tag RecordTag = Tag::Root;
   uint64_t Path = 0;
   uint64_t Entries = 0;
 
@@ -152,21 +285,20 @@ struct Root {
 
 /// How a path used its lock. The path's Calls are Set + TestOk.
 struct Lock {
-  static constexpr Tag Kind = Tag::Lock;
+  static constexpr Tag RecordTag = Tag::Lock;
   uint64_t Path = 0;
   uint64_t Set = 0;
   uint64_t TestOk = 0;
   uint64_t TestFailed = 0;
-  uint64_t HeldNs = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
-    Visit(Path, Set, TestOk, TestFailed, HeldNs);
+    Visit(Path, Set, TestOk, TestFailed);
   }
 };
 
 /// Bytes moved by a Target or TargetData path. Its Calls are its launches.
 struct Transfer {
-  static constexpr Tag Kind = Tag::Transfer;
+  static constexpr Tag RecordTag = Tag::Transfer;
   uint64_t Path = 0;
   uint64_t ToDevice = 0;
   uint64_t FromDevice = 0;
@@ -179,7 +311,7 @@ struct Transfer {
 /// Calls of a device function, per GPU thread. Source files repeat one
 /// another's functions: readers add up.
 struct DeviceCount {
-  static constexpr Tag Kind = Tag::DeviceCount;
+  static constexpr Tag RecordTag = Tag::DeviceCount;
   uint64_t Site = 0;
   uint64_t Calls = 0;
   /// Such as `openmp:0` or `cuda:1`.
@@ -190,12 +322,46 @@ struct DeviceCount {
   }
 };
 
-/// A sentence on what the profile lacks, for every report to show.
-struct Note {
-  static constexpr Tag Kind = Tag::Note;
-  Text Message;
+struct Caveat {
+  static constexpr Tag RecordTag = Tag::Caveat;
+  /// A CaveatCode.
+  uint64_t Code = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) { Visit(Message); }
+  template <typename Visitor> void fields(Visitor &&Visit) { Visit(Code); }
+};
+
+/// The program or a library in which a sample fell. Modules are numbered from 1
+/// in file order, which is the same in each save of a process.
+struct Module {
+  static constexpr Tag RecordTag = Tag::Module;
+  Text File;
+  /// The bytes of its GNU build id, if it has one.
+  Text BuildId;
+  /// Without a build id, these tell whether the file has changed.
+  uint64_t FileSize = 0;
+  uint64_t ModifiedUnixSeconds = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(File, BuildId, FileSize, ModifiedUnixSeconds);
+  }
+};
+
+/// The CPU samples that fell on one instruction while a site was the innermost.
+/// They are among those that the Samples records count.
+struct Address {
+  static constexpr Tag RecordTag = Tag::Address;
+  uint64_t Thread = 0;
+  uint64_t Site = 0;
+  /// 0 for code that is in no file, such as a JIT's.
+  uint64_t Module = 0;
+  /// The virtual address that the instruction has in the module's file.
+  uint64_t Offset = 0;
+  uint64_t EventSamples = 0;
+  uint64_t TickSamples = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Thread, Site, Module, Offset, EventSamples, TickSamples);
+  }
 };
 
 } // namespace cygnet::format

@@ -15,9 +15,9 @@
 
 namespace cygnet::layout {
 
-/// Describes a function, region or lock. It holds no pointer, so it needs no
-/// relocation and can be copied from a device. Four C strings follow it: the
-/// Symbol, Name, File and Detail of format::Site.
+/// A site is a function, region or lock; it is not a call site. It holds no
+/// pointer, so it needs no relocation and can be copied from a device. Four C
+/// strings follow it: the Symbol, Name, File and Detail of format::Site.
 struct Site {
   /// A hash of the rest, never 0. Unlike an address, it is the same in every
   /// file and library, and outlives dlclose.

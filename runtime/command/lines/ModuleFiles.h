@@ -1,0 +1,30 @@
+//===- ModuleFiles.h - Finding the file of a sampled module ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_LINES_MODULEFILES_H
+#define CYGNET_COMMAND_LINES_MODULEFILES_H
+
+#include "profile/Profile.h"
+
+namespace cygnet {
+
+struct ModuleFile {
+  std::string Path;
+  /// Whether it calls Cygnet's runtime.
+  bool HasProbes = false;
+};
+
+/// Finds the module itself, or a separate debug file with its build id. The
+/// error says what became of it.
+llvm::Expected<ModuleFile>
+findModuleFile(const ModuleInfo &Module,
+               llvm::ArrayRef<std::string> DebugFolders);
+
+/// \p DebugFolders, and the system's folder of debug files.
+std::vector<std::string>
+withSystemDebugFolder(llvm::ArrayRef<std::string> DebugFolders);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_LINES_MODULEFILES_H

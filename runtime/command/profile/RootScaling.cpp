@@ -1,0 +1,126 @@
+//===- RootScaling.cpp - Estimating all entries of a root -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "profile/RootScaling.h"
+#include <algorithm>
+
+namespace cygnet {
+
+namespace {
+/// A factor that scales nothing unless it is over 1.
+struct Ratio {
+  uint64_t Numerator = 1, Denominator = 1;
+
+  void scale(uint64_t &Value) const {
+    if (Denominator && Numerator > Denominator)
+      Value = std::min<__uint128_t>(
+          (__uint128_t{Value} * Numerator + Denominator / 2) / Denominator,
+          UINT64_MAX);
+  }
+};
+
+struct RootFactors {
+  Ratio Counts, Cpu, OffCpu, Wall;
+};
+} // namespace
+
+static void scaleMetrics(Metrics &Scaled, const RootFactors &Factors) {
+  uint64_t OffCpuNs = Scaled.offCpu().Ns;
+  Factors.Counts.scale(Scaled[Metric::Calls]);
+  Factors.Cpu.scale(Scaled[Metric::CpuNs]);
+  Factors.OffCpu.scale(OffCpuNs);
+  Factors.OffCpu.scale(Scaled[Metric::ReadyNs]);
+  Scaled[Metric::WallNs] = llvm::SaturatingAdd(Scaled[Metric::CpuNs], OffCpuNs);
+}
+
+/// Scales what is in and beneath each root of \p Tree.
+static void scaleTree(CallTree &Tree,
+                      const std::map<SiteId, RootFactors> &FactorsOfRoot,
+                      bool IsRootDurationMeasured) {
+  static const RootFactors Unscaled;
+  std::vector<const RootFactors *> Factors(Tree.size(), &Unscaled);
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    Path &Node = Tree[Id];
+    Factors[Id] = Factors[Node.Parent];
+    if (auto Found = FactorsOfRoot.find(Node.Site);
+        Node.Parent == Top && Found != FactorsOfRoot.end())
+      Factors[Id] = &Found->second;
+    scaleMetrics(Node.Self, *Factors[Id]);
+    if (Node.Parent != Top || !IsRootDurationMeasured)
+      Factors[Id]->Wall.scale(Node.Self[Metric::DurationNs]);
+  }
+  for (auto &[Id, Use] : Tree.Locks) {
+    for (uint64_t *Count : {&Use.Set, &Use.TestOk, &Use.TestFailed})
+      Factors[Id]->Counts.scale(*Count);
+    Factors[Id]->Wall.scale(Use.HeldNs);
+  }
+  for (auto &[Id, Bytes] : Tree.Transfers)
+    for (uint64_t *Count : {&Bytes.ToDevice, &Bytes.FromDevice})
+      Factors[Id]->Counts.scale(*Count);
+}
+
+/// Sets the factors that share \p Uncollected out as \p Collected is. Gives the
+/// part for which no collected entry has a sample, which is the root's own.
+static Metrics shareOut(const Metrics &Uncollected, const Metrics &Collected,
+                        RootFactors &Factors) {
+  auto Growth = [](uint64_t Known, uint64_t More) {
+    return Ratio{llvm::SaturatingAdd(Known, More), Known};
+  };
+  Factors.Cpu = Growth(Collected.cpu().Ns, Uncollected.cpu().Ns);
+  Factors.OffCpu = Growth(Collected.offCpu().Ns, Uncollected.offCpu().Ns);
+  Factors.Wall = Growth(Collected[Metric::WallNs], Uncollected[Metric::WallNs]);
+
+  Metrics Left;
+  Left[Metric::DurationNs] = Uncollected[Metric::DurationNs];
+  if (!Collected.cpu().Ns)
+    Left[Metric::WallNs] = Left[Metric::CpuNs] = Uncollected.cpu().Ns;
+  if (!Collected.offCpu().Ns) {
+    addTo(Left[Metric::WallNs], Uncollected.offCpu().Ns);
+    Left[Metric::ReadyNs] = Uncollected[Metric::ReadyNs];
+  }
+  return Left;
+}
+
+CallTree scaleByRoots(UnscaledTrees Trees) {
+  CallTree &Tree = Trees.Later;
+  if (Trees.Entries.empty())
+    return std::move(Tree);
+
+  std::map<SiteId, RootFactors> LaterFactors, FirstFactors;
+  for (const auto &[Root, Entries] : Trees.Entries) {
+    Ratio Later{lessOrZero(Entries.All, Entries.First), Entries.Later};
+    LaterFactors[Root] = Trees.HasUncollectedTime
+                             ? RootFactors{Later}
+                             : RootFactors{Later, Later, Later, Later};
+    // With no later entry collected, only the first ones tell of the calls.
+    if (!Entries.Later)
+      FirstFactors[Root].Counts = {Entries.All, Entries.First};
+  }
+  for (auto &[Id, Use] : Tree.Roots)
+    Use.Collected = Tree[Id].calls();
+  for (PathId Id = Trees.First[Top].FirstChild; Id != Top;
+       Id = Trees.First[Id].NextSibling)
+    addTo(Tree.Roots[Tree.child(Top, Trees.First[Id].Site)].Collected,
+          Trees.First[Id].calls());
+
+  Tree.addUp();
+  std::map<PathId, Metrics> RootsOwn;
+  for (const auto &[Root, Time] : Trees.Uncollected) {
+    PathId Id = Tree.child(Top, Root);
+    RootsOwn[Id] = shareOut(Time, Tree[Id].Total, LaterFactors[Root]);
+    for (Metric Samples : {Metric::WallSamples, Metric::CpuSamples})
+      Tree.Roots[Id].UncollectedSamples[Samples] = Time[Samples];
+  }
+  scaleTree(Tree, LaterFactors, Trees.HasUncollectedTime);
+  scaleTree(Trees.First, FirstFactors, Trees.HasUncollectedTime);
+  Tree.merge(Trees.First);
+  for (const auto &[Id, Time] : RootsOwn)
+    Tree[Id].Self += Time;
+  // A root's own calls are known, even if none was collected.
+  for (const auto &[Id, Use] : Tree.Roots)
+    Tree[Id].Self[Metric::Calls] = std::max(Use.Entries, Use.Collected);
+  return std::move(Tree);
+}
+
+} // namespace cygnet

@@ -1,0 +1,187 @@
+//===- TimePlacement.cpp - From samples to time ---------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "profile/TimePlacement.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/raw_ostream.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// A thread that lives for less than this shares its samples.
+static constexpr uint64_t ShortLifeNs = 100'000'000;
+
+static constexpr auto EventKind =
+    static_cast<size_t>(format::SampleKind::Event);
+static constexpr auto TickKind = static_cast<size_t>(format::SampleKind::Tick);
+static constexpr auto RunningKind =
+    static_cast<size_t>(format::SampleKind::Running);
+static constexpr auto ReadyKind =
+    static_cast<size_t>(format::SampleKind::Ready);
+static constexpr auto BlockedKind =
+    static_cast<size_t>(format::SampleKind::Blocked);
+
+static uint64_t wholeNs(double Ns) {
+  return Ns < 0x1p64 ? static_cast<uint64_t>(std::round(std::max(Ns, 0.0)))
+                     : UINT64_MAX;
+}
+
+std::string threadNamePattern(StringRef Name) {
+  std::string Pattern;
+  raw_string_ostream OS(Pattern);
+  format::writeNamePattern({Name.data(), Name.size()}, OS);
+  return Pattern;
+}
+
+Metrics timesOf(const format::Thread &Thread) {
+  // The clocks are not read at the same instant.
+  Metrics Times;
+  Times[Metric::CpuNs] = Thread.CpuNs;
+  Times[Metric::WallNs] = std::max(Thread.WallNs, Thread.CpuNs);
+  Times[Metric::ReadyNs] = std::min(Thread.ReadyNs, Times.offCpu().Ns);
+  return Times;
+}
+
+void TimePlacement::Pool::placeCpuTime(double TickNs) {
+  auto Place = [&](size_t Kind, double Ns) {
+    if (Weights[Kind])
+      CpuRates[Kind] += Ns / Weights[Kind];
+    IsCpuPlaced |= Weights[Kind] != 0;
+  };
+  double CpuNs = Times[Metric::CpuNs];
+  double UserNs = Weights[EventKind] ? std::min<double>(EventNs, CpuNs) : 0;
+  double RestNs = CpuNs - UserNs, TickedNs = Weights[TickKind] * TickNs;
+  Place(EventKind, UserNs);
+
+  // There are Running samples only from times when no signal came through.
+  if (Weights[RunningKind] && (RestNs > TickedNs || !Weights[TickKind])) {
+    Account.FromOutsideNs = wholeNs(RestNs - TickedNs);
+    Place(RunningKind, RestNs - TickedNs);
+    RestNs = TickedNs;
+  }
+  // A few ticks must not stand for far more time than they can have seen.
+  constexpr double MostNsPerTickedNs = 4;
+  if (Weights[EventKind] && RestNs > MostNsPerTickedNs * TickedNs) {
+    Account.SpreadSystemNs = wholeNs(RestNs - MostNsPerTickedNs * TickedNs);
+    Place(EventKind, RestNs - MostNsPerTickedNs * TickedNs);
+    RestNs = MostNsPerTickedNs * TickedNs;
+  }
+  Place(TickKind, RestNs);
+
+  uint64_t InThreadNs = lessOrZero(Times[Metric::CpuNs], Account.FromOutsideNs);
+  if (!IsCpuPlaced) {
+    Account.UnsampledNs = InThreadNs;
+  } else if (Weights[EventKind]) {
+    Account.ByEventNs = InThreadNs;
+  } else {
+    Account.ByTimerNs = InThreadNs;
+    if (Times[Metric::ReadyNs] > Times[Metric::CpuNs] / 20)
+      Account.ByContendedTimerNs = InThreadNs;
+  }
+}
+
+void TimePlacement::Pool::placeTimeOffCpu() {
+  // Places what it can of Ns on the looks of one kind, and gives the rest. A
+  // look weighs the time that it stands for, so the looks also bound that time.
+  // What is beyond the bound, such as a hypervisor's share, is not theirs.
+  auto PlaceOnLooks = [&](size_t Kind, double Ns, bool IsReady) {
+    if (!Weights[Kind])
+      return Ns;
+    double BoundNs =
+        Weights[Kind] * (1 + 4 / std::sqrt(std::max(Counts[Kind], 1.0)));
+    double PlacedNs = IsCpuPlaced ? std::min(Ns, BoundNs) : Ns;
+    OffCpuRates[Kind] += PlacedNs / Weights[Kind];
+    ReadyRates[Kind] += IsReady ? PlacedNs / Weights[Kind] : 0;
+    return Ns - PlacedNs;
+  };
+  double ReadyNs = Times[Metric::ReadyNs];
+  double BlockedNs = Times.offCpu().Ns - ReadyNs;
+  ReadyNs = PlaceOnLooks(ReadyKind, ReadyNs, /*IsReady=*/true);
+  BlockedNs = PlaceOnLooks(BlockedKind, BlockedNs, /*IsReady=*/false);
+  // A thread that mostly sleeps waits for a core when it wakes up.
+  if (!IsCpuPlaced ||
+      Times.offCpu().Ns - Times[Metric::ReadyNs] > Times[Metric::CpuNs])
+    ReadyNs = PlaceOnLooks(BlockedKind, ReadyNs, /*IsReady=*/true);
+  if (!IsCpuPlaced)
+    BlockedNs = PlaceOnLooks(ReadyKind, BlockedNs, /*IsReady=*/false);
+
+  // Time that no look saw came in short pieces, between pieces of CPU time.
+  double CpuNs = std::max<double>(Times[Metric::CpuNs], 1);
+  for (size_t Kind = 0; Kind < format::SampleKindCount; ++Kind) {
+    OffCpuRates[Kind] += CpuRates[Kind] * (ReadyNs + BlockedNs) / CpuNs;
+    ReadyRates[Kind] += CpuRates[Kind] * ReadyNs / CpuNs;
+  }
+  IsOffCpuPlaced = IsCpuPlaced || Weights[ReadyKind] || Weights[BlockedKind];
+}
+
+TimePlacement::TimePlacement(const Records &File) : File(File) {
+  StringMap<size_t> PoolOfPattern;
+  for (const format::Thread &Thread : File.Threads) {
+    size_t Index = Pools.size();
+    if (Thread.Tid != File.Process.Header.Pid &&
+        Thread.WallNs / std::max<uint64_t>(Thread.Count, 1) < ShortLifeNs)
+      Index =
+          PoolOfPattern.try_emplace(threadNamePattern(text(Thread.Name)), Index)
+              .first->second;
+    Pools.resize(std::max(Pools.size(), Index + 1));
+    PoolOfThread.push_back(Index);
+    Pools[Index].Times += timesOf(Thread);
+    addTo(Pools[Index].EventNs, Thread.EventNs);
+  }
+  for (const format::Samples &Samples : File.Samples) {
+    if (Samples.WhileHeld)
+      continue;
+    Pool &Sampled = Pools[PoolOfThread[Samples.Thread - 1]];
+    Sampled.Weights[Samples.SampleKind] += Samples.Weight;
+    Sampled.Counts[Samples.SampleKind] += Samples.Count;
+  }
+  for (Pool &Sampled : Pools) {
+    Sampled.placeCpuTime(File.Process.Header.TickNs);
+    Sampled.placeTimeOffCpu();
+  }
+}
+
+Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
+                              uint64_t Count, uint64_t Weight) const {
+  const Pool &Sampled = poolOf(Thread);
+  auto Index = static_cast<size_t>(Kind);
+  Metrics Time;
+  Time[Metric::CpuNs] = wholeNs(Weight * Sampled.CpuRates[Index]);
+  Time[Metric::ReadyNs] = wholeNs(Weight * Sampled.ReadyRates[Index]);
+  Time[Metric::WallNs] = SaturatingAdd(
+      Time[Metric::CpuNs], wholeNs(Weight * Sampled.OffCpuRates[Index]));
+  if (Time[Metric::WallNs])
+    Time[Metric::WallSamples] = Count;
+  if (Time[Metric::CpuNs])
+    Time[Metric::CpuSamples] = Count;
+  return Time;
+}
+
+Metrics TimePlacement::unsampledTime(uint64_t Thread) const {
+  const Pool &Sampled = poolOf(Thread);
+  if (Sampled.IsCpuPlaced || !File.Process.Header.SamplePeriodNs)
+    return {};
+  Metrics Time = timesOf(File.Threads[Thread - 1]);
+  if (Sampled.IsOffCpuPlaced) {
+    Time[Metric::WallNs] = Time[Metric::CpuNs];
+    Time[Metric::ReadyNs] = 0;
+  }
+  return Time;
+}
+
+CpuAccount TimePlacement::account(uint64_t Thread) const {
+  const Pool &Sampled = poolOf(Thread);
+  if (!Sampled.Times[Metric::CpuNs] || !File.Process.Header.SamplePeriodNs)
+    return {};
+  double Share =
+      double(File.Threads[Thread - 1].CpuNs) / Sampled.Times[Metric::CpuNs];
+  CpuAccount Part = Sampled.Account;
+  for (auto Field : CpuAccount::Parts)
+    Part.*Field = wholeNs(Part.*Field * Share);
+  return Part;
+}
+
+} // namespace cygnet

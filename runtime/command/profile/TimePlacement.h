@@ -1,0 +1,71 @@
+//===- TimePlacement.h - From samples to time -----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Samples say where, and the kernel says how much. Each thread's time falls
+// into four parts, and each part is shared out among the samples of its kind:
+//
+//   part of the thread's time          samples   on solve   on flush
+//   user time under the event  900 ms  Event     600        300
+//   the rest of the CPU time   100 ms  Tick      0          25
+//   waiting for a core           0     Ready
+//   the rest: blocked          500 ms  Blocked   0          40
+//
+// Here solve gets 600 ms of CPU time, and flush 400 ms and 500 ms off the CPU.
+// A part that has no samples goes to those of the nearest kind, so the time of
+// a thread is always accounted for.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_PROFILE_TIMEPLACEMENT_H
+#define CYGNET_COMMAND_PROFILE_TIMEPLACEMENT_H
+
+#include "profile/Records.h"
+
+namespace cygnet {
+
+/// `worker-*` for `worker-12`.
+std::string threadNamePattern(llvm::StringRef Name);
+
+/// The kernel's figures for a thread, made to fit one another.
+Metrics timesOf(const format::Thread &Thread);
+
+class TimePlacement {
+public:
+  explicit TimePlacement(const Records &File);
+
+  /// The time that these samples stand for. \p Thread is a position, from 1.
+  Metrics timeOf(uint64_t Thread, format::SampleKind Kind, uint64_t Count,
+                 uint64_t Weight) const;
+  /// The part of a thread's time that no sample places.
+  Metrics unsampledTime(uint64_t Thread) const;
+  /// How the thread's CPU time was placed.
+  CpuAccount account(uint64_t Thread) const;
+
+private:
+  /// A thread that lives for a moment may get no sample, so such threads with
+  /// like names share theirs. Every other thread is a pool by itself.
+  struct Pool {
+    Metrics Times;
+    uint64_t EventNs = 0;
+    std::array<double, format::SampleKindCount> Weights = {}, Counts = {};
+    /// The nanoseconds that each unit of weight stands for.
+    std::array<double, format::SampleKindCount> CpuRates = {}, OffCpuRates = {},
+                                                ReadyRates = {};
+    CpuAccount Account;
+    bool IsCpuPlaced = false, IsOffCpuPlaced = false;
+
+    void placeCpuTime(double TickNs);
+    void placeTimeOffCpu();
+  };
+
+  const Pool &poolOf(uint64_t Thread) const {
+    return Pools[PoolOfThread[Thread - 1]];
+  }
+
+  const Records &File;
+  std::vector<Pool> Pools;
+  std::vector<size_t> PoolOfThread;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_PROFILE_TIMEPLACEMENT_H

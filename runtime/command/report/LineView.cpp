@@ -1,0 +1,49 @@
+//===- LineView.cpp - CPU time by source line -----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "lines/SourceLines.h"
+#include "report/Views.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void Views::lines() {
+  constexpr size_t DefaultRows = 30;
+  SourceLines Found = findSourceLines(Run, Options.DebugFolders);
+  if (!Found.Problems.empty())
+    OS << '\n';
+  for (const std::string &Problem : Found.Problems)
+    printNote(OS, Problem);
+  if (Options.Sort == SortKey::Name)
+    stable_sort(Found.Lines, [](const LineTime &Left, const LineTime &Right) {
+      return StringRef(Left.Place).compare_numeric(Right.Place) < 0;
+    });
+
+  Columns Shown = {Column::Cpu, Column::CpuShare, Column::CpuError};
+  Table Rows = table(withHeadings({}, Shown, "line"), DefaultRows);
+  NameFilter Filter(Options.Filter);
+  uint64_t LinesNs = 0;
+  for (const LineTime &Line : Found.Lines) {
+    addTo(LinesNs, Line.Time.cpu().Ns);
+    if (!Filter.matches(Line.Place) && !Filter.matches(Line.Function) &&
+        none_of(Line.Sites, [&](SiteId Id) { return PassesFilter[Id]; }))
+      continue;
+    auto MakeCells = [&] {
+      std::string Name = shorten(Line.Function);
+      if (!Line.Place.empty())
+        Name = Line.Place + "  " + Name;
+      if (!Line.InlinedInto.empty())
+        Name += ", inlined into " + shorten(Line.InlinedInto);
+      return withCells({}, Shown, {Line.Time, Line.Time}, Run.total(), Name);
+    };
+    Rows.add(MakeCells, Line.IsWait);
+  }
+  print(Rows, "No thread took a sample of itself, so no time has a line.");
+  uint64_t OtherNs = lessOrZero(Run.total().cpu().Ns, LinesNs);
+  if (!Rows.empty() && OtherNs > Run.total().cpu().Ns / 100)
+    OS << showNs(OtherNs) << " of CPU time has no sampled address.\n";
+}
+
+} // namespace cygnet

@@ -1,0 +1,81 @@
+//===- ThreadView.cpp - A row for each thread or pool ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "profile/TimePlacement.h"
+#include "report/Views.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// More threads than this with like names are a pool, and share a row.
+static constexpr uint64_t MostSeparateThreads = 4;
+
+/// A main thread is grouped only with those of other processes.
+static std::vector<ThreadInfo> groupPools(ArrayRef<ThreadInfo> Threads) {
+  std::map<std::pair<bool, std::string>, std::vector<const ThreadInfo *>> Alike;
+  for (const ThreadInfo &Thread : Threads)
+    Alike[{Thread.IsMain, threadNamePattern(Thread.Name)}].push_back(&Thread);
+
+  std::vector<ThreadInfo> Rows;
+  for (const auto &[Key, Members] : Alike) {
+    ThreadInfo Pool = *Members.front();
+    for (const ThreadInfo *Member : drop_begin(Members)) {
+      if (Member->Name != Pool.Name)
+        Pool.Name = Key.second;
+      Pool.Tid = 0;
+      addTo(Pool.Count, Member->Count);
+      Pool.Times += Member->Times;
+    }
+    if (Pool.Count > MostSeparateThreads)
+      Rows.push_back(Pool);
+    else
+      append_range(Rows, make_pointee_range(Members));
+  }
+  return Rows;
+}
+
+void Views::threads() {
+  // Whoever names a pool wants to see its members.
+  std::vector<ThreadInfo> Threads =
+      Run.ThreadFilter.empty() ? groupPools(Run.Threads) : Run.Threads;
+  NameFilter Filter(Options.Filter);
+  erase_if(Threads, [&](const ThreadInfo &Thread) {
+    return !Filter.matches(Thread.Name);
+  });
+  stable_sort(Threads, [&](const ThreadInfo &Left, const ThreadInfo &Right) {
+    return isBefore({Left.Times, Left.Times}, Left.Name,
+                    {Right.Times, Right.Times}, Right.Name, SortKey::Cpu);
+  });
+
+  bool HasProcesses = Run.Processes.size() > 1;
+  Table::Row Headings = {"threads", "tid",     "wall",  "cpu",
+                         "cpu%",    "off_cpu", "ready", "thread"};
+  if (HasProcesses)
+    Headings.insert(Headings.begin() + 1, "pid");
+  Table Rows = table(Headings);
+  uint64_t AllCpuNs = Run.threadTimes()[Metric::CpuNs];
+  for (const ThreadInfo &Thread : Threads)
+    Rows.add([&] {
+      const Metrics &Times = Thread.Times;
+      Table::Row Cells = {utostr(Thread.Count),
+                          Thread.Tid ? utostr(Thread.Tid) : "-",
+                          showNs(Times[Metric::WallNs]),
+                          showNs(Times.cpu().Ns),
+                          showShare(Times.cpu().Ns, AllCpuNs),
+                          showNs(Times.offCpu().Ns),
+                          showNs(Times[Metric::ReadyNs]),
+                          Thread.Name + (Thread.IsMain ? " (main)" : "")};
+      uint64_t Pid = Run.Processes[Thread.Process].Header.Pid;
+      if (HasProcesses)
+        Cells.insert(Cells.begin() + 1, Thread.Tid ? utostr(Pid) : "-");
+      return Cells;
+    });
+  print(Rows, "No thread ran a probe.",
+        "Threads, with the kernel's times from each one's first probe on");
+}
+
+} // namespace cygnet

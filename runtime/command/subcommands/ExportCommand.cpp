@@ -1,0 +1,84 @@
+//===- ExportCommand.cpp - cygnet export ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "export/Export.h"
+#include "subcommands/Subcommand.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+enum class ExportFormat : uint8_t { Folded, Pprof, Json };
+
+class ExportSubcommand final : public ProfileSubcommand {
+public:
+  ExportSubcommand()
+      : ProfileSubcommand("export", "Write a profile for another viewer") {}
+  Expected<ExitStatus> run() override;
+
+private:
+  Error write(const Profile &Run, raw_ostream &OS) const;
+
+  cl::opt<ExportFormat> Format{
+      "format",
+      cl::desc("What to write"),
+      cl::ValueRequired,
+      cl::values(clEnumValN(ExportFormat::Folded, "folded",
+                            "Stacks for flamegraph.pl and speedscope"),
+                 clEnumValN(ExportFormat::Pprof, "pprof", "For go tool pprof"),
+                 clEnumValN(ExportFormat::Json, "json", "Everything")),
+      InCommand,
+      InCategory};
+  cl::opt<Metric> Weight{
+      "weight",
+      cl::desc("What a stack's number is"),
+      cl::init(Metric::WallNs),
+      cl::values(clEnumValN(Metric::WallNs, "time",
+                            "Nanoseconds of wall-clock time (the default)"),
+                 clEnumValN(Metric::CpuNs, "cpu", "Nanoseconds of CPU time"),
+                 clEnumValN(Metric::Calls, "calls", "Calls")),
+      InCommand,
+      InCategory};
+};
+} // namespace
+
+Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
+  if (Weight == Metric::CpuNs)
+    if (Error Failure = Run.requireCpuTime("--weight=cpu"))
+      return Failure;
+  switch (Format) {
+  case ExportFormat::Folded:
+    writeFolded(Run, Weight, OS);
+    break;
+  case ExportFormat::Json:
+    writeJson(Run, OS);
+    break;
+  case ExportFormat::Pprof:
+    if (OS.is_displayed())
+      return createStringError("pprof's format is binary; pass -o FILE");
+#ifdef CYGNET_HAS_PPROF
+    writePprof(Run, Weight, OS);
+    break;
+#else
+    return createStringError(
+        "this build lacks pprof's format; install protozero and build again");
+#endif
+  }
+  return Error::success();
+}
+
+Expected<ExitStatus> ExportSubcommand::run() {
+  if (!ifGiven(Format))
+    return createStringError("export needs --format=folded, pprof or json");
+  return withProfile(
+      OutputPath, /*NeedsAddresses=*/false,
+      [&](const Profile &Run, raw_ostream &OS) { return write(Run, OS); });
+}
+
+std::unique_ptr<Subcommand> makeExportSubcommand() {
+  return std::make_unique<ExportSubcommand>();
+}
+
+} // namespace cygnet

@@ -1,0 +1,102 @@
+//===- ReportCommand.cpp - cygnet report ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "page/Page.h"
+#include "report/Report.h"
+#include "selection/Finding.h"
+#include "subcommands/Subcommand.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+class ReportSubcommand final : public ProfileSubcommand {
+public:
+  ReportSubcommand()
+      : ProfileSubcommand("report", "Show where the time and calls went") {}
+  Expected<ExitStatus> run() override;
+
+private:
+  Expected<ExitStatus> runForPage();
+
+  // InCommand comes first, since cl::values registers each flag at once.
+  cl::list<View> ChosenViews{
+      InCommand, InCategory, cl::desc("Views (with none, a summary):"),
+      cl::values(
+          clEnumValN(View::Flat, "flat", "Each function"),
+          clEnumValN(View::Tree, "tree", "Each call path"),
+          clEnumValN(View::Lines, "lines", "CPU time by source line"),
+          clEnumValN(View::Threads, "threads", "Each thread or pool"),
+          clEnumValN(View::Roots, "roots", "Context roots and their entries"),
+          clEnumValN(View::Locks, "locks", "OpenMP locks, and who took them"),
+          clEnumValN(View::Device, "device",
+                     "Device functions, target regions"))};
+  cl::opt<std::string> Callers{"callers", cl::desc("Show who calls NAME"),
+                               cl::value_desc("NAME"), InCommand, InCategory};
+  cl::opt<std::string> Filter{
+      "filter", cl::desc("Only names that contain TEXT or match the glob"),
+      cl::value_desc("TEXT"), InCommand, InCategory};
+  cl::opt<SortKey> Sort{
+      "sort", cl::desc("The order of rows"),
+      cl::values(
+          clEnumValN(SortKey::Cpu, "cpu", "By CPU time (the default)"),
+          clEnumValN(SortKey::OffCpu, "off-cpu", "By time off the CPU"),
+          clEnumValN(SortKey::Self, "self", "By wall-clock self time"),
+          clEnumValN(SortKey::Total, "total", "By wall-clock total time"),
+          clEnumValN(SortKey::Calls, "calls", "By calls"),
+          clEnumValN(SortKey::Name, "name", "By name")),
+      InCommand, InCategory};
+  cl::opt<unsigned> Limit{"limit",
+                          cl::desc("At most N rows a table; 0 for all"),
+                          cl::value_desc("N"), InCommand, InCategory};
+  cl::opt<unsigned> Depth{"depth", cl::desc("At most N levels of the tree"),
+                          cl::value_desc("N"), InCommand, InCategory};
+  cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
+                          InCommand, InCategory};
+  cl::list<std::string> DebugFolders{
+      "debug-dir",
+      cl::desc("For --lines: look here for moved programs and debug files"),
+      cl::value_desc("FOLDER"), InCommand, InCategory};
+  cl::opt<std::string> PagePath{
+      "html", cl::desc("Write a flame graph and tables to FILE"),
+      cl::value_desc("FILE"), InCommand, InCategory};
+};
+} // namespace
+
+Expected<ExitStatus> ReportSubcommand::runForPage() {
+  if (PagePath.empty())
+    return createStringError("--html needs a file name");
+  if (!ChosenViews.empty() || ifGiven(Callers) || ifGiven(Filter) ||
+      ifGiven(Sort) || ifGiven(Limit) || ifGiven(Depth) || ifGiven(OutputPath))
+    return createStringError("--html writes all views, and takes none of the "
+                             "text report's options");
+  return withProfile(PagePath, /*NeedsAddresses=*/false,
+                     [](const Profile &Run, raw_ostream &OS) {
+                       writePage(Run, OS);
+                       return Error::success();
+                     });
+}
+
+Expected<ExitStatus> ReportSubcommand::run() {
+  for (const std::string &Folder : DebugFolders)
+    if (!sys::fs::is_directory(Folder))
+      return createStringError("--debug-dir needs a folder, and " +
+                               quote(Folder) + " is none");
+  if (ifGiven(PagePath))
+    return runForPage();
+  ReportOptions Options{ChosenViews,    Callers, Filter,    ifGiven(Sort),
+                        ifGiven(Limit), Depth,   FullNames, DebugFolders};
+  return withProfile(OutputPath, is_contained(ChosenViews, View::Lines),
+                     [&](const Profile &Run, raw_ostream &OS) {
+                       return printReport(Run, Options, OS);
+                     });
+}
+
+std::unique_ptr<Subcommand> makeReportSubcommand() {
+  return std::make_unique<ReportSubcommand>();
+}
+
+} // namespace cygnet

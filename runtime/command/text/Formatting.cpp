@@ -1,0 +1,71 @@
+//===- Formatting.cpp - Figures and foreign text as people read them ------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "text/Formatting.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace cygnet {
+
+std::string printable(StringRef Bytes) {
+  std::string Text;
+  for (unsigned char Byte : Bytes) {
+    if (Byte < ' ' || Byte == 0x7f)
+      Text += "\\x" + toHex(ArrayRef(Byte), /*LowerCase=*/true);
+    else
+      Text += static_cast<char>(Byte);
+  }
+  return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
+}
+
+std::string showNs(double Ns) {
+  if (Ns < 999.5)
+    return Ns == 0 ? "0" : formatv("{0:f0}ns", Ns).str();
+  if (Ns < 999.95e3)
+    return formatv("{0:f1}us", Ns / 1e3);
+  if (Ns < 999.95e6)
+    return formatv("{0:f1}ms", Ns / 1e6);
+  return formatv("{0:f2}s", Ns / 1e9);
+}
+
+std::string showTime(SampledTime Time) {
+  return (Time.Samples < FewSamples ? "~" : "") + showNs(Time.Ns);
+}
+
+std::string showShare(double Part, double Whole) {
+  return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
+}
+
+std::string showShareError(SampledTime Part, SampledTime Whole) {
+  if (!Whole.Samples || !Whole.Ns)
+    return "-";
+  double Share = std::min(double(Part.Ns) / Whole.Ns, 1.0);
+  double Binomial =
+      1.96 * Share * std::sqrt((1 - Share) / std::max<double>(Part.Samples, 1));
+  // That formula gives 0 for a part with none or all of the samples, where the
+  // rule of three holds instead.
+  double Error = std::max(Binomial, 3.0 / Whole.Samples);
+  return formatv("+-{0:f1}", 100 * std::min(Error, 1.0));
+}
+
+std::string counted(uint64_t Count, StringRef Singular, StringRef Plural) {
+  if (Count == 1)
+    return "1 " + Singular.str();
+  return utostr(Count) + " " +
+         (Plural.empty() ? (Singular + "s").str() : Plural.str());
+}
+
+std::string firstFew(ArrayRef<std::string> Items) {
+  constexpr size_t Shown = 4;
+  std::string Text = join(Items.take_front(Shown), ", ");
+  if (Items.size() > Shown)
+    Text += " and " + utostr(Items.size() - Shown) + " more";
+  return Text;
+}
+
+} // namespace cygnet

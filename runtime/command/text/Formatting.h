@@ -1,0 +1,43 @@
+//===- Formatting.h - Figures and foreign text as people read them --------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_TEXT_FORMATTING_H
+#define CYGNET_COMMAND_TEXT_FORMATTING_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace cygnet {
+
+/// A time that was estimated from samples, and the number that it rests on.
+struct SampledTime {
+  uint64_t Ns = 0;
+  uint64_t Samples = 0;
+};
+
+/// A time with fewer samples than this may be off by more than a fifth.
+inline constexpr uint64_t FewSamples = 25;
+
+/// \p Bytes as one line of valid UTF-8 that cannot steer a terminal.
+std::string printable(llvm::StringRef Bytes);
+
+/// `12.3ms`, with no blank, so that it is one field of a row.
+std::string showNs(double Ns);
+/// The same, after `~` if it rests on few samples.
+std::string showTime(SampledTime Time);
+/// `12.3%`
+std::string showShare(double Part, double Whole);
+/// `+-1.2`: the points by which the share of \p Part in \p Whole may be off,
+/// with 95% confidence. With no samples at all it is `-`.
+std::string showShareError(SampledTime Part, SampledTime Whole);
+/// `1 thread`, `2 threads`
+std::string counted(uint64_t Count, llvm::StringRef Singular,
+                    llvm::StringRef Plural = "");
+/// `a, b, c and 5 more`
+std::string firstFew(llvm::ArrayRef<std::string> Items);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_TEXT_FORMATTING_H

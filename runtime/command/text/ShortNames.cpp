@@ -1,0 +1,81 @@
+//===- ShortNames.cpp - C++ names that fit in a column --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "text/ShortNames.h"
+#include "text/Formatting.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// \p Label with `<...>` for template arguments nested deeper than \p Keep.
+static std::string elideTemplates(StringRef Label, unsigned Keep) {
+  std::string Short;
+  unsigned Depth = 0;
+  for (size_t I = 0; I < Label.size();) {
+    // The angles of `operator<<` and `operator->` are no brackets.
+    size_t Length = Label.take_front(I).ends_with("operator")
+                        ? Label.substr(I, 3).find_first_not_of("<>=-")
+                        : 0;
+    StringRef Part = Label.substr(I, std::clamp<size_t>(Length, 1, 3));
+    if (Length > 1 && Part.ends_with("<") && I + Length < Label.size() &&
+        (Length == 3 || isAlpha(Label[I + Length])))
+      Part = Part.drop_back();
+    bool Opens = !Length && Part == "<";
+    Depth -= !Length && Part == ">" && Depth;
+    if (Depth <= Keep)
+      Short += Opens && Depth == Keep ? "<..." : Part;
+    Depth += Opens;
+    I += Part.size();
+  }
+  return Short;
+}
+
+/// \p Label with `(...)` for each long parameter list.
+static std::string elideParameters(StringRef Label) {
+  constexpr size_t MaxKept = 20;
+  std::string Short;
+  SmallVector<size_t> Open;
+  for (char C : Label) {
+    if (C == ')' && !Open.empty()) {
+      size_t Start = Open.pop_back_val();
+      if (Short.size() - Start > MaxKept)
+        Short.replace(Start, std::string::npos, "...");
+    }
+    Short += C;
+    if (C == '(')
+      Open.push_back(Short.size());
+  }
+  return Short;
+}
+
+std::string shortLabel(StringRef Label, size_t Width) {
+  std::string Short = Label.str();
+  if (Short.size() <= Width)
+    return Short;
+  for (StringRef Noise :
+       {"(anonymous namespace)::", "__cxx11::", "__1::", "[abi:cxx11]"})
+    Short = join(split(StringRef(Short), Noise), "");
+  for (unsigned Keep : {2, 1, 0})
+    if (Short.size() > Width)
+      Short = elideTemplates(Short, Keep);
+  if (Short.size() > Width)
+    Short = elideParameters(Short);
+  if (Short.size() <= Width)
+    return Short;
+
+  // The function's own name is worth more than its scopes.
+  StringRef Rest = Short;
+  size_t OwnName = Rest.take_front(Rest.rfind('(')).rfind("::");
+  if (OwnName != StringRef::npos) {
+    size_t Cut = std::min(Rest.find("::", Rest.size() - Width + 3), OwnName);
+    Short = "..." + Short.substr(Cut);
+  }
+  if (Short.size() <= Width)
+    return Short;
+  return printable(StringRef(Short).take_front(Width - 3)) + "...";
+}
+
+} // namespace cygnet

@@ -1,0 +1,19 @@
+//===- ShortNames.h - C++ names that fit in a column ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_TEXT_SHORTNAMES_H
+#define CYGNET_COMMAND_TEXT_SHORTNAMES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace cygnet {
+
+/// \p Label in about \p Width bytes. Inner template arguments go first, then
+/// outer ones, long parameter lists and outer scopes.
+std::string shortLabel(llvm::StringRef Label, size_t Width = 72);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_TEXT_SHORTNAMES_H

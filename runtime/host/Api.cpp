@@ -1,0 +1,57 @@
+//===- Api.cpp - The C API, and calls about devices and signal stacks -----===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cygnet/EntryPoints.h"
+#include "cygnet/cygnet.h"
+#include "host/base/Settings.h"
+#include "host/devices/Units.h"
+#include "host/output/ProfileFile.h"
+#include "host/sampling/CpuSampler.h"
+#include "host/tree/Recording.h"
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+void cygnet_start() {
+  ScopedLock Changing(FiguresLock);
+  setRecording(true);
+}
+
+void cygnet_stop() {
+  ScopedLock Changing(FiguresLock);
+  setRecording(false);
+}
+
+void cygnet_reset() {
+  ScopedLock Changing(FiguresLock);
+  clearAllFigures();
+}
+
+int cygnet_write(const char *Path) {
+  return Path ? saveProfileAs(Path) : saveProfile(SaveReason::Now);
+}
+
+void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {
+  // A crash in the first moments must also leave a profile that says that the
+  // device counts are missing.
+  if (addDeviceUnit(*Source) && settings().SaveEveryNs)
+    saveProfile(SaveReason::Now);
+}
+
+void CYGNET_ENTRY(after_cuda_launch)(int Status) {
+  if (Status == 0)
+    noteCudaLaunch();
+}
+
+void CYGNET_ENTRY(before_cuda_reset)() { readBeforeCudaReset(); }
+
+// This takes the place of libc's. It is weak so that a program's own wins.
+extern "C" __attribute__((weak, visibility("default"))) int
+sigaltstack(const stack_t *New, stack_t *Old) noexcept {
+  long Result = changeSignalStack(New, Old);
+  if (Result == 0)
+    return 0;
+  errno = static_cast<int>(-Result);
+  return -1;
+}

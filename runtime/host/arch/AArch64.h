@@ -1,0 +1,49 @@
+//===- AArch64.h - The runtime on AArch64 ---------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ARCH_AARCH64_H
+#define CYGNET_HOST_ARCH_AARCH64_H
+
+#include <stdint.h>
+#include <ucontext.h>
+
+namespace cygnet::runtime {
+
+inline constexpr unsigned SafeTimerKernel = 516;
+
+inline long rawSyscall(long Number, long First = 0, long Second = 0,
+                       long Third = 0, long Fourth = 0, long Fifth = 0,
+                       long Sixth = 0) {
+  register long X8 asm("x8") = Number;
+  register long X0 asm("x0") = First;
+  register long X1 asm("x1") = Second;
+  register long X2 asm("x2") = Third;
+  register long X3 asm("x3") = Fourth;
+  register long X4 asm("x4") = Fifth;
+  register long X5 asm("x5") = Sixth;
+  asm volatile("svc #0"
+               : "+r"(X0)
+               : "r"(X8), "r"(X1), "r"(X2), "r"(X3), "r"(X4), "r"(X5)
+               : "memory");
+  return X0;
+}
+
+inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
+  __atomic_fetch_add(&Variable, Amount, __ATOMIC_RELAXED);
+}
+
+inline void prepareThreadBlock(void **) {}
+
+inline uintptr_t programCounter(const ucontext_t &Interrupted) {
+  return Interrupted.uc_mcontext.pc;
+}
+
+/// No register tells, and the code may not be readable.
+inline bool followsSystemCall(const ucontext_t &) { return false; }
+
+inline void *signalReturnCode() { return nullptr; }
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_ARCH_AARCH64_H

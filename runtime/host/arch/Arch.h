@@ -1,0 +1,31 @@
+//===- Arch.h - What depends on the processor -----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each processor has one header here, and each of those defines the same names:
+//
+//   rawSyscall         Makes a system call without libc, and gives the result
+//                      or a negative `errno` value.
+//   addUninterrupted   Adds to a variable that only this thread writes, so that
+//                      a signal handler cannot come between load and store.
+//   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
+//   programCounter     Gives the instruction that a signal interrupted.
+//   followsSystemCall  Says whether that instruction follows a system call.
+//   signalReturnCode   Gives the code that a raw signal handler returns to, or
+//                      null where the kernel supplies it.
+//   SafeTimerKernel    The first Linux, as major * 100 + minor, that fires CPU
+//                      timers only on the way back to user code. It is 0 where
+//                      the runtime cannot take a signal at all.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ARCH_ARCH_H
+#define CYGNET_HOST_ARCH_ARCH_H
+
+#if defined(__x86_64__)
+#include "host/arch/X86_64.h"
+#elif defined(__aarch64__)
+#include "host/arch/AArch64.h"
+#else
+#include "host/arch/Generic.h"
+#endif
+
+#endif // CYGNET_HOST_ARCH_ARCH_H

@@ -1,0 +1,55 @@
+//===- X86_64.h - The runtime on x86-64 -----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ARCH_X86_64_H
+#define CYGNET_HOST_ARCH_X86_64_H
+
+#include <stdint.h>
+#include <ucontext.h>
+
+extern "C" __attribute__((visibility("hidden"))) void __cygnet_signal_return();
+
+namespace cygnet::runtime {
+
+inline constexpr unsigned SafeTimerKernel = 510;
+
+inline long rawSyscall(long Number, long First = 0, long Second = 0,
+                       long Third = 0, long Fourth = 0, long Fifth = 0,
+                       long Sixth = 0) {
+  register long R10 asm("r10") = Fourth;
+  register long R8 asm("r8") = Fifth;
+  register long R9 asm("r9") = Sixth;
+  asm volatile("syscall"
+               : "+a"(Number)
+               : "D"(First), "S"(Second), "d"(Third), "r"(R10), "r"(R8), "r"(R9)
+               : "rcx", "r11", "memory");
+  return Number;
+}
+
+inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
+  asm volatile("addq %1, %0" : "+m"(Variable) : "er"(Amount) : "cc");
+}
+
+/// The thread's control block points to itself twice.
+inline void prepareThreadBlock(void **ThreadPointer) {
+  ThreadPointer[0] = ThreadPointer[2] = ThreadPointer;
+}
+
+inline uintptr_t programCounter(const ucontext_t &Interrupted) {
+  return Interrupted.uc_mcontext.gregs[REG_RIP];
+}
+
+/// The `syscall` instruction leaves its return address in rcx.
+inline bool followsSystemCall(const ucontext_t &Interrupted) {
+  return Interrupted.uc_mcontext.gregs[REG_RCX] ==
+         Interrupted.uc_mcontext.gregs[REG_RIP];
+}
+
+inline void *signalReturnCode() {
+  return reinterpret_cast<void *>(__cygnet_signal_return);
+}
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_ARCH_X86_64_H

@@ -1,0 +1,62 @@
+//===- Arena.h - The runtime's memory -------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Nothing is ever freed, so any thread may keep reading what it once found.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_ARENA_H
+#define CYGNET_HOST_BASE_ARENA_H
+
+#include "host/base/Lock.h"
+#include <stddef.h>
+
+namespace cygnet::runtime {
+
+/// This guards every change to the shape of the profile, and so each
+/// allocation. Counting needs no lock.
+extern Mutex StructureLock;
+
+/// How much of CYGNET_MAX_MEMORY may be in use after an allocation.
+enum class Priority : uint8_t {
+  /// Half: this is for detail that must not push call paths out.
+  Low,
+  /// Three quarters, so that counting by function can go on after.
+  Normal,
+  /// All of it.
+  Essential,
+};
+
+inline constexpr uint64_t DefaultMemoryLimit = uint64_t{256} << 20;
+void setMemoryLimit(uint64_t Bytes);
+uint64_t memoryLimit();
+uint64_t memoryUsed();
+
+/// False if allocate() is sure to fail.
+bool hasRoom(size_t Bytes, Priority Level);
+
+/// Gives zeroed memory on cache lines of its own, or null at the limit.
+void *allocate(size_t Bytes, Priority Level) REQUIRES(StructureLock);
+
+/// Counts memory that the caller maps by itself towards the limit.
+void chargeMemory(size_t Bytes);
+
+/// No constructor runs, so zero bytes must make a valid \p Type.
+template <typename Type>
+REQUIRES(StructureLock)
+Type *create(Priority Level, size_t Count = 1) {
+  return static_cast<Type *>(allocate(Count * sizeof(Type), Level));
+}
+
+/// The same as create(), for a caller that does not hold the lock.
+template <typename Type>
+EXCLUDES(StructureLock)
+Type *lockAndCreate(Priority Level) {
+  if (!hasRoom(sizeof(Type), Level))
+    return nullptr;
+  ScopedLock Changing(StructureLock);
+  return create<Type>(Level);
+}
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_ARENA_H

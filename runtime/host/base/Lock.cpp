@@ -1,0 +1,44 @@
+//===- Lock.cpp - Mutexes that signal handlers may take -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/base/Lock.h"
+#include "host/base/System.h"
+#include <signal.h>
+
+namespace cygnet::runtime {
+
+SignalBlock::SignalBlock() {
+  uint64_t AllSignals = ~uint64_t{0};
+  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &AllSignals, &PreviousMask,
+         sizeof(AllSignals));
+}
+
+SignalBlock::~SignalBlock() {
+  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &PreviousMask, nullptr,
+         sizeof(PreviousMask));
+}
+
+CYGNET_ANNOTATE(no_thread_safety_analysis) void Mutex::lock() {
+  // A vfork child shares the memory of a live owner, so it waits for a while
+  // before it takes the mutex from another process.
+  constexpr unsigned TriesBeforeTaking = 200;
+  long Process = kernel(SYS_getpid);
+  for (unsigned Tries = 0;; backOff(Tries++)) {
+    long Owner = OwnerProcess.load();
+    if ((!Owner || (Owner != Process && Tries > TriesBeforeTaking)) &&
+        OwnerProcess.exchangeIf(Owner, Process))
+      return;
+  }
+}
+
+void backOff(unsigned Tries) {
+  // Yielding alone would starve an owner of lower real-time priority.
+  constexpr unsigned Yields = 20;
+  if (Tries < Yields)
+    kernel(SYS_sched_yield);
+  else
+    sleepUntil(monotonicNs() + 50 * Microsecond);
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,74 @@
+//===- Lock.h - Mutexes that signal handlers may take ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Clang's thread-safety analysis checks the annotations, in `./dev lint`. The
+// locks are taken in this order:
+//
+//   FileLock, FiguresLock, a Thread's Lock, LockTable's seqlock, StructureLock
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_LOCK_H
+#define CYGNET_HOST_BASE_LOCK_H
+
+#include "host/base/Shared.h"
+
+#ifdef __clang__
+#define CYGNET_ANNOTATE(Attribute) __attribute__((Attribute))
+#else
+#define CYGNET_ANNOTATE(Attribute)
+#endif
+#define GUARDED_BY(Lock) CYGNET_ANNOTATE(guarded_by(Lock))
+#define REQUIRES(Lock) CYGNET_ANNOTATE(requires_capability(Lock))
+#define EXCLUDES(Lock) CYGNET_ANNOTATE(locks_excluded(Lock))
+
+namespace cygnet::runtime {
+
+/// Blocks all signals for the calling thread while it lives.
+class SignalBlock {
+public:
+  SignalBlock();
+  ~SignalBlock();
+  SignalBlock(const SignalBlock &) = delete;
+  SignalBlock &operator=(const SignalBlock &) = delete;
+
+private:
+  uint64_t PreviousMask = 0;
+};
+
+/// It holds its owner's process id, so that a child of a raw fork can tell when
+/// the owner is a thread that the child does not have.
+class CYGNET_ANNOTATE(capability("mutex")) Mutex {
+public:
+  /// All signals must be blocked, since a handler may need the same mutex.
+  void lock() CYGNET_ANNOTATE(acquire_capability());
+  void unlock() CYGNET_ANNOTATE(release_capability())
+      CYGNET_ANNOTATE(no_thread_safety_analysis) {
+    OwnerProcess.store(0);
+  }
+  /// Frees the mutex in a forked child, where its holder no longer exists.
+  void resetInChild() { OwnerProcess.store(0); }
+
+private:
+  Shared<long> OwnerProcess;
+};
+
+/// Blocks all signals and holds a mutex while it lives.
+class CYGNET_ANNOTATE(scoped_lockable) ScopedLock {
+public:
+  explicit ScopedLock(Mutex &Lock) CYGNET_ANNOTATE(acquire_capability(Lock))
+      : Held(Lock) {
+    Lock.lock();
+  }
+  ~ScopedLock() CYGNET_ANNOTATE(release_capability()) { Held.unlock(); }
+
+private:
+  SignalBlock Blocked;
+  Mutex &Held;
+};
+
+/// Lets another thread finish what this one has waited for \p Tries times.
+void backOff(unsigned Tries);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_LOCK_H

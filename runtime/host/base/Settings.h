@@ -1,0 +1,37 @@
+//===- Settings.h - The CYGNET_* variables --------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_SETTINGS_H
+#define CYGNET_HOST_BASE_SETTINGS_H
+
+#include "host/base/Arena.h"
+#include "host/base/System.h"
+#include "host/base/Text.h"
+
+namespace cygnet::runtime {
+
+/// The values of CYGNET_TIME.
+enum class TimeMode : uint8_t { On, Timer, Off };
+
+struct Settings {
+  /// This is empty for the default name.
+  PathString ProfileFile;
+  uint64_t SampleEvery = 1;
+  uint64_t MaxMemory = DefaultMemoryLimit;
+  /// This is 0 if the profile is saved only at the end.
+  uint64_t SaveEveryNs = Second;
+  TimeMode Time = TimeMode::On;
+  /// The MPI rank plus one, or 0.
+  uint64_t RankPlusOne = 0;
+};
+
+/// Probes may run before readSettings, and then see the defaults.
+const Settings &settings();
+
+/// Call this once, at the start. A bad value gives one message and the default.
+void readSettings();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_SETTINGS_H

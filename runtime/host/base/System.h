@@ -1,0 +1,62 @@
+//===- System.h - The runtime's way to the kernel -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runtime runs inside signal handlers, inside the program's own `malloc`,
+// and on threads that libc does not know. So it makes system calls itself, and
+// uses no function that a program or sanitizer may have replaced.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_SYSTEM_H
+#define CYGNET_HOST_BASE_SYSTEM_H
+
+#include "host/arch/Arch.h"
+#include <errno.h>
+#include <stddef.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+namespace cygnet::runtime {
+
+/// Gives the result or a negative `errno` value, and leaves `errno` alone.
+template <typename... Types> long kernel(long Number, Types... Arguments) {
+  return rawSyscall(Number, ((long)Arguments)...);
+}
+
+inline constexpr uint64_t Microsecond = 1000;
+inline constexpr uint64_t Millisecond = 1000 * Microsecond;
+inline constexpr uint64_t Second = 1000 * Millisecond;
+
+template <typename Type> constexpr Type smaller(Type Left, Type Right) {
+  return Left < Right ? Left : Right;
+}
+
+template <typename Type> constexpr Type larger(Type Left, Type Right) {
+  return Left < Right ? Right : Left;
+}
+
+/// How far \p Later is past \p Earlier, or 0 if it is not.
+constexpr uint64_t advance(uint64_t Earlier, uint64_t Later) {
+  return Later > Earlier ? Later - Earlier : 0;
+}
+
+/// Gives 0 if there is no such clock.
+uint64_t readClockNs(clockid_t Clock);
+inline uint64_t monotonicNs() { return readClockNs(CLOCK_MONOTONIC); }
+inline uint64_t unixNs() { return readClockNs(CLOCK_REALTIME); }
+void sleepUntil(uint64_t MonotonicNs);
+
+/// Gives zeroed memory, or null.
+void *mapMemory(size_t Bytes);
+void unmapMemory(void *Start, size_t Bytes);
+
+/// Gives 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
+/// that the write raises is taken back.
+int writeAll(long File, const char *Data, size_t Size);
+
+/// Reads the start of a file, and ends it with a null byte. Gives the number of
+/// bytes read, which is 0 after any error.
+size_t readFileStart(const char *Path, char *Buffer, size_t Capacity);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_SYSTEM_H

@@ -1,0 +1,95 @@
+//===- Tasks.cpp - What the kernel knows of a thread or process -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/base/Tasks.h"
+#include "host/base/System.h"
+#include <sys/prctl.h>
+
+namespace cygnet::runtime {
+
+namespace {
+/// The start of a file under /proc.
+template <size_t Capacity> struct ProcFile {
+  ProcFile(const char *Folder, uint64_t Id, const char *Name) {
+    FixedString<64> Path;
+    Path << Folder << Id << '/' << Name;
+    Size = readFileStart(Path.data(), Text, Capacity);
+  }
+  ProcFile(long Tid, const char *Name)
+      : ProcFile("/proc/self/task/", Tid, Name) {}
+
+  /// In `stat`, the fields follow a name in parentheses that may hold anything.
+  const char *fieldsAfterName() const {
+    for (size_t End = Size; End > 1; --End)
+      if (Text[End - 2] == ')')
+        return Text + End;
+    return "";
+  }
+
+  char Text[Capacity];
+  size_t Size;
+};
+} // namespace
+
+/// Gives the number that has \p Index fields before it in \p Line, or 0.
+static uint64_t numberField(const char *Line, unsigned Index) {
+  for (; *Line && Index; ++Line)
+    Index -= *Line == ' ';
+  uint64_t Number = 0;
+  return takeNumber(Line, Number) ? Number : 0;
+}
+
+uint64_t tickNs() {
+  timespec Resolution{};
+  kernel(SYS_clock_getres, cpuClockOf(0, CpuClock::Ticks), &Resolution);
+  return larger<uint64_t>(Resolution.tv_nsec, Millisecond);
+}
+
+bool isAlive(long Tid) {
+  return kernel(SYS_tgkill, kernel(SYS_getpid), Tid, 0) != -ESRCH;
+}
+
+bool isRunnable(long Tid) {
+  return *ProcFile<48>(Tid, "stat").fieldsAfterName() == 'R';
+}
+
+uint64_t readyNs(long Tid) {
+  return numberField(ProcFile<64>(Tid, "schedstat").Text, 1);
+}
+
+bool hasPendingSignal(long Tid, int Signal) {
+  constexpr int MaskDigits = 16;
+  ProcFile<4096> Status(Tid, "status");
+  const char *Mask = skipPast(Status.Text, "\nSigPnd:\t");
+  if (!Mask || lengthOf(Mask) < MaskDigits)
+    return false;
+  char Digit = Mask[MaskDigits - 1 - (Signal - 1) / 4];
+  return (isDigit(Digit) ? Digit - '0' : Digit - 'a' + 10) >> (Signal - 1) % 4 &
+         1;
+}
+
+void readThreadName(long Tid, ThreadName &Name) {
+  if (Tid == kernel(SYS_gettid)) {
+    char Text[16];
+    if (kernel(SYS_prctl, PR_GET_NAME, Text) == 0)
+      Name.clear() << Text;
+  } else if (ProcFile<24> File(Tid, "comm"); File.Size) {
+    // The file ends in a newline.
+    (Name.clear() << File.Text).truncate(File.Size - 1);
+  }
+}
+
+bool isTraced() {
+  ProcFile<512> Status(kernel(SYS_gettid), "status");
+  const char *Tracer = skipPast(Status.Text, "\nTracerPid:\t");
+  return Tracer && numberField(Tracer, 0);
+}
+
+uint64_t birthTicks(uint64_t Pid) {
+  constexpr unsigned StartTimeField = 19;
+  return numberField(ProcFile<512>("/proc/", Pid, "stat").fieldsAfterName(),
+                     StartTimeField);
+}
+
+} // namespace cygnet::runtime

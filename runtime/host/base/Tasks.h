@@ -1,0 +1,58 @@
+//===- Tasks.h - What the kernel knows of a thread or process -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// \p Tid is always the kernel's id of a thread of this process.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_TASKS_H
+#define CYGNET_HOST_BASE_TASKS_H
+
+#include "host/base/Text.h"
+#include <time.h>
+
+namespace cygnet::runtime {
+
+using ThreadName = FixedString<32>;
+
+/// The kernel keeps three CPU clocks for each thread.
+enum class CpuClock : uint8_t {
+  /// User and system time, as the kernel's ticks counted them.
+  Ticks = 0,
+  /// The user time among those.
+  UserTicks = 1,
+  /// User and system time, to the nanosecond.
+  Exact = 2,
+};
+
+/// Builds the id as pthread_getcpuclockid does. A \p Tid of 0 is the caller.
+constexpr clockid_t cpuClockOf(long Tid, CpuClock Kind = CpuClock::Exact) {
+  constexpr unsigned PerThread = 4;
+  return static_cast<clockid_t>(~static_cast<unsigned>(Tid) << 3 | PerThread |
+                                static_cast<unsigned>(Kind));
+}
+
+/// The CPU time between two of the kernel's ticks.
+uint64_t tickNs();
+
+bool isAlive(long Tid);
+
+/// Whether the thread is running or waiting for a core. False if unknown.
+bool isRunnable(long Tid);
+
+/// How long the thread has waited for a core in all, or 0 if unknown.
+uint64_t readyNs(long Tid);
+
+bool hasPendingSignal(long Tid, int Signal);
+
+/// Leaves \p Name as it is if the kernel does not tell.
+void readThreadName(long Tid, ThreadName &Name);
+
+/// Whether a debugger or a tracer is attached to this process.
+bool isTraced();
+
+/// When \p Pid started, by the kernel's clock; 0 if there is no such process.
+uint64_t birthTicks(uint64_t Pid);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_TASKS_H

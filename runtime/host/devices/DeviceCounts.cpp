@@ -1,0 +1,82 @@
+//===- DeviceCounts.cpp - The counts read from devices --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/devices/DeviceCounts.h"
+
+namespace cygnet::runtime {
+
+static DeviceCounts *FirstDeviceCounts GUARDED_BY(FiguresLock);
+
+const DeviceCounts *firstDeviceCounts() { return FirstDeviceCounts; }
+
+void forgetDeviceCounts() { FirstDeviceCounts = nullptr; }
+
+static DeviceCounts *findCounts(const void *Unit, int Device)
+    REQUIRES(FiguresLock) {
+  DeviceCounts *Counts = FirstDeviceCounts;
+  while (Counts && (Counts->Unit != Unit || Counts->Device != Device))
+    Counts = Counts->Next;
+  return Counts;
+}
+
+static DeviceCounts *addCounts(const void *Unit, layout::DeviceApi Api,
+                               int Device, uint32_t FunctionCount)
+    REQUIRES(FiguresLock) REQUIRES(StructureLock) {
+  auto *Counts = create<DeviceCounts>(Priority::Essential);
+  auto *Functions =
+      create<DeviceCounts::Function>(Priority::Essential, FunctionCount);
+  if (!Counts || !Functions)
+    return nullptr;
+  Counts->Unit = Unit;
+  Counts->Device = Device;
+  Counts->DeviceName << (Api == layout::DeviceApi::Cuda ? "cuda:" : "openmp:")
+                     << static_cast<uint64_t>(Device);
+  Counts->FunctionCount = FunctionCount;
+  Counts->Functions = Functions;
+  Counts->Next = FirstDeviceCounts;
+  return FirstDeviceCounts = Counts;
+}
+
+/// A kernel may have written anywhere, so nothing in the table is trusted.
+static bool isWholeSite(const char *Start, const char *End) {
+  if (End - Start < static_cast<ptrdiff_t>(sizeof(NamelessSite)))
+    return false;
+  uint32_t Bytes = reinterpret_cast<const layout::Site *>(Start)->Bytes;
+  return Bytes <= End - Start && Bytes >= sizeof(NamelessSite) &&
+         Bytes % alignof(layout::Site) == 0;
+}
+
+bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api, int Device,
+                      const layout::DeviceTable &Table) {
+  ScopedLock Changing(FiguresLock);
+  ScopedLock Naming(StructureLock);
+  DeviceCounts *Counts = findCounts(Unit, Device);
+  if (!Counts && !(Counts = addCounts(Unit, Api, Device, Table.Count)))
+    return false;
+  const auto *Calls = reinterpret_cast<const uint64_t *>(&Table + 1);
+  const char *NextSite = reinterpret_cast<const char *>(Calls + Table.Count);
+  const char *End = reinterpret_cast<const char *>(&Table) + Table.Bytes;
+  for (uint32_t I = 0; I < Counts->FunctionCount; ++I) {
+    if (!isWholeSite(NextSite, End))
+      return false;
+    const auto &Site = *reinterpret_cast<const layout::Site *>(NextSite);
+    NextSite += Site.Bytes;
+    Counts->Functions[I].LatestCalls = Calls[I];
+    if (Calls[I] && !(Counts->Functions[I].Site = addSite(Site)))
+      return false;
+  }
+  return true;
+}
+
+void noteDeviceReset(const void *Unit, int Device) {
+  ScopedLock Changing(FiguresLock);
+  DeviceCounts *Counts = findCounts(Unit, Device);
+  for (uint32_t I = 0; Counts && I < Counts->FunctionCount; ++I) {
+    DeviceCounts::Function &Counted = Counts->Functions[I];
+    Counted.CallsBeforeReset += Counted.LatestCalls;
+    Counted.LatestCalls = 0;
+  }
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,125 @@
+//===- Encoding.cpp - Records as bytes, and back --------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/output/Encoding.h"
+#include "host/base/System.h"
+#include "host/base/Text.h"
+
+namespace cygnet::runtime {
+
+namespace {
+struct CrcTable {
+  uint32_t Entries[256] = {};
+  constexpr CrcTable() {
+    for (uint32_t Byte = 0; Byte < 256; ++Byte) {
+      uint32_t Remainder = Byte;
+      for (int Bit = 0; Bit < 8; ++Bit)
+        Remainder = Remainder >> 1 ^ (Remainder & 1 ? 0xedb88320 : 0);
+      Entries[Byte] = Remainder;
+    }
+  }
+};
+} // namespace
+
+static constexpr CrcTable Crc32;
+
+/// This is not on the stack, which may be a signal handler's.
+static char FirstBuffer[64 << 10];
+
+Encoder::Encoder(long File)
+    : File(File), Buffer(FirstBuffer), Capacity(sizeof(FirstBuffer)) {
+  for (char Byte : format::Magic)
+    putByte(Byte);
+  putWord(format::Version);
+}
+
+Encoder::~Encoder() {
+  if (Buffer != FirstBuffer)
+    unmapMemory(Buffer, Capacity);
+}
+
+void Encoder::flush() {
+  if (!Error)
+    Error = writeAll(File, Buffer, Size);
+  Size = 0;
+}
+
+void Encoder::makeRoom() {
+  constexpr size_t Growth = 4;
+  auto *Grown = static_cast<char *>(mapMemory(Growth * Capacity));
+  if (!Grown)
+    return flush();
+  copyBytes(Grown, Buffer, Size);
+  if (Buffer != FirstBuffer)
+    unmapMemory(Buffer, Capacity);
+  Buffer = Grown;
+  Capacity *= Growth;
+}
+
+void Encoder::putByte(uint8_t Byte) {
+  if (Size == Capacity)
+    makeRoom();
+  Buffer[Size++] = static_cast<char>(Byte);
+  Checksum = Checksum >> 8 ^ Crc32.Entries[(Checksum ^ Byte) & 0xff];
+}
+
+void Encoder::putWord(uint32_t Word) {
+  for (int Shift = 0; Shift < 32; Shift += 8)
+    putByte(Word >> Shift);
+}
+
+uint64_t Encoder::encodedSize(uint64_t Number) {
+  return (63 - __builtin_clzll(Number | 1)) / 7 + 1;
+}
+
+uint64_t Encoder::encodedSize(format::Text String) {
+  return encodedSize(String.Size) + String.Size;
+}
+
+void Encoder::putField(uint64_t Number) {
+  for (; Number >= 0x80; Number >>= 7)
+    putByte(Number | 0x80);
+  putByte(Number);
+}
+
+void Encoder::putField(format::Text String) {
+  putField(String.Size);
+  for (uint64_t I = 0; I < String.Size; ++I)
+    putByte(String.Data[I]);
+}
+
+int Encoder::finish() {
+  putByte(static_cast<uint8_t>(format::Tag::End));
+  putWord(~Checksum);
+  flush();
+  return Error;
+}
+
+bool readOwner(const char *Path, uint64_t &Pid, uint64_t &BirthTicks) {
+  char Start[64];
+  size_t Size = readFileStart(Path, Start, sizeof(Start));
+  size_t Offset = 0;
+  for (char Byte : format::Magic)
+    if (Offset == Size || Start[Offset++] != Byte)
+      return false;
+  bool HasLengths = Start[Offset] != 1;
+  Offset += sizeof(format::Version);
+  auto TakeNumber = [&] {
+    uint64_t Number = 0;
+    for (int Shift = 0; Offset < Size && Shift < 64; Shift += 7) {
+      Number |= uint64_t{Start[Offset] & 0x7fU} << Shift;
+      if (!(Start[Offset++] & 0x80))
+        break;
+    }
+    return Number;
+  };
+  // The tag, the length and Process::Complete come first.
+  for (int Skipped = HasLengths ? 3 : 2; Skipped; --Skipped)
+    TakeNumber();
+  Pid = TakeNumber();
+  BirthTicks = TakeNumber();
+  return Offset < Size;
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,214 @@
+//===- CpuSampler.cpp - CPU time, sampled inside each thread --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/CpuSampler.h"
+#include "host/base/Caveats.h"
+#include "host/base/Settings.h"
+#include "host/sampling/SampleSignal.h"
+#include "host/sampling/SampleTaking.h"
+#include "host/tree/Extension.h"
+
+namespace cygnet::runtime {
+
+/// Opening an event would slow down a thread that runs for less than this.
+static constexpr uint64_t CpuNsBeforeEvent = 10 * Millisecond;
+/// The event's signals queue up while they are blocked, so it is closed if a
+/// thread runs for this long without taking one.
+static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
+/// A forked child that is about to call exec may reset all signals by raw
+/// system calls, so it gets no signal until it has run for this long.
+static constexpr uint64_t CpuNsBeforeChildsTimer = 2 * Millisecond;
+
+static Shared<bool> HasSampleHandler;
+
+namespace {
+class SamplingExtension final : public Extension {
+public:
+  SampledThread *stateOf(Thread &Sampled) const {
+    return static_cast<SampledThread *>(stateIn(Sampled));
+  }
+  void threadStarted(Thread &Started) override;
+
+private:
+  SampledThread *findOrCreateState(Thread &Sampled) const;
+  void threadEnding(Thread &Ending) override REQUIRES(Ending.Lock);
+  void addFigures(Thread &Ended, Thread &Group) override;
+  void clearFigures(Thread &Cleared) override;
+  void restartInChild() override;
+} Sampling;
+} // namespace
+
+SampledThread *samplingStateOf(Thread &Sampled) {
+  return Sampling.stateOf(Sampled);
+}
+
+static void stopSignals(SampledThread &State) {
+  State.TakesSignals = false;
+  State.Timer.stop();
+  State.Event.close();
+}
+
+static void maintainTimer(long Tid, SampledThread &State) {
+  if (!State.TakesSignals || !TickTimer::isSupported())
+    return;
+  if (TickTimer::wouldDisturbProgram()) {
+    addCaveat(CaveatCode::OtherCpuTimer);
+    State.Timer.stop();
+  } else if (!State.Timer.isRunning()) {
+    restartTickSamples(Tid, State);
+    State.Timer.start(Tid);
+  }
+}
+
+static void maintainEvent(long Tid, SampledThread &State) {
+  if (State.BlocksSignal || State.Look.UnsampledNs > MostUnsampledNs)
+    State.BlocksSignal = hasPendingSignal(Tid, SampleSignal);
+  if (State.BlocksSignal) {
+    addCaveat(CaveatCode::SignalBlocked);
+    State.Event.close();
+  } else if (!State.Event.isOpen() && !State.LacksEvent &&
+             TaskClockEvent::isAllowed()) {
+    State.LacksEvent = !State.Event.open(Tid);
+    State.CpuNsAtLastEvent.store(readClockNs(cpuClockOf(Tid)));
+  }
+  if (!State.Event.isOpen() && !TickTimer::isSupported())
+    addCaveat(CaveatCode::NoSampleSignal);
+}
+
+void maintainSources(Thread &Sampled, SampledThread &State) {
+  if (!State.TakesSignals)
+    return;
+  uint64_t UsedNs = advance(State.CpuNsAtStart, State.Look.CpuNs);
+  if (UsedNs >= CpuNsBeforeChildsTimer)
+    maintainTimer(Sampled.Tid.load(), State);
+  if (UsedNs >= CpuNsBeforeEvent)
+    maintainEvent(Sampled.Tid.load(), State);
+}
+
+static void refuseSmallStack(Thread &Caller, SampledThread &State) {
+  addCaveat(CaveatCode::SmallSignalStack);
+  ScopedLock Changing(Caller.Lock);
+  stopSignals(State);
+}
+
+static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
+  Thread *Sampled = CallingThread;
+  SampledThread *State = Sampled ? Sampling.stateOf(*Sampled) : nullptr;
+  if (!State || !Sampled->isRunning())
+    return;
+  State->SignalsTaken.add(1);
+  if (Cause.si_code != SI_TIMER) {
+    takeEventSample(*Sampled, *State, Interrupted);
+  } else {
+    takeTickSample(*Sampled, *State, Interrupted);
+    if (TickTimer::wouldDisturbProgram()) {
+      ScopedLock Changing(Sampled->Lock);
+      maintainTimer(Sampled->Tid.load(), *State);
+    }
+  }
+
+  // A program that loads the runtime by dlopen calls libc's `sigaltstack`, and
+  // not Cygnet's. The kernel installs uc_stack when the handler returns.
+  stack_t &Installed = Interrupted.uc_stack;
+  if (!Installed.ss_size)
+    State->Stack.describe(Installed);
+  else if (!State->Stack.isSameAs(Installed) &&
+           !SignalStack::isLargeEnough(Installed))
+    refuseSmallStack(*Sampled, *State);
+}
+
+/// Gives the calling thread a signal stack, and no source yet.
+static void prepareForSignals(SampledThread &State) {
+  State.LacksEvent = State.BlocksSignal = false;
+  State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  State.Look = {State.CpuNsAtStart, nullptr, State.SignalsTaken.load(), 0};
+  State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
+  if (HasSampleHandler.load() && !State.TakesSignals)
+    addCaveat(CaveatCode::SmallSignalStack);
+}
+
+SampledThread *SamplingExtension::findOrCreateState(Thread &Sampled) const {
+  if (!stateOf(Sampled))
+    setState(Sampled, lockAndCreate<SampledThread>(Priority::Essential));
+  return stateOf(Sampled);
+}
+
+void SamplingExtension::threadStarted(Thread &Started) {
+  ScopedLock Changing(Started.Lock);
+  SampledThread *State = findOrCreateState(Started);
+  if (!State)
+    return;
+  reclaimSampleSignal();
+  prepareForSignals(*State);
+  maintainTimer(Started.Tid.load(), *State);
+}
+
+void SamplingExtension::threadEnding(Thread &Ending) {
+  // The stack stays installed, for a signal that is already pending. The next
+  // thread gets it only once this one is gone.
+  if (SampledThread *State = stateOf(Ending))
+    stopSignals(*State);
+}
+
+void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {
+  SampledThread *State = stateOf(Ended);
+  SampledThread *Sum = State ? findOrCreateState(Group) : nullptr;
+  if (!Sum)
+    return;
+  Sum->EventNs.add(State->EventNs.load());
+  Sum->Addresses.add(State->Addresses);
+}
+
+void SamplingExtension::clearFigures(Thread &Cleared) {
+  if (SampledThread *State = stateOf(Cleared)) {
+    State->EventNs.store(0);
+    State->Addresses.clear();
+  }
+}
+
+void SamplingExtension::restartInChild() {
+  SampledThread *State = CallingThread ? stateOf(*CallingThread) : nullptr;
+  if (!State)
+    return;
+  State->Timer.forget();
+  State->Event.forget();
+  prepareForSignals(*State);
+}
+
+void startCpuSampling() {
+  probeSources(/*MayUseEvent=*/settings().Time == TimeMode::On);
+  HasSampleHandler.store(installSampleHandler(onSampleSignal));
+  if (!HasSampleHandler.load())
+    addCaveat(CaveatCode::NoSampleSignal);
+  Sampling.attach();
+  // In a static program, a constructor may have run probes already.
+  if (CallingThread)
+    Sampling.threadStarted(*CallingThread);
+}
+
+long changeSignalStack(const stack_t *New, stack_t *Old) {
+  Thread *Caller = CallingThread;
+  // A vfork child has its parent's thread-local variables.
+  SampledThread *State = Caller && Caller->Tid.load() == kernel(SYS_gettid)
+                             ? samplingStateOf(*Caller)
+                             : nullptr;
+  if (!State || !HasSampleHandler.load())
+    return kernel(SYS_sigaltstack, New, Old);
+
+  if (New && !(New->ss_flags & SS_DISABLE) && !SignalStack::isLargeEnough(*New))
+    refuseSmallStack(*Caller, *State);
+  // No signal may come between disabling one stack and installing the other.
+  ScopedLock Changing(Caller->Lock);
+  long Result = kernel(SYS_sigaltstack, New, Old);
+  if (Result == 0 && Old && State->Stack.isSameAs(*Old))
+    *Old = {nullptr, SS_DISABLE, 0};
+  if (New && Caller->isRunning()) {
+    State->TakesSignals = State->Stack.install();
+    if (!State->TakesSignals)
+      stopSignals(*State);
+  }
+  return Result;
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,41 @@
+//===- CpuSampler.h - CPU time, sampled inside each thread ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A signal makes the thread note its own path and instruction. A thread starts
+// with the tick timer alone. Once it has run for a while, the observer adds the
+// task-clock event, and from then on the timer only places system time:
+//
+//   the thread   user user system user | user user system system user user
+//   tick timer     T         T         |   -          T            -
+//   event                              |  E    E                  E    E
+//
+// T and E are samples, and - is a tick that is ignored. The E stand for the
+// thread's EventNs, and the T for the rest of its CPU time.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_SAMPLING_CPUSAMPLER_H
+#define CYGNET_HOST_SAMPLING_CPUSAMPLER_H
+
+#include "host/sampling/SampledThread.h"
+
+namespace cygnet::runtime {
+
+/// Samples each thread from its first probe on. Call this once.
+void startCpuSampling();
+
+/// Gives null for a thread that is not sampled.
+SampledThread *samplingStateOf(Thread &Sampled);
+
+/// Starts or stops the sources of a Running thread, as its CPU time and the
+/// program's doings require. Only the observer calls this.
+void maintainSources(Thread &Sampled, SampledThread &State)
+    REQUIRES(Sampled.Lock);
+
+/// Does what `sigaltstack` does, and gives 0 or a negative `errno` value. The
+/// program never sees Cygnet's signal stack, and one of its own that is too
+/// small for a sample ends the signals to this thread first.
+long changeSignalStack(const stack_t *New, stack_t *Old);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_SAMPLING_CPUSAMPLER_H

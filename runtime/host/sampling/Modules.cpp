@@ -1,0 +1,134 @@
+//===- Modules.cpp - The files that sampled code came from ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/Modules.h"
+#include "host/base/Arena.h"
+#include "host/base/System.h"
+#include "host/base/Text.h"
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+
+namespace cygnet::runtime {
+
+static Shared<KnownModule *> FirstModule;
+
+const KnownModule *firstModule() { return FirstModule.load(); }
+
+// Only glibc 2.35 and later can tell a signal handler where an address lies.
+#if __GLIBC_PREREQ(2, 35)
+
+static KnownModule *LastModule GUARDED_BY(StructureLock);
+
+static format::Text findBuildIdNote(const char *Notes, size_t Bytes) {
+  auto Padded = [](size_t Size) { return (Size + 3) & ~size_t{3}; };
+  for (size_t Offset = 0; Offset + sizeof(ElfW(Nhdr)) <= Bytes;) {
+    const auto &Note = *reinterpret_cast<const ElfW(Nhdr) *>(Notes + Offset);
+    const char *Name = Notes + Offset + sizeof(Note);
+    Offset += sizeof(Note) + Padded(Note.n_namesz) + Padded(Note.n_descsz);
+    if (Offset <= Bytes && Note.n_type == NT_GNU_BUILD_ID &&
+        Note.n_namesz == sizeof("GNU") && startsWith(Name, "GNU"))
+      return {Name + Padded(Note.n_namesz), Note.n_descsz};
+  }
+  return {};
+}
+
+static format::Text findBuildId(const dl_find_object &Loaded, bool IsProgram) {
+  const auto *Segments =
+      reinterpret_cast<const ElfW(Phdr) *>(getauxval(AT_PHDR));
+  size_t Count = getauxval(AT_PHNUM);
+  if (!IsProgram) {
+    const auto *Start = static_cast<const char *>(Loaded.dlfo_map_start);
+    if (!startsWith(Start, ELFMAG))
+      return {};
+    const auto &Header = *reinterpret_cast<const ElfW(Ehdr) *>(Start);
+    Segments = reinterpret_cast<const ElfW(Phdr) *>(Start + Header.e_phoff);
+    Count = Header.e_phnum;
+  }
+  format::Text BuildId;
+  for (size_t I = 0; I < Count && !BuildId.Size; ++I)
+    if (Segments[I].p_type == PT_NOTE)
+      BuildId = findBuildIdNote(
+          reinterpret_cast<const char *>(Loaded.dlfo_link_map->l_addr +
+                                         Segments[I].p_vaddr),
+          Segments[I].p_memsz);
+  return BuildId;
+}
+
+/// Gives an absolute path, which is valid until the next call.
+static const char *findFile(const char *LoadedName) REQUIRES(StructureLock) {
+  static char Buffer[PATH_MAX];
+  static PathString Path;
+  Path.clear();
+  if (!*LoadedName) {
+    Buffer[larger(0L, kernel(SYS_readlinkat, AT_FDCWD, "/proc/thread-self/exe",
+                             Buffer, PATH_MAX - 1))] = '\0';
+    return Buffer;
+  }
+  // A name with no folder at all is that of the kernel's vDSO.
+  if (*LoadedName != '/' && baseName(LoadedName) != LoadedName &&
+      kernel(SYS_getcwd, Buffer, PATH_MAX) > 0)
+    Path << Buffer << '/';
+  return (Path << LoadedName).data();
+}
+
+static KnownModule *addModule(const dl_find_object &Loaded)
+    REQUIRES(StructureLock) {
+  const link_map &Library = *Loaded.dlfo_link_map;
+  format::Text Name = textOf(Library.l_name);
+  format::Text File = textOf(findFile(Library.l_name));
+  format::Text BuildId = findBuildId(Loaded, /*IsProgram=*/!Name.Size);
+  auto *Added = static_cast<KnownModule *>(
+      allocate(sizeof(KnownModule) + Name.Size + File.Size + BuildId.Size + 3,
+               Priority::Low));
+  if (!Added)
+    return nullptr;
+  char *Free = reinterpret_cast<char *>(Added + 1);
+  auto Keep = [&](format::Text Bytes) {
+    format::Text Copy{Free, Bytes.Size};
+    copyBytes(Free, Bytes.Data, Bytes.Size);
+    Free += Bytes.Size + 1;
+    return Copy;
+  };
+  Added->LoadedName = Keep(Name).Data;
+  Added->LoadBias = Library.l_addr;
+  Added->Record.File = Keep(File);
+  Added->Record.BuildId = Keep(BuildId);
+  if (struct stat Status;
+      kernel(SYS_newfstatat, AT_FDCWD, File.Data, &Status, 0) == 0) {
+    Added->Record.FileSize = Status.st_size;
+    Added->Record.ModifiedUnixSeconds = Status.st_mtime;
+  }
+  Added->Number = LastModule ? LastModule->Number + 1 : 1;
+  (LastModule ? LastModule->Next : FirstModule).store(Added);
+  return LastModule = Added;
+}
+
+static const KnownModule *findKnownModule(const link_map &Library) {
+  const KnownModule *Known = firstModule();
+  while (Known && (Known->LoadBias != Library.l_addr ||
+                   !isEqual(Known->LoadedName, Library.l_name)))
+    Known = Known->Next.load();
+  return Known;
+}
+
+const KnownModule *findModule(uintptr_t Address) {
+  dl_find_object Loaded;
+  if (_dl_find_object(reinterpret_cast<void *>(Address), &Loaded) != 0)
+    return nullptr;
+  const KnownModule *Known = findKnownModule(*Loaded.dlfo_link_map);
+  if (Known || !hasRoom(sizeof(KnownModule), Priority::Low))
+    return Known;
+  ScopedLock Changing(StructureLock);
+  Known = findKnownModule(*Loaded.dlfo_link_map);
+  return Known ? Known : addModule(Loaded);
+}
+
+#else
+const KnownModule *findModule(uintptr_t) { return nullptr; }
+#endif
+
+} // namespace cygnet::runtime

@@ -1,0 +1,35 @@
+//===- Modules.h - The files that sampled code came from ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A module is the program or one of its libraries. It is noted when the first
+// sample falls in it, so the profile outlives dlclose.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_SAMPLING_MODULES_H
+#define CYGNET_HOST_SAMPLING_MODULES_H
+
+#include "cygnet/Format.h"
+#include "host/base/Shared.h"
+
+namespace cygnet::runtime {
+
+struct KnownModule {
+  /// All modules are in one list, in the order of their numbers.
+  Shared<KnownModule *> Next;
+  /// Its number in the file.
+  uint64_t Number;
+  format::Module Record;
+  /// These tell it from a later library that took its place.
+  const char *LoadedName;
+  uintptr_t LoadBias;
+};
+
+/// The module that holds \p Address, which the calling thread was executing.
+/// Null if there is none or no memory. A signal handler may call this.
+const KnownModule *findModule(uintptr_t Address);
+
+const KnownModule *firstModule();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_SAMPLING_MODULES_H

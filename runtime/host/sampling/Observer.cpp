@@ -1,0 +1,136 @@
+//===- Observer.cpp - Time off the CPU, seen from outside -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/Observer.h"
+#include "host/base/BackgroundThread.h"
+#include "host/base/Random.h"
+#include "host/sampling/CpuSampler.h"
+#include "host/sampling/Pace.h"
+#include "host/sampling/SampleSignal.h"
+#include "host/tree/Recording.h"
+#include "host/tree/ThreadLife.h"
+#include <sched.h>
+
+namespace cygnet::runtime {
+
+/// A thread counts as unsampled once it has run this long without a signal.
+/// That is three ticks of the slowest kernel.
+static constexpr uint64_t UnsampledAfterNs = 30 * Millisecond;
+
+static SampleKind findState(long Tid, uint64_t CpuNs, const LastLook &Before) {
+  // A blocked thread that has not run since is taken to be blocked still, which
+  // makes a pool of sleeping threads cheap to look at.
+  if (CpuNs == Before.CpuNs && Before.BlockedAt)
+    return SampleKind::Blocked;
+  if (readClockNs(cpuClockOf(Tid)) != CpuNs)
+    return SampleKind::Running;
+  return isRunnable(Tid) ? SampleKind::Ready : SampleKind::Blocked;
+}
+
+static void lookAtThread(Thread &Seen, SampledThread &State, uint64_t WeightNs,
+                         LookResult &Found) REQUIRES(Seen.Lock) {
+  long Tid = Seen.Tid.load();
+  uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
+  // A thread whose first probe ran after its destructors ends without notice.
+  if (!CpuNs && !isAlive(Tid))
+    return endThread(Seen);
+  Context Place = Context::ofThread(*Seen.Slots);
+  LastLook Before = State.Look;
+  SampleKind Kind = findState(Tid, CpuNs, Before);
+
+  uint64_t UsedNs = advance(Before.CpuNs, CpuNs);
+  uint64_t Signals = State.SignalsTaken.load();
+  State.Look = {CpuNs, nullptr, Signals,
+                Signals == Before.SignalsTaken ? Before.UnsampledNs + UsedNs
+                                               : 0};
+  if (Kind == SampleKind::Blocked)
+    State.Look.BlockedAt = Place.node() ? Place.node() : &Seen.Paths.Top;
+  Found.HasChanged |= State.Look.BlockedAt != Before.BlockedAt;
+  Found.ProgramCpuNs += UsedNs;
+
+  if (IsRecording.load()) {
+    if (Kind != SampleKind::Running)
+      recordSample(Seen, Place, {Kind, WeightNs});
+    // A thread that waits for a core may have lost it to this very look.
+    if (Kind != SampleKind::Blocked &&
+        (!State.TakesSignals || State.Look.UnsampledNs > UnsampledAfterNs))
+      recordSample(Seen, Place, {SampleKind::Running, WeightNs});
+  }
+  if (UsedNs)
+    maintainSources(Seen, State);
+}
+
+static LookResult lookAtAllThreads(uint64_t WeightNs) {
+  LookResult Found;
+  uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  forEachThread([&](Thread &Seen) {
+    SampledThread *State = Seen.isRunning() ? samplingStateOf(Seen) : nullptr;
+    if (!State)
+      return;
+    Seen.Lock.lock();
+    if (Seen.isRunning())
+      lookAtThread(Seen, *State, WeightNs, Found);
+    Seen.Lock.unlock();
+  });
+  if (Found.ProgramCpuNs)
+    reclaimSampleSignal();
+  Found.CostNs = readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartNs;
+  return Found;
+}
+
+/// From Linux 6.12 on, a thread with a short time slice gets a busy core at
+/// once when it wakes, so that it looks when it meant to.
+static void askForShortSlice() {
+  struct {
+    uint32_t Size, Policy;
+    uint64_t Flags;
+    int32_t Nice;
+    uint32_t Priority;
+    uint64_t SliceNs, DeadlineNs, PeriodNs;
+  } Scheduling;
+  if (kernel(SYS_sched_getattr, 0, &Scheduling, sizeof(Scheduling), 0) != 0 ||
+      Scheduling.Policy != SCHED_OTHER)
+    return;
+  Scheduling.SliceNs = 100 * Microsecond;
+  kernel(SYS_sched_setattr, 0, &Scheduling, 0);
+}
+
+/// Sleeps until a random moment of the interval, which keeps the looks out of
+/// step with the program. An observer that wakes late may have waited for a
+/// thread to block, and would favour that place, so it tries another moment.
+static void sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
+                           Random &Moments) {
+  constexpr uint64_t LateNs = 300 * Microsecond,
+                     LongestRetryNs = 4 * Millisecond;
+  constexpr int Retries = 2;
+  uint64_t DueNs = larger(StartNs + Moments.below(IntervalNs), monotonicNs());
+  for (int Try = 0;; ++Try) {
+    sleepUntil(DueNs);
+    uint64_t Now = monotonicNs();
+    if (Now < DueNs + LateNs || Try == Retries)
+      return;
+    DueNs = Now + Moments.below(smaller(IntervalNs, LongestRetryNs));
+  }
+}
+
+static void runObserver() {
+  askForShortSlice();
+  Random Moments(monotonicNs());
+  Pace Looks;
+  // Each look stands for its interval, and for any time that the one before it
+  // overran, so the weights of all looks add up to the length of the run.
+  for (uint64_t CoveredNs = monotonicNs();;) {
+    uint64_t StartNs = larger(CoveredNs, monotonicNs());
+    uint64_t EndNs = StartNs + Looks.intervalNs();
+    sleepUntilLook(StartNs, Looks.intervalNs(), Moments);
+    Looks.adapt(lookAtAllThreads(EndNs - CoveredNs));
+    CoveredNs = EndNs;
+  }
+}
+
+static BackgroundThread Observer("cygnet-observer", runObserver);
+
+bool startObserver() { return Observer.start(); }
+
+} // namespace cygnet::runtime

@@ -1,0 +1,64 @@
+//===- Pace.h - How often the observer looks ------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each wake-up costs about 25 microseconds, so the observer slows down while it
+// learns nothing new:
+//
+//   The threads                        Interval
+//   block in changing places           1 ms at first, then 5 ms
+//   the same, but hardly use the CPU   1/256 of the run so far, up to 40 ms
+//   keep running, or stay blocked      1/8 of the time since the last change,
+//                                      up to 20 ms
+//   the same, but hardly use the CPU   the same, up to 80 ms
+//
+// With thousands of threads, it is also long enough that looking takes about 1%
+// of a core.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_SAMPLING_PACE_H
+#define CYGNET_HOST_SAMPLING_PACE_H
+
+#include "host/base/System.h"
+
+namespace cygnet::runtime {
+
+/// What one look at all threads found.
+struct LookResult {
+  /// Some thread has blocked, woken up or moved since the look before.
+  bool HasChanged = false;
+  /// The CPU time that the threads have used since the look before.
+  uint64_t ProgramCpuNs = 0;
+  /// The CPU time of the look itself.
+  uint64_t CostNs = 0;
+};
+
+class Pace {
+public:
+  uint64_t intervalNs() const { return IntervalNs; }
+
+  /// Sets the next interval, after the look of this one.
+  void adapt(const LookResult &Found) {
+    AgeNs += IntervalNs;
+    SteadyNs = Found.HasChanged ? 0 : SteadyNs + IntervalNs;
+    // One slow look, as when an event is opened, must not set the pace.
+    UsualCostNs = (7 * UsualCostNs +
+                   smaller(Found.CostNs, 2 * UsualCostNs + 50 * Microsecond)) /
+                  8;
+    bool IsBusy = Found.ProgramCpuNs > IntervalNs / 20;
+    uint64_t Shortest = larger(
+        Millisecond, smaller(AgeNs / 256, (IsBusy ? 5 : 40) * Millisecond));
+    uint64_t Relaxed = smaller(SteadyNs / 8, (IsBusy ? 20 : 80) * Millisecond);
+    uint64_t Affordable = smaller(100 * UsualCostNs, Second);
+    IntervalNs = larger(larger(Shortest, Relaxed), Affordable);
+  }
+
+private:
+  uint64_t IntervalNs = Millisecond;
+  uint64_t AgeNs = 0;
+  uint64_t SteadyNs = 0;
+  uint64_t UsualCostNs = 0;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_SAMPLING_PACE_H

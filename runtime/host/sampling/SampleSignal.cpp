@@ -1,0 +1,74 @@
+//===- SampleSignal.cpp - The signal that takes CPU samples ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/SampleSignal.h"
+#include "host/base/Lock.h"
+#include "host/base/System.h"
+#include "host/base/Tasks.h"
+#include <sys/auxv.h>
+
+namespace cygnet::runtime {
+
+namespace {
+using RawHandler = void (*)(int, siginfo_t *, void *);
+
+/// The kernel's `struct sigaction`. libc's function refuses this signal.
+struct RawAction {
+  RawHandler Handler;
+  unsigned long Flags;
+  void *ReturnCode;
+  uint64_t Mask;
+};
+} // namespace
+
+static Shared<SampleHandler> InstalledHandler;
+static Shared<RawHandler> LibcHandler;
+
+static void handleSampleSignal(int Signal, siginfo_t *Cause, void *Frame) {
+  if (Cause->si_code != SI_TKILL)
+    InstalledHandler.load()(*Cause, *static_cast<ucontext_t *>(Frame));
+  else if (RawHandler Handler = LibcHandler.load())
+    Handler(Signal, Cause, Frame);
+}
+
+static bool takeSignal(bool AlsoFromOtherRuntime) {
+  RawAction Previous{};
+  if (kernel(SYS_rt_sigaction, SampleSignal, nullptr, &Previous,
+             sizeof(Previous.Mask)) != 0)
+    return false;
+  // glibc's handler blocks nothing. Two copies of this runtime must not take
+  // turns, or each would end up passing signals on to the other.
+  if (Previous.Handler == handleSampleSignal ||
+      (Previous.Mask && !AlsoFromOtherRuntime))
+    return true;
+  if (Previous.Flags & SA_SIGINFO)
+    LibcHandler.store(Previous.Handler);
+
+  // With all signals blocked, no handler of the program runs on Cygnet's signal
+  // stack, or leaves a sample half taken by jumping out.
+  constexpr unsigned long HasReturnCode = 0x04000000;
+  RawAction Action{handleSampleSignal,
+                   SA_SIGINFO | SA_ONSTACK | SA_RESTART |
+                       (signalReturnCode() ? HasReturnCode : 0),
+                   signalReturnCode(), ~uint64_t{0}};
+  return kernel(SYS_rt_sigaction, SampleSignal, &Action, nullptr,
+                sizeof(Action.Mask)) == 0;
+}
+
+bool installSampleHandler(SampleHandler Handler) {
+  // gdb passes the signal on silently only once it has found glibc's thread
+  // library, which in a static program it often does not.
+  bool IsStatic = getauxval(AT_BASE) == 0;
+  if (!SafeTimerKernel || (IsStatic && isTraced()))
+    return false;
+  InstalledHandler.store(Handler);
+  return takeSignal(/*AlsoFromOtherRuntime=*/true);
+}
+
+void reclaimSampleSignal() {
+  if (InstalledHandler.load())
+    takeSignal(/*AlsoFromOtherRuntime=*/false);
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,31 @@
+//===- SampleSignal.h - The signal that takes CPU samples -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The signal is number 33, which glibc keeps for itself to pass `setuid` on to
+// all threads. Through libc, a program can neither block it, wait for it, reset
+// it nor handle it. So it is never left pending to break a later `ppoll`, and
+// no function needs to be wrapped for that. glibc's own uses come from `tgkill`
+// and are passed on to its handler, which in turn ignores all others.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_SAMPLING_SAMPLESIGNAL_H
+#define CYGNET_HOST_SAMPLING_SAMPLESIGNAL_H
+
+#include <signal.h>
+
+namespace cygnet::runtime {
+
+inline constexpr int SampleSignal = 33;
+
+using SampleHandler = void (*)(const siginfo_t &Cause, ucontext_t &Interrupted);
+
+/// False if the signal cannot be used in this process.
+bool installSampleHandler(SampleHandler Handler);
+
+/// glibc installs its handler when the program makes its first thread. This
+/// puts Cygnet's back in front of it.
+void reclaimSampleSignal();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_SAMPLING_SAMPLESIGNAL_H

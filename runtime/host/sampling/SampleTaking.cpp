@@ -1,0 +1,75 @@
+//===- SampleTaking.cpp - What the sample handler records -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/SampleTaking.h"
+#include "host/tree/Recording.h"
+
+namespace cygnet::runtime {
+
+static void recordCpuSamples(Thread &Sampled, SampledThread &State,
+                             SampleKind Kind, uint32_t Count,
+                             uintptr_t Address) {
+  Sample Taken{Kind, Count, Count};
+  Node &Path = recordSample(Sampled, Context::current(), Taken);
+  if (Path.Site)
+    State.Addresses.record(*Path.Site, Address, Taken);
+}
+
+void takeEventSample(Thread &Sampled, SampledThread &State,
+                     const ucontext_t &Interrupted) {
+  constexpr uint64_t PeriodNs = TaskClockEvent::PeriodNs;
+  uint64_t Now = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t GapNs = advance(State.CpuNsAtLastEvent.load(), Now);
+  // Signals that queued up while they were blocked all arrive in one place.
+  if (GapNs < PeriodNs / 8)
+    return;
+  State.CpuNsAtLastEvent.store(Now);
+  if (!IsRecording.load())
+    return;
+  // Each other period in the gap ended in the kernel, and is left to the ticks.
+  uint64_t Periods = larger<uint64_t>((GapNs + PeriodNs / 2) / PeriodNs, 1);
+  State.EventNs.add(GapNs / Periods);
+  recordCpuSamples(Sampled, State, SampleKind::Event, 1,
+                   programCounter(Interrupted));
+}
+
+namespace {
+struct TickTimes {
+  uint64_t UserNs, SystemNs;
+};
+} // namespace
+
+/// Gives the time that the kernel's ticks have counted since the last call.
+static TickTimes takeTickTimes(long Tid, SampledThread &State) {
+  uint64_t UserNs = readClockNs(cpuClockOf(Tid, CpuClock::UserTicks));
+  uint64_t SystemNs =
+      advance(UserNs, readClockNs(cpuClockOf(Tid, CpuClock::Ticks)));
+  return {advance(State.UserNsAtLastTick.exchange(UserNs), UserNs),
+          advance(State.SystemNsAtLastTick.exchange(SystemNs), SystemNs)};
+}
+
+void restartTickSamples(long Tid, SampledThread &State) {
+  takeTickTimes(Tid, State);
+}
+
+void takeTickSample(Thread &Sampled, SampledThread &State,
+                    const ucontext_t &Interrupted) {
+  static Shared<uint64_t> TickNs;
+  if (!TickNs.load())
+    TickNs.store(tickNs());
+  auto [UserNs, SystemNs] = takeTickTimes(/*Tid=*/0, State);
+  // Most kernels count each tick wholly as user or as system time. One that
+  // measures both exactly leaves only the instruction to tell.
+  bool FollowsCall = followsSystemCall(Interrupted);
+  bool WasInKernel = FollowsCall || SystemNs > UserNs;
+  if (!IsRecording.load() || (!WasInKernel && State.Event.isOpen()))
+    return;
+  // One long system call spans several ticks, and ends in one signal.
+  uint64_t Ticks =
+      WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 1;
+  recordCpuSamples(Sampled, State, SampleKind::Tick, larger<uint64_t>(Ticks, 1),
+                   programCounter(Interrupted) - FollowsCall);
+}
+
+} // namespace cygnet::runtime

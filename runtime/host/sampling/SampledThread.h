@@ -1,0 +1,51 @@
+//===- SampledThread.h - Sampling's state for one thread ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H
+#define CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H
+
+#include "host/sampling/Addresses.h"
+#include "host/sampling/SignalStack.h"
+#include "host/sampling/Sources.h"
+#include "host/tree/Threads.h"
+
+namespace cygnet::runtime {
+
+/// What the observer remembers of a thread from one look to the next.
+struct LastLook {
+  uint64_t CpuNs;
+  /// Where the thread was blocked, or null if it was not.
+  const Node *BlockedAt;
+  uint64_t SignalsTaken;
+  /// The CPU time that it has used since it last took a signal.
+  uint64_t UnsampledNs;
+};
+
+/// The Lock of the Thread guards the members that are not Shared, except Stack.
+struct SampledThread {
+  SignalStack Stack;
+  /// This is false while the thread has no stack on which a signal is safe.
+  bool TakesSignals;
+  TickTimer Timer;
+  TaskClockEvent Event;
+  /// The event could not be opened for this thread, and is not tried again.
+  bool LacksEvent;
+  /// The thread has blocked the signal by a raw system call.
+  bool BlocksSignal;
+  uint64_t CpuNsAtStart;
+  LastLook Look;
+
+  // The signal handler reads and writes these.
+  Shared<uint64_t> SignalsTaken;
+  Shared<uint64_t> CpuNsAtLastEvent;
+  Shared<uint64_t> UserNsAtLastTick;
+  Shared<uint64_t> SystemNsAtLastTick;
+  /// The CPU time that the Event samples stand for.
+  Shared<uint64_t> EventNs;
+  AddressTable Addresses;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H

@@ -1,0 +1,105 @@
+//===- Sources.cpp - What sends the sample signal -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/Sources.h"
+#include "host/base/Tasks.h"
+#include "host/sampling/SampleSignal.h"
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/single_threaded.h>
+#include <sys/time.h>
+#include <sys/utsname.h>
+
+namespace cygnet::runtime {
+
+static Shared<bool> HasSafeTimers;
+static Shared<bool> AreEventsAllowed;
+static Shared<size_t> PageBytes;
+
+void probeSources(bool MayUseEvent) {
+  utsname System;
+  if (kernel(SYS_uname, &System) != 0)
+    return;
+  const char *Release = System.release;
+  uint64_t Major = 0, Minor = 0;
+  HasSafeTimers.store(takeNumber(Release, Major) && *Release++ == '.' &&
+                      takeNumber(Release, Minor) &&
+                      Major * 100 + Minor >= SafeTimerKernel);
+  // A real-time kernel sends the event's signal late, from a thread of its own,
+  // when the program may already be in a system call.
+  AreEventsAllowed.store(MayUseEvent &&
+                         !skipPast(System.version, "PREEMPT_RT"));
+  PageBytes.store(getauxval(AT_PAGESZ));
+}
+
+bool TickTimer::isSupported() { return HasSafeTimers.load(); }
+
+static bool isArmed(int ProcessTimer) {
+  itimerval Setting{};
+  kernel(SYS_getitimer, ProcessTimer, &Setting);
+  return Setting.it_value.tv_sec || Setting.it_value.tv_usec;
+}
+
+bool TickTimer::wouldDisturbProgram() {
+  return !__atomic_load_n(&__libc_single_threaded, __ATOMIC_RELAXED) &&
+         (isArmed(ITIMER_PROF) || isArmed(ITIMER_VIRTUAL));
+}
+
+bool TickTimer::start(long Tid) {
+  sigevent Notice{};
+  Notice.sigev_notify = SIGEV_THREAD_ID;
+  Notice.sigev_signo = SampleSignal;
+  Notice._sigev_un._tid = Tid;
+  if (kernel(SYS_timer_create, cpuClockOf(Tid), &Notice, &Id) != 0)
+    return false;
+  // Any period under a tick makes it expire at each one.
+  itimerspec EveryTick{{0, Microsecond}, {0, Microsecond}};
+  kernel(SYS_timer_settime, Id, 0, &EveryTick, nullptr);
+  return Running = true;
+}
+
+void TickTimer::stop() {
+  if (Running)
+    kernel(SYS_timer_delete, Id);
+  Running = false;
+}
+
+bool TaskClockEvent::isAllowed() { return AreEventsAllowed.load(); }
+
+bool TaskClockEvent::open(long Tid) {
+  static perf_event_attr Attributes;
+  Attributes.type = PERF_TYPE_SOFTWARE;
+  Attributes.size = PERF_ATTR_SIZE_VER0;
+  Attributes.config = PERF_COUNT_SW_TASK_CLOCK;
+  Attributes.sample_period = PeriodNs;
+  // A signal that is raised in the kernel would cut a system call short.
+  Attributes.exclude_kernel = Attributes.exclude_hv = true;
+  long File = kernel(SYS_perf_event_open, &Attributes, Tid, /*Cpu=*/-1,
+                     /*Group=*/-1, PERF_FLAG_FD_CLOEXEC);
+  if (File < 0) {
+    if (File != -ESRCH && File != -EMFILE && File != -ENFILE)
+      AreEventsAllowed.store(false);
+    return false;
+  }
+  long Start =
+      kernel(SYS_mmap, 0, PageBytes.load(), PROT_READ, MAP_SHARED, File, 0);
+  if (Start > 0) {
+    Page.store(reinterpret_cast<void *>(Start));
+    f_owner_ex Owner{F_OWNER_TID, static_cast<pid_t>(Tid)};
+    if (kernel(SYS_fcntl, File, F_SETOWN_EX, &Owner) != 0 ||
+        kernel(SYS_fcntl, File, F_SETSIG, SampleSignal) != 0 ||
+        kernel(SYS_fcntl, File, F_SETFL, O_ASYNC) != 0)
+      close();
+  }
+  kernel(SYS_close, File);
+  return isOpen();
+}
+
+void TaskClockEvent::close() {
+  unmapMemory(Page.exchange(nullptr), PageBytes.load());
+}
+
+} // namespace cygnet::runtime

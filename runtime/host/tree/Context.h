@@ -1,0 +1,66 @@
+//===- Context.h - A thread's place in its call tree ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Probes keep the current place in a thread-local variable. What that variable
+// holds, and how a probe gets from it to a callee, is known only to this class,
+// EdgeCache and SlowPath. All else saves, restores and asks a Context:
+//
+//   Context Before = Context::current();
+//   Context::of(BarrierWait).makeCurrent();
+//   ...
+//   Before.makeCurrent();
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_CONTEXT_H
+#define CYGNET_HOST_TREE_CONTEXT_H
+
+#include "cygnet/EntryPoints.h"
+#include "host/tree/EdgeCache.h"
+
+namespace cygnet::runtime {
+
+inline layout::ThreadSlots &threadSlots() { return CYGNET_ENTRY(thread); }
+
+class Context {
+public:
+  /// This is no place at all, and converts to false.
+  constexpr Context() = default;
+
+  static Context of(const Node &Path) { return Context(Path.Row.load()); }
+  /// The place of a thread that has not run a probe, or is outside all roots.
+  static Context initial() { return Context(InitialRow); }
+  /// A place where nothing is collected, with or without roots.
+  static Context suspended() { return Context(SuspendedRow); }
+  /// The place of the thread that has these \p Slots, which must not end.
+  static Context ofThread(const layout::ThreadSlots &Slots) {
+    return Context(loadProbeField(Slots.Current));
+  }
+  static Context current() { return ofThread(threadSlots()); }
+
+  void makeCurrent() const { storeProbeField(threadSlots().Current, Row); }
+
+  /// Whether calls from here are counted.
+  bool collects() const {
+    return !(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit);
+  }
+  /// The node whose time this is, or null. Inside a root's entry that is not
+  /// collected, there is a node though no call is counted.
+  Node *node() const {
+    return static_cast<Node *>(loadProbeField(Row->RowOwner));
+  }
+
+  /// What a probe expects from the runtime's entry points.
+  layout::Edge *forProbe() const { return Row; }
+
+  explicit operator bool() const { return Row; }
+  bool operator==(Context Other) const { return Row == Other.Row; }
+
+private:
+  explicit Context(layout::Edge *Row) : Row(Row) {}
+
+  layout::Edge *Row = nullptr;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_CONTEXT_H

@@ -1,0 +1,53 @@
+//===- EdgeCache.h - The edges that probes find by themselves -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is a row displacement table. A probe knows its caller only by a *row*:
+// layout::RowLength edges in which each function has a fixed place. Rows are
+// sparse, so those of one tree overlap in one array, the edge pool. With rows
+// of length 4, where `parse` has place 1 and `solve` place 3:
+//
+//   pool index    0      1      2      3      4      5
+//   main's row  [ .    parse    .    solve ]
+//   solve's row        [ .    parse    .      .   ]
+//   the pool      .    parse  parse  solve    .      .
+//
+// Index 1 counts main's calls of parse, and index 2 those from solve. If solve
+// called a function with place 2, its probe would meet another's key at index
+// 3, and take the slow path.
+//
+// A node starts with a row that has no edges. Only a callee that misses often
+// gets one. When its place is taken, the node moves to a new row; the old one
+// stays valid, since a running function may still have it.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_EDGECACHE_H
+#define CYGNET_HOST_TREE_EDGECACHE_H
+
+#include "host/tree/Node.h"
+
+namespace cygnet::runtime {
+
+/// Rows that have no edges and no node. Nothing is collected beneath them.
+struct alignas(2 * layout::UncollectedBit) OwnerlessRows {
+  char Misalignment[layout::UncollectedBit];
+  layout::Edge Edges[2 + layout::RowLength];
+};
+extern OwnerlessRows EmptyRows;
+
+/// A thread's row until its first probe, and outside all roots.
+inline constexpr layout::Edge *InitialRow = &EmptyRows.Edges[0];
+/// A thread's row where it must not start a path, even with no roots.
+inline constexpr layout::Edge *SuspendedRow = &EmptyRows.Edges[1];
+
+/// False at the end of the address space.
+bool giveEmptyRow(Node &Added) REQUIRES(StructureLock);
+
+/// Counts a call that the row of \p Caller had no edge for, and may add one.
+void countMiss(Node &Caller, Node &Callee);
+
+/// All calls of \p Path since the program started, recorded or not.
+uint64_t countCalls(const Node &Path);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_EDGECACHE_H

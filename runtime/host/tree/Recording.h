@@ -1,0 +1,46 @@
+//===- Recording.h - Starting, stopping and resetting ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_RECORDING_H
+#define CYGNET_HOST_TREE_RECORDING_H
+
+#include "host/tree/Threads.h"
+
+namespace cygnet::runtime {
+
+extern Shared<bool> IsRecording;
+
+/// Adds to a count that only the calling thread changes.
+inline void record(Counter &Count, uint64_t Amount = 1) {
+  if (IsRecording.load())
+    Count.add(Amount);
+}
+
+/// Counts \p Taken for the path that \p Sampled is on, and gives that path. It
+/// is Top if the thread is outside all probed functions or all roots.
+Node &recordSample(Thread &Sampled, Context Place, Sample Taken);
+
+/// Brings the times of \p Measured up to now. Its name is read again if it has
+/// run meanwhile, or with \p AlwaysReadsName.
+void updateThread(Thread &Measured, bool AlwaysReadsName)
+    REQUIRES(Measured.Lock);
+/// The same for all running threads, and for the process's CPU time.
+void updateAllThreads(bool AlwaysReadsNames) REQUIRES(FiguresLock);
+
+/// Forgets the CPU time that the process has used so far.
+void restartProcessClock() REQUIRES(FiguresLock);
+/// The CPU time of all the program's threads, as of the last update.
+uint64_t recordedProcessCpuNs() REQUIRES(FiguresLock);
+uint64_t recordedCalls(const Node &Path) REQUIRES(FiguresLock);
+/// Whether anything was recorded on \p Path itself.
+bool hasFigures(Node &Path) REQUIRES(FiguresLock);
+
+void setRecording(bool Records) REQUIRES(FiguresLock);
+/// Forgets all that was recorded, in one thread or in all.
+void clearFigures(Thread &Cleared) REQUIRES(FiguresLock);
+void clearAllFigures() REQUIRES(FiguresLock);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_RECORDING_H

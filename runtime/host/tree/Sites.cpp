@@ -1,0 +1,109 @@
+//===- Sites.cpp - The names in the profile -------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/tree/Sites.h"
+#include "host/base/Random.h"
+#include "host/base/Text.h"
+
+namespace cygnet::runtime {
+
+namespace {
+/// A hash table with open addressing, whose slots follow it. It is replaced by
+/// a larger one when it fills, so a reader needs no lock.
+struct SiteIndex {
+  uint64_t Mask;
+
+  /// Gives the slot of \p Id, or the empty one where it would go.
+  Shared<KnownSite *> &slotFor(uint64_t Id) {
+    auto *Slots = reinterpret_cast<Shared<KnownSite *> *>(this + 1);
+    for (uint64_t Index = Id;; ++Index)
+      if (KnownSite *Found = Slots[Index & Mask].load();
+          !Found || Found->Site.Id == Id)
+        return Slots[Index & Mask];
+  }
+};
+
+struct {
+  KnownSite Known{nullptr, 1, NamelessSite(format::SiteKind::Folded).Site};
+  char Strings[sizeof(NamelessSite::Strings)] = {};
+} FoldedSite;
+} // namespace
+
+static Shared<SiteIndex *> SitesById;
+static KnownSite *LastSite GUARDED_BY(StructureLock) = &FoldedSite.Known;
+
+const KnownSite &firstSite() { return FoldedSite.Known; }
+
+uint64_t variantId(uint64_t Id, uint8_t Variant) {
+  return Id ^ mixBits(Variant);
+}
+
+const KnownSite *findSite(uint64_t Id) {
+  SiteIndex *Index = SitesById.load();
+  KnownSite *Found = Index ? Index->slotFor(Id).load() : nullptr;
+  // Another thread may just have filled the empty slot with another site.
+  return Found && Found->Site.Id == Id ? Found : nullptr;
+}
+
+/// Gives an index with room for one more site, or null at the memory limit.
+static SiteIndex *indexWithRoom() REQUIRES(StructureLock) {
+  SiteIndex *Index = SitesById.load();
+  if (Index && LastSite->Number <= Index->Mask / 4 * 3)
+    return Index;
+  uint64_t Slots = Index ? 2 * (Index->Mask + 1) : 64;
+  Index = static_cast<SiteIndex *>(allocate(
+      sizeof(SiteIndex) + Slots * sizeof(KnownSite *), Priority::Essential));
+  if (!Index)
+    return nullptr;
+  Index->Mask = Slots - 1;
+  for (KnownSite *Known = &FoldedSite.Known; Known; Known = Known->Next.load())
+    Index->slotFor(Known->Site.Id).store(Known);
+  SitesById.store(Index);
+  return Index;
+}
+
+const KnownSite *addSite(const layout::Site &Site, uint8_t Variant) {
+  uint64_t Id = variantId(Site.Id, Variant);
+  SiteIndex *Index = indexWithRoom();
+  if (const KnownSite *Known = findSite(Id); Known || !Index)
+    return Known;
+  auto *Added = static_cast<KnownSite *>(
+      allocate(offsetof(KnownSite, Site) + Site.Bytes, Priority::Essential));
+  if (!Added)
+    return nullptr;
+  copyBytes(reinterpret_cast<char *>(Added) + offsetof(KnownSite, Site), &Site,
+            Site.Bytes);
+  Added->Site.Id = Id;
+  Added->Site.Flags |= Variant;
+  Added->Number = LastSite->Number + 1;
+  LastSite->Next.store(Added);
+  LastSite = Added;
+  Index->slotFor(Id).store(Added);
+  return Added;
+}
+
+const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant) {
+  const KnownSite *Known = findSite(variantId(Site.Id, Variant));
+  if (Known || !hasRoom(Site.Bytes, Priority::Essential))
+    return Known;
+  ScopedLock Changing(StructureLock);
+  return addSite(Site, Variant);
+}
+
+format::Site toRecord(const layout::Site &Site) {
+  format::Site Record;
+  Record.SiteKind = static_cast<uint64_t>(Site.Kind);
+  Record.Flags = Site.Flags;
+  Record.Line = Site.Line;
+  const char *NextString = reinterpret_cast<const char *>(&Site + 1);
+  format::Text *Strings[] = {&Record.Symbol, &Record.Name, &Record.File,
+                             &Record.Detail};
+  for (format::Text *String : Strings) {
+    *String = textOf(NextString);
+    NextString += String->Size + 1;
+  }
+  return Record;
+}
+
+} // namespace cygnet::runtime

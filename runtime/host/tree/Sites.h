@@ -1,0 +1,57 @@
+//===- Sites.h - The names in the profile ---------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A site is a function, region, wait or lock; it is not a call site. The
+// runtime copies a site when it first sees it, so the profile outlives dlclose.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_SITES_H
+#define CYGNET_HOST_TREE_SITES_H
+
+#include "cygnet/Layout.h"
+#include "host/base/Arena.h"
+
+namespace cygnet::runtime {
+
+struct KnownSite {
+  /// All sites are in one list, in the order of their numbers.
+  Shared<KnownSite *> Next;
+  /// Its number in the file.
+  uint64_t Number;
+  /// Its strings follow it.
+  layout::Site Site;
+};
+
+/// A site that has no name, such as a wait.
+struct NamelessSite {
+  constexpr explicit NamelessSite(format::SiteKind Kind)
+      : Site{static_cast<uint64_t>(Kind) + 1, 0, sizeof(NamelessSite), Kind,
+             0} {}
+
+  layout::Site Site;
+  char Strings[alignof(layout::Site)] = {};
+};
+
+/// Gives null if no site with this id has been added.
+const KnownSite *findSite(uint64_t Id);
+
+/// Finds or adds \p Site. With \p Variant, which is SiteFirstEntry or
+/// SiteUncollected, it is a copy with that flag. Null at the memory limit.
+const KnownSite *addSite(const layout::Site &Site, uint8_t Variant = 0)
+    REQUIRES(StructureLock);
+
+/// The same, for a caller that does not hold the lock.
+const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant = 0)
+    EXCLUDES(StructureLock);
+
+/// The id that a site has as \p Variant.
+uint64_t variantId(uint64_t Id, uint8_t Variant);
+
+/// The first site is always the Folded one.
+const KnownSite &firstSite();
+
+format::Site toRecord(const layout::Site &Site);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_SITES_H

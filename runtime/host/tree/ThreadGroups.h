@@ -1,0 +1,23 @@
+//===- ThreadGroups.h - What becomes of ended threads ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The first threads that end keep their Thread, and so their identity in the
+// profile. After those, an ended thread's figures are added to a group of
+// threads with like names, and a new thread takes over its tree. A million
+// threads named `conn-1` to `conn-1000000` end up as one group, `conn-*`.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_THREADGROUPS_H
+#define CYGNET_HOST_TREE_THREADGROUPS_H
+
+#include "host/tree/Threads.h"
+
+namespace cygnet::runtime {
+
+/// Gives a Thread whose thread is gone, in the phase Claimed, or null if there
+/// is none to reuse. Its Count is 0 unless its figures could not be moved.
+Thread *reuseEndedThread() EXCLUDES(FiguresLock);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_THREADGROUPS_H

@@ -1,0 +1,37 @@
+//===- ThreadLife.h - A thread's first probe, and its end -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_THREADLIFE_H
+#define CYGNET_HOST_TREE_THREADLIFE_H
+
+#include "host/tree/Threads.h"
+
+namespace cygnet::runtime {
+
+/// Whether only calls beneath context roots are collected.
+extern Shared<bool> UsesRoots;
+
+/// Gives the calling thread a Thread. Null at the memory limit.
+Thread *attachThread();
+
+/// Gives null at the memory limit.
+inline Thread *thisThread() {
+  return CallingThread ? CallingThread : attachThread();
+}
+
+/// The calling thread's node, or null where no call is collected.
+Node *currentNode();
+
+/// Takes the last reading of a Running thread, and makes it Ended.
+void endThread(Thread &Ending) REQUIRES(Ending.Lock);
+
+/// How many threads have run a probe in this process.
+uint64_t threadsSeen();
+
+/// Leaves all threads but the calling one behind, in a forked child.
+void forgetOtherThreads();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_THREADLIFE_H

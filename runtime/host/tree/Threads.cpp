@@ -1,0 +1,32 @@
+//===- Threads.cpp - The program's threads --------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/tree/Threads.h"
+#include "host/tree/Tree.h"
+
+__thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread) = {
+    cygnet::runtime::InitialRow, nullptr};
+
+namespace cygnet::runtime {
+
+__thread Thread *CallingThread;
+
+static Shared<Thread *> FirstThread;
+static Thread *LastThread GUARDED_BY(StructureLock);
+static Shared<uint64_t> HighestThreadNumber;
+
+Thread *firstThread() { return FirstThread.load(); }
+
+uint64_t nextThreadNumber() { return HighestThreadNumber.add(1) + 1; }
+
+Thread *createThread() {
+  ScopedLock Changing(StructureLock);
+  auto *Created = create<Thread>(Priority::Essential);
+  if (!Created || !plantTree(Created->Paths))
+    return nullptr;
+  (LastThread ? LastThread->Next : FirstThread).store(Created);
+  return LastThread = Created;
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,84 @@
+//===- Threads.h - The program's threads ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each thread that runs a probe gets a Thread, which holds its identity, its
+// tree and its times. A Thread is never freed:
+//
+//   Running -> Ended -> Claimed -+-> Kept      It stays as it is for good.
+//      ^                         |
+//      +-------------------------+             Its figures have moved to a
+//                                              Group, and a new thread has it.
+//
+// So memory follows the number of threads at a time, and not their total.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_THREADS_H
+#define CYGNET_HOST_TREE_THREADS_H
+
+#include "host/base/Tasks.h"
+#include "host/tree/Context.h"
+#include "host/tree/ThreadTimes.h"
+
+namespace cygnet::runtime {
+
+inline constexpr unsigned MaxExtensions = 3;
+
+struct Thread {
+  enum class Phase : uint8_t {
+    /// A new thread is preparing it, and other threads leave it alone.
+    Claimed,
+    Running,
+    /// Its time is final. It may still run destructors, and count their calls.
+    Ended,
+    /// Its thread is gone, and no other will have it.
+    Kept,
+    /// It has the figures of several ended threads with like names.
+    Group,
+    /// A fork left it behind, perhaps halfway through a change.
+    Lost,
+  };
+
+  Tree Paths;
+  /// All Threads are in one list, oldest first.
+  Shared<Thread *> Next;
+  /// It leaves Running only while Lock is held.
+  Shared<Phase> State;
+  Shared<long> Tid;
+
+  /// While this is held, a Running thread cannot end, so its Slots are valid.
+  Mutex Lock;
+  const layout::ThreadSlots *Slots GUARDED_BY(Lock);
+  ThreadTimes Times GUARDED_BY(Lock);
+  ThreadName Name GUARDED_BY(Lock);
+  /// Its number in the file.
+  uint64_t Number GUARDED_BY(Lock);
+  /// How many threads its figures are of.
+  uint64_t Count GUARDED_BY(Lock);
+
+  /// Each Extension may keep a pointer here.
+  Shared<void *> ExtensionStates[MaxExtensions];
+
+  bool isRunning() const { return State.load() == Phase::Running; }
+};
+
+/// This is null until the calling thread's first probe.
+extern __thread Thread *CallingThread
+    __attribute__((tls_model("initial-exec")));
+
+/// Gives a Thread in the phase Claimed, or null at the memory limit.
+Thread *createThread() EXCLUDES(StructureLock);
+
+Thread *firstThread();
+
+/// Calls \p Visit with each Thread, in any phase but Lost.
+template <typename Visitor> void forEachThread(Visitor Visit) {
+  for (Thread *Listed = firstThread(); Listed; Listed = Listed->Next.load())
+    if (Listed->State.load() != Thread::Phase::Lost)
+      Visit(*Listed);
+}
+
+uint64_t nextThreadNumber();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_THREADS_H

@@ -1,0 +1,152 @@
+//===- Tree.cpp - Growing a call tree -------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/tree/Tree.h"
+#include "host/base/Caveats.h"
+#include "host/tree/EdgeCache.h"
+#include <assert.h>
+
+namespace cygnet::runtime {
+
+using format::SiteKind;
+
+static Shared<uint32_t> HighestNodeNumber;
+
+uint32_t highestNodeNumber() { return HighestNodeNumber.load(); }
+
+namespace {
+/// What a node's ancestors, the node included, say of a call from it.
+struct Recursion {
+  /// The innermost ancestor with the callee's site, or null.
+  Node *Ancestor = nullptr;
+  /// Whether the call may go back to that ancestor.
+  bool Merges = false;
+};
+} // namespace
+
+static Recursion findRecursion(Node &Caller, uint64_t CalleeId) {
+  bool LosesFunction = false;
+  for (Node *Ancestor = &Caller; Ancestor; Ancestor = Ancestor->Parent) {
+    if (Ancestor->Id == CalleeId)
+      return {Ancestor, !LosesFunction};
+    LosesFunction |= Ancestor->IsFirstOnPath;
+  }
+  return {};
+}
+
+static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
+                     Priority Level) REQUIRES(StructureLock) {
+  size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
+  const KnownSite *Known = hasRoom(Bytes, Level) ? addSite(Site) : nullptr;
+  auto *Added = static_cast<Node *>(Known ? allocate(Bytes, Level) : nullptr);
+  if (!Added)
+    return nullptr;
+  Added->Id = Site.Id;
+  Added->Site = Known;
+  Added->Parent = &Parent;
+  Added->Owner = Parent.Owner;
+  Added->IsFirstOnPath = IsFirstOnPath;
+  Added->Callees.initialise();
+  if (!giveEmptyRow(*Added))
+    return nullptr;
+  Added->Number = HighestNodeNumber.add(1) + 1;
+  Parent.Owner->LastNode->Next.store(Added);
+  Parent.Owner->LastNode = Added;
+  return Added;
+}
+
+bool plantTree(Tree &Planted) {
+  Planted.Top.Owner = &Planted;
+  Planted.Top.Callees.initialise();
+  Planted.LastNode = &Planted.Top;
+  if (!giveEmptyRow(Planted.Top))
+    return false;
+  Planted.Folded = addNode(Planted.Top, firstSite().Site,
+                           /*IsFirstOnPath=*/true, Priority::Essential);
+  if (Planted.Folded)
+    Planted.Top.Callees.insert(*Planted.Folded, Priority::Essential);
+  return Planted.Folded;
+}
+
+/// Gives null if a new node does not fit.
+__attribute__((noinline)) static Node *
+addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
+  Recursion Found = findRecursion(Caller, Site.Id);
+  Node *Callee = Found.Merges ? Found.Ancestor : nullptr;
+  // At the limit this runs on every call, so it must not make system calls.
+  size_t NodeBytes = Callee ? 0 : 2 * sizeof(DetailedNode) + Site.Bytes;
+  if (!hasRoom(Caller.Callees.bytesToGrow() + NodeBytes, Level))
+    return Callee;
+
+  if (Callee && Callee != &Caller)
+    addCaveat(CaveatCode::MergedRecursion);
+  ScopedLock Changing(StructureLock);
+  // A signal handler may have made the same call meanwhile.
+  if (Node *Known = Caller.Callees.find(Site.Id))
+    return Known;
+  if (!Callee)
+    Callee = addNode(Caller, Site, !Found.Ancestor, Level);
+  if (Callee)
+    Caller.Callees.insert(*Callee, Level);
+  return Callee;
+}
+
+static Node *findOrAddCallee(Node &Caller, const layout::Site &Site,
+                             Priority Level) {
+  Node *Known = Caller.Callees.find(Site.Id);
+  return Known ? Known : addCallee(Caller, Site, Level);
+}
+
+Node &outermostNode(Node &Path) {
+  Node *Outermost = &Path;
+  while (Outermost->Parent && Outermost->Parent->Parent)
+    Outermost = Outermost->Parent;
+  return *Outermost;
+}
+
+/// The Folded node that \p Path is, or is a child of; otherwise null.
+static Node *foldedNodeAround(Node &Path) {
+  uint64_t FoldedId = firstSite().Site.Id;
+  if (Path.Id == FoldedId)
+    return &Path;
+  return Path.Parent && Path.Parent->Id == FoldedId ? Path.Parent : nullptr;
+}
+
+/// A root has a Folded node of its own, so that the calls beneath it are scaled
+/// with the rest of the root's.
+static Node &foldedNodeFor(Node &Caller) {
+  Node &Outermost = outermostNode(Caller);
+  Node *Folded =
+      Outermost.Site && (Outermost.flags() & format::SiteRoot)
+          ? findOrAddCallee(Outermost, firstSite().Site, Priority::Essential)
+          : nullptr;
+  return Folded ? *Folded : *Caller.Owner->Folded;
+}
+
+Node &findCallee(Node &Caller, const layout::Site &Site) {
+  if (Node *Known = Caller.Callees.find(Site.Id))
+    return *Known;
+  Node *Folded = foldedNodeAround(Caller);
+  if (!Folded) {
+    bool IsEssential =
+        (Site.Flags & format::SiteRoot) || Site.Kind == SiteKind::Folded;
+    if (Node *Added = addCallee(
+            Caller, Site, IsEssential ? Priority::Essential : Priority::Normal))
+      return *Added;
+    Folded = &foldedNodeFor(Caller);
+  }
+  assert(Folded->kind() == SiteKind::Folded);
+  Node *ByFunction = findOrAddCallee(*Folded, Site, Priority::Essential);
+  return ByFunction ? *ByFunction : *Folded;
+}
+
+Node &copyPath(Tree &Into, Node &Foreign) {
+  if (Foreign.Owner == &Into)
+    return Foreign;
+  if (!Foreign.Parent)
+    return Into.Top;
+  return findCallee(copyPath(Into, *Foreign.Parent), Foreign.Site->Site);
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,45 @@
+//===- Tree.h - Growing a call tree ---------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Recursion must not grow the tree without end, so a call to a function that is
+// already on the path can go back to that function's node. It does so only if
+// the path loses no function by that. For the calls a > b > a > b > a > c:
+//
+//   a            is new
+//   a b          is new
+//   a b a        is new, since going back to the first a would lose b
+//   a b          goes back, since a is still on the path
+//   a b a        is known
+//   a b a c      is new
+//
+// So a node's path has exactly the functions that are on the real stack, and
+// each function's total time is whole.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_TREE_H
+#define CYGNET_HOST_TREE_TREE_H
+
+#include "host/tree/Node.h"
+
+namespace cygnet::runtime {
+
+/// False at the memory limit.
+bool plantTree(Tree &Planted) REQUIRES(StructureLock);
+
+/// The node that a call of \p Site from \p Caller leads to: a child, an
+/// ancestor if the call is recursive, or a Folded node or a child of one at the
+/// memory limit.
+Node &findCallee(Node &Caller, const layout::Site &Site);
+
+/// The node in \p Into that has the same path as \p Foreign.
+Node &copyPath(Tree &Into, Node &Foreign);
+
+/// The ancestor of \p Path that is a child of Top, or Top itself.
+Node &outermostNode(Node &Path);
+
+/// No node has a higher number.
+uint32_t highestNodeNumber();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_TREE_H

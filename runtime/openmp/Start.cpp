@@ -1,0 +1,52 @@
+//===- Start.cpp - Starting Cygnet's OMPT tool ----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "openmp/ChainedTool.h"
+#include "openmp/Events.h"
+#include "openmp/GotPatch.h"
+#include "openmp/MissingTool.h"
+#include <errno.h>
+
+namespace cygnet::runtime {
+
+static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
+                          ompt_data_t *) {
+  attachOpenMPToRuntime();
+  connectToLibomp(Lookup);
+  listenToRegions();
+  listenToLocks();
+  listenToTargets();
+  initializeChainedTool(InitialDevice);
+  noteToolStarted();
+  return 1;
+}
+
+static ompt_start_tool_result_t *startTool(unsigned Version,
+                                           const char *Runtime) {
+  static ompt_start_tool_result_t Tool{
+      initializeTool, [](ompt_data_t *) { finalizeChainedTool(); }, {}};
+  // The search for a chained tool comes across this tool too.
+  static bool IsSearching;
+  if (IsSearching)
+    return nullptr;
+  IsSearching = true;
+  findChainedTool(Version, Runtime);
+  IsSearching = false;
+  return &Tool;
+}
+
+// A tool that is preloaded or linked into the program comes before this library
+// in the loader's order, and would silently be the only one.
+__attribute__((constructor(102))) static void comeBeforeOtherTools() {
+  int SavedErrno = errno;
+  redirectOpenMPCalls("ompt_start_tool", reinterpret_cast<void *>(startTool));
+  errno = SavedErrno;
+}
+
+} // namespace cygnet::runtime
+
+extern "C" __attribute__((visibility("default"))) ompt_start_tool_result_t *
+ompt_start_tool(unsigned Version, const char *Runtime) {
+  return cygnet::runtime::startTool(Version, Runtime);
+}

@@ -1,0 +1,63 @@
+//===- ThreadState.h - OpenMP's state for each thread ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is also where OpenMP attaches to the runtime, as an Extension.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_OPENMP_THREADSTATE_H
+#define CYGNET_OPENMP_THREADSTATE_H
+
+#include "host/tree/Threads.h"
+
+namespace cygnet::runtime {
+
+struct Handoff;
+struct SavedContext;
+
+struct HeldLock {
+  /// This is 0 in a free entry.
+  Shared<uint64_t> Address;
+  Shared<DetailedNode *> TakenAt;
+};
+
+/// Only its own thread uses the members that are not Shared.
+struct OpenMPThread {
+  static constexpr unsigned MaxHeldLocks = 32;
+
+  // These belong to Handoff.
+  Handoff *FreeHandoffs;
+  Shared<Handoff *> ReturnedHandoffs;
+  /// The last path taken over from another thread, and this thread's copy.
+  Node *LastForeignPath;
+  Node *LastCopiedPath;
+
+  // These belong to ContextStack.
+  SavedContext *Innermost;
+  SavedContext *FreeContexts;
+  /// How many contexts could not be saved at the memory limit.
+  uint64_t UnsavedContexts;
+
+  /// A worker hears of a region's end only when the next one starts. It is idle
+  /// once the value at RegionEpoch is no longer JoinedEpoch.
+  Shared<const Shared<uint64_t> *> RegionEpoch;
+  Shared<uint64_t> JoinedEpoch;
+  Shared<Node *> IdlePath;
+
+  /// Each sample also counts for these locks.
+  HeldLock HeldLocks[MaxHeldLocks];
+  Shared<unsigned> UsedHeldLocks;
+};
+
+/// Call this before any other function here.
+void attachOpenMPToRuntime();
+
+/// Gives null if \p Owner has had no OpenMP event.
+OpenMPThread *openMPStateOf(Thread &Owner);
+/// The same for the calling thread.
+OpenMPThread *existingOpenMPThread();
+/// Makes the calling thread's state if need be. Null at the memory limit.
+OpenMPThread *thisOpenMPThread();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_OPENMP_THREADSTATE_H
