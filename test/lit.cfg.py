@@ -17,7 +17,7 @@ tools = Path(config.llvm_tools)
 config.name = f"Cygnet-{major}"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
-config.excludes = ["Inputs", "bench", "unit", "fuzz", "dev"]
+config.excludes = ["Inputs", "bench", "unit", "fuzz"]
 config.test_source_root = os.path.join(config.cygnet_source, "test")
 config.test_exec_root = str(build / "test")
 
@@ -29,12 +29,14 @@ config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
 config.available_features.add(f"llvm-{major}")
+if config.cygnet_has_unit_tests:
+    config.available_features.add("unit-tests")
 
 substitutions = {}
 
 
 def offer(feature, *patterns):
-    """Turns the feature on, as %{feature} too, if one of the paths exists."""
+    """If a path matches a pattern, turns the feature on and makes %{feature} that path."""
     for pattern in patterns:
         for path in sorted(glob.glob(str(pattern))):
             config.available_features.add(feature)
@@ -43,13 +45,15 @@ def offer(feature, *patterns):
     return None
 
 
-for program in ["gcc", "uftrace", "mpirun", "chromium", "go", "node", "git", "make", "dpkg-deb"]:
+for program in ["chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make", "mpirun", "node",
+                "strace", "uftrace"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
 offer("flang", tools / "flang", tools / "flang-new")
 offer("other-llvm", f"/usr/lib/llvm-{22 if major == '19' else 19}/bin")
 offer("googletest", "/usr/src/googletest/googletest")
+offer("gperftools", "/usr/lib/*/libprofiler.so")
 offer("json", "/usr/include/nlohmann/json.hpp")
 offer("lua", downloads / "lua/src")
 offer("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")

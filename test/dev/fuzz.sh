@@ -4,12 +4,16 @@
 fuzzer_flags=(-std=c++17 -DNDEBUG -Illvm-passes -Iruntime/include -Iruntime/command
   -isystem /usr/lib/llvm-19/include)
 
-# seed_corpus NAME FOLDER: a corpus starts from the tests' inputs, and is kept between runs.
+# seed_corpus FUZZER FOLDER: copies the fuzzer's sample inputs into its corpus, which is kept
+# between runs. A copy is named for its whole path, as samples in two folders may share a name.
 seed_corpus() {
-  local seeds="test/fuzz/$1/*"
-  [[ $1 != ProfileFuzzer ]] || seeds='test/*.profile'
+  local seed patterns=("test/fuzz/$1/*")
+  # In Git's patterns, * also matches across folders.
+  [[ $1 != ProfileFuzzer ]] || patterns+=('test/command/Inputs/*.profile')
   mkdir -p "$2"
-  files "$seeds" | xargs -0 -I{} cp {} "$2"
+  files "${patterns[@]}" | while IFS= read -rd '' seed; do
+    cp "$seed" "$2/${seed//\//-}"
+  done
 }
 
 run_fuzzers() {
@@ -31,7 +35,8 @@ run_fuzzers() {
     seed_corpus "${fuzzer##*/}" "$fuzzer-corpus"
     options=("-max_total_time=$1" -timeout=10 "-artifact_prefix=$fuzzer-" -verbosity=0
       -print_funcs=0 -print_final_stats=1)
-    # LLVM's allocators poison memory that LLVM's own, unchecked code does not unpoison.
+    # The allocators in LLVM's headers poison memory, and libLLVM, which is built without ASan,
+    # reuses it without unpoisoning it. That would give false reports.
     ASAN_OPTIONS=allow_user_poisoning=0 "$fuzzer" "${options[@]}" "$fuzzer-corpus" 2>&1 |
       sed -u '/^###### Recommended dictionary/,/^###### End/d'
   done

@@ -24,8 +24,8 @@ install_packages() {
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# download NAME COMMAND...: the command fills `unpacked` in a scratch folder, and
-# only a whole result becomes build/downloads/NAME.
+# download NAME COMMAND...: runs COMMAND in a scratch folder, where it must fill the
+# folder `unpacked`. That becomes build/downloads/NAME only if COMMAND succeeds.
 download() {
   local folder=${downloads:?}/$1
   [[ ! -d $folder ]] || return 0
@@ -42,7 +42,8 @@ unpack_package() {
   apt-get -qq download "$1" && dpkg -x ./*.deb unpacked
 }
 
-# Uses a private copy of apt's sources, turned into deb-src lines.
+# Fetching a source package needs deb-src lines. They go into a private copy of apt's
+# sources, so that the machine's own stay as they are.
 unpack_source_package() {
   local file private=(-qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/sources"
     -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache")
@@ -57,7 +58,7 @@ unpack_source_package() {
   tar -xf ./*.orig.tar.gz -C unpacked --strip-components=1 --no-same-owner
 }
 
-# The libomp-dev packages conflict, and only that of 19 has the GPU runtime.
+# Only one version's libomp-dev can be installed. It is 19's, which alone has the GPU runtime.
 install_toolchain() {
   install_packages cmake ninja-build g++ python3 libprotozero-dev zlib1g-dev libzstd-dev \
     "clang-$1" "llvm-$1-dev" "libclang-$1-dev" libomp-19-dev
@@ -90,7 +91,7 @@ install_viewers() {
 install_test_tools() {
   local version
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev \
-    mpich libmpich-dev
+    mpich libmpich-dev strace gdb libgoogle-perftools-dev
   for version; do
     install_packages "llvm-$version-tools" "flang-$version"
   done
@@ -100,6 +101,7 @@ install_test_tools() {
 }
 
 install_benchmark_tools() {
-  install_packages time linux-perf clang-22 libclang-rt-22-dev
+  install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools
+  download redis unpack_source_package redis
   install_workloads "$1"
 }
