@@ -97,6 +97,7 @@ substitutions.update({
     "%{source}": config.cygnet_source,
     "%{llvm}": major,
     "%{python}": sys.executable,
+    "%{lit}": f"{sys.executable} {os.path.abspath(sys.argv[0])}",
     "%{events}": f"{sys.executable} {inputs}/events.py",
     "%{same-code}": f"{sys.executable} {inputs}/same_code.py",
     "%{paths}": "cygnet export --format=folded --weight=calls",

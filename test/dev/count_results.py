@@ -1,12 +1,99 @@
-"""count_results.py FILE: sums up the results that `lit -o FILE` wrote."""
+"""Sums up the results that `lit -o FILE` wrote, as `N passed, N failed, N skipped`.
 
+With --strict, a skipped test counts as failed unless it lacks one of these:
+
+- something that ./dev cannot install, and that this machine really does not have;
+- a feature that only another LLVM version can have, if the test ran on that version.
+"""
+
+import argparse
 import json
 import sys
-from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
-codes = Counter(test["code"] for test in json.loads(Path(sys.argv[1]).read_text())["tests"])
-passed = codes["PASS"] + codes["FLAKYPASS"] + codes["XFAIL"]
-skipped = codes["UNSUPPORTED"] + codes["SKIPPED"]
-failed = codes.total() - passed - skipped - codes["EXCLUDED"]
-print(f"{passed} passed, {failed} failed, {skipped} skipped")
+# The features that ./dev cannot provide, each with the file that shows that the machine has it.
+# The files are looked for again here, so that a mistake in lit.cfg.py cannot excuse a skip.
+MACHINE_FEATURES = {
+    "gpu": "dev/nvidiactl",
+    "ptxas": "usr/local/cuda/bin/ptxas",
+    "cuda": "usr/local/cuda/lib64",
+}
+
+# The features that only one LLVM version can have, each with that version. Debian ships OpenMP's
+# offloading runtime for 19 alone, and Clang 19 cannot read CUDA 13's headers.
+VERSION_FEATURES = {"llvm-19": "19", "llvm-22": "22", "libomptarget": "19", "cuda": "22"}
+
+PASSED_CODES = {"PASS", "FLAKYPASS", "XFAIL"}
+SKIPPED_CODES = {"UNSUPPORTED", "SKIPPED"}
+MISSING_FEATURES_PREFIX = "Test requires the following unavailable features: "
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of one test on one LLVM version."""
+
+    version: str
+    path: str
+    code: str
+    output: str
+
+    def missing_features(self) -> list[str]:
+        if not self.output.startswith(MISSING_FEATURES_PREFIX):
+            return []
+        return self.output.removeprefix(MISSING_FEATURES_PREFIX).strip().split(", ")
+
+
+def read_results(file: Path) -> list[Result]:
+    """Reads the results of all tests but those that an option such as --filter left out."""
+    results = []
+    for test in json.loads(file.read_text())["tests"]:
+        suite, path = test["name"].split(" :: ", 1)
+        if test["code"] != "EXCLUDED":
+            version = suite.removeprefix("Cygnet-")
+            results.append(Result(version, path, test["code"], test.get("output", "")))
+    return results
+
+
+def is_excused(skip: Result, results: list[Result], root: Path) -> bool:
+    """Tells whether one of the features that a skipped test lacks was out of reach."""
+    versions_run = {result.version for result in results
+                    if result.path == skip.path and result.code not in SKIPPED_CODES}
+    for feature in skip.missing_features():
+        if feature in MACHINE_FEATURES and not (root / MACHINE_FEATURES[feature]).exists():
+            return True
+        if VERSION_FEATURES.get(feature) in versions_run:
+            return True
+    return False
+
+
+def describe(skip: Result) -> str:
+    features = ", ".join(skip.missing_features())
+    reason = f"it lacks {features}" if features else skip.output.strip() or "lit did not start it"
+    return f"error: {skip.path} was skipped on LLVM {skip.version}, but could have run: {reason}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--strict", action="store_true", help="fail on a needless skip")
+    parser.add_argument("--root", type=Path, default=Path("/"),
+                        help="the folder in which to look for the GPU and the CUDA toolkit")
+    arguments = parser.parse_args()
+
+    results = read_results(arguments.file)
+    passed = sum(result.code in PASSED_CODES for result in results)
+    skipped = 0
+    for skip in (result for result in results if result.code in SKIPPED_CODES):
+        if not arguments.strict or is_excused(skip, results, arguments.root):
+            skipped += 1
+        else:
+            print(describe(skip))
+    failed = len(results) - passed - skipped
+    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
