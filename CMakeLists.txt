@@ -17,6 +17,7 @@ find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH R
 
 option(CYGNET_WERROR "Treat compiler warnings as errors" OFF)
 option(CYGNET_BUILD_TESTS "Configure the lit suites" ON)
+option(CYGNET_UNITY_BUILD "Compile each target as one translation unit" ON)
 
 # The build tree has the layout of an installed prefix, so both work alike.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -32,6 +33,12 @@ if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()
 
+# Parsing LLVM's headers is most of the build, and a unity build does it once for each target.
+# It also lets the compiler inline across the runtime's files. Every target inherits these two
+# settings, so none sets UNITY_BUILD itself.
+set(CMAKE_UNITY_BUILD ${CYGNET_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # LLVM's headers, but none of its libraries: plugins get those from their host.
 add_library(CygnetLLVMHeaders INTERFACE)
 separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
@@ -41,7 +48,8 @@ if(NOT LLVM_ENABLE_ASSERTIONS)
   target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
 endif()
 
-# Programs link LLVM statically, to start fast, where its dependencies allow.
+# Programs start faster with LLVM linked statically. That needs the development files of the
+# compression libraries that LLVM was built with; without them, programs link the shared LLVM.
 if(LLVM_LINK_LLVM_DYLIB AND ((LLVM_ENABLE_ZSTD AND NOT TARGET zstd::libzstd_shared) OR
                              (LLVM_ENABLE_ZLIB AND NOT TARGET ZLIB::ZLIB)))
   set(CYGNET_LLVM_LIBRARIES LLVM)
@@ -49,10 +57,9 @@ else()
   llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES Demangle Object Remarks Support Symbolize)
 endif()
 
-# Parsing LLVM's headers is most of the build, so each library does it once.
+# Defines a static library that uses LLVM's headers.
 function(cygnet_add_library name)
   add_library(${name} STATIC ${ARGN})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PUBLIC CygnetLLVMHeaders)
 endfunction()
 

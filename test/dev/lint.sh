@@ -1,7 +1,7 @@
 # Part of ./dev: the linters.
 # shellcheck shell=bash
 
-# The files that match, new ones included, separated by NULs.
+# files PATTERN...: prints the matching files, tracked by Git or new, separated by NULs.
 files() {
   local file
   git ls-files -z --cached --others --exclude-standard -- "$@" |
@@ -14,7 +14,7 @@ lint_format() {
   files '*.c' '*.cpp' '*.h' '*.cu' '*.hip' | xargs -0 clang-format-19 --dry-run -Werror
 }
 
-# tidy_files PATTERN... -- FLAG...: for sources that the build does not compile.
+# tidy_files PATTERN... -- FLAG...: runs clang-tidy on sources that CMake has no command for.
 tidy_files() {
   local patterns=()
   while [[ $1 != -- ]]; do
@@ -24,7 +24,7 @@ tidy_files() {
   files "${patterns[@]}" | xargs -0 -P "${jobs:?}" -I{} clang-tidy-19 --quiet {} "$@"
 }
 
-# Checking the unity sources parses LLVM's headers once for each library.
+# clang-tidy checks the unity sources, so that it parses LLVM's headers once for each target.
 lint_tidy() {
   local status=0
   {
@@ -37,6 +37,17 @@ lint_tidy() {
       status=1
     return $status
   } 2>&1 | sed -uE '/^[0-9]+ warnings? .*generated|^\[ *[0-9]+\/[0-9]+\]|^Running clang-tidy|^$/d'
+}
+
+lint_includes() {
+  python3 test/dev/check_includes.py
+}
+
+lint_syntax() {
+  local folder=$build_root/syntax
+  configure 19 "$folder" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DCYGNET_UNITY_BUILD=OFF &&
+    python3 test/dev/check_syntax.py --jobs "$jobs" . "$folder"
 }
 
 lint_shell() {
@@ -53,7 +64,7 @@ lint_python() {
 
 run_linters() {
   local linter failed=()
-  (($#)) || set -- format shell python tidy
+  (($#)) || set -- format shell python includes syntax tidy
   install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
     libclang-rt-19-dev libgtest-dev
   configure 19 "$build_root/19"

@@ -1,0 +1,121 @@
+"""check_includes.py [ROOT]: checks that the sources' includes keep to the layers below."""
+
+import graphlib
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+Layers = Mapping[str, Sequence[str]]
+
+# Each layer, with the layers that it is built on. A file may include files of its own layer, of
+# those, and of all that those are built on. A layer is a folder without its subfolders. It can
+# also be one module of a folder: "llvm-passes/Compat" is Compat.h, and Compat.cpp if there is one.
+LAYERS: Layers = {
+    "runtime/include/cygnet": [],
+    "runtime/embedded": ["runtime/include/cygnet"],
+
+    "llvm-passes/Compat": [],
+    "llvm-passes/selection": [],
+    "llvm-passes/Options": ["llvm-passes/selection"],
+    "llvm-passes/facts": ["llvm-passes/Compat", "llvm-passes/selection", "runtime/include/cygnet"],
+    "llvm-passes/plan": ["llvm-passes/facts", "llvm-passes/Options"],
+    "llvm-passes/placement": ["llvm-passes/facts"],
+    "llvm-passes/emit": ["llvm-passes/plan", "llvm-passes/placement"],
+    "llvm-passes": ["llvm-passes/emit"],
+
+    "clang-plugin/Compat": ["llvm-passes"],
+    "clang-plugin/internals": ["clang-plugin/Compat"],
+    "clang-plugin": ["clang-plugin/internals"],
+
+    "runtime/host/arch": ["runtime/include/cygnet"],
+    "runtime/host/base": ["runtime/host/arch"],
+    "runtime/host/tree": ["runtime/host/base"],
+    "runtime/host/sampling": ["runtime/host/tree"],
+    "runtime/host/devices": ["runtime/host/tree"],
+    "runtime/host/output": ["runtime/host/sampling", "runtime/host/devices"],
+    "runtime/host": ["runtime/host/output"],
+    "runtime/openmp": ["runtime/host"],
+
+    "runtime/command/text": ["llvm-passes/selection", "runtime/include/cygnet"],
+    "runtime/command/profile": ["runtime/command/text"],
+    "runtime/command/report": ["runtime/command/profile"],
+    "runtime/command/export": ["runtime/command/profile"],
+    "runtime/command/page": ["runtime/command/export"],
+    "runtime/command/lists": ["runtime/command/profile"],
+    "runtime/command/subcommands": [
+        "runtime/command/report", "runtime/command/page", "runtime/command/lists"],
+    "runtime/command": ["runtime/command/subcommands"],
+}
+
+SOURCE_FOLDERS = ["clang-plugin", "llvm-passes", "runtime"]
+SOURCE_SUFFIXES = {".c", ".cpp", ".h", ".def", ".inc", ".S"}
+# The folders that some target has on its include path.
+INCLUDE_PATH = ["llvm-passes", "runtime/include", "runtime", "runtime/command", "clang-plugin"]
+INCLUDE_DIRECTIVE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
+
+
+def check_table(layers: Layers) -> Iterator[str]:
+    """Yields the table's own mistakes: a layer that has no row, and a cycle."""
+    for layer, bases in layers.items():
+        for base in bases:
+            if base not in layers:
+                yield f"error: {layer} is built on {base}, which is not in the table of layers"
+    try:
+        graphlib.TopologicalSorter(layers).prepare()
+    except graphlib.CycleError as error:
+        yield f"error: the table of layers has a cycle: {' -> '.join(reversed(error.args[1]))}"
+
+
+def usable_layers(layer: str, layers: Layers) -> set[str]:
+    return {layer}.union(*(usable_layers(base, layers) for base in layers[layer]))
+
+
+def layer_of(file: Path, layers: Layers) -> str:
+    module = str(file.with_suffix(""))
+    return module if module in layers else str(file.parent)
+
+
+def find_included_file(name: str, includer: Path, root: Path) -> Path | None:
+    """Returns the project's file that `#include "name"` means, or None for a library's."""
+    for folder in [*includer.parents, *map(Path, INCLUDE_PATH)]:
+        candidate = Path(os.path.normpath(folder / name))
+        if (root / candidate).is_file():
+            return candidate
+    return None
+
+
+def check_source(source: Path, root: Path, layers: Layers) -> Iterator[str]:
+    layer = layer_of(source, layers)
+    usable = usable_layers(layer, layers)
+    for number, line in enumerate((root / source).read_text().splitlines(), start=1):
+        directive = INCLUDE_DIRECTIVE.match(line)
+        included = find_included_file(directive[1], source, root) if directive else None
+        if included and layer_of(included, layers) not in usable:
+            yield f"{source}:{number}: error: {layer} may not include {included}"
+
+
+def check(root: Path, layers: Layers) -> list[str]:
+    """Returns a message for each mistake in the table or, if it has none, in the sources."""
+    if errors := list(check_table(layers)):
+        return errors
+    sources = sorted(file.relative_to(root) for folder in SOURCE_FOLDERS
+                     for file in (root / folder).rglob("*") if file.suffix in SOURCE_SUFFIXES)
+    for folder in sorted({layer_of(source, layers) for source in sources} - layers.keys()):
+        errors.append(f"{folder}: error: this folder has sources, but is not a layer")
+    for source in sources:
+        if layer_of(source, layers) in layers:
+            errors += check_source(source, root, layers)
+    return errors
+
+
+def main() -> int:
+    errors = check(Path(sys.argv[1] if len(sys.argv) > 1 else "."), LAYERS)
+    if errors:
+        print(*errors, "note: the table of layers is in test/dev/check_includes.py", sep="\n")
+    return 1 if errors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
