@@ -1,7 +1,8 @@
 """Runs a program that includes trace.h and prints its hooks, a line per thread.
 
 `main(f g(h))` means that main called f, then g, which called h. An exit that
-does not match its enter, or a frame left open, is an error.
+does not match its enter, a frame left open, and a run with no event at all are
+errors.
 """
 
 import re
@@ -10,6 +11,7 @@ import sys
 
 
 def symbols(program):
+    """Maps offsets from the start of the program to names without parameters."""
     listing = subprocess.check_output(["llvm-nm", "-C", "--defined-only", program], text=True)
     names, start = {}, 0
     for line in listing.splitlines():
@@ -40,6 +42,8 @@ def main():
     for line in lines.values():
         print("events:", line.replace("()", "").replace("( ", "(").strip())
     print("threads:", len(lines))
+    if not lines:
+        sys.exit("no hook was called")
     if any(stacks.values()):
         sys.exit("frames were left open")
 

@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// A QUIET function has no events, and an OUT function stays out of line.
 #define QUIET __attribute__((no_instrument_function))
 #define OUT __attribute__((noinline))
 
@@ -16,7 +17,7 @@ QUIET static void printEvent(char Kind, void *Function) {
   int Size =
       snprintf(Line, sizeof Line, "@ %c %ld %ld\n", Kind, syscall(SYS_gettid),
                (char *)Function - __executable_start);
-  // Unlike write, this is no cancellation point.
+  // A raw system call is used, because write() is a cancellation point.
   syscall(SYS_write, 1, Line, Size);
 }
 QUIET void __cyg_profile_func_enter(void *Function, void *Site) {

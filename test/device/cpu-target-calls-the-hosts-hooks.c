@@ -3,13 +3,15 @@
 
 // REQUIRES: libomptarget
 // RUN: echo 'function:skipped=skip' > %t.list
-// RUN: for level in -O0 -O2; do clang %{hooks} %{cpu-offload} $level -rdynamic -fprofile-list=%t.list %s -o %t && \
-// RUN:   env OMP_TARGET_OFFLOAD=mandatory %{events} %t | FileCheck %s || exit 1; done
-// RUN: clang %{hooks} %{cpu-offload} %{arg}device=off -rdynamic %s -o %t
+// DEFINE: %{compile} = clang %{hooks} %{cpu-offload} -rdynamic %s -o %t
+// DEFINE: %{check} = env OMP_TARGET_OFFLOAD=mandatory %{events} %t | FileCheck %s
+// RUN: %{compile} -O0 -fprofile-list=%t.list && %{check}
+// RUN: %{compile} -O2 -fprofile-list=%t.list && %{check}
+// RUN: %{compile} %{arg}device=off
 // RUN: %{events} %t | FileCheck %s --check-prefix=OFF
 
-// The device's image is a library of its own, whose addresses have no names
-// here.
+// The device's image is a library of its own. events.py cannot name addresses
+// in it, and prints `?` for the region and for the device's copy of onDevice.
 // CHECK: events: main(?(?) onDevice){{$}}
 // OFF: events: main(skipped(onDevice)){{$}}
 

@@ -3,8 +3,10 @@
 
 // REQUIRES: cuda
 // DEFINE: %{cuda-clang} = clang++ --offload-arch=sm_90 -Wno-unknown-cuda-version %s
-// RUN: for flags in '%{hooks}' '%{late-hooks} -O2' '%{hooks} -O2 %{arg}device=hooks'; do \
-// RUN:   %{cuda-clang} $flags -Werror -L%{cuda} -l:libcudart.so.13 -o %t || exit 1; done
+// DEFINE: %{link} = %{cuda-clang} -Werror -L%{cuda} -l:libcudart.so.13 -o %t
+// RUN: %{link} %{hooks}
+// RUN: %{link} %{late-hooks} -O2
+// RUN: %{link} %{hooks} -O2 %{arg}device=hooks
 // RUN: %{cuda-clang} %{hooks} --offload-device-only -S -o - -Rpass=cygnet -fno-caret-diagnostics \
 // RUN:   2> %t.log | FileCheck %s --check-prefix=PTX
 // RUN: FileCheck %s --implicit-check-not=remark < %t.log

@@ -1,9 +1,11 @@
-// HIP device code links with lld, before and after inlining. A hook that is
-// inline or has a C++ symbol is not silently passed over.
+// HIP device code links with lld, with hooks before or after inlining. A user's
+// inline hook is called, and a hook with a C++ symbol gets a warning.
 
 // DEFINE: %{hip-clang} = clang++ --offload-arch=gfx90a -nogpuinc -nogpulib --offload-device-only %s
-// RUN: for flags in '%{hooks}' '%{hooks} -O2' '%{late-hooks} -O2' '%{late-hooks} -O2 -DOWN=extern -w'; do \
-// RUN:   %{hip-clang} $flags -c -o %t || exit 1; done
+// RUN: %{hip-clang} %{hooks} -c -o %t
+// RUN: %{hip-clang} %{hooks} -O2 -c -o %t
+// RUN: %{hip-clang} %{late-hooks} -O2 -c -o %t
+// RUN: %{hip-clang} %{late-hooks} -O2 -DOWN=extern -w -c -o %t
 // RUN: %{hip-clang} %{hooks} -S -emit-llvm -o - | FileCheck %s --check-prefix=STUB
 // RUN: %{hip-clang} %{late-hooks} -O2 -DOWN=inline -S -o - | FileCheck %s --check-prefix=OWN
 // RUN: %{hip-clang} %{hooks} -DMANGLED -c -o %t 2>&1 | FileCheck %s --check-prefix=MANGLED

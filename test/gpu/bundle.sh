@@ -27,7 +27,7 @@ else
   "$clang" "$@" -fopenmp "$inputs/counted-main.c" "$inputs/counted-library.c"
 fi
 
-# Every library but the C and C++ ones goes along.
+# The folder gets a copy of each shared library, except the system's C and C++ ones.
 ldd "$out/app" "$build/bin/cygnet" | awk '$2 == "=>" { print $3 }' | sort -u |
   grep -Ev '/lib(c|m|gcc_s|stdc\+\+)\.so' | xargs -I{} cp -L {} "$out/lib"
 cp "$build/bin/cygnet" "$here/Inputs/check.sh" "$out"

@@ -2,8 +2,12 @@
 // follows the function that it is written in.
 
 // REQUIRES: openmp
-// RUN: for flags in -O0 '-O0 -g' -O2 '-O2 -g'; do clang %{hooks} %{openmp} $flags %s -o %t && \
-// RUN:   %{events} %t | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang %{hooks} %{openmp} %s -o %t
+// DEFINE: %{check} = %{events} %t | FileCheck %s
+// RUN: %{compile} -O0 && %{check}
+// RUN: %{compile} -O0 -g && %{check}
+// RUN: %{compile} -O2 && %{check}
+// RUN: %{compile} -O2 -g && %{check}
 
 // CHECK: events: main(work sweep([[REGION:sweep.omp_outlined[_a-z]*]](work)) spawn({{[^ ]*omp_outlined[^ (]*}}(work))){{$}}
 // CHECK: events: [[REGION]](work){{$}}

@@ -1,8 +1,11 @@
 // pthread_exit and cancellation unwind C frames that have -fexceptions, with no
 // need for a C++ library.
 
-// RUN: for flags in '%{hooks}' '%{late-hooks} -O2' '%{hooks} -O2 %{arg}guard'; do \
-// RUN:   clang $flags -fexceptions %s -o %t && %{events} %t | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang -fexceptions %s -o %t
+// DEFINE: %{check} = %{events} %t | FileCheck %s
+// RUN: %{compile} %{hooks} && %{check}
+// RUN: %{compile} %{late-hooks} -O2 && %{check}
+// RUN: %{compile} %{hooks} -O2 %{arg}guard && %{check}
 
 // CHECK: events: leaver(leave){{$}}
 // CHECK: events: waiter(waitForever){{$}}

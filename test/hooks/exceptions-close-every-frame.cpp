@@ -1,22 +1,27 @@
 // Each frame that an exception leaves gets its exit, before the handler runs.
 
-// RUN: for flags in '%{hooks}' '%{hooks} -O2' '%{late-hooks} -O2' '%{hooks} -O2 -g %{arg}guard'; do \
-// RUN:   clang++ $flags %s -o %t && %{events} %t | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang++ %s -o %t
+// DEFINE: %{check} = %{events} %t | FileCheck %s
+// RUN: %{compile} %{hooks} && %{check}
+// RUN: %{compile} %{hooks} -O2 && %{check}
+// RUN: %{compile} %{late-hooks} -O2 && %{check}
+// RUN: %{compile} %{hooks} -O2 -g %{arg}guard && %{check}
 
 // CHECK: events: main(outer(wrongCatch(cleansUp(thrower Local::~Local)) handler) rethrows(hop thrower) inLibrary){{$}}
 
 #include "trace.h"
 #include <new>
 
-static volatile int One = 1;
+// The optimiser cannot know that this is always 1.
+static volatile int Opaque = 1;
 static void *volatile Kept;
 
 struct Local {
-  OUT ~Local() { One = 1; }
+  OUT ~Local() { Opaque = 1; }
 };
-OUT void handler() { One = 1; }
+OUT void handler() { Opaque = 1; }
 OUT int thrower(int Value) {
-  if (One)
+  if (Opaque)
     throw Value;
   return 0;
 }
@@ -46,7 +51,7 @@ OUT void rethrows() {
     throw;
   }
 }
-OUT void inLibrary() { Kept = operator new(~0UL >> One); }
+OUT void inLibrary() { Kept = operator new(~0UL >> Opaque); }
 
 int main() {
   outer();

@@ -4,9 +4,10 @@
 ! RUN: %{scratch}
 ! RUN: printf 'function:Mesh::Refine=skip\nfunction:LEGACY=skip\n' > app.list
 ! RUN: clang -x c -c %{inputs}/trace.h -o trace.o
-! RUN: for level in -O0 -O2; do \
-! RUN:   %{flang} $level %{flang-plugin} -mllvm -cygnet=list=app.list %s trace.o -o app && \
-! RUN:   %{events} ./app | FileCheck %s || exit 1; done
+! DEFINE: %{compile} = %{flang} %{flang-plugin} -mllvm -cygnet=list=app.list %s trace.o -o app
+! DEFINE: %{check} = %{events} ./app | FileCheck %s
+! RUN: %{compile} -O0 && %{check}
+! RUN: %{compile} -O2 && %{check}
 ! CHECK: events: _QQmain(_QMmeshPsolve(_QMmeshFsolvePinner)){{$}}
 
 ! RUN: %{flang} -g %{flang-plugin} -mllvm -cygnet=profile %s -L%{build}/lib -lcygnet \
@@ -14,10 +15,10 @@
 ! RUN: ./app && %{paths} . | FileCheck %s --check-prefix=PROFILE
 ! RUN: %{flang} -O2 %{flang-plugin} -mllvm -cygnet=profile %s -L%{build}/lib -lcygnet \
 ! RUN:   -Wl,-rpath,%{build}/lib -o app
-! RUN: rm *.cygprof && ./app && %{paths} . | grep '^main 1'
-! PROFILE-DAG: ;mesh::solve;mesh::refine 2
-! PROFILE-DAG: ;mesh::solve;mesh::solve::inner 1
-! PROFILE-DAG: {{^(demo|main)}};legacy 1
+! RUN: rm *.cygprof && ./app && %{paths} . | grep -x 'main 1'
+! PROFILE-DAG: ;mesh::solve;mesh::refine 2{{$}}
+! PROFILE-DAG: ;mesh::solve;mesh::solve::inner 1{{$}}
+! PROFILE-DAG: {{^(demo|main)}};legacy 1{{$}}
 
 module mesh
 contains

@@ -1,5 +1,5 @@
-// A function that has no copy, or is valid only once inlined, is reported under
-// a stand-in's address.
+// A function that has no out-of-line copy, or compiles only once inlined, is
+// reported under the address of an empty function named SYMBOL.inline.
 
 // RUN: clang %{hooks} -O2 -D_FORTIFY_SOURCE=2 %s -o %t
 // RUN: %{events} %t | FileCheck %s
@@ -20,8 +20,8 @@ inline int clamp(int Value) {
   return Value > 255 ? 255 : Value;
 }
 
-static inline __attribute__((always_inline)) int shift(int Value, int By) {
-  __asm__("shll %1, %0" : "+r"(Value) : "i"(By));
+static inline __attribute__((always_inline)) int shift(int Value, int Bits) {
+  __asm__("shll %1, %0" : "+r"(Value) : "i"(Bits));
   return Value;
 }
 
@@ -32,12 +32,12 @@ static inline int checked(int Size) {
   return Size;
 }
 
-static inline int hinted(int By) {
-  __asm__("" : : "n"(By));
-  return By;
+static inline int hinted(int Bits) {
+  __asm__("" : : "n"(Bits));
+  return Bits;
 }
 
-static int wrapper(int By) { return hinted(By); }
+static int wrapper(int Bits) { return hinted(Bits); }
 
 void badSize(void);
 static inline int sized(int Size) {

@@ -2,15 +2,17 @@
 // and -finstrument-function-entry-bare is filtered like the other hooks.
 
 // RUN: echo 'function:named=allow' > %t.list
-// RUN: for flags in '%{hooks}' '%{hooks} -O2' '%{late-hooks} -O2'; do \
-// RUN:   clang $flags %{arg}min-size=100 -fprofile-list=%t.list %s -o %t && \
-// RUN:   %{events} %t | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang -fprofile-list=%t.list %s -o %t %{arg}min-size=100
+// DEFINE: %{check} = %{events} %t | FileCheck %s
+// RUN: %{compile} %{hooks} && %{check}
+// RUN: %{compile} %{hooks} -O2 && %{check}
+// RUN: %{compile} %{late-hooks} -O2 && %{check}
 // CHECK: events: named loops{{$}}
 
 // RUN: echo 'fun:named' > %t.list
 // RUN: clang -fplugin=%{plugin} -I%{inputs} -finstrument-function-entry-bare -O2 \
 // RUN:   -fprofile-list=%t.list %s -o %t && %t | FileCheck %s --check-prefix=BARE
-// BARE: bare calls: 1
+// BARE: bare calls: 1{{$}}
 
 #include "trace.h"
 

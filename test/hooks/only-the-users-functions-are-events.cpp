@@ -1,11 +1,17 @@
-// Thunks, invokers, inherited constructors, variants, implicit members and
-// initialisers are glue, at every level. An empty destructor is not.
+// Functions that the compiler made are no events at any optimisation level:
+// thunks, lambda invokers, inherited constructors, forwarding variants,
+// implicit members and initialisers. A user's empty destructor is an event.
 
-// RUN: for level in -O0 -O2; do clang++ -std=c++20 %{hooks} %{arg}skip-system-headers $level %s -o %t && \
-// RUN:   %{events} %t | FileCheck %s || exit 1; done
-// RUN: clang++ -std=c++20 %{hooks} %s -o %t && %{events} %t > /dev/null
+// DEFINE: %{compile} = clang++ -std=c++20 %{hooks} %s -o %t
+// DEFINE: %{check} = %{events} %t | FileCheck %s
+// RUN: %{compile} %{arg}skip-system-headers -O0 && %{check}
+// RUN: %{compile} %{arg}skip-system-headers -O2 && %{check}
 
 // CHECK: events: Handle::Handle main(Pipe::write Pipe::~Pipe(Writer::~Writer) main::$_0::operator Handle::Handle Leaf::~Leaf(Writer::~Writer) Twig::~Twig(Writer::~Writer) Shared::Shared Node::Node(Node::Node)){{$}}
+
+// The events still balance when the functions of system headers are among them.
+// RUN: %{compile} && %{events} %t | FileCheck %s --check-prefix=SYSTEM
+// SYSTEM: events: Handle::Handle main(Pipe::write {{.*}}std::
 
 #include "trace.h"
 #include <string>
@@ -49,9 +55,9 @@ struct Node {
 Handle Global(0);
 
 int main() {
-  Writer *volatile Second = new Pipe;
-  Second->write();
-  delete Second;
+  Writer *volatile SecondBase = new Pipe;
+  SecondBase->write();
+  delete SecondBase;
   void (*volatile Lambda)() = [] {};
   Lambda();
   File Inherited(1);

@@ -1,9 +1,12 @@
-// Nothing that an ifunc resolver or a hook calls calls a hook, yet the same
-// functions are reported when others call them.
+// A function has no events while an ifunc resolver or a hook is calling it. The
+// same function has events when other code calls it.
 
-// RUN: for flags in '%{hooks}' '%{late-hooks} -O2' '%{hooks} -O2 -flto -fuse-ld=lld' \
-// RUN:     '%{late-hooks} -O2 -flto -fuse-ld=lld'; do clang $flags -static %s -o %t && \
-// RUN:   %t | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang -static %s -o %t
+// DEFINE: %{check} = %t | FileCheck %s --match-full-lines
+// RUN: %{compile} %{hooks} && %{check}
+// RUN: %{compile} %{late-hooks} -O2 && %{check}
+// RUN: %{compile} %{hooks} -O2 -flto -fuse-ld=lld && %{check}
+// RUN: %{compile} %{late-hooks} -O2 -flto -fuse-ld=lld && %{check}
 
 // CHECK: enters=4 exits=4 difference=42
 
@@ -12,14 +15,16 @@
 
 #define OUT __attribute__((noinline))
 
-// A resolver runs before there is any TLS.
+// A resolver runs before TLS is set up, so a hook called from one would crash.
 static __thread volatile int Enters, Exits;
 static volatile int Fancy;
 
 OUT int next(int Value) { return Value + 1 + Fancy; }
-void __cyg_profile_func_enter(void *F, void *S) { Enters = next(Enters); }
+void __cyg_profile_func_enter(void *Function, void *Site) {
+  Enters = next(Enters);
+}
 static int compare(const void *A, const void *B) { return Fancy; }
-void __cyg_profile_func_exit(void *F, void *S) {
+void __cyg_profile_func_exit(void *Function, void *Site) {
   qsort((char[2]){0}, 2, 1, compare);
   Exits = next(Exits);
 }

@@ -8,8 +8,8 @@
 // RUN: ./app && llvm-profdata merge default.profraw -o app.profdata
 // RUN: llvm-cov export -format=lcov -instr-profile=app.profdata app | FileCheck %s --implicit-check-not=left
 
-// CHECK-DAG: FNDA:3,kept
-// CHECK-DAG: FNDA:1,main
+// CHECK-DAG: FNDA:3,kept{{$}}
+// CHECK-DAG: FNDA:1,main{{$}}
 
 int kept(int N) { return N; }
 static int leftOut(int N) { return N > 0 && kept(N); }

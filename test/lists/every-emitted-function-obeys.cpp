@@ -4,13 +4,21 @@
 
 // RUN: echo 'function:*=forbid' > %t.all
 // RUN: printf '!fun:Pipe::*\n!fun:twice\n!fun:use\n!fun:use::*\n!fun:kernel\n!fun:*er::*\n!fun:__clang*\n' > %t.named
-// RUN: for list in %t.all %t.named; do for kind in -fprofile-generate -fprofile-instr-generate; do \
-// RUN:   clang++ %{hooks} $kind -fprofile-list=$list -fopenmp -funique-internal-linkage-names \
-// RUN:     -S -emit-llvm %s -o - | FileCheck %s --implicit-check-not=@__profc --implicit-check-not=@__cyg \
-// RUN:   || exit 1; done; done
+// DEFINE: %{emit-ir} = clang++ %{hooks} -fopenmp -funique-internal-linkage-names -S -emit-llvm %s -o -
+// DEFINE: %{check} = FileCheck %s --implicit-check-not=@__profc --implicit-check-not=@__cyg
+// RUN: %{emit-ir} -fprofile-generate -fprofile-list=%t.all | %{check}
+// RUN: %{emit-ir} -fprofile-instr-generate -fprofile-list=%t.all | %{check}
+// RUN: %{emit-ir} -fprofile-generate -fprofile-list=%t.named | %{check}
+// RUN: %{emit-ir} -fprofile-instr-generate -fprofile-list=%t.named | %{check}
+// CHECK: noprofile
+
 // RUN: clang++ %{hooks} -fprofile-list=%t.all -S -emit-llvm %s -o - | not grep noprofile
 
-// CHECK: noprofile
+// With no list, the same command gives both counters and hooks.
+// RUN: %{emit-ir} -fprofile-generate | FileCheck %s --check-prefix=UNLISTED
+// RUN: %{emit-ir} -fprofile-instr-generate | FileCheck %s --check-prefix=UNLISTED
+// UNLISTED: @__profc
+// UNLISTED: call void @__cyg_profile_func_enter
 
 struct Reader {
   virtual void read() {}
@@ -24,8 +32,8 @@ struct Pipe : Reader, Writer {
 template <typename Number> static Number twice(Number N) { return N + N; }
 __attribute__((target_clones("avx2", "default"))) void kernel() {}
 
-void use(Pipe &First) {
-  Pipe Copy = First;
+void use(Pipe &Original) {
+  Pipe Copy = Original;
   [] { twice(1); }();
 #pragma omp parallel
 #pragma omp task

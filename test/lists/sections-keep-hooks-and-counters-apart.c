@@ -12,12 +12,12 @@
 // RECORD: Pass: cygnet
 // RECORD: Reason: '''function:first=skip'' at app.list:4'
 
-// CHECK-DAG: .c:[[@LINE+2]]:{{.*}}'first' gets no PGO counters: 'function:first=skip' at app.list:4
-// CHECK-DAG: .c:[[@LINE+1]]:{{.*}}'first' gets hooks: 'fun:first' at app.list:2
+// CHECK-DAG: .c:[[@LINE+2]]:{{.*}}'first' gets no PGO counters: 'function:first=skip' at app.list:4 [
+// CHECK-DAG: .c:[[@LINE+1]]:{{.*}}'first' gets hooks: 'fun:first' at app.list:2 [
 void first(void) {}
 
 // CHECK-DAG: 'second' gets PGO counters: no rule matches, and the default is 'allow'
-// CHECK-DAG: 'second' gets no hooks: no rule matches, and the default is 'forbid' because of 'fun:first' at app.list:2
+// CHECK-DAG: 'second' gets no hooks: no rule matches, and the default is 'forbid' because of 'fun:first' at app.list:2 [
 void second(void) {}
 
 // CHECK-DAG: 'bare' gets no PGO counters: it is naked

@@ -23,7 +23,8 @@ static bool HasStarted, HasUnloaded;
 static Extent Grid, Block;
 constexpr int InvalidSymbol = 13, Unloading = 4;
 
-static int enter() {
+// Starts the runtime on first use, as CUDA does, and gives a call's status.
+static int beginCall() {
   if (!HasStarted)
     std::atexit([] { HasUnloaded = true; });
   HasStarted = true;
@@ -47,26 +48,26 @@ int __cudaPushCallConfiguration(Extent NewGrid, Extent NewBlock) {
 int __cudaPopCallConfiguration() { return 0; }
 int cudaLaunchKernel() {
   Table.Calls += Grid.X * Block.X;
-  return enter();
+  return beginCall();
 }
 int cudaDeviceReset() {
   Table.Calls = 0;
-  return enter();
+  return beginCall();
 }
-int cudaMalloc() { return enter(); }
-int cudaGetLastError() { return enter(); }
-int cudaDeviceSynchronize() { return enter(); }
-int cudaSetDevice(int) { return enter(); }
+int cudaMalloc() { return beginCall(); }
+int cudaGetLastError() { return beginCall(); }
+int cudaDeviceSynchronize() { return beginCall(); }
+int cudaSetDevice(int) { return beginCall(); }
 int cudaGetDevice(int *Device) {
   *Device = 0;
-  return enter();
+  return beginCall();
 }
-int cudaMemcpyFromSymbol(void **To, const void *Symbol) {
-  *To = &Table;
-  return Symbol == Registered ? enter() : InvalidSymbol;
+int cudaMemcpyFromSymbol(void **Destination, const void *Symbol) {
+  *Destination = &Table;
+  return Symbol == Registered ? beginCall() : InvalidSymbol;
 }
-int cudaMemcpy(void *To, const void *From, size_t Bytes) {
-  std::memcpy(To, From, Bytes);
-  return enter();
+int cudaMemcpy(void *Destination, const void *Source, size_t Bytes) {
+  std::memcpy(Destination, Source, Bytes);
+  return beginCall();
 }
 }

@@ -54,6 +54,11 @@ def main():
     Path("lib/util.h").write_text("".join(f"void {name}(void) {{}}\n" for name in NAMES[-2:]))
     Path("main.c").write_text(
         "#include <util.h>\n" + "".join(f"void {name}(void) {{}}\n" for name in NAMES[:-2]))
+    # Agreement would prove nothing if the plugin were idle. Only Cygnet reads this rule as meant.
+    Path("blank.list").write_text("function: alpha=skip\n")
+    flags = [COUNTERS[0], "-fprofile-list=blank.list"]
+    assert attributes(flags) != attributes([*flags, "-load", sys.argv[1]]), "the plugin is idle"
+
     rng = random.Random(2024)
     outcomes = set()
     for _ in range(500):
@@ -62,8 +67,8 @@ def main():
         for number, text in enumerate(texts):
             Path(f"{number}.list").write_text(text)
             flags.append(f"-fprofile-list={number}.list")
-        stock, ours = attributes(flags), attributes([*flags, "-load", sys.argv[1]])
-        assert len(stock) == len(NAMES) and stock == ours, (flags, texts, stock, ours)
+        stock, cygnet = attributes(flags), attributes([*flags, "-load", sys.argv[1]])
+        assert len(stock) == len(NAMES) and stock == cygnet, (flags, texts, stock, cygnet)
         outcomes.add(str(stock))
     print("500 compiles agree, with", len(outcomes), "different outcomes")
 

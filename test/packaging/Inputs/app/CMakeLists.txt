@@ -20,4 +20,5 @@ cygnet_instrument(hooked LIST app.list OPTIONS guard exclude-function-list=main,
 
 add_executable(plain main.c squares.cpp)
 
-add_custom_target(report COMMAND profiled COMMAND Cygnet::cygnet report --tree)
+add_custom_target(paths
+  COMMAND profiled COMMAND Cygnet::cygnet export --format=folded --weight=calls)
