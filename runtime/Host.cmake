@@ -58,10 +58,8 @@ set(openmp_sources
 add_library(cygnet-runtime SHARED ${host_sources})
 add_library(cygnet-runtime-static STATIC ${host_sources})
 foreach(library cygnet-runtime cygnet-runtime-static)
-  # One translation unit lets the compiler inline across the slow paths.
   set_target_properties(${library} PROPERTIES
-    OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   target_include_directories(${library} PRIVATE . include)
   target_compile_options(${library} PRIVATE
     -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing

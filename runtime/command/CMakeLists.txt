@@ -33,6 +33,7 @@ cygnet_add_library(CygnetCommand
   profile/ProcessTree.cpp
   profile/Profile.cpp
   profile/Reader.cpp
+  profile/RecursionLimit.cpp
   profile/RootScaling.cpp
   profile/TimePlacement.cpp
   report/Columns.cpp

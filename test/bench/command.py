@@ -34,7 +34,7 @@ def suggested_lists(session: Session) -> None:
             option = f"{OPTION}list={write_if_changed(tools.cache / f'{program.name}.list', rules)}"
             programs.overhead(program, "with the list", 1.05, option)
 
-            functions.sort(key=lambda function: -function["self_ns"])
+            functions.sort(key=lambda function: -function["self_cpu_ns"])
             with session.recorded(program.command(*tools.profile, option)) as profile:
                 kept = {function["symbol"] for function in session.export(profile)["functions"]}
             lost = sum(function["symbol"] not in kept for function in functions[:5])

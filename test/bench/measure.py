@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -68,3 +69,33 @@ def interleave(commands: Mapping[str, Command], rounds: int) -> dict[str, Runs]:
             name = names[(first + offset) % len(names)]
             results[name].add(commands[name])
     return results
+
+
+def cpu_seconds(command: Command, core: int | None = None) -> float:
+    """The user and system time of one run, with all its threads."""
+    pinning = [] if core is None else ["taskset", "-c", str(core)]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        child = subprocess.Popen([*pinning, *map(str, command.words)], cwd=folder,
+                                 env={**os.environ, **command.env}, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise Failed(f"{command.words[0]} exited with {child.returncode}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:
+    """Loops both on one core at the same time, so that each swing in speed hits both alike."""
+    core, end = max(os.sched_getaffinity(0)), time.monotonic() + seconds
+
+    def mean_seconds(command: Command) -> float:
+        times = [cpu_seconds(command, core)]
+        while time.monotonic() < end:
+            times.append(cpu_seconds(command, core))
+        # The last run may have had the core to itself.
+        whole = times[:-1] or times
+        return sum(whole) / len(whole)
+
+    with ThreadPoolExecutor(2) as pool:
+        measured_mean, plain_mean = pool.map(mean_seconds, [measured, plain])
+    return measured_mean / plain_mean

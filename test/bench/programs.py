@@ -93,6 +93,23 @@ def lua_memory(session: Session) -> None:
     session.figure("growth of that count", taken[10] - taken[1], "MB", 1)
 
 
+def recursion(session: Session) -> None:
+    """paths of recursive programs, against those left if each cycle goes back to its start"""
+    parser = Program(session, "parser", [WORKLOADS / "parser.c"], [], 2000)
+    for program in lua(session), parser:
+        with session.recorded(program.command(*session.tools.profile, length=0.3)) as profile:
+            paths = session.export(profile)["paths"]
+        shortest: list[tuple[int, ...]] = []
+        for path in paths:
+            above = () if path["parent"] is None else shortest[path["parent"]]
+            function = path["function"]
+            shortest.append((*above[:above.index(function) if function in above else None],
+                             function))
+        session.figure(f"{program.name}: paths", len(paths), "")
+        session.figure(f"{program.name}: against the fewest", len(paths) / len(set(shortest)),
+                       "x", 2)
+
+
 def roots(session: Session) -> None:
     """a JSON request loop with a context root, against its plain build"""
     tools = session.tools

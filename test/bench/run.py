@@ -10,6 +10,7 @@ import compiling
 import device
 import openmp
 import programs
+import timing
 from session import Session
 from toolchain import Toolchain
 
@@ -18,6 +19,14 @@ BENCHMARKS = {
     "lists": compiling.long_lists,
     "hooks": calls.hook_cost,
     "call": calls.probe_cost,
+    "shares": timing.shares,
+    "timer": timing.timer_shares,
+    "system": timing.system_time,
+    "waits": timing.work_and_waiting,
+    "threads": timing.thread_times,
+    "sleeping": timing.sleeping,
+    "runtime": timing.runtime_alone,
+    "recursion": programs.recursion,
     "lua": programs.lua_overhead,
     "json": programs.json_overhead,
     "peers": programs.peer_overheads,

@@ -40,7 +40,8 @@ LAYERS: Layers = {
 
     "runtime/command/text": ["llvm-passes/selection", "runtime/include/cygnet"],
     "runtime/command/profile": ["runtime/command/text"],
-    "runtime/command/report": ["runtime/command/profile"],
+    "runtime/command/lines": ["runtime/command/profile"],
+    "runtime/command/report": ["runtime/command/lines"],
     "runtime/command/export": ["runtime/command/profile"],
     "runtime/command/page": ["runtime/command/export"],
     "runtime/command/lists": ["runtime/command/profile"],

@@ -18,6 +18,5 @@ foreach(tests selection-tests runtime-tests)
   target_link_libraries(${tests} PRIVATE GTest::gtest_main)
   target_compile_options(${tests} PRIVATE -O1)
   set_target_properties(${tests} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
-    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

@@ -23,16 +23,23 @@ public:
   SourceLines finish() &&;
 
 private:
-  /// What tells one row from another: File, Line, and the rest of a LineTime.
-  using RowKey = std::tuple<std::string, uint32_t, std::string, std::string>;
+  /// The file, what follows its name in Place, Function and InlinedInto.
+  using RowKey = std::tuple<std::string, std::string, std::string, std::string>;
 
   void add(RowKey Key, SiteId Site, const Metrics &Time);
+  std::optional<DIInliningInfo> symbolize(const ModuleFile &File,
+                                          uint64_t Offset) {
+    return expectedToOptional(Symbolizer.symbolizeInlinedCode(
+        File.Path, {Offset, object::SectionedAddress::UndefSection}));
+  }
   std::optional<ModuleFile> open(const ModuleInfo &Module);
   bool isProgram(const ModuleInfo &Module) const;
+  std::string lineSuffix(const ModuleFile &File, uint64_t Offset,
+                         const DILineInfo &Frame);
 
   const Profile &Run;
   ArrayRef<std::string> DebugFolders;
-  symbolize::LLVMSymbolizer Symbolizer;
+  llvm::symbolize::LLVMSymbolizer Symbolizer;
   std::map<RowKey, LineTime> Rows;
   std::vector<std::string> Problems;
 };
@@ -85,6 +92,24 @@ std::optional<ModuleFile> LineFinder::open(const ModuleInfo &Module) {
   return std::nullopt;
 }
 
+/// Code that the optimiser merged from several lines has line 0. It is given as
+/// `:~12`, where 12 is the line of the code before it in the same function.
+std::string LineFinder::lineSuffix(const ModuleFile &File, uint64_t Offset,
+                                   const DILineInfo &Frame) {
+  if (Frame.Line)
+    return ":" + std::to_string(Frame.Line);
+  constexpr uint64_t MostBytesBack = 128;
+  for (uint64_t Back = 1; Back <= std::min(MostBytesBack, Offset); ++Back) {
+    std::optional<DIInliningInfo> Frames = symbolize(File, Offset - Back);
+    for (uint32_t I = 0; Frames && I < Frames->getNumberOfFrames(); ++I)
+      if (const DILineInfo &Earlier = Frames->getFrame(I);
+          Earlier.Line && Earlier.FunctionName == Frame.FunctionName &&
+          Earlier.FileName == Frame.FileName)
+        return ":~" + std::to_string(Earlier.Line);
+  }
+  return ":~" + std::to_string(Frame.StartLine);
+}
+
 void LineFinder::addModule(const ModuleInfo &Module,
                            const TimeByAddress &Times) {
   if (Times.empty())
@@ -99,13 +124,11 @@ void LineFinder::addModule(const ModuleInfo &Module,
     auto [Offset, Site] = Key;
     // Spinning is a wait, in whichever of the OpenMP runtime's loops it falls.
     if (Run.Sites[Site].isWait()) {
-      add({"", 0, Run.Sites[Site].Label, ""}, Site, Time);
+      add({"", "", Run.Sites[Site].Label, ""}, Site, Time);
       continue;
     }
-    std::optional<DIInliningInfo> Frames;
-    if (File)
-      Frames = expectedToOptional(Symbolizer.symbolizeInlinedCode(
-          File->Path, {Offset, object::SectionedAddress::UndefSection}));
+    std::optional<DIInliningInfo> Frames =
+        File ? symbolize(*File, Offset) : std::nullopt;
     uint32_t Depth = Frames ? Frames->getNumberOfFrames() : 0;
     std::string Outermost =
         frameName(Depth ? Frames->getFrame(Depth - 1) : DILineInfo());
@@ -114,14 +137,14 @@ void LineFinder::addModule(const ModuleInfo &Module,
         (Frames->getFrame(0).Line || Frames->getFrame(0).StartLine)) {
       const DILineInfo &Innermost = Frames->getFrame(0);
       HasLine = true;
-      add({Innermost.FileName, Innermost.Line, frameName(Innermost),
-           Depth > 1 ? Outermost : ""},
+      add({Innermost.FileName, lineSuffix(*File, Offset, Innermost),
+           frameName(Innermost), Depth > 1 ? Outermost : ""},
           Site, Time);
     } else if (Outermost == frameName(DILineInfo())) {
-      add({Name, UINT32_MAX, "[no symbol] under " + Run.Sites[Site].Label, ""},
-          Site, Time);
+      add({Name, "", "[no symbol] under " + Run.Sites[Site].Label, ""}, Site,
+          Time);
     } else {
-      add({Name, UINT32_MAX, Outermost, ""}, Site, Time);
+      add({Name, "", Outermost, ""}, Site, Time);
     }
   }
   if (ShowsLines && !HasLine && any_of(Times, [&](const auto &Entry) {
@@ -136,11 +159,8 @@ void LineFinder::addModule(const ModuleInfo &Module,
 SourceLines LineFinder::finish() && {
   SourceLines Found{{}, std::move(Problems)};
   for (auto &[Key, Row] : Rows) {
-    const auto &[File, Line, Function, InlinedInto] = Key;
-    Row.Place = printable(sys::path::filename(File));
-    // Code that the optimiser merged from several lines has line 0.
-    if (!File.empty() && Line != UINT32_MAX)
-      Row.Place += Line ? ":" + std::to_string(Line) : ":?";
+    const auto &[File, LineSuffix, Function, InlinedInto] = Key;
+    Row.Place = printable(sys::path::filename(File)) + LineSuffix;
     Row.Function = Function;
     Row.InlinedInto = InlinedInto;
     Found.Lines.push_back(std::move(Row));

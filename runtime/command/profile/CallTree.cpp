@@ -24,10 +24,15 @@ PathId CallTree::child(PathId Parent, SiteId Site) {
 
 void CallTree::merge(const CallTree &Other) {
   std::vector<PathId> MergedIds(Other.size(), Top);
-  for (PathId Id = 1; Id < Other.size(); ++Id) {
+  for (PathId Id = 1; Id < Other.size(); ++Id)
     MergedIds[Id] = child(MergedIds[Other[Id].Parent], Other[Id].Site);
+  addAt(MergedIds, Other);
+}
+
+void CallTree::addAt(const std::vector<PathId> &MergedIds,
+                     const CallTree &Other) {
+  for (PathId Id = 1; Id < Other.size(); ++Id)
     Paths[MergedIds[Id]].Self += Other[Id].Self;
-  }
   auto MergeTable = [&](auto &Into, const auto &From) {
     for (const auto &[Id, Use] : From)
       Into[MergedIds[Id]] += Use;

@@ -89,6 +89,9 @@ public:
   const Path &operator[](PathId Id) const { return Paths[Id]; }
 
   void merge(const CallTree &Other);
+  /// Adds the figures of each path of \p Other to the path that \p MergedIds
+  /// has for it.
+  void addAt(const std::vector<PathId> &MergedIds, const CallTree &Other);
   /// Sets each path's Total from the Self of all.
   void addUp();
 

@@ -152,6 +152,14 @@ static std::string describeScaling(const Profile &Run) {
   return Text;
 }
 
+static std::string describeLimitedRecursion(const Profile &Run) {
+  if (!Run.HasLimitedRecursion)
+    return "";
+  return "Recursion took so many ways that the rarer ones are shown on the "
+         "shortest path to each function. In a tree, some totals lack them; "
+         "the totals by function do not.";
+}
+
 static std::string describeMixedFormats(const Profile &Run) {
   if (Run.hasCpuTime() ||
       none_of(Run.Processes, std::mem_fn(&ProcessInfo::hasCpuTime)))
@@ -205,6 +213,7 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"missing_ranks", describeMissingRanks(Run)},
       {"folded", describeFolded(Run)},
       {"scaled", describeScaling(Run)},
+      {"limited_recursion", describeLimitedRecursion(Run)},
       {"mixed_formats", describeMixedFormats(Run)},
       {"oversubscribed", describeOversubscription(Run)}};
   for (const std::string &Note : Run.Notes)

@@ -5,6 +5,7 @@
 #include "profile/Merger.h"
 #include "profile/Labels.h"
 #include "profile/ProcessTree.h"
+#include "profile/RecursionLimit.h"
 #include "selection/Finding.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -177,6 +178,10 @@ Expected<Profile> Merger::finish() && {
   }
   closeRank();
   Merged.Tree.addUp();
+  // The paths of format 1 stay as they were stored.
+  if (Merged.hasCpuTime())
+    Merged.HasLimitedRecursion =
+        limitRecursiveRounds(Merged.Tree, Merged.Sites.size());
   for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
     Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
   assignLabels(Merged.Sites);

@@ -55,10 +55,8 @@ void ProcessTreeBuilder::placeSamples() {
   for (auto [Lock, Ns] : zip(File.Locks, File.HeldTimes))
     addTo(HeldNs[Lock.Path], Ns);
 
-  for (const format::Samples &Samples : File.Samples) {
-    Metrics Time = Placement.timeOf(
-        Samples.Thread, static_cast<format::SampleKind>(Samples.SampleKind),
-        Samples.Count, Samples.Weight);
+  for (auto [Index, Samples] : enumerate(File.Samples)) {
+    Metrics Time = Placement.timeOfRecord(Index);
     if (Samples.WhileHeld)
       addTo(HeldNs[Samples.Path], Time[Metric::WallNs]);
     else

@@ -127,6 +127,8 @@ struct Profile {
   std::string ThreadFilter;
   std::vector<Site> Sites;
   CallTree Tree;
+  /// Whether some rounds of recursion are not on paths of their own.
+  bool HasLimitedRecursion = false;
   CpuAccount Cpu;
   /// Code that is in no file is under a module with no name.
   std::map<ModuleInfo, TimeByAddress> Addresses;

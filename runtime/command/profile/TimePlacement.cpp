@@ -132,20 +132,63 @@ TimePlacement::TimePlacement(const Records &File) : File(File) {
     addTo(Pools[Index].EventNs, Thread.EventNs);
   }
   for (const format::Samples &Samples : File.Samples) {
+    RecordWeights.push_back(Samples.Weight);
     if (Samples.WhileHeld)
       continue;
     Pool &Sampled = Pools[PoolOfThread[Samples.Thread - 1]];
     Sampled.Weights[Samples.SampleKind] += Samples.Weight;
     Sampled.Counts[Samples.SampleKind] += Samples.Count;
   }
-  for (Pool &Sampled : Pools) {
+  for (Pool &Sampled : Pools)
     Sampled.placeCpuTime(File.Process.Header.TickNs);
+  discountOwnPreemptions();
+  for (Pool &Sampled : Pools)
     Sampled.placeTimeOffCpu();
+}
+
+/// The observer finds a thread ready also when it has just taken that thread's
+/// core itself. Such looks fall as CPU time does, and the kernel's time ready
+/// says how many there were, so they can be taken out of each path's looks.
+void TimePlacement::discountOwnPreemptions() {
+  auto PathOf = [](const format::Samples &Samples) {
+    return std::tuple(Samples.Thread, Samples.Path, Samples.WhileHeld);
+  };
+  std::map<std::tuple<uint64_t, uint64_t, uint64_t>, double> CpuNsOfPath;
+  for (const format::Samples &Samples : File.Samples)
+    if (Samples.SampleKind == ReadyKind)
+      CpuNsOfPath.emplace(PathOf(Samples), 0);
+  for (const format::Samples &Samples : File.Samples)
+    if (auto Found = CpuNsOfPath.find(PathOf(Samples));
+        Found != CpuNsOfPath.end())
+      Found->second +=
+          Samples.Weight * poolOf(Samples.Thread).CpuRates[Samples.SampleKind];
+
+  std::vector<double> KeptWeights(Pools.size());
+  for (auto [Samples, Weight] : zip_equal(File.Samples, RecordWeights)) {
+    if (Samples.SampleKind != ReadyKind)
+      continue;
+    const Pool &Sampled = poolOf(Samples.Thread);
+    double OwnShare = std::clamp(
+        (Sampled.Weights[ReadyKind] - Sampled.Times[Metric::ReadyNs]) /
+            std::max<double>(Sampled.Times[Metric::CpuNs], 1),
+        0.0, 1.0);
+    Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
+    if (!Samples.WhileHeld)
+      KeptWeights[PoolOfThread[Samples.Thread - 1]] += Weight;
   }
+  for (auto [Sampled, Weight] : zip_equal(Pools, KeptWeights))
+    Sampled.Weights[ReadyKind] = Weight;
+}
+
+Metrics TimePlacement::timeOfRecord(size_t Index) const {
+  const format::Samples &Samples = File.Samples[Index];
+  return timeOf(Samples.Thread,
+                static_cast<format::SampleKind>(Samples.SampleKind),
+                Samples.Count, RecordWeights[Index]);
 }
 
 Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
-                              uint64_t Count, uint64_t Weight) const {
+                              uint64_t Count, double Weight) const {
   const Pool &Sampled = poolOf(Thread);
   auto Index = static_cast<size_t>(Kind);
   Metrics Time;

@@ -32,9 +32,11 @@ class TimePlacement {
 public:
   explicit TimePlacement(const Records &File);
 
+  /// The time that the file's Samples record at \p Index stands for.
+  Metrics timeOfRecord(size_t Index) const;
   /// The time that these samples stand for. \p Thread is a position, from 1.
   Metrics timeOf(uint64_t Thread, format::SampleKind Kind, uint64_t Count,
-                 uint64_t Weight) const;
+                 double Weight) const;
   /// The part of a thread's time that no sample places.
   Metrics unsampledTime(uint64_t Thread) const;
   /// How the thread's CPU time was placed.
@@ -61,7 +63,11 @@ private:
     return Pools[PoolOfThread[Thread - 1]];
   }
 
+  void discountOwnPreemptions();
+
   const Records &File;
+  /// The weight of each Samples record, after corrections.
+  std::vector<double> RecordWeights;
   std::vector<Pool> Pools;
   std::vector<size_t> PoolOfThread;
 };

@@ -1,0 +1,139 @@
+"""Whether the profile's times are true, and what sampling them costs."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import programs
+from measure import Command, Failed, Word, cpu_seconds, paired_ratio, run
+from session import Session
+from toolchain import OPTION, WORKLOADS, write_if_changed
+
+LEAST_SAMPLES = 5000
+# The microseconds that a round works, and then sleeps.
+ROUNDS = [(150, 50), (1000, 1000), (4000, 4000), (12_500, 3000)]
+# fixed-work.c does a fifth of each round's work in `first`.
+FIRST_SHARE = 20.0
+
+
+def fixed_work(session: Session, *arguments: Word) -> list[Word]:
+    tools = session.tools
+    return [tools.build("fixed-work", WORKLOADS / "fixed-work.c", *tools.profile), *arguments]
+
+
+def measure(session: Session, words: list[Word], env: Mapping[str, str]) -> tuple[Any, str]:
+    """The profile of one run, and what it printed."""
+    with tempfile.TemporaryDirectory() as folder:
+        printed = run(*words, env={**env, "CYGNET_PROFILE_FILE": folder})
+        return session.export(Path(folder)), printed
+
+
+def share(profile: Any, key: str, part: str, rest: str) -> float:
+    """The percentage that one function has of its own and another's time."""
+    own, other = (sum(row[key] for row in profile["functions"] if row["name"] == name)
+                  for name in (part, rest))
+    return float(100 * own / (own + other))
+
+
+@contextmanager
+def busy_processes(count: int, core: int) -> Iterator[None]:
+    with ExitStack() as stack:
+        for _ in range(count):
+            spinner = stack.enter_context(
+                subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"]))
+            stack.callback(spinner.kill)
+        yield
+
+
+def share_errors(session: Session, env: Mapping[str, str], cpu_ms: int, at_most: float,
+                 rounds: list[tuple[int, int]]) -> None:
+    core = max(os.sched_getaffinity(0))
+    pinned: list[Word] = ["taskset", "-c", core]
+    for label, prefix, busy in ("free", [], 0), ("pinned", pinned, 0), ("beside two", pinned, 2):
+        for work, sleep in rounds:
+            words = [*prefix, *fixed_work(session, "rounds", session.size(cpu_ms), work, sleep)]
+            with busy_processes(busy, core):
+                profile, _ = measure(session, words, env)
+            samples = sum(row["self_cpu_samples"] for row in profile["functions"]
+                          if row["name"] in ("first", "second"))
+            if samples < LEAST_SAMPLES * session.scale and not busy:
+                raise Failed(f"only {samples} samples")
+            error = abs(share(profile, "self_cpu_ns", "first", "second") - FIRST_SHARE)
+            name = f"{label}: {work} us of work, {sleep} us of sleep"
+            if busy and "contended_timer" in profile["caveats"]:
+                session.figure(f"{name} (warned)", error, "pt")
+            else:
+                session.figure(name, error, "pt", at_most)
+
+
+def shares(session: Session) -> None:
+    """error in the CPU share of a function that does a fifth of the work between sleeps"""
+    share_errors(session, {}, 6000, 2, ROUNDS)
+
+
+def timer_shares(session: Session) -> None:
+    """the same with CYGNET_TIME=timer"""
+    share_errors(session, {"CYGNET_TIME": "timer"}, 24_000, 3, [(150, 50), (12_500, 3000)])
+
+
+def system_time(session: Session) -> None:
+    """error in the CPU share of reading /dev/zero, against the thread's own CPU clock"""
+    for mode in "on", "timer":
+        words = fixed_work(session, "zeros", session.size(8000 if mode == "on" else 22_000))
+        profile, printed = measure(session, words, {"CYGNET_TIME": mode})
+        error = abs(share(profile, "self_cpu_ns", "readZeros", "first") - float(printed))
+        session.figure(f"CYGNET_TIME={mode}", error, "pt", 3)
+
+
+def work_and_waiting(session: Session) -> None:
+    """error in the share of barrier waits, with an OpenMP thread on every core"""
+    tools = session.tools
+    program = tools.build("barriers", WORKLOADS / "barriers.c", *tools.openmp(), *tools.profile)
+    for policy in "active", "passive":
+        profile, printed = measure(session, [program, session.size(40_000)],
+                                   {"OMP_WAIT_POLICY": policy})
+        error = abs(share(profile, "self_ns", "[barrier wait]", "compute") - float(printed))
+        session.figure(f"OMP_WAIT_POLICY={policy}", error, "pt", 3)
+
+
+def thread_times(session: Session) -> None:
+    """the worst error in a thread's times, against the clocks that each thread reads itself"""
+    profile, printed = measure(session, fixed_work(session, "threads", session.size(2000)), {})
+    shown = {thread["tid"]: thread for thread in profile["threads"]}
+    own = [json.loads(line) for line in printed.splitlines()]
+    for key in "cpu_ns", "wall_ns":
+        worst = max(abs(shown[thread["tid"]][key] / thread[key] - 1) for thread in own)
+        session.figure(key, 100 * worst, "%", 2)
+
+
+def sleeping(session: Session) -> None:
+    """CPU time added to a program that sleeps for ten seconds, in percent of a core"""
+    tools = session.tools
+    plain = tools.build("fixed-work", WORKLOADS / "fixed-work.c")
+    for label, threads, nap_ms in [("one sleep", 1, 10_000), ("64 threads", 64, 10_000),
+                                   ("waking ten times a second", 1, 100)]:
+        arguments: list[Word] = ["sleep", 10_000, threads, nap_ms]
+        added = (cpu_seconds(Command(fixed_work(session, *arguments)))
+                 - cpu_seconds(Command([plain, *arguments])))
+        session.figure(label, 100 * added / 10, "%", 0.2)
+
+
+def runtime_alone(session: Session) -> None:
+    """Lua with a probe in main alone, so that it is sampled, by the paired method"""
+    tools, lua = session.tools, programs.lua(session)
+    only_main = write_if_changed(tools.cache / "main.list", "fun:main\n")
+    # The same code runs in each case, so that its alignment makes no difference.
+    words = lua.command(*tools.profile, f"{OPTION}list={only_main}", length=0.5).words
+    unsampled = Command(words, {"CYGNET_TIME": "off"})
+    seconds = session.size(40)
+    session.figure("two copies of the plain build",
+                   paired_ratio(lua.command(length=0.5), lua.command(length=0.5), seconds), "x")
+    session.figure("against the plain build",
+                   paired_ratio(Command(words), lua.command(length=0.5), seconds), "x", 1.02)
+    session.figure("against CYGNET_TIME=off", paired_ratio(Command(words), unsampled, seconds),
+                   "x", 1.02)

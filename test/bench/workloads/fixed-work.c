@@ -1,0 +1,120 @@
+// Programs whose true times are known, as witnesses for the profile's.
+//
+//   fixed-work rounds CPU_MS WORK_US SLEEP_US   A fifth of the work is in
+//   first. fixed-work zeros CPU_MS                     Prints readZeros's
+//   share. fixed-work threads MS                       Prints each thread's
+//   clocks. fixed-work sleep MS THREADS NAP_MS
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define INLINE __attribute__((always_inline)) static inline
+#define OUT_OF_LINE __attribute__((noinline, aligned(64)))
+
+INLINE long readNs(clockid_t Clock) {
+  struct timespec Now;
+  clock_gettime(Clock, &Now);
+  return Now.tv_sec * 1000000000L + Now.tv_nsec;
+}
+
+// Each step waits for the one before, so its time does not depend on where the
+// loop lies in memory.
+INLINE void work(long Steps) {
+  for (unsigned long Value = 1; Steps--;) {
+    Value *= Value;
+    __asm__ volatile("" : "+r"(Value));
+  }
+}
+
+OUT_OF_LINE void first(long Steps) { work(Steps); }
+OUT_OF_LINE void second(long Steps) { work(Steps); }
+OUT_OF_LINE void rest(long Microseconds) { usleep(Microseconds); }
+
+OUT_OF_LINE long stepsPerMillisecond(void) {
+  long Start = readNs(CLOCK_THREAD_CPUTIME_ID);
+  work(20000000);
+  return 20000000 * 1000000L / (readNs(CLOCK_THREAD_CPUTIME_ID) - Start);
+}
+
+OUT_OF_LINE void readZeros(int File) {
+  static char Buffer[1 << 18];
+  for (int I = 0; I < 1000; ++I)
+    if (read(File, Buffer, sizeof Buffer) != sizeof Buffer)
+      abort();
+}
+
+static void runRounds(long CpuMs, long WorkUs, long SleepUs) {
+  long Fifth = stepsPerMillisecond() * WorkUs / 5000;
+  for (long Round = CpuMs * 1000 / WorkUs; Round--;) {
+    first(Fifth);
+    second(4 * Fifth);
+    rest(SleepUs);
+  }
+}
+
+static void runZeros(long CpuMs) {
+  int File = open("/dev/zero", O_RDONLY);
+  long Steps = 7 * stepsPerMillisecond(), ReadingNs = 0, AllNs = 0;
+  while (AllNs < CpuMs * 1000000) {
+    long Start = readNs(CLOCK_THREAD_CPUTIME_ID);
+    readZeros(File);
+    ReadingNs += readNs(CLOCK_THREAD_CPUTIME_ID) - Start;
+    first(Steps);
+    AllNs += readNs(CLOCK_THREAD_CPUTIME_ID) - Start;
+  }
+  printf("%f\n", 100.0 * ReadingNs / AllNs);
+}
+
+static long LengthMs, NapMs;
+
+OUT_OF_LINE void *timeItself(void *WorkPercent) {
+  long Start = readNs(CLOCK_MONOTONIC);
+  runRounds(LengthMs * (long)WorkPercent / 100, 100 * (long)WorkPercent,
+            100 * (100 - (long)WorkPercent));
+  printf("{\"tid\": %ld, \"cpu_ns\": %ld, \"wall_ns\": %ld}\n",
+         syscall(SYS_gettid), readNs(CLOCK_THREAD_CPUTIME_ID),
+         readNs(CLOCK_MONOTONIC) - Start);
+  return NULL;
+}
+
+OUT_OF_LINE void *nap(void *Unused) {
+  for (long SleptMs = 0; SleptMs < LengthMs; SleptMs += NapMs)
+    rest(1000 * NapMs);
+  return Unused;
+}
+
+/// Runs the last of the threads as the main thread.
+static void runThreads(long Count, void *(*Run)(void *)) {
+  pthread_t Threads[Count];
+  for (long I = 1; I < Count; ++I)
+    pthread_create(&Threads[I], NULL, Run, (void *)(100 * I / Count));
+  if (Run == nap)
+    nap(NULL);
+  for (long I = 1; I < Count; ++I)
+    pthread_join(Threads[I], NULL);
+}
+
+int main(int Count, char **Arguments) {
+  if (Count < 3)
+    return 2;
+  const char *Mode = Arguments[1];
+  LengthMs = atol(Arguments[2]);
+  if (!strcmp(Mode, "rounds") && Count == 5) {
+    runRounds(LengthMs, atol(Arguments[3]), atol(Arguments[4]));
+  } else if (!strcmp(Mode, "zeros")) {
+    runZeros(LengthMs);
+  } else if (!strcmp(Mode, "threads")) {
+    runThreads(5, timeItself);
+  } else if (!strcmp(Mode, "sleep") && Count == 5) {
+    NapMs = atol(Arguments[4]);
+    runThreads(atol(Arguments[3]), nap);
+  } else {
+    return 2;
+  }
+}
