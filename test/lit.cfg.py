@@ -99,6 +99,7 @@ substitutions.update({
     "%{python}": sys.executable,
     "%{lit}": f"{sys.executable} {os.path.abspath(sys.argv[0])}",
     "%{events}": f"{sys.executable} {inputs}/events.py",
+    "%{figures}": f"{sys.executable} {inputs}/figures.py",
     "%{same-code}": f"{sys.executable} {inputs}/same_code.py",
     "%{paths}": "cygnet export --format=folded --weight=calls",
 })

@@ -1,11 +1,6 @@
-"""Writes profiles for tests and benchmarks, independently of the runtime.
+"""Writes profiles of format 1 for tests, independently of the runtime."""
 
-As a script: profiles.py FOLDER RANKS PATHS writes one random profile per rank.
-"""
-
-import random
 import struct
-import sys
 import zlib
 from pathlib import Path
 
@@ -85,32 +80,3 @@ class Profile:
 
     def write(self, name: str | Path, header: bytes = process()) -> None:
         Path(name).write_bytes(seal(header + self.records))
-
-
-def random_profile(paths: int, seed: int = 0) -> Profile:
-    """Exactly this many distinct paths, through a fifth as many C++ functions."""
-    choose = random.Random(seed)
-    profile = Profile()
-    sites = [profile.site(f"_ZN3app6module12step_{i:07}Ei", file=f"src/part{i % 50}.cpp", line=i)
-             for i in range(paths // 5 + 2)]
-    profile.path(0, "main")
-    seen: set[tuple[int, int]] = set()
-    while profile.paths < paths:
-        edge = choose.randint(1, profile.paths), choose.choice(sites)
-        if edge not in seen:
-            seen.add(edge)
-            profile.path(*edge, choose.randrange(1, 100_000), choose.randrange(20))
-    return profile
-
-
-def write_ranks(folder: Path, ranks: int, paths: int) -> None:
-    """An MPI job whose ranks have one of ten different trees each."""
-    folder.mkdir(parents=True, exist_ok=True)
-    trees = [random_profile(paths, seed) for seed in range(min(ranks, 10))]
-    for rank in range(ranks):
-        trees[rank % len(trees)].write(folder / f"rank{rank}.cygprof",
-                                       process(rank=rank, run=rank + 1, pid=rank + 1))
-
-
-if __name__ == "__main__":
-    write_ranks(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

@@ -44,7 +44,7 @@ def suggested_lists(session: Session) -> None:
 @contextmanager
 def random_profiles(ranks: int, paths: int) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        run(sys.executable, TEST_INPUTS / "profiles.py", folder, ranks, paths)
+        run(sys.executable, TEST_INPUTS / "sampled_profiles.py", folder, ranks, paths)
         yield Path(folder)
 
 

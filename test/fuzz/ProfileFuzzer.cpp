@@ -2,12 +2,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // An input is tried as it is, and again with its checksum made right. What the
-// reader accepts goes through every report and export.
+// reader accepts goes through every report and export but --lines, which would
+// open the files that the input names.
 //===----------------------------------------------------------------------===//
 
 #include "export/Export.h"
 #include "lists/Suggest.h"
 #include "profile/Merger.h"
+#include "profile/Reader.h"
 #include "report/Report.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
@@ -21,10 +23,12 @@ static void useProfile(const Profile &Run) {
   cantFail(printReport(Run, Options, nulls()));
   Options.Views = {View::Flat, View::Tree, View::Roots, View::Locks,
                    View::Device};
+  if (Run.hasCpuTime())
+    Options.Views.push_back(View::Threads);
   Options.Callers = Run.Sites.empty() ? "" : "*";
   cantFail(printReport(Run, Options, nulls()));
-  writeFolded(Run, Weight::Calls, nulls());
-  writePprof(Run, Weight::Time, nulls());
+  writeFolded(Run, Metric::Calls, nulls());
+  writePprof(Run, Metric::WallNs, nulls());
 
   std::string Json;
   raw_string_ostream JsonStream(Json);
@@ -47,9 +51,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (errorToBool(File.takeError()))
     return 0;
   // Twice, so that sums can overflow and ranks have a spread.
-  Merger All;
-  All.add(*File);
-  All.add(*File);
-  useProfile(std::move(All).finish());
+  Merger Merged({"", /*KeepsAddresses=*/true});
+  Merged.add(*File);
+  Merged.add(*File);
+  useProfile(cantFail(std::move(Merged).finish()));
   return 0;
 }

@@ -4,18 +4,19 @@
 // RUN: %{scratch} && cp %s app.c
 // RUN: clang %{profile} %{cpu-offload} -O2 app.c -o app && ./app
 // RUN: cygnet export --format=json . | %{python} -c 'import json, sys; \
-// RUN:   [print(*row.values()) for row in json.load(sys.stdin)["targets"]]' | FileCheck %s
+// RUN:   [print(row["name"], row["launches"], row["bytes_to"], row["bytes_from"]) \
+// RUN:    for row in json.load(sys.stdin)["targets"]]' | FileCheck %s
 
 // RUN: %{paths} . | grep '^main;main .target at app.c:[0-9]*. 1$'
 
 int main(void) {
   static char Bytes[1000];
   for (int I = 0; I < 3; ++I) {
-// CHECK-DAG: main [target at app.c:[[@LINE+1]]] {{.*}}3 {{.*}}3000 3000
+// CHECK-DAG: main [target at app.c:[[@LINE+1]]] 3 3000 3000{{$}}
 #pragma omp target map(Bytes)
     ++Bytes[0];
   }
-// CHECK-DAG: main [target data at app.c:[[@LINE+1]]] {{.*}}1 {{.*}}500 0
+// CHECK-DAG: main [target data at app.c:[[@LINE+1]]] 1 500 0{{$}}
 #pragma omp target enter data map(to : Bytes[ : 500])
 #pragma omp target nowait
   ;

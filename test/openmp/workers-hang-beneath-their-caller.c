@@ -3,12 +3,17 @@
 
 // REQUIRES: openmp
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof && cp %s app.c
-// RUN: for flags in -O0 '-O2 -g'; do clang %{profile} %{openmp} $flags app.c -o app && ./app && \
-// RUN:   %{paths} run.cygprof | FileCheck %s --implicit-check-not='{{^[^m]}}' && \
-// RUN:   cygnet export --format=folded run.cygprof | FileCheck %s --check-prefix=TIME || exit 1; done
+// DEFINE: %{flags} =
+// DEFINE: %{check} = clang %{profile} %{openmp} %{flags} app.c -o app && ./app && \
+// DEFINE:   %{paths} run.cygprof | FileCheck %s --implicit-check-not='{{^[^m]}}' && \
+// DEFINE:   cygnet export --format=folded run.cygprof | FileCheck %s --check-prefix=TIME
+// REDEFINE: %{flags} = -O0
+// RUN: %{check}
+// REDEFINE: %{flags} = -O2 -g
+// RUN: %{check}
 
 // RUN: env OMP_TOOL=disabled ./app && cygnet report run.cygprof | grep 'OMPT'
-// RUN: %{paths} run.cygprof | grep 'main;solve;solve \[parallel.*;work 1'
+// RUN: %{paths} run.cygprof | grep 'main;solve;solve \[parallel.*;work 1$'
 
 // TIME-DAG: main;solve;solve [parallel at app.c:{{[0-9]+}}];[barrier wait] {{[0-9]{8,}$}}
 // TIME-DAG: {{^}}[idle] {{[0-9]{8,}$}}
@@ -34,7 +39,7 @@ OUT void spawn(int Depth) {
     return work();
   for (int I = 0; I < 2; ++I) {
 // CHECK-DAG: ];spawn;spawn [task at app.c:[[@LINE+2]]] 2046{{$}}
-// CHECK-DAG: main;main [parallel at app.c:{{[0-9]+}}];spawn;work 1024{{$}}
+// CHECK-DAG: main;main [parallel at app.c:{{[0-9]+}}];spawn;spawn [task at app.c:[[@LINE+1]]];spawn;work 1024{{$}}
 #pragma omp task
     spawn(Depth - 1);
   }

@@ -3,12 +3,12 @@
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: clang %{profile} -O2 %s -o app
-// RUN: for signal in 9 11; do not --crash ./app $signal && \
-// RUN:   cygnet report --tree run.cygprof | FileCheck %s || exit 1; done
+// RUN: not --crash ./app 9 && cygnet report --tree run.cygprof | FileCheck %s
+// RUN: not --crash ./app 11 && cygnet report --tree run.cygprof | FileCheck %s
 // RUN: not --crash ./app 9 at-once && cygnet report run.cygprof | grep -i incomplete
 
 // CHECK-DAG: {{[Ii]ncomplete}}
-// CHECK-DAG: 12345 {{.*}} work
+// CHECK-DAG: {{^ *}}12345 {{.*}} work
 
 #include "spin.h"
 #include <signal.h>

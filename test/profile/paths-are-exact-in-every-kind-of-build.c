@@ -3,19 +3,36 @@
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: printf 'function:leftOut=skip\nfunction:named=allow\n' > app.list
-// RUN: for flags in '%{profile} -O1' '%{profile} -O3 -g -no-pie' '%{profile} -O2 -save-temps' \
-// RUN:     '%{profile} -O2 -flto -fuse-ld=lld' '%{profile} -O2 -flto=thin -fuse-ld=lld' \
-// RUN:     '%{profile} -O2 -static -s' '%{profile} -O2 -fsanitize=address,undefined' \
-// RUN:     '%{profile} -O2 -fsanitize=thread' '%{profile} -O2 -masm=intel -fno-integrated-as -fno-pic -no-pie' \
-// RUN:     '--config=%{build}/share/cygnet/profile-%{llvm}-static.cfg -I%{inputs} -O2 -static-pie'; do \
-// RUN:   clang $flags -Werror -fprofile-list=app.list %s -o app && ./app && rm app && \
-// RUN:   %{paths} run.cygprof | sort | FileCheck %s --match-full-lines || exit 1; done
+// DEFINE: %{flags} =
+// DEFINE: %{check} = clang %{flags} -Werror -fprofile-list=app.list %s -o app && ./app && rm app && \
+// DEFINE:   %{paths} run.cygprof | sort | FileCheck %s --match-full-lines
+// REDEFINE: %{flags} = %{profile} -O1
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O3 -g -no-pie
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -save-temps
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -flto -fuse-ld=lld
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -flto=thin -fuse-ld=lld
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -static -s
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -fsanitize=address,undefined
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -fsanitize=thread
+// RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -masm=intel -fno-integrated-as -fno-pic -no-pie
+// RUN: %{check}
+// REDEFINE: %{flags} = --config=%{build}/share/cygnet/profile-%{llvm}-static.cfg -I%{inputs} -O2 -static-pie
+// RUN: %{check}
 
 // CHECK: early 1
 // CHECK-NEXT: late 1
 // CHECK-NEXT: main 1
-// CHECK-NEXT: main;even 6
+// CHECK-NEXT: main;even 1
 // CHECK-NEXT: main;even;odd 5
+// CHECK-NEXT: main;even;odd;even 5
 // CHECK-NEXT: main;leaf 3
 // CHECK-NEXT: main;named 4
 // CHECK-NEXT: main;named;leaf 4

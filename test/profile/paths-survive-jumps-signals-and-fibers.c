@@ -1,19 +1,26 @@
 // Paths stay right through longjmp, signal handlers and swapcontext, and counts
-// stay exact while signals interrupt the probes themselves.
+// stay exact while signals interrupt the probes themselves. Only optimised
+// probes are also exact when the handler makes the same call.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: for level in -O0 -O2; do clang %{profile} $level %s -o app && ./app > out.txt && \
-// RUN:   %{paths} run.cygprof | sort >> out.txt && cygnet report --flat run.cygprof >> out.txt && \
-// RUN:   FileCheck %s < out.txt || exit 1; done
+// DEFINE: %{flags} =
+// DEFINE: %{busy-calls} = 3000000
+// DEFINE: %{check} = clang %{profile} %{flags} %s -o app && ./app > out.txt && read ticks < out.txt && \
+// DEFINE:   %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
+// DEFINE:   %{figures} run.cygprof "count('tick') == $ticks" "count('busy') == %{busy-calls}"
+// REDEFINE: %{flags} = -O0
+// RUN: %{check}
 
-// CHECK: ticks=[[#TICKS:]]
-// CHECK: {{^}}main;fibers;after 3
-// CHECK: {{^}}main;fibers;fiber;after 3
-// CHECK: {{^}}main;jumps;after 6
-// CHECK: {{^}}main;jumps;dive 30
-// CHECK: {{^}}main;jumps;escape 3
-// CHECK-DAG: {{^ *}}[[#TICKS]] {{.*}} tick{{( |$)}}
-// CHECK-DAG: {{^ *}}3000000 {{.*}} busy{{( |$)}}
+// The handler now counts on the very edge that it interrupts.
+// REDEFINE: %{flags} = -O2 -DSHARES_EDGE
+// REDEFINE: %{busy-calls} = 3000000 + $ticks
+// RUN: %{check}
+
+// CHECK: main;fibers;after 3
+// CHECK: main;fibers;fiber;after 3
+// CHECK: main;jumps;after 6
+// CHECK: main;jumps;dive 30
+// CHECK: main;jumps;escape 3
 
 #include "spin.h"
 #include <setjmp.h>
@@ -60,18 +67,25 @@ OUT void fibers(void) {
   }
 }
 
-OUT void tick(int Signal) { ++Ticks; }
 OUT void busy(void) { KEEP(); }
+OUT void tick(void) { ++Ticks; }
+/// It has no probe, so its calls hang on the path that it interrupted.
+__attribute__((no_instrument_function)) void onAlarm(int Signal) {
+  tick();
+#ifdef SHARES_EDGE
+  busy();
+#endif
+}
 
 int main(void) {
   signal(SIGUSR1, escape);
   jumps(), jumps(), jumps();
   fibers();
-  signal(SIGALRM, tick);
+  signal(SIGALRM, onAlarm);
   raise(SIGALRM);
   ualarm(50, 50);
   for (int I = 0; I < 3000000; ++I)
     busy();
   signal(SIGALRM, SIG_IGN);
-  printf("ticks=%d\n", Ticks);
+  printf("%d\n", Ticks);
 }

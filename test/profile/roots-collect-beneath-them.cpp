@@ -3,10 +3,15 @@
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: printf 'root:handle\nroot:inner\nroot:recursive\n' > app.list
-// RUN: for level in -O0 -O2; do clang++ %{profile} $level -fprofile-list=app.list -Xclang -llvm-verify-each %s -o app && \
-// RUN:   ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
-// RUN:   env CYGNET_SAMPLE_EVERY=100 ./app && cygnet report --roots run.cygprof | FileCheck %s --check-prefix=SAMPLED && \
-// RUN:   %{paths} run.cygprof | grep 'handle;leaf 8000' || exit 1; done
+// DEFINE: %{flags} =
+// DEFINE: %{check} = clang++ %{profile} %{flags} -fprofile-list=app.list -Xclang -llvm-verify-each %s -o app && \
+// DEFINE:   ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
+// DEFINE:   env CYGNET_SAMPLE_EVERY=100 ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
+// DEFINE:   cygnet report --roots run.cygprof | FileCheck %s --check-prefix=SAMPLED
+// REDEFINE: %{flags} = -O0
+// RUN: %{check}
+// REDEFINE: %{flags} = -O2
+// RUN: %{check}
 
 // CHECK: handle 4000
 // CHECK-NEXT: handle;leaf 8000
@@ -17,9 +22,9 @@
 // CHECK-NEXT: recursive;leaf 300
 // CHECK-NOT: {{.}}
 
-// SAMPLED-DAG: 4000 40 {{.*}}handle
-// SAMPLED-DAG: 4000 40 {{.*}}inner
-// SAMPLED-DAG: 300 300 {{.*}}recursive
+// SAMPLED-DAG: {{^ *}}4000 40 {{.*}}handle
+// SAMPLED-DAG: {{^ *}}4000 40 {{.*}}inner
+// SAMPLED-DAG: {{^ *}}300 300 {{.*}}recursive
 
 #include "spin.h"
 #include <pthread.h>
@@ -51,10 +56,10 @@ OUT void *serve(void *) {
 
 int main() {
   pthread_t Threads[4];
-  for (pthread_t &Each : Threads)
-    pthread_create(&Each, nullptr, serve, nullptr);
-  for (pthread_t Each : Threads)
-    pthread_join(Each, nullptr);
+  for (pthread_t &Thread : Threads)
+    pthread_create(&Thread, nullptr, serve, nullptr);
+  for (pthread_t Thread : Threads)
+    pthread_join(Thread, nullptr);
   recursive(299);
   try {
     fail();

@@ -6,8 +6,8 @@
 // RUN: %{paths} last.cygprof | FileCheck %s --check-prefix=LAST --implicit-check-not=paused
 // RUN: cygnet export --format=folded first.cygprof | not grep paused
 
-// FIRST: main;serve 3
-// LAST: main;serve 1
+// FIRST: {{^}}main;serve 3{{$}}
+// LAST: {{^}}main;serve 1{{$}}
 
 #include "spin.h"
 #include <cygnet/cygnet.h>

@@ -2,14 +2,22 @@
 // nor change the paths of their first round.
 
 // RUN: %{scratch}
-// RUN: for language in c c++; do clang %{profile} -O2 -g -fverify-intermediate-code -x $language %s -o app && \
-// RUN:   env CYGNET_PROFILE_FILE=run ./app && %{paths} run | sort | FileCheck %s || exit 1; done
+// DEFINE: %{flags} =
+// DEFINE: %{check} = clang %{profile} -O2 -g -fverify-intermediate-code %{flags} %s -o app && \
+// DEFINE:   env CYGNET_PROFILE_FILE=run ./app && %{paths} run | sort | FileCheck %s --match-full-lines
+// REDEFINE: %{flags} = -x c
+// RUN: %{check}
+// REDEFINE: %{flags} = -x c++
+// RUN: %{check}
 // RUN: cygnet report run | grep 'Recursion is folded'
 
-// CHECK: main;even 5000001
+// CHECK: main 1
+// CHECK-NEXT: main;even 1
 // CHECK-NEXT: main;even;odd 5000000
-// CHECK-NEXT: main;ping 5000001
+// CHECK-NEXT: main;even;odd;even 5000000
+// CHECK-NEXT: main;ping 1
 // CHECK-NEXT: main;ping;pong 5000000
+// CHECK-NEXT: main;ping;pong;ping 5000000
 
 #include "spin.h"
 

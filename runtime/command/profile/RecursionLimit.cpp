@@ -37,9 +37,9 @@ bool limitRecursiveRounds(CallTree &Tree, size_t Sites) {
   std::vector<bool> IsRepeat = findRepeats(Tree, Sites);
   if (!is_contained(IsRepeat, true))
     return false;
-  CallTree Limited;
-  std::vector<PathId> Ids = mapToShortest(Tree, IsRepeat, Limited);
-  size_t SparePaths = Limited.size() - 1;
+  CallTree Shortest;
+  std::vector<PathId> ShortestIds = mapToShortest(Tree, IsRepeat, Shortest);
+  size_t SparePaths = Shortest.size() - 1;
   if (Tree.size() - 1 <= 2 * SparePaths)
     return false;
 
@@ -66,9 +66,15 @@ bool limitRecursiveRounds(CallTree &Tree, size_t Sites) {
     SparePaths -= IsKept[Round] ? RoundSize[Round] : 0;
   }
 
-  for (PathId Id = 1; Id < Tree.size(); ++Id)
+  CallTree Limited;
+  std::vector<PathId> Ids(Tree.size(), Top);
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
     if (IsKept[RoundOf[Id]])
       Ids[Id] = Limited.child(Ids[Tree[Id].Parent], Tree[Id].Site);
+    else
+      for (SiteId Frame : Shortest.stack(ShortestIds[Id]))
+        Ids[Id] = Limited.child(Ids[Id], Frame);
+  }
   Limited.addAt(Ids, Tree);
   Limited.addUp();
   Tree = std::move(Limited);

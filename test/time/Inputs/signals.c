@@ -1,0 +1,232 @@
+// Does what its argument names, while it burns 300 ms of CPU time in `work`.
+// It fails if it can tell in any way that it is being sampled.
+#define _GNU_SOURCE
+#include "work.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+static sigset_t AllSignals, NoSignals;
+static volatile int Handled;
+
+OUT void work(double Ms) {
+  errno = EDOM;
+  burnMs(Ms);
+  REQUIRE(errno == EDOM);
+}
+
+static void countSignal(int Signal) { ++Handled; }
+
+static void inThread(void *(*Run)(void *), size_t StackBytes) {
+  pthread_t Thread;
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  REQUIRE(pthread_attr_setstacksize(&Attributes, StackBytes) == 0);
+  REQUIRE(pthread_create(&Thread, &Attributes, Run, NULL) == 0);
+  pthread_join(Thread, NULL);
+}
+
+static void *waitForSignals(void *Unused) {
+  pthread_sigmask(SIG_BLOCK, &AllSignals, NULL);
+  int File = signalfd(-1, &AllSignals, SFD_NONBLOCK);
+  for (int Round = 0; Round < 30; ++Round) {
+    work(10);
+    sigset_t Pending;
+    struct signalfd_siginfo Received;
+    REQUIRE(sigpending(&Pending) == 0 && sigisemptyset(&Pending));
+    REQUIRE(read(File, &Received, sizeof Received) < 0 && errno == EAGAIN);
+    REQUIRE(sigtimedwait(&AllSignals, NULL, &(struct timespec){0, 100000}) <
+                0 &&
+            errno == EAGAIN);
+  }
+  return Unused;
+}
+
+static void blockAll(void) {
+  sigprocmask(SIG_BLOCK, &AllSignals, NULL);
+  inThread(waitForSignals, 1 << 20);
+}
+
+static void setAllHandlers(void (*Handler)(int)) {
+  for (int Round = 0; Round < 3; ++Round) {
+    for (int Signal = 1; Signal < NSIG; ++Signal)
+      signal(Signal, Handler);
+    work(100);
+  }
+  REQUIRE(!Handled);
+}
+static void resetAll(void) { setAllHandlers(SIG_DFL); }
+static void ignoreAll(void) { setAllHandlers(SIG_IGN); }
+static void handleAll(void) { setAllHandlers(countSignal); }
+
+static void sleepOften(void) {
+  static char Zeros[1 << 18];
+  int Poller = epoll_create1(0), Source = open("/dev/zero", O_RDONLY);
+  struct timespec Moment = {0, 20000};
+  struct epoll_event Event;
+  signal(SIGALRM, countSignal);
+  sigprocmask(SIG_BLOCK, &AllSignals, NULL);
+  for (int Round = 0; Round < 600; ++Round) {
+    work(0.5);
+    REQUIRE(ppoll(NULL, 0, &Moment, &NoSignals) == 0);
+    REQUIRE(nanosleep(&Moment, NULL) == 0);
+    REQUIRE(read(Source, Zeros, sizeof Zeros) == sizeof Zeros);
+    REQUIRE(epoll_pwait(Poller, &Event, 1, Round % 4 == 0, &NoSignals) == 0);
+    ualarm(100, 0);
+    sigsuspend(&NoSignals);
+    REQUIRE(Handled == Round + 1);
+  }
+}
+
+static void closeAll(void) {
+  work(100);
+  closefrom(3);
+  for (int Round = 0; Round < 200; ++Round) {
+    work(1);
+    REQUIRE(dup(0) == 3 && close(3) == 0);
+  }
+}
+
+static void forkAndExec(void) {
+  for (int Round = 0; Round < 6; ++Round) {
+    work(50);
+    int Status = 0;
+    if (!fork()) {
+      burnMs(10 * Round);
+      sigprocmask(SIG_BLOCK, &AllSignals, NULL);
+      burnMs(5);
+      execl("/bin/sh", "sh", "-c",
+            "i=0; while [ $i -lt 9000 ]; do i=$((i+1)); done", NULL);
+    }
+    REQUIRE(wait(&Status) > 0 && Status == 0 && system("true") == 0);
+  }
+}
+
+static void *spinUntilCancelled(void *Unused) {
+  for (;;)
+    pthread_testcancel();
+}
+
+/// glibc itself uses the reserved signals for these two.
+static void changeIdsAndCancel(void) {
+  pthread_t Thread;
+  pthread_create(&Thread, NULL, spinUntilCancelled, NULL);
+  for (int Round = 0; Round < 30; ++Round) {
+    work(10);
+    REQUIRE(setgid(getgid()) == 0);
+  }
+  REQUIRE(pthread_cancel(Thread) == 0 && pthread_join(Thread, NULL) == 0);
+}
+
+static ucontext_t Main, Fiber;
+static _Alignas(16) char Memory[1 << 17];
+
+static void runFiber(void) {
+  for (;;) {
+    steps(5000000);
+    swapcontext(&Fiber, &Main);
+  }
+}
+
+/// The fiber has a kilobyte of stack, and nothing beneath that may change.
+static void *useTinyFiber(void *Unused) {
+  enum { FiberBytes = 1024, Beneath = 1 << 15 };
+  getcontext(&Fiber);
+  Fiber.uc_stack = (stack_t){Memory + Beneath, 0, FiberBytes};
+  makecontext(&Fiber, runFiber, 0);
+  // The first probe in a function needs more stack than its later ones.
+  swapcontext(&Main, &Fiber);
+  memset(Memory, 0x5a, Beneath);
+  for (int Round = 0; Round < 30; ++Round) {
+    swapcontext(&Main, &Fiber);
+    work(10);
+  }
+  for (int I = 0; I < Beneath; ++I)
+    REQUIRE(Memory[I] == 0x5a);
+  return Unused;
+}
+static void tinyStacks(void) { inThread(useTinyFiber, PTHREAD_STACK_MIN); }
+
+static void checkStack(int Signal) {
+  char Local;
+  Handled = &Local > Memory && &Local < Memory + sizeof Memory;
+}
+
+static void ownSignalStack(void) {
+  stack_t Stack;
+  REQUIRE(sigaltstack(NULL, &Stack) == 0 && Stack.ss_flags == SS_DISABLE);
+  REQUIRE(sigaltstack(&(stack_t){Memory, 0, sizeof Memory}, NULL) == 0);
+  sigaction(
+      SIGUSR1,
+      &(struct sigaction){.sa_handler = checkStack, .sa_flags = SA_ONSTACK},
+      NULL);
+  raise(SIGUSR1);
+  REQUIRE(Handled);
+  work(20);
+  REQUIRE(sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &Stack) == 0);
+  REQUIRE(Stack.ss_sp == Memory && Stack.ss_size == sizeof Memory);
+  useTinyFiber(NULL);
+}
+
+static void tinySignalStack(void) {
+  work(30);
+  // Some kernels refuse a stack that is too small for any signal.
+  for (size_t Bytes = 2048; sigaltstack(&(stack_t){Memory, 0, Bytes}, NULL);)
+    Bytes += 1024;
+  work(270);
+}
+
+static void *sleepUndisturbed(void *Unused) {
+  while (Handled >= 0)
+    REQUIRE(usleep(2000) == 0);
+  return Unused;
+}
+
+static void ownCpuTimer(void) {
+  pthread_t Sleeper;
+  pthread_create(&Sleeper, NULL, sleepUndisturbed, NULL);
+  work(30);
+  signal(SIGPROF, countSignal);
+  setitimer(ITIMER_PROF, &(struct itimerval){{0, 10000}, {0, 10000}}, NULL);
+  work(270);
+  setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+  REQUIRE(Handled > 0);
+}
+
+static void blockByRawCall(void) {
+  unsigned long Mask = ~0UL;
+  work(30);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &Mask, &Mask, sizeof Mask);
+  work(570);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &Mask, NULL, sizeof Mask);
+}
+
+static void onlyWork(void) { work(300); }
+
+int main(int Count, char **Arguments) {
+#define MODE(Function) {#Function, Function}
+  static const struct {
+    const char *Name;
+    void (*Run)(void);
+  } Modes[] = {
+      MODE(blockAll),        MODE(resetAll),          MODE(ignoreAll),
+      MODE(handleAll),       MODE(sleepOften),        MODE(closeAll),
+      MODE(forkAndExec),     MODE(tinyStacks),        MODE(ownSignalStack),
+      MODE(tinySignalStack), MODE(ownCpuTimer),       MODE(blockByRawCall),
+      MODE(onlyWork),        MODE(changeIdsAndCancel)};
+  sigfillset(&AllSignals);
+  for (size_t I = 0; I < sizeof Modes / sizeof *Modes; ++I)
+    if (!strcmp(Arguments[1], Modes[I].Name))
+      return Modes[I].Run(), puts("unharmed") < 0;
+  return 2;
+}
