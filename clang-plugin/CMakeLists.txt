@@ -5,12 +5,21 @@ if(NOT LLVM_ENABLE_RTTI)
 endif()
 
 cygnet_add_plugin(cygnet-clang
-  ASTFrontend.cpp
-  DeviceAnchor.cpp
+  ASTReader.cpp
+  ClangDiagnostics.cpp
   Flags.cpp
-  Internals.cpp
-  KeepEmitted.cpp
-  Plugin.cpp)
+  Plugin.cpp
+  internals/CodeGenerator.cpp
+  internals/CoverageRecords.cpp
+  internals/Dependencies.cpp
+  internals/DeviceAnchor.cpp
+  internals/FirstPass.cpp
+  internals/FreeAST.cpp
+  internals/KeepEmitted.cpp
+  internals/OptimizationRecord.cpp
+  internals/PassPlugins.cpp
+  internals/ProfileList.cpp
+  internals/SourceLines.cpp)
 set_target_properties(cygnet-clang PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cygnet-clang PRIVATE ${PROJECT_SOURCE_DIR})
 # GCC sees null pointers and aliasing in Clang's inline functions.

@@ -7,18 +7,31 @@
 
 #include "selection/Rule.h"
 #include "clang/Basic/CodeGenOptions.h"
+#include "llvm/Config/llvm-config.h"
 #include <optional>
 
 namespace cygnet {
 
-/// The list section for the PGO counters that are on. The enumeration changed
-/// its name and home in Clang 21, but its values are those of Section.
+/// Returns the list section for the PGO counters that are on.
 inline std::optional<Section>
-counterSection(const clang::CodeGenOptions &Flags) {
-  auto Kind = static_cast<unsigned>(Flags.getProfileInstr());
-  if (Kind == 0 || Kind >= std::size(SectionNames))
+counterSection(const clang::CodeGenOptions &CodeGen) {
+  // The enumeration moved from Clang to LLVM in version 21.
+  using Kind = decltype(CodeGen.getProfileInstr());
+  switch (CodeGen.getProfileInstr()) {
+  case Kind::ProfileNone:
     return std::nullopt;
-  return static_cast<Section>(Kind);
+  case Kind::ProfileClangInstr:
+    return Section::Clang;
+  case Kind::ProfileIRInstr:
+    return Section::LLVM;
+  case Kind::ProfileCSIRInstr:
+    return Section::CSLLVM;
+#if LLVM_VERSION_MAJOR >= 21
+  case Kind::ProfileIRSampleColdCov:
+    return Section::SampleColdCov;
+#endif
+  }
+  llvm_unreachable("unknown kind of PGO counters");
 }
 
 } // namespace cygnet

@@ -2,10 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "Flags.h"
+#include "clang-plugin/Flags.h"
 #include "clang-plugin/Compat.h"
+#include "clang-plugin/internals/OptimizationRecord.h"
+#include "clang-plugin/internals/PassPlugins.h"
+#include "clang-plugin/internals/SourceLines.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -16,56 +18,48 @@ bool isDeviceCompile(const CompilerInstance &Compiler) {
   return Language.OpenMPIsTargetDevice || Language.CUDAIsDevice;
 }
 
-static HookRequest takeOverHooks(CodeGenOptions &Flags, bool AfterInlining) {
-  HookRequest Hooks = HookRequest::None;
-  if (Flags.InstrumentFunctions && !AfterInlining)
-    Hooks = HookRequest::BeforeInlining;
-  else if (Flags.InstrumentFunctions || Flags.InstrumentFunctionsAfterInlining)
-    Hooks = HookRequest::AfterInlining;
-  else if (Flags.InstrumentFunctionEntryBare)
-    Hooks = HookRequest::Bare;
-  Flags.InstrumentFunctions = false;
-  Flags.InstrumentFunctionsAfterInlining = false;
-  Flags.InstrumentFunctionEntryBare = false;
+static HookFlag takeOverHooks(CodeGenOptions &CodeGen, bool AfterInlining) {
+  HookFlag Hooks = HookFlag::None;
+  if (CodeGen.InstrumentFunctions && !AfterInlining)
+    Hooks = HookFlag::BeforeInlining;
+  else if (CodeGen.InstrumentFunctions ||
+           CodeGen.InstrumentFunctionsAfterInlining)
+    Hooks = HookFlag::AfterInlining;
+  else if (CodeGen.InstrumentFunctionEntryBare)
+    Hooks = HookFlag::Bare;
+  CodeGen.InstrumentFunctions = false;
+  CodeGen.InstrumentFunctionsAfterInlining = false;
+  CodeGen.InstrumentFunctionEntryBare = false;
   return Hooks;
 }
 
-llvm::Expected<Request> takeOverFlags(CompilerInstance &Compiler,
-                                      ArrayRef<std::string> Arguments) {
-  Request Wanted;
-  Options &Settings = Wanted.Settings;
-  if (llvm::Error Failure = Options::parse(Arguments).moveInto(Settings))
+llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
+                                           ArrayRef<std::string> Arguments) {
+  CompileFlags Flags;
+  Options &Opts = Flags.Opts;
+  if (llvm::Error Failure = Options::parse(Arguments).moveInto(Opts))
     return Failure;
   const LangOptions &Language = Compiler.getLangOpts();
-  bool Counts = Settings.deviceMode() == DeviceMode::Count;
-  if (Counts && Language.HIP)
+  bool CountsOnDevice = Opts.deviceMode() == DeviceMode::Count;
+  if (CountsOnDevice && Language.HIP)
     return llvm::createStringError(
         "'device=count' does not support HIP; use 'device=off' or "
         "'device=hooks'");
-  Settings.Lists.insert(Settings.Lists.begin(),
-                        Language.ProfileListFiles.begin(),
-                        Language.ProfileListFiles.end());
+  Opts.Filter.Lists.insert(Opts.Filter.Lists.begin(),
+                           Language.ProfileListFiles.begin(),
+                           Language.ProfileListFiles.end());
 
-  CodeGenOptions &Flags = Compiler.getCodeGenOpts();
-  Wanted.Hooks = takeOverHooks(Flags, Settings.AfterInlining);
-  Wanted.Counters = counterSection(Flags);
-  Wanted.DeviceApi =
+  CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+  Flags.Hooks = takeOverHooks(CodeGen, Opts.AfterInlining);
+  Flags.CounterSection = counterSection(CodeGen);
+  Flags.DeviceApi =
       Language.CUDA ? layout::DeviceApi::Cuda : layout::DeviceApi::OpenMP;
-  Wanted.RunsAfterInlining =
-      !Flags.DisableLLVMPasses ||
-      llvm::any_of(Flags.PassPlugins, [](StringRef Library) {
-        return llvm::sys::path::filename(Library).contains("cygnet");
-      });
-  // The next step would overwrite this one's record, which has the verdicts.
-  if (size_t Extension = Flags.OptRecordFile.rfind(".opt.");
-      Flags.DisableLLVMPasses && Extension != std::string::npos)
-    Flags.OptRecordFile.insert(Extension, ".source");
-  // The lines of OpenMP's directives. As for -Rpass, no DWARF is written.
+  Flags.HasLatePass = willRunLatePass(CodeGen);
+  keepFirstStepsRecord(CodeGen);
   if (Language.OpenMP &&
-      (isDeviceCompile(Compiler) ? Counts : Settings.Profile) &&
-      Flags.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
-    Flags.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-  return Wanted;
+      (isDeviceCompile(Compiler) ? CountsOnDevice : Opts.Profile))
+    trackSourceLines(CodeGen);
+  return Flags;
 }
 
 } // namespace cygnet

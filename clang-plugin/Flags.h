@@ -5,7 +5,7 @@
 #ifndef CYGNET_CLANG_PLUGIN_FLAGS_H
 #define CYGNET_CLANG_PLUGIN_FLAGS_H
 
-#include "Instrument.h"
+#include "plan/Mode.h"
 
 namespace clang {
 class CompilerInstance;
@@ -15,10 +15,11 @@ namespace cygnet {
 
 /// Reads the plugin's \p Arguments and Clang's flags, and switches off what
 /// Cygnet does in Clang's place.
-llvm::Expected<Request> takeOverFlags(clang::CompilerInstance &Compiler,
-                                      llvm::ArrayRef<std::string> Arguments);
+llvm::Expected<CompileFlags>
+takeOverFlags(clang::CompilerInstance &Compiler,
+              llvm::ArrayRef<std::string> Arguments);
 
-/// Whether this is the device's side of an offloading compile.
+/// Returns whether this is the device's side of an offloading compile.
 bool isDeviceCompile(const clang::CompilerInstance &Compiler);
 
 } // namespace cygnet

@@ -3,18 +3,27 @@
 //
 //   clang -fplugin=cygnet-clang-19.so -finstrument-functions -fprofile-list=L
 //
-// Clang generates IR with no hooks and for no list. Just before the first pass,
-// with the AST still at hand, Cygnet decides on every function that was
-// emitted.
+// The plugin makes Clang generate IR without hooks, and as if there were no
+// list. Just before the first pass, with the AST still alive, `cygnet-plan`
+// decides on every function that was emitted.
 //===----------------------------------------------------------------------===//
 
-#include "ASTFrontend.h"
-#include "DeviceAnchor.h"
-#include "Flags.h"
-#include "Internals.h"
-#include "KeepEmitted.h"
-#include "Passes.h"
+#include "Instrument.h"
+#include "Pipeline.h"
+#include "clang-plugin/ASTReader.h"
+#include "clang-plugin/ClangDiagnostics.h"
+#include "clang-plugin/Flags.h"
+#include "clang-plugin/internals/CodeGenerator.h"
+#include "clang-plugin/internals/CoverageRecords.h"
+#include "clang-plugin/internals/Dependencies.h"
+#include "clang-plugin/internals/DeviceAnchor.h"
+#include "clang-plugin/internals/FirstPass.h"
+#include "clang-plugin/internals/FreeAST.h"
+#include "clang-plugin/internals/KeepEmitted.h"
+#include "clang-plugin/internals/ProfileList.h"
+#include "clang-plugin/internals/SourceLines.h"
 #include "llvm-passes/Compat.h"
+#include "plan/Timing.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclCXX.h"
@@ -26,26 +35,28 @@ using namespace clang;
 namespace cygnet {
 namespace {
 
+/// Sees each declaration just before Clang's code generator does.
 class Consumer final : public ASTConsumer, ASTMutationListener {
 public:
-  Consumer(CompilerInstance &Compiler, Request Wanted,
-           std::unique_ptr<Selection> Lists)
-      : Compiler(Compiler), Wanted(std::move(Wanted)), Lists(std::move(Lists)) {
-  }
+  Consumer(CompilerInstance &Compiler, std::vector<std::string> Arguments,
+           CompileFlags Flags, std::unique_ptr<Selection> Lists)
+      : Compiler(Compiler), Arguments(std::move(Arguments)),
+        Flags(std::move(Flags)), Lists(std::move(Lists)) {}
 
   void Initialize(ASTContext &) override {
-    Generator = findCodeGenerator(Compiler);
-    Source.emplace(Compiler, Generator, *Lists);
+    check(findCodeGenerator(Compiler).moveInto(Generator));
+    Warnings.emplace(Compiler, Generator, Lists->rules());
     if (!Generator)
       return;
-    emptyProfileList(Compiler);
-    if (Wanted.Settings.deviceMode() == DeviceMode::Count)
+    Source.emplace(Compiler, *Generator, *Lists);
+    check(emptyProfileList(Compiler));
+    if (Flags.Opts.deviceMode() == DeviceMode::Count)
       declareDeviceAnchor(Compiler);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *Each : Group)
-      keepEmitted(*Each);
+    for (Decl *Declared : Group)
+      keepEmitted(*Declared);
     return true;
   }
 
@@ -55,31 +66,33 @@ public:
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
 
+  /// Sema calls this when it gives a body to a `= default` member.
   void CompletedImplicitDefinition(const FunctionDecl *Function) override {
     if (!Function->isImplicit())
       InlineDefinitions.push_back(const_cast<FunctionDecl *>(Function));
   }
 
   void HandleTranslationUnit(ASTContext &) override {
-    // After the main file, which a dependency file's writer expects first.
+    // The lists are added this late because a dependency file's writer expects
+    // the main file to come first.
     for (const std::string &Path : llvm::concat<const std::string>(
-             Wanted.Settings.Lists, Wanted.Settings.ScorepFilters))
-      addDependency(Compiler, Path);
-    reportFindings();
+             Flags.Opts.Filter.Lists, Flags.Opts.Filter.ScorepFilters))
+      check(addDependency(Compiler, Path));
+    reportListWarnings();
     if (!Generator)
       return;
     for (FunctionDecl *Function : InlineDefinitions)
       keepEmitted(*Function);
-    CodeGenOptions &Flags = Compiler.getCodeGenOpts();
-    FreesAST = Flags.ClearASTBeforeBackend;
-    Flags.ClearASTBeforeBackend = false;
-    Flags.PassBuilderCallbacks.emplace_back([this](llvm::PassBuilder &Builder) {
-      registerPasses(Builder);
-      runBeforeFirstPass(Builder, [this](llvm::Module &M) { run(M); });
-    });
+    MustFreeAST = retainAST(Compiler);
+    planBeforeFirstPass(Compiler, Arguments, Flags.needsCygnet(),
+                        [this](llvm::Module &M) { plan(M); });
   }
 
 private:
+  void check(llvm::Error Failure) {
+    reportIfError(Compiler, std::move(Failure));
+  }
+
   void keepEmitted(Decl &Declared) {
     if (!Generator || Compiler.getDiagnostics().hasErrorOccurred())
       return;
@@ -87,73 +100,86 @@ private:
       for (Decl *Inner : cast<DeclContext>(Declared).decls())
         keepEmitted(*Inner);
     if (auto *Destructor = dyn_cast<CXXDestructorDecl>(&Declared)) {
-      if (Wanted.Hooks == HookRequest::BeforeInlining ||
-          Wanted.Settings.Profile)
-        keepDestructor(*Destructor, *Generator,
-                       [&](StringRef Symbol) { return isEarly(Symbol); });
+      if (mayProbeEarly())
+        check(keepDestructor(*Destructor, *Generator, [&](StringRef Symbol) {
+          return isProbedEarly(Symbol);
+        }));
     } else if (auto *Function = dyn_cast<FunctionDecl>(&Declared)) {
-      if (Wanted.Hooks != HookRequest::None)
+      if (Flags.Hooks != HookFlag::None)
         keepHook(*Function);
     }
   }
 
-  bool isEarly(StringRef Symbol) {
+  /// Returns whether even a function that a rule names gets an early probe. If
+  /// not, no destructor needs to be mangled and looked up.
+  bool mayProbeEarly() const {
+    Verdict Named;
+    Named.IsNamed = true;
+    return willBeProbedEarly(Flags, Named);
+  }
+
+  bool isProbedEarly(StringRef Symbol) {
     std::optional<SourceFacts> Facts = Source->describe(Symbol);
-    if (!Facts || !Facts->NeverBecause.empty())
-      return false;
-    Verdict Choice = Lists->decide(Facts->Who, Section::Hooks);
-    return Wanted.Settings.Profile ? Choice.IsNamed : Choice.isAllowed();
+    return Facts && Facts->NeverBecause.empty() &&
+           willBeProbedEarly(Flags, Lists->decide(Facts->Id, Section::Hooks));
   }
 
-  void reportFindings() {
-    for (const Finding &Doubt : Lists->takeFindings())
-      // The host's side of the same compile says it once for all.
+  void reportListWarnings() {
+    for (const ListWarning &Warning : Lists->takeWarnings())
+      // The host's side of the same compile gives the same warnings.
       if (!isDeviceCompile(Compiler))
-        Source->warn(Doubt);
+        Warnings->warn(Warning);
   }
 
-  void run(llvm::Module &M) {
-    if (HasRun)
-      return;
-    HasRun = true;
-    if (llvm::Error Failure = instrument(M, Wanted, *Lists, *Source))
-      reportError(Compiler, std::move(Failure));
-    reportFindings();
+  void plan(llvm::Module &M) {
+    assert(Lists && Source && "planning needs the lists and the AST");
+    const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+    check(checkSourceLines(CodeGen, M));
+    if (CodeGen.CoverageMapping)
+      check(checkCoverageRecords(M));
+    check(instrument(M, Flags, *Lists, *Source, *Warnings));
+    reportListWarnings();
+    // The optimiser can use this memory.
     Lists.reset();
-    if (FreesAST)
-      freeAST(Compiler);
+    Source.reset();
+    if (MustFreeAST)
+      check(freeAST(Compiler));
   }
 
   CompilerInstance &Compiler;
-  Request Wanted;
+  std::vector<std::string> Arguments;
+  CompileFlags Flags;
   std::unique_ptr<Selection> Lists;
+  /// This is null in a compile that emits no code.
   CodeGenerator *Generator = nullptr;
-  std::optional<ASTFrontend> Source;
+  std::optional<ASTReader> Source;
+  std::optional<ClangDiagnostics> Warnings;
+  /// Their classes may be incomplete when they arrive, so they wait until the
+  /// end of the file.
   std::vector<FunctionDecl *> InlineDefinitions;
-  bool FreesAST = false;
-  bool HasRun = false;
+  bool MustFreeAST = false;
 };
 
 class PluginAction final : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &Given) override {
-    Arguments = Given;
+                 const std::vector<std::string> &PluginArguments) override {
+    Arguments = PluginArguments;
     return true;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    llvm::Expected<Request> Wanted = takeOverFlags(Compiler, Arguments);
+    llvm::Expected<CompileFlags> Flags = takeOverFlags(Compiler, Arguments);
     std::unique_ptr<Selection> Lists;
     if (llvm::Error Failure =
-            Wanted ? Selection::create(Wanted->Settings).moveInto(Lists)
-                   : Wanted.takeError()) {
-      reportError(Compiler, std::move(Failure));
+            Flags ? Selection::create(Flags->Opts.Filter).moveInto(Lists)
+                  : Flags.takeError()) {
+      reportIfError(Compiler, std::move(Failure));
       return std::make_unique<ASTConsumer>();
     }
-    return std::make_unique<Consumer>(Compiler, std::move(*Wanted),
+    return std::make_unique<Consumer>(Compiler, Arguments, std::move(*Flags),
                                       std::move(Lists));
   }
 
@@ -164,11 +190,13 @@ class PluginAction final : public PluginASTAction {
 } // namespace cygnet
 
 static const FrontendPluginRegistry::Add<cygnet::PluginAction>
-    Registration("cygnet", "selective function hooks and call-path probes");
+    Registration(cygnet::PluginName,
+                 "selective function hooks and call-path probes");
 
-// For `-fpass-plugin`, which reaches the later steps of a split compile.
+// This serves `-fpass-plugin`, which reaches the later steps of a split
+// compile.
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "cygnet", CYGNET_VERSION,
+  return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,
           cygnet::registerPasses};
 }

@@ -1,43 +1,68 @@
 add_subdirectory(selection)
 
-cygnet_add_library(CygnetPlacement
-  placement/Boundaries.cpp
-  placement/Coroutines.cpp
-  placement/IRFrontend.cpp
-  placement/Outlined.cpp
-  placement/Safety.cpp
-  placement/TailCalls.cpp)
-target_link_libraries(CygnetPlacement PUBLIC CygnetSelection CygnetLayouts)
+cygnet_add_library(CygnetOptions options/Options.cpp)
+target_link_libraries(CygnetOptions PUBLIC CygnetSelection)
 
-cygnet_add_library(CygnetProbes
-  probes/Bitcode.cpp
-  probes/Constructs.cpp
-  probes/Counters.cpp
-  probes/DeviceCounters.cpp
-  probes/Hooks.cpp
-  probes/Miss.cpp
-  probes/Probe.cpp
-  probes/Profile.cpp
-  probes/Site.cpp)
-target_link_libraries(CygnetProbes PUBLIC CygnetPlacement)
+cygnet_add_library(CygnetFacts
+  facts/CallGraph.cpp
+  facts/ClangCounters.cpp
+  facts/Gather.cpp
+  facts/Gpu.cpp
+  facts/Hooks.cpp
+  facts/InlineOnly.cpp
+  facts/OpenMPNames.cpp
+  facts/SymbolReader.cpp
+  facts/Target.cpp)
+target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
+
+# The planner needs the plain data of facts/, but none of its code, and no IR.
+cygnet_add_library(CygnetPlan
+  plan/Eligibility.cpp
+  plan/Mode.cpp
+  plan/Plan.cpp
+  plan/Planner.cpp
+  plan/Reachability.cpp
+  plan/SiteName.cpp
+  plan/Timing.cpp)
+target_link_libraries(CygnetPlan PUBLIC CygnetOptions CygnetLayouts)
+
+cygnet_add_library(CygnetEmit
+  emit/Attributes.cpp
+  emit/Bitcode.cpp
+  emit/ControlFlow.cpp
+  emit/Deferred.cpp
+  emit/DeviceCounters.cpp
+  emit/DeviceRegistration.cpp
+  emit/Emit.cpp
+  emit/Emitter.cpp
+  emit/GuardedHooks.cpp
+  emit/HookCalls.cpp
+  emit/IRHelpers.cpp
+  emit/InlineSafety.cpp
+  emit/Inserter.cpp
+  emit/Miss.cpp
+  emit/PGOExclusion.cpp
+  emit/PathProbe.cpp
+  emit/PrivateCopies.cpp
+  emit/Roots.cpp
+  emit/ThreadSlots.cpp
+  emit/placement/Boundaries.cpp
+  emit/placement/Coroutines.cpp
+  emit/placement/TailCalls.cpp)
+target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)
 get_target_property(bitcode_files CygnetBitcode CYGNET_FILES)
 get_target_property(bitcode_folder CygnetBitcode CYGNET_FOLDER)
-add_dependencies(CygnetProbes CygnetBitcode)
-set_source_files_properties(probes/Bitcode.cpp PROPERTIES
+add_dependencies(CygnetEmit CygnetBitcode)
+set_source_files_properties(emit/Bitcode.cpp PROPERTIES
   OBJECT_DEPENDS "${bitcode_files}"
   COMPILE_DEFINITIONS CYGNET_BITCODE_DIR="${bitcode_folder}")
 
 cygnet_add_library(CygnetPasses
-  Decisions.cpp
-  EarlyInserter.cpp
-  HookPlans.cpp
-  Inserter.cpp
   Instrument.cpp
   Passes.cpp
-  Plan.cpp
-  ProfilePlans.cpp
+  Pipeline.cpp
   Remarks.cpp)
-target_link_libraries(CygnetPasses PUBLIC CygnetProbes)
+target_link_libraries(CygnetPasses PUBLIC CygnetEmit)
 
 # Defines lib/NAME-MAJOR.so. Linking to the shared LLVM, where there is one,
 # lets the plugin load far enough into another version to refuse it.

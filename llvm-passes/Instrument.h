@@ -1,34 +1,36 @@
-//===- Instrument.h - From lists to probes, for one module ----------------===//
+//===- Instrument.h - The three steps, for one module ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Runs once, on IR that no pass has touched: inserts what belongs before
-// inlining, and leaves a Plan on each function that must wait.
+//   facts/  reads the IR, the source and the lists into ModuleFacts
+//   plan/   turns them into a ModulePlan, with a pure function
+//   emit/   changes the IR as the plan says
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_INSTRUMENT_H
 #define CYGNET_INSTRUMENT_H
 
-#include "cygnet/EntryPoints.h"
-#include "placement/Frontend.h"
-#include "selection/Selection.h"
+#include "Diagnostics.h"
+#include "plan/Mode.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
 
 namespace cygnet {
 
-enum class HookRequest : uint8_t { None, BeforeInlining, AfterInlining, Bare };
+/// Instruments \p M, which no pass has optimised yet. It inserts the probes
+/// that belong before inlining, and leaves the others on their functions.
+llvm::Error instrument(llvm::Module &M, const CompileFlags &Flags,
+                       Selection &Lists, SourceReader &Source,
+                       Diagnostics &Warnings);
 
-/// What the compiler's flags ask for.
-struct Request {
-  Options Settings;
-  HookRequest Hooks = HookRequest::None;
-  /// The kind of PGO counters that is on.
-  std::optional<Section> Counters;
-  /// False in the first step of a split compile without `-fpass-plugin`.
-  bool RunsAfterInlining = true;
-  layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
-};
+/// Only marks the functions that other passes must leave alone.
+void markExclusions(llvm::Module &M, Selection &Lists, SourceReader &Source,
+                    Diagnostics &Warnings);
 
-llvm::Error instrument(llvm::Module &M, const Request &Wanted, Selection &Lists,
-                       Frontend &Source);
+/// Inserts the probes that have waited for inlining. Returns whether it changed
+/// \p M.
+llvm::Expected<bool> insertDeferredProbes(llvm::Module &M);
 
 } // namespace cygnet
 

@@ -1,160 +1,115 @@
-//===- Passes.cpp - Cygnet in LLVM's pass pipelines -----------------------===//
+//===- Passes.cpp - Cygnet's passes ---------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
-#include "Decisions.h"
-#include "Inserter.h"
 #include "Instrument.h"
-#include "placement/HookNames.h"
-#include "placement/IRFrontend.h"
-#include "llvm/Passes/PassBuilder.h"
+#include "facts/HookNames.h"
+#include "facts/SymbolReader.h"
+#include "facts/Target.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-/// Reads the options and lists, runs \p Use, and reports what went wrong.
-static void
-withSelection(Module &M, Expected<Options> Settings,
-              function_ref<Error(Options &, Selection &, Frontend &)> Use) {
-  IRFrontend Source(M);
-  std::unique_ptr<Selection> Lists;
-  Error Failure = Settings ? Selection::create(*Settings).moveInto(Lists)
-                           : Settings.takeError();
-  if (!Failure) {
-    Failure = Use(*Settings, *Lists, Source);
-    for (const Finding &Doubt : Lists->takeFindings())
-      Source.warn(Doubt);
-  }
-  if (Failure)
-    M.getContext().emitError("cygnet: " + toString(std::move(Failure)));
-}
-
-static HookRequest findHookRequest(const Module &M, const Options &Settings) {
-  for (const Function &F : M) {
-    StringRef Hook = F.getFnAttribute(StockLateEntry).getValueAsString();
-    if (isHookName(Hook))
-      return Hook == BareHook ? HookRequest::Bare : HookRequest::AfterInlining;
-  }
-  return Settings.AfterInlining ? HookRequest::AfterInlining
-                                : HookRequest::BeforeInlining;
-}
-
-static void warnOfSourceRules(const Module &M, Selection &Lists,
-                              Frontend &Source) {
-  if (!isFortran(M) || !M.debug_compile_units().empty())
-    return;
-  for (const Rule &Each : Lists.rules().rules())
-    if (Each.About == Subject::Source)
-      return Source.warn(
-          Each.finding("source rules match nothing here, as Flang names no "
-                       "files without debug information",
-                       "compile with -g"));
-}
-
-static void instrumentFromIR(Module &M, Expected<Options> Parsed) {
-  withSelection(M, std::move(Parsed),
-                [&](Options &Settings, Selection &Lists, Frontend &Source) {
-                  warnOfSourceRules(M, Lists, Source);
-                  return instrument(M, {Settings, findHookRequest(M, Settings)},
-                                    Lists, Source);
-                });
-}
-
 namespace {
-template <typename Derived> struct RequiredPass : PassInfoMixin<Derived> {
-  static bool isRequired() { return true; }
-};
-
-struct InstrumentPass : RequiredPass<InstrumentPass> {
-  std::string Arguments;
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
-    instrumentFromIR(M, Options::parseJoined(Arguments));
-    insertDeferred(M);
-    return PreservedAnalyses::none();
+class StderrDiagnostics final : public Diagnostics {
+public:
+  void warn(const ListWarning &Warning) override {
+    WithColor::warning(errs(), Warning.place()) << Warning.Message << '\n';
+    WithColor::note() << Warning.Fix << '\n';
   }
-};
-
-struct SelectPass : RequiredPass<SelectPass> {
-  std::string Arguments;
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
-    withSelection(
-        M, Options::parseJoined(Arguments),
-        [&](Options &, Selection &Lists, Frontend &Source) {
-          std::vector<Decision> All = describeFunctions(M, Source);
-          decideCounters(M, All, Lists, Section::LLVM, Source);
-          for (Decision &Each : All) {
-            Each.Choice = Lists.decide(Each.Facts.Who, Section::Hooks);
-            if (!Each.isSelected() || !Each.Facts.NeverBecause.empty()) {
-              Each.reject("");
-              markDecision(Each);
-            }
-          }
-          return Error::success();
-        });
-    return PreservedAnalyses::none();
-  }
-};
-
-struct AfterInliningPass : RequiredPass<AfterInliningPass> {
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return insertDeferred(M) ? PreservedAnalyses::none()
-                             : PreservedAnalyses::all();
+  void warn(const Function *, const Twine &Message) override {
+    WithColor::warning(errs(), "cygnet") << Message << '\n';
   }
 };
 } // namespace
 
-/// The text between the brackets of `Pass<...>`, if \p Text names \p Pass.
-static std::optional<std::string> argumentsOf(StringRef Text, StringRef Pass) {
-  if (Text.consume_front(Pass) &&
-      (Text.empty() || (Text.consume_front("<") && Text.consume_back(">"))))
-    return Text.str();
-  return std::nullopt;
+static void reportPassError(Module &M, Error Failure) {
+  M.getContext().emitError("cygnet: " + toString(std::move(Failure)));
 }
 
-void registerPasses(PassBuilder &Builder) {
-  Builder.registerPipelineParsingCallback(
-      [](StringRef Text, ModulePassManager &Passes,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (auto Arguments = argumentsOf(Text, "cygnet"))
-          Passes.addPass(InstrumentPass{{}, *Arguments});
-        else if (auto Arguments = argumentsOf(Text, "cygnet-select"))
-          Passes.addPass(SelectPass{{}, *Arguments});
-        else
-          return false;
-        return true;
-      });
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, auto...) {
-        Passes.addPass(AfterInliningPass());
-      });
+/// Reads the options and lists, calls \p Run with them, and reports the errors
+/// and the lists' warnings.
+static void runWithoutAST(Module &M, ArrayRef<std::string> Arguments,
+                          function_ref<Error(const Options &, Selection &,
+                                             SourceReader &, Diagnostics &)>
+                              Run) {
+  Expected<Options> Opts = Options::parse(Arguments);
+  if (!Opts)
+    return reportPassError(M, Opts.takeError());
+  Expected<std::unique_ptr<Selection>> Lists = Selection::create(Opts->Filter);
+  if (!Lists)
+    return reportPassError(M, Lists.takeError());
+  SymbolReader Source(M);
+  StderrDiagnostics Warnings;
+  Error Failure = Run(*Opts, **Lists, Source, Warnings);
+  for (const ListWarning &Warning : (*Lists)->takeWarnings())
+    Warnings.warn(Warning);
+  if (Failure)
+    reportPassError(M, std::move(Failure));
 }
 
-void runBeforeFirstPass(PassBuilder &Builder,
-                        std::function<void(Module &)> Run) {
-  PassInstrumentationCallbacks *Callbacks =
-      Builder.getPassInstrumentationCallbacks();
-  if (!Callbacks)
+/// Tells from Clang's attributes which flag the module was compiled with.
+static HookFlag inferHookFlag(const Module &M, const Options &Opts) {
+  for (const Function &F : M) {
+    StringRef Hook = F.getFnAttribute(StockLateEntry).getValueAsString();
+    if (isHookName(Hook))
+      return Hook == BareHook ? HookFlag::Bare : HookFlag::AfterInlining;
+  }
+  return Opts.AfterInlining ? HookFlag::AfterInlining
+                            : HookFlag::BeforeInlining;
+}
+
+static void warnOfSourceRules(const Module &M, const Selection &Lists,
+                              Diagnostics &Warnings) {
+  if (!isFortran(M) || !M.debug_compile_units().empty())
     return;
-  Callbacks->registerBeforeNonSkippedPassCallback(
-      [Run = std::move(Run)](StringRef, const Any &Unit) mutable {
-        if (const auto *M = Run ? any_cast<const Module *>(&Unit) : nullptr)
-          std::exchange(Run, nullptr)(const_cast<Module &>(**M));
-      });
+  for (const Rule &Entry : Lists.rules().rules())
+    if (Entry.About == Subject::Source)
+      return Warnings.warn(
+          Entry.warning("source rules match nothing here, as Flang names no "
+                        "files without debug information",
+                        "compile with -g"));
 }
 
-void registerWithoutFrontend(PassBuilder &Builder,
-                             ArrayRef<std::string> Arguments) {
-  auto IsDefaultPipeline = std::make_shared<bool>(false);
-  Builder.registerPipelineStartEPCallback(
-      [=](ModulePassManager &, auto...) { *IsDefaultPipeline = true; });
-  runBeforeFirstPass(Builder, [=, Arguments = Arguments.vec()](Module &M) {
-    if (*IsDefaultPipeline && (isFortran(M) || !Arguments.empty()))
-      instrumentFromIR(M, Options::parse(Arguments));
-  });
+PreservedAnalyses PlanPass::run(Module &M, ModuleAnalysisManager &) {
+  if (RunInFrontend)
+    RunInFrontend(M);
+  else
+    runWithoutAST(M, Arguments,
+                  [&](const Options &Opts, Selection &Lists,
+                      SourceReader &Source, Diagnostics &Warnings) {
+                    warnOfSourceRules(M, Lists, Warnings);
+                    return instrument(M, {Opts, inferHookFlag(M, Opts)}, Lists,
+                                      Source, Warnings);
+                  });
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses InsertLatePass::run(Module &M, ModuleAnalysisManager &) {
+  bool IsChanged = true;
+  if (Error Failure = insertDeferredProbes(M).moveInto(IsChanged))
+    reportPassError(M, std::move(Failure));
+  return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+PreservedAnalyses InstrumentPass::run(Module &M,
+                                      ModuleAnalysisManager &Analyses) {
+  PlanPass(Arguments).run(M, Analyses);
+  InsertLatePass().run(M, Analyses);
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses SelectPass::run(Module &M, ModuleAnalysisManager &) {
+  runWithoutAST(M, Arguments,
+                [&](const Options &, Selection &Lists, SourceReader &Source,
+                    Diagnostics &Warnings) {
+                  markExclusions(M, Lists, Source, Warnings);
+                  return Error::success();
+                });
+  return PreservedAnalyses::none();
 }
 
 } // namespace cygnet

@@ -1,37 +1,89 @@
-//===- Passes.h - Cygnet in LLVM's pass pipelines -------------------------===//
+//===- Passes.h - Cygnet's passes -----------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//   opt -load-pass-plugin=cygnet-passes-19.so -passes='cygnet<list=app.list>'
-//   opt ... -passes='cygnet-select<list=app.list>,pgo-instr-gen'
+//   cygnet-plan<OPTIONS>    plans, and inserts what belongs before inlining
+//   cygnet-insert-late      inserts the probes that waited for inlining
+//   cygnet<OPTIONS>         does both, one after the other
+//   cygnet-select<OPTIONS>  only marks what other passes must leave alone
+//
+// For example:
+//
+//   opt -load-pass-plugin=cygnet-passes-19.so
+//       -passes='cygnet-plan<profile>,inline,cygnet-insert-late' app.ll
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PASSES_H
 #define CYGNET_PASSES_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/PassManager.h"
 #include <functional>
 #include <string>
-
-namespace llvm {
-class Module;
-class PassBuilder;
-} // namespace llvm
+#include <vector>
 
 namespace cygnet {
 
-/// Makes `cygnet` and `cygnet-select` known, and adds the pass that carries out
-/// plans after inlining. Doing so twice is harmless.
-void registerPasses(llvm::PassBuilder &Builder);
+/// A pass that takes Cygnet's options, and that `optnone` and
+/// `-opt-bisect-limit` do not skip. Each pass's name() is its name in a
+/// pipeline, so that every flag and report of LLVM's calls it the same.
+template <typename PassT>
+class PassWithOptions : public llvm::PassInfoMixin<PassT> {
+public:
+  explicit PassWithOptions(std::vector<std::string> Arguments)
+      : Arguments(std::move(Arguments)) {}
 
-/// Calls \p Run once, before the first pass. No extension point is as early,
-/// and none runs at all in the first step of a split compile.
-void runBeforeFirstPass(llvm::PassBuilder &Builder,
-                        std::function<void(llvm::Module &)> Run);
+  static bool isRequired() { return true; }
 
-/// Instruments in a default pipeline with no frontend plugin, as Flang's is.
-/// With no \p Arguments, only Fortran modules are touched.
-void registerWithoutFrontend(llvm::PassBuilder &Builder,
-                             llvm::ArrayRef<std::string> Arguments);
+  void printPipeline(llvm::raw_ostream &OS,
+                     llvm::function_ref<llvm::StringRef(llvm::StringRef)>) {
+    OS << PassT::name();
+    if (!Arguments.empty())
+      OS << '<' << llvm::join(Arguments, ";") << '>';
+  }
+
+protected:
+  std::vector<std::string> Arguments;
+};
+
+class PlanPass : public PassWithOptions<PlanPass> {
+public:
+  /// The Clang plugin has read the options itself and has an AST, so it gives a
+  /// function that does the pass's work.
+  explicit PlanPass(std::vector<std::string> Arguments,
+                    std::function<void(llvm::Module &)> RunInFrontend = nullptr)
+      : PassWithOptions(std::move(Arguments)),
+        RunInFrontend(std::move(RunInFrontend)) {}
+
+  static llvm::StringRef name() { return "cygnet-plan"; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+
+private:
+  std::function<void(llvm::Module &)> RunInFrontend;
+};
+
+class InsertLatePass : public llvm::PassInfoMixin<InsertLatePass> {
+public:
+  static llvm::StringRef name() { return "cygnet-insert-late"; }
+  static bool isRequired() { return true; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+class InstrumentPass : public PassWithOptions<InstrumentPass> {
+public:
+  using PassWithOptions::PassWithOptions;
+
+  static llvm::StringRef name() { return "cygnet"; }
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+class SelectPass : public PassWithOptions<SelectPass> {
+public:
+  using PassWithOptions::PassWithOptions;
+
+  static llvm::StringRef name() { return "cygnet-select"; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
 
 } // namespace cygnet
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Compat.h"
-#include "Passes.h"
+#include "Pipeline.h"
 #include "llvm/Support/CommandLine.h"
 
 static llvm::cl::list<std::string>
@@ -14,7 +14,7 @@ static llvm::cl::list<std::string>
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "cygnet", CYGNET_VERSION,
+  return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,
           [](llvm::PassBuilder &Builder) {
             cygnet::registerPasses(Builder);
             cygnet::registerWithoutFrontend(

@@ -1,58 +1,113 @@
-//===- Remarks.cpp - Verdicts as optimisation remarks ---------------------===//
+//===- Remarks.cpp - Plans as optimisation remarks ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "Remarks.h"
-#include "selection/Finding.h"
 #include "selection/Names.h"
+#include "selection/Quote.h"
 #include "selection/Record.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-bool wantsRemarks(const LLVMContext &Context) {
+static bool wantsRemarks(const LLVMContext &Context) {
   return Context.getLLVMRemarkStreamer() ||
          Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
 }
 
-template <typename Remark>
-static void emitRemark(const Function &F, StringRef Id, const Identity &Who,
-                       const std::string &Verdict, StringRef Reason) {
+template <typename RemarkT>
+static void emitRemark(const Function &F, StringRef RemarkName,
+                       const Identity &Id, const std::string &Outcome,
+                       StringRef Reason) {
   using Argument = DiagnosticInfoOptimizationBase::Argument;
-  Remark Out(RemarkPass, Id, F.getSubprogram(), &F.getEntryBlock());
-  Out << Verdict << Argument("Reason", Reason)
-      << DiagnosticInfoOptimizationBase::setExtraArgs();
-  writeIdentity(
-      Who, [&](StringRef Key, StringRef Text) { Out << Argument(Key, Text); });
-  F.getContext().diagnose(Out);
+  RemarkT Remark(RemarkPass, RemarkName, F.getSubprogram(), &F.getEntryBlock());
+  Remark << Outcome << Argument("Reason", Reason)
+         << DiagnosticInfoOptimizationBase::setExtraArgs();
+  writeIdentity(Id, [&](StringRef Key, StringRef Text) {
+    Remark << Argument(Key, Text);
+  });
+  F.getContext().diagnose(Remark);
 }
 
-void remarkVerdict(const Function &F, const Identity &Who, StringRef Name,
-                   StringRef What, bool Gets, StringRef Reason) {
-  std::string Verdict =
-      (quote(Name) + (Gets ? " gets " : " gets no ") + What + ": ").str();
-  if (Gets)
-    emitRemark<OptimizationRemark>(F, "Selected", Who, Verdict, Reason);
+/// Says "'NAME' gets CODE: REASON" or "'NAME' gets no CODE: REASON".
+static void remarkVerdict(const Function &F, const Identity &Id, StringRef Name,
+                          StringRef Code, const Verdict &Answer) {
+  std::string Outcome =
+      (quote(Name) + (Answer.isAllowed() ? " gets " : " gets no ") + Code +
+       ": ")
+          .str();
+  if (Answer.isAllowed())
+    emitRemark<OptimizationRemark>(F, "Selected", Id, Outcome, Answer.reason());
   else
-    emitRemark<OptimizationRemarkMissed>(F, "NotSelected", Who, Verdict,
-                                         Reason);
+    emitRemark<OptimizationRemarkMissed>(F, "NotSelected", Id, Outcome,
+                                         Answer.reason());
 }
 
-std::string tooSmallReason(unsigned MinSize) {
-  return "it has no loop, and is smaller than 'min-size=" +
-         std::to_string(MinSize) + "'";
+static StringRef regionSuffix(format::SiteKind Region) {
+  switch (Region) {
+  case format::SiteKind::Parallel:
+    return " [parallel]";
+  case format::SiteKind::Teams:
+    return " [teams]";
+  case format::SiteKind::Task:
+    return " [task]";
+  case format::SiteKind::Target:
+    return " [target]";
+  default:
+    llvm_unreachable("no function holds the code of such a site");
+  }
 }
 
-void remarkTooSmall(const Function &F, unsigned MinSize) {
+/// Returns the remarks' word for the probes, or an empty string if the module
+/// gets no remarks about probes.
+static StringRef describeProduct(Product Output) {
+  switch (Output) {
+  case Product::Nothing:
+  case Product::Exclusions:
+    return "";
+  case Product::Hooks:
+  case Product::DeviceOff:
+    return "hooks";
+  case Product::Profile:
+    return "probes";
+  case Product::DeviceCounts:
+    return "device counters";
+  }
+  llvm_unreachable("unknown product");
+}
+
+void remarkPlans(const LLVMContext &Context, const Mode &ModuleMode,
+                 const ModuleFacts &Facts, const ModulePlan &Planned) {
+  if (!wantsRemarks(Context))
+    return;
+  auto RemarkAll = [&](StringRef Code, Verdict Plan::*Answer) {
+    for (auto [Defined, FunctionPlan] :
+         zip_equal(Facts.Functions, Planned.Functions)) {
+      std::string Name = displayName(Defined.Source.Id);
+      if (Defined.Region)
+        Name += regionSuffix(*Defined.Region);
+      remarkVerdict(*Defined.F, Defined.Source.Id, Name, Code,
+                    FunctionPlan.*Answer);
+    }
+  };
+  if (ModuleMode.CounterSection)
+    RemarkAll("PGO counters", &Plan::CounterVerdict);
+  if (StringRef Code = describeProduct(ModuleMode.Output); !Code.empty())
+    RemarkAll(Code, &Plan::ProbeVerdict);
+}
+
+void remarkLateRejection(const Plan &Planned) {
+  const Function &F = *Planned.F;
   if (!wantsRemarks(F.getContext()))
     return;
-  Identity Who;
-  Who.Symbols.emplace_back(F.getName());
-  remarkVerdict(F, Who, displayName(Who), "instrumentation after all", false,
-                tooSmallReason(MinSize));
+  Identity Id;
+  Id.Symbols.emplace_back(F.getName());
+  remarkVerdict(F, Id, displayName(Id), "instrumentation after all",
+                Planned.ProbeVerdict);
 }
 
 } // namespace cygnet

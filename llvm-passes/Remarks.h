@@ -1,26 +1,28 @@
-//===- Remarks.h - Verdicts as optimisation remarks -----------------------===//
+//===- Remarks.h - Plans as optimisation remarks --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// `-Rpass=cygnet`, `-Rpass-missed=cygnet` and `-fsave-optimization-record`.
+// Users see these with `-Rpass=cygnet`, `-Rpass-missed=cygnet` and
+// `-fsave-optimization-record`:
+//
+//   'solve' gets hooks: no rule matches, and the default is 'allow'
+//   'log' gets no hooks: 'function:log=skip' at app.list:1
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_REMARKS_H
 #define CYGNET_REMARKS_H
 
-#include "selection/Identity.h"
-#include "llvm/IR/Function.h"
+#include "plan/Mode.h"
+#include "plan/Plan.h"
+#include "llvm/IR/LLVMContext.h"
 
 namespace cygnet {
 
-bool wantsRemarks(const llvm::LLVMContext &Context);
+/// Says what each function gets, and why.
+void remarkPlans(const llvm::LLVMContext &Context, const Mode &ModuleMode,
+                 const ModuleFacts &Facts, const ModulePlan &Planned);
 
-/// Says that \p F "gets WHAT: REASON", or "gets no WHAT: REASON".
-void remarkVerdict(const llvm::Function &F, const Identity &Who,
-                   llvm::StringRef Name, llvm::StringRef What, bool Gets,
-                   llvm::StringRef Reason);
-
-std::string tooSmallReason(unsigned MinSize);
-void remarkTooSmall(const llvm::Function &F, unsigned MinSize);
+/// Says that a function which was selected gets nothing after all.
+void remarkLateRejection(const Plan &Planned);
 
 } // namespace cygnet
 

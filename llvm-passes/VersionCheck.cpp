@@ -1,8 +1,9 @@
 //===- VersionCheck.cpp - Refusing another LLVM ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// LLVM has no stable C++ ABI, so in another version the first use of it may
-// crash. This runs before the plugin's other constructors and uses only C.
+// LLVM has no stable C++ ABI, so a plugin that is loaded into another version
+// may crash at its first call into LLVM. This check runs before the plugin's
+// other constructors, and uses only LLVM's C interface.
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Config/llvm-config.h"

@@ -8,10 +8,11 @@ set(bitcode_files)
 function(cygnet_add_bitcode name source)
   set(output ${CYGNET_BITCODE_DIR}/${name}.bc)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CYGNET_CLANG} -c -emit-llvm -O2 -Wall -Wextra
+    COMMAND ${CYGNET_CLANG} -c -emit-llvm -O2 -Wall -Wextra -Iinclude
             $<$<BOOL:${CYGNET_WERROR}>:-Werror> ${ARGN} ${source} -o ${output}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+            ${CMAKE_CURRENT_SOURCE_DIR}/include/cygnet/Embedded.h
     COMMAND_EXPAND_LISTS VERBATIM)
   set(bitcode_files ${bitcode_files} ${output} PARENT_SCOPE)
 endfunction()

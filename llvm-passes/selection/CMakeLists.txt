@@ -1,12 +1,12 @@
 cygnet_add_library(CygnetSelection
   Conflicts.cpp
-  Finding.cpp
   ListParser.cpp
+  ListWarning.cpp
   Names.cpp
-  Options.cpp
   Paths.cpp
   PatternSet.cpp
   PatternText.cpp
+  Quote.cpp
   Record.cpp
   RuleSet.cpp
   ScorepFilter.cpp

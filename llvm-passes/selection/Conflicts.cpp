@@ -5,6 +5,7 @@
 #include "selection/Conflicts.h"
 #include "selection/Names.h"
 #include "selection/PatternText.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -15,7 +16,8 @@ static bool isWinningAllow(const Rule &Entry) {
   return Entry.Precedence == Rank::Allow && Entry.About != Subject::Default;
 }
 
-/// A name that only a pattern at least as wide as \p Entry's matches.
+/// Returns a name that only patterns at least as wide as \p Entry's match. Each
+/// `*` becomes a run of bytes that no real pattern spells out.
 static std::string typicalName(const Rule &Entry) {
   std::string Name;
   for (char C : withoutSpareBlanks(Entry.Pattern))
@@ -34,16 +36,16 @@ static bool covers(const Rule &Wide, const Rule &Narrow) {
   return Covered;
 }
 
-static Finding describeConflict(const Rule &Exclusion, const Rule &Allow,
-                                StringRef Name) {
-  std::string Where = Allow.List == Exclusion.List
-                          ? "on line " + std::to_string(Allow.Line)
-                          : "at " + Allow.place();
+static ListWarning describeConflict(const Rule &Exclusion, const Rule &Allow,
+                                    StringRef Name) {
+  std::string AllowPlace = Allow.List == Exclusion.List
+                               ? "on line " + std::to_string(Allow.Line)
+                               : "at " + Allow.place();
   StringRef Prefix = Allow.About == Subject::Source ? "source:" : "function:";
-  return Exclusion.finding(
-      quote(Name) + " stays instrumented: 'allow' " + Where + " beats " +
-          quote(ActionNames[static_cast<int>(Exclusion.action())]),
-      "write " + quote((Prefix + Allow.Pattern).str()) + " " + Where +
+  return Exclusion.warning(
+      quote(Name) + " stays instrumented: 'allow' " + AllowPlace + " beats " +
+          quote(actionName(Exclusion.action())),
+      "write " + quote((Prefix + Allow.Pattern).str()) + " " + AllowPlace +
           ", without '=allow', so that exclusions beat it" +
           (Exclusion.Precedence == Rank::Negated
                ? ", and " +
@@ -53,36 +55,39 @@ static Finding describeConflict(const Rule &Exclusion, const Rule &Allow,
 }
 
 void ConflictFinder::checkRules(const RuleSet &Rules,
-                                function_ref<void(Finding)> Warn) {
+                                function_ref<void(ListWarning)> Warn) {
   if (none_of(Rules.rules(), isWinningAllow))
     return;
   for (const Rule &Exclusion : Rules.rules()) {
     if (Exclusion.action() == Action::Allow ||
         Exclusion.About == Subject::Default)
       continue;
-    // An allow for some sections only may be meant as their exception.
-    for (Match Found : Rules.matchText(typicalName(Exclusion), Exclusion.About))
-      if (isWinningAllow(*Found.Cause) && Exclusion.Sections &&
-          !(Exclusion.Sections & ~Found.Cause->Sections) &&
+    // An allow that covers fewer sections than the exclusion may be meant as
+    // an exception for those sections.
+    for (Match Candidate :
+         Rules.matchText(typicalName(Exclusion), Exclusion.About))
+      if (isWinningAllow(*Candidate.Cause) && Exclusion.Sections &&
+          !(Exclusion.Sections & ~Candidate.Cause->Sections) &&
           Reported.insert(&Exclusion).second)
-        Warn(describeConflict(Exclusion, *Found.Cause, Exclusion.Pattern));
+        Warn(describeConflict(Exclusion, *Candidate.Cause, Exclusion.Pattern));
   }
 }
 
-void ConflictFinder::checkMatches(ArrayRef<Match> All, Section Where,
+void ConflictFinder::checkMatches(ArrayRef<Match> Candidates, Section Sec,
                                   function_ref<std::string()> Name,
-                                  function_ref<void(Finding)> Warn) {
+                                  function_ref<void(ListWarning)> Warn) {
   const Match *Allow = nullptr;
-  for (const Match &Found : All)
-    if (isWinningAllow(*Found.Cause) && Found.Cause->appliesTo(Where) &&
-        (!Allow || Found.IsExact))
-      Allow = &Found;
+  for (const Match &Candidate : Candidates)
+    if (isWinningAllow(*Candidate.Cause) && Candidate.Cause->appliesTo(Sec) &&
+        (!Allow || Candidate.IsExact))
+      Allow = &Candidate;
   if (!Allow)
     return;
-  for (const Match &Found : All) {
-    const Rule &Exclusion = *Found.Cause;
-    if (Exclusion.action() == Action::Allow || !Exclusion.appliesTo(Where) ||
-        (Allow->IsExact && !Found.IsExact) || Reported.contains(&Exclusion) ||
+  for (const Match &Candidate : Candidates) {
+    const Rule &Exclusion = *Candidate.Cause;
+    if (Exclusion.action() == Action::Allow || !Exclusion.appliesTo(Sec) ||
+        (Allow->IsExact && !Candidate.IsExact) ||
+        Reported.contains(&Exclusion) ||
         Harmless.contains({&Exclusion, Allow->Cause}))
       continue;
     if ((Exclusion.Sections & ~Allow->Cause->Sections) ||

@@ -14,19 +14,23 @@
 
 namespace cygnet {
 
-/// Warns of each exclusion once.
+/// Warns once of each exclusion that has no effect. For example,
+/// `function:io_write=skip` loses to `function:io_*=allow`.
 class ConflictFinder {
 public:
   /// Finds the exclusions that lie wholly inside an allow.
-  void checkRules(const RuleSet &Rules, llvm::function_ref<void(Finding)> Warn);
+  void checkRules(const RuleSet &Rules,
+                  llvm::function_ref<void(ListWarning)> Warn);
 
-  /// Finds those that lose among \p All, the rules that match \p Name.
-  void checkMatches(llvm::ArrayRef<Match> All, Section Where,
+  /// Finds the exclusions that lose among \p Candidates, which are the rules
+  /// that match the function or file called \p Name.
+  void checkMatches(llvm::ArrayRef<Match> Candidates, Section Sec,
                     llvm::function_ref<std::string()> Name,
-                    llvm::function_ref<void(Finding)> Warn);
+                    llvm::function_ref<void(ListWarning)> Warn);
 
 private:
   llvm::DenseSet<const Rule *> Reported;
+  /// The pairs of an exclusion and an allow that are a deliberate exception.
   llvm::DenseSet<std::pair<const Rule *, const Rule *>> Harmless;
 };
 

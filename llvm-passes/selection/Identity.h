@@ -11,6 +11,14 @@
 namespace cygnet {
 
 /// A function, as the frontend, the IR or an optimisation record describes it.
+///
+/// For `Grid::Grid(size_t)` in grid.h, compiled as part of main.cpp:
+///
+///   Symbols     _ZN4GridC2Em, _ZN4GridC1Em
+///   SourceName  Grid::Grid
+///   Parameters  (size_t), (unsigned long)
+///   Files       ./grid.h
+///   MainFile    main.cpp
 struct Identity {
   /// The function's own symbol first, then those of its constructor or
   /// destructor variants. For an outlined region, the enclosing function's.
@@ -23,7 +31,7 @@ struct Identity {
   /// The defining file as the compiler spelled it, then as line markers do.
   llvm::SmallVector<std::string, 1> Files;
   std::string MainFile;
-  /// What relative paths are relative to.
+  /// The compiler's working directory, from which relative paths start.
   std::string Directory;
   unsigned Line = 0;
   bool InSystemHeader = false;
@@ -34,8 +42,9 @@ struct Identity {
 /// One way to write a function or a file.
 struct Spelling {
   std::string Text;
-  /// Parameter lists and absolute paths are full of words that a short glob
-  /// does not mean, so only patterns of the same shape see them.
+  /// The text has a parameter list or is a path that the compiler did not see.
+  /// A glob such as `*int*` would match these by accident, so they are only
+  /// matched against patterns that have a `(` or that spell out a folder.
   bool IsDetailed = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "selection/ListParser.h"
 #include "selection/PatternText.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,7 +17,7 @@ struct Prefix {
   StringRef Name;
   Subject About;
   /// The rank of a rule with no category.
-  Rank Plain;
+  Rank DefaultRank;
 };
 
 constexpr Prefix Prefixes[] = {
@@ -33,7 +34,7 @@ constexpr Prefix Prefixes[] = {
 class ListParser {
 public:
   ListParser(const TextFile &List, std::vector<Rule> &Rules,
-             function_ref<void(Finding)> Warn)
+             function_ref<void(ListWarning)> Warn)
       : List(List), Rules(Rules), Warn(Warn) {}
 
   Error parseLine(StringRef Text, unsigned Number);
@@ -43,12 +44,15 @@ private:
   Error parseSection(StringRef Header);
   Error parseRule(StringRef Text);
   void warnOfPrefix(StringRef Name);
-  bool applyCategory(Rule &New, StringRef Category);
-  Error addDefaults(Rule New);
-  /// Bit N is set if \p Pattern matches the Nth of \p Words.
+  bool applyCategory(Rule &Parsed, StringRef Category);
+  Error addDefaults(Rule Parsed);
+  /// Returns a mask whose bit N is set if \p Pattern matches the Nth of \p
+  /// Words.
   Expected<uint8_t> matchWords(StringRef Pattern, ArrayRef<StringRef> Words);
 
   unsigned columnOf(StringRef Part) const {
+    assert(Part.begin() >= Line.begin() && Part.end() <= Line.end() &&
+           "not a part of the current line");
     return Part.data() - Line.data() + 1;
   }
   void warn(StringRef Part, const Twine &Message, const Twine &Fix) {
@@ -60,7 +64,7 @@ private:
 
   const TextFile &List;
   std::vector<Rule> &Rules;
-  function_ref<void(Finding)> Warn;
+  function_ref<void(ListWarning)> Warn;
   StringRef Line;
   unsigned LineNumber = 0;
   bool SeenContent = false;
@@ -69,11 +73,17 @@ private:
 };
 } // namespace
 
-/// A `#` inside a word may belong to a path or to `{lambda()#1}`.
+static const Prefix *findPrefix(StringRef Name) {
+  const Prefix *Known = find_if(
+      Prefixes, [&](const Prefix &Entry) { return Entry.Name == Name; });
+  return Known == std::end(Prefixes) ? nullptr : Known;
+}
+
+/// Removes a `#` or `//` comment from a line. A `#` inside a word is kept where
+/// it may belong to a path or to `{lambda()#1}`.
 static StringRef withoutComment(StringRef Text) {
-  bool IsPath =
-      Text.take_until([](char C) { return C == ':'; }).contains('r') &&
-      !Text.starts_with("root");
+  const Prefix *Known = findPrefix(Text.split(':').first.rtrim());
+  bool IsPath = Known && Known->About == Subject::Source;
   for (size_t I = 0; I < Text.size(); ++I) {
     if (Text[I] != '#' && (Text[I] != '/' || !Text.substr(I).starts_with("//")))
       continue;
@@ -90,7 +100,8 @@ static StringRef withoutComment(StringRef Text) {
   return Text;
 }
 
-/// Splits at the last `=`, unless that is part of an operator or a path.
+/// Splits a pattern from its category at the last `=`, unless the `=` is part
+/// of an operator or a path.
 static std::pair<StringRef, StringRef> splitCategory(StringRef Text,
                                                      Subject About) {
   size_t Equals = Text.rfind('=');
@@ -99,11 +110,12 @@ static std::pair<StringRef, StringRef> splitCategory(StringRef Text,
   StringRef Pattern = Text.take_front(Equals).rtrim();
   StringRef Category = Text.substr(Equals + 1).ltrim();
   bool IsWord = !Category.empty() && isAlpha(Category.front());
-  bool Belongs =
+  bool IsPartOfPattern =
       About == Subject::Source
           ? Category.find_first_of("/.*") != StringRef::npos
           : !IsWord && Pattern.rtrim("\\+-*/%^&|<>=! ").ends_with("operator");
-  return Belongs ? std::pair{Text, StringRef()} : std::pair{Pattern, Category};
+  return IsPartOfPattern ? std::pair{Text, StringRef()}
+                         : std::pair{Pattern, Category};
 }
 
 static std::string didYouMean(StringRef Word, ArrayRef<StringRef> Known) {
@@ -140,6 +152,7 @@ void ListParser::parseVersion(StringRef Version) {
 
 Expected<uint8_t> ListParser::matchWords(StringRef Pattern,
                                          ArrayRef<StringRef> Words) {
+  assert(Words.size() <= 8 && "the result has one bit for each word");
   PatternSet Set;
   if (Error Failure = Set.add(Pattern, Kind, 0))
     return fail("malformed pattern " + quote(Pattern) + ": " +
@@ -159,7 +172,8 @@ Error ListParser::parseSection(StringRef Header) {
     return Failure;
   if (Sections)
     return Error::success();
-  std::optional<Doubt> AsRegex = doubtPattern(Name, Subject::Function, Kind);
+  std::optional<PatternMistake> AsRegex =
+      findMistake(Name, Subject::Function, Kind);
   warn(Name, "unknown section " + quote(Name) + "; its rules select nothing",
        AsRegex ? AsRegex->Fix : didYouMean(Name, SectionNames));
   return Error::success();
@@ -179,13 +193,13 @@ void ListParser::warnOfPrefix(StringRef Name) {
   warn(Name, "unknown prefix " + quote(Name) + "; the rule is ignored", Fix);
 }
 
-bool ListParser::applyCategory(Rule &New, StringRef Category) {
+bool ListParser::applyCategory(Rule &Parsed, StringRef Category) {
   if (Category.empty())
     return true;
-  if (New.About == Subject::Root || New.About == Subject::Default ||
-      (New.Precedence == Rank::Negated && Category == "allow")) {
+  if (Parsed.About == Subject::Root || Parsed.About == Subject::Default ||
+      (Parsed.Precedence == Rank::Negated && Category == "allow")) {
     warn(Category,
-         quote(New.Text.split(':').first) + " does not go with " +
+         quote(Parsed.Text.split(':').first) + " does not go with " +
              quote(Category) + "; the rule is ignored",
          "remove " + quote("=" + Category.str()));
     return false;
@@ -197,25 +211,25 @@ bool ListParser::applyCategory(Rule &New, StringRef Category) {
          didYouMean(Category, ActionNames));
     return false;
   }
-  // `fun:a=allow` is `fun:a`, which also changes the default.
-  if (New.Precedence != Rank::Old || Category != "allow")
-    New.Precedence = static_cast<Rank>(Known - ActionNames);
+  // `fun:a=allow` keeps the rank of `fun:a`, so it still changes the default.
+  if (Parsed.Precedence != Rank::Old || Category != "allow")
+    Parsed.Precedence = rankOf(static_cast<Action>(Known - ActionNames));
   return true;
 }
 
 /// To Clang, the word after `default:` is a pattern like any other.
-Error ListParser::addDefaults(Rule New) {
+Error ListParser::addDefaults(Rule Parsed) {
   uint8_t Actions = 0;
-  if (Error Failure = matchWords(New.Pattern, ActionNames).moveInto(Actions))
+  if (Error Failure = matchWords(Parsed.Pattern, ActionNames).moveInto(Actions))
     return Failure;
   if (!Actions) {
-    warn(New.Pattern,
-         "unknown default " + quote(New.Pattern) + "; the rule is ignored",
-         didYouMean(New.Pattern, ActionNames));
+    warn(Parsed.Pattern,
+         "unknown default " + quote(Parsed.Pattern) + "; the rule is ignored",
+         didYouMean(Parsed.Pattern, ActionNames));
     return Error::success();
   }
-  New.Precedence = static_cast<Rank>(countr_zero(Actions));
-  Rules.push_back(New);
+  Parsed.Precedence = rankOf(static_cast<Action>(countr_zero(Actions)));
+  Rules.push_back(Parsed);
   return Error::success();
 }
 
@@ -226,9 +240,8 @@ Error ListParser::parseRule(StringRef Text) {
     return fail("malformed line " + quote(Text) +
                 "; a rule is 'function:NAME=skip', 'source:PATH=allow' or the "
                 "like");
-  const auto *Known = find_if(
-      Prefixes, [Name = Name](const Prefix &P) { return P.Name == Name; });
-  if (Known == std::end(Prefixes)) {
+  const Prefix *Known = findPrefix(Name);
+  if (!Known) {
     warnOfPrefix(Name);
     return Error::success();
   }
@@ -238,23 +251,32 @@ Error ListParser::parseRule(StringRef Text) {
   if (Rules.size() >= MaxRules)
     return fail("more than the limit of " + Twine(MaxRules) + " rules");
 
-  Rule New{&List,        Text,         Pattern, LineNumber, columnOf(Pattern),
-           Known->About, Known->Plain, Kind,    Sections};
-  if (!applyCategory(New, Category))
+  Rule Parsed{&List,
+              Text,
+              Pattern,
+              LineNumber,
+              columnOf(Pattern),
+              Known->About,
+              Known->DefaultRank,
+              Kind,
+              Sections};
+  if (!applyCategory(Parsed, Category))
     return Error::success();
-  if (New.About == Subject::Default)
-    return addDefaults(New);
-  if (New.About == Subject::Root && Sections && !New.appliesTo(Section::Hooks))
+  if (Parsed.About == Subject::Default)
+    return addDefaults(Parsed);
+  if (Parsed.About == Subject::Root && Sections &&
+      !Parsed.appliesTo(Section::Hooks))
     warn(Name, "a root in a counters' section has no effect",
          "move it under '[hooks]', or above the first section");
-  if (std::optional<Doubt> Doubtful = doubtPattern(Pattern, New.About, Kind))
-    warn(Pattern, Doubtful->Message, Doubtful->Fix);
-  Rules.push_back(New);
+  if (std::optional<PatternMistake> Mistake =
+          findMistake(Pattern, Parsed.About, Kind))
+    warn(Pattern, Mistake->Message, Mistake->Fix);
+  Rules.push_back(Parsed);
   return Error::success();
 }
 
 Error parseList(const TextFile &List, std::vector<Rule> &Rules,
-                function_ref<void(Finding)> Warn) {
+                function_ref<void(ListWarning)> Warn) {
   ListParser Parser(List, Rules, Warn);
   return List.forEachLine([&](StringRef Line, unsigned Number) {
     return Parser.parseLine(Line, Number);

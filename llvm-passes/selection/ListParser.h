@@ -18,7 +18,7 @@ inline constexpr size_t MaxRules = 1'000'000;
 /// Appends the rules of \p List, which must outlive them, and reports each line
 /// that is doubtful or left out.
 llvm::Error parseList(const TextFile &List, std::vector<Rule> &Rules,
-                      llvm::function_ref<void(Finding)> Warn);
+                      llvm::function_ref<void(ListWarning)> Warn);
 
 } // namespace cygnet
 

@@ -65,9 +65,9 @@ static Demangled demangleFunction(StringRef Symbol, bool WithParameters) {
         Result.Parameters =
             takeBuffer(Demangler.getFunctionParameters(nullptr, &Size));
       if (WithParameters && Demangler.hasFunctionQualifiers()) {
-        std::string Whole =
+        std::string Signature =
             takeBuffer(Demangler.finishDemangle(nullptr, &Size));
-        Result.Parameters += StringRef(Whole).rsplit(')').second;
+        Result.Parameters += StringRef(Signature).rsplit(')').second;
       }
     }
   }
@@ -90,10 +90,13 @@ std::string displayName(const Identity &Function) {
   return qualifiedName(Function.Symbols.front());
 }
 
-/// The length of `operator<<=` or the like at \p At in \p Name, or 0.
-static size_t operatorLength(StringRef Name, size_t At) {
-  StringRef Rest = Name.substr(At);
-  if ((At && isWordCharacter(Name[At - 1])) || !Rest.consume_front("operator"))
+/// Returns the length of an operator's name with brackets, such as
+/// `operator<<=`, that starts at \p Position in \p Name. Returns 0 if none
+/// does.
+static size_t operatorLength(StringRef Name, size_t Position) {
+  StringRef Rest = Name.substr(Position);
+  if ((Position && isWordCharacter(Name[Position - 1])) ||
+      !Rest.consume_front("operator"))
     return 0;
   // `operator<<int>` is `operator<` with a template argument.
   if (Rest.starts_with("<<") && Rest.size() > 2 && isWordCharacter(Rest[2]))
@@ -110,14 +113,14 @@ std::string withoutTemplateArguments(StringRef Name) {
   unsigned Angles = 0, Parentheses = 0;
   for (size_t I = 0; I < Name.size(); ++I) {
     bool Outside = !Angles && !Parentheses;
-    size_t Whole = Name.substr(I).starts_with(AnonymousNamespace)
-                       ? AnonymousNamespace.size()
-                       : operatorLength(Name, I);
+    size_t Verbatim = Name.substr(I).starts_with(AnonymousNamespace)
+                          ? AnonymousNamespace.size()
+                          : operatorLength(Name, I);
     char C = Name[I];
-    if (Whole) {
+    if (Verbatim) {
       if (Outside)
-        Short += Name.substr(I, Whole);
-      I += Whole - 1;
+        Short += Name.substr(I, Verbatim);
+      I += Verbatim - 1;
     } else if (C == '(') {
       ++Parentheses;
     } else if (C == ')' && Parentheses) {
@@ -153,8 +156,7 @@ static std::string replaceAll(StringRef Text, StringRef From, StringRef To) {
   return join(split(Text, From), To);
 }
 
-/// Drops the parts of a demangled name that nobody writes in source.
-static std::string withoutHiddenScopes(StringRef Name) {
+std::string withoutHiddenScopes(StringRef Name) {
   std::string Plain = Name.str();
   for (size_t Tag; (Tag = Plain.find("[abi:")) != std::string::npos;)
     Plain.erase(Tag, std::min(Plain.find(']', Tag), Plain.size()) - Tag + 1);
@@ -182,11 +184,13 @@ static std::string withGnuLambdas(StringRef Name) {
   return Gnu + Name.str();
 }
 
-static void addName(Spellings &All, StringRef Name, bool IsDetailed = false) {
+static void addName(Spellings &Result, StringRef Name,
+                    bool IsDetailed = false) {
   std::string Text = withoutSpareBlanks(Name);
-  if (!Text.empty() &&
-      none_of(All, [&](const Spelling &Known) { return Known.Text == Text; }))
-    All.push_back({std::move(Text), IsDetailed});
+  if (!Text.empty() && none_of(Result, [&](const Spelling &Known) {
+        return Known.Text == Text;
+      }))
+    Result.push_back({std::move(Text), IsDetailed});
 }
 
 static void addSourceNames(Spellings &Names, StringRef Name) {
@@ -200,54 +204,57 @@ static void addSourceNames(Spellings &Names, StringRef Name) {
   addName(Names, Plain);
   std::string Bare = withoutTemplateArguments(Plain);
   addName(Names, Bare);
-  // With the class's template arguments, but not the member's own.
+  // Add the name with the class's template arguments but not the member's own.
   std::string Member = "::" + StringRef(Bare).rsplit("::").second.str();
-  if (size_t At = Plain.rfind(Member + "<"); At != std::string::npos)
-    addName(Names, Plain.substr(0, At) + Member);
+  if (size_t Position = Plain.rfind(Member + "<");
+      Position != std::string::npos)
+    addName(Names, Plain.substr(0, Position) + Member);
 }
 
-static void addWithParameters(Spellings &All, const Spellings &Names,
+static void addWithParameters(Spellings &Result, const Spellings &Names,
                               StringRef Parameters) {
   if (Parameters.empty())
     return;
   StringRef Unqualified = Parameters.take_front(Parameters.rfind(')') + 1);
   for (const Spelling &Name : Names) {
     for (StringRef List : {Parameters, Unqualified}) {
-      addName(All, Name.Text + List.str(), /*IsDetailed=*/true);
+      addName(Result, Name.Text + List.str(), /*IsDetailed=*/true);
       if (List.starts_with("()"))
-        addName(All, Name.Text + "(void" + List.drop_front().str(), true);
+        addName(Result, Name.Text + "(void" + List.drop_front().str(), true);
     }
   }
 }
 
 Spellings nameSpellings(const Identity &Function, bool WithParameters) {
   Spellings Names;
-  Demangled Own;
+  Demangled FromSymbol;
   if (!Function.Symbols.empty())
-    Own = demangleFunction(Function.Symbols.front(), WithParameters);
-  addSourceNames(Names, Own.Name);
+    FromSymbol = demangleFunction(Function.Symbols.front(), WithParameters);
+  addSourceNames(Names, FromSymbol.Name);
   addSourceNames(Names, Function.SourceName);
   if (Function.IsFortran)
-    addName(Names, StringRef(Own.Name).rsplit("::").second);
+    addName(Names, StringRef(FromSymbol.Name).rsplit("::").second);
 
-  Spellings All = Names;
+  Spellings Result = Names;
   for (StringRef Symbol : Function.Symbols) {
-    addName(All, Symbol);
-    addName(All, baseSymbol(Symbol));
+    addName(Result, Symbol);
+    addName(Result, baseSymbol(Symbol));
   }
   if (WithParameters) {
-    addWithParameters(All, Names, Own.Parameters);
-    addWithParameters(All, Names, withoutHiddenScopes(Own.Parameters));
+    addWithParameters(Result, Names, FromSymbol.Parameters);
+    addWithParameters(Result, Names,
+                      withoutHiddenScopes(FromSymbol.Parameters));
     for (StringRef Parameters : Function.Parameters) {
-      addWithParameters(All, Names, Parameters);
-      addWithParameters(All, Names,
+      addWithParameters(Result, Names, Parameters);
+      addWithParameters(Result, Names,
                         replaceAll(Parameters, "unsigned int", "unsigned"));
     }
-    // As c++filt prints it, which for a template is with its return type.
-    if (!Own.Parameters.empty())
-      addName(All, demangle(baseSymbol(Function.Symbols.front())), true);
+    // Add the name as c++filt prints it, which includes a template's return
+    // type.
+    if (!FromSymbol.Parameters.empty())
+      addName(Result, demangle(baseSymbol(Function.Symbols.front())), true);
   }
-  return All;
+  return Result;
 }
 
 std::string gccName(const Identity &Function) {

@@ -10,29 +10,39 @@
 
 namespace cygnet {
 
-/// \p Symbol without what clones and unique internal names add to it.
+/// Returns \p Symbol without the suffix of a clone or a unique internal name.
 llvm::StringRef baseSymbol(llvm::StringRef Symbol);
 
-/// `mesh::Grid<int>::at`, for a C++ or Fortran symbol; else the base symbol.
+/// Returns a name such as `mesh::Grid<int>::at` for a C++ or Fortran symbol,
+/// and the base symbol for any other.
 std::string qualifiedName(llvm::StringRef Symbol);
 
-/// `(int, char const*) const`, for a C++ symbol; else nothing.
+/// Returns text such as `(int, char const*) const` for a C++ symbol, and an
+/// empty string for any other.
 std::string parameterList(llvm::StringRef Symbol);
 
-/// The name to show in a message.
+/// Returns the name to show in a message.
 std::string displayName(const Identity &Function);
 
-/// \p Name without `<...>`, and without the parameters of enclosing functions.
+/// Returns \p Name without `<...>`, and without the parameters of enclosing
+/// functions.
 std::string withoutTemplateArguments(llvm::StringRef Name);
 
-/// \p Name with only the blanks that separate two words.
+/// Returns \p Name without the parts that nobody writes in source: ABI tags,
+/// anonymous namespaces and the standard libraries' inline namespaces.
+std::string withoutHiddenScopes(llvm::StringRef Name);
+
+/// Returns \p Name with only the blanks that separate two words.
 std::string withoutSpareBlanks(llvm::StringRef Name);
 
-/// Every name by which a function rule can match \p Function, without spare
-/// blanks. Those with parameters are detailed.
+/// Returns every name by which a function rule can match \p Function, without
+/// spare blanks. For `_ZN3BoxIiE3getEv` they are `Box<int>::get`, `Box::get`
+/// and the symbol. \p WithParameters adds detailed ones, such as
+/// `Box::get(void)`.
 Spellings nameSpellings(const Identity &Function, bool WithParameters);
 
-/// The name in which GCC looks for the words of `exclude-function-list`.
+/// Returns the name in which GCC looks for the words of
+/// `exclude-function-list`.
 std::string gccName(const Identity &Function);
 
 } // namespace cygnet

@@ -36,14 +36,15 @@ static std::string relativePath(StringRef Path, StringRef Directory) {
 
 Spellings pathSpellings(StringRef File, StringRef Directory,
                         ArrayRef<std::string> ListFolders) {
-  Spellings All;
+  Spellings Result;
   auto Add = [&](StringRef Path, bool IsDetailed) {
-    if (!Path.empty() &&
-        none_of(All, [&](const Spelling &Known) { return Known.Text == Path; }))
-      All.push_back({Path.str(), IsDetailed});
+    if (!Path.empty() && none_of(Result, [&](const Spelling &Known) {
+          return Known.Text == Path;
+        }))
+      Result.push_back({Path.str(), IsDetailed});
   };
   if (File.empty())
-    return All;
+    return Result;
   Add(File, false);
   Add(normalPath(File), false);
 
@@ -51,16 +52,16 @@ Spellings pathSpellings(StringRef File, StringRef Directory,
   if (SmallString<256> Real; !sys::fs::real_path(Absolutes.front(), Real))
     Absolutes.emplace_back(Real);
   for (const std::string &Absolute : Absolutes) {
-    std::string FromHere = relativePath(Absolute, Directory);
-    bool IsBelow = !StringRef(FromHere).starts_with("../");
-    Add(FromHere, !IsBelow);
+    std::string Relative = relativePath(Absolute, Directory);
+    bool IsBelow = !StringRef(Relative).starts_with("../");
+    Add(Relative, !IsBelow);
     if (IsBelow)
-      Add("./" + FromHere, true);
+      Add("./" + Relative, true);
     Add(Absolute, true);
     for (const std::string &Folder : ListFolders)
       Add(relativePath(Absolute, Folder), true);
   }
-  return All;
+  return Result;
 }
 
 } // namespace cygnet

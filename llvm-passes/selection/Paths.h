@@ -11,16 +11,18 @@
 
 namespace cygnet {
 
-/// \p Path without `.`, `..` and doubled slashes.
+/// Returns \p Path without `.`, `..` and doubled slashes.
 std::string normalPath(llvm::StringRef Path);
 
-/// The normal form of \p Path, taken from \p Directory if it is relative.
+/// Returns the normal form of \p Path, taken from \p Directory if it is
+/// relative.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 
 std::string currentDirectory();
 
-/// Every path by which a source rule can match \p File, which the compiler
-/// found from \p Directory. Rules may also be relative to their list's folder.
+/// Returns every path by which a source rule can match \p File, which the
+/// compiler found from \p Directory. Rules may also be relative to their list's
+/// folder.
 Spellings pathSpellings(llvm::StringRef File, llvm::StringRef Directory,
                         llvm::ArrayRef<std::string> ListFolders);
 

@@ -12,7 +12,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Seven bytes leave DenseMap's reserved keys free.
+/// A gram is packed into 64 bits. With an eighth byte, it could equal one of
+/// the keys that DenseMap reserves.
 static constexpr size_t MaxGram = 7;
 static constexpr size_t MaxAlternatives = 1024;
 static constexpr size_t MaxRegexStates = 4096;
@@ -25,7 +26,8 @@ static uint64_t extendGram(uint64_t Gram, char Byte) {
 static uint64_t gramKey(uint64_t Gram) { return Gram ^ (Gram * 31 >> 29); }
 
 namespace {
-/// What a glob looks like without running it.
+/// The parts of a glob that the index needs. `io_*_{a,b}` has the fixed runs
+/// `io_` and `_`, and two alternatives.
 struct GlobShape {
   /// Text outside wildcards, brackets and braces, with escapes resolved.
   SmallVector<std::string, 2> FixedRuns{1};
@@ -81,7 +83,8 @@ std::string escapeGlob(StringRef Text) {
   return Glob;
 }
 
-/// Most regular expressions are globs in disguise, and globs can be indexed.
+/// Returns the glob that is equal to a simple regular expression. Globs can be
+/// indexed, and regular expressions cannot.
 static std::optional<std::string> regexAsGlob(StringRef Pattern) {
   std::string Glob;
   for (size_t I = 0; I < Pattern.size(); ++I) {
@@ -106,10 +109,11 @@ static Error checkRegexCost(StringRef Pattern) {
     if (Pattern[I] != '{')
       continue;
     StringRef Bounds = Pattern.substr(I + 1);
-    size_t Least = 0, Most = 0;
-    if (!Bounds.consumeInteger(10, Least) && Bounds.consume_front(","))
-      Bounds.consumeInteger(10, Most);
-    States *= std::clamp<size_t>(std::max(Least, Most), 1, MaxRegexStates);
+    size_t MinCount = 0, MaxCount = 0;
+    if (!Bounds.consumeInteger(10, MinCount) && Bounds.consume_front(","))
+      Bounds.consumeInteger(10, MaxCount);
+    States *=
+        std::clamp<size_t>(std::max(MinCount, MaxCount), 1, MaxRegexStates);
   }
   if (States > MaxRegexStates)
     return createStringError("longer than the limit of " +
@@ -158,8 +162,8 @@ Error PatternSet::addRegex(StringRef Pattern, unsigned Id) {
   if (Error Failure = checkRegexCost(Pattern))
     return Failure;
   Regex Compiled("^(" + join(split(Pattern, '*'), ".*") + ")$");
-  if (std::string Why; !Compiled.isValid(Why))
-    return createStringError(Why);
+  if (std::string Problem; !Compiled.isValid(Problem))
+    return createStringError(Problem);
   return index({std::move(Compiled), Id}, {});
 }
 
@@ -178,12 +182,13 @@ Error PatternSet::index(Wildcard Pattern, ArrayRef<std::string> FixedRuns) {
       uint64_t Key = gramKey(std::accumulate(Run.begin(), Run.begin() + Length,
                                              uint64_t{0}, extendGram));
       auto Bucket = ByGram.find(Key);
-      size_t Users = Bucket == ByGram.end() ? 0 : Bucket->second.size();
-      if (!Best || Users <= Best->first)
-        Best = {Users, Key};
+      size_t BucketSize = Bucket == ByGram.end() ? 0 : Bucket->second.size();
+      if (!Best || BucketSize <= Best->first)
+        Best = {BucketSize, Key};
     }
   }
   if (Best) {
+    assert(Length > 0 && Length <= MaxGram && "a gram must fit its key");
     ByGram[Best->second].push_back(Wildcards.size());
     GramLengths |= 1U << Length;
   } else if (Unindexed.size() < MaxUnindexed) {
@@ -206,10 +211,11 @@ bool PatternSet::Wildcard::matches(const std::string &Name) const {
 }
 
 void PatternSet::match(StringRef Name,
-                       function_ref<void(unsigned, bool)> Found) const {
+                       function_ref<void(unsigned, bool)> OnMatch) const {
   if (auto It = Literals.find(Name); It != Literals.end())
-    for (unsigned At = It->second; At != NoLink; At = Links[At].Next)
-      Found(Links[At].Id, true);
+    for (unsigned Index = It->second; Index != NoLink;
+         Index = Links[Index].Next)
+      OnMatch(Links[Index].Id, true);
   if (Wildcards.empty())
     return;
 
@@ -231,7 +237,7 @@ void PatternSet::match(StringRef Name,
   auto Try = [&](ArrayRef<unsigned> Candidates) {
     for (unsigned Index : Candidates)
       if (Wildcards[Index].matches(Terminated))
-        Found(Wildcards[Index].Id, false);
+        OnMatch(Wildcards[Index].Id, false);
   };
   for (const auto *Bucket : Buckets)
     Try(*Bucket);

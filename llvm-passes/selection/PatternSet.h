@@ -1,7 +1,19 @@
 //===- PatternSet.h - Many patterns, matched at once ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The cost of a query depends on the length of the name and on the number of
+// Patterns without wildcards are kept in a hash table. The others are kept in
+// an n-gram index: each is filed under one *gram*, a run of up to seven bytes
+// that every name which it matches must contain. For example:
+//
+//   Pattern      Filed under
+//   main         Literals["main"]
+//   io_*         ByGram["io_"]
+//   mesh::*_2d   ByGram["mesh::"]
+//   *            Unindexed
+//
+// To match `io_read`, the set looks up the whole name in Literals, and each of
+// its substrings of 3 and 6 bytes in ByGram. It then runs only `io_*` and `*`.
+// So the cost of a query depends on the length of the name and on the number of
 // patterns that nearly match it, not on the size of the set.
 //===----------------------------------------------------------------------===//
 
@@ -40,15 +52,16 @@ public:
   /// Makes match() report \p Id for what \p Pattern matches.
   llvm::Error add(llvm::StringRef Pattern, Syntax Kind, unsigned Id);
 
-  /// Calls \p Found with the id of each matching pattern, perhaps repeatedly.
+  /// Calls \p OnMatch with the id of each matching pattern, perhaps repeatedly.
   /// Its second argument is true for a pattern without wildcards.
   void match(llvm::StringRef Name,
-             llvm::function_ref<void(unsigned, bool)> Found) const;
+             llvm::function_ref<void(unsigned, bool)> OnMatch) const;
 
   bool empty() const { return Literals.empty() && Wildcards.empty(); }
 
 private:
   static constexpr unsigned NoLink = ~0U;
+  /// A node of the list of ids that one literal text has.
   struct Link {
     unsigned Id;
     unsigned Next;
@@ -66,19 +79,20 @@ private:
   llvm::Error index(Wildcard Pattern, llvm::ArrayRef<std::string> FixedRuns);
 
   llvm::BumpPtrAllocator Memory;
-  /// Each text's first link.
+  /// Maps each literal text to the index of its first Link.
   llvm::DenseMap<llvm::StringRef, unsigned> Literals;
   std::vector<Link> Links;
   std::deque<Wildcard> Wildcards;
+  /// The number of patterns with wildcards, once braces are expanded.
   size_t Expansions = 0;
-  /// Wildcards by a few bytes that every name they match must contain.
+  /// Maps a gram to the indices of the Wildcards that are filed under it.
   llvm::DenseMap<uint64_t, llvm::SmallVector<unsigned, 1>> ByGram;
   /// Bit N is set if a gram of N bytes is in use.
   unsigned GramLengths = 0;
   std::vector<unsigned> Unindexed;
 };
 
-/// A glob that matches \p Text and nothing else.
+/// Returns a glob that matches \p Text and nothing else.
 std::string escapeGlob(llvm::StringRef Text);
 
 } // namespace cygnet

@@ -5,6 +5,7 @@
 #include "selection/PatternText.h"
 #include "selection/Names.h"
 #include "selection/Paths.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,7 +18,9 @@ static bool isPlainName(StringRef Pattern) {
                 [](char C) { return isAlnum(C) || C == '_' || C == ':'; });
 }
 
-/// The length of the bracketed C++ at the start of \p Rest, or 0 for a glob's.
+/// Returns the length of the C++ text in brackets or braces that \p Rest starts
+/// with, such as `[]` or `{lambda()#1}`. Returns 0 if they are a glob's
+/// brackets.
 static size_t bracketedNameLength(StringRef Rest, bool InParameters) {
   if (Rest.starts_with("[]"))
     return Rest.substr(2)
@@ -84,7 +87,7 @@ static bool looksLikeRegex(StringRef Pattern, Subject About) {
       Pattern.contains("\\w") || Pattern.contains("\\d") ||
       (Pattern.contains('|') && !Pattern.contains("operator")))
     return true;
-  // `mesh.*` is a fair glob for the files of a class.
+  // `mesh.*` is a reasonable glob for the files of a class.
   if (About == Subject::Source)
     return Pattern.starts_with(".*") || Pattern.contains("/.*");
   return Pattern.contains(".*") && !Pattern.contains("..*");
@@ -114,40 +117,46 @@ static std::string regexAsNearestGlob(StringRef Pattern) {
   return Glob;
 }
 
-static std::optional<Doubt> doubtFunctionGlob(StringRef Pattern) {
+static std::optional<PatternMistake>
+findMistakeInFunctionGlob(StringRef Pattern) {
   if (Pattern.ends_with("operator*"))
-    return Doubt{quote(Pattern) + " matches every operator",
-                 "write 'operator\\*' for the one, or 'operator**' for all"};
+    return PatternMistake{
+        quote(Pattern) + " matches every operator",
+        "write 'operator\\*' for the one, or 'operator**' for all"};
   if (Pattern.contains("operator") ||
       Pattern.find_first_of("(<{[") != StringRef::npos)
     return std::nullopt;
   if (withoutSpareBlanks(Pattern).find_first_of(" ,;=") != std::string::npos)
-    return Doubt{quote(Pattern) + " is not the name of a function",
-                 "write one name on each line, then '=allow' or '=skip' if "
-                 "needed, and '#' before a comment"};
+    return PatternMistake{
+        quote(Pattern) + " is not the name of a function",
+        "write one name on each line, then '=allow' or '=skip' if "
+        "needed, and '#' before a comment"};
   return std::nullopt;
 }
 
-std::optional<Doubt> doubtPattern(StringRef Pattern, Subject About,
-                                  Syntax Kind) {
+std::optional<PatternMistake> findMistake(StringRef Pattern, Subject About,
+                                          Syntax Kind) {
   if (auto [Name, Last] = Pattern.rsplit(':');
       !Name.ends_with(":") && is_contained(ActionNames, Last))
-    return Doubt{quote(Last) + " is taken for part of the pattern",
-                 "write " + quote((Name + "=" + Last).str())};
+    return PatternMistake{quote(Last) + " is taken for part of the pattern",
+                          "write " + quote((Name + "=" + Last).str())};
   if (isPlainName(Pattern))
     return std::nullopt;
   for (StringRef Quote : {"\"", "'", "`", "\u201c", "\u2018"})
     if (Pattern.starts_with(Quote) && !Pattern.starts_with("'lambda"))
-      return Doubt{"the quotes in " + quote(Pattern) + " are taken literally",
-                   "remove them"};
+      return PatternMistake{"the quotes in " + quote(Pattern) +
+                                " are taken literally",
+                            "remove them"};
   if (Kind != Syntax::Glob)
     return std::nullopt;
   if (looksLikeRegex(Pattern, About))
-    return Doubt{quote(Pattern) + " looks like a regular expression, but this "
-                                  "list holds globs",
-                 "write " + quote(regexAsNearestGlob(Pattern)) +
-                     ", or start the list with '#!special-case-list-v1'"};
-  return About == Subject::Source ? std::nullopt : doubtFunctionGlob(Pattern);
+    return PatternMistake{
+        quote(Pattern) + " looks like a regular expression, but this "
+                         "list holds globs",
+        "write " + quote(regexAsNearestGlob(Pattern)) +
+            ", or start the list with '#!special-case-list-v1'"};
+  return About == Subject::Source ? std::nullopt
+                                  : findMistakeInFunctionGlob(Pattern);
 }
 
 } // namespace cygnet

@@ -13,21 +13,24 @@
 
 namespace cygnet {
 
-/// The glob for a function pattern: no spare blanks, and escapes on the `[]`,
-/// `{}` and `*` that are C++.
+/// Returns the glob for a function pattern. It has no spare blanks, and the
+/// `[]`,
+/// `{}` and `*` that are C++ are escaped: `get*(char *)` gives `get*(char\*)`.
 std::string functionGlob(llvm::StringRef Pattern);
 
-/// A path pattern with its leading folders in normal form. A folder stands for
-/// all that is in it.
+/// Returns a path pattern with its leading folders in normal form. A folder
+/// stands for all that is in it.
 std::string pathGlob(llvm::StringRef Pattern);
 
-struct Doubt {
+struct PatternMistake {
   std::string Message;
   std::string Fix;
 };
 
-std::optional<Doubt> doubtPattern(llvm::StringRef Pattern, Subject About,
-                                  Syntax Kind);
+/// Recognises patterns that cannot mean what they say, such as a regular
+/// expression in a list of globs.
+std::optional<PatternMistake> findMistake(llvm::StringRef Pattern,
+                                          Subject About, Syntax Kind);
 
 } // namespace cygnet
 

@@ -5,25 +5,37 @@
 #ifndef CYGNET_SELECTION_RULE_H
 #define CYGNET_SELECTION_RULE_H
 
-#include "selection/Finding.h"
+#include "selection/ListWarning.h"
 #include "selection/PatternSet.h"
 #include "selection/TextFile.h"
 
 namespace cygnet {
 
-/// What a list's sections can name.
+/// The kinds of instrumentation that a list's sections can name: hooks and
+/// probes, and each kind of PGO counters.
 enum class Section : uint8_t { Hooks, Clang, LLVM, CSLLVM, SampleColdCov };
 inline constexpr llvm::StringRef SectionNames[] = {"hooks", "clang", "llvm",
                                                    "csllvm", "sample-coldcov"};
+static_assert(std::size(SectionNames) ==
+                  static_cast<size_t>(Section::SampleColdCov) + 1,
+              "each Section needs a name");
 
 constexpr uint8_t sectionBit(Section Kind) {
   return 1U << static_cast<unsigned>(Kind);
 }
 inline constexpr uint8_t AllSections = (1U << std::size(SectionNames)) - 1;
 
+/// What a rule says of the functions that it matches.
 enum class Action : uint8_t { Allow, Skip, Forbid };
 inline constexpr llvm::StringRef ActionNames[] = {"allow", "skip", "forbid"};
+static_assert(std::size(ActionNames) == static_cast<size_t>(Action::Forbid) + 1,
+              "each Action needs a name");
 
+constexpr llvm::StringRef actionName(Action Outcome) {
+  return ActionNames[static_cast<size_t>(Outcome)];
+}
+
+/// What a rule's pattern is matched against.
 enum class Subject : uint8_t { Function, Source, Default, Root };
 
 /// The forms of a rule, in Clang's order of precedence.
@@ -36,6 +48,16 @@ enum class Rank : uint8_t {
   Old,     ///< `fun:a`
 };
 
+/// Returns the rank of a rule that spells out \p Outcome after its `=`.
+constexpr Rank rankOf(Action Outcome) {
+  if (Outcome == Action::Allow)
+    return Rank::Allow;
+  return Outcome == Action::Skip ? Rank::Skip : Rank::Forbid;
+}
+
+/// One rule of a list. For example, `function:io_*=skip  # noisy` under
+/// `[hooks]` has the Text `function:io_*=skip` and the Pattern `io_*`. It is
+/// About a Function, its Precedence is Skip, and Sections has the bit of Hooks.
 struct Rule {
   const TextFile *List;
   /// The whole rule, without its comment.
@@ -56,11 +78,12 @@ struct Rule {
                ? Action::Forbid
                : Action::Allow;
   }
-  bool appliesTo(Section Where) const { return Sections & sectionBit(Where); }
+  bool appliesTo(Section Sec) const { return Sections & sectionBit(Sec); }
 
-  /// `app.list:3`
+  /// Returns the rule's place as `app.list:3`.
   std::string place() const { return List->Name + ":" + std::to_string(Line); }
-  Finding finding(const llvm::Twine &Message, const llvm::Twine &Fix) const {
+  ListWarning warning(const llvm::Twine &Message,
+                      const llvm::Twine &Fix) const {
     return {List->Name, Line, Column, Message.str(), Fix.str()};
   }
 };

@@ -7,6 +7,7 @@
 #include "selection/Names.h"
 #include "selection/Paths.h"
 #include "selection/PatternText.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -19,7 +20,8 @@ static bool isAboutNames(const Rule &Entry) {
   return Entry.About == Subject::Function || Entry.About == Subject::Root;
 }
 
-/// True for `/usr/*`, `src/*.c` and `*/lib/*`, but not for `*test*` or `*/*.c`.
+/// Returns true for `/usr/*`, `src/*.c` and `*/lib/*`, but not for `*test*` or
+/// `*/*.c`.
 static bool spellsOutFolderOrFile(StringRef Pattern) {
   return Pattern.starts_with("/") ||
          any_of(split(Pattern, '/'), [](StringRef Part) {
@@ -43,13 +45,13 @@ Error RuleSet::index(unsigned Id, PatternSet &Set, StringRef Pattern) {
     return errorAt(Entry.List->Name, Entry.Line,
                    "cannot use pattern " + quote(Entry.Pattern) + ": " +
                        toString(std::move(Failure)));
-  // What Clang would match must match still.
+  // Clang matches a path pattern as it is written, so keep that form as well.
   if (!isAboutNames(Entry) && Text != Pattern)
     consumeError(Set.add(Pattern, Entry.Kind, Id));
   return Error::success();
 }
 
-Error RuleSet::add(TextFile List, function_ref<void(Finding)> Warn) {
+Error RuleSet::add(TextFile List, function_ref<void(ListWarning)> Warn) {
   ListFolders.emplace_back(
       sys::path::parent_path(absolutePath(List.Name, currentDirectory())));
   Lists.push_back(std::move(List));
@@ -70,18 +72,19 @@ Error RuleSet::add(TextFile List, function_ref<void(Finding)> Warn) {
   return Error::success();
 }
 
-Matches RuleSet::match(const PatternSet &Set, ArrayRef<Spelling> All) const {
-  Matches Found;
-  for (const Spelling &One : All)
-    Set.match(One.Text, [&](unsigned Id, bool IsExact) {
-      if (!One.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact))
-        Found.push_back({&Rules[Id], IsExact});
+Matches RuleSet::match(const PatternSet &Set,
+                       ArrayRef<Spelling> Candidates) const {
+  Matches Result;
+  for (const Spelling &Candidate : Candidates)
+    Set.match(Candidate.Text, [&](unsigned Id, bool IsExact) {
+      if (!Candidate.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact))
+        Result.push_back({&Rules[Id], IsExact});
     });
-  sort(Found, [](Match A, Match B) { return A.Cause < B.Cause; });
-  Found.erase(std::unique(Found.begin(), Found.end(),
-                          [](Match A, Match B) { return A.Cause == B.Cause; }),
-              Found.end());
-  return Found;
+  sort(Result, [](Match A, Match B) { return A.Cause < B.Cause; });
+  Result.erase(std::unique(Result.begin(), Result.end(),
+                           [](Match A, Match B) { return A.Cause == B.Cause; }),
+               Result.end());
+  return Result;
 }
 
 Matches RuleSet::matchFunction(const Identity &Function) {

@@ -19,29 +19,33 @@ struct Match {
   /// The rule has no wildcards.
   bool IsExact;
 };
-/// In the order of the lists and their lines.
+/// Matches are in the order of the lists and their lines.
 using Matches = llvm::SmallVector<Match, 4>;
 
+/// Rules are kept in one array, and a rule's index is its id in the pattern
+/// sets. After `fun:main`, `src:io/*` and `root:serve`, ByName has the ids 0
+/// and 2, and ByPath has the id 1.
 class RuleSet {
 public:
   /// Adds a list. The rules of earlier calls may move.
-  llvm::Error add(TextFile List, llvm::function_ref<void(Finding)> Warn);
+  llvm::Error add(TextFile List, llvm::function_ref<void(ListWarning)> Warn);
 
   llvm::ArrayRef<Rule> rules() const { return Rules; }
   const std::deque<TextFile> &lists() const { return Lists; }
   bool hasNameRules() const { return !ByName.empty(); }
   bool hasParameterRules() const { return HasParameterRules; }
 
-  /// The function and root rules that match.
+  /// Returns the function and root rules that match \p Function.
   Matches matchFunction(const Identity &Function);
-  /// The source rules that match \p File, as spelled in \p Directory.
+  /// Returns the source rules that match \p File, as spelled in \p Directory.
   const Matches &matchFile(llvm::StringRef File, llvm::StringRef Directory);
-  /// The rules about \p About whose patterns match this very text.
+  /// Returns the rules about \p About whose patterns match this very text.
   Matches matchText(llvm::StringRef Text, Subject About) const;
 
 private:
   llvm::Error index(unsigned Id, PatternSet &Set, llvm::StringRef Pattern);
-  Matches match(const PatternSet &Set, llvm::ArrayRef<Spelling> All) const;
+  Matches match(const PatternSet &Set,
+                llvm::ArrayRef<Spelling> Candidates) const;
 
   std::deque<TextFile> Lists;
   std::vector<std::string> ListFolders;
@@ -51,6 +55,7 @@ private:
   /// ByName in lower case, made for the first Fortran function.
   std::optional<PatternSet> ByFortranName;
   bool HasParameterRules = false;
+  /// Caches matchFile, since many functions share a file.
   llvm::StringMap<Matches> FileMatches;
 };
 

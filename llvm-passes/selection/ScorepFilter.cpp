@@ -3,19 +3,21 @@
 //===----------------------------------------------------------------------===//
 
 #include "selection/ScorepFilter.h"
-#include "selection/Finding.h"
 #include "selection/ListParser.h"
+#include "selection/ListWarning.h"
 #include "selection/Names.h"
 #include "selection/Paths.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-static constexpr StringRef BlockWords[] = {
-    "SCOREP_FILE_NAMES_BEGIN", "SCOREP_REGION_NAMES_BEGIN",
-    "SCOREP_FILE_NAMES_END", "SCOREP_REGION_NAMES_END"};
+static constexpr StringRef FilesBegin = "SCOREP_FILE_NAMES_BEGIN";
+static constexpr StringRef FilesEnd = "SCOREP_FILE_NAMES_END";
+static constexpr StringRef RegionsBegin = "SCOREP_REGION_NAMES_BEGIN";
+static constexpr StringRef RegionsEnd = "SCOREP_REGION_NAMES_END";
 
 /// Takes the next word off \p Line. A backslash protects a blank or a `#`.
 static std::string takeWord(StringRef &Line) {
@@ -31,59 +33,61 @@ static std::string takeWord(StringRef &Line) {
   return Word;
 }
 
-Error ScorepFilter::parseWord(StringRef Word, unsigned Line, State &Now) {
+Error ScorepFilter::parseWord(StringRef Word, unsigned Line,
+                              ParserState &Parser) {
   auto Fail = [&](const Twine &Message) {
     return errorAt(FileNames.back(), Line, Message);
   };
-  if (Now.Open == Block::None) {
-    if (Word != BlockWords[0] && Word != BlockWords[1])
-      return Fail("expected " + BlockWords[0] + " or " + BlockWords[1] +
+  if (Parser.Open == Block::None) {
+    if (Word != FilesBegin && Word != RegionsBegin)
+      return Fail("expected " + FilesBegin + " or " + RegionsBegin +
                   ", found " + quote(Word));
-    Now = {Word == BlockWords[0] ? Block::Files : Block::Regions, Line, {}};
+    Parser = {Word == FilesBegin ? Block::Files : Block::Regions, Line, {}};
     return Error::success();
   }
-  StringRef End = BlockWords[Now.Open == Block::Files ? 2 : 3];
+  StringRef End = Parser.Open == Block::Files ? FilesEnd : RegionsEnd;
   if (Word == End) {
-    Now.Open = Block::None;
-  } else if (is_contained(BlockWords, Word)) {
+    Parser.Open = Block::None;
+  } else if (is_contained({FilesBegin, FilesEnd, RegionsBegin, RegionsEnd},
+                          Word)) {
     return Fail("expected " + End + " before " + Word);
   } else if (Word == "INCLUDE" || Word == "EXCLUDE") {
-    Now.Excludes = Word == "EXCLUDE";
-    Now.Mangled = false;
+    Parser.Excludes = Word == "EXCLUDE";
+    Parser.Mangled = false;
   } else if (Word == "MANGLED" || Word == "DEMANGLED") {
-    if (Now.Open == Block::Files)
+    if (Parser.Open == Block::Files)
       return Fail(Word + " belongs in a block of region names");
-    Now.Mangled = Word == "MANGLED";
-  } else if (!Now.Excludes) {
+    Parser.Mangled = Word == "MANGLED";
+  } else if (!Parser.Excludes) {
     return Fail("expected INCLUDE or EXCLUDE before " + quote(Word));
   } else if (Entries.size() >= MaxRules) {
     return Fail("more than the limit of " + Twine(MaxRules) + " patterns");
   } else {
-    bool IsName = Now.Open == Block::Regions && !Now.Mangled;
-    PatternSet &Set = IsName ? Names : Now.Mangled ? Symbols : Files;
+    bool IsName = Parser.Open == Block::Regions && !Parser.Mangled;
+    PatternSet &Set = IsName ? Names : Parser.Mangled ? Symbols : Files;
     if (Error Failure = Set.add(IsName ? withoutSpareBlanks(Word) : Word.str(),
                                 Syntax::Fnmatch, Entries.size()))
       return Fail(toString(std::move(Failure)));
     Entries.push_back({Word.str(), static_cast<unsigned>(FileNames.size() - 1),
-                       Line, *Now.Excludes});
+                       Line, *Parser.Excludes});
   }
   return Error::success();
 }
 
 Error ScorepFilter::add(const TextFile &File) {
   FileNames.push_back(File.Name);
-  State Now;
+  ParserState Parser;
   Error Failure = File.forEachLine([&](StringRef Line, unsigned Number) {
     for (std::string Word; !(Word = takeWord(Line)).empty();)
-      if (Error Bad = parseWord(Word, Number, Now))
-        return Bad;
+      if (Error WordFailure = parseWord(Word, Number, Parser))
+        return WordFailure;
     return Error(Error::success());
   });
-  if (Failure || Now.Open == Block::None)
+  if (Failure || Parser.Open == Block::None)
     return Failure;
-  return errorAt(File.Name, Now.OpenedAt,
+  return errorAt(File.Name, Parser.OpenedAt,
                  "this block has no " +
-                     BlockWords[Now.Open == Block::Files ? 2 : 3]);
+                     (Parser.Open == Block::Files ? FilesEnd : RegionsEnd));
 }
 
 std::optional<std::string>

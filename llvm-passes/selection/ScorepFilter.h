@@ -13,7 +13,13 @@
 namespace cygnet {
 
 /// Everything starts included and the last matching pattern wins. A function is
-/// left out when its file or its name is.
+/// left out when its file or its name is. This filter keeps only `io_open` of
+/// the functions that start with `io_`:
+///
+///   SCOREP_REGION_NAMES_BEGIN
+///     EXCLUDE io_*
+///     INCLUDE io_open
+///   SCOREP_REGION_NAMES_END
 class ScorepFilter {
 public:
   /// Appends the patterns of \p File.
@@ -21,7 +27,7 @@ public:
 
   bool empty() const { return Entries.empty(); }
 
-  /// The pattern that excludes \p Function, with its file and line.
+  /// Returns the pattern that excludes \p Function, with its file and line.
   std::optional<std::string> findExclusion(const Identity &Function) const;
 
 private:
@@ -32,14 +38,15 @@ private:
     bool Excludes;
   };
   enum class Block : uint8_t { None, Files, Regions };
-  struct State {
+  struct ParserState {
     Block Open = Block::None;
     unsigned OpenedAt = 0;
     std::optional<bool> Excludes;
     bool Mangled = false;
   };
 
-  llvm::Error parseWord(llvm::StringRef Word, unsigned Line, State &Now);
+  llvm::Error parseWord(llvm::StringRef Word, unsigned Line,
+                        ParserState &Parser);
 
   std::vector<std::string> FileNames;
   std::vector<Entry> Entries;

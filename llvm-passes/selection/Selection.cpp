@@ -5,6 +5,7 @@
 #include "selection/Selection.h"
 #include "selection/Names.h"
 #include "selection/Paths.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -32,50 +33,51 @@ static Expected<std::vector<TextFile>> readAll(ArrayRef<std::string> Paths) {
   return Files;
 }
 
-Expected<std::unique_ptr<Selection>>
-Selection::create(const Options &Settings) {
-  std::vector<TextFile> Lists, Filters;
-  if (Error Failure = readAll(Settings.Lists).moveInto(Lists))
+Expected<std::unique_ptr<Selection>> Selection::create(const Filters &Filter) {
+  std::vector<TextFile> Lists, ScorepFilters;
+  if (Error Failure = readAll(Filter.Lists).moveInto(Lists))
     return Failure;
-  if (Error Failure = readAll(Settings.ScorepFilters).moveInto(Filters))
+  if (Error Failure = readAll(Filter.ScorepFilters).moveInto(ScorepFilters))
     return Failure;
-  return create(Settings, std::move(Lists), Filters);
+  return create(Filter, std::move(Lists), ScorepFilters);
 }
 
 Expected<std::unique_ptr<Selection>>
-Selection::create(const Options &Settings, std::vector<TextFile> Lists,
+Selection::create(const Filters &Filter, std::vector<TextFile> Lists,
                   ArrayRef<TextFile> ScorepFilters) {
-  std::unique_ptr<Selection> Result(new Selection(Settings));
-  auto Warn = [&](Finding New) { Result->warn(std::move(New)); };
+  std::unique_ptr<Selection> Result(new Selection(Filter));
+  auto Warn = [&](ListWarning Warning) { Result->warn(std::move(Warning)); };
   for (TextFile &List : Lists)
     if (Error Failure = Result->Rules.add(std::move(List), Warn))
       return Failure;
-  for (const TextFile &Filter : ScorepFilters)
-    if (Error Failure = Result->Scorep.add(Filter))
+  for (const TextFile &File : ScorepFilters)
+    if (Error Failure = Result->Scorep.add(File))
       return Failure;
   Result->Conflicts.checkRules(Result->Rules, Warn);
   Result->findDefaults();
   return Result;
 }
 
-/// To Clang, a `fun:` or `src:` rule in any section at all makes a list one of
-/// things to allow. Hooks and counters do not do that to each other.
-static bool turnsDefaultOff(const Rule &Entry, Section Where) {
+/// In Clang, a `fun:` or `src:` rule in any section makes `forbid` the default
+/// of every section. Cygnet keeps that among the counters' sections, but a rule
+/// for hooks alone does not change the counters' default, nor the other way
+/// round.
+static bool turnsDefaultOff(const Rule &Entry, Section Sec) {
   if (Entry.Precedence != Rank::Old)
     return false;
-  return Where == Section::Hooks ? Entry.appliesTo(Where)
-                                 : Entry.Sections != sectionBit(Section::Hooks);
+  return Sec == Section::Hooks ? Entry.appliesTo(Sec)
+                               : Entry.Sections != sectionBit(Section::Hooks);
 }
 
 void Selection::findDefaults() {
   for (size_t Index = 0; Index < Defaults.size(); ++Index) {
-    auto Where = static_cast<Section>(Index);
+    auto Sec = static_cast<Section>(Index);
     const Rule *Stated = nullptr, *Implied = nullptr;
     for (const Rule &Entry : Rules.rules()) {
-      if (Entry.About == Subject::Default && Entry.appliesTo(Where) &&
+      if (Entry.About == Subject::Default && Entry.appliesTo(Sec) &&
           (!Stated || Entry.Precedence < Stated->Precedence))
         Stated = &Entry;
-      if (!Implied && turnsDefaultOff(Entry, Where))
+      if (!Implied && turnsDefaultOff(Entry, Sec))
         Implied = &Entry;
     }
     if (Stated)
@@ -90,31 +92,35 @@ void Selection::findDefaults() {
   });
 }
 
-/// The rule that Clang's precedence picks; the earliest one of equals.
-static const Rule *strongest(ArrayRef<Match> All, Section Where) {
+/// Returns the rule that Clang's precedence picks. Among rules of one rank, the
+/// earliest wins.
+static const Rule *strongest(ArrayRef<Match> Candidates, Section Sec) {
   const Rule *Best = nullptr;
-  for (const Match &Found : All)
-    if (Found.Cause->About != Subject::Root && Found.Cause->appliesTo(Where) &&
-        (!Best || Found.Cause->Precedence < Best->Precedence))
-      Best = Found.Cause;
+  for (const Match &Candidate : Candidates)
+    if (Candidate.Cause->About != Subject::Root &&
+        Candidate.Cause->appliesTo(Sec) &&
+        (!Best || Candidate.Cause->Precedence < Best->Precedence))
+      Best = Candidate.Cause;
   return Best;
 }
 
-Verdict Selection::decideByLists(const Identity &Function, Section Where) {
-  auto Warn = [&](Finding New) { warn(std::move(New)); };
+Verdict Selection::decideByLists(const Identity &Function, Section Sec) {
+  auto Warn = [&](ListWarning Warning) { warn(std::move(Warning)); };
   Matches ByName = Rules.matchFunction(Function);
-  if (hasRoots() && Where == Section::Hooks)
-    for (const Match &Found : ByName)
-      if (Found.Cause->About == Subject::Root && Found.Cause->appliesTo(Where))
-        return {Action::Allow, Found.Cause, "", true, /*IsRoot=*/true};
+  if (hasRoots() && Sec == Section::Hooks)
+    for (const Match &Candidate : ByName)
+      if (Candidate.Cause->About == Subject::Root &&
+          Candidate.Cause->appliesTo(Sec))
+        return {Action::Allow, Candidate.Cause, "", true, /*IsRoot=*/true};
 
-  if (const Rule *Best = strongest(ByName, Where)) {
+  if (const Rule *Best = strongest(ByName, Sec)) {
     Conflicts.checkMatches(
-        ByName, Where, [&] { return displayName(Function); }, Warn);
+        ByName, Sec, [&] { return displayName(Function); }, Warn);
     bool IsNamed = Best->action() == Action::Allow &&
-                   any_of(ByName, [&](const Match &Found) {
-                     return Found.IsExact && Found.Cause->appliesTo(Where) &&
-                            Found.Cause->action() == Action::Allow;
+                   any_of(ByName, [&](const Match &Candidate) {
+                     return Candidate.IsExact &&
+                            Candidate.Cause->appliesTo(Sec) &&
+                            Candidate.Cause->action() == Action::Allow;
                    });
     return {Best->action(), Best, "", IsNamed};
   }
@@ -122,66 +128,66 @@ Verdict Selection::decideByLists(const Identity &Function, Section Where) {
   Matches ByFile;
   for (const std::string &File : Function.Files)
     append_range(ByFile, Rules.matchFile(File, Function.Directory));
-  if (const Rule *Best = strongest(ByFile, Where)) {
+  if (const Rule *Best = strongest(ByFile, Sec)) {
     Conflicts.checkMatches(
-        ByFile, Where, [&] { return Function.Files.back(); }, Warn);
+        ByFile, Sec, [&] { return Function.Files.back(); }, Warn);
     return {Best->action(), Best, ""};
   }
   if (const Rule *Best = strongest(
-          Rules.matchFile(Function.MainFile, Function.Directory), Where))
+          Rules.matchFile(Function.MainFile, Function.Directory), Sec))
     return {Best->action(), Best, "the main file matches "};
-  return Defaults[static_cast<size_t>(Where)];
+  return Defaults[static_cast<size_t>(Sec)];
 }
 
 std::optional<std::string> Selection::findFilter(const Identity &Function,
-                                                 Section Where) const {
-  if (Settings.SkipSystemHeaders && Function.InSystemHeader)
+                                                 Section Sec) const {
+  if (Filter.SkipSystemHeaders && Function.InSystemHeader)
     return "it is in a system header, and 'skip-system-headers' is on";
-  if (Where != Section::Hooks)
+  if (Sec != Section::Hooks)
     return std::nullopt;
-  for (const std::string &Word : Settings.ExcludedFiles)
+  for (const std::string &Word : Filter.ExcludedFiles)
     for (StringRef File : Function.Files)
       if (File.contains(Word))
         return "its file has " + quote(Word) + " of 'exclude-file-list'";
-  if (!Settings.ExcludedFunctions.empty()) {
+  if (!Filter.ExcludedFunctions.empty()) {
     std::string Name = gccName(Function);
-    for (const std::string &Word : Settings.ExcludedFunctions)
+    for (const std::string &Word : Filter.ExcludedFunctions)
       if (StringRef(Name).contains(withoutSpareBlanks(Word)))
         return "its name has " + quote(Word) + " of 'exclude-function-list'";
   }
   return Scorep.empty() ? std::nullopt : Scorep.findExclusion(Function);
 }
 
-Verdict Selection::decide(const Identity &Function, Section Where) {
+Verdict Selection::decide(const Identity &Function, Section Sec) {
   Verdict Result;
   if (!Rules.rules().empty())
-    Result = decideByLists(Function, Where);
+    Result = decideByLists(Function, Sec);
   if (Result.isAllowed() && !Result.IsRoot)
-    if (std::optional<std::string> Filter = findFilter(Function, Where))
-      return {Action::Skip, nullptr, std::move(*Filter)};
+    if (std::optional<std::string> Exclusion = findFilter(Function, Sec))
+      return {Action::Skip, nullptr, std::move(*Exclusion)};
   return Result;
 }
 
 bool Selection::needsNames() const {
-  return Rules.hasNameRules() || !Settings.ExcludedFunctions.empty() ||
+  return Rules.hasNameRules() || !Filter.ExcludedFunctions.empty() ||
          !Scorep.empty();
 }
 
-void Selection::warn(Finding New) {
-  if (Findings.size() <= MaxFindings)
-    Findings.push_back(std::move(New));
+void Selection::warn(ListWarning Warning) {
+  if (Warnings.size() <= MaxWarnings)
+    Warnings.push_back(std::move(Warning));
   else
     ++Unreported;
 }
 
-std::vector<Finding> Selection::takeFindings() {
+std::vector<ListWarning> Selection::takeWarnings() {
   if (Unreported) {
-    Findings.back().Message =
+    Warnings.back().Message =
         std::to_string(Unreported + 1) + " more warnings, from here on";
-    Findings.back().Fix = "mend those above to see them";
+    Warnings.back().Fix = "mend those above to see them";
   }
   Unreported = 0;
-  return std::exchange(Findings, {});
+  return std::exchange(Warnings, {});
 }
 
 } // namespace cygnet

@@ -9,18 +9,21 @@
 #define CYGNET_SELECTION_SELECTION_H
 
 #include "selection/Conflicts.h"
-#include "selection/Options.h"
+#include "selection/Filters.h"
 #include "selection/ScorepFilter.h"
 #include <array>
 #include <memory>
 
 namespace cygnet {
 
+/// The lists' answer for one function. Under `function:io_*=skip`, `io_read`
+/// has the Outcome Skip and that rule as its Cause, and reason() gives
+/// `'function:io_*=skip' at app.list:3`.
 struct Verdict {
   Action Outcome = Action::Allow;
   /// The deciding rule, if a rule decided.
   const Rule *Cause = nullptr;
-  /// What decided, if that needs more words than the rule.
+  /// The text that reason() puts before the rule, or in place of it.
   std::string Note;
   /// A rule without wildcards allows this function.
   bool IsNamed = false;
@@ -33,46 +36,46 @@ struct Verdict {
 class Selection {
 public:
   /// Warnings past this many are counted, but not kept.
-  static constexpr size_t MaxFindings = 100;
+  static constexpr size_t MaxWarnings = 100;
 
-  /// Reads the files that \p Settings names.
+  /// Reads the files that \p Filter names.
   static llvm::Expected<std::unique_ptr<Selection>>
-  create(const Options &Settings);
-  /// The same, for files that are already read.
+  create(const Filters &Filter);
+  /// Uses files that are already read, in place of those that \p Filter names.
   static llvm::Expected<std::unique_ptr<Selection>>
-  create(const Options &Settings, std::vector<TextFile> Lists,
+  create(const Filters &Filter, std::vector<TextFile> Lists,
          llvm::ArrayRef<TextFile> ScorepFilters);
 
-  Verdict decide(const Identity &Function, Section Where);
+  Verdict decide(const Identity &Function, Section Sec);
 
   /// Whether decide() looks at names, and at parameters. Both are costly.
   bool needsNames() const;
   bool needsParameters() const { return Rules.hasParameterRules(); }
   /// Whether only calls beneath context roots are to be collected.
-  bool hasRoots() const { return HasRoots && Settings.Profile; }
+  bool hasRoots() const { return HasRoots && !Filter.IgnoreRoots; }
 
   RuleSet &rules() { return Rules; }
   const RuleSet &rules() const { return Rules; }
 
-  /// The warnings since the last call. decide() may add some.
-  std::vector<Finding> takeFindings();
+  /// Returns the warnings since the last call. decide() may add some.
+  std::vector<ListWarning> takeWarnings();
 
 private:
-  explicit Selection(Options Settings) : Settings(std::move(Settings)) {}
+  explicit Selection(Filters Filter) : Filter(std::move(Filter)) {}
 
   void findDefaults();
-  Verdict decideByLists(const Identity &Function, Section Where);
+  Verdict decideByLists(const Identity &Function, Section Sec);
   std::optional<std::string> findFilter(const Identity &Function,
-                                        Section Where) const;
-  void warn(Finding New);
+                                        Section Sec) const;
+  void warn(ListWarning Warning);
 
-  Options Settings;
+  Filters Filter;
   RuleSet Rules;
   ScorepFilter Scorep;
   ConflictFinder Conflicts;
   std::array<Verdict, std::size(SectionNames)> Defaults;
   bool HasRoots = false;
-  std::vector<Finding> Findings;
+  std::vector<ListWarning> Warnings;
   size_t Unreported = 0;
 };
 

@@ -3,7 +3,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "selection/TextFile.h"
-#include "selection/Finding.h"
+#include "selection/ListWarning.h"
+#include "selection/Quote.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 

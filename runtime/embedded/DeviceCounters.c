@@ -6,10 +6,12 @@
 
 #pragma omp begin declare target
 
-// Always inlined: lanes that met in a shared copy would have different
-// counters.
+#include "cygnet/Embedded.h"
+
+// This is always inlined. In a copy that callers share, lanes with different
+// counters could be active together.
 __attribute__((always_inline)) void
-__cygnet_count_call(unsigned long long *Counter) {
+CYGNET_COUNT_CALL(unsigned long long *Counter) {
 #ifdef __NVPTX__
   unsigned Active = __nvvm_activemask();
   unsigned LanesBelow = Active & __nvvm_read_ptx_sreg_lanemask_lt();

@@ -3,8 +3,20 @@
 //
 // Under `guard` the pass links this into each file, so it needs no link flag.
 // It uses nothing that differs between 64-bit Linux targets.
+//
+// Each thread has a stack of the frames whose enter hook was called. Suppose
+// that `main` calls `setjmp` and then `parse`, which calls `fail`, which calls
+// `longjmp`:
+//
+//   Call           Stack afterwards    Hooks called
+//   enter(main)    main                enter(main)
+//   mark() = M     main
+//   enter(parse)   main parse          enter(parse)
+//   enter(fail)    main parse fail     enter(fail)
+//   rewind(M)      main                exit(fail), exit(parse)
 //===----------------------------------------------------------------------===//
 
+#include "cygnet/Embedded.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stddef.h>
@@ -13,8 +25,8 @@
 void __cyg_profile_func_enter(void *Function, void *CallSite);
 void __cyg_profile_func_exit(void *Function, void *CallSite);
 
-// Open frames are not kept in their own stack frames: after longjmp, the first
-// exit hook would overwrite the rest.
+// A Frame cannot live on the machine's stack. After a longjmp, the first exit
+// hook would overwrite the Frames that are still to be closed.
 struct Frame {
   void *Function;
   void *CallSite;
@@ -22,6 +34,7 @@ struct Frame {
 
 enum { NearFrames = 16, FirstMapBytes = 1 << 16, NotReported = -1 };
 
+// The frames beyond the first NearFrames lie in a mapping that grows.
 struct FarFrames {
   size_t Bytes;
   struct Frame Frames[];
@@ -34,19 +47,21 @@ struct Guard {
   struct Frame Near[NearFrames];
 };
 
-// Not initial-exec, which could make dlopen fail. The names carry the version
-// of the layout, since all libraries of a process share one copy.
-_Thread_local struct Guard __cygnet_guard_layout1;
-// No destructor would be safe from dlclose, so a thread gives its mapping back
-// whenever its last frame closes.
-struct FarFrames *__cygnet_guard_spare_layout1;
+// This is not initial-exec TLS, which could make dlopen fail.
+_Thread_local struct Guard CYGNET_GUARD_STATE;
+
+// A thread's destructor could run after dlclose has unmapped its code. So a
+// thread gives its mapping back whenever its last frame closes, and one mapping
+// is kept here for the next thread that needs it.
+struct FarFrames *CYGNET_GUARD(spare);
 
 struct Saved {
   int Errno;
   int CancelState;
 };
 
-// A hook that prints is a cancellation point, but must not unwind.
+// Cancellation is switched off, because a hook that prints is a cancellation
+// point, and hooks must not unwind.
 static struct Saved beginHooks(struct Guard *Self) {
   Self->InHook = 1;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -63,8 +78,7 @@ static void endHooks(struct Guard *Self, struct Saved Before, long InHook) {
 }
 
 static struct FarFrames *exchangeSpare(struct FarFrames *Spare) {
-  return __atomic_exchange_n(&__cygnet_guard_spare_layout1, Spare,
-                             __ATOMIC_ACQ_REL);
+  return __atomic_exchange_n(&CYGNET_GUARD(spare), Spare, __ATOMIC_ACQ_REL);
 }
 
 static struct Frame *frameAt(struct Guard *Self, long Depth) {
@@ -107,10 +121,9 @@ static void closeFrames(struct Guard *Self, long Depth, long InHook) {
   endHooks(Self, Before, InHook);
 }
 
-// Gives the argument for __cygnet_guard_exit.
-__attribute__((noinline)) long __cygnet_guard_enter(void *Function,
-                                                    void *CallSite) {
-  struct Guard *Self = &__cygnet_guard_layout1;
+__attribute__((noinline)) long CYGNET_GUARD(enter)(void *Function,
+                                                   void *CallSite) {
+  struct Guard *Self = &CYGNET_GUARD_STATE;
   if (Self->InHook)
     return NotReported;
   struct Saved Before = beginHooks(Self);
@@ -125,18 +138,21 @@ __attribute__((noinline)) long __cygnet_guard_enter(void *Function,
   return Depth;
 }
 
-// Also closes deeper frames, which a longjmp in other code may have skipped.
-__attribute__((noinline)) void __cygnet_guard_exit(long Depth) {
+__attribute__((noinline)) void CYGNET_GUARD(exit)(long Depth) {
   if (Depth != NotReported)
-    closeFrames(&__cygnet_guard_layout1, Depth, 0);
+    closeFrames(&CYGNET_GUARD_STATE, Depth, 0);
 }
 
-// Called before setjmp. Gives the argument for __cygnet_guard_rewind.
-__attribute__((noinline)) long __cygnet_guard_mark(void) {
-  return __cygnet_guard_layout1.Depth * 2 + __cygnet_guard_layout1.InHook;
+// A mark holds the depth and, in its lowest bit, whether a hook was running. A
+// signal handler can jump out of a hook, so the rewind must restore both.
+enum { MarksPerDepth = 2 };
+
+__attribute__((noinline)) long CYGNET_GUARD(mark)(void) {
+  return CYGNET_GUARD_STATE.Depth * MarksPerDepth + CYGNET_GUARD_STATE.InHook;
 }
 
-// Called whenever setjmp returns, which a signal can make it do out of a hook.
-__attribute__((noinline)) void __cygnet_guard_rewind(long Mark) {
-  closeFrames(&__cygnet_guard_layout1, Mark / 2, Mark % 2);
+__attribute__((noinline)) void CYGNET_GUARD(rewind)(long Mark) {
+  long Depth = Mark / MarksPerDepth;
+  long InHook = Mark % MarksPerDepth;
+  closeFrames(&CYGNET_GUARD_STATE, Depth, InHook);
 }

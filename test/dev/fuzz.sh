@@ -23,8 +23,8 @@ run_fuzzers() {
   configure 19 "$folder" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${checks[*]} -fsanitize=fuzzer-no-link" \
     -DCYGNET_BUILD_TESTS=OFF
-  cmake --build "$folder" --parallel "${jobs:?}" --target CygnetCommand CygnetSelection
-  libraries=("$folder/runtime/command/libCygnetCommand.a"
+  cmake --build "$folder" --parallel "${jobs:?}" --target CygnetCommand CygnetOptions
+  libraries=("$folder/runtime/command/libCygnetCommand.a" "$folder/llvm-passes/libCygnetOptions.a"
     "$folder/llvm-passes/selection/libCygnetSelection.a" -L/usr/lib/llvm-19/lib -lLLVM)
 
   for source in test/fuzz/*Fuzzer.cpp; do

@@ -32,9 +32,9 @@ lint_tidy() {
       -clang-tidy-binary clang-tidy-19 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
     tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp || status=1
-    tidy_files 'runtime/embedded/Guard.c' -- -D_GNU_SOURCE || status=1
-    tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding ||
-      status=1
+    tidy_files 'runtime/embedded/Guard.c' -- -Iruntime/include -D_GNU_SOURCE || status=1
+    tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding \
+      -Iruntime/include || status=1
     return $status
   } 2>&1 | sed -uE '/^[0-9]+ warnings? .*generated|^\[ *[0-9]+\/[0-9]+\]|^Running clang-tidy|^$/d'
 }

@@ -1,5 +1,5 @@
 add_executable(selection-tests ListParserTest.cpp NamesTest.cpp PatternSetTest.cpp)
-target_link_libraries(selection-tests PRIVATE CygnetSelection ${CYGNET_LLVM_LIBRARIES})
+target_link_libraries(selection-tests PRIVATE CygnetOptions ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Random.h"
+#include "options/Options.h"
 #include "selection/Selection.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
@@ -11,7 +12,7 @@ using namespace cygnet;
 
 static const std::vector<std::string> FunctionNames{"a", "ab", "b", "io_read"};
 
-/// The action for each function in each section, or the error.
+/// Returns the action for each function in each section, or the error.
 static std::string verdictsOf(const std::string &List,
                               const std::string &Filter = "") {
   auto Lists =
@@ -19,15 +20,14 @@ static std::string verdictsOf(const std::string &List,
                         llvm::cantFail(TextFile::fromBytes("f", Filter)));
   if (!Lists)
     return "error: " + toString(Lists.takeError());
-  std::string All;
+  std::string Actions;
   for (const std::string &Name : FunctionNames)
-    for (Section Where : {Section::Hooks, Section::Clang, Section::LLVM}) {
+    for (Section Sec : {Section::Hooks, Section::Clang, Section::LLVM}) {
       Identity Function{{Name}};
       Function.Files.push_back(Name + ".c");
-      All += ActionNames[static_cast<int>(
-          (*Lists)->decide(Function, Where).Outcome)][0];
+      Actions += actionName((*Lists)->decide(Function, Sec).Outcome)[0];
     }
-  return All;
+  return Actions;
 }
 
 static std::vector<std::string> randomRule(Random &Choose) {
@@ -103,7 +103,8 @@ TEST(Options, GccWordsSurviveEscaping) {
     std::string Argument = "exclude-function-list=";
     for (const std::string &Word : Words)
       Argument += llvm::join(llvm::split(Word, ','), "\\,") + ",";
-    ASSERT_EQ(llvm::cantFail(Options::parse({Argument})).ExcludedFunctions,
-              Words);
+    ASSERT_EQ(
+        llvm::cantFail(Options::parse({Argument})).Filter.ExcludedFunctions,
+        Words);
   }
 }

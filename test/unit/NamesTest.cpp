@@ -31,6 +31,6 @@ TEST(Names, ADemangledSignatureSelectsExactlyItsFunction) {
                      .isAllowed());
     ASSERT_TRUE(Lists->decide({{Symbol + "d"}}, Section::Hooks).isAllowed())
         << List;
-    ASSERT_TRUE(Lists->takeFindings().empty()) << List;
+    ASSERT_TRUE(Lists->takeWarnings().empty()) << List;
   }
 }

@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lists/BuildRecords.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "selection/Record.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -14,7 +14,8 @@
 
 namespace cygnet {
 
-/// Each function that Cygnet gave a verdict on, once. A folder stands for all
+/// Returns each function that Cygnet gave a verdict on, once. A folder stands
+/// for all
 /// `*.opt.yaml` and `*.opt.bitstream` files beneath it.
 llvm::Expected<std::vector<Identity>>
 readBuildRecords(llvm::ArrayRef<std::string> Arguments);

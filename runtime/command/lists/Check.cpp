@@ -5,6 +5,7 @@
 #include "lists/Check.h"
 #include "lists/BuildRecords.h"
 #include "lists/NearMisses.h"
+#include "selection/Quote.h"
 #include "selection/Selection.h"
 #include "text/Formatting.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,14 +14,14 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// The rules that match none of \p Program. One that matches but never wins is
-/// not dead: it is the engine that warns of those.
+/// Returns the rules that match no function of \p Program. A rule that matches
+/// but never wins is not dead, and Selection warns of it.
 static std::vector<const Rule *> findDeadRules(RuleSet &Rules,
                                                ArrayRef<Identity> Program) {
   DenseSet<const Rule *> Alive;
-  auto Mark = [&](ArrayRef<Match> All) {
-    for (Match Found : All)
-      Alive.insert(Found.Cause);
+  auto Mark = [&](ArrayRef<Match> Candidates) {
+    for (Match Candidate : Candidates)
+      Alive.insert(Candidate.Cause);
   };
   for (const Identity &Function : Program) {
     Mark(Rules.matchFunction(Function));
@@ -38,15 +39,15 @@ static std::vector<const Rule *> findDeadRules(RuleSet &Rules,
 
 static void describeDeadRules(ArrayRef<const Rule *> Dead,
                               ArrayRef<Identity> Program,
-                              std::vector<Finding> &Findings) {
-  NearMisses Near(Program);
+                              std::vector<ListWarning> &Warnings) {
+  NearMisses Finder(Program);
   for (auto [Index, Entry] : enumerate(Dead)) {
     // Each search reads every name in the program.
-    std::vector<std::string> Close;
-    if (Index < Selection::MaxFindings)
-      Close = Near.find(*Entry);
-    std::string Fix = join(map_range(Close, quote), " or ");
-    Findings.push_back(Entry->finding(
+    std::vector<std::string> Suggestions;
+    if (Index < Selection::MaxWarnings)
+      Suggestions = Finder.find(*Entry);
+    std::string Fix = join(map_range(Suggestions, quote), " or ");
+    Warnings.push_back(Entry->warning(
         quote(Entry->Pattern) + " matches no " +
             (Entry->About == Subject::Source ? "file" : "function") +
             " in the build",
@@ -54,22 +55,24 @@ static void describeDeadRules(ArrayRef<const Rule *> Dead,
   }
 }
 
-static void printFinding(const Finding &Found, raw_ostream &OS) {
+static void printWarning(const ListWarning &Warning, raw_ostream &OS) {
   auto Tag = [&](StringRef Text, raw_ostream::Colors Colour) -> raw_ostream & {
     return (OS.changeColor(Colour, /*Bold=*/true) << Text).resetColor();
   };
-  OS << printable(Found.place()) << ": ";
-  Tag("warning: ", raw_ostream::MAGENTA) << Found.Message << '\n';
-  if (!Found.Fix.empty())
-    Tag("note: ", raw_ostream::CYAN) << Found.Fix << '\n';
+  OS << printable(Warning.place()) << ": ";
+  Tag("warning: ", raw_ostream::MAGENTA) << Warning.Message << '\n';
+  if (!Warning.Fix.empty())
+    Tag("note: ", raw_ostream::CYAN) << Warning.Fix << '\n';
 }
 
 Expected<bool> checkList(const std::string &List, ArrayRef<std::string> Records,
                          raw_ostream &OS) {
-  Options Settings;
-  Settings.Lists = {List};
-  std::unique_ptr<Selection> Engine;
-  if (Error Failure = Selection::create(Settings).moveInto(Engine))
+  Filters Filter;
+  Filter.Lists = {List};
+  // A root would hide the conflicts between other rules for its function.
+  Filter.IgnoreRoots = true;
+  std::unique_ptr<Selection> Lists;
+  if (Error Failure = Selection::create(Filter).moveInto(Lists))
     return Failure;
   std::vector<Identity> Program;
   if (!Records.empty())
@@ -78,25 +81,25 @@ Expected<bool> checkList(const std::string &List, ArrayRef<std::string> Records,
 
   // Some conflicts show only when a function meets both rules.
   for (const Identity &Function : Program)
-    for (size_t Where = 0; Where < std::size(SectionNames); ++Where)
-      Engine->decide(Function, static_cast<Section>(Where));
-  std::vector<Finding> Findings = Engine->takeFindings();
+    for (size_t Index = 0; Index < std::size(SectionNames); ++Index)
+      Lists->decide(Function, static_cast<Section>(Index));
+  std::vector<ListWarning> Warnings = Lists->takeWarnings();
   if (!Program.empty())
-    describeDeadRules(findDeadRules(Engine->rules(), Program), Program,
-                      Findings);
+    describeDeadRules(findDeadRules(Lists->rules(), Program), Program,
+                      Warnings);
 
-  stable_sort(Findings, [](const Finding &A, const Finding &B) {
+  stable_sort(Warnings, [](const ListWarning &A, const ListWarning &B) {
     return A.Line < B.Line;
   });
-  for (const Finding &Found : Findings)
-    printFinding(Found, OS);
-  OS << printable(List) << ": " << counted(Findings.size(), "finding") << " in "
-     << counted(Engine->rules().rules().size(), "rule");
+  for (const ListWarning &Warning : Warnings)
+    printWarning(Warning, OS);
+  OS << printable(List) << ": " << counted(Warnings.size(), "finding") << " in "
+     << counted(Lists->rules().rules().size(), "rule");
   if (Program.empty())
     OS << "; name the build's optimisation records to find dead rules too\n";
   else
     OS << ", against " << counted(Program.size(), "function") << '\n';
-  return Findings.empty();
+  return Warnings.empty();
 }
 
 } // namespace cygnet

@@ -23,28 +23,29 @@ NearMisses::NearMisses(ArrayRef<Identity> Program) {
 
 static constexpr unsigned TooFar = ~0U;
 
-/// The fewest edits that turn \p Meant into \p Known, or into its start or end
-/// if the pattern is open there.
-static unsigned editsBetween(StringRef Meant, StringRef Known, bool OpenStart,
+/// Returns the fewest edits that turn \p Written into \p Known, or into its
+/// start or end if the pattern is open there.
+static unsigned editsBetween(StringRef Written, StringRef Known, bool OpenStart,
                              bool OpenEnd) {
-  unsigned Allowed = std::min<size_t>(3, (Meant.size() + 3) / 4);
+  unsigned MaxEdits = std::min<size_t>(3, (Written.size() + 3) / 4);
   // Short words are all close to one another.
-  if (Meant.size() < 4)
-    Allowed = 0;
+  if (Written.size() < 4)
+    MaxEdits = 0;
   unsigned Best = TooFar;
   auto Compare = [&](StringRef Part) {
-    unsigned Edits = Meant.edit_distance_insensitive(Part, true, Allowed + 1);
-    if (Edits <= Allowed)
+    unsigned Edits =
+        Written.edit_distance_insensitive(Part, true, MaxEdits + 1);
+    if (Edits <= MaxEdits)
       Best = std::min(Best, Edits);
   };
   Compare(Known);
-  for (size_t Size : {Meant.size() - 1, Meant.size(), Meant.size() + 1}) {
+  for (size_t Size : {Written.size() - 1, Written.size(), Written.size() + 1}) {
     if (OpenEnd)
       Compare(Known.take_front(Size));
     if (OpenStart)
       Compare(Known.take_back(Size));
   }
-  if ((OpenStart || OpenEnd) && Known.contains_insensitive(Meant))
+  if ((OpenStart || OpenEnd) && Known.contains_insensitive(Written))
     Best = std::min(Best, 1U);
   return Best;
 }
@@ -60,27 +61,27 @@ std::vector<std::string> NearMisses::find(const Rule &Dead) const {
   std::string Pattern =
       IsPath ? Dead.Pattern.str()
              : withoutTemplateArguments(qualifiedName(Dead.Pattern));
-  StringRef Meant = Pattern;
-  bool OpenStart = Meant.starts_with("*"), OpenEnd = Meant.ends_with("*");
-  Meant = Meant.trim('*');
-  if (Meant.empty())
+  StringRef Written = Pattern;
+  bool OpenStart = Written.starts_with("*"), OpenEnd = Written.ends_with("*");
+  Written = Written.trim('*');
+  if (Written.empty())
     return {};
-  StringRef MeantLeaf = lastPart(Meant, Separator);
+  StringRef WrittenLeaf = lastPart(Written, Separator);
 
   constexpr size_t MaxShown = 3;
-  unsigned Fewest = TooFar;
+  unsigned FewestEdits = TooFar;
   std::vector<std::string> Best;
   for (const auto &[Known, FullForms] : IsPath ? Files : Names) {
-    unsigned Edits = editsBetween(Meant, Known, OpenStart, OpenEnd);
-    // The right name in another scope or folder comes after a slip of the pen.
-    if (Edits == TooFar && !MeantLeaf.empty()) {
-      Edits = editsBetween(MeantLeaf, lastPart(Known, Separator),
-                           OpenStart && MeantLeaf == Meant, OpenEnd);
+    unsigned Edits = editsBetween(Written, Known, OpenStart, OpenEnd);
+    // A misspelling ranks above the right name in another scope or folder.
+    if (Edits == TooFar && !WrittenLeaf.empty()) {
+      Edits = editsBetween(WrittenLeaf, lastPart(Known, Separator),
+                           OpenStart && WrittenLeaf == Written, OpenEnd);
       Edits = SaturatingMultiplyAdd(Edits, 2U, 2U);
     }
-    if (Edits == TooFar || Edits > Fewest)
+    if (Edits == TooFar || Edits > FewestEdits)
       continue;
-    if (Edits < std::exchange(Fewest, Edits))
+    if (Edits < std::exchange(FewestEdits, Edits))
       Best.clear();
     if (Pattern == Dead.Pattern)
       Best.push_back(Known);

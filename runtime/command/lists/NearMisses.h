@@ -16,11 +16,12 @@ class NearMisses {
 public:
   explicit NearMisses(llvm::ArrayRef<Identity> Program);
 
-  /// The few names or files of the program that are closest to \p Dead.
+  /// Returns the few names or files of the program that are closest to \p Dead.
   std::vector<std::string> find(const Rule &Dead) const;
 
 private:
-  /// Each name or path, and its full forms: with parameters, for a function.
+  /// Maps a short name to its full forms: `Box::get` to `Box<int>::get(int)`
+  /// and `Box<char>::get(int)`. A path maps to itself.
   using Index = std::map<std::string, std::set<std::string>>;
   Index Names;
   Index Files;

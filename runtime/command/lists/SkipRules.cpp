@@ -26,13 +26,13 @@ bool SkipRules::readsBack(StringRef Rule, const Identity &Function) const {
   RuleSet Rules;
   bool Warned = false;
   if (errorToBool(List ? Rules.add(std::move(*List),
-                                   [&](const Finding &) { Warned = true; })
+                                   [&](const ListWarning &) { Warned = true; })
                        : List.takeError()))
     return false;
-  Matches Found = Rules.matchFunction(Function);
-  return !Warned && Found.size() == 1 && Found[0].IsExact &&
-         Found[0].Cause->Text == Rule &&
-         Found[0].Cause->action() == Action::Skip;
+  Matches Matched = Rules.matchFunction(Function);
+  return !Warned && Matched.size() == 1 && Matched[0].IsExact &&
+         Matched[0].Cause->Text == Rule &&
+         Matched[0].Cause->action() == Action::Skip;
 }
 
 std::string SkipRules::ruleFor(const Identity &Function) const {

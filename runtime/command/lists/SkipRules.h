@@ -16,11 +16,11 @@ public:
   /// \p Kind is the syntax of the list that the rules will be part of.
   explicit SkipRules(Syntax Kind) : Kind(Kind) {}
 
-  /// No later rule will match \p Function.
+  /// Makes sure that no rule from ruleFor matches \p Function.
   void spare(const Identity &Function);
 
-  /// The most readable `function:NAME=skip` that the list engine reads as
-  /// \p Function, with no warning; or nothing, if there is none.
+  /// Returns the most readable `function:NAME=skip` that matches \p Function
+  /// and causes no warning. Returns an empty string if there is none.
   std::string ruleFor(const Identity &Function) const;
 
 private:

@@ -57,9 +57,7 @@ Error Suggester::obey(TextFile List) {
   BaseText = StringRef(List.Text).rtrim().str() + "\n\n";
   // A rule that changes nothing shows what syntax new rules will be read in.
   List.Text = BaseText + "[clang]\nfunction:a\n";
-  Options Engine;
-  Engine.Profile = true;
-  auto Base = Selection::create(Engine, {std::move(List)}, {});
+  auto Base = Selection::create(Filters(), {std::move(List)}, {});
   if (!Base)
     return Base.takeError();
   ArrayRef<Rule> Rules = (*Base)->rules().rules();

@@ -5,7 +5,7 @@
 #include "profile/Loader.h"
 #include "profile/LatestRun.h"
 #include "profile/Reader.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"

@@ -6,7 +6,7 @@
 #include "profile/Labels.h"
 #include "profile/ProcessTree.h"
 #include "profile/RecursionLimit.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 

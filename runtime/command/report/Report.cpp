@@ -6,7 +6,7 @@
 #include "profile/Caveats.h"
 #include "profile/Method.h"
 #include "report/Views.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 
 using namespace llvm;
 

@@ -4,7 +4,7 @@
 
 #include "subcommands/OutputFile.h"
 #include "cygnet/Format.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cstdlib>

@@ -4,7 +4,7 @@
 
 #include "page/Page.h"
 #include "report/Report.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -4,7 +4,7 @@
 
 #include "lists/Budget.h"
 #include "lists/Suggest.h"
-#include "selection/Finding.h"
+#include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"

@@ -1,0 +1,18 @@
+//===- ControlFlow.h - Calls that bypass functions' exits -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_CONTROLFLOW_H
+#define CYGNET_EMIT_CONTROLFLOW_H
+
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Keeps the current path right across `setjmp` and `swapcontext`, and has the
+/// profile written before `exec` and `_exit`.
+void trackControlFlow(llvm::Module &M);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_CONTROLFLOW_H

@@ -1,0 +1,33 @@
+//===- Deferred.h - Probes that wait for inlining -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A probe that waits travels as metadata on its function. So it survives a
+// compile that is split into steps, and follows the function's clones:
+//
+//   define void @solve() nobuiltin !__cygnet_plan_layout1 !0
+//   !0 = !{!"hooks", i32 20, i1 true, !""}
+//
+// The fields are the kind, `min-size`, whether Cygnet added the `nobuiltin`,
+// and the encoded site.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_DEFERRED_H
+#define CYGNET_EMIT_DEFERRED_H
+
+#include "plan/Plan.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Support/Error.h"
+
+namespace cygnet {
+
+void deferProbe(llvm::Function &F, const Probe &Code);
+
+/// Undoes deferProbe, and returns the probe. Its kind is None if \p F has none.
+llvm::Expected<Probe> takeDeferredProbe(llvm::Function &F);
+
+/// Asks LLVM's code generator to insert hooks of this \p Kind into \p F.
+void leaveToCodeGenerator(llvm::Function &F, ProbeKind Kind);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_DEFERRED_H

@@ -1,0 +1,84 @@
+//===- Emitter.cpp - Code at a function's boundaries ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/Emitter.h"
+#include "emit/IRHelpers.h"
+#include "facts/CallGraph.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
+  Boundaries Bounds = Finder.prepare(F);
+  assert(!Bounds.Entries.empty() && "every function has an entry");
+  IRBuilder<> Builder(Bounds.Entries.front());
+  if (DISubprogram *Scope = F.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(F.getContext(), Scope->getScopeLine(), 0, Scope));
+  Emitter::State Entered = Code.enter(Builder);
+
+  // With several entries, the state passes through local variables. They must
+  // become registers, or a coroutine would keep them in its frame, which
+  // another thread can free while an exit still needs them.
+  SmallVector<AllocaInst *, 2> Locals;
+  if (Bounds.Entries.size() > 1)
+    for (Value *Part : Entered)
+      Locals.push_back(createLocal(F, Part->getType()));
+  for (Instruction *Entry : Bounds.Entries) {
+    moveTo(Builder, Entry);
+    if (Entry != Bounds.Entries.front())
+      Entered = Code.enter(Builder);
+    assert((Locals.empty() || Locals.size() == Entered.size()) &&
+           "each entry must leave the same kind of state");
+    for (auto [Part, Local] : zip(Entered, Locals))
+      Builder.CreateStore(Part, Local);
+  }
+  auto StateBefore = [&](Instruction *Next) {
+    moveTo(Builder, Next);
+    for (auto [Part, Local] : zip(Entered, Locals))
+      Part = Builder.CreateLoad(Local->getAllocatedType(), Local);
+    return Entered;
+  };
+  for (Instruction *Landing : Bounds.Landings)
+    Code.land(Builder, StateBefore(Landing));
+  for (Instruction *Exit : Bounds.Exits)
+    Code.exit(Builder, StateBefore(Exit));
+  if (!Locals.empty()) {
+    DominatorTree Dominators(F);
+    PromoteMemToReg(Locals, Dominators);
+  }
+}
+
+/// Returns whether \p Call can return after deeper frames were abandoned or
+/// left waiting.
+static bool isLikeSetjmp(const CallBase &Call) {
+  return Call.hasFnAttr(Attribute::ReturnsTwice) ||
+         Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp ||
+         Call.getCalledOperand()->getName() == "swapcontext";
+}
+
+void wrapSetjmpCalls(Module &M, function_ref<Value *(IRBuilder<> &)> Save,
+                     function_ref<void(IRBuilder<> &, Value *)> Restore) {
+  constexpr StringRef WrappedAttribute = "cygnet-jump-target";
+  IRBuilder<> Builder(M.getContext());
+  for (CallBase *Call : findCalls(M, [](const Function &) { return true; })) {
+    if (!isLikeSetjmp(*Call) || Call->hasFnAttr(WrappedAttribute))
+      continue;
+    Call->addFnAttr(Attribute::get(M.getContext(), WrappedAttribute));
+    moveTo(Builder, Call);
+    Value *Saved = Save(Builder);
+    // Only a volatile local is sure to keep its value across longjmp.
+    AllocaInst *Local = createLocal(*Call->getFunction(), Saved->getType());
+    Builder.CreateStore(Saved, Local, /*isVolatile=*/true);
+    moveTo(Builder, placeAfter(*Call));
+    Restore(Builder,
+            Builder.CreateLoad(Saved->getType(), Local, /*isVolatile=*/true));
+  }
+}
+
+} // namespace cygnet

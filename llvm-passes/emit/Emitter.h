@@ -1,0 +1,40 @@
+//===- Emitter.h - Code at a function's boundaries ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_EMITTER_H
+#define CYGNET_EMIT_EMITTER_H
+
+#include "emit/placement/Boundaries.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace cygnet {
+
+/// Emits one function's probe. Each method emits at the builder's position.
+class Emitter {
+public:
+  /// The values that an entry leaves for the exits and landings after it.
+  using State = llvm::SmallVector<llvm::Value *, 2>;
+
+  virtual ~Emitter() = default;
+  /// This may split the block.
+  virtual State enter(llvm::IRBuilder<> &Builder) = 0;
+  virtual void exit(llvm::IRBuilder<> &Builder, const State &Entered) = 0;
+  /// Emits the code for an exception that reaches one of the function's own
+  /// landing pads.
+  virtual void land(llvm::IRBuilder<> &, const State &) {}
+};
+
+/// Calls \p Code for each entry, landing and exit of \p F.
+void emitAtBoundaries(llvm::Function &F, BoundaryFinder &Finder, Emitter &Code);
+
+/// Emits \p Save before each call in \p M that is like `setjmp`, and emits
+/// \p Restore, with the saved value, for each time that the call returns.
+void wrapSetjmpCalls(
+    llvm::Module &M,
+    llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> Save,
+    llvm::function_ref<void(llvm::IRBuilder<> &, llvm::Value *)> Restore);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_EMITTER_H

@@ -1,0 +1,94 @@
+//===- IRHelpers.cpp - Small pieces of IR that probes share ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/IRHelpers.h"
+#include "cygnet/Layout.h"
+#include "emit/Attributes.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void moveTo(IRBuilder<> &Builder, Instruction *Next) {
+  Builder.SetInsertPoint(Next);
+  DISubprogram *Scope = Next->getFunction()->getSubprogram();
+  if (Scope && !Builder.getCurrentDebugLocation())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Scope->getContext(), 0, 0, Scope));
+}
+
+AllocaInst *createLocal(Function &F, Type *Content) {
+  BasicBlock &Entry = F.getEntryBlock();
+  return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Content);
+}
+
+Value *emitFieldAddress(IRBuilder<> &Builder, Value *Object, size_t Offset) {
+  return Offset ? Builder.CreateConstInBoundsGEP1_64(Builder.getInt8Ty(),
+                                                     Object, Offset)
+                : Object;
+}
+
+Value *emitUncheckedLoad(IRBuilder<> &Builder, Type *Content, Value *Address,
+                         bool IsVolatile) {
+  LoadInst *Load = Builder.CreateLoad(Content, Address, IsVolatile);
+  Load->setNoSanitizeMetadata();
+  return Load;
+}
+
+CallInst *emitCall(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
+                   ArrayRef<Value *> Arguments) {
+  SmallVector<Type *, 2> Parameters;
+  for (Value *Argument : Arguments)
+    Parameters.push_back(Argument->getType());
+  CallInst *Call = Builder.CreateCall(
+      Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+          Symbol, FunctionType::get(Result, Parameters, /*isVarArg=*/false)),
+      Arguments);
+  Call->setDoesNotThrow();
+  return Call;
+}
+
+Function &createHelper(Module &M, const Twine &Symbol, bool IsShared) {
+  Function *Helper = Function::createWithDefaultAttr(
+      FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
+      IsShared ? GlobalValue::LinkOnceODRLinkage : GlobalValue::InternalLinkage,
+      M.getDataLayout().getProgramAddressSpace(), Symbol, &M);
+  if (IsShared) {
+    Helper->setVisibility(GlobalValue::HiddenVisibility);
+    if (Triple(M.getTargetTriple()).supportsCOMDAT())
+      Helper->setComdat(M.getOrInsertComdat(Helper->getName()));
+  }
+  Helper->setDoesNotThrow();
+  markAsGenerated(*Helper);
+  BasicBlock::Create(M.getContext(), "", Helper);
+  return *Helper;
+}
+
+void callAtStartup(Module &M, StringRef Symbol, ArrayRef<Value *> Arguments,
+                   int Priority) {
+  Function &Constructor = createHelper(M, "cygnet.startup", /*IsShared=*/false);
+  IRBuilder<> Builder(&Constructor.getEntryBlock());
+  emitCall(Builder, Symbol, Builder.getVoidTy(), Arguments);
+  Builder.CreateRetVoid();
+  appendToGlobalCtors(M, &Constructor, Priority);
+}
+
+GlobalVariable *emitSite(Module &M, StringRef EncodedSite) {
+  Constant *Bytes = ConstantDataArray::getString(M.getContext(), EncodedSite,
+                                                 /*AddNull=*/false);
+  auto *Site = new GlobalVariable(
+      M, Bytes->getType(),
+      /*isConstant=*/true, GlobalValue::PrivateLinkage, Bytes, "cygnet.site");
+  Site->setAlignment(Align(alignof(layout::Site)));
+  Site->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  GlobalValue::SanitizerMetadata Unchecked;
+  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
+  Site->setSanitizerMetadata(Unchecked);
+  return Site;
+}
+
+} // namespace cygnet

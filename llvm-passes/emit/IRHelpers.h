@@ -1,0 +1,46 @@
+//===- IRHelpers.h - Small pieces of IR that probes share -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_IRHELPERS_H
+#define CYGNET_EMIT_IRHELPERS_H
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Moves \p Builder before \p Next, with a location that the verifier accepts.
+void moveTo(llvm::IRBuilder<> &Builder, llvm::Instruction *Next);
+
+/// Adds a local variable to \p F.
+llvm::AllocaInst *createLocal(llvm::Function &F, llvm::Type *Content);
+
+/// Returns the address that lies \p Offset bytes into \p Object.
+llvm::Value *emitFieldAddress(llvm::IRBuilder<> &Builder, llvm::Value *Object,
+                              size_t Offset);
+
+/// Emits a load that sanitizers leave alone.
+llvm::Value *emitUncheckedLoad(llvm::IRBuilder<> &Builder, llvm::Type *Content,
+                               llvm::Value *Address, bool IsVolatile = false);
+
+/// Declares \p Symbol as it is called, and calls it. It must not unwind.
+llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
+                         llvm::Type *Result,
+                         llvm::ArrayRef<llvm::Value *> Arguments = {});
+
+/// Adds a `void()` function whose body is an empty block. If \p IsShared, the
+/// linker keeps one copy for each library; otherwise it is private to \p M.
+llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
+                             bool IsShared);
+
+/// Adds a constructor that calls \p Symbol.
+void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
+                   llvm::ArrayRef<llvm::Value *> Arguments, int Priority);
+
+/// Adds a constant that holds an encoded SiteName.
+llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_IRHELPERS_H

@@ -1,0 +1,127 @@
+//===- PathProbe.cpp - The profiler's inline probe ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/PathProbe.h"
+#include "cygnet/Layout.h"
+#include "emit/IRHelpers.h"
+#include "emit/Miss.h"
+#include "emit/ThreadSlots.h"
+#include "plan/SiteName.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+using layout::Edge;
+
+PathEmitter::PathEmitter(Module &M, StringRef EncodedSite)
+    : Site(emitSite(M, EncodedSite)), SiteId(siteId(EncodedSite)) {}
+
+Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
+  EntryRows = descend(Builder, loadCurrentRow(Builder));
+  assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
+  return EntryRows;
+}
+
+void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
+  storeCurrentRow(Builder, Rows[ParentRow]);
+}
+
+void PathEmitter::land(IRBuilder<> &Builder, const State &Rows) {
+  // The exception may have passed through frames that have no landing pad, as
+  // in C, and so did not restore the row.
+  storeCurrentRow(Builder, Rows[ChildRow]);
+}
+
+Emitter::State PathEmitter::emitEither(IRBuilder<> &Builder, Value *Condition,
+                                       function_ref<State()> Unlikely,
+                                       function_ref<State()> Likely) {
+  DebugLoc Location = Builder.getCurrentDebugLocation();
+  Instruction *Next = &*Builder.GetInsertPoint();
+  Instruction *UnlikelyEnd = nullptr, *LikelyEnd = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      Condition, Next, &UnlikelyEnd, &LikelyEnd,
+      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
+  auto EmitBefore = [&](Instruction *End, function_ref<State()> Branch) {
+    Builder.SetInsertPoint(End);
+    Builder.SetCurrentDebugLocation(Location);
+    return Branch();
+  };
+  State UnlikelyValues = EmitBefore(UnlikelyEnd, Unlikely);
+  State LikelyValues = EmitBefore(LikelyEnd, Likely);
+  Builder.SetInsertPoint(Next->getParent(), Next->getParent()->begin());
+  Builder.SetCurrentDebugLocation(Location);
+  State Merged;
+  for (auto [IfUnlikely, IfLikely] : zip_equal(UnlikelyValues, LikelyValues)) {
+    PHINode *Phi = Builder.CreatePHI(IfUnlikely->getType(), 2);
+    Phi->addIncoming(IfUnlikely, UnlikelyEnd->getParent());
+    Phi->addIncoming(IfLikely, LikelyEnd->getParent());
+    Merged.push_back(Phi);
+  }
+  return Merged;
+}
+
+Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
+  auto EdgeField = [&](size_t Offset) {
+    return emitFieldAddress(Builder, Parent,
+                            layout::placeOf(SiteId) * sizeof(Edge) + Offset);
+  };
+  auto EmitMiss = [&] {
+    Value *Child = emitMiss(Builder, *Site);
+    return State{loadCurrentRow(Builder), Child};
+  };
+  auto EmitHit = [&] {
+    Value *Calls = EdgeField(offsetof(Edge, Calls));
+    Value *Count = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Calls);
+    Builder.CreateStore(Builder.CreateAdd(Count, Builder.getInt64(1)), Calls)
+        ->setNoSanitizeMetadata();
+    return State{Parent, emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                                           EdgeField(offsetof(Edge, Child)))};
+  };
+  Value *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
+                                 EdgeField(offsetof(Edge, Key)));
+  Value *IsMiss =
+      Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(SiteId)));
+  State Rows = emitEither(Builder, IsMiss, EmitMiss, EmitHit);
+  storeCurrentRow(Builder, Rows[ChildRow]);
+  return Rows;
+}
+
+/// Endless tail recursion must not fill the stack. The runtime merges a
+/// recursive call into an ancestor's node, so its row is no deeper than its
+/// parent's. Such a call loses nothing if it exits before its tail call.
+void PathEmitter::keepTailCall(const TailCall &Call) const {
+  IRBuilder<> Builder(Call.Before);
+  auto LoadDepth = [&](Row Position) {
+    return emitUncheckedLoad(Builder, Builder.getInt32Ty(),
+                             emitFieldAddress(Builder, EntryRows[Position],
+                                              offsetof(Edge, RowDepth)));
+  };
+  Value *ParentDepth = LoadDepth(ParentRow);
+  Value *IsRecursive = Builder.CreateICmpULE(LoadDepth(ChildRow), ParentDepth);
+  Instruction *End =
+      SplitBlockAndInsertIfThen(IsRecursive, Call.Before, /*Unreachable=*/true);
+  moveTo(Builder, End);
+  storeCurrentRow(Builder, EntryRows[ParentRow]);
+  Call.Copy->insertInto(End->getParent(), End->getIterator());
+  Builder.CreateRet(
+      Builder.getCurrentFunctionReturnType()->isVoidTy() ? nullptr : Call.Copy);
+  End->eraseFromParent();
+}
+
+void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder) {
+  SmallVector<TailCall> TailCalls = prepareRecursiveTailCalls(F);
+  emitAtBoundaries(F, Finder, *this);
+  for (const TailCall &Call : TailCalls)
+    keepTailCall(Call);
+}
+
+void insertPathProbe(Function &F, BoundaryFinder &Finder,
+                     StringRef EncodedSite) {
+  PathEmitter(*F.getParent(), EncodedSite).insertKeepingTailCalls(F, Finder);
+}
+
+} // namespace cygnet

@@ -1,0 +1,74 @@
+//===- PathProbe.h - The profiler's inline probe --------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runtime keeps a tree of call paths for each thread. Probes know a node of
+// the tree by its *row*, an array of edges to its callees (cygnet/Layout.h).
+// A function's edge has the same index in every row, and a key that tells it
+// from other functions with that index. Both come from the hash of the
+// function's site, so they are constants in the code.
+//
+// Suppose that `solve` has the index 7 and the key 0x5EED, and that `main`
+// calls it. Thread.Current is then the row of `main`, and `solve` runs:
+//
+//   Parent = Thread.Current
+//   if (Parent[7].Key == 0x5EED) {   // `main` has called `solve` before
+//     ++Parent[7].Calls
+//     Child = Parent[7].Child        // the row of the path main;solve
+//   } else {
+//     Child = miss(Site)             // the runtime adds the edge, and counts
+//     Parent = Thread.Current        // the runtime may have moved the row
+//   }
+//   Thread.Current = Child
+//   ...                              // the body, whose callees see Child
+//   Thread.Current = Parent          // at each exit
+//
+// Parent stays in the function's own frame, so no shadow stack is needed.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_PATHPROBE_H
+#define CYGNET_EMIT_PATHPROBE_H
+
+#include "emit/Emitter.h"
+#include "emit/placement/TailCalls.h"
+
+namespace cygnet {
+
+class PathEmitter : public Emitter {
+public:
+  /// The positions of the two rows in a State.
+  enum Row : uint8_t { ParentRow, ChildRow };
+
+  PathEmitter(llvm::Module &M, llvm::StringRef EncodedSite);
+
+  State enter(llvm::IRBuilder<> &Builder) final;
+  void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
+  void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
+
+  /// Inserts the probe into \p F, and keeps its recursive tail calls.
+  void insertKeepingTailCalls(llvm::Function &F, BoundaryFinder &Finder);
+
+protected:
+  /// Emits the code that moves the thread from \p Parent to the callee's row.
+  virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
+
+  /// Emits two branches, and returns the values of the one that ran.
+  static State emitEither(llvm::IRBuilder<> &Builder, llvm::Value *Condition,
+                          llvm::function_ref<State()> Unlikely,
+                          llvm::function_ref<State()> Likely);
+
+  llvm::GlobalVariable *Site;
+
+private:
+  void keepTailCall(const TailCall &Call) const;
+
+  uint64_t SiteId;
+  /// The rows of the entry that was emitted last.
+  State EntryRows;
+};
+
+void insertPathProbe(llvm::Function &F, BoundaryFinder &Finder,
+                     llvm::StringRef EncodedSite);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_PATHPROBE_H

@@ -1,0 +1,97 @@
+//===- Roots.cpp - Probes for programs with context roots -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/Roots.h"
+#include "cygnet/EntryPoints.h"
+#include "emit/IRHelpers.h"
+#include "emit/PathProbe.h"
+#include "emit/ThreadSlots.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {
+  return Builder.CreateIsNull(
+      Builder.CreateAnd(Builder.CreatePtrToInt(Row, Builder.getInt64Ty()),
+                        layout::UncollectedBit));
+}
+
+namespace {
+class RootEmitter final : public PathEmitter {
+public:
+  using PathEmitter::PathEmitter;
+
+protected:
+  State descend(IRBuilder<> &Builder, Value *Parent) override {
+    Value *Root = emitCall(Builder, CYGNET_ENTRY_NAME(enter_root),
+                           Builder.getPtrTy(), Site);
+    storeCurrentRow(Builder, Root);
+    return {Parent, Root};
+  }
+};
+
+class UnderRootsEmitter final : public PathEmitter {
+public:
+  using PathEmitter::PathEmitter;
+
+protected:
+  State descend(IRBuilder<> &Builder, Value *Parent) override {
+    return emitEither(
+        Builder, emitIsCollecting(Builder, Parent),
+        [&] { return PathEmitter::descend(Builder, Parent); },
+        [&] { return State{Parent, Parent}; });
+  }
+};
+} // namespace
+
+void insertRootProbe(Function &F, BoundaryFinder &Finder,
+                     StringRef EncodedSite) {
+  RootEmitter Root(*F.getParent(), EncodedSite);
+  emitAtBoundaries(F, Finder, Root);
+}
+
+void insertProbeUnderRoots(Function &F, BoundaryFinder &Finder,
+                           StringRef EncodedSite) {
+  UnderRootsEmitter(*F.getParent(), EncodedSite)
+      .insertKeepingTailCalls(F, Finder);
+}
+
+Function &forwardToCopy(Function &F) {
+  assert(!F.isVarArg() && "the jump cannot pass on variable arguments");
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&F, Map);
+  Copy->setName(F.getName() + ".probed");
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  Copy->setComdat(F.getComdat());
+  Copy->removeFnAttr(Attribute::AlwaysInline);
+  Copy->addFnAttr(Attribute::NoInline);
+
+  IRBuilder<> Builder(F.getContext());
+  moveTo(Builder, prepareStart(F));
+  Instruction *End = SplitBlockAndInsertIfThen(
+      emitIsCollecting(Builder, loadCurrentRow(Builder)),
+      Builder.GetInsertPoint(),
+      /*Unreachable=*/true,
+      MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+  moveTo(Builder, End);
+  CallInst *Jump = Builder.CreateCall(
+      Copy, SmallVector<Value *>(make_pointer_range(F.args())));
+  Jump->setCallingConv(F.getCallingConv());
+  Jump->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  Jump->setTailCallKind(CallInst::TCK_MustTail);
+  Builder.CreateRet(Jump->getType()->isVoidTy() ? nullptr : Jump);
+  End->eraseFromParent();
+  return *Copy;
+}
+
+void announceRoots(Module &M) {
+  constexpr int BeforeUsersConstructors = 101;
+  callAtStartup(M, CYGNET_ENTRY_NAME(use_roots), {}, BeforeUsersConstructors);
+}
+
+} // namespace cygnet

@@ -1,0 +1,26 @@
+//===- ThreadSlots.h - Access to the profiler's TLS -----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each access is volatile, because the sampler and signal handlers may look at
+// the slots at any moment.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_THREADSLOTS_H
+#define CYGNET_EMIT_THREADSLOTS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace cygnet {
+
+/// Loads the row of the thread's current call path.
+llvm::Value *loadCurrentRow(llvm::IRBuilder<> &Builder);
+void storeCurrentRow(llvm::IRBuilder<> &Builder, llvm::Value *Row);
+
+/// Names an OpenMP construct for the duration of \p RuntimeCall. OMPT gives a
+/// tool only code addresses; with this name, the runtime needs no symbols or
+/// debug information.
+void nameConstruct(llvm::CallBase &RuntimeCall, llvm::StringRef EncodedSite);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_THREADSLOTS_H

@@ -1,0 +1,73 @@
+//===- Boundaries.h - Where a function begins and ends --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Every path from an entry leaves through exactly one exit: a return, a
+// guaranteed tail call, unwinding, or a coroutine's suspension. A call that may
+// throw gets a landing pad, so that unwinding has an exit too:
+//
+//   Before                  After
+//
+//   define void @f() {      define void @f() personality ... {
+//     %x = alloca i32         %x = alloca i32
+//                             <entry>
+//     call void @g()          invoke void @g() to label %next unwind label %pad
+//                           next:
+//                             <exit>
+//     ret void                ret void
+//   }                       pad:
+//                             %e = landingpad { ptr, i32 } cleanup
+//                             <exit>
+//                             resume { ptr, i32 } %e
+//                           }
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_PLACEMENT_BOUNDARIES_H
+#define CYGNET_EMIT_PLACEMENT_BOUNDARIES_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Probes go before these instructions.
+struct Boundaries {
+  /// The function's start, then each place where a coroutine resumes.
+  llvm::SmallVector<llvm::Instruction *, 4> Entries;
+  llvm::SmallVector<llvm::Instruction *, 4> Exits;
+  /// Where unwinding reaches the function's own cleanups and handlers.
+  llvm::SmallVector<llvm::Instruction *, 4> Landings;
+};
+
+class BoundaryFinder {
+public:
+  explicit BoundaryFinder(llvm::Module &M);
+
+  /// Returns the boundaries of \p F, and adds the blocks and landing pads that
+  /// they need.
+  Boundaries prepare(llvm::Function &F);
+
+private:
+  bool mayUnwind(const llvm::Instruction &I) const;
+  llvm::Constant *personality(llvm::Module &M);
+  llvm::Instruction *catchUnwinding(llvm::Function &F,
+                                    llvm::ArrayRef<llvm::CallInst *> Calls);
+
+  /// Definitions that cannot unwind, though no attribute says so yet. Knowing
+  /// them saves many landing pads, and much compile time.
+  llvm::DenseSet<const llvm::Function *> NeverUnwind;
+  llvm::Constant *Personality = nullptr;
+  bool HasLandingPads;
+};
+
+/// Returns the instruction at which the user's code starts in \p F, and moves
+/// the static allocas above it.
+llvm::Instruction *prepareStart(llvm::Function &F);
+
+/// Returns the instruction that runs when \p Call returns normally. It splits
+/// an invoke's edge if other blocks lead there too.
+llvm::Instruction *placeAfter(llvm::CallBase &Call);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_PLACEMENT_BOUNDARIES_H

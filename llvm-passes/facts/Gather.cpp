@@ -1,0 +1,235 @@
+//===- Gather.cpp - Reading the facts of a module -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "facts/Gather.h"
+#include "facts/CallGraph.h"
+#include "facts/ClangCounters.h"
+#include "facts/Gpu.h"
+#include "facts/HookNames.h"
+#include "facts/Hooks.h"
+#include "facts/InlineOnly.h"
+#include "facts/OpenMPNames.h"
+#include "facts/SymbolReader.h"
+#include "facts/Target.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static FunctionSize measure(const Function &F) {
+  FunctionSize Size;
+  for (const Instruction &I : instructions(F)) {
+    // Instructions that only some optimisation levels emit are left out, so
+    // that the level does not change the verdict.
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const auto *Jump = dyn_cast<BranchInst>(&I);
+    if (I.isDebugOrPseudoInst() || I.isLifetimeStartOrEnd() ||
+        (Call && Call->getIntrinsicID() == Intrinsic::expect) ||
+        (Jump && Jump->isUnconditional()))
+      continue;
+    ++Size.Instructions;
+    Size.Counters += isClangCounter(I);
+  }
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Backedges;
+  FindFunctionBackedges(F, Backedges);
+  Size.HasLoop = !Backedges.empty();
+  return Size;
+}
+
+/// Finds the function that the user wrote for the thunk
+/// `_ZThn8_N4Pipe5writeEv`, which adjusts `this` for `_ZN4Pipe5writeEv`.
+static std::optional<Origin> findThunkOrigin(StringRef Symbol) {
+  if (!Symbol.consume_front("_ZT"))
+    return std::nullopt;
+  for (int Offsets = Symbol.consume_front("c") ? 2 : 1; Offsets; --Offsets) {
+    if (Symbol.consume_front("v"))
+      Symbol = Symbol.split('_').second;
+    else if (!Symbol.consume_front("h"))
+      return std::nullopt;
+    Symbol = Symbol.split('_').second;
+  }
+  return Origin{("_Z" + Symbol).str()};
+}
+
+static void readSource(FunctionFacts &Facts, SourceReader &Source) {
+  StringRef Symbol = Facts.F->getName();
+  if (std::optional<SourceFacts> Written = Source.describe(Symbol)) {
+    Facts.Source = std::move(*Written);
+    return;
+  }
+  std::optional<Origin> From = openmp::isGenerated(Symbol)
+                                   ? openmp::findOrigin(*Facts.F)
+                                   : findThunkOrigin(Symbol);
+  if (std::optional<SourceFacts> Parent =
+          From ? Source.describe(From->Symbol) : std::nullopt) {
+    Facts.Source = std::move(*Parent);
+    Facts.Source.Id.Symbols.emplace_back(Symbol);
+    Facts.Region = From->Region;
+  } else {
+    Facts.Source.Id = Source.describeGenerated(Symbol);
+  }
+  if (!Facts.Region)
+    Facts.Source.NeverBecause = "the compiler made it, or linked it in";
+  else if (From->Line)
+    Facts.Source.Id.Line = From->Line;
+}
+
+static void readAttributes(FunctionFacts &Facts) {
+  const Function &F = *Facts.F;
+  Facts.WasSelected = F.hasFnAttribute(SelectedAttribute);
+  Facts.WasExcluded = F.hasFnAttribute(ExcludedAttribute);
+  Facts.IsNaked = F.hasFnAttribute(Attribute::Naked);
+  Facts.IsInterruptHandler = F.getCallingConv() == CallingConv::X86_INTR ||
+                             F.hasFnAttribute("interrupt");
+  Facts.IsFortranMain = F.getName() == FortranMainSymbol;
+  Facts.HasNoProfileAttribute = F.hasFnAttribute(Attribute::NoProfile);
+  Facts.HasMcount =
+      F.hasFnAttribute(StockLateEntry) &&
+      !isHookName(F.getFnAttribute(StockLateEntry).getValueAsString());
+  Facts.IsAvailableExternally = F.hasAvailableExternallyLinkage();
+  Facts.IsDiscardable = F.isDiscardableIfUnused();
+  Facts.IsAlwaysInline = F.hasFnAttribute(Attribute::AlwaysInline);
+  Facts.IsAddressTaken = F.hasAddressTaken();
+}
+
+static void readCounterVerdicts(ModuleFacts &Facts, const Module &M,
+                                Section CounterSection, SourceReader &Source,
+                                Selection &Lists) {
+  for (FunctionFacts &Defined : Facts.Functions)
+    Defined.CounterVerdict = Lists.decide(Defined.Source.Id, CounterSection);
+  for (StringRef PGOName : findUnemittedFunctions(M))
+    if (std::optional<SourceFacts> Written =
+            Source.describe(symbolOfPGOName(PGOName)))
+      Facts.Unemitted.push_back(
+          {PGOName.str(), Lists.decide(Written->Id, CounterSection)});
+}
+
+static void readPureDeclarations(ModuleFacts &Facts, Module &M,
+                                 SourceReader &Source, Selection &Lists) {
+  for (Function &F : M) {
+    if (!F.isDeclaration() || F.isIntrinsic() || !F.onlyReadsMemory())
+      continue;
+    std::optional<SourceFacts> Written = Source.describe(F.getName());
+    if (Written && Written->NeverBecause.empty() &&
+        !Written->Id.InSystemHeader && !Written->IsDeviceLibrary)
+      Facts.PureDeclarations.push_back(
+          {&F, Lists.decide(Written->Id, Section::Hooks)});
+  }
+}
+
+static void readConstructs(ModuleFacts &Facts, Module &M,
+                           const FunctionIndices &Indices) {
+  for (CallBase *Call : findCalls(M, [](const Function &Callee) {
+         return openmp::constructKind(Callee.getName()).has_value();
+       })) {
+    ConstructFacts Construct{
+        Call, *openmp::constructKind(Call->getCalledOperand()->getName())};
+    Construct.StartsRegion =
+        is_contained({format::SiteKind::Parallel, format::SiteKind::Teams,
+                      format::SiteKind::Target},
+                     Construct.Kind);
+    auto Owner =
+        Indices.find(Construct.StartsRegion ? openmp::findRegionBody(*Call)
+                                            : Call->getFunction());
+    if (Owner == Indices.end())
+      continue;
+    Construct.Owner = Owner->second;
+    if (Call->getDebugLoc())
+      Construct.Line = Call->getDebugLoc().getLine();
+    if (Construct.Kind == format::SiteKind::Critical)
+      Construct.Detail = openmp::criticalName(*Call);
+    Facts.Constructs.push_back(std::move(Construct));
+  }
+}
+
+/// Reads what decides whether and how each function can have a probe.
+static void readProbeFacts(ModuleFacts &Facts, Module &M,
+                           const FunctionIndices &Indices, Selection &Lists) {
+  bool IsGpu = isGpu(M);
+  for (FunctionFacts &Defined : Facts.Functions) {
+    Defined.ProbeVerdict = Lists.decide(Defined.Source.Id, Section::Hooks);
+    Defined.Calls = readCalls(*Defined.F, Indices);
+    if (IsGpu) {
+      Defined.IsGpuKernel = isKernel(*Defined.F);
+      Defined.MangledHook = findMangledHook(Defined.F->getName());
+    }
+  }
+  for (Function *InlineOnly : findInlineOnly(M))
+    Facts.Functions[Indices.at(InlineOnly)].IsInlineOnly = true;
+  for (Function *Hook : findDefinedHooks(M)) {
+    Facts.Hooks.push_back(Indices.at(Hook));
+    Facts.Functions[Facts.Hooks.back()].IsWorkingHook = !isEmptyHook(Hook);
+  }
+  for (GlobalIFunc &Indirect : M.ifuncs())
+    if (Function *Resolver = definitionOf(Indirect.getResolver()))
+      Facts.Resolvers.push_back(Indices.at(Resolver));
+  Facts.HasRoots = Lists.hasRoots();
+  Facts.HasDeviceAnchor = findDeviceAnchor(M);
+  Facts.IsOpenMPDevice = openmp::isDeviceModule(M);
+  Facts.HasSequentialKernel = IsGpu && openmp::hasSequentialKernel(M);
+}
+
+ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
+                        SourceReader &Source, Selection &Lists) {
+  TimeTraceScope Trace("CygnetFacts");
+  ModuleFacts Facts;
+  if (!Needed.CounterSection && !Needed.ProbeVerdicts)
+    return Facts;
+
+  FunctionIndices Indices;
+  Facts.Functions.reserve(
+      count_if(M, [](const Function &F) { return !F.isDeclaration(); }));
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    Indices[&F] = Facts.Functions.size();
+    FunctionFacts &Defined = Facts.Functions.emplace_back();
+    Defined.F = &F;
+    readSource(Defined, Source);
+    readAttributes(Defined);
+    if (Needed.Sizes)
+      Defined.Size = measure(F);
+    if (const Identity &Id = Defined.Source.Id; Needed.RecordedFiles)
+      Defined.RecordedFile =
+          Source.recordedPath(Id.Files.empty() ? Id.MainFile : Id.Files.back());
+  }
+  if (Needed.CounterSection)
+    readCounterVerdicts(Facts, M, *Needed.CounterSection, Source, Lists);
+  if (Needed.ProbeVerdicts)
+    readProbeFacts(Facts, M, Indices, Lists);
+  if (Needed.PureDeclarations)
+    readPureDeclarations(Facts, M, Source, Lists);
+  if (Needed.Constructs)
+    readConstructs(Facts, M, Indices);
+  return Facts;
+}
+
+static bool canForwardToCopy(const Function &F) {
+  // Other targets' code generators cannot honour every `musttail`.
+  return Triple(F.getParent()->getTargetTriple()).isX86() && !F.isVarArg() &&
+         !F.hasOptNone() && !F.isPresplitCoroutine() &&
+         none_of(F.args(),
+                 [](const Argument &Parameter) {
+                   return Parameter.hasPassPointeeByValueCopyAttr();
+                 }) &&
+         none_of(instructions(F), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           return I.getParent()->hasAddressTaken() ||
+                  (Call && (Call->isInlineAsm() || Call->cannotDuplicate()));
+         });
+}
+
+OptimizedFacts gatherOptimizedFacts(const Function &F) {
+  assert(!F.isDeclaration() && "only a definition has a size");
+  return {measure(F), F.hasAvailableExternallyLinkage(),
+          isGpu(*F.getParent()) && isKernel(F), canForwardToCopy(F)};
+}
+
+} // namespace cygnet

@@ -1,0 +1,28 @@
+//===- Gather.h - Reading the facts of a module ---------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is the first of the three steps. It reads the IR, the source and the
+// lists, and changes no IR.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_FACTS_GATHER_H
+#define CYGNET_FACTS_GATHER_H
+
+#include "facts/ModuleFacts.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace cygnet {
+
+/// Describes \p M, which no pass has optimised yet.
+ModuleFacts gatherFacts(llvm::Module &M, const NeededFacts &Needed,
+                        SourceReader &Source, Selection &Lists);
+
+/// Describes \p F after inlining.
+OptimizedFacts gatherOptimizedFacts(const llvm::Function &F);
+
+} // namespace cygnet
+
+#endif // CYGNET_FACTS_GATHER_H

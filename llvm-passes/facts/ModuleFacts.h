@@ -1,0 +1,179 @@
+//===- ModuleFacts.h - All that planning may know of a module -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is plain data. The pointers into the IR are handles, which the planner
+// passes on to emit/ and never follows. For this file, under the list
+// `function:step=skip`:
+//
+//   static void step(void) {}
+//   void solve(void) { step(); }
+//
+// the facts are:
+//
+//   Functions[0]  solve  ProbeVerdict: allow  Calls.Callees: {1}
+//   Functions[1]  step   ProbeVerdict: skip   Calls.Callees: {}
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_FACTS_MODULEFACTS_H
+#define CYGNET_FACTS_MODULEFACTS_H
+
+#include "facts/SourceFacts.h"
+#include "selection/Selection.h"
+#include <vector>
+
+namespace llvm {
+class CallBase;
+class Function;
+} // namespace llvm
+
+namespace cygnet {
+
+/// A position in ModuleFacts::Functions.
+using FunctionIndex = unsigned;
+
+/// The facts on which a module's Mode depends.
+struct TargetFacts {
+  bool IsGpu = false;
+  /// The module is for a GPU, or for the CPU as an offload target.
+  bool IsOffloadDevice = false;
+  /// The profiler's data layout fits the target.
+  bool CanProfile = true;
+  /// The embedded guard was compiled for such a target.
+  bool CanGuard = true;
+  /// The embedded stubs and counters were compiled for this GPU.
+  bool HasGpuRuntime = false;
+  /// The module defines a hook whose body does something.
+  bool DefinesWorkingHook = false;
+  /// An earlier run of Cygnet has instrumented the module.
+  bool IsInstrumented = false;
+};
+
+/// A function's node in the graph of direct calls among definitions.
+struct CallGraphNode {
+  /// The definitions that the function calls, in the order of the first calls.
+  llvm::SmallVector<FunctionIndex, 4> Callees;
+  /// The definitions whose address it passes as an argument, as to `qsort`.
+  llvm::SmallVector<FunctionIndex, 0> PassedFunctions;
+  /// The function is used, and each use passes it as an argument.
+  bool IsOnlyPassed = false;
+  /// A private copy of the function would behave like the original.
+  bool CanCopy = true;
+};
+
+/// The measures that `min-size` goes by.
+struct FunctionSize {
+  unsigned Instructions = 0;
+  /// How many of the instructions are Clang's PGO counters.
+  unsigned Counters = 0;
+  bool HasLoop = false;
+};
+
+/// One function that the module defines.
+struct FunctionFacts {
+  llvm::Function *F = nullptr;
+  /// A generated function has the source facts of the function it came from.
+  SourceFacts Source;
+  /// Set if the function holds the code of an OpenMP region.
+  std::optional<format::SiteKind> Region;
+  /// The function's file as a profile should record it.
+  std::string RecordedFile;
+  /// The lists' answer for hooks, probes and device counters.
+  Verdict ProbeVerdict;
+  /// The lists' answer for PGO counters.
+  Verdict CounterVerdict;
+  CallGraphNode Calls;
+  FunctionSize Size;
+  /// The name of the GPU hook that the function would be, if it did not have a
+  /// C++ symbol. It is empty for all other functions.
+  std::string MangledHook;
+
+  /// An earlier run of Cygnet selected the function, or left it out.
+  bool WasSelected = false;
+  bool WasExcluded = false;
+  bool IsNaked = false;
+  bool IsInterruptHandler = false;
+  bool IsGpuKernel = false;
+  bool IsFortranMain = false;
+  bool HasNoProfileAttribute = false;
+  /// `-pg` has asked the code generator for a call at the function's entry.
+  bool HasMcount = false;
+  /// The body is only there to be inlined; calls go to another file's copy.
+  bool IsAvailableExternally = false;
+  bool IsDiscardable = false;
+  bool IsAlwaysInline = false;
+  bool IsAddressTaken = false;
+  /// The function may fail to compile or link unless every call is inlined.
+  bool IsInlineOnly = false;
+  /// The function is a hook whose body does something.
+  bool IsWorkingHook = false;
+};
+
+/// A `const` or `pure` function that another file defines.
+struct PureDeclaration {
+  llvm::Function *F = nullptr;
+  Verdict ProbeVerdict;
+};
+
+/// A function that has a coverage record, although Clang did not emit it.
+struct UnemittedFunction {
+  std::string PGOName;
+  Verdict CounterVerdict;
+};
+
+/// A call into the OpenMP runtime that starts a region or concerns a lock.
+struct ConstructFacts {
+  llvm::CallBase *Call = nullptr;
+  format::SiteKind Kind = format::SiteKind::Parallel;
+  /// The call starts a region. Then Owner holds the region's code; otherwise
+  /// Owner makes the call.
+  bool StartsRegion = false;
+  FunctionIndex Owner = 0;
+  /// The call's line, if the module has lines.
+  std::optional<unsigned> Line;
+  /// The name of a `critical` construct.
+  std::string Detail;
+};
+
+struct ModuleFacts {
+  std::vector<FunctionFacts> Functions;
+  /// The hooks that the module defines.
+  std::vector<FunctionIndex> Hooks;
+  /// The ifunc resolvers, which run before TLS or the hooks' library is ready.
+  std::vector<FunctionIndex> Resolvers;
+  /// Only those of the user's own code, and not those of system headers.
+  std::vector<PureDeclaration> PureDeclarations;
+  std::vector<UnemittedFunction> Unemitted;
+  std::vector<ConstructFacts> Constructs;
+  /// The lists have context roots.
+  bool HasRoots = false;
+  /// The module has the variable through which the host finds device counters.
+  bool HasDeviceAnchor = false;
+  bool IsOpenMPDevice = false;
+  /// The module has an OpenMP kernel with a part that only one thread runs.
+  bool HasSequentialKernel = false;
+};
+
+/// Says which of the costlier facts a compile has a use for.
+struct NeededFacts {
+  /// The section whose PGO counters are on.
+  std::optional<Section> CounterSection;
+  bool ProbeVerdicts = false;
+  bool Sizes = false;
+  bool RecordedFiles = false;
+  bool PureDeclarations = false;
+  bool Constructs = false;
+};
+
+/// The facts about a function that only hold once inlining is done.
+struct OptimizedFacts {
+  FunctionSize Size;
+  bool IsAvailableExternally = false;
+  bool IsGpuKernel = false;
+  /// The function can be copied, and can jump to its copy by a guaranteed tail
+  /// call.
+  bool CanForwardToCopy = false;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_FACTS_MODULEFACTS_H

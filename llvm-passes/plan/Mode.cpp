@@ -1,0 +1,100 @@
+//===- Mode.cpp - What one module's functions get -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "plan/Mode.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static Product chooseProduct(const CompileFlags &Flags,
+                             const TargetFacts &Target) {
+  bool WantsHooks = Flags.Hooks != HookFlag::None;
+  if (!Target.IsOffloadDevice) {
+    if (Flags.Opts.Profile)
+      return Product::Profile;
+    return WantsHooks ? Product::Hooks : Product::Nothing;
+  }
+  DeviceMode Device = Flags.Opts.deviceMode();
+  if (Device == DeviceMode::Count)
+    return Product::DeviceCounts;
+  if (!WantsHooks)
+    return Product::Nothing;
+  bool CanLinkHooks = !Target.IsGpu || Target.HasGpuRuntime;
+  return Device == DeviceMode::Off || !CanLinkHooks ? Product::DeviceOff
+                                                    : Product::Hooks;
+}
+
+static ProbeKind chooseHookKind(const CompileFlags &Flags,
+                                const TargetFacts &Target) {
+  if (Flags.Hooks == HookFlag::Bare)
+    return ProbeKind::BareHook;
+  if (!Target.IsGpu)
+    return Flags.Opts.Guard ? ProbeKind::GuardedHooks : ProbeKind::Hooks;
+  if (Flags.Opts.deviceMode() == DeviceMode::Hooks)
+    return ProbeKind::ReplaceableHooks;
+  return Target.DefinesWorkingHook ? ProbeKind::LocalHooks
+                                   : ProbeKind::StubHooks;
+}
+
+static Error checkSupport(Product Output, const CompileFlags &Flags,
+                          const TargetFacts &Target) {
+  if (Output == Product::Profile && !Target.CanProfile)
+    return createStringError("'profile' needs a 64-bit Linux target");
+  if (Output == Product::Profile && !Flags.HasLatePass)
+    return createStringError(
+        "'profile' works after inlining, which this compile does in a later "
+        "step; add -fpass-plugin with the same library as -fplugin");
+  if (Output == Product::Hooks && Flags.Opts.Guard && !Target.IsGpu &&
+      !Target.CanGuard)
+    return createStringError("'guard' needs a 64-bit Linux target");
+  if (Output == Product::DeviceCounts && Target.IsGpu && !Target.HasGpuRuntime)
+    return createStringError("'device=count' needs an NVPTX or AMDGPU device");
+  return Error::success();
+}
+
+Expected<Mode> chooseMode(const CompileFlags &Flags,
+                          const TargetFacts &Target) {
+  assert((!Target.IsGpu || Target.IsOffloadDevice) && "a GPU is a device");
+  Mode Result;
+  Result.Output = chooseProduct(Flags, Target);
+  if (Error Failure = checkSupport(Result.Output, Flags, Target))
+    return Failure;
+  if (Result.Output == Product::Hooks)
+    Result.Kind = chooseHookKind(Flags, Target);
+  else if (Result.Output == Product::Profile)
+    Result.Kind = ProbeKind::Path;
+  else if (Result.Output == Product::DeviceCounts)
+    Result.Kind = ProbeKind::DeviceCounter;
+  Result.CounterSection = Flags.CounterSection;
+  Result.MinSize = Flags.Opts.MinSize;
+  Result.IsGpu = Target.IsGpu;
+  Result.WantsEarlyHooks = Flags.Hooks == HookFlag::BeforeInlining;
+  Result.HasLatePass = Flags.HasLatePass;
+  Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
+  if (Flags.Opts.deviceMode() == DeviceMode::Count)
+    Result.CountedDevice = Flags.DeviceApi;
+  return Result;
+}
+
+Mode exclusionsMode() {
+  Mode Result;
+  Result.Output = Product::Exclusions;
+  Result.CounterSection = Section::LLVM;
+  return Result;
+}
+
+NeededFacts Mode::neededFacts() const {
+  NeededFacts Needed;
+  Needed.CounterSection = CounterSection;
+  Needed.ProbeVerdicts = Output != Product::Nothing;
+  Needed.Sizes = MinSize != 0;
+  Needed.RecordedFiles =
+      Output == Product::Profile || Output == Product::DeviceCounts;
+  Needed.PureDeclarations = Output == Product::Hooks && !IsGpu;
+  Needed.Constructs = Output == Product::Profile;
+  return Needed;
+}
+
+} // namespace cygnet

@@ -1,0 +1,89 @@
+//===- Mode.h - What one module's functions get ---------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The flags and the target are turned into a Mode once for each module. For
+// example:
+//
+//   Flags                             Target  Output        Kind
+//   -finstrument-functions            x86-64  Hooks         Hooks
+//   -finstrument-functions, guard     x86-64  Hooks         GuardedHooks
+//   -finstrument-functions            NVPTX   Hooks         StubHooks
+//   profile                           x86-64  Profile       Path
+//   profile                           NVPTX   Nothing       None
+//   profile, device=count             NVPTX   DeviceCounts  DeviceCounter
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_PLAN_MODE_H
+#define CYGNET_PLAN_MODE_H
+
+#include "cygnet/Layout.h"
+#include "facts/ModuleFacts.h"
+#include "options/Options.h"
+#include "plan/Plan.h"
+
+namespace cygnet {
+
+/// Clang's flag for hooks: none, `-finstrument-functions`,
+/// `-finstrument-functions-after-inlining` or
+/// `-finstrument-function-entry-bare`.
+enum class HookFlag : uint8_t { None, BeforeInlining, AfterInlining, Bare };
+
+/// What the compiler's command line says.
+struct CompileFlags {
+  Options Opts;
+  HookFlag Hooks = HookFlag::None;
+  /// The kind of PGO counters that is on.
+  std::optional<Section> CounterSection;
+  /// `cygnet-insert-late` will run. It does not in a split compile without
+  /// `-fpass-plugin`.
+  bool HasLatePass = true;
+  layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
+
+  /// Returns whether a compile with these flags would be wrong without Cygnet.
+  bool needsCygnet() const {
+    return Hooks != HookFlag::None || Opts.Profile || CounterSection ||
+           Opts.deviceMode() == DeviceMode::Count;
+  }
+};
+
+enum class Product : uint8_t {
+  Nothing,
+  Hooks,
+  Profile,
+  DeviceCounts,
+  /// Hooks were asked for, but this device gets none. Remarks still say so.
+  DeviceOff,
+  /// Only the attributes that keep other passes out, for `cygnet-select`.
+  Exclusions,
+};
+
+struct Mode {
+  Product Output = Product::Nothing;
+  /// The probe of a selected function. Context roots vary that of a profile.
+  ProbeKind Kind = ProbeKind::None;
+  std::optional<Section> CounterSection;
+  unsigned MinSize = 0;
+  bool IsGpu = false;
+  /// The flags ask for hooks before inlining.
+  bool WantsEarlyHooks = false;
+  bool HasLatePass = true;
+  /// The module is a host's, and no earlier run has instrumented it. Only such
+  /// a module tells the runtime about devices.
+  bool IsFreshHostModule = false;
+  /// Set if the device side of this file has counters, to the API that reads
+  /// them.
+  std::optional<layout::DeviceApi> CountedDevice;
+
+  NeededFacts neededFacts() const;
+};
+
+/// Fails if the target cannot have what the flags ask for.
+llvm::Expected<Mode> chooseMode(const CompileFlags &Flags,
+                                const TargetFacts &Target);
+
+/// Returns the mode of `cygnet-select`.
+Mode exclusionsMode();
+
+} // namespace cygnet
+
+#endif // CYGNET_PLAN_MODE_H

@@ -1,0 +1,157 @@
+//===- Plan.h - What each function gets, and when -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is plain data: the planner makes it, and emit/ carries it out without
+// deciding anything. With `profile` and the list `root:serve`,
+// `function:log=skip`, three functions get these plans:
+//
+//   Function  Code.Kind       When            Mark
+//   serve     Root            BeforeInlining  Selected
+//   parse     PathUnderRoots  AfterInlining   Selected
+//   log       None                            Excluded
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_PLAN_PLAN_H
+#define CYGNET_PLAN_PLAN_H
+
+#include "cygnet/Layout.h"
+#include "facts/ModuleFacts.h"
+#include <string>
+#include <vector>
+
+namespace cygnet {
+
+/// The kinds of code that a function can get.
+enum class ProbeKind : uint8_t {
+  None,
+  /// Calls of `__cyg_profile_func_enter` and `__cyg_profile_func_exit`.
+  Hooks,
+  /// Calls of the hooks through the guard.
+  GuardedHooks,
+  /// A call of `__cyg_profile_func_enter_bare`.
+  BareHook,
+  /// On a GPU, calls of hooks that are all empty. The optimiser removes them.
+  StubHooks,
+  /// On a GPU, calls of the hooks that this file defines. No other file can
+  /// replace them.
+  LocalHooks,
+  /// On a GPU, calls of hooks that any file can define, with weak stubs.
+  ReplaceableHooks,
+  /// The profiler's probe, which counts the call on its path.
+  Path,
+  /// The same, but only while the thread is beneath a context root.
+  PathUnderRoots,
+  /// The probe of a context root.
+  Root,
+  /// A count of the calls on a device, with no path.
+  DeviceCounter,
+  Last = DeviceCounter,
+};
+
+/// Returns the name that stands for \p Kind in metadata and debug output.
+llvm::StringRef probeKindName(ProbeKind Kind);
+std::optional<ProbeKind> parseProbeKind(llvm::StringRef Name);
+
+/// Returns whether a probe of this kind calls the user's hooks.
+bool callsHooks(ProbeKind Kind);
+
+enum class Timing : uint8_t {
+  /// `cygnet-plan` inserts the probe at once.
+  BeforeInlining,
+  /// `cygnet-insert-late` inserts it at the end of the optimiser.
+  AfterInlining,
+  /// LLVM's code generator inserts its own hooks, where Cygnet has no later
+  /// pass.
+  ByCodeGenerator,
+};
+
+/// The part of a plan that can wait in the IR until after inlining.
+struct Probe {
+  ProbeKind Kind = ProbeKind::None;
+  /// A function that has no loop and fewer instructions after inlining gets
+  /// nothing.
+  unsigned MinSize = 0;
+  /// An encoded SiteName, for the profiler's probes and device counters.
+  std::string Site;
+};
+
+/// The attribute that records the decision, so that a second run changes
+/// nothing.
+enum class DecisionMark : uint8_t { None, Selected, Excluded };
+
+struct Plan {
+  llvm::Function *F = nullptr;
+  Probe Code;
+  Timing When = Timing::BeforeInlining;
+  DecisionMark Mark = DecisionMark::None;
+  /// Says why the function gets its probe, or gets none.
+  Verdict ProbeVerdict;
+  /// Says why the function has PGO counters, or has none.
+  Verdict CounterVerdict;
+  /// PGO counters must be kept out of the function, as CounterVerdict says.
+  bool ExcludesCounters = false;
+  /// The hooks get the address of an empty stand-in, because that of the
+  /// function itself must not be taken.
+  bool UsesStandIn = false;
+  /// The probe must not make the inliner give up on the function.
+  bool MustStayInlinable = false;
+  /// The function keeps its plain body, and jumps to a probed copy while the
+  /// thread collects.
+  bool ForwardsToCopy = false;
+  /// OpenMPOpt must not run the function's sequential code on all GPU threads.
+  bool MustStaySequential = false;
+
+  bool isSelected() const { return Code.Kind != ProbeKind::None; }
+};
+
+/// Copies of functions that only some callers use, and that have no probes.
+///
+/// If the hook at index 0 calls `format` at index 2, and the module has five
+/// functions, Callers is {0} and Originals is {2}. The copy has the index 5,
+/// by which a later group can refer to it.
+struct PrivateCopies {
+  /// The functions that call the copies from now on, as the copies do too.
+  std::vector<FunctionIndex> Callers;
+  std::vector<FunctionIndex> Originals;
+};
+
+/// Names the OpenMP construct that a call into libomp belongs to.
+struct ConstructName {
+  llvm::CallBase *Call = nullptr;
+  /// An encoded SiteName.
+  std::string Site;
+};
+
+struct PlanWarning {
+  /// The function that the warning is about, or null.
+  const llvm::Function *F = nullptr;
+  std::string Message;
+};
+
+struct ModulePlan {
+  /// One plan for each of ModuleFacts::Functions, in the same order.
+  std::vector<Plan> Functions;
+  std::vector<PrivateCopies> Copies;
+  /// The PGO names of unemitted functions whose coverage records must go.
+  std::vector<std::string> DroppedCoverage;
+  /// Declarations that lose `const` or `pure`, because their definitions get
+  /// hooks in another file.
+  std::vector<llvm::Function *> ImpureDeclarations;
+  /// Hooks that nothing calls yet, which the optimiser must not drop or change.
+  std::vector<llvm::Function *> RetainedHooks;
+  std::vector<ConstructName> Constructs;
+  std::vector<PlanWarning> Warnings;
+  /// A constructor tells the runtime to collect beneath context roots only.
+  bool AnnouncesRoots = false;
+  /// The current path survives `setjmp`, and the profile is saved before `exec`
+  /// and `_exit`.
+  bool TracksControlFlow = false;
+  /// Set if a constructor tells the runtime of this file's device counters.
+  std::optional<layout::DeviceApi> AnnouncedDevice;
+  /// The runtime is told of CUDA launches and resets.
+  bool TracksCudaCalls = false;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_PLAN_PLAN_H

@@ -1,0 +1,40 @@
+//===- SiteName.cpp - Names for the profile, fixed at compile time --------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "plan/SiteName.h"
+#include "cygnet/Layout.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/xxhash.h"
+#include <cstring>
+
+using namespace llvm;
+
+namespace cygnet {
+
+std::string SiteName::encode() const {
+  std::string Bytes(sizeof(layout::Site), '\0');
+  for (const std::string *Text : {&Symbol, &Name, &File, &Detail})
+    Bytes.append(Text->c_str(), Text->size() + 1);
+  Bytes.resize(alignTo(Bytes.size(), alignof(layout::Site)));
+
+  // Copying a whole structure would bring in its undefined padding.
+  auto Put = [&](size_t Offset, auto Field) {
+    std::memcpy(&Bytes[Offset], &Field, sizeof(Field));
+  };
+  Put(offsetof(layout::Site, Line), uint32_t{Line});
+  Put(offsetof(layout::Site, Bytes), static_cast<uint32_t>(Bytes.size()));
+  Put(offsetof(layout::Site, Kind), Kind);
+  Put(offsetof(layout::Site, Flags), Flags);
+  Put(offsetof(layout::Site, Id), std::max<uint64_t>(xxh3_64bits(Bytes), 1));
+  return Bytes;
+}
+
+uint64_t siteId(StringRef Encoded) {
+  assert(Encoded.size() >= sizeof(layout::Site) && "not an encoded site");
+  uint64_t Id = 0;
+  std::memcpy(&Id, Encoded.data() + offsetof(layout::Site, Id), sizeof(Id));
+  return Id;
+}
+
+} // namespace cygnet
