@@ -9,7 +9,7 @@
 // For example:
 //
 //   opt -load-pass-plugin=cygnet-passes-19.so
-//       -passes='cygnet-plan<profile>,inline,cygnet-insert-late' app.ll
+//       -passes='cygnet-plan<profile>,cgscc(inline),cygnet-insert-late'
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PASSES_H

@@ -25,7 +25,7 @@ define void @solve() {
 
 ; CHECK-LABEL: define void @_ZN4mesh6refineEv()
 ; CHECK-NEXT: ret void
-; WHY: 'mesh::refine' gets no hooks: 'function:mesh::*=skip' at {{.*}}.list:1
+; WHY: 'mesh::refine' gets no hooks: 'function:mesh::*=skip' at {{.*}}.list:1{{$}}
 define void @_ZN4mesh6refineEv() {
   ret void
 }

@@ -4,7 +4,7 @@
 ; RUN: %{opt} -passes='cygnet,function(ee-instrument)' -S %s | FileCheck %s
 
 ; CHECK-LABEL: define void @asked()
-; CHECK-COUNT-1: call void @__cyg_profile_func_enter
+; CHECK: call void @__cyg_profile_func_enter
 ; CHECK-NOT: call void @__cyg_profile_func_enter
 define void @asked() "instrument-function-entry"="__cyg_profile_func_enter" "instrument-function-exit"="__cyg_profile_func_exit" {
   ret void

@@ -3,13 +3,38 @@
 
 // RUN: %{scratch}
 // RUN: printf 'fun:main\nfun:solve\nfun:step\n' > app.list
-// RUN: for flags in -O0 -O1 -O2 -O3 -Os '-O2 -g' '-O0 -save-temps' '-O2 -save-temps' \
-// RUN:     '-O2 -flto -fuse-ld=lld' '-O2 -flto=thin -fuse-ld=lld' '-O2 -static' \
-// RUN:     '-O2 -flto=thin -ffat-lto-objects -fuse-ld=lld' '-O1 -pg' \
-// RUN:     '-O2 -fplugin=%{plugin} -fpass-plugin=%{plugin} -fpass-plugin=%{passes}' \
-// RUN:     '-O2 -save-temps -fpass-plugin=%{plugin}'; do \
-// RUN:   clang %{hooks} -Werror $flags -fprofile-list=app.list %s -o app && \
-// RUN:   %{events} ./app | FileCheck %s || exit 1; done
+// DEFINE: %{compile} = clang %{hooks} -Werror -fprofile-list=app.list %s -o app
+// DEFINE: %{check} = %{events} ./app | FileCheck %s
+// RUN: %{compile} -O0
+// RUN: %{check}
+// RUN: %{compile} -O1
+// RUN: %{check}
+// RUN: %{compile} -O2
+// RUN: %{check}
+// RUN: %{compile} -O3
+// RUN: %{check}
+// RUN: %{compile} -Os
+// RUN: %{check}
+// RUN: %{compile} -O2 -g
+// RUN: %{check}
+// RUN: %{compile} -O0 -save-temps
+// RUN: %{check}
+// RUN: %{compile} -O2 -save-temps
+// RUN: %{check}
+// RUN: %{compile} -O2 -flto -fuse-ld=lld
+// RUN: %{check}
+// RUN: %{compile} -O2 -flto=thin -fuse-ld=lld
+// RUN: %{check}
+// RUN: %{compile} -O2 -static
+// RUN: %{check}
+// RUN: %{compile} -O2 -flto=thin -ffat-lto-objects -fuse-ld=lld
+// RUN: %{check}
+// RUN: %{compile} -O1 -pg
+// RUN: %{check}
+// RUN: %{compile} -O2 -fplugin=%{plugin} -fpass-plugin=%{plugin} -fpass-plugin=%{passes}
+// RUN: %{check}
+// RUN: %{compile} -O2 -save-temps -fpass-plugin=%{plugin}
+// RUN: %{check}
 
 // CHECK: events: main(solve(step step)){{$}}
 

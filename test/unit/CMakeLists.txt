@@ -1,6 +1,9 @@
 add_executable(selection-tests ListParserTest.cpp NamesTest.cpp PatternSetTest.cpp)
 target_link_libraries(selection-tests PRIVATE CygnetOptions ${CYGNET_LLVM_LIBRARIES})
 
+add_executable(planner-tests PlannerTest.cpp)
+target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
+
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
@@ -14,7 +17,7 @@ add_executable(runtime-tests LockTableTest.cpp TreeTest.cpp
 target_include_directories(runtime-tests PRIVATE ${runtime} ${runtime}/include)
 target_compile_options(runtime-tests PRIVATE -fno-strict-aliasing)
 
-foreach(tests selection-tests runtime-tests)
+foreach(tests planner-tests selection-tests runtime-tests)
   target_link_libraries(${tests} PRIVATE GTest::gtest_main)
   target_compile_options(${tests} PRIVATE -O1)
   set_target_properties(${tests} PROPERTIES
