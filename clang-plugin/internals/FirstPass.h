@@ -29,8 +29,7 @@ namespace cygnet {
 
 /// Adds Cygnet's passes to the compile, with \p Plan as the work of
 /// `cygnet-plan`, which runs once. A compile that ends without it is an error
-/// if
-/// \p IsNeeded. \p Arguments only appear in printed pipelines.
+/// if \p IsNeeded. \p Arguments only appear in printed pipelines.
 void planBeforeFirstPass(clang::CompilerInstance &Compiler,
                          llvm::ArrayRef<std::string> Arguments, bool IsNeeded,
                          std::function<void(llvm::Module &)> Plan);

@@ -14,8 +14,8 @@
 namespace cygnet {
 
 /// Returns the glob for a function pattern. It has no spare blanks, and the
-/// `[]`,
-/// `{}` and `*` that are C++ are escaped: `get*(char *)` gives `get*(char\*)`.
+/// `[]`, `{}` and `*` that are C++ are escaped: `get*(char *)` gives
+/// `get*(char\*)`.
 std::string functionGlob(llvm::StringRef Pattern);
 
 /// Returns a path pattern with its leading folders in normal form. A folder

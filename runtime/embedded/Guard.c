@@ -62,79 +62,80 @@ struct Saved {
 
 // Cancellation is switched off, because a hook that prints is a cancellation
 // point, and hooks must not unwind.
-static struct Saved beginHooks(struct Guard *Self) {
-  Self->InHook = 1;
+static struct Saved beginHooks(struct Guard *State) {
+  State->InHook = 1;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   struct Saved Before = {errno, 0};
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &Before.CancelState);
   return Before;
 }
 
-static void endHooks(struct Guard *Self, struct Saved Before, long InHook) {
+static void endHooks(struct Guard *State, struct Saved Before, long InHook) {
   pthread_setcancelstate(Before.CancelState, NULL);
   errno = Before.Errno;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  Self->InHook = InHook;
+  State->InHook = InHook;
 }
 
 static struct FarFrames *exchangeSpare(struct FarFrames *Spare) {
   return __atomic_exchange_n(&CYGNET_GUARD(spare), Spare, __ATOMIC_ACQ_REL);
 }
 
-static struct Frame *frameAt(struct Guard *Self, long Depth) {
-  return Depth < NearFrames ? &Self->Near[Depth]
-                            : &Self->Far->Frames[Depth - NearFrames];
+static struct Frame *frameAt(struct Guard *State, long Depth) {
+  return Depth < NearFrames ? &State->Near[Depth]
+                            : &State->Far->Frames[Depth - NearFrames];
 }
 
-static int makeRoom(struct Guard *Self) {
-  if (Self->Depth < NearFrames)
+static int makeRoom(struct Guard *State) {
+  if (State->Depth < NearFrames)
     return 1;
-  if (!Self->Far)
-    Self->Far = exchangeSpare(NULL);
-  struct FarFrames *Old = Self->Far;
-  if (Old &&
-      (char *)(frameAt(Self, Self->Depth) + 1) <= (char *)Old + Old->Bytes)
+  if (!State->Far)
+    State->Far = exchangeSpare(NULL);
+  struct FarFrames *Mapping = State->Far;
+  if (Mapping && (char *)(frameAt(State, State->Depth) + 1) <=
+                     (char *)Mapping + Mapping->Bytes)
     return 1;
-  size_t Bytes = Old ? 2 * Old->Bytes : FirstMapBytes;
-  struct FarFrames *New = Old ? mremap(Old, Old->Bytes, Bytes, MREMAP_MAYMOVE)
-                              : mmap(NULL, Bytes, PROT_READ | PROT_WRITE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (New == MAP_FAILED)
+  size_t Bytes = Mapping ? 2 * Mapping->Bytes : FirstMapBytes;
+  struct FarFrames *Grown =
+      Mapping ? mremap(Mapping, Mapping->Bytes, Bytes, MREMAP_MAYMOVE)
+              : mmap(NULL, Bytes, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Grown == MAP_FAILED)
     return 0;
-  New->Bytes = Bytes;
-  Self->Far = New;
+  Grown->Bytes = Bytes;
+  State->Far = Grown;
   return 1;
 }
 
-static void closeFrames(struct Guard *Self, long Depth, long InHook) {
-  struct Saved Before = beginHooks(Self);
-  while (Self->Depth > Depth) {
-    struct Frame Open = *frameAt(Self, --Self->Depth);
+static void closeFrames(struct Guard *State, long Depth, long InHook) {
+  struct Saved Before = beginHooks(State);
+  while (State->Depth > Depth) {
+    struct Frame Open = *frameAt(State, --State->Depth);
     __cyg_profile_func_exit(Open.Function, Open.CallSite);
   }
-  if (Self->Depth == 0 && Self->Far) {
-    struct FarFrames *Surplus = exchangeSpare(Self->Far);
-    Self->Far = NULL;
+  if (State->Depth == 0 && State->Far) {
+    struct FarFrames *Surplus = exchangeSpare(State->Far);
+    State->Far = NULL;
     if (Surplus)
       munmap(Surplus, Surplus->Bytes);
   }
-  endHooks(Self, Before, InHook);
+  endHooks(State, Before, InHook);
 }
 
 __attribute__((noinline)) long CYGNET_GUARD(enter)(void *Function,
                                                    void *CallSite) {
-  struct Guard *Self = &CYGNET_GUARD_STATE;
-  if (Self->InHook)
+  struct Guard *State = &CYGNET_GUARD_STATE;
+  if (State->InHook)
     return NotReported;
-  struct Saved Before = beginHooks(Self);
+  struct Saved Before = beginHooks(State);
   long Depth = NotReported;
-  if (makeRoom(Self)) {
-    Depth = Self->Depth;
-    *frameAt(Self, Depth) = (struct Frame){Function, CallSite};
-    ++Self->Depth;
+  if (makeRoom(State)) {
+    Depth = State->Depth;
+    *frameAt(State, Depth) = (struct Frame){Function, CallSite};
+    ++State->Depth;
     __cyg_profile_func_enter(Function, CallSite);
   }
-  endHooks(Self, Before, 0);
+  endHooks(State, Before, 0);
   return Depth;
 }
 
@@ -152,7 +153,6 @@ __attribute__((noinline)) long CYGNET_GUARD(mark)(void) {
 }
 
 __attribute__((noinline)) void CYGNET_GUARD(rewind)(long Mark) {
-  long Depth = Mark / MarksPerDepth;
-  long InHook = Mark % MarksPerDepth;
-  closeFrames(&CYGNET_GUARD_STATE, Depth, InHook);
+  closeFrames(&CYGNET_GUARD_STATE, /*Depth=*/Mark / MarksPerDepth,
+              /*InHook=*/Mark % MarksPerDepth);
 }

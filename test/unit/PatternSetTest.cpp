@@ -25,13 +25,13 @@ static void expectSameAsScan(
   size_t Hits = 0;
   for (int Round = 0; Round < 200; ++Round) {
     std::string Name = Choose.text({"a", "b", "c", ".", "abcabcab"}, 4);
-    std::set<unsigned> Found, Expected;
-    Set.match(Name, [&](unsigned Id, bool) { Found.insert(Id); });
+    std::set<unsigned> MatchedIds, ExpectedIds;
+    Set.match(Name, [&](unsigned Id, bool) { MatchedIds.insert(Id); });
     for (unsigned Id = 0; Id < Patterns.size(); ++Id)
       if (Matches(Patterns[Id], Name))
-        Expected.insert(Id);
-    ASSERT_EQ(Found, Expected) << Name;
-    Hits += Found.size();
+        ExpectedIds.insert(Id);
+    ASSERT_EQ(MatchedIds, ExpectedIds) << Name;
+    Hits += MatchedIds.size();
   }
   EXPECT_GT(Hits, 200U);
 }

@@ -131,8 +131,8 @@ Boundaries BoundaryFinder::prepare(Function &F) {
     else if (isa<ReturnInst, ResumeInst>(Block.getTerminator()))
       Bounds.Exits.push_back(Block.getTerminator());
     if (LandingPadInst *Pad = Block.getLandingPadInst()) {
-      // A pad that is no cleanup is skipped by an exception that it does not
-      // catch, and so would the exit be.
+      // Unless the pad is a cleanup, an exception that it does not catch would
+      // leave the function without reaching an exit.
       Pad->setCleanup(true);
       Bounds.Landings.push_back(Pad->getNextNode());
     }

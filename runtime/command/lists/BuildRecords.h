@@ -15,8 +15,7 @@
 namespace cygnet {
 
 /// Returns each function that Cygnet gave a verdict on, once. A folder stands
-/// for all
-/// `*.opt.yaml` and `*.opt.bitstream` files beneath it.
+/// for all `*.opt.yaml` and `*.opt.bitstream` files beneath it.
 llvm::Expected<std::vector<Identity>>
 readBuildRecords(llvm::ArrayRef<std::string> Arguments);
 

@@ -7,8 +7,7 @@
 // RUN: %{compile} -fpass-plugin=./renamed.so | FileCheck %s
 // CHECK: __cygnet_thread_layout1
 
-// RUN: clang -shared -fPIC %s -o not-cygnet.so
-// RUN: not %{compile} -fpass-plugin=./not-cygnet.so 2>&1 | FileCheck %s --check-prefix=OTHER
-// OTHER: error: cygnet: 'profile' works after inlining
+// RUN: not %{compile} 2>&1 | FileCheck %s --check-prefix=MISSING
+// MISSING: error: cygnet: 'profile' works after inlining
 
 int solve(void) { return 0; }
