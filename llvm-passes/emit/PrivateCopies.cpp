@@ -33,6 +33,7 @@ static void redirectCalls(Function &Caller,
 
 void makePrivateCopies(const ModulePlan &Planned) {
   std::vector<Function *> ByIndex;
+  ByIndex.reserve(Planned.Functions.size());
   for (const Plan &FunctionPlan : Planned.Functions)
     ByIndex.push_back(FunctionPlan.F);
   for (const PrivateCopies &Group : Planned.Copies) {

@@ -97,6 +97,7 @@ static void forRandomCompiles(llvm::function_ref<void(const Compile &)> Check) {
 /// are made. It does not use the planner's own graph.
 static bool reachesProbe(const Compile &Run, FunctionIndex Start) {
   std::vector<std::vector<FunctionIndex>> Callees;
+  Callees.reserve(Run.Facts.Functions.size());
   for (const FunctionFacts &Function : Run.Facts.Functions)
     Callees.emplace_back(Function.Calls.Callees.begin(),
                          Function.Calls.Callees.end());
