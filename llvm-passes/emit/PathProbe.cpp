@@ -90,20 +90,24 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
   return Rows;
 }
 
+Value *PathEmitter::loadDepth(IRBuilder<> &Builder, Row Position) const {
+  return emitUncheckedLoad(
+      Builder, Builder.getInt32Ty(),
+      emitFieldAddress(Builder, EntryRows[Position], offsetof(Edge, RowDepth)));
+}
+
 /// Endless tail recursion must not fill the stack. The runtime merges a
 /// recursive call into an ancestor's node, so its row is no deeper than its
 /// parent's. Such a call loses nothing if it exits before its tail call.
+Value *PathEmitter::emitMayExitFirst(IRBuilder<> &Builder) const {
+  Value *ParentDepth = loadDepth(Builder, ParentRow);
+  return Builder.CreateICmpULE(loadDepth(Builder, ChildRow), ParentDepth);
+}
+
 void PathEmitter::keepTailCall(const TailCall &Call) const {
   IRBuilder<> Builder(Call.Before);
-  auto LoadDepth = [&](Row Position) {
-    return emitUncheckedLoad(Builder, Builder.getInt32Ty(),
-                             emitFieldAddress(Builder, EntryRows[Position],
-                                              offsetof(Edge, RowDepth)));
-  };
-  Value *ParentDepth = LoadDepth(ParentRow);
-  Value *IsRecursive = Builder.CreateICmpULE(LoadDepth(ChildRow), ParentDepth);
-  Instruction *End =
-      SplitBlockAndInsertIfThen(IsRecursive, Call.Before, /*Unreachable=*/true);
+  Instruction *End = SplitBlockAndInsertIfThen(
+      emitMayExitFirst(Builder), Call.Before, /*Unreachable=*/true);
   moveTo(Builder, End);
   storeCurrentRow(Builder, EntryRows[ParentRow]);
   Call.Copy->insertInto(End->getParent(), End->getIterator());
@@ -112,8 +116,8 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
   End->eraseFromParent();
 }
 
-void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder) {
-  SmallVector<TailCall> TailCalls = prepareRecursiveTailCalls(F);
+void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
+                                         ArrayRef<TailCall> TailCalls) {
   emitAtBoundaries(F, Finder, *this);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);
@@ -121,7 +125,8 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder) {
 
 void insertPathProbe(Function &F, BoundaryFinder &Finder,
                      StringRef EncodedSite) {
-  PathEmitter(*F.getParent(), EncodedSite).insertKeepingTailCalls(F, Finder);
+  PathEmitter(*F.getParent(), EncodedSite)
+      .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
 }
 
 } // namespace cygnet

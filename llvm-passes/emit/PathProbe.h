@@ -44,12 +44,20 @@ public:
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
 
-  /// Inserts the probe into \p F, and keeps its recursive tail calls.
-  void insertKeepingTailCalls(llvm::Function &F, BoundaryFinder &Finder);
+  /// Inserts the probe into \p F. Each of \p TailCalls is made as a tail call
+  /// whenever emitMayExitFirst says so.
+  void insertKeepingTailCalls(llvm::Function &F, BoundaryFinder &Finder,
+                              llvm::ArrayRef<TailCall> TailCalls);
 
 protected:
   /// Emits the code that moves the thread from \p Parent to the callee's row.
   virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
+
+  /// Emits the test of whether this call may exit before its tail call.
+  virtual llvm::Value *emitMayExitFirst(llvm::IRBuilder<> &Builder) const;
+
+  /// Loads the length of the path of one of the entry's rows.
+  llvm::Value *loadDepth(llvm::IRBuilder<> &Builder, Row Position) const;
 
   /// Emits two branches, and returns the values of the one that ran.
   static State emitEither(llvm::IRBuilder<> &Builder, llvm::Value *Condition,

@@ -33,6 +33,13 @@ protected:
     storeCurrentRow(Builder, Root);
     return {Parent, Root};
   }
+
+  /// What an outermost entry hands on with `musttail` would be outside all
+  /// roots, so that entry keeps its frame. All entries inside it may exit
+  /// first, so the stack grows by one frame at most.
+  Value *emitMayExitFirst(IRBuilder<> &Builder) const override {
+    return Builder.CreateIsNotNull(loadDepth(Builder, ParentRow));
+  }
 };
 
 class UnderRootsEmitter final : public PathEmitter {
@@ -51,14 +58,14 @@ protected:
 
 void insertRootProbe(Function &F, BoundaryFinder &Finder,
                      StringRef EncodedSite) {
-  RootEmitter Root(*F.getParent(), EncodedSite);
-  emitAtBoundaries(F, Finder, Root);
+  RootEmitter(*F.getParent(), EncodedSite)
+      .insertKeepingTailCalls(F, Finder, prepareMustTailCalls(F));
 }
 
 void insertProbeUnderRoots(Function &F, BoundaryFinder &Finder,
                            StringRef EncodedSite) {
   UnderRootsEmitter(*F.getParent(), EncodedSite)
-      .insertKeepingTailCalls(F, Finder);
+      .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
 }
 
 Function &forwardToCopy(Function &F) {

@@ -30,6 +30,16 @@ static CallInst *findTailCall(BasicBlock &Block) {
   return !Result || Result == Call ? Call : nullptr;
 }
 
+static SmallVector<TailCall> splitBefore(ArrayRef<CallInst *> Calls) {
+  SmallVector<TailCall> Prepared;
+  for (CallInst *Call : Calls) {
+    BasicBlock *Block = Call->getParent();
+    SplitBlock(Block, Call);
+    Prepared.push_back({Block->getTerminator(), cast<CallInst>(Call->clone())});
+  }
+  return Prepared;
+}
+
 SmallVector<TailCall> prepareRecursiveTailCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   for (BasicBlock &Block : F) {
@@ -39,12 +49,19 @@ SmallVector<TailCall> prepareRecursiveTailCalls(Function &F) {
                  (!Callee->doesNotRecurse() && any_of(*Callee, findTailCall))))
       Calls.push_back(Call);
   }
-  SmallVector<TailCall> Prepared;
-  for (CallInst *Call : Calls) {
-    BasicBlock *Block = Call->getParent();
-    SplitBlock(Block, Call);
-    Prepared.push_back({Block->getTerminator(), cast<CallInst>(Call->clone())});
-  }
+  return splitBefore(Calls);
+}
+
+SmallVector<TailCall> prepareMustTailCalls(Function &F) {
+  SmallVector<CallInst *> Calls;
+  // Only `musttail` can pass variable arguments on.
+  if (!F.isVarArg() && !F.isPresplitCoroutine())
+    for (BasicBlock &Block : F)
+      if (CallInst *Call = Block.getTerminatingMustTailCall())
+        Calls.push_back(Call);
+  SmallVector<TailCall> Prepared = splitBefore(Calls);
+  for (CallInst *Call : Calls)
+    Call->setTailCallKind(CallInst::TCK_None);
   return Prepared;
 }
 

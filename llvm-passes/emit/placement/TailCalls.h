@@ -29,6 +29,10 @@ struct TailCall {
 /// this module that makes a tail call too.
 llvm::SmallVector<TailCall> prepareRecursiveTailCalls(llvm::Function &F);
 
+/// Turns each `musttail` call in \p F into an ordinary one, and splits \p F
+/// before it. The copies are still `musttail`.
+llvm::SmallVector<TailCall> prepareMustTailCalls(llvm::Function &F);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_PLACEMENT_TAILCALLS_H

@@ -31,6 +31,8 @@ public:
   static Context initial() { return Context(InitialRow); }
   /// A place where nothing is collected, with or without roots.
   static Context suspended() { return Context(SuspendedRow); }
+  /// The same inside an entry of a root.
+  static Context suspendedInRoot() { return Context(nodelessEntryRow()); }
   /// The place of the thread that has these \p Slots, which must not end.
   static Context ofThread(const layout::ThreadSlots &Slots) {
     return Context(loadProbeField(Slots.Current));

@@ -30,7 +30,7 @@ namespace cygnet::runtime {
 /// Rows that have no edges and no node. Nothing is collected beneath them.
 struct alignas(2 * layout::UncollectedBit) OwnerlessRows {
   char Misalignment[layout::UncollectedBit];
-  layout::Edge Edges[2 + layout::RowLength];
+  layout::Edge Edges[3 + layout::RowLength];
 };
 extern OwnerlessRows EmptyRows;
 
@@ -38,6 +38,15 @@ extern OwnerlessRows EmptyRows;
 inline constexpr layout::Edge *InitialRow = &EmptyRows.Edges[0];
 /// A thread's row where it must not start a path, even with no roots.
 inline constexpr layout::Edge *SuspendedRow = &EmptyRows.Edges[1];
+/// The row inside a root's entry that has no node, as while recording is off.
+/// Unlike the other two it has a depth, which tells probes that it is in a
+/// root.
+inline layout::Edge *nodelessEntryRow() {
+  layout::Edge *Row = &EmptyRows.Edges[2];
+  if (!loadProbeField(Row->RowDepth))
+    storeProbeField(Row->RowDepth, 1);
+  return Row;
+}
 
 /// False at the end of the address space.
 bool giveEmptyRow(Node &Added) REQUIRES(StructureLock);

@@ -42,7 +42,7 @@ static Node *findVariant(DetailedNode &Root, uint8_t Variant) {
 Context enterRoot(const layout::Site &Site) {
   Thread *Caller = thisThread();
   if (!Caller || !IsRecording.load())
-    return Context::suspended();
+    return Context::suspendedInRoot();
   Node *Entered = &findCallee(Caller->Paths.Top, Site);
   if (DetailedNode *Root = detailsOf(*Entered)) {
     record((*Root)[Detail::RootEntries]);
@@ -51,7 +51,7 @@ Context enterRoot(const layout::Site &Site) {
       Root->UncollectedNode = findVariant(*Root, SiteUncollected);
     if (Variant == SiteUncollected)
       return Root->UncollectedNode ? Context::of(*Root->UncollectedNode)
-                                   : Context::suspended();
+                                   : Context::suspendedInRoot();
     if (Node *First = Variant ? findVariant(*Root, Variant) : nullptr)
       Entered = First;
   }
