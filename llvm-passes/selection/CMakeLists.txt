@@ -1,4 +1,5 @@
 cygnet_add_library(CygnetSelection
+  BoundedRead.cpp
   Conflicts.cpp
   ListParser.cpp
   ListWarning.cpp

@@ -90,10 +90,7 @@ std::string displayName(const Identity &Function) {
   return qualifiedName(Function.Symbols.front());
 }
 
-/// Returns the length of an operator's name with brackets, such as
-/// `operator<<=`, that starts at \p Position in \p Name. Returns 0 if none
-/// does.
-static size_t operatorLength(StringRef Name, size_t Position) {
+size_t operatorLength(StringRef Name, size_t Position) {
   StringRef Rest = Name.substr(Position);
   if ((Position && isWordCharacter(Name[Position - 1])) ||
       !Rest.consume_front("operator"))

@@ -24,6 +24,11 @@ std::string parameterList(llvm::StringRef Symbol);
 /// Returns the name to show in a message.
 std::string displayName(const Identity &Function);
 
+/// Returns the length of an operator's name with brackets, such as
+/// `operator<<=`, that starts at \p Position in \p Name. Returns 0 if none
+/// does.
+size_t operatorLength(llvm::StringRef Name, size_t Position);
+
 /// Returns \p Name without `<...>`, and without the parameters of enclosing
 /// functions.
 std::string withoutTemplateArguments(llvm::StringRef Name);

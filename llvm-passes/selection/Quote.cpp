@@ -4,21 +4,27 @@
 
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
+std::string printable(StringRef Bytes) {
+  std::string Text;
+  for (unsigned char Byte : Bytes) {
+    if (Byte < ' ' || Byte == 0x7f)
+      Text += "\\x" + toHex(ArrayRef(Byte), /*LowerCase=*/true);
+    else
+      Text += static_cast<char>(Byte);
+  }
+  return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
+}
+
 std::string quote(StringRef Text) {
   constexpr size_t MaxShown = 200;
-  std::string Quoted = "'";
-  for (unsigned char Byte : Text.take_front(MaxShown)) {
-    if (Byte < ' ' || Byte == 0x7f)
-      Quoted += "\\x" + utohexstr(Byte, /*LowerCase=*/true, /*Width=*/2);
-    else
-      Quoted += static_cast<char>(Byte);
-  }
-  return Quoted + (Text.size() > MaxShown ? "...'" : "'");
+  return "'" + printable(Text.take_front(MaxShown)) +
+         (Text.size() > MaxShown ? "...'" : "'");
 }
 
 StringRef closestWord(StringRef Word, ArrayRef<StringRef> Known) {

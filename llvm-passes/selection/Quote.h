@@ -11,6 +11,9 @@
 
 namespace cygnet {
 
+/// Returns \p Bytes as one line of valid UTF-8 that cannot steer a terminal.
+std::string printable(llvm::StringRef Bytes);
+
 /// Returns \p Text in quotes, shortened and escaped so that it fits one line.
 std::string quote(llvm::StringRef Text);
 

@@ -3,35 +3,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "selection/TextFile.h"
+#include "selection/BoundedRead.h"
 #include "selection/ListWarning.h"
 #include "selection/Quote.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-/// Reads no further than the limit, since a pipe or a device has no size.
-static Error readBounded(sys::fs::file_t File, std::string &Bytes) {
-  std::string Chunk(size_t{64} << 10, '\0');
-  while (Bytes.size() <= MaxFileBytes) {
-    Expected<size_t> Size =
-        sys::fs::readNativeFile(File, {Chunk.data(), Chunk.size()});
-    if (!Size || *Size == 0)
-      return Size.takeError();
-    Bytes.append(Chunk, 0, *Size);
-  }
-  return Error::success();
-}
-
 Expected<TextFile> TextFile::read(StringRef Path) {
   std::string Bytes;
-  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
-  Error Failure = File ? readBounded(*File, Bytes) : File.takeError();
-  if (File)
-    (void)sys::fs::closeFile(*File);
-  if (Failure)
+  if (Error Failure = readUpTo(Path, MaxFileBytes, Bytes))
     return createStringError("cannot read " + quote(Path) + ": " +
                              toString(std::move(Failure)));
   return fromBytes(Path, Bytes);

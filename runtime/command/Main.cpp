@@ -4,8 +4,8 @@
 // This only picks a subcommand. docs/command.md is the reference.
 //===----------------------------------------------------------------------===//
 
+#include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
-#include "text/Formatting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>

@@ -9,6 +9,7 @@
 #include "profile/Caveats.h"
 #include "profile/Labels.h"
 #include "profile/Method.h"
+#include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
 

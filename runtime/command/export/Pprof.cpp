@@ -7,7 +7,7 @@
 
 #include "export/Export.h"
 #include "profile/Caveats.h"
-#include "text/Formatting.h"
+#include "selection/Quote.h"
 #include <protozero/pbf_writer.hpp>
 
 using namespace llvm;

@@ -6,6 +6,7 @@
 #include "lines/ModuleFiles.h"
 #include "profile/Labels.h"
 #include "selection/Names.h"
+#include "selection/Quote.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Support/Path.h"

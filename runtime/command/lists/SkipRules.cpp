@@ -4,8 +4,8 @@
 
 #include "lists/SkipRules.h"
 #include "selection/Names.h"
+#include "selection/Quote.h"
 #include "selection/RuleSet.h"
-#include "text/Formatting.h"
 
 using namespace llvm;
 

@@ -4,7 +4,7 @@
 
 #include "profile/Labels.h"
 #include "selection/Names.h"
-#include "text/Formatting.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"

@@ -5,6 +5,7 @@
 #include "profile/Loader.h"
 #include "profile/LatestRun.h"
 #include "profile/Reader.h"
+#include "selection/BoundedRead.h"
 #include "selection/Quote.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -42,31 +43,6 @@ private:
 };
 } // namespace
 
-/// Reads about \p Limit bytes. A foreign file, which may be a device with no
-/// end, is refused at its first block.
-static Error readProfileBytes(StringRef Name, uint64_t Limit,
-                              std::string &Bytes) {
-  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Name);
-  if (!File)
-    return File.takeError();
-  auto ReadBlocks = [&]() -> Error {
-    char Block[32768];
-    while (Bytes.size() <= Limit) {
-      Expected<size_t> Size = sys::fs::readNativeFile(*File, Block);
-      if (!Size || *Size == 0)
-        return Size.takeError();
-      Bytes.append(Block, *Size);
-      if (Bytes.size() >= sizeof(Block))
-        if (Error Failure = checkSignature(Bytes))
-          return Failure;
-    }
-    return Error::success();
-  };
-  Error Failure = ReadBlocks();
-  (void)sys::fs::closeFile(*File);
-  return Failure;
-}
-
 /// The header of \p Name. If it has none, it is a run of its own from when it
 /// was last changed, so that its fault is reported if it is the latest.
 static ProcessInfo peekFile(StringRef Name) {
@@ -77,7 +53,7 @@ static ProcessInfo peekFile(StringRef Name) {
     Process.Header.RunId = Process.Header.StartUnixNs =
         Status.getLastModificationTime().time_since_epoch().count();
     std::string Start;
-    consumeError(readProfileBytes(Name, 0, Start));
+    consumeError(readUpTo(Name, 0, Start));
     Process = peekProcess(Start).value_or(Process);
   }
   Process.File = Name;
@@ -108,8 +84,9 @@ static Error mergeFile(StringRef Name, Merger &Into) {
   uint64_t Size = 0;
   std::string Bytes;
   (void)sys::fs::file_size(Name, Size);
-  if (Error Failure = readProfileBytes(
-          Name, Size > MaxProfileBytes ? 0 : MaxProfileBytes, Bytes))
+  if (Error Failure =
+          readUpTo(Name, Size > MaxProfileBytes ? 0 : MaxProfileBytes, Bytes,
+                   checkSignature))
     return Failure;
   if (std::max<uint64_t>(Size, Bytes.size()) > MaxProfileBytes)
     return createStringError("larger than the limit of " +

@@ -4,6 +4,7 @@
 
 #include "profile/Reader.h"
 #include "profile/Format1.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"

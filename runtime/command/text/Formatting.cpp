@@ -5,23 +5,11 @@
 #include "text/Formatting.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include <cmath>
 
 using namespace llvm;
 
 namespace cygnet {
-
-std::string printable(StringRef Bytes) {
-  std::string Text;
-  for (unsigned char Byte : Bytes) {
-    if (Byte < ' ' || Byte == 0x7f)
-      Text += "\\x" + toHex(ArrayRef(Byte), /*LowerCase=*/true);
-    else
-      Text += static_cast<char>(Byte);
-  }
-  return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
-}
 
 std::string showNs(double Ns) {
   if (Ns < 999.5)

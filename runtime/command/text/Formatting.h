@@ -1,4 +1,4 @@
-//===- Formatting.h - Figures and foreign text as people read them --------===//
+//===- Formatting.h - Figures as people read them -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -19,9 +19,6 @@ struct SampledTime {
 
 /// A time with fewer samples than this may be off by more than a fifth.
 inline constexpr uint64_t FewSamples = 25;
-
-/// \p Bytes as one line of valid UTF-8 that cannot steer a terminal.
-std::string printable(llvm::StringRef Bytes);
 
 /// `12.3ms`, with no blank, so that it is one field of a row.
 std::string showNs(double Ns);

@@ -3,7 +3,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "text/ShortNames.h"
-#include "text/Formatting.h"
+#include "selection/Names.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,15 +17,10 @@ static std::string elideTemplates(StringRef Label, unsigned Keep) {
   unsigned Depth = 0;
   for (size_t I = 0; I < Label.size();) {
     // The angles of `operator<<` and `operator->` are no brackets.
-    size_t Length = Label.take_front(I).ends_with("operator")
-                        ? Label.substr(I, 3).find_first_not_of("<>=-")
-                        : 0;
-    StringRef Part = Label.substr(I, std::clamp<size_t>(Length, 1, 3));
-    if (Length > 1 && Part.ends_with("<") && I + Length < Label.size() &&
-        (Length == 3 || isAlpha(Label[I + Length])))
-      Part = Part.drop_back();
-    bool Opens = !Length && Part == "<";
-    Depth -= !Length && Part == ">" && Depth;
+    size_t Length = operatorLength(Label, I);
+    StringRef Part = Label.substr(I, std::max<size_t>(Length, 1));
+    bool Opens = Part == "<";
+    Depth -= Part == ">" && Depth;
     if (Depth <= Keep)
       Short += Opens && Depth == Keep ? "<..." : Part;
     Depth += Opens;
@@ -52,12 +48,9 @@ static std::string elideParameters(StringRef Label) {
 }
 
 std::string shortLabel(StringRef Label, size_t Width) {
-  std::string Short = Label.str();
-  if (Short.size() <= Width)
-    return Short;
-  for (StringRef Noise :
-       {"(anonymous namespace)::", "__cxx11::", "__1::", "[abi:cxx11]"})
-    Short = join(split(StringRef(Short), Noise), "");
+  if (Label.size() <= Width)
+    return Label.str();
+  std::string Short = withoutHiddenScopes(Label);
   for (unsigned Keep : {2, 1, 0})
     if (Short.size() > Width)
       Short = elideTemplates(Short, Keep);
