@@ -20,7 +20,6 @@ cygnet_add_plugin(cygnet-clang
   internals/PassPlugins.cpp
   internals/ProfileList.cpp
   internals/SourceLines.cpp)
-set_target_properties(cygnet-clang PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cygnet-clang PRIVATE ${PROJECT_SOURCE_DIR})
 # GCC sees null pointers and aliasing in Clang's inline functions.
 target_compile_options(cygnet-clang PRIVATE -fno-strict-aliasing -Wno-nonnull)

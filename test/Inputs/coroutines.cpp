@@ -14,8 +14,8 @@ struct Task {
     Handle Next = std::noop_coroutine();
     struct Last : std::suspend_always {
       QUIET Handle
-      await_suspend(std::coroutine_handle<promise_type> Own) noexcept {
-        return Own.promise().Next;
+      await_suspend(std::coroutine_handle<promise_type> Handle) noexcept {
+        return Handle.promise().Next;
       }
     };
     QUIET Task get_return_object() {
@@ -28,11 +28,11 @@ struct Task {
   };
   QUIET bool await_ready() { return false; }
   QUIET Handle await_suspend(Handle Waiter) {
-    Own.promise().Next = Waiter;
-    return Own;
+    Handle.promise().Next = Waiter;
+    return Handle;
   }
-  QUIET void await_resume() { Own.destroy(); }
-  std::coroutine_handle<promise_type> Own;
+  QUIET void await_resume() { Handle.destroy(); }
+  std::coroutine_handle<promise_type> Handle;
 };
 
 struct ToNewThread : std::suspend_always {
@@ -67,12 +67,12 @@ OUT Task driver() {
 
 int main(int Count, char **) {
   if (Count > 1) {
-    driver().Own.resume();
+    driver().Handle.resume();
     return Steps != 300000;
   }
-  mover().Own.resume();
+  mover().Handle.resume();
   try {
-    failer().Own.resume();
+    failer().Handle.resume();
   } catch (int) {
     here();
   }

@@ -27,9 +27,9 @@ template <typename Number> Number fibonacci(Number N) {
 
 int total(const std::vector<std::unique_ptr<Shape>> &Shapes) {
   int Sum = 0;
-  for (const auto &Each : Shapes) {
+  for (const auto &Figure : Shapes) {
     try {
-      Sum += Each->area();
+      Sum += Figure->area();
     } catch (const std::range_error &) {
       --Sum;
     }

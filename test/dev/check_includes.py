@@ -18,11 +18,13 @@ LAYERS: Layers = {
 
     "llvm-passes/Compat": [],
     "llvm-passes/selection": [],
-    "llvm-passes/Options": ["llvm-passes/selection"],
-    "llvm-passes/facts": ["llvm-passes/Compat", "llvm-passes/selection", "runtime/include/cygnet"],
-    "llvm-passes/plan": ["llvm-passes/facts", "llvm-passes/Options"],
-    "llvm-passes/placement": ["llvm-passes/facts"],
-    "llvm-passes/emit": ["llvm-passes/plan", "llvm-passes/placement"],
+    "llvm-passes/options": ["llvm-passes/selection"],
+    "llvm-passes/facts/SourceFacts": ["llvm-passes/selection", "runtime/include/cygnet"],
+    "llvm-passes/facts/ModuleFacts": ["llvm-passes/facts/SourceFacts"],
+    "llvm-passes/facts": ["llvm-passes/Compat", "llvm-passes/facts/ModuleFacts"],
+    "llvm-passes/plan": ["llvm-passes/facts/ModuleFacts", "llvm-passes/options"],
+    "llvm-passes/emit/placement": ["llvm-passes/facts"],
+    "llvm-passes/emit": ["llvm-passes/plan", "llvm-passes/emit/placement"],
     "llvm-passes": ["llvm-passes/emit"],
 
     "clang-plugin/Compat": ["llvm-passes"],

@@ -49,7 +49,7 @@ void TimePlacement::Pool::placeCpuTime(double TickNs) {
   auto Place = [&](size_t Kind, double Ns) {
     if (Weights[Kind])
       CpuRates[Kind] += Ns / Weights[Kind];
-    IsCpuPlaced |= Weights[Kind] != 0;
+    IsCpuPlaced |= Weights[Kind] != 0 && Ns > 0;
   };
   double CpuNs = Times[Metric::CpuNs];
   double UserNs = Weights[EventKind] ? std::min<double>(EventNs, CpuNs) : 0;

@@ -14,7 +14,8 @@ def export(*options):
 
 
 def add_thread(choose, profile, roots):
-    cpu = choose.choice([0, 3, 900])
+    # Only a sample can show that time is beneath a root, and a tick needs some CPU time.
+    cpu = choose.choice([3, 900] if roots else [0, 3, 900])
     wall = cpu + choose.choice([0, 50, 5000])
     profile.thread(choose.choice(["io-1", "io-2", "log"]), wall=wall, cpu=cpu,
                    ready=choose.randint(0, wall - cpu), event=choose.randint(0, cpu))
@@ -45,7 +46,8 @@ for seed in range(60):
     cpu, wall = map(sum, zip(*times))
 
     # Whatever the samples, the paths have the kernel's time: no more and no less.
-    assert abs(run["total_cpu_ns"] - cpu) < 1000 and abs(run["total_ns"] - wall) < 1000, run
+    assert abs(run["total_cpu_ns"] - cpu) < 1000, (run["total_cpu_ns"], cpu)
+    assert abs(run["total_ns"] - wall) < 1000, (run["total_ns"], wall)
     for path in run["paths"]:
         assert path["self_cpu_ns"] + path["self_ready_ns"] <= path["self_ns"] + 10, path
     for function in run["functions"]:
