@@ -3,6 +3,7 @@
 
 set(host_sources
   host/Api.cpp
+  host/LibcReplacements.cpp
   host/Lifetime.cpp
   host/SlowPath.cpp
   host/arch/X86_64.cpp
@@ -23,6 +24,7 @@ set(host_sources
   host/output/Writer.cpp
   host/sampling/Addresses.cpp
   host/sampling/CpuSampler.cpp
+  host/sampling/MaskedWait.cpp
   host/sampling/Modules.cpp
   host/sampling/Observer.cpp
   host/sampling/SampleSignal.cpp

@@ -1,4 +1,4 @@
-//===- Api.cpp - The C API, and calls about devices and signal stacks -----===//
+//===- Api.cpp - The C API, and calls about devices -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -7,7 +7,6 @@
 #include "host/base/Settings.h"
 #include "host/devices/Units.h"
 #include "host/output/ProfileFile.h"
-#include "host/sampling/CpuSampler.h"
 #include "host/tree/Recording.h"
 
 using namespace cygnet;
@@ -45,13 +44,3 @@ void CYGNET_ENTRY(after_cuda_launch)(int Status) {
 }
 
 void CYGNET_ENTRY(before_cuda_reset)() { readBeforeCudaReset(); }
-
-// This takes the place of libc's. It is weak so that a program's own wins.
-extern "C" __attribute__((weak, visibility("default"))) int
-sigaltstack(const stack_t *New, stack_t *Old) noexcept {
-  long Result = changeSignalStack(New, Old);
-  if (Result == 0)
-    return 0;
-  errno = static_cast<int>(-Result);
-  return -1;
-}

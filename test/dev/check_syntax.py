@@ -31,7 +31,8 @@ def check_source(entry: CompileCommand, root: Path) -> str:
     if source.parent.name == "Unity":
         target = source.parent.parent.stem
         return f"error: the target {target} is a unity build, although CYGNET_UNITY_BUILD is off\n"
-    command = [*shlex.split(entry["command"]), "-fsyntax-only", "-Werror", "-UNDEBUG"]
+    words = [word for word in shlex.split(entry["command"]) if word != "-c"]
+    command = [*words, "-fsyntax-only", "-Werror", "-UNDEBUG"]
     if any(source.is_relative_to(root / folder) for folder in THREAD_SAFE_FOLDERS):
         command.append("-Wthread-safety")
     compiler = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True)

@@ -42,6 +42,10 @@ inline uintptr_t programCounter(const ucontext_t &Interrupted) {
 /// No register tells, and the code may not be readable.
 inline bool followsSystemCall(const ucontext_t &) { return false; }
 
+inline long resultRegister(const ucontext_t &Interrupted) {
+  return static_cast<long>(Interrupted.uc_mcontext.regs[0]);
+}
+
 inline void *signalReturnCode() { return nullptr; }
 
 } // namespace cygnet::runtime

@@ -10,6 +10,7 @@
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
 //   programCounter     Gives the instruction that a signal interrupted.
 //   followsSystemCall  Says whether that instruction follows a system call.
+//   resultRegister     Gives the register in which a system call returns.
 //   signalReturnCode   Gives the code that a raw signal handler returns to, or
 //                      null where the kernel supplies it.
 //   SafeTimerKernel    The first Linux, as major * 100 + minor, that fires CPU

@@ -46,6 +46,10 @@ inline bool followsSystemCall(const ucontext_t &Interrupted) {
          Interrupted.uc_mcontext.gregs[REG_RIP];
 }
 
+inline long resultRegister(const ucontext_t &Interrupted) {
+  return Interrupted.uc_mcontext.gregs[REG_RAX];
+}
+
 inline void *signalReturnCode() {
   return reinterpret_cast<void *>(__cygnet_signal_return);
 }

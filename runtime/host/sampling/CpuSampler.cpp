@@ -55,6 +55,7 @@ static void maintainTimer(long Tid, SampledThread &State) {
   if (TickTimer::wouldDisturbProgram()) {
     addCaveat(CaveatCode::OtherCpuTimer);
     State.Timer.stop();
+    letProfilingSignalThrough();
   } else if (!State.Timer.isRunning()) {
     restartTickSamples(Tid, State);
     State.Timer.start(Tid);
@@ -102,6 +103,8 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
     takeEventSample(*Sampled, *State, Interrupted);
   } else {
     takeTickSample(*Sampled, *State, Interrupted);
+    if (resultRegister(Interrupted) == -EINTR)
+      State->TicksAtInterruption.add(1);
     if (TickTimer::wouldDisturbProgram()) {
       ScopedLock Changing(Sampled->Lock);
       maintainTimer(Sampled->Tid.load(), *State);

@@ -24,6 +24,9 @@ struct RawAction {
 
 static Shared<SampleHandler> InstalledHandler;
 static Shared<RawHandler> LibcHandler;
+/// With signals blocked, no handler of the program runs on Cygnet's signal
+/// stack, or leaves a sample half taken by jumping out.
+static Shared<uint64_t> BlockedInHandler{~uint64_t{0}};
 
 static void handleSampleSignal(int Signal, siginfo_t *Cause, void *Frame) {
   if (Cause->si_code != SI_TKILL)
@@ -37,21 +40,23 @@ static bool takeSignal(bool AlsoFromOtherRuntime) {
   if (kernel(SYS_rt_sigaction, SampleSignal, nullptr, &Previous,
              sizeof(Previous.Mask)) != 0)
     return false;
-  // glibc's handler blocks nothing. Two copies of this runtime must not take
-  // turns, or each would end up passing signals on to the other.
-  if (Previous.Handler == handleSampleSignal ||
-      (Previous.Mask && !AlsoFromOtherRuntime))
-    return true;
-  if (Previous.Flags & SA_SIGINFO)
-    LibcHandler.store(Previous.Handler);
-
-  // With all signals blocked, no handler of the program runs on Cygnet's signal
-  // stack, or leaves a sample half taken by jumping out.
+  uint64_t Blocked = BlockedInHandler.load();
+  if (Previous.Handler == handleSampleSignal) {
+    if (!(Previous.Mask & ~Blocked))
+      return true;
+  } else {
+    // glibc's handler blocks nothing. Two copies of this runtime must not take
+    // turns, or each would end up passing signals on to the other.
+    if (Previous.Mask && !AlsoFromOtherRuntime)
+      return true;
+    if (Previous.Flags & SA_SIGINFO)
+      LibcHandler.store(Previous.Handler);
+  }
   constexpr unsigned long HasReturnCode = 0x04000000;
   RawAction Action{handleSampleSignal,
                    SA_SIGINFO | SA_ONSTACK | SA_RESTART |
                        (signalReturnCode() ? HasReturnCode : 0),
-                   signalReturnCode(), ~uint64_t{0}};
+                   signalReturnCode(), Blocked};
   return kernel(SYS_rt_sigaction, SampleSignal, &Action, nullptr,
                 sizeof(Action.Mask)) == 0;
 }
@@ -69,6 +74,12 @@ bool installSampleHandler(SampleHandler Handler) {
 void reclaimSampleSignal() {
   if (InstalledHandler.load())
     takeSignal(/*AlsoFromOtherRuntime=*/false);
+}
+
+void letProfilingSignalThrough() {
+  uint64_t Blocked = ~(uint64_t{1} << (SIGPROF - 1));
+  if (BlockedInHandler.exchange(Blocked) != Blocked)
+    reclaimSampleSignal();
 }
 
 } // namespace cygnet::runtime

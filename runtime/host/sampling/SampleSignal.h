@@ -3,9 +3,9 @@
 //
 // The signal is number 33, which glibc keeps for itself to pass `setuid` on to
 // all threads. Through libc, a program can neither block it, wait for it, reset
-// it nor handle it. So it is never left pending to break a later `ppoll`, and
-// no function needs to be wrapped for that. glibc's own uses come from `tgkill`
-// and are passed on to its handler, which in turn ignores all others.
+// it nor handle it, so it is never left pending to break a later `ppoll`.
+// glibc's own uses come from `tgkill` and are passed on to its handler, which
+// in turn ignores all others.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_SAMPLESIGNAL_H
@@ -25,6 +25,10 @@ bool installSampleHandler(SampleHandler Handler);
 /// glibc installs its handler when the program makes its first thread. This
 /// puts Cygnet's back in front of it.
 void reclaimSampleSignal();
+
+/// Lets SIGPROF interrupt a sample from now on. While a thread blocks it, the
+/// kernel hands it to another thread, and may cut that one's sleep short.
+void letProfilingSignalThrough();
 
 } // namespace cygnet::runtime
 

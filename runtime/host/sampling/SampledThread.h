@@ -38,6 +38,8 @@ struct SampledThread {
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;
+  /// The ticks that were taken just as a system call failed with EINTR.
+  Shared<uint64_t> TicksAtInterruption;
   Shared<uint64_t> CpuNsAtLastEvent;
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/select.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -86,6 +87,39 @@ static void sleepOften(void) {
     sigsuspend(&NoSignals);
     REQUIRE(Handled == Round + 1);
   }
+}
+
+/// Ticks often fall within these calls, since the thread does little else.
+static void waitForOwnSignal(void) {
+  int Poller = epoll_create1(0), Round = 0;
+  const struct timespec Minute = {60};
+  struct epoll_event Event;
+  signal(SIGUSR1, countSignal);
+  sigprocmask(SIG_BLOCK, &AllSignals, NULL);
+  for (double End = cpuMs() + 600; Round % 64 || cpuMs() < End; ++Round) {
+    kill(getpid(), SIGUSR1);
+    int Result = Round % 4 == 0   ? sigsuspend(&NoSignals)
+                 : Round % 4 == 1 ? ppoll(NULL, 0, &Minute, &NoSignals)
+                 : Round % 4 == 2
+                     ? pselect(0, 0, 0, 0, &Minute, &NoSignals)
+                     : epoll_pwait(Poller, &Event, 1, -1, &NoSignals);
+    REQUIRE(Result == -1 && errno == EINTR && Handled == Round + 1);
+    REQUIRE(Minute.tv_sec == 60);
+  }
+}
+
+static void *suspendForEver(void *Unused) {
+  for (;;)
+    ppoll(NULL, 0, NULL, &NoSignals);
+}
+
+static void cancelWait(void) {
+  pthread_t Thread;
+  void *Result;
+  pthread_create(&Thread, NULL, suspendForEver, NULL);
+  work(20);
+  REQUIRE(pthread_cancel(Thread) == 0 && pthread_join(Thread, &Result) == 0);
+  REQUIRE(Result == PTHREAD_CANCELED);
 }
 
 static void closeAll(void) {
@@ -219,11 +253,12 @@ int main(int Count, char **Arguments) {
     const char *Name;
     void (*Run)(void);
   } Modes[] = {
-      MODE(blockAll),        MODE(resetAll),          MODE(ignoreAll),
-      MODE(handleAll),       MODE(sleepOften),        MODE(closeAll),
-      MODE(forkAndExec),     MODE(tinyStacks),        MODE(ownSignalStack),
-      MODE(tinySignalStack), MODE(ownCpuTimer),       MODE(blockByRawCall),
-      MODE(onlyWork),        MODE(changeIdsAndCancel)};
+      MODE(blockAll),        MODE(resetAll),           MODE(ignoreAll),
+      MODE(handleAll),       MODE(sleepOften),         MODE(closeAll),
+      MODE(forkAndExec),     MODE(tinyStacks),         MODE(ownSignalStack),
+      MODE(tinySignalStack), MODE(ownCpuTimer),        MODE(blockByRawCall),
+      MODE(onlyWork),        MODE(changeIdsAndCancel), MODE(waitForOwnSignal),
+      MODE(cancelWait)};
   sigfillset(&AllSignals);
   for (size_t I = 0; I < sizeof Modes / sizeof *Modes; ++I)
     if (!strcmp(Arguments[1], Modes[I].Name))
