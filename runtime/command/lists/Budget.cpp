@@ -7,6 +7,7 @@
 #include "selection/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -79,12 +80,46 @@ static Identity identify(const Site &Row) {
   return Function;
 }
 
+/// The CPU time of the busiest thread of each process, added up.
+static double busiestThreadsNs(const Profile &Run) {
+  std::vector<uint64_t> MostNs(Run.Processes.size());
+  for (const ThreadInfo &Thread : Run.Threads)
+    MostNs[Thread.Process] = std::max(MostNs[Thread.Process],
+                                      Thread.Times[Metric::CpuNs] /
+                                          std::max<uint64_t>(Thread.Count, 1));
+  return std::accumulate(MostNs.begin(), MostNs.end(), 0.0);
+}
+
+/// Each site's calls, as in Candidate::WeightedCalls. A call outside OpenMP's
+/// regions holds up the whole team, so it weighs the run's mean parallelism.
+static std::vector<double> weighCalls(const Profile &Run) {
+  std::vector<bool> IsInRegion(Run.Tree.size());
+  double SerialNs = 0, AllNs = 0;
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Site &Row = Run.siteOf(Id);
+    IsInRegion[Id] =
+        IsInRegion[Run.Tree[Id].Parent] || format::isHostRegion(Row.Kind);
+    double Ns = Row.isWait() ? 0 : Run.Tree[Id].Self[Metric::CpuNs];
+    AllNs += Ns;
+    SerialNs += IsInRegion[Id] ? 0 : Ns;
+  }
+  double LongestNs = std::max({SerialNs, busiestThreadsNs(Run), 1.0});
+  double Parallelism = Run.hasCpuTime() ? std::max(AllNs / LongestNs, 1.0) : 1;
+
+  std::vector<double> Weighted(Run.Sites.size());
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    Weighted[Run.Tree[Id].Site] +=
+        Run.Tree[Id].calls() * (IsInRegion[Id] ? 1 : Parallelism);
+  return Weighted;
+}
+
 std::vector<Candidate> findCandidates(const Profile &Run) {
+  std::vector<double> WeightedCalls = weighCalls(Run);
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;
   std::vector<Metrics> SelfFigures;
-  for (const Site &Row : Run.Sites) {
+  for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
     if (!Row.IsInTree || Row.isWait() || Row.Kind == SiteKind::Folded)
       continue;
     StringRef Symbol = baseSymbol(Row.Symbol);
@@ -100,6 +135,7 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
       continue;
     Candidate &Function = Candidates[Known->second];
     addTo(Function.Calls, Row.calls());
+    Function.WeightedCalls += Weighted;
     Function.Label = Row.Label;
     if (!Row.File.empty())
       Function.Names.Files.push_back(Row.File);
@@ -135,7 +171,7 @@ void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
     if (Function.Pinned.empty())
       Undecided.push_back(&Function);
     else
-      CallsLeft -= Function.Calls;
+      CallsLeft -= Function.WeightedCalls;
   }
   // If the budget is lost already, dropping `main` too would help nobody.
   if (CallsLeft < 0)
@@ -145,14 +181,15 @@ void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
   double LeastNs = Samples ? 0.5 * WholeNs / Samples : 1;
   auto Worth = [&](const Candidate *Function) {
     return std::pair(Function->Busy.Ns > MuchSelfTime * WholeNs,
-                     (Function->Busy.Ns + LeastNs) / (Function->Calls + 1.0));
+                     (Function->Busy.Ns + LeastNs) /
+                         (Function->WeightedCalls + 1));
   };
   stable_sort(Undecided, [&](auto *Left, auto *Right) {
     return Worth(Left) > Worth(Right);
   });
   for (Candidate *Function : Undecided) {
-    Function->IsSkipped = Function->Calls > CallsLeft;
-    CallsLeft -= Function->IsSkipped ? 0 : Function->Calls;
+    Function->IsSkipped = Function->WeightedCalls > CallsLeft;
+    CallsLeft -= Function->IsSkipped ? 0 : Function->WeightedCalls;
   }
 }
 

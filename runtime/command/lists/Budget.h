@@ -23,6 +23,8 @@ struct Candidate {
   /// Why it stays whatever it costs, if it must.
   std::string Pinned;
   uint64_t Calls = 0;
+  /// The calls, each times the number of threads that its cost holds up.
+  double WeightedCalls = 0;
   /// Its own busyTime.
   SampledTime Busy;
   /// The list that is being extended leaves it out already.
@@ -37,8 +39,9 @@ std::vector<Candidate> findCandidates(const Profile &Run);
 /// How long the user's code would have run with no probes.
 double plainTimeNs(const Profile &Run);
 
-/// Sets IsSkipped so that no more than \p AllowedCalls are left, if the pinned
-/// functions permit. Keeps what tells most about time for the fewest calls.
+/// Sets IsSkipped so that no more than \p AllowedCalls weighted calls are left,
+/// if the pinned functions permit. Keeps what tells most about time for the
+/// fewest calls.
 void fitBudget(llvm::MutableArrayRef<Candidate> Candidates,
                double AllowedCalls);
 

@@ -30,14 +30,16 @@ public:
 
 private:
   bool nameSkipped();
-  double overhead(double Calls) const {
-    return Calls * Request.CostNs / PlainNs;
+  double overhead(double WeightedCalls) const {
+    return WeightedCalls * Request.CostNs / PlainNs;
   }
-  std::string describe(uint64_t Calls, uint64_t BusyNs) const;
+  std::string describe(uint64_t Calls, double WeightedCalls,
+                       uint64_t BusyNs) const;
   void writeHeading(double Before, double After, raw_ostream &OS) const;
 
   struct Line {
     uint64_t Calls = 0, BusyNs = 0;
+    double WeightedCalls = 0;
     std::string Label;
   };
 
@@ -102,6 +104,7 @@ bool Suggester::nameSkipped() {
     }
     Line &Entry = Lines[Rule];
     addTo(Entry.Calls, Function.Calls);
+    Entry.WeightedCalls += Function.WeightedCalls;
     addTo(Entry.BusyNs, Function.Busy.Ns);
     // A symbol needs its name beside it.
     if (StringRef(Rule).starts_with("function:_Z"))
@@ -122,9 +125,11 @@ static std::string showOverhead(double Fraction) {
   return formatv(Fraction < 0.01 ? "{0:f2}%" : "{0:f1}%", 100 * Fraction);
 }
 
-std::string Suggester::describe(uint64_t Calls, uint64_t BusyNs) const {
-  return counted(Calls, "call") + " cost " + showOverhead(overhead(Calls)) +
-         "; " + showShare(BusyNs, Busy.Ns) +
+std::string Suggester::describe(uint64_t Calls, double WeightedCalls,
+                                uint64_t BusyNs) const {
+  return counted(Calls, "call") + " cost " +
+         showOverhead(overhead(WeightedCalls)) + "; " +
+         showShare(BusyNs, Busy.Ns) +
          (Run.hasCpuTime() ? " of CPU time" : " of self time");
 }
 
@@ -153,10 +158,10 @@ void Suggester::writeHeading(double Before, double After,
 Suggestion Suggester::write() const {
   double Before = 0, After = 0;
   for (const Candidate &Function : Candidates) {
-    Before += Function.IsExcluded ? 0 : overhead(Function.Calls);
+    Before += Function.IsExcluded ? 0 : overhead(Function.WeightedCalls);
     After += Function.IsExcluded || Function.IsSkipped
                  ? 0
-                 : overhead(Function.Calls);
+                 : overhead(Function.WeightedCalls);
   }
   Suggestion Result{BaseText, ""};
   if (After > Request.Overhead)
@@ -171,20 +176,22 @@ Suggestion Suggester::write() const {
   OS << "[hooks]\n";
   std::vector<std::pair<std::string, Line>> Sorted(Lines.begin(), Lines.end());
   stable_sort(Sorted, [](const auto &A, const auto &B) {
-    return A.second.Calls > B.second.Calls;
+    return A.second.WeightedCalls > B.second.WeightedCalls;
   });
   for (const auto &[Rule, Entry] : Sorted)
-    OS << Rule << " # " << Entry.Label << describe(Entry.Calls, Entry.BusyNs)
-       << '\n';
+    OS << Rule << " # " << Entry.Label
+       << describe(Entry.Calls, Entry.WeightedCalls, Entry.BusyNs) << '\n';
   if (Sorted.empty())
     OS << "# Nothing to skip.\n";
 
   // Explain only those whose cost makes one wonder.
   for (const Candidate &Function : Candidates)
     if (!Function.Pinned.empty() && !Function.IsExcluded &&
-        overhead(Function.Calls) >= Request.Overhead / 20)
+        overhead(Function.WeightedCalls) >= Request.Overhead / 20)
       OS << "# Kept: " << shortLabel(Function.Label) << ", " << Function.Pinned
-         << ": " << describe(Function.Calls, Function.Busy.Ns) << '\n';
+         << ": "
+         << describe(Function.Calls, Function.WeightedCalls, Function.Busy.Ns)
+         << '\n';
   return Result;
 }
 
