@@ -56,9 +56,9 @@ class Profile:
         return self.sites[data]
 
     def samples(self, path: int, held: bool = False, **counts: int) -> None:
-        """A look from outside weighs a millisecond."""
+        """A tick weighs 1, and any other sample a millisecond."""
         for kind, count in counts.items():
-            weight = count if kind in ("event", "tick") else count * MS
+            weight = count if kind == "tick" else count * MS
             self.add("samples", self.threads, path, SAMPLE_KINDS.index(kind), count, weight, held)
 
     def path(self, parent: int, site: int | str, calls: int = 1, **counts: int) -> int:

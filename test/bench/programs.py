@@ -44,11 +44,9 @@ def json(session: Session) -> Program:
 
 def overhead(program: Program, label: str, at_most: float, *flags: Word) -> None:
     session = program.session
-    runs = session.compare_same_output({
-        "plain": program.command(), "profile": program.command(*session.tools.profile, *flags)})
-    session.figure(f"{program.name}: plain", runs["plain"].seconds, "s")
-    session.figure(f"{program.name}: {label}", runs["profile"].seconds / runs["plain"].seconds,
-                   "x", at_most)
+    ratio = session.paired(program.command(*session.tools.profile, *flags, length=0.5),
+                           program.command(length=0.5))
+    session.figure(f"{program.name}: {label}", ratio, "x", at_most)
 
 
 def lua_overhead(session: Session) -> None:

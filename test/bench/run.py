@@ -67,8 +67,7 @@ def main() -> int:
     tools = Toolchain(major, root / str(major), arguments.downloads.resolve(),
                       root / f"bench/{major}")
     session = Session(tools, arguments.runs, arguments.scale)
-    print(f"LLVM {major}, -O2. Each time is the least of {arguments.runs} interleaved runs.")
-    print("Times are wall-clock, but those per call are the calling thread's CPU time.")
+    print(f"LLVM {major}, -O2. docs/benchmarks.md has the method of each figure.")
     for name in arguments.only:
         print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
         with session.part(name):

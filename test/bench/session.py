@@ -7,8 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from measure import Command, Failed, Missing, Runs, interleave, run
+from measure import Command, Failed, Missing, Runs, interleave, paired_ratio, run
 from toolchain import Toolchain
+
+
+def require_same_output(results: Mapping[str, Runs]) -> None:
+    if len({output for runs in results.values() for output in runs.outputs}) > 1:
+        raise Failed(f"the builds print different results: {', '.join(results)}")
 
 
 class Session:
@@ -29,9 +34,13 @@ class Session:
 
     def compare_same_output(self, commands: Mapping[str, Command]) -> dict[str, Runs]:
         results = self.compare(commands)
-        if len({output for runs in results.values() for output in runs.outputs}) > 1:
-            raise Failed(f"the builds print different results: {', '.join(commands)}")
+        require_same_output(results)
         return results
+
+    def paired(self, measured: Command, plain: Command, seconds: int = 20) -> float:
+        """The ratio of the CPU times of two builds that print the same."""
+        require_same_output(interleave({"measured": measured, "plain": plain}, 1))
+        return paired_ratio(measured, plain, self.size(seconds))
 
     @contextmanager
     def recorded(self, command: Command, runs: int = 1) -> Iterator[Path]:

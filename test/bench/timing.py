@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import programs
-from measure import Command, Failed, Word, cpu_seconds, paired_ratio, run
+from measure import Command, Failed, Word, cpu_seconds, run
 from session import Session
 from toolchain import OPTION, WORKLOADS, write_if_changed
 
@@ -73,7 +73,7 @@ def share_errors(session: Session, env: Mapping[str, str], cpu_ms: int, at_most:
 
 def shares(session: Session) -> None:
     """error in the CPU share of a function that does a fifth of the work between sleeps"""
-    share_errors(session, {}, 6000, 2, ROUNDS)
+    share_errors(session, {}, 16_000, 2, ROUNDS)
 
 
 def timer_shares(session: Session) -> None:
@@ -84,7 +84,7 @@ def timer_shares(session: Session) -> None:
 def system_time(session: Session) -> None:
     """error in the CPU share of reading /dev/zero, against the thread's own CPU clock"""
     for mode in "on", "timer":
-        words = fixed_work(session, "zeros", session.size(8000 if mode == "on" else 22_000))
+        words = fixed_work(session, "zeros", session.size(18_000 if mode == "on" else 22_000))
         profile, printed = measure(session, words, {"CYGNET_TIME": mode})
         error = abs(share(profile, "self_cpu_ns", "readZeros", "first") - float(printed))
         session.figure(f"CYGNET_TIME={mode}", error, "pt", 3)
@@ -95,7 +95,7 @@ def work_and_waiting(session: Session) -> None:
     tools = session.tools
     program = tools.build("barriers", WORKLOADS / "barriers.c", *tools.openmp(), *tools.profile)
     for policy in "active", "passive":
-        profile, printed = measure(session, [program, session.size(40_000)],
+        profile, printed = measure(session, [program, session.size(60_000)],
                                    {"OMP_WAIT_POLICY": policy})
         error = abs(share(profile, "self_ns", "[barrier wait]", "compute") - float(printed))
         session.figure(f"OMP_WAIT_POLICY={policy}", error, "pt", 3)
@@ -128,12 +128,10 @@ def runtime_alone(session: Session) -> None:
     tools, lua = session.tools, programs.lua(session)
     only_main = write_if_changed(tools.cache / "main.list", "fun:main\n")
     # The same code runs in each case, so that its alignment makes no difference.
-    words = lua.command(*tools.profile, f"{OPTION}list={only_main}", length=0.5).words
+    words = lua.command(*tools.profile, f"{OPTION}list={only_main}", length=1).words
     unsampled = Command(words, {"CYGNET_TIME": "off"})
-    seconds = session.size(40)
-    session.figure("two copies of the plain build",
-                   paired_ratio(lua.command(length=0.5), lua.command(length=0.5), seconds), "x")
-    session.figure("against the plain build",
-                   paired_ratio(Command(words), lua.command(length=0.5), seconds), "x", 1.02)
-    session.figure("against CYGNET_TIME=off", paired_ratio(Command(words), unsampled, seconds),
+    plain = lua.command(length=1)
+    session.figure("two copies of the plain build", session.paired(plain, plain, 40), "x")
+    session.figure("against the plain build", session.paired(Command(words), plain, 40), "x", 1.02)
+    session.figure("against CYGNET_TIME=off", session.paired(Command(words), unsampled, 40),
                    "x", 1.02)

@@ -96,7 +96,7 @@ void Merger::addAddresses(const Records &File, const TimePlacement &Placement,
     Metrics &Time =
         (*Modules[Record.Module])[{Record.Offset, Sites[Record.Site - 1]}];
     Time += Placement.timeOf(Record.Thread, format::SampleKind::Event,
-                             Record.EventSamples, Record.EventSamples);
+                             Record.EventSamples, Record.EventWeight);
     Time += Placement.timeOf(Record.Thread, format::SampleKind::Tick,
                              Record.TickSamples, Record.TickSamples);
   }

@@ -92,7 +92,8 @@ void TimePlacement::Pool::placeTimeOffCpu() {
       return Ns;
     double BoundNs =
         Weights[Kind] * (1 + 4 / std::sqrt(std::max(Counts[Kind], 1.0)));
-    double PlacedNs = IsCpuPlaced ? std::min(Ns, BoundNs) : Ns;
+    double RoomNs = std::max(BoundNs - OffCpuRates[Kind] * Weights[Kind], 0.0);
+    double PlacedNs = IsCpuPlaced ? std::min(Ns, RoomNs) : Ns;
     OffCpuRates[Kind] += PlacedNs / Weights[Kind];
     ReadyRates[Kind] += IsReady ? PlacedNs / Weights[Kind] : 0;
     return Ns - PlacedNs;
@@ -105,8 +106,9 @@ void TimePlacement::Pool::placeTimeOffCpu() {
   if (!IsCpuPlaced ||
       Times.offCpu().Ns - Times[Metric::ReadyNs] > Times[Metric::CpuNs])
     ReadyNs = PlaceOnLooks(BlockedKind, ReadyNs, /*IsReady=*/true);
-  if (!IsCpuPlaced)
-    BlockedNs = PlaceOnLooks(ReadyKind, BlockedNs, /*IsReady=*/false);
+  // The observer's own timer ends a short sleep that is nearly over, and the
+  // look then finds the thread ready.
+  BlockedNs = PlaceOnLooks(ReadyKind, BlockedNs, /*IsReady=*/false);
 
   // Time that no look saw came in short pieces, between pieces of CPU time.
   double CpuNs = std::max<double>(Times[Metric::CpuNs], 1);
@@ -147,8 +149,8 @@ TimePlacement::TimePlacement(const Records &File) : File(File) {
 }
 
 /// The observer finds a thread ready also when it has just taken that thread's
-/// core itself. Such looks fall as CPU time does, and the kernel's time ready
-/// says how many there were, so they can be taken out of each path's looks.
+/// core itself. Such looks fall as CPU time does, and the kernel's time off the
+/// CPU says how many there were, so they can be taken out of each path's looks.
 void TimePlacement::discountOwnPreemptions() {
   auto PathOf = [](const format::Samples &Samples) {
     return std::tuple(Samples.Thread, Samples.Path, Samples.WhileHeld);
@@ -168,10 +170,13 @@ void TimePlacement::discountOwnPreemptions() {
     if (Samples.SampleKind != ReadyKind)
       continue;
     const Pool &Sampled = poolOf(Samples.Thread);
-    double OwnShare = std::clamp(
-        (Sampled.Weights[ReadyKind] - Sampled.Times[Metric::ReadyNs]) /
-            std::max<double>(Sampled.Times[Metric::CpuNs], 1),
-        0.0, 1.0);
+    double RealNs = std::max<double>(Sampled.Times[Metric::ReadyNs],
+                                     Sampled.Times.offCpu().Ns -
+                                         Sampled.Weights[BlockedKind]);
+    double OwnShare =
+        std::clamp((Sampled.Weights[ReadyKind] - RealNs) /
+                       std::max<double>(Sampled.Times[Metric::CpuNs], 1),
+                   0.0, 1.0);
     Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
     if (!Samples.WhileHeld)
       KeptWeights[PoolOfThread[Samples.Thread - 1]] += Weight;

@@ -7,7 +7,7 @@
 #include "host/base/Settings.h"
 #include "host/output/FileName.h"
 #include "host/output/Writer.h"
-#include "host/sampling/Sources.h"
+#include "host/sampling/SampleTaking.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 #include <fcntl.h>
@@ -45,8 +45,6 @@ static void describeProgram() REQUIRES(FileLock) {
   format::Process &Process = Output.Process;
   Process.RunId = Process.StartUnixNs ^ Process.Pid << 40;
   Process.RankPlusOne = settings().RankPlusOne;
-  if (settings().Time != TimeMode::Off)
-    Process.SamplePeriodNs = TaskClockEvent::PeriodNs;
   Process.TickNs = tickNs();
   Process.SampleEvery = settings().SampleEvery;
   Process.MemoryLimit = settings().MaxMemory;
@@ -69,6 +67,8 @@ static int writeFile(const char *Path, int Flags, bool IsPeriodic)
     updateAllThreads(/*AlwaysReadsNames=*/!IsPeriodic);
     Output.Process.WallNs = monotonicNs() - Output.StartNs;
     Output.Process.CpuNs = recordedProcessCpuNs();
+    if (settings().Time != TimeMode::Off)
+      Output.Process.SamplePeriodNs = meanEventPeriodNs();
     Output.Process.Threads = threadsSeen();
     Output.Process.MemoryUsed = memoryUsed();
     Out.put(Output.Process);

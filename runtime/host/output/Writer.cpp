@@ -140,7 +140,7 @@ void Writer::putThread(Thread &Owner) {
     uint64_t Tid = Owner.Count == 1 ? Owner.Tid.load() : 0;
     Out.put(format::Thread{ThreadNumber, Tid, Owner.Count, Times.WallNs,
                            Times.CpuNs, Times.ReadyNs,
-                           Sampled ? Sampled->EventNs.load() : 0,
+                           Sampled ? Sampled->UnderEvent.ns() : 0,
                            textOf(Owner.Name.data())});
   }
   putSamples(Owner.Paths.Top, Owner.Paths.Top.Samples, /*WhileHeld=*/false);
@@ -158,8 +158,8 @@ void Writer::putThread(Thread &Owner) {
     uint64_t Site = siteNumber(*Entry.Key.Site);
     uint64_t Module = moduleNumber(Entry.Key.Module);
     Out.put(format::Address{ThreadNumber, Site, Module, Entry.Key.Offset,
-                            Entry.EventSamples.load(),
-                            Entry.TickSamples.load()});
+                            Entry.EventSamples.load(), Entry.TickSamples.load(),
+                            Entry.EventWeight.load()});
   });
 }
 

@@ -41,16 +41,21 @@ AddressSamples *AddressTable::findOrAdd(AddressKey Key) {
 void AddressTable::record(const KnownSite &Site, uintptr_t Address,
                           Sample Taken) {
   const KnownModule *Module = findModule(Address);
-  if (AddressSamples *Entry = findOrAdd(
-          {this, &Site, Module, Module ? Address - Module->LoadBias : 0}))
-    (Taken.Kind == SampleKind::Event ? Entry->EventSamples : Entry->TickSamples)
-        .add(Taken.Count);
+  AddressSamples *Entry =
+      findOrAdd({this, &Site, Module, Module ? Address - Module->LoadBias : 0});
+  if (Entry && Taken.Kind == SampleKind::Event) {
+    Entry->EventSamples.add(Taken.Count);
+    Entry->EventWeight.add(Taken.Weight);
+  } else if (Entry) {
+    Entry->TickSamples.add(Taken.Count);
+  }
 }
 
 void AddressTable::add(const AddressTable &Other) {
   Other.forEach([&](const AddressSamples &Entry) {
     if (AddressSamples *Sum = findOrAdd(Entry.Key)) {
       Sum->EventSamples.add(Entry.EventSamples.load());
+      Sum->EventWeight.add(Entry.EventWeight.load());
       Sum->TickSamples.add(Entry.TickSamples.load());
     }
   });
@@ -59,6 +64,7 @@ void AddressTable::add(const AddressTable &Other) {
 void AddressTable::clear() {
   forEach([](AddressSamples &Entry) {
     Entry.EventSamples.store(0);
+    Entry.EventWeight.store(0);
     Entry.TickSamples.store(0);
   });
 }

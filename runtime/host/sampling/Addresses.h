@@ -32,6 +32,7 @@ struct AddressSamples {
   AddressSamples *NextInBucket;
   AddressSamples *NextInTable;
   Shared<uint64_t> EventSamples;
+  Shared<uint64_t> EventWeight;
   Shared<uint64_t> TickSamples;
 };
 

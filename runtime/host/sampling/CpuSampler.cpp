@@ -8,6 +8,7 @@
 #include "host/sampling/SampleSignal.h"
 #include "host/sampling/SampleTaking.h"
 #include "host/tree/Extension.h"
+#include "host/tree/Recording.h"
 
 namespace cygnet::runtime {
 
@@ -62,16 +63,31 @@ static void maintainTimer(long Tid, SampledThread &State) {
   }
 }
 
+/// Opens the event, or replaces it by one with another period.
+static void beginStretch(long Tid, SampledThread &State) {
+  TimeTotals Now{monotonicNs(), State.Look.CpuNs, readyNs(Tid)};
+  Random Jitter(mixBits(Now.WallNs));
+  bool WasOpen = State.Event.isOpen();
+  uint64_t OldPeriodNs = State.Event.periodNs();
+  State.LacksEvent = !State.Event.open(Tid, State.Period.draw(Now, Jitter));
+  if (State.LacksEvent)
+    return;
+  uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
+  uint64_t CutShortNs = advance(State.CpuNsAtLastEvent.exchange(CpuNs), CpuNs);
+  // Otherwise the period that was cut short would be taken for system time.
+  if (WasOpen && IsRecording.load())
+    State.UnderEvent.add(smaller(CutShortNs, OldPeriodNs));
+}
+
 static void maintainEvent(long Tid, SampledThread &State) {
   if (State.BlocksSignal || State.Look.UnsampledNs > MostUnsampledNs)
     State.BlocksSignal = hasPendingSignal(Tid, SampleSignal);
   if (State.BlocksSignal) {
     addCaveat(CaveatCode::SignalBlocked);
     State.Event.close();
-  } else if (!State.Event.isOpen() && !State.LacksEvent &&
-             TaskClockEvent::isAllowed()) {
-    State.LacksEvent = !State.Event.open(Tid);
-    State.CpuNsAtLastEvent.store(readClockNs(cpuClockOf(Tid)));
+  } else if (!State.LacksEvent && TaskClockEvent::isAllowed() &&
+             (!State.Event.isOpen() || State.Period.isOver(State.Look.CpuNs))) {
+    beginStretch(Tid, State);
   }
   if (!State.Event.isOpen() && !TickTimer::isSupported())
     addCaveat(CaveatCode::NoSampleSignal);
@@ -124,6 +140,7 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
 /// Gives the calling thread a signal stack, and no source yet.
 static void prepareForSignals(SampledThread &State) {
   State.LacksEvent = State.BlocksSignal = false;
+  State.Period = {};
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   State.Look = {State.CpuNsAtStart, nullptr, State.SignalsTaken.load(), 0};
   State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
@@ -159,13 +176,13 @@ void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {
   SampledThread *Sum = State ? findOrCreateState(Group) : nullptr;
   if (!Sum)
     return;
-  Sum->EventNs.add(State->EventNs.load());
+  Sum->UnderEvent.add(State->UnderEvent.ns());
   Sum->Addresses.add(State->Addresses);
 }
 
 void SamplingExtension::clearFigures(Thread &Cleared) {
   if (SampledThread *State = stateOf(Cleared)) {
-    State->EventNs.store(0);
+    State->UnderEvent.clear();
     State->Addresses.clear();
   }
 }

@@ -10,7 +10,7 @@
 //   event                              |  E    E                  E    E
 //
 // T and E are samples, and - is a tick that is ignored. The E stand for the
-// thread's EventNs, and the T for the rest of its CPU time.
+// thread's EventTime, and the T for the rest of its CPU time.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_CPUSAMPLER_H

@@ -11,6 +11,7 @@
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 #include <sched.h>
+#include <sys/prctl.h>
 
 namespace cygnet::runtime {
 
@@ -116,6 +117,8 @@ static void sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
 
 static void runObserver() {
   askForShortSlice();
+  // With slack, the kernel would wake the observer together with a sleeper.
+  kernel(SYS_prctl, PR_SET_TIMERSLACK, 1);
   Random Moments(monotonicNs());
   Pace Looks;
   // Each look stands for its interval, and for any time that the one before it

@@ -7,9 +7,8 @@
 //   The threads                        Interval
 //   block in changing places           1 ms at first, then 5 ms
 //   the same, but hardly use the CPU   1/256 of the run so far, up to 40 ms
-//   keep running, or stay blocked      1/8 of the time since the last change,
-//                                      up to 20 ms
-//   the same, but hardly use the CPU   the same, up to 80 ms
+//   keep running, or stay blocked      1/6 of the time since the last change,
+//                                      up to 80 ms; or 1/24 of it, up to 250 ms
 //
 // With thousands of threads, it is also long enough that looking takes about 1%
 // of a core.
@@ -47,7 +46,8 @@ public:
     bool IsBusy = Found.ProgramCpuNs > IntervalNs / 20;
     uint64_t Shortest = larger(
         Millisecond, smaller(AgeNs / 256, (IsBusy ? 5 : 40) * Millisecond));
-    uint64_t Relaxed = smaller(SteadyNs / 8, (IsBusy ? 20 : 80) * Millisecond);
+    uint64_t Relaxed = larger(smaller(SteadyNs / 6, 80 * Millisecond),
+                              smaller(SteadyNs / 24, 250 * Millisecond));
     uint64_t Affordable = smaller(100 * UsualCostNs, Second);
     IntervalNs = larger(larger(Shortest, Relaxed), Affordable);
   }

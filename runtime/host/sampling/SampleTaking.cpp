@@ -7,10 +7,15 @@
 
 namespace cygnet::runtime {
 
+static Shared<uint64_t> AllEventSamples, AllEventWeight;
+
+uint64_t meanEventPeriodNs() {
+  uint64_t Count = AllEventSamples.load();
+  return Count ? AllEventWeight.load() / Count : EventPeriod::ShortestNs;
+}
+
 static void recordCpuSamples(Thread &Sampled, SampledThread &State,
-                             SampleKind Kind, uint32_t Count,
-                             uintptr_t Address) {
-  Sample Taken{Kind, Count, Count};
+                             Sample Taken, uintptr_t Address) {
   Node &Path = recordSample(Sampled, Context::current(), Taken);
   if (Path.Site)
     State.Addresses.record(*Path.Site, Address, Taken);
@@ -18,19 +23,21 @@ static void recordCpuSamples(Thread &Sampled, SampledThread &State,
 
 void takeEventSample(Thread &Sampled, SampledThread &State,
                      const ucontext_t &Interrupted) {
-  constexpr uint64_t PeriodNs = TaskClockEvent::PeriodNs;
+  uint64_t PeriodNs = State.Event.periodNs();
   uint64_t Now = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   uint64_t GapNs = advance(State.CpuNsAtLastEvent.load(), Now);
   // Signals that queued up while they were blocked all arrive in one place.
-  if (GapNs < PeriodNs / 8)
+  if (!PeriodNs || GapNs < PeriodNs / 8)
     return;
   State.CpuNsAtLastEvent.store(Now);
   if (!IsRecording.load())
     return;
   // Each other period in the gap ended in the kernel, and is left to the ticks.
   uint64_t Periods = larger<uint64_t>((GapNs + PeriodNs / 2) / PeriodNs, 1);
-  State.EventNs.add(GapNs / Periods);
-  recordCpuSamples(Sampled, State, SampleKind::Event, 1,
+  State.UnderEvent.add(PeriodNs, GapNs / Periods);
+  AllEventWeight.add(PeriodNs);
+  AllEventSamples.add(1);
+  recordCpuSamples(Sampled, State, {SampleKind::Event, PeriodNs},
                    programCounter(Interrupted));
 }
 
@@ -66,9 +73,9 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   if (!IsRecording.load() || (!WasInKernel && State.Event.isOpen()))
     return;
   // One long system call spans several ticks, and ends in one signal.
-  uint64_t Ticks =
-      WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 1;
-  recordCpuSamples(Sampled, State, SampleKind::Tick, larger<uint64_t>(Ticks, 1),
+  uint32_t Ticks = larger<uint64_t>(
+      WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 0, 1);
+  recordCpuSamples(Sampled, State, {SampleKind::Tick, Ticks, Ticks},
                    programCounter(Interrupted) - FollowsCall);
 }
 

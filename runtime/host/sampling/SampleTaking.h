@@ -18,6 +18,9 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
 /// Makes the next tick sample of the thread \p Tid count from now.
 void restartTickSamples(long Tid, SampledThread &State);
 
+/// The mean CPU time between two event samples, over all threads.
+uint64_t meanEventPeriodNs();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_SAMPLING_SAMPLETAKING_H

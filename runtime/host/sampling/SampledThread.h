@@ -6,6 +6,7 @@
 #define CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H
 
 #include "host/sampling/Addresses.h"
+#include "host/sampling/EventPeriod.h"
 #include "host/sampling/SignalStack.h"
 #include "host/sampling/Sources.h"
 #include "host/tree/Threads.h"
@@ -22,6 +23,26 @@ struct LastLook {
   uint64_t UnsampledNs;
 };
 
+/// The CPU time that a thread's Event samples stand for, by two clocks. The
+/// event's own clock also runs while a hypervisor has the core, and the CPU
+/// clock also runs during a context switch. So the smaller sum is the truer.
+class EventTime {
+public:
+  uint64_t ns() const { return smaller(ByEvent.load(), ByCpuClock.load()); }
+  void add(uint64_t EventNs, uint64_t CpuNs) {
+    ByEvent.add(EventNs);
+    ByCpuClock.add(CpuNs);
+  }
+  void add(uint64_t Ns) { add(Ns, Ns); }
+  void clear() {
+    ByEvent.store(0);
+    ByCpuClock.store(0);
+  }
+
+private:
+  Shared<uint64_t> ByEvent, ByCpuClock;
+};
+
 /// The Lock of the Thread guards the members that are not Shared, except Stack.
 struct SampledThread {
   SignalStack Stack;
@@ -29,6 +50,7 @@ struct SampledThread {
   bool TakesSignals;
   TickTimer Timer;
   TaskClockEvent Event;
+  EventPeriod Period;
   /// The event could not be opened for this thread, and is not tried again.
   bool LacksEvent;
   /// The thread has blocked the signal by a raw system call.
@@ -43,8 +65,7 @@ struct SampledThread {
   Shared<uint64_t> CpuNsAtLastEvent;
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;
-  /// The CPU time that the Event samples stand for.
-  Shared<uint64_t> EventNs;
+  EventTime UnderEvent;
   AddressTable Addresses;
 };
 

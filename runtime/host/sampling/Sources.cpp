@@ -69,12 +69,12 @@ void TickTimer::stop() {
 
 bool TaskClockEvent::isAllowed() { return AreEventsAllowed.load(); }
 
-bool TaskClockEvent::open(long Tid) {
+bool TaskClockEvent::open(long Tid, uint64_t NewPeriodNs) {
   static perf_event_attr Attributes;
   Attributes.type = PERF_TYPE_SOFTWARE;
   Attributes.size = PERF_ATTR_SIZE_VER0;
   Attributes.config = PERF_COUNT_SW_TASK_CLOCK;
-  Attributes.sample_period = PeriodNs;
+  Attributes.sample_period = NewPeriodNs;
   // A signal that is raised in the kernel would cut a system call short.
   Attributes.exclude_kernel = Attributes.exclude_hv = true;
   long File = kernel(SYS_perf_event_open, &Attributes, Tid, /*Cpu=*/-1,
@@ -86,16 +86,19 @@ bool TaskClockEvent::open(long Tid) {
   }
   long Start =
       kernel(SYS_mmap, 0, PageBytes.load(), PROT_READ, MAP_SHARED, File, 0);
-  if (Start > 0) {
-    Page.store(reinterpret_cast<void *>(Start));
-    f_owner_ex Owner{F_OWNER_TID, static_cast<pid_t>(Tid)};
-    if (kernel(SYS_fcntl, File, F_SETOWN_EX, &Owner) != 0 ||
-        kernel(SYS_fcntl, File, F_SETSIG, SampleSignal) != 0 ||
-        kernel(SYS_fcntl, File, F_SETFL, O_ASYNC) != 0)
-      close();
-  }
+  f_owner_ex Owner{F_OWNER_TID, static_cast<pid_t>(Tid)};
+  bool Signals = Start > 0 &&
+                 kernel(SYS_fcntl, File, F_SETOWN_EX, &Owner) == 0 &&
+                 kernel(SYS_fcntl, File, F_SETSIG, SampleSignal) == 0 &&
+                 kernel(SYS_fcntl, File, F_SETFL, O_ASYNC) == 0;
   kernel(SYS_close, File);
-  return isOpen();
+  void *Unused = Start > 0 ? reinterpret_cast<void *>(Start) : nullptr;
+  if (Signals) {
+    PeriodNs.store(NewPeriodNs);
+    Unused = Page.exchange(Unused);
+  }
+  unmapMemory(Unused, PageBytes.load());
+  return Signals;
 }
 
 void TaskClockEvent::close() {

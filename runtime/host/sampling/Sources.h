@@ -40,16 +40,15 @@ private:
 /// of CPU time unless the thread is then in the kernel. It has no bias.
 class TaskClockEvent {
 public:
-  /// This is just off a millisecond, so as not to keep step with a program.
-  static constexpr uint64_t PeriodNs = 1009 * Microsecond;
-
   /// False once the kernel has refused such events altogether.
   static bool isAllowed();
 
   bool isOpen() const { return Page.load(); }
+  uint64_t periodNs() const { return PeriodNs.load(); }
+  /// Opens an event in place of any earlier one, which stays if that fails.
   /// This takes a file descriptor for a moment, and the first one on an idle
   /// machine takes the kernel about 10 ms. So only the observer calls it.
-  bool open(long Tid);
+  bool open(long Tid, uint64_t NewPeriodNs);
   void close();
   /// A forked child has none of its parent's events.
   void forget() { Page.store(nullptr); }
@@ -57,6 +56,7 @@ public:
 private:
   /// This mapping keeps the event alive without a file descriptor.
   Shared<void *> Page;
+  Shared<uint64_t> PeriodNs;
 };
 
 /// Finds out what the kernel offers. Call this once, before any source starts.

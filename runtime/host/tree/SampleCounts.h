@@ -12,8 +12,8 @@ namespace cygnet::runtime {
 
 using format::SampleKind;
 
-/// One or more samples of one kind. A sample that a thread takes of itself
-/// weighs 1; one from outside weighs the nanoseconds that it stands for.
+/// One or more samples of one kind. A tick weighs 1, and any other sample
+/// weighs the nanoseconds that it stands for.
 struct Sample {
   SampleKind Kind;
   uint64_t Weight;

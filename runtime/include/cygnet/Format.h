@@ -161,7 +161,7 @@ struct Process {
   /// From the start until this file was written.
   uint64_t WallNs = 0;
   uint64_t Threads = 0;
-  /// The CPU time between two Event samples; 0 if no time was sampled.
+  /// The mean CPU time between two Event samples; 0 if no time was sampled.
   uint64_t SamplePeriodNs = 0;
   /// CYGNET_SAMPLE_EVERY.
   uint64_t SampleEvery = 1;
@@ -358,9 +358,11 @@ struct Address {
   uint64_t Offset = 0;
   uint64_t EventSamples = 0;
   uint64_t TickSamples = 0;
+  /// The weight of the event samples. Each tick sample weighs 1.
+  uint64_t EventWeight = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
-    Visit(Thread, Site, Module, Offset, EventSamples, TickSamples);
+    Visit(Thread, Site, Module, Offset, EventSamples, TickSamples, EventWeight);
   }
 };
 

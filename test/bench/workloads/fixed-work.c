@@ -1,9 +1,9 @@
 // Programs whose true times are known, as witnesses for the profile's.
 //
-//   fixed-work rounds CPU_MS WORK_US SLEEP_US   A fifth of the work is in
-//   first. fixed-work zeros CPU_MS                     Prints readZeros's
-//   share. fixed-work threads MS                       Prints each thread's
-//   clocks. fixed-work sleep MS THREADS NAP_MS
+// - fixed-work rounds CPU_MS WORK_US SLEEP_US: `first` has a fifth of the work.
+// - fixed-work zeros CPU_MS: prints the share of `readZeros`.
+// - fixed-work threads MS: prints each thread's clocks.
+// - fixed-work sleep MS THREADS NAP_MS: only sleeps.
 
 #include <fcntl.h>
 #include <pthread.h>

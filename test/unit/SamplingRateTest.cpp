@@ -1,0 +1,62 @@
+//===- SamplingRateTest.cpp - The event's period and the observer's pace --===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/EventPeriod.h"
+#include "host/sampling/Pace.h"
+#include <gtest/gtest.h>
+#include <set>
+
+using namespace cygnet::runtime;
+
+/// The periods of a thread that runs for a minute. For each nanosecond of that,
+/// it is also blocked and ready for as many as are given.
+static std::vector<uint64_t> periodsOfRun(uint64_t Blocked, uint64_t Ready) {
+  cygnet::runtime::Random Jitter(1);
+  EventPeriod Period;
+  std::vector<uint64_t> Periods;
+  for (uint64_t CpuNs = 0; CpuNs < 60 * Second; CpuNs += Millisecond)
+    if (Period.isOver(CpuNs))
+      Periods.push_back(Period.draw(
+          {(1 + Blocked + Ready) * CpuNs, CpuNs, Ready * CpuNs}, Jitter));
+  return Periods;
+}
+
+TEST(EventPeriod, FollowsBlockedTimeAndIgnoresReadyTime) {
+  for (auto [Blocked, ExpectedNs] :
+       {std::pair(0, 3e6), {1, 1.5e6}, {2, 1e6}, {50, 1e6}}) {
+    for (uint64_t Ready : {0, 3}) {
+      std::vector<uint64_t> Periods = periodsOfRun(Blocked, Ready);
+      EXPECT_NEAR(Periods[0], 1e6, 0.2e6);
+      for (size_t Index = 1; Index < Periods.size(); ++Index)
+        EXPECT_NEAR(Periods[Index], ExpectedNs, ExpectedNs / 5);
+    }
+  }
+}
+
+TEST(EventPeriod, ChangesOftenEnoughToEscapeALoop) {
+  std::vector<uint64_t> Periods = periodsOfRun(0, 0);
+  EXPECT_GT(std::set(Periods.begin(), Periods.end()).size(), 100U);
+  EXPECT_LT(Periods.size(), 200U);
+}
+
+static int looksInAMinute(const LookResult &Found) {
+  Pace Looks;
+  int Count = 0;
+  for (uint64_t Ns = 0; Ns < 60 * Second; Ns += Looks.intervalNs(), ++Count)
+    Looks.adapt(Found);
+  return Count;
+}
+
+TEST(Pace, SlowsDownWhileItLearnsNothing) {
+  constexpr uint64_t CostNs = 5 * Microsecond;
+  EXPECT_GT(looksInAMinute({/*HasChanged=*/true, Second, CostNs}), 12000);
+  EXPECT_LT(looksInAMinute({/*HasChanged=*/true, 0, CostNs}), 2500);
+  EXPECT_LT(looksInAMinute({/*HasChanged=*/false, Second, CostNs}), 350);
+}
+
+TEST(Pace, KeepsLookingAtManyThreadsCheap) {
+  constexpr uint64_t CostNs = 2 * Millisecond;
+  EXPECT_LT(looksInAMinute({/*HasChanged=*/true, Second, CostNs}) * CostNs,
+            60 * Second / 80);
+}
