@@ -10,6 +10,7 @@ import compiling
 import device
 import openmp
 import programs
+import server
 import timing
 from session import Session
 from toolchain import Toolchain
@@ -26,6 +27,7 @@ BENCHMARKS = {
     "threads": timing.thread_times,
     "sleeping": timing.sleeping,
     "runtime": timing.runtime_alone,
+    "redis": server.redis,
     "recursion": programs.recursion,
     "lua": programs.lua_overhead,
     "json": programs.json_overhead,

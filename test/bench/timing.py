@@ -112,15 +112,20 @@ def thread_times(session: Session) -> None:
 
 
 def sleeping(session: Session) -> None:
-    """CPU time added to a program that sleeps for ten seconds, in percent of a core"""
-    tools = session.tools
-    plain = tools.build("fixed-work", WORKLOADS / "fixed-work.c")
-    for label, threads, nap_ms in [("one sleep", 1, 10_000), ("64 threads", 64, 10_000),
-                                   ("waking ten times a second", 1, 100)]:
-        arguments: list[Word] = ["sleep", 10_000, threads, nap_ms]
-        added = (cpu_seconds(Command(fixed_work(session, *arguments)))
-                 - cpu_seconds(Command([plain, *arguments])))
-        session.figure(label, 100 * added / 10, "%", 0.2)
+    """CPU time added to a program that sleeps, in percent of a core"""
+    plain = session.tools.build("fixed-work", WORKLOADS / "fixed-work.c")
+
+    def added_seconds(seconds: int, threads: int, nap_ms: int = 0) -> float:
+        arguments: list[Word] = ["sleep", 1000 * seconds, threads, nap_ms or 1000 * seconds]
+        return (cpu_seconds(Command(fixed_work(session, *arguments)))
+                - cpu_seconds(Command([plain, *arguments])))
+
+    session.figure("one sleep of 10 s", 100 * added_seconds(10, 1) / 10, "%", 0.2)
+    session.figure("10 s of waking ten times a second", 100 * added_seconds(10, 1, 100) / 10,
+                   "%", 0.2)
+    short, long = added_seconds(10, 64), added_seconds(60, 64)
+    session.figure("64 threads for 10 s, with their starts and ends", 100 * short / 10, "%", 0.2)
+    session.figure("64 threads for 60 s", 100 * long / 60, "%", 0.2)
 
 
 def runtime_alone(session: Session) -> None:

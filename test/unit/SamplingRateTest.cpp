@@ -59,4 +59,5 @@ TEST(Pace, KeepsLookingAtManyThreadsCheap) {
   constexpr uint64_t CostNs = 2 * Millisecond;
   EXPECT_LT(looksInAMinute({/*HasChanged=*/true, Second, CostNs}) * CostNs,
             60 * Second / 80);
+  EXPECT_LT(looksInAMinute({/*HasChanged=*/false, 0, CostNs}), 130);
 }

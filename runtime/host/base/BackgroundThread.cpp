@@ -64,13 +64,27 @@ bool BackgroundThread::start() {
   return Tid.load() > 0;
 }
 
-uint64_t BackgroundThread::allCpuNs() {
-  uint64_t Sum = 0;
+uint64_t BackgroundThread::programCpuNs() {
+  long Caller = kernel(SYS_gettid);
+  uint64_t BackgroundNs = 0;
+  bool IsCallerInBackground = false;
   for (auto *Started = FirstBackgroundThread.load(); Started;
-       Started = Started->Next)
-    if (long Tid = Started->Tid.load(); Tid > 0)
-      Sum += readClockNs(cpuClockOf(Tid));
-  return Sum;
+       Started = Started->Next) {
+    long Tid = Started->Tid.load();
+    IsCallerInBackground |= Tid == Caller;
+    if (Tid > 0 && Tid != Caller)
+      BackgroundNs += readClockNs(cpuClockOf(Tid));
+  }
+  if (!IsCallerInBackground)
+    return advance(BackgroundNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));
+  // The caller's own clock keeps running, so it is read last. The first round
+  // only warms the caches, which keeps the two readings close together.
+  uint64_t ProgramNs = 0;
+  for (int Round = 0; Round < 2; ++Round) {
+    uint64_t OwnNs = BackgroundNs + readClockNs(CLOCK_THREAD_CPUTIME_ID);
+    ProgramNs = advance(OwnNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));
+  }
+  return ProgramNs;
 }
 
 } // namespace cygnet::runtime

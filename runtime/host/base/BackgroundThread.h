@@ -25,8 +25,8 @@ public:
   /// Call this again in a forked child. False if the thread cannot be made.
   bool start();
 
-  /// The CPU time that all background threads of this process have used.
-  static uint64_t allCpuNs();
+  /// The CPU time of this process, less that of all background threads.
+  static uint64_t programCpuNs();
 
 private:
   static int enter(void *Object);

@@ -10,8 +10,8 @@
 //   keep running, or stay blocked      1/6 of the time since the last change,
 //                                      up to 80 ms; or 1/24 of it, up to 250 ms
 //
-// With thousands of threads, it is also long enough that looking takes about 1%
-// of a core.
+// A look at many threads costs more. That last limit then rises to 2 s, and the
+// interval is always long enough that looking takes about 1% of a core at most.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_PACE_H
@@ -46,8 +46,10 @@ public:
     bool IsBusy = Found.ProgramCpuNs > IntervalNs / 20;
     uint64_t Shortest = larger(
         Millisecond, smaller(AgeNs / 256, (IsBusy ? 5 : 40) * Millisecond));
+    uint64_t Longest =
+        larger(250 * Millisecond, smaller(4000 * UsualCostNs, 2 * Second));
     uint64_t Relaxed = larger(smaller(SteadyNs / 6, 80 * Millisecond),
-                              smaller(SteadyNs / 24, 250 * Millisecond));
+                              smaller(SteadyNs / 24, Longest));
     uint64_t Affordable = smaller(100 * UsualCostNs, Second);
     IntervalNs = larger(larger(Shortest, Relaxed), Affordable);
   }

@@ -39,8 +39,7 @@ void updateAllThreads(bool AlwaysReadsNames) {
     ScopedLock Reading(Measured.Lock);
     updateThread(Measured, AlwaysReadsNames);
   });
-  uint64_t OwnNs = BackgroundThread::allCpuNs();
-  uint64_t Reading = advance(OwnNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));
+  uint64_t Reading = BackgroundThread::programCpuNs();
   if (IsRecording.load())
     ProcessCpuNs += advance(LastProcessCpuReading, Reading);
   LastProcessCpuReading = Reading;
