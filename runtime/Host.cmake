@@ -25,6 +25,7 @@ set(host_sources
   host/sampling/Addresses.cpp
   host/sampling/CpuSampler.cpp
   host/sampling/MaskedWait.cpp
+  host/sampling/FunctionMarks.cpp
   host/sampling/Modules.cpp
   host/sampling/Observer.cpp
   host/sampling/SampleSignal.cpp

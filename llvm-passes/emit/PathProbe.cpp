@@ -116,9 +116,26 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
   End->eraseFromParent();
 }
 
+/// Prefix data stays with its function, so an inlined probe leaves no mark.
+static void markFunction(Function &F, uint64_t SiteId) {
+  // The layout of a section that the program names is the program's own.
+  if (F.hasPrefixData() || F.hasSection())
+    return;
+  // The alignment applies to the start of the prefix, so that is padded.
+  SmallVector<uint64_t> Words(
+      alignTo(sizeof(layout::FunctionMark), F.getAlign().valueOrOne()) /
+      sizeof(uint64_t));
+  static_assert(offsetof(layout::FunctionMark, Magic) == 0 &&
+                sizeof(layout::FunctionMark) == 2 * sizeof(uint64_t));
+  Words.end()[-2] = layout::FunctionMagic;
+  Words.back() = SiteId;
+  F.setPrefixData(ConstantDataArray::get(F.getContext(), Words));
+}
+
 void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
                                          ArrayRef<TailCall> TailCalls) {
   emitAtBoundaries(F, Finder, *this);
+  markFunction(F, SiteId);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);
 }

@@ -14,12 +14,9 @@ def plain_and_profiled(session: Session, name: str, *arguments: Word) -> dict[st
 
 def stencil(session: Session) -> None:
     """a stencil of many short parallel regions on two threads, against its plain build"""
-    regions = session.size(50_000)
-    runs = session.compare_same_output(plain_and_profiled(session, "stencil", regions))
-    plain, profile = runs["plain"].seconds, runs["profile"].seconds
-    session.figure("a plain region", plain / regions * 1e6, "us")
-    session.figure("added to a region", (profile - plain) / regions * 1e6, "us")
-    session.figure("profiled", profile / plain, "x", 1.05)
+    commands = plain_and_profiled(session, "stencil", session.size(50_000))
+    session.figure("profiled", session.alternated(commands["profile"], commands["plain"]),
+                   "x", 1.05)
 
 
 def locks(session: Session) -> None:

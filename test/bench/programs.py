@@ -127,10 +127,10 @@ def roots(session: Session) -> None:
         arguments = [session.size(40_000), threads]
         commands = {name: Command([build, *arguments]) for name, build in builds.items()}
         commands["sampled"] = Command(commands["Cygnet"].words, {"CYGNET_SAMPLE_EVERY": "100"})
-        time = {name: runs.seconds for name, runs in session.compare_same_output(commands).items()}
-        session.figure(f"{label}: plain", time["plain"], "s")
-        session.figure(f"{label}: one entry in 100", time["sampled"] / time["plain"], "x", 1.03)
-        session.figure(f"{label}: every entry", time["Cygnet"] / time["plain"], "x")
-        if "LLVM" in time:
+        ratio = session.paired if threads == 1 else session.alternated
+        session.figure(f"{label}: one entry in 100", ratio(commands["sampled"], commands["plain"]),
+                       "x", 1.03)
+        session.figure(f"{label}: every entry", ratio(commands["Cygnet"], commands["plain"]), "x")
+        if "LLVM" in commands:
             session.figure(f"{label}: LLVM 22's contextual profiler",
-                           time["LLVM"] / time["plain 22"], "x")
+                           ratio(commands["LLVM"], commands["plain 22"]), "x")

@@ -1,6 +1,7 @@
 """What each benchmark is handed: the toolchain, the sizes, and the table of figures."""
 
 import json
+import statistics
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -41,6 +42,13 @@ class Session:
         """The ratio of the CPU times of two builds that print the same."""
         require_same_output(interleave({"measured": measured, "plain": plain}, 1))
         return paired_ratio(measured, plain, self.size(seconds))
+
+    def alternated(self, measured: Command, plain: Command) -> float:
+        """The median ratio of wall-clock times, for builds whose threads need a core each."""
+        pairs = [interleave({"measured": measured, "plain": plain}, 1)
+                 for _ in range(2 * self.rounds + 1)]
+        require_same_output(pairs[0])
+        return statistics.median(runs["measured"].seconds / runs["plain"].seconds for runs in pairs)
 
     @contextmanager
     def recorded(self, command: Command, runs: int = 1) -> Iterator[Path]:

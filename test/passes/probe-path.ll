@@ -11,6 +11,7 @@ source_filename = "/src/a.c"
 ; CHECK: @__cygnet_thread_layout1 = external thread_local(initialexec) global [16 x i8]
 
 ; CHECK-LABEL: define void @solve()
+; CHECK-SAME: prefix [2 x i64] [i64 3563584730013713356, i64 {{-?[1-9][0-9]*}}]
 ; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
 ; CHECK-NEXT: [[KEY_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE:]]

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/SampleTaking.h"
+#include "host/sampling/FunctionMarks.h"
 #include "host/tree/Recording.h"
 
 namespace cygnet::runtime {
@@ -14,9 +15,21 @@ uint64_t meanEventPeriodNs() {
   return Count ? AllEventWeight.load() / Count : EventPeriod::ShortestNs;
 }
 
+/// The thread's place, or its callee's if \p Address is in that callee's
+/// prologue or epilogue.
+static Context placeOfSample(uintptr_t Address) {
+  Context Place = Context::current();
+  const Node *Path = Place.node();
+  uint64_t SiteId = Path && Path->Site ? findMarkedSite(Address) : 0;
+  if (!SiteId || SiteId == Path->Site->Site.Id)
+    return Place;
+  Context Callee = Place.frequentCallee(SiteId);
+  return Callee ? Callee : Place;
+}
+
 static void recordCpuSamples(Thread &Sampled, SampledThread &State,
                              Sample Taken, uintptr_t Address) {
-  Node &Path = recordSample(Sampled, Context::current(), Taken);
+  Node &Path = recordSample(Sampled, placeOfSample(Address), Taken);
   if (Path.Site)
     State.Addresses.record(*Path.Site, Address, Taken);
 }

@@ -51,6 +51,15 @@ public:
     return static_cast<Node *>(loadProbeField(Row->RowOwner));
   }
 
+  /// The place that a probe of this site would move to from here without the
+  /// runtime's help, or else no place.
+  Context frequentCallee(uint64_t SiteId) const {
+    const layout::Edge &Call = Row[layout::placeOf(SiteId)];
+    return Context(loadProbeField(Call.Key) == layout::keyOf(SiteId)
+                       ? loadProbeField(Call.Child)
+                       : nullptr);
+  }
+
   /// What a probe expects from the runtime's entry points.
   layout::Edge *forProbe() const { return Row; }
 

@@ -29,6 +29,14 @@ struct Site {
   uint8_t Flags;
 };
 
+/// The bytes just before a probed function's first instruction. They only serve
+/// to place samples more exactly, so a function may lack them.
+struct FunctionMark {
+  uint64_t Magic;
+  uint64_t SiteId;
+};
+inline constexpr uint64_t FunctionMagic = 0x3174'656e'6779'43cc;
+
 /// A call from one node of the tree to another, where a probe finds it at once.
 ///
 /// A node is known to probes by its *row*: RowLength consecutive edges, in

@@ -1,0 +1,94 @@
+//===- FunctionMarks.cpp - The probed function that holds an address ------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/sampling/FunctionMarks.h"
+#include "cygnet/Layout.h"
+#include "host/base/Text.h"
+#include <dlfcn.h>
+
+namespace cygnet::runtime {
+
+// Only glibc 2.35 and later can tell a signal handler where an address lies.
+#if __GLIBC_PREREQ(2, 35)
+
+namespace {
+/// The section .eh_frame_hdr, in the one encoding that linkers write.
+struct UnwindIndex {
+  /// The version is 1. The three fields below are then encoded as
+  /// pcrel|sdata4, udata4 and datarel|sdata4.
+  static constexpr uint8_t UsualEncodings[] = {1, 0x1b, 0x03, 0x3b};
+  /// Both offsets count from the start of the section.
+  struct Entry {
+    int32_t Function, Description;
+  };
+
+  uint8_t Encodings[4];
+  int32_t Descriptions;
+  uint32_t Count;
+
+  bool isUsual() const {
+    for (size_t Index = 0; Index < sizeof(Encodings); ++Index)
+      if (Encodings[Index] != UsualEncodings[Index])
+        return false;
+    return true;
+  }
+  /// The entries are sorted by address.
+  const Entry &entry(size_t Index) const {
+    return reinterpret_cast<const Entry *>(this + 1)[Index];
+  }
+  uintptr_t startOf(size_t Index) const {
+    return reinterpret_cast<uintptr_t>(this) + entry(Index).Function;
+  }
+  /// A description has its own length, its parent, the function's start and the
+  /// function's size, in 32 bits each.
+  uintptr_t endOf(size_t Index) const {
+    const char *Description =
+        reinterpret_cast<const char *>(this) + entry(Index).Description;
+    return startOf(Index) + reinterpret_cast<const uint32_t *>(Description)[3];
+  }
+  /// The number of functions that start at or before \p Address.
+  size_t countUpTo(uintptr_t Address) const {
+    size_t Low = 0;
+    for (size_t High = Count; Low < High;) {
+      size_t Middle = (Low + High) / 2;
+      if (startOf(Middle) <= Address)
+        Low = Middle + 1;
+      else
+        High = Middle;
+    }
+    return Low;
+  }
+};
+} // namespace
+
+uint64_t findMarkedSite(uintptr_t Address) {
+  dl_find_object Loaded;
+  if (_dl_find_object(reinterpret_cast<void *>(Address), &Loaded) != 0)
+    return 0;
+  const auto *Functions = static_cast<UnwindIndex *>(Loaded.dlfo_eh_frame);
+  size_t Count =
+      Functions && Functions->isUsual() ? Functions->countUpTo(Address) : 0;
+  if (!Count || Address >= Functions->endOf(Count - 1))
+    return 0;
+
+  // Only a page that holds part of a function is sure to be mapped.
+  constexpr uintptr_t SmallestPageBytes = 4096;
+  uintptr_t Start = Functions->startOf(Count - 1);
+  uintptr_t MarkAt = Start - sizeof(layout::FunctionMark);
+  auto SharesPageWithMark = [&](uintptr_t Code) {
+    return Code / SmallestPageBytes == MarkAt / SmallestPageBytes;
+  };
+  if (!SharesPageWithMark(Start) &&
+      !(Count > 1 && SharesPageWithMark(Functions->endOf(Count - 2) - 1)))
+    return 0;
+  layout::FunctionMark Mark;
+  copyBytes(&Mark, reinterpret_cast<const void *>(MarkAt), sizeof(Mark));
+  return Mark.Magic == layout::FunctionMagic ? Mark.SiteId : 0;
+}
+
+#else
+uint64_t findMarkedSite(uintptr_t) { return 0; }
+#endif
+
+} // namespace cygnet::runtime
