@@ -76,7 +76,8 @@ def cpu_seconds(command: Command, core: int | None = None) -> float:
     pinning = [] if core is None else ["taskset", "-c", str(core)]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         child = subprocess.Popen([*pinning, *map(str, command.words)], cwd=folder,
-                                 env={**os.environ, **command.env}, stdout=subprocess.DEVNULL)
+                                 env={**os.environ, **command.env},
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
