@@ -4,6 +4,7 @@
 
 #include "host/sampling/EventPeriod.h"
 #include "host/sampling/Pace.h"
+#include "host/sampling/TimeWithoutCore.h"
 #include <gtest/gtest.h>
 #include <set>
 
@@ -60,4 +61,20 @@ TEST(Pace, KeepsLookingAtManyThreadsCheap) {
   EXPECT_LT(looksInAMinute({/*HasChanged=*/true, Second, CostNs}) * CostNs,
             60 * Second / 80);
   EXPECT_LT(looksInAMinute({/*HasChanged=*/false, 0, CostNs}), 130);
+}
+
+TEST(TimeWithoutCore, IsTheTimeOffTheCpuBetweenSamplesWithNoBlock) {
+  cygnet::runtime::Random Choose(2);
+  TimeWithoutCore Gaps;
+  TimeWithoutCore::Reading Now{Second, 0, 0};
+  EXPECT_EQ(Gaps.advanceTo(Now), 0U);
+  for (int Sample = 0; Sample < 1000; ++Sample) {
+    uint64_t CpuNs = Choose.below(3 * Millisecond);
+    uint64_t TakenNs = Choose.below(3) * Millisecond;
+    uint64_t Sleeps = Choose.below(2), SkewNs = Choose.below(Microsecond);
+    Now.WallNs += CpuNs + TakenNs + Sleeps * Millisecond + SkewNs;
+    Now.CpuNs += CpuNs;
+    Now.Blocks += Sleeps;
+    EXPECT_EQ(Gaps.advanceTo(Now), Sleeps || !TakenNs ? 0 : TakenNs + SkewNs);
+  }
 }

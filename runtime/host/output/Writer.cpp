@@ -138,10 +138,10 @@ void Writer::putThread(Thread &Owner) {
     ThreadNumber = Owner.Number;
     const TimeTotals &Times = Owner.Times.recorded();
     uint64_t Tid = Owner.Count == 1 ? Owner.Tid.load() : 0;
-    Out.put(format::Thread{ThreadNumber, Tid, Owner.Count, Times.WallNs,
-                           Times.CpuNs, Times.ReadyNs,
-                           Sampled ? Sampled->UnderEvent.ns() : 0,
-                           textOf(Owner.Name.data())});
+    Out.put(format::Thread{
+        ThreadNumber, Tid, Owner.Count, Times.WallNs, Times.CpuNs,
+        larger(Times.ReadyNs, Sampled ? Sampled->WithoutCore.ns() : 0),
+        Sampled ? Sampled->UnderEvent.ns() : 0, textOf(Owner.Name.data())});
   }
   putSamples(Owner.Paths.Top, Owner.Paths.Top.Samples, /*WhileHeld=*/false);
   Owner.Paths.forEachNode([&](Node &Path) REQUIRES(FiguresLock) {

@@ -115,6 +115,7 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
   if (!State || !Sampled->isRunning())
     return;
   State->SignalsTaken.add(1);
+  noteTimeWithoutCore(*State);
   if (Cause.si_code != SI_TIMER) {
     takeEventSample(*Sampled, *State, Interrupted);
   } else {
@@ -141,6 +142,7 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
 static void prepareForSignals(SampledThread &State) {
   State.LacksEvent = State.BlocksSignal = false;
   State.Period = {};
+  State.WithoutCore.restart();
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   State.Look = {State.CpuNsAtStart, nullptr, State.SignalsTaken.load(), 0};
   State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
@@ -177,12 +179,14 @@ void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {
   if (!Sum)
     return;
   Sum->UnderEvent.add(State->UnderEvent.ns());
+  Sum->WithoutCore.add(State->WithoutCore.ns());
   Sum->Addresses.add(State->Addresses);
 }
 
 void SamplingExtension::clearFigures(Thread &Cleared) {
   if (SampledThread *State = stateOf(Cleared)) {
     State->UnderEvent.clear();
+    State->WithoutCore.clear();
     State->Addresses.clear();
   }
 }

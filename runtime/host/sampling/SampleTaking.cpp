@@ -5,6 +5,7 @@
 #include "host/sampling/SampleTaking.h"
 #include "host/sampling/FunctionMarks.h"
 #include "host/tree/Recording.h"
+#include <sys/resource.h>
 
 namespace cygnet::runtime {
 
@@ -32,6 +33,17 @@ static void recordCpuSamples(Thread &Sampled, SampledThread &State,
   Node &Path = recordSample(Sampled, placeOfSample(Address), Taken);
   if (Path.Site)
     State.Addresses.record(*Path.Site, Address, Taken);
+}
+
+void noteTimeWithoutCore(SampledThread &State) {
+  rusage Usage;
+  if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
+    return;
+  uint64_t Ns = State.WithoutCore.advanceTo(
+      {monotonicNs(), readClockNs(CLOCK_THREAD_CPUTIME_ID),
+       static_cast<uint64_t>(Usage.ru_nvcsw)});
+  if (IsRecording.load())
+    State.WithoutCore.add(Ns);
 }
 
 void takeEventSample(Thread &Sampled, SampledThread &State,

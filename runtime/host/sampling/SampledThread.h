@@ -9,6 +9,7 @@
 #include "host/sampling/EventPeriod.h"
 #include "host/sampling/SignalStack.h"
 #include "host/sampling/Sources.h"
+#include "host/sampling/TimeWithoutCore.h"
 #include "host/tree/Threads.h"
 
 namespace cygnet::runtime {
@@ -66,6 +67,7 @@ struct SampledThread {
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;
   EventTime UnderEvent;
+  TimeWithoutCore WithoutCore;
   AddressTable Addresses;
 };
 
