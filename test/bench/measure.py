@@ -82,7 +82,7 @@ def cpu_seconds(command: Command, core: int | None = None) -> float:
         child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         raise Failed(f"{command.words[0]} exited with {child.returncode}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:

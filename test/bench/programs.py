@@ -1,5 +1,6 @@
 """The profiler on real programs: the Lua interpreter, and nlohmann's JSON library."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -127,7 +128,9 @@ def roots(session: Session) -> None:
         arguments = [session.size(40_000), threads]
         commands = {name: Command([build, *arguments]) for name, build in builds.items()}
         commands["sampled"] = Command(commands["Cygnet"].words, {"CYGNET_SAMPLE_EVERY": "100"})
-        ratio = session.paired if threads == 1 else session.alternated
+        ratio: Callable[[Command, Command], float] = session.alternated
+        if threads == 1:
+            ratio = session.paired
         session.figure(f"{label}: one entry in 100", ratio(commands["sampled"], commands["plain"]),
                        "x", 1.03)
         session.figure(f"{label}: every entry", ratio(commands["Cygnet"], commands["plain"]), "x")

@@ -54,7 +54,8 @@ def share_errors(session: Session, env: Mapping[str, str], cpu_ms: int, at_most:
                  rounds: list[tuple[int, int]]) -> None:
     core = max(os.sched_getaffinity(0))
     pinned: list[Word] = ["taskset", "-c", core]
-    for label, prefix, busy in ("free", [], 0), ("pinned", pinned, 0), ("beside two", pinned, 2):
+    for label, busy in ("free", 0), ("pinned", 0), ("beside two", 2):
+        prefix = [] if label == "free" else pinned
         for work, sleep in rounds:
             words = [*prefix, *fixed_work(session, "rounds", session.size(cpu_ms), work, sleep)]
             with busy_processes(busy, core):

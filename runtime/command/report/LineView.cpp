@@ -33,7 +33,7 @@ void Views::lines() {
     auto MakeCells = [&] {
       std::string Name = shorten(Line.Function);
       if (!Line.Place.empty())
-        Name = Line.Place + "  " + Name;
+        Name.insert(0, Line.Place + "  ");
       if (!Line.InlinedInto.empty())
         Name += ", inlined into " + shorten(Line.InlinedInto);
       return withCells({}, Shown, {Line.Time, Line.Time}, Run.total(), Name);

@@ -48,7 +48,7 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
   if (Weight == Metric::CpuNs)
     if (Error Failure = Run.requireCpuTime("--weight=cpu"))
       return Failure;
-  switch (Format) {
+  switch (Format.getValue()) {
   case ExportFormat::Folded:
     writeFolded(Run, Weight, OS);
     break;

@@ -20,6 +20,9 @@
 #define GUARDED_BY(Lock) CYGNET_ANNOTATE(guarded_by(Lock))
 #define REQUIRES(Lock) CYGNET_ANNOTATE(requires_capability(Lock))
 #define EXCLUDES(Lock) CYGNET_ANNOTATE(locks_excluded(Lock))
+/// For a loop that only calls a visitor. The analysis cannot see that the locks
+/// which the visitor REQUIRES are held by the loop's caller.
+#define PASSES_LOCKS_ON CYGNET_ANNOTATE(no_thread_safety_analysis)
 
 namespace cygnet::runtime {
 

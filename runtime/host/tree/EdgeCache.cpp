@@ -94,7 +94,7 @@ static void addEdge(Edge *Row, Node &Callee) REQUIRES(StructureLock) {
 
 template <typename Visitor>
 static void forEachCachedCallee(const Node &Caller, Visitor Visit) {
-  Caller.Callees.forEach([&](Node &Callee) {
+  Caller.Callees.forEach([&](Node &Callee) PASSES_LOCKS_ON {
     if (hasEdge(Caller, Callee))
       Visit(Callee);
   });

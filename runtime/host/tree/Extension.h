@@ -52,7 +52,8 @@ public:
     Owner.ExtensionStates[Index].store(State);
   }
 
-  template <typename Visitor> static void forEach(Visitor Visit) {
+  template <typename Visitor>
+  static void forEach(Visitor Visit) PASSES_LOCKS_ON {
     for (unsigned I = 0; I < AttachedCount.load(); ++I)
       Visit(*Attached[I]);
   }

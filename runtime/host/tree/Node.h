@@ -155,7 +155,7 @@ struct Tree {
   uint64_t EdgePoolRoom;
 
   /// Calls \p Visit with Top, and then with each node after its parent.
-  template <typename Visitor> void forEachNode(Visitor Visit) {
+  template <typename Visitor> void forEachNode(Visitor Visit) PASSES_LOCKS_ON {
     for (Node *Path = &Top; Path; Path = Path->Next.load())
       Visit(*Path);
   }

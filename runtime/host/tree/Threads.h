@@ -71,7 +71,7 @@ Thread *createThread() EXCLUDES(StructureLock);
 Thread *firstThread();
 
 /// Calls \p Visit with each Thread, in any phase but Lost.
-template <typename Visitor> void forEachThread(Visitor Visit) {
+template <typename Visitor> void forEachThread(Visitor Visit) PASSES_LOCKS_ON {
   for (Thread *Listed = firstThread(); Listed; Listed = Listed->Next.load())
     if (Listed->State.load() != Thread::Phase::Lost)
       Visit(*Listed);
