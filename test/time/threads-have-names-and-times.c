@@ -27,6 +27,7 @@
 // RUN: %{paths} --thread=cron run.cygprof | FileCheck %s --check-prefix=CRON --match-full-lines
 // RUN: %{figures} --thread='conn-*' run.cygprof 'count("serve") == 900' \
 // RUN:   'near(total_cpu("brief"), sum(row["cpu_ns"] for row in threads) / 1e6, 0.3)'
+// RUN: %{figures} --thread='conn-1*' run.cygprof '"grouped_threads" in caveats'
 // RUN: %{figures} --thread=$tid run.cygprof 'len(paths) == 2' "near(cpu('compact'), $used, 0.1)"
 // RUN: cygnet report --threads --thread='pool-*' run.cygprof | grep -c ' pool-[0-9]*$' | grep -x 16
 // RUN: not cygnet report --thread=absent run.cygprof 2>&1 | FileCheck %s --check-prefix=ABSENT

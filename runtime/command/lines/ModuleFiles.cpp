@@ -53,7 +53,7 @@ static std::optional<ModuleFile> openIfSame(const std::string &Path,
                     : toStringRef(object::getBuildID(Object)) == Module.BuildId;
   if (!IsSame)
     return std::nullopt;
-  return ModuleFile{Path, callsRuntime(*Object)};
+  return ModuleFile{Path, callsRuntime(*Object), SymbolNames(*Object)};
 }
 
 Expected<ModuleFile> findModuleFile(const ModuleInfo &Module,
@@ -62,7 +62,7 @@ Expected<ModuleFile> findModuleFile(const ModuleInfo &Module,
   std::vector<std::string> Candidates;
   StringRef Name = sys::path::filename(Module.File);
   for (const std::string &Folder : DebugFolders)
-    for (const char *Suffix : {".debug", ""})
+    for (const char *Suffix : {".debug", ".dbg", ".sym", ""})
       Candidates.push_back((Folder + "/" + Name + Suffix).str());
   Candidates.push_back(Module.File);
   if (Module.BuildId.size() > 1)

@@ -5,6 +5,7 @@
 #ifndef CYGNET_COMMAND_LINES_MODULEFILES_H
 #define CYGNET_COMMAND_LINES_MODULEFILES_H
 
+#include "lines/SymbolNames.h"
 #include "profile/Profile.h"
 
 namespace cygnet {
@@ -13,6 +14,7 @@ struct ModuleFile {
   std::string Path;
   /// Whether it calls Cygnet's runtime.
   bool HasProbes = false;
+  SymbolNames Names;
 };
 
 /// Finds the module itself, or a separate debug file with its build id. The

@@ -131,8 +131,12 @@ void LineFinder::addModule(const ModuleInfo &Module,
     std::optional<DIInliningInfo> Frames =
         File ? symbolize(*File, Offset) : std::nullopt;
     uint32_t Depth = Frames ? Frames->getNumberOfFrames() : 0;
-    std::string Outermost =
-        frameName(Depth ? Frames->getFrame(Depth - 1) : DILineInfo());
+    DILineInfo OutermostFrame =
+        Depth ? Frames->getFrame(Depth - 1) : DILineInfo();
+    if (File && !(ShowsLines && OutermostFrame.StartLine))
+      OutermostFrame.FunctionName =
+          File->Names.correct(OutermostFrame.FunctionName, Offset);
+    std::string Outermost = frameName(OutermostFrame);
     // Without debug information, a symbol can still have the name of a file.
     if (ShowsLines && Depth &&
         (Frames->getFrame(0).Line || Frames->getFrame(0).StartLine)) {
@@ -153,8 +157,8 @@ void LineFinder::addModule(const ModuleInfo &Module,
       }))
     Problems.push_back("'" + printable(Module.File) +
                        "' has no line numbers for its samples. Compile it with "
-                       "-g or, if it was stripped, name the folder of its "
-                       "debug file with --debug-dir.");
+                       "-g or, if it was stripped, name the folder that has " +
+                       printable(Name) + ".debug with --debug-dir.");
 }
 
 SourceLines LineFinder::finish() && {

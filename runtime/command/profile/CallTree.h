@@ -44,10 +44,15 @@ struct RootUse {
   /// These back the root's total, and are on no path: the samples of the
   /// entries that were not collected.
   Metrics UncollectedSamples;
+  /// The collected entries that were not a thread's first, and their samples on
+  /// the CPU. They stand for the entries that were not collected.
+  uint64_t LaterCollected = 0, LaterCpuSamples = 0;
 
   RootUse &operator+=(const RootUse &More) {
     addTo(Entries, More.Entries);
     addTo(Collected, More.Collected);
+    addTo(LaterCollected, More.LaterCollected);
+    addTo(LaterCpuSamples, More.LaterCpuSamples);
     UncollectedSamples += More.UncollectedSamples;
     return *this;
   }

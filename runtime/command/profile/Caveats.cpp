@@ -152,6 +152,43 @@ static std::string describeScaling(const Profile &Run) {
   return Text;
 }
 
+/// Names the roots whose collected entries are too few to stand for the rest.
+static std::string describeThinRoots(const Profile &Run) {
+  if (!Run.hasCpuTime())
+    return "";
+  std::vector<std::string> OnlyFirst, FewlySampled;
+  for (const auto &[Id, Use] : Run.Tree.Roots) {
+    std::string Root = shortLabel(Run.siteOf(Id).Label);
+    if (Use.Collected && !Use.LaterCollected && Use.Entries > Use.Collected)
+      OnlyFirst.push_back(Root);
+    if (Use.LaterCpuSamples < FewSamples &&
+        Use.UncollectedSamples[Metric::CpuSamples] >= FewSamples)
+      FewlySampled.push_back(Root);
+  }
+  std::string Text;
+  if (!OnlyFirst.empty())
+    Text += "Only first entries of " + firstFew(OnlyFirst) +
+            " were collected, so a call that is made once counts for every "
+            "entry. ";
+  if (!FewlySampled.empty())
+    Text +=
+        "The collected entries of " + firstFew(FewlySampled) +
+        " had too few samples to divide its CPU time, so the shares beneath "
+        "it may be off by more than their errors; --lines has all samples. ";
+  return Text.empty() ? ""
+                      : Text + "Lower CYGNET_SAMPLE_EVERY, or run for longer.";
+}
+
+static std::string describeGroupedThreads(const Profile &Run) {
+  if (Run.HiddenGroups.empty())
+    return "";
+  return "More threads may match " + Run.ThreadFilter +
+         ", but have lost their own names in the group " +
+         firstFew(
+             std::vector(Run.HiddenGroups.begin(), Run.HiddenGroups.end())) +
+         ".";
+}
+
 static std::string describeLimitedRecursion(const Profile &Run) {
   if (!Run.HasLimitedRecursion)
     return "";
@@ -186,9 +223,14 @@ static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
       Caveats.push_back({Code, showNs(Ns) + " of CPU time " + Rest.str()});
   };
   Add("contended_timer", Run.Cpu.ByContendedTimerNs,
-      "was sampled by the timer while its threads competed for their cores. "
-      "The timer is biased then, so shares may be off by many points. Use a "
-      "quieter machine, or allow perf_event_open.");
+      std::string(
+          "was sampled by the timer while its threads competed for their "
+          "cores. "
+          "The timer is biased then, so shares may be off by many points. ") +
+          (Run.Cpu.ByEventNs
+               ? "A thread gets the unbiased event only once it has run for 10 "
+                 "ms."
+               : "Use a quieter machine, or allow perf_event_open."));
   Add("sampled_from_outside", Run.Cpu.FromOutsideNs,
       "had no samples from inside its threads. It is placed by looks from "
       "outside, which may be off by many points on a busy core.");
@@ -197,7 +239,7 @@ static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
       "time is.");
   Add("unsampled", Run.Cpu.UnsampledNs,
       "is of threads that had no sample. It is shown as that of their "
-      "outermost functions.");
+      "outermost functions, if they called any that is not a root.");
   uint64_t ProcessesNs = 0;
   for (const ProcessInfo &Process : Run.Processes)
     addTo(ProcessesNs, Process.Header.CpuNs);
@@ -213,6 +255,8 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"missing_ranks", describeMissingRanks(Run)},
       {"folded", describeFolded(Run)},
       {"scaled", describeScaling(Run)},
+      {"few_collected", describeThinRoots(Run)},
+      {"grouped_threads", describeGroupedThreads(Run)},
       {"limited_recursion", describeLimitedRecursion(Run)},
       {"mixed_formats", describeMixedFormats(Run)},
       {"oversubscribed", describeOversubscription(Run)}};

@@ -46,40 +46,38 @@ SiteId Merger::intern(const format::Site &Record) {
   return Known->second;
 }
 
-bool Merger::isShown(const ThreadInfo &Thread) const {
+bool Merger::isShown(const format::Thread &Thread) const {
   StringRef Filter = Options.Thread;
-  bool Matches = Filter.empty() || Thread.Name == Filter ||
+  std::string Name = printable(text(Thread.Name));
+  bool Matches = Filter.empty() || Name == Filter ||
                  (Thread.Tid && utostr(Thread.Tid) == Filter);
   // The kernel keeps only the start of a long name.
   constexpr size_t KernelNameBytes = 15;
-  Matches |=
-      Thread.Name.size() == KernelNameBytes && Filter.starts_with(Thread.Name);
+  Matches |= Name.size() == KernelNameBytes && Filter.starts_with(Name);
   if (!Matches)
-    ThreadGlob.match(Thread.Name, [&](unsigned, bool) { Matches = true; });
+    ThreadGlob.match(Name, [&](unsigned, bool) { Matches = true; });
   return Matches;
 }
 
-/// Gives whether each thread is shown, by its position. Position 0 stands for
-/// the paths of format 1, which belong to no thread.
-std::vector<bool> Merger::addThreads(const Records &File,
-                                     const TimePlacement &Placement) {
-  std::vector<bool> IsShown = {true};
-  for (const format::Thread &Record : File.Threads) {
+void Merger::addThreads(const Records &File, const TimePlacement &Placement,
+                        const std::vector<bool> &IsThreadShown) {
+  for (auto [Index, Record] : enumerate(File.Threads)) {
     ThreadInfo Thread{printable(text(Record.Name)),
                       Record.Tid,
                       Record.Count,
                       Merged.Processes.size() - 1,
                       Record.Tid == File.Process.Header.Pid,
                       timesOf(Record)};
-    IsShown.push_back(isShown(Thread));
-    if (!IsShown.back()) {
+    if (!IsThreadShown[Index + 1]) {
       HiddenThreadNames.insert(Thread.Name);
+      StringRef Stem = StringRef(Thread.Name).split('*').first;
+      if (Stem != Thread.Name && StringRef(Options.Thread).starts_with(Stem))
+        Merged.HiddenGroups.insert(Thread.Name);
     } else if (Thread.Count) {
-      Merged.Cpu += Placement.account(IsShown.size() - 1);
+      Merged.Cpu += Placement.account(Index + 1);
       Merged.Threads.push_back(std::move(Thread));
     }
   }
-  return IsShown;
 }
 
 void Merger::addAddresses(const Records &File, const TimePlacement &Placement,
@@ -118,8 +116,12 @@ void Merger::add(const Records &File) {
   Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
-  TimePlacement Placement(File);
-  std::vector<bool> IsThreadShown = addThreads(File, Placement);
+  // Position 0 stands for the paths of format 1, which belong to no thread.
+  std::vector<bool> IsThreadShown = {true};
+  for (const format::Thread &Record : File.Threads)
+    IsThreadShown.push_back(isShown(Record));
+  TimePlacement Placement(File, IsThreadShown);
+  addThreads(File, Placement, IsThreadShown);
   CallTree Tree = buildProcessTree(File, Placement, Sites, IsThreadShown);
   Merged.Tree.merge(Tree);
   OpenRank.resize(Merged.Sites.size());

@@ -33,9 +33,9 @@ public:
 
 private:
   SiteId intern(const format::Site &Record);
-  bool isShown(const ThreadInfo &Thread) const;
-  std::vector<bool> addThreads(const Records &File,
-                               const TimePlacement &Placement);
+  bool isShown(const format::Thread &Thread) const;
+  void addThreads(const Records &File, const TimePlacement &Placement,
+                  const std::vector<bool> &IsThreadShown);
   void addAddresses(const Records &File, const TimePlacement &Placement,
                     llvm::ArrayRef<SiteId> Sites,
                     const std::vector<bool> &IsThreadShown);

@@ -65,20 +65,25 @@ void ProcessTreeBuilder::placeSamples() {
 }
 
 /// Time that no sample places stays with the thread's outermost function: of
-/// those that it called itself, the one with the most paths beneath it.
+/// those that it called itself, the one with the most paths beneath it. A
+/// forked child or an OpenMP worker may have only paths that another began.
 void ProcessTreeBuilder::placeUnsampledTime() {
   if (File.Threads.empty())
     return;
   std::vector<size_t> PathsBeneath(Self.size());
   std::vector<size_t> Outermost(File.Threads.size() + 1);
+  auto Rank = [&](size_t Position) {
+    return std::pair(Position && record(Position).Calls,
+                     PathsBeneath[Position]);
+  };
   for (size_t Position = Self.size() - 1; Position; --Position) {
     const format::Path &Path = record(Position);
     ++PathsBeneath[Position];
     size_t &Best = Outermost[Path.Thread];
     if (Path.Parent)
       PathsBeneath[Path.Parent] += PathsBeneath[Position];
-    else if (Path.Calls && !(siteRecord(Position).Flags & format::SiteRoot) &&
-             PathsBeneath[Position] > PathsBeneath[Best])
+    else if (!(siteRecord(Position).Flags & format::SiteRoot) &&
+             Rank(Position) > Rank(Best))
       Best = Position;
   }
   for (size_t Thread = 1; Thread < Outermost.size(); ++Thread)

@@ -125,6 +125,9 @@ struct Profile {
   std::vector<ThreadInfo> Threads;
   /// If this is not empty, only the threads that it matches are here.
   std::string ThreadFilter;
+  /// The groups of ended threads that the filter leaves out, though it may
+  /// match the names that some of their members had.
+  std::set<std::string> HiddenGroups;
   std::vector<Site> Sites;
   CallTree Tree;
   /// Whether some rounds of recursion are not on paths of their own.

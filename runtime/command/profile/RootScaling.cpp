@@ -98,7 +98,7 @@ CallTree scaleByRoots(UnscaledTrees Trees) {
       FirstFactors[Root].Counts = {Entries.All, Entries.First};
   }
   for (auto &[Id, Use] : Tree.Roots)
-    Use.Collected = Tree[Id].calls();
+    Use.LaterCollected = Use.Collected = Tree[Id].calls();
   for (PathId Id = Trees.First[Top].FirstChild; Id != Top;
        Id = Trees.First[Id].NextSibling)
     addTo(Tree.Roots[Tree.child(Top, Trees.First[Id].Site)].Collected,
@@ -108,6 +108,7 @@ CallTree scaleByRoots(UnscaledTrees Trees) {
   std::map<PathId, Metrics> RootsOwn;
   for (const auto &[Root, Time] : Trees.Uncollected) {
     PathId Id = Tree.child(Top, Root);
+    Tree.Roots[Id].LaterCpuSamples = Tree[Id].Total[Metric::CpuSamples];
     RootsOwn[Id] = shareOut(Time, Tree[Id].Total, LaterFactors[Root]);
     for (Metric Samples : {Metric::WallSamples, Metric::CpuSamples})
       Tree.Roots[Id].UncollectedSamples[Samples] = Time[Samples];

@@ -45,7 +45,7 @@ Metrics timesOf(const format::Thread &Thread) {
   return Times;
 }
 
-void TimePlacement::Pool::placeCpuTime(double TickNs) {
+void TimePlacement::SampleGroup::placeCpuTime(double TickNs) {
   auto Place = [&](size_t Kind, double Ns) {
     if (Weights[Kind])
       CpuRates[Kind] += Ns / Weights[Kind];
@@ -83,15 +83,25 @@ void TimePlacement::Pool::placeCpuTime(double TickNs) {
   }
 }
 
-void TimePlacement::Pool::placeTimeOffCpu() {
+/// Each part of the time goes first to the looks of its own kind, then to those
+/// of the other kind, and last to the CPU samples. Of 100 ms ready and 500 ms
+/// blocked, with Ready looks that can bear 60 ms and Blocked ones 530 ms:
+///
+///   Ready looks     60 ms ready
+///   Blocked looks   500 ms blocked and, in a thread that mostly sleeps, 30
+///   ready CPU samples     the last 10 ms ready
+void TimePlacement::SampleGroup::placeTimeOffCpu() {
   // Places what it can of Ns on the looks of one kind, and gives the rest. A
   // look weighs the time that it stands for, so the looks also bound that time.
   // What is beyond the bound, such as a hypervisor's share, is not theirs.
   auto PlaceOnLooks = [&](size_t Kind, double Ns, bool IsReady) {
     if (!Weights[Kind])
       return Ns;
+    // The sum of N looks has a relative standard error of 1 / sqrt(N).
+    constexpr double StandardErrors = 4;
     double BoundNs =
-        Weights[Kind] * (1 + 4 / std::sqrt(std::max(Counts[Kind], 1.0)));
+        Weights[Kind] *
+        (1 + StandardErrors / std::sqrt(std::max(Counts[Kind], 1.0)));
     double RoomNs = std::max(BoundNs - OffCpuRates[Kind] * Weights[Kind], 0.0);
     double PlacedNs = IsCpuPlaced ? std::min(Ns, RoomNs) : Ns;
     OffCpuRates[Kind] += PlacedNs / Weights[Kind];
@@ -119,32 +129,38 @@ void TimePlacement::Pool::placeTimeOffCpu() {
   IsOffCpuPlaced = IsCpuPlaced || Weights[ReadyKind] || Weights[BlockedKind];
 }
 
-TimePlacement::TimePlacement(const Records &File) : File(File) {
-  StringMap<size_t> PoolOfPattern;
+TimePlacement::TimePlacement(const Records &File,
+                             const std::vector<bool> &IsThreadShown)
+    : File(File) {
+  // Shown and hidden threads share no samples, so that the paths of a narrowed
+  // view add up to its threads' time.
+  StringMap<size_t> ShownGroups, HiddenGroups;
   for (const format::Thread &Thread : File.Threads) {
-    size_t Index = Pools.size();
+    StringMap<size_t> &GroupOfPattern =
+        IsThreadShown[GroupOfThread.size() + 1] ? ShownGroups : HiddenGroups;
+    size_t Index = Groups.size();
     if (Thread.Tid != File.Process.Header.Pid &&
         Thread.WallNs / std::max<uint64_t>(Thread.Count, 1) < ShortLifeNs)
-      Index =
-          PoolOfPattern.try_emplace(threadNamePattern(text(Thread.Name)), Index)
-              .first->second;
-    Pools.resize(std::max(Pools.size(), Index + 1));
-    PoolOfThread.push_back(Index);
-    Pools[Index].Times += timesOf(Thread);
-    addTo(Pools[Index].EventNs, Thread.EventNs);
+      Index = GroupOfPattern
+                  .try_emplace(threadNamePattern(text(Thread.Name)), Index)
+                  .first->second;
+    Groups.resize(std::max(Groups.size(), Index + 1));
+    GroupOfThread.push_back(Index);
+    Groups[Index].Times += timesOf(Thread);
+    addTo(Groups[Index].EventNs, Thread.EventNs);
   }
   for (const format::Samples &Samples : File.Samples) {
     RecordWeights.push_back(Samples.Weight);
     if (Samples.WhileHeld)
       continue;
-    Pool &Sampled = Pools[PoolOfThread[Samples.Thread - 1]];
+    SampleGroup &Sampled = Groups[GroupOfThread[Samples.Thread - 1]];
     Sampled.Weights[Samples.SampleKind] += Samples.Weight;
     Sampled.Counts[Samples.SampleKind] += Samples.Count;
   }
-  for (Pool &Sampled : Pools)
+  for (SampleGroup &Sampled : Groups)
     Sampled.placeCpuTime(File.Process.Header.TickNs);
   discountOwnPreemptions();
-  for (Pool &Sampled : Pools)
+  for (SampleGroup &Sampled : Groups)
     Sampled.placeTimeOffCpu();
 }
 
@@ -163,13 +179,13 @@ void TimePlacement::discountOwnPreemptions() {
     if (auto Found = CpuNsOfPath.find(PathOf(Samples));
         Found != CpuNsOfPath.end())
       Found->second +=
-          Samples.Weight * poolOf(Samples.Thread).CpuRates[Samples.SampleKind];
+          Samples.Weight * groupOf(Samples.Thread).CpuRates[Samples.SampleKind];
 
-  std::vector<double> KeptWeights(Pools.size());
+  std::vector<double> KeptWeights(Groups.size());
   for (auto [Samples, Weight] : zip_equal(File.Samples, RecordWeights)) {
     if (Samples.SampleKind != ReadyKind)
       continue;
-    const Pool &Sampled = poolOf(Samples.Thread);
+    const SampleGroup &Sampled = groupOf(Samples.Thread);
     double RealNs = std::max<double>(Sampled.Times[Metric::ReadyNs],
                                      Sampled.Times.offCpu().Ns -
                                          Sampled.Weights[BlockedKind]);
@@ -179,9 +195,9 @@ void TimePlacement::discountOwnPreemptions() {
                    0.0, 1.0);
     Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
     if (!Samples.WhileHeld)
-      KeptWeights[PoolOfThread[Samples.Thread - 1]] += Weight;
+      KeptWeights[GroupOfThread[Samples.Thread - 1]] += Weight;
   }
-  for (auto [Sampled, Weight] : zip_equal(Pools, KeptWeights))
+  for (auto [Sampled, Weight] : zip_equal(Groups, KeptWeights))
     Sampled.Weights[ReadyKind] = Weight;
 }
 
@@ -194,7 +210,7 @@ Metrics TimePlacement::timeOfRecord(size_t Index) const {
 
 Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
                               uint64_t Count, double Weight) const {
-  const Pool &Sampled = poolOf(Thread);
+  const SampleGroup &Sampled = groupOf(Thread);
   auto Index = static_cast<size_t>(Kind);
   Metrics Time;
   Time[Metric::CpuNs] = wholeNs(Weight * Sampled.CpuRates[Index]);
@@ -209,7 +225,7 @@ Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
 }
 
 Metrics TimePlacement::unsampledTime(uint64_t Thread) const {
-  const Pool &Sampled = poolOf(Thread);
+  const SampleGroup &Sampled = groupOf(Thread);
   if (Sampled.IsCpuPlaced || !File.Process.Header.SamplePeriodNs)
     return {};
   Metrics Time = timesOf(File.Threads[Thread - 1]);
@@ -221,7 +237,7 @@ Metrics TimePlacement::unsampledTime(uint64_t Thread) const {
 }
 
 CpuAccount TimePlacement::account(uint64_t Thread) const {
-  const Pool &Sampled = poolOf(Thread);
+  const SampleGroup &Sampled = groupOf(Thread);
   if (!Sampled.Times[Metric::CpuNs] || !File.Process.Header.SamplePeriodNs)
     return {};
   double Share =

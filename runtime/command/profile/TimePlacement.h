@@ -30,7 +30,8 @@ Metrics timesOf(const format::Thread &Thread);
 
 class TimePlacement {
 public:
-  explicit TimePlacement(const Records &File);
+  /// \p IsThreadShown goes by a thread's position, from 1.
+  TimePlacement(const Records &File, const std::vector<bool> &IsThreadShown);
 
   /// The time that the file's Samples record at \p Index stands for.
   Metrics timeOfRecord(size_t Index) const;
@@ -44,8 +45,8 @@ public:
 
 private:
   /// A thread that lives for a moment may get no sample, so such threads with
-  /// like names share theirs. Every other thread is a pool by itself.
-  struct Pool {
+  /// like names share theirs. Every other thread is a group by itself.
+  struct SampleGroup {
     Metrics Times;
     uint64_t EventNs = 0;
     std::array<double, format::SampleKindCount> Weights = {}, Counts = {};
@@ -59,8 +60,8 @@ private:
     void placeTimeOffCpu();
   };
 
-  const Pool &poolOf(uint64_t Thread) const {
-    return Pools[PoolOfThread[Thread - 1]];
+  const SampleGroup &groupOf(uint64_t Thread) const {
+    return Groups[GroupOfThread[Thread - 1]];
   }
 
   void discountOwnPreemptions();
@@ -68,8 +69,8 @@ private:
   const Records &File;
   /// The weight of each Samples record, after corrections.
   std::vector<double> RecordWeights;
-  std::vector<Pool> Pools;
-  std::vector<size_t> PoolOfThread;
+  std::vector<SampleGroup> Groups;
+  std::vector<size_t> GroupOfThread;
 };
 
 } // namespace cygnet

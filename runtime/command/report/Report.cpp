@@ -130,6 +130,9 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   if (ShowsCallers)
     Tables.callers();
   OS << '\n';
+  if (ShowsCallers)
+    OS << "A function's calls of itself count for the caller of the outermost "
+          "one.\n";
   for (const std::string &Sentence : methodNotes(Run))
     OS << Sentence << '\n';
   if (IsSummary)

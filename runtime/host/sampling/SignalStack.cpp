@@ -6,13 +6,42 @@
 #include "host/base/System.h"
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace cygnet::runtime {
 
-/// The program's SA_ONSTACK handlers run here too, if it has no signal stack.
-/// Only the pages that are used take up memory.
-static constexpr size_t SignalStackBytes = size_t{256} << 10;
+static constexpr size_t UsualStackBytes = size_t{8} << 20;
+static constexpr size_t SmallStackBytes = size_t{256} << 10;
 static constexpr size_t GuardBytes = size_t{64} << 10;
+
+static bool isLimited(int Resource) {
+  rlimit Limit{};
+  kernel(SYS_prlimit64, 0, Resource, nullptr, &Limit);
+  return Limit.rlim_cur != RLIM_INFINITY;
+}
+
+/// The program's SA_ONSTACK handlers run on this stack too, if it has no signal
+/// stack. So it is as large as a usual thread's, unless addresses are scarce.
+static size_t chooseStackBytes() {
+  return isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA) ? SmallStackBytes
+                                                        : UsualStackBytes;
+}
+
+/// Only the pages that are used take up memory, also under `mlockall` and with
+/// transparent huge pages.
+static char *mapStack(size_t Bytes) {
+  long Guard = kernel(SYS_mmap, 0, GuardBytes + Bytes, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Guard < 0)
+    return nullptr;
+  kernel(SYS_munlock, Guard, GuardBytes + Bytes);
+  kernel(SYS_madvise, Guard, GuardBytes + Bytes, MADV_NOHUGEPAGE);
+  if (kernel(SYS_mprotect, Guard + GuardBytes, Bytes, PROT_READ | PROT_WRITE) ==
+      0)
+    return reinterpret_cast<char *>(Guard + GuardBytes);
+  kernel(SYS_munmap, Guard, GuardBytes + Bytes);
+  return nullptr;
+}
 
 bool SignalStack::isLargeEnough(const stack_t &Installed) {
   constexpr size_t UsualFrameBytes = 4 << 10, HandlerBytes = 8 << 10;
@@ -29,15 +58,19 @@ bool SignalStack::isSameAs(const stack_t &Installed) const {
 
 bool SignalStack::describe(stack_t &Description) {
   if (!Start) {
-    auto *Guard = static_cast<char *>(mapMemory(GuardBytes + SignalStackBytes));
-    if (!Guard)
-      return false;
-    kernel(SYS_mprotect, Guard, GuardBytes, PROT_NONE);
-    Start = Guard + GuardBytes;
+    Bytes = chooseStackBytes();
+    Start = mapStack(Bytes);
   }
+  // Under `mlockall`, the limit on locked memory refuses a large mapping.
+  if (!Start) {
+    Bytes = SmallStackBytes;
+    Start = mapStack(Bytes);
+  }
+  if (!Start)
+    return false;
   Description.ss_sp = Start;
   Description.ss_flags = 0;
-  Description.ss_size = SignalStackBytes;
+  Description.ss_size = Bytes;
   return true;
 }
 

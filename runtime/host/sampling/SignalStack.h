@@ -30,6 +30,7 @@ public:
 
 private:
   char *Start;
+  size_t Bytes;
 };
 
 } // namespace cygnet::runtime

@@ -56,5 +56,7 @@ for seed in range(60):
         assert run["roots"][0]["entries"] == 300 * len(times)
     else:
         parts = [export(f"--thread={name}") for name in {row["name"] for row in run["threads"]}]
-        for key in "calls", "total_ns", "total_cpu_ns":
-            assert sum(part[key] for part in parts) == run[key], key
+        assert sum(part["calls"] for part in parts) == run["calls"]
+        for part in parts:
+            for key, kernels in ("total_ns", "wall_ns"), ("total_cpu_ns", "cpu_ns"):
+                assert abs(part[key] - sum(row[kernels] for row in part["threads"])) < 1000, key

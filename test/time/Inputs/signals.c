@@ -247,6 +247,23 @@ static void blockByRawCall(void) {
 
 static void onlyWork(void) { work(300); }
 
+static void useLargeFrame(int Signal) {
+  volatile char Frame[2 << 20];
+  for (size_t I = sizeof Frame; I; I -= 1024)
+    Frame[I - 1] = 1;
+  Handled = Frame[1023];
+}
+
+// With no signal stack, this handler would run on the thread's own.
+static void largeHandler(void) {
+  sigaction(
+      SIGUSR1,
+      &(struct sigaction){.sa_handler = useLargeFrame, .sa_flags = SA_ONSTACK},
+      NULL);
+  raise(SIGUSR1);
+  REQUIRE(Handled);
+}
+
 int main(int Count, char **Arguments) {
 #define MODE(Function) {#Function, Function}
   static const struct {
@@ -258,7 +275,7 @@ int main(int Count, char **Arguments) {
       MODE(forkAndExec),     MODE(tinyStacks),         MODE(ownSignalStack),
       MODE(tinySignalStack), MODE(ownCpuTimer),        MODE(blockByRawCall),
       MODE(onlyWork),        MODE(changeIdsAndCancel), MODE(waitForOwnSignal),
-      MODE(cancelWait)};
+      MODE(cancelWait),      MODE(largeHandler)};
   sigfillset(&AllSignals);
   for (size_t I = 0; I < sizeof Modes / sizeof *Modes; ++I)
     if (!strcmp(Arguments[1], Modes[I].Name))
