@@ -6,6 +6,7 @@
 #define CYGNET_COMMAND_EXPORT_EXPORT_H
 
 #include "profile/Profile.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cygnet {
@@ -15,6 +16,8 @@ void writeFolded(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
 /// pprof's profile.proto with all weights, of which \p Weight is the default.
 void writePprof(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
+
+llvm::Error writeGzip(llvm::StringRef Content, llvm::raw_ostream &OS);
 
 /// All that is known, in the schema of docs/command.md. \p PackPaths writes
 /// each path as an array of its values, at a third the size, and their keys

@@ -6,12 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "export/Export.h"
+#include "export/Protobuf.h"
 #include "profile/Caveats.h"
 #include "selection/Quote.h"
-#include <protozero/pbf_writer.hpp>
 
 using namespace llvm;
-using protozero::pbf_writer;
 
 namespace cygnet {
 
@@ -36,34 +35,17 @@ enum LocationField { LocationId = 1, LocationMapping = 2, LocationLine = 4 };
 enum LineField { LineFunction = 1, LineNumber = 2 };
 enum FunctionField { FunctionId = 1, FunctionName = 2, FunctionFile = 4 };
 
-class PprofWriter {
+class PprofWriter : public MessageWriter {
 public:
-  explicit PprofWriter(raw_ostream &OS) : OS(OS) { addString(""); }
+  explicit PprofWriter(raw_ostream &OS) : MessageWriter(OS) { addString(""); }
 
-  template <typename Fields> void addMessage(ProfileField Field, Fields Fill) {
-    add([&](pbf_writer &Whole) {
-      pbf_writer Message(Whole, Field);
-      Fill(Message);
-    });
-  }
-  void addNumber(ProfileField Field, uint64_t Value) {
-    add([&](pbf_writer &Whole) { Whole.add_uint64(Field, Value); });
-  }
   /// Returns its index in the string table.
-  uint64_t addString(const std::string &Text) {
-    add([&](pbf_writer &Whole) { Whole.add_string(ProfileString, Text); });
+  uint64_t addString(StringRef Text) {
+    addBytes(ProfileString, Text);
     return Strings++;
   }
 
 private:
-  template <typename Fields> void add(Fields Fill) {
-    std::string Bytes;
-    pbf_writer Whole(Bytes);
-    Fill(Whole);
-    OS << Bytes;
-  }
-
-  raw_ostream &OS;
   uint64_t Strings = 0;
 };
 
@@ -87,9 +69,9 @@ static void addPprofHeader(const Profile &Run, Metric Weight,
                            PprofWriter &Out) {
   for (const SampleType &Type : sampleTypes(Run)) {
     uint64_t NameIndex = Out.addString(Type.Name);
-    Out.addMessage(ProfileSampleType, [&](pbf_writer &Message) {
-      Message.add_uint64(ValueTypeType, NameIndex);
-      Message.add_uint64(ValueTypeUnit, Out.addString(Type.Unit));
+    Out.addMessage(ProfileSampleType, [&](MessageWriter &Message) {
+      Message.addNumber(ValueTypeType, NameIndex);
+      Message.addNumber(ValueTypeUnit, Out.addString(Type.Unit));
     });
     if (Type.Weight == Weight)
       Out.addNumber(ProfileDefaultSampleType, NameIndex);
@@ -100,26 +82,27 @@ static void addPprofHeader(const Profile &Run, Metric Weight,
   Out.addNumber(ProfileDurationNanos, Run.wallNs());
   for (const Caveat &Noted : caveats(Run))
     Out.addNumber(ProfileComment, Out.addString(Noted.Sentence));
-  Out.addMessage(ProfileMapping, [&](pbf_writer &Mapping) {
-    Mapping.add_uint64(MappingId, OnlyMapping);
-    Mapping.add_uint64(MappingFile, Out.addString(First.Program));
-    Mapping.add_bool(MappingHasFunctions, true);
+  Out.addMessage(ProfileMapping, [&](MessageWriter &Mapping) {
+    Mapping.addNumber(MappingId, OnlyMapping);
+    Mapping.addNumber(MappingFile, Out.addString(First.Program));
+    Mapping.addNumber(MappingHasFunctions, true);
   });
 }
 
 /// A site is both a function and a location, with the same id.
 static void addPprofSite(const Site &Named, uint64_t Id, PprofWriter &Out) {
-  Out.addMessage(ProfileFunction, [&](pbf_writer &Function) {
-    Function.add_uint64(FunctionId, Id);
-    Function.add_uint64(FunctionName, Out.addString(Named.Label));
-    Function.add_uint64(FunctionFile, Out.addString(printable(Named.File)));
+  Out.addMessage(ProfileFunction, [&](MessageWriter &Function) {
+    Function.addNumber(FunctionId, Id);
+    Function.addNumber(FunctionName, Out.addString(Named.Label));
+    Function.addNumber(FunctionFile, Out.addString(printable(Named.File)));
   });
-  Out.addMessage(ProfileLocation, [&](pbf_writer &Location) {
-    Location.add_uint64(LocationId, Id);
-    Location.add_uint64(LocationMapping, OnlyMapping);
-    pbf_writer Line(Location, LocationLine);
-    Line.add_uint64(LineFunction, Id);
-    Line.add_uint64(LineNumber, Named.Line);
+  Out.addMessage(ProfileLocation, [&](MessageWriter &Location) {
+    Location.addNumber(LocationId, Id);
+    Location.addNumber(LocationMapping, OnlyMapping);
+    Location.addMessage(LocationLine, [&](MessageWriter &Line) {
+      Line.addNumber(LineFunction, Id);
+      Line.addNumber(LineNumber, Named.Line);
+    });
   });
 }
 
@@ -138,13 +121,12 @@ void writePprof(const Profile &Run, Metric Weight, raw_ostream &OS) {
         Stack.push_back(Node.Site + 1);
         if (!Node.calls() && !Node.Self[Metric::WallNs])
           return;
-        Out.addMessage(ProfileSample, [&](pbf_writer &Sample) {
+        Out.addMessage(ProfileSample, [&](MessageWriter &Sample) {
           SmallVector<uint64_t> Values;
           for (const SampleType &Type : Types)
             Values.push_back(Node.Self[Type.Weight]);
-          Sample.add_packed_uint64(SampleLocations, Stack.rbegin(),
-                                   Stack.rend());
-          Sample.add_packed_uint64(SampleValues, Values.begin(), Values.end());
+          Sample.addNumbers(SampleLocations, reverse(Stack));
+          Sample.addNumbers(SampleValues, Values);
         });
       },
       [&](PathId) { Stack.pop_back(); });

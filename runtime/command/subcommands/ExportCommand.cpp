@@ -4,6 +4,7 @@
 
 #include "export/Export.h"
 #include "subcommands/Subcommand.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -50,6 +51,11 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
       return Failure;
   switch (Format.getValue()) {
   case ExportFormat::Folded:
+    if (Weight != Metric::Calls && Run.CaveatCodes.count(static_cast<uint64_t>(
+                                       format::CaveatCode::TimeOff)))
+      WithColor::warning(errs(), "cygnet")
+          << "CYGNET_TIME=off left this run without time; pass "
+             "--weight=calls\n";
     writeFolded(Run, Weight, OS);
     break;
   case ExportFormat::Json:
@@ -58,13 +64,14 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
   case ExportFormat::Pprof:
     if (OS.is_displayed())
       return createStringError("pprof's format is binary; pass -o FILE");
-#ifdef CYGNET_HAS_PPROF
+    if (StringRef(OutputPath).ends_with(".gz")) {
+      std::string Message;
+      raw_string_ostream Stream(Message);
+      writePprof(Run, Weight, Stream);
+      return writeGzip(Message, OS);
+    }
     writePprof(Run, Weight, OS);
     break;
-#else
-    return createStringError(
-        "this build lacks pprof's format; install protozero and build again");
-#endif
   }
   return Error::success();
 }
