@@ -11,6 +11,7 @@ cygnet_add_library(CygnetSelection
   Record.cpp
   RuleSet.cpp
   ScorepFilter.cpp
+  ScorepNames.cpp
   Selection.cpp
   TextFile.cpp)
 target_include_directories(CygnetSelection PUBLIC ..)

@@ -143,11 +143,18 @@ Error ListParser::parseLine(StringRef Text, unsigned Number) {
 void ListParser::parseVersion(StringRef Version) {
   if (Version.take_while(isDigit) != "1")
     return;
-  if (!SeenContent)
-    Kind = Syntax::Regex;
-  else if (Kind != Syntax::Regex)
-    warn(Line.ltrim(), "'#!special-case-list-v1' has no effect after a rule",
-         "move it to the first line, or start a second list with it");
+  if (Kind == Syntax::Regex)
+    return;
+  if (SeenContent)
+    return warn(Line.ltrim(),
+                "'#!special-case-list-v1' has no effect after a rule",
+                "move it to the first line, or start a second list with it");
+  Kind = Syntax::Regex;
+  if (LineNumber > 1)
+    warn(Line.ltrim(),
+         "Cygnet obeys this '#!special-case-list-v1', but Clang by itself "
+         "ignores it and reads the patterns as globs",
+         "move it to the first line");
 }
 
 Expected<uint8_t> ListParser::matchWords(StringRef Pattern,

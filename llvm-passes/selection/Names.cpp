@@ -14,7 +14,7 @@ namespace cygnet {
 
 static constexpr StringLiteral AnonymousNamespace = "(anonymous namespace)";
 
-static bool isWordCharacter(char C) {
+bool isWordCharacter(char C) {
   return isAlnum(C) || C == '_' || C == '$' || !isASCII(C);
 }
 
@@ -162,9 +162,7 @@ std::string withoutHiddenScopes(StringRef Name) {
   return Plain;
 }
 
-/// LLVM writes `'lambda0'(int)` where c++filt, perf and gdb write
-/// `{lambda(int)#2}`.
-static std::string withGnuLambdas(StringRef Name) {
+std::string withGnuLambdas(StringRef Name) {
   std::string Gnu;
   while (Name.contains("'lambda")) {
     auto [Before, Rest] = Name.split("'lambda");

@@ -37,6 +37,13 @@ std::string withoutTemplateArguments(llvm::StringRef Name);
 /// anonymous namespaces and the standard libraries' inline namespaces.
 std::string withoutHiddenScopes(llvm::StringRef Name);
 
+/// LLVM writes `'lambda0'(int)` where c++filt, perf and gdb write
+/// `{lambda(int)#2}`.
+std::string withGnuLambdas(llvm::StringRef Name);
+
+/// Returns whether \p C can be part of an identifier.
+bool isWordCharacter(char C);
+
 /// Returns \p Name with only the blanks that separate two words.
 std::string withoutSpareBlanks(llvm::StringRef Name);
 

@@ -8,6 +8,7 @@
 #include "selection/Names.h"
 #include "selection/Paths.h"
 #include "selection/Quote.h"
+#include "selection/ScorepNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -42,7 +43,7 @@ Error ScorepFilter::parseWord(StringRef Word, unsigned Line,
     if (Word != FilesBegin && Word != RegionsBegin)
       return Fail("expected " + FilesBegin + " or " + RegionsBegin +
                   ", found " + quote(Word));
-    Parser = {Word == FilesBegin ? Block::Files : Block::Regions, Line, {}};
+    Parser = {Word == FilesBegin ? Block::Files : Block::Regions, {}};
     return Error::success();
   }
   StringRef End = Parser.Open == Block::Files ? FilesEnd : RegionsEnd;
@@ -65,9 +66,13 @@ Error ScorepFilter::parseWord(StringRef Word, unsigned Line,
   } else {
     bool IsName = Parser.Open == Block::Regions && !Parser.Mangled;
     PatternSet &Set = IsName ? Names : Parser.Mangled ? Symbols : Files;
-    if (Error Failure = Set.add(IsName ? withoutSpareBlanks(Word) : Word.str(),
-                                Syntax::Fnmatch, Entries.size()))
+    if (Error Failure = Set.add(Word, Syntax::Fnmatch, Entries.size()))
       return Fail(toString(std::move(Failure)));
+    // Demanglers differ in their blanks, as in `> >` and `>>`.
+    if (std::string Tight = patternWithoutSpareBlanks(Word);
+        IsName && Tight != Word)
+      if (Error Failure = Set.add(Tight, Syntax::Fnmatch, Entries.size()))
+        return Fail(toString(std::move(Failure)));
     Entries.push_back({Word.str(), static_cast<unsigned>(FileNames.size() - 1),
                        Line, *Parser.Excludes});
   }
@@ -77,17 +82,13 @@ Error ScorepFilter::parseWord(StringRef Word, unsigned Line,
 Error ScorepFilter::add(const TextFile &File) {
   FileNames.push_back(File.Name);
   ParserState Parser;
-  Error Failure = File.forEachLine([&](StringRef Line, unsigned Number) {
+  // As in Score-P, the last block needs no end.
+  return File.forEachLine([&](StringRef Line, unsigned Number) {
     for (std::string Word; !(Word = takeWord(Line)).empty();)
-      if (Error WordFailure = parseWord(Word, Number, Parser))
-        return WordFailure;
+      if (Error Failure = parseWord(Word, Number, Parser))
+        return Failure;
     return Error(Error::success());
   });
-  if (Failure || Parser.Open == Block::None)
-    return Failure;
-  return errorAt(File.Name, Parser.OpenedAt,
-                 "this block has no " +
-                     (Parser.Open == Block::Files ? FilesEnd : RegionsEnd));
 }
 
 std::optional<std::string>
@@ -105,14 +106,11 @@ ScorepFilter::findExclusion(const Identity &Function) const {
       Try(Files, Path, LastForFile);
   for (StringRef Symbol : Function.Symbols)
     Try(Symbols, baseSymbol(Symbol), LastForName);
-  if (!Names.empty() && !Function.Symbols.empty()) {
-    StringRef Symbol = Function.Symbols.front();
-    std::string Name = qualifiedName(Symbol);
-    for (const std::string &Text :
-         {Name, Name + parameterList(Symbol), Function.SourceName})
-      if (!Text.empty())
-        Try(Names, withoutSpareBlanks(Text), LastForName);
-  }
+  if (Function.IsFortran && !Function.Symbols.empty())
+    Try(Symbols, gfortranSymbol(Function.Symbols.front()), LastForName);
+  if (!Names.empty() && !Function.Symbols.empty())
+    for (const std::string &Name : scorepNames(Function))
+      Try(Names, Name, LastForName);
   for (const Entry *Last : {LastForFile, LastForName})
     if (Last && Last->Excludes)
       return quote("EXCLUDE " + Last->Pattern) + " at " +

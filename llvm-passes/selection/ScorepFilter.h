@@ -40,7 +40,6 @@ private:
   enum class Block : uint8_t { None, Files, Regions };
   struct ParserState {
     Block Open = Block::None;
-    unsigned OpenedAt = 0;
     std::optional<bool> Excludes;
     bool Mangled = false;
   };

@@ -50,8 +50,16 @@ static unsigned editsBetween(StringRef Written, StringRef Known, bool OpenStart,
   return Best;
 }
 
-static StringRef lastPart(StringRef Text, StringRef Separator) {
-  return Text.contains(Separator) ? Text.rsplit(Separator).second : Text;
+/// Returns the last \p Count scopes or folders of \p Text.
+static StringRef lastParts(StringRef Text, StringRef Separator,
+                           size_t Count = 1) {
+  StringRef Before = Text;
+  for (; Count; --Count) {
+    if (!Before.contains(Separator))
+      return Text;
+    Before = Before.rsplit(Separator).first;
+  }
+  return Text.drop_front(Before.size() + Separator.size());
 }
 
 std::vector<std::string> NearMisses::find(const Rule &Dead) const {
@@ -66,16 +74,25 @@ std::vector<std::string> NearMisses::find(const Rule &Dead) const {
   Written = Written.trim('*');
   if (Written.empty())
     return {};
-  StringRef WrittenLeaf = lastPart(Written, Separator);
+  StringRef WrittenLeaf = lastParts(Written, Separator);
+  size_t WrittenParts = Written.count(Separator) + 1;
 
   constexpr size_t MaxShown = 3;
   unsigned FewestEdits = TooFar;
   std::vector<std::string> Best;
   for (const auto &[Known, FullForms] : IsPath ? Files : Names) {
     unsigned Edits = editsBetween(Written, Known, OpenStart, OpenEnd);
+    // The rule may only lack outer scopes or folders.
+    if (WrittenParts > 1)
+      Edits = std::min(
+          Edits,
+          SaturatingAdd(editsBetween(Written,
+                                     lastParts(Known, Separator, WrittenParts),
+                                     /*OpenStart=*/false, OpenEnd),
+                        1U));
     // A misspelling ranks above the right name in another scope or folder.
     if (Edits == TooFar && !WrittenLeaf.empty()) {
-      Edits = editsBetween(WrittenLeaf, lastPart(Known, Separator),
+      Edits = editsBetween(WrittenLeaf, lastParts(Known, Separator),
                            OpenStart && WrittenLeaf == Written, OpenEnd);
       Edits = SaturatingMultiplyAdd(Edits, 2U, 2U);
     }
