@@ -209,8 +209,8 @@ std::optional<SourceFacts> ASTReader::describe(StringRef Symbol) {
       (!Function->hasBody() && isDeviceCompile(Compiler)) ||
       (Facts.Id.InSystemHeader && OnDevice && !OnDevice->isImplicit() &&
        !Function->hasAttr<CUDAHostAttr>());
-  Facts.HasOutOfLineCopy = Function->getTemplateSpecializationKind() ==
-                           TSK_ExplicitInstantiationDeclaration;
+  Facts.IsInstantiatedElsewhere = Function->getTemplateSpecializationKind() ==
+                                  TSK_ExplicitInstantiationDeclaration;
   return Facts;
 }
 

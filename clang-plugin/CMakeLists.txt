@@ -1,8 +1,5 @@
 find_path(CYGNET_CLANG_HEADERS clang/Frontend/CompilerInstance.h
   PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH REQUIRED)
-if(NOT LLVM_ENABLE_RTTI)
-  message(FATAL_ERROR "Cygnet needs an LLVM built with LLVM_ENABLE_RTTI, as Debian's is.")
-endif()
 
 cygnet_add_plugin(cygnet-clang
   ASTReader.cpp

@@ -55,6 +55,7 @@ llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
   Flags.DeviceApi =
       Language.CUDA ? layout::DeviceApi::Cuda : layout::DeviceApi::OpenMP;
   Flags.HasLatePass = willRunLatePass(CodeGen);
+  Flags.HasEmulatedTLS = CodeGen.EmulatedTLS;
   keepFirstStepsRecord(CodeGen);
   if (Language.OpenMP &&
       (isDeviceCompile(Compiler) ? CountsOnDevice : Opts.Profile))

@@ -8,6 +8,7 @@
 // decides on every function that was emitted.
 //===----------------------------------------------------------------------===//
 
+#include "IgnoredLists.h"
 #include "Instrument.h"
 #include "Pipeline.h"
 #include "clang-plugin/ASTReader.h"
@@ -160,12 +161,15 @@ private:
   bool MustFreeAST = false;
 };
 
+bool HasFrontendRun = false;
+
 class PluginAction final : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &PluginArguments) override {
     Arguments = PluginArguments;
+    HasFrontendRun = true;
     return true;
   }
 
@@ -198,5 +202,9 @@ static const FrontendPluginRegistry::Add<cygnet::PluginAction>
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,
-          cygnet::registerPasses};
+          [](llvm::PassBuilder &Builder) {
+            if (!cygnet::HasFrontendRun)
+              cygnet::warnOfIgnoredLists();
+            cygnet::registerPasses(Builder);
+          }};
 }

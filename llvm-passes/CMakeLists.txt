@@ -41,6 +41,7 @@ cygnet_add_library(CygnetEmit
   emit/InlineSafety.cpp
   emit/Inserter.cpp
   emit/Miss.cpp
+  emit/OutlinedProbes.cpp
   emit/PGOExclusion.cpp
   emit/PathProbe.cpp
   emit/PrivateCopies.cpp
@@ -58,6 +59,7 @@ set_source_files_properties(emit/Bitcode.cpp PROPERTIES
   COMPILE_DEFINITIONS CYGNET_BITCODE_DIR="${bitcode_folder}")
 
 cygnet_add_library(CygnetPasses
+  IgnoredLists.cpp
   Instrument.cpp
   Passes.cpp
   Pipeline.cpp
@@ -76,7 +78,7 @@ function(cygnet_add_plugin name)
   if(LLVM_LINK_LLVM_DYLIB)
     target_link_libraries(${name} PRIVATE LLVM)
   endif()
-  install(TARGETS ${name} LIBRARY DESTINATION lib)
+  install(TARGETS ${name} LIBRARY DESTINATION lib COMPONENT plugins)
 endfunction()
 
 cygnet_add_plugin(cygnet-passes Plugin.cpp)

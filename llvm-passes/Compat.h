@@ -13,4 +13,28 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
+// LLVM 19 added these. For 18, the build includes this header in every source.
+#if LLVM_VERSION_MAJOR < 19
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Casting.h"
+#include "llvm/Support/Error.h"
+#include <algorithm>
+
+namespace llvm {
+
+inline Error createStringError(const Twine &Message) {
+  return createStringError(inconvertibleErrorCode(), Message);
+}
+
+template <typename Type>
+inline constexpr auto IsaPred = [](const auto &Any) { return isa<Type>(Any); };
+
+template <typename Range, typename Compare>
+auto max_element(Range &&Values, Compare IsLess) {
+  return std::max_element(Values.begin(), Values.end(), IsLess);
+}
+
+} // namespace llvm
+#endif
+
 #endif // CYGNET_COMPAT_H

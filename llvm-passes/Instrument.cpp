@@ -7,6 +7,7 @@
 #include "emit/Deferred.h"
 #include "emit/Emit.h"
 #include "emit/Inserter.h"
+#include "emit/OutlinedProbes.h"
 #include "facts/Gather.h"
 #include "facts/Target.h"
 #include "plan/Planner.h"
@@ -80,7 +81,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
       remarkLateRejection(Planned);
   }
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
-  return IsChanged;
+  return expandOutlinedProbes(M) || IsChanged;
 }
 
 } // namespace cygnet

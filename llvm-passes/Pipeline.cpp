@@ -16,13 +16,10 @@ namespace cygnet {
 /// checks the options when it runs, as it does under Flang.
 template <typename PassT>
 static bool parsePass(StringRef Text, ModulePassManager &Passes) {
-  if (!PassBuilder::checkParametrizedPassName(Text, PassT::name()))
+  if (!Text.consume_front(PassT::name()) ||
+      !(Text.empty() || (Text.consume_front("<") && Text.consume_back(">"))))
     return false;
-  auto Split = [](StringRef Joined) -> Expected<std::vector<std::string>> {
-    return splitArguments(Joined);
-  };
-  Passes.addPass(PassT(
-      cantFail(PassBuilder::parsePassParameters(Split, Text, PassT::name()))));
+  Passes.addPass(PassT(splitArguments(Text)));
   return true;
 }
 

@@ -5,12 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Compat.h"
+#include "IgnoredLists.h"
 #include "Pipeline.h"
 #include "llvm/Support/CommandLine.h"
 
 static llvm::cl::list<std::string>
     Arguments("cygnet", llvm::cl::value_desc("option"),
               llvm::cl::desc("An option for Cygnet in a default pipeline"));
+
+// After `-fplugin` with this library, Clang calls nothing else in it.
+__attribute__((constructor)) static void checkArguments() {
+  cygnet::warnOfIgnoredLists();
+}
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

@@ -31,6 +31,8 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
     admitSideEffects(*Declared);
   for (Function *Hook : Planned.RetainedHooks)
     appendToCompilerUsed(M, Hook);
+  if (Planned.AsksForSlots)
+    askRuntimeForSlots(M);
   if (Planned.AnnouncesRoots)
     announceRoots(M);
   if (Planned.TracksControlFlow)

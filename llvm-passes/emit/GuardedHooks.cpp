@@ -4,7 +4,6 @@
 
 #include "emit/GuardedHooks.h"
 #include "cygnet/Embedded.h"
-#include "emit/HookCalls.h"
 #include "emit/IRHelpers.h"
 
 using namespace llvm;
@@ -14,7 +13,7 @@ namespace cygnet {
 namespace {
 class GuardedHookEmitter final : public Emitter {
 public:
-  explicit GuardedHookEmitter(Function &Reported) : Reported(Reported) {}
+  explicit GuardedHookEmitter(ReportedAddress Reported) : Reported(Reported) {}
 
   State enter(IRBuilder<> &Builder) override {
     return {emitCall(Builder, CYGNET_EMBEDDED_NAME(CYGNET_GUARD(enter)),
@@ -27,12 +26,12 @@ public:
   }
 
 private:
-  Function &Reported;
+  ReportedAddress Reported;
 };
 } // namespace
 
 void insertGuardedHooks(Function &F, BoundaryFinder &Finder,
-                        Function &Reported) {
+                        ReportedAddress Reported) {
   GuardedHookEmitter Hooks(Reported);
   emitAtBoundaries(F, Finder, Hooks);
 }

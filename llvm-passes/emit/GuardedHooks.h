@@ -13,13 +13,12 @@
 #ifndef CYGNET_EMIT_GUARDEDHOOKS_H
 #define CYGNET_EMIT_GUARDEDHOOKS_H
 
-#include "emit/placement/Boundaries.h"
+#include "emit/HookCalls.h"
 
 namespace cygnet {
 
-/// The hooks get the address of \p Reported, which is \p F or its stand-in.
 void insertGuardedHooks(llvm::Function &F, BoundaryFinder &Finder,
-                        llvm::Function &Reported);
+                        ReportedAddress Reported);
 
 /// Makes each `setjmp` in \p M close the frames that `longjmp` skipped.
 void closeFramesAtSetjmp(llvm::Module &M);

@@ -12,20 +12,25 @@ using namespace llvm;
 
 namespace cygnet {
 
-Emitter::State emitHookArguments(IRBuilder<> &Builder, Function &Reported) {
+Emitter::State emitHookArguments(IRBuilder<> &Builder,
+                                 ReportedAddress Reported) {
   PointerType *Pointer = Builder.getPtrTy();
   Value *CallSite = ConstantPointerNull::get(Pointer);
-  if (hasReturnAddress(*Reported.getParent()))
+  if (hasReturnAddress(*Reported.Always.getParent()))
     CallSite = Builder.CreateIntrinsic(Pointer, Intrinsic::returnaddress,
                                        {Builder.getInt32(0)});
-  return {Builder.CreatePointerBitCastOrAddrSpaceCast(&Reported, Pointer),
+  Value *Address = &Reported.Always;
+  if (Reported.IfLinked)
+    Address = Builder.CreateSelect(Builder.CreateIsNull(Reported.IfLinked),
+                                   Address, Reported.IfLinked);
+  return {Builder.CreatePointerBitCastOrAddrSpaceCast(Address, Pointer),
           CallSite};
 }
 
 namespace {
 class HookEmitter final : public Emitter {
 public:
-  HookEmitter(Function &Reported, HookBinding Binding)
+  HookEmitter(ReportedAddress Reported, HookBinding Binding)
       : Reported(Reported), Binding(Binding) {}
 
   State enter(IRBuilder<> &Builder) override {
@@ -40,7 +45,7 @@ private:
   bool ignoresArguments(StringRef Hook) const;
   void callHook(IRBuilder<> &Builder, StringRef Hook);
 
-  Function &Reported;
+  ReportedAddress Reported;
   HookBinding Binding;
 };
 } // namespace
@@ -48,7 +53,7 @@ private:
 bool HookEmitter::ignoresArguments(StringRef Hook) const {
   if (Binding != HookBinding::GpuLocal)
     return false;
-  GlobalValue *Known = Reported.getParent()->getNamedValue(Hook);
+  GlobalValue *Known = Reported.Always.getParent()->getNamedValue(Hook);
   return !Known ||
          isEmptyHook(dyn_cast_or_null<Function>(Known->getAliaseeObject()));
 }
@@ -64,7 +69,7 @@ void HookEmitter::callHook(IRBuilder<> &Builder, StringRef Hook) {
     Call->setConvergent();
 }
 
-void insertHooks(Function &F, BoundaryFinder &Finder, Function &Reported,
+void insertHooks(Function &F, BoundaryFinder &Finder, ReportedAddress Reported,
                  HookBinding Binding) {
   HookEmitter Hooks(Reported, Binding);
   emitAtBoundaries(F, Finder, Hooks);

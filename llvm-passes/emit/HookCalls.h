@@ -25,15 +25,22 @@ enum class HookBinding : uint8_t {
   GpuReplaceable,
 };
 
-/// The hooks get the address of \p Reported, which is \p F or its stand-in.
+/// The address that hooks get for a function.
+struct ReportedAddress {
+  /// The function itself, or its stand-in.
+  llvm::Function &Always;
+  /// If set, this weak symbol is reported instead, where a file defines it.
+  llvm::Function *IfLinked = nullptr;
+};
+
 void insertHooks(llvm::Function &F, BoundaryFinder &Finder,
-                 llvm::Function &Reported, HookBinding Binding);
+                 ReportedAddress Reported, HookBinding Binding);
 
 void insertBareHook(llvm::Function &F);
 
 /// Emits a hook's two arguments: the function and its call site.
 Emitter::State emitHookArguments(llvm::IRBuilder<> &Builder,
-                                 llvm::Function &Reported);
+                                 ReportedAddress Reported);
 
 } // namespace cygnet
 

@@ -6,6 +6,7 @@
 #include "cygnet/Layout.h"
 #include "emit/Attributes.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -21,6 +22,10 @@ void moveTo(IRBuilder<> &Builder, Instruction *Next) {
         DILocation::get(Scope->getContext(), 0, 0, Scope));
 }
 
+MDNode *unlikelyWeights(LLVMContext &Context) {
+  return MDBuilder(Context).createBranchWeights(1, (1U << 20) - 1);
+}
+
 AllocaInst *createLocal(Function &F, Type *Content) {
   BasicBlock &Entry = F.getEntryBlock();
   return IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Content);
@@ -32,8 +37,8 @@ Value *emitFieldAddress(IRBuilder<> &Builder, Value *Object, size_t Offset) {
                 : Object;
 }
 
-Value *emitUncheckedLoad(IRBuilder<> &Builder, Type *Content, Value *Address,
-                         bool IsVolatile) {
+LoadInst *emitUncheckedLoad(IRBuilder<> &Builder, Type *Content, Value *Address,
+                            bool IsVolatile) {
   LoadInst *Load = Builder.CreateLoad(Content, Address, IsVolatile);
   Load->setNoSanitizeMetadata();
   return Load;
@@ -52,9 +57,12 @@ CallInst *emitCall(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
   return Call;
 }
 
-Function &createHelper(Module &M, const Twine &Symbol, bool IsShared) {
+Function &createHelper(Module &M, const Twine &Symbol, bool IsShared,
+                       FunctionType *Form) {
   Function *Helper = Function::createWithDefaultAttr(
-      FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
+      Form ? Form
+           : FunctionType::get(Type::getVoidTy(M.getContext()),
+                               /*isVarArg=*/false),
       IsShared ? GlobalValue::LinkOnceODRLinkage : GlobalValue::InternalLinkage,
       M.getDataLayout().getProgramAddressSpace(), Symbol, &M);
   if (IsShared) {

@@ -13,6 +13,9 @@ namespace cygnet {
 /// Moves \p Builder before \p Next, with a location that the verifier accepts.
 void moveTo(llvm::IRBuilder<> &Builder, llvm::Instruction *Next);
 
+/// Returns the weights of a branch whose first successor is hardly ever taken.
+llvm::MDNode *unlikelyWeights(llvm::LLVMContext &Context);
+
 /// Adds a local variable to \p F.
 llvm::AllocaInst *createLocal(llvm::Function &F, llvm::Type *Content);
 
@@ -21,18 +24,20 @@ llvm::Value *emitFieldAddress(llvm::IRBuilder<> &Builder, llvm::Value *Object,
                               size_t Offset);
 
 /// Emits a load that sanitizers leave alone.
-llvm::Value *emitUncheckedLoad(llvm::IRBuilder<> &Builder, llvm::Type *Content,
-                               llvm::Value *Address, bool IsVolatile = false);
+llvm::LoadInst *emitUncheckedLoad(llvm::IRBuilder<> &Builder,
+                                  llvm::Type *Content, llvm::Value *Address,
+                                  bool IsVolatile = false);
 
 /// Declares \p Symbol as it is called, and calls it. It must not unwind.
 llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
                          llvm::Type *Result,
                          llvm::ArrayRef<llvm::Value *> Arguments = {});
 
-/// Adds a `void()` function whose body is an empty block. If \p IsShared, the
-/// linker keeps one copy for each library; otherwise it is private to \p M.
+/// Adds a function whose body is an empty block, and whose type is \p Form or
+/// else `void()`. If \p IsShared, the linker keeps one copy for each library;
+/// otherwise it is private to \p M.
 llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
-                             bool IsShared);
+                             bool IsShared, llvm::FunctionType *Form = nullptr);
 
 /// Adds a constructor that calls \p Symbol.
 void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,

@@ -23,6 +23,18 @@ Function &createStandIn(Function &F) {
   return StandIn;
 }
 
+Function &referWeaklyToLinkedCopy(Function &F) {
+  assert(F.hasAvailableExternallyLinkage() && !F.hasAddressTaken() &&
+         "only calls may use the private copy");
+  Function *Linked =
+      Function::Create(F.getFunctionType(), GlobalValue::ExternalWeakLinkage,
+                       F.getAddressSpace(), "", F.getParent());
+  Linked->takeName(&F);
+  F.setName(Linked->getName() + ".local");
+  F.setLinkage(GlobalValue::InternalLinkage);
+  return *Linked;
+}
+
 /// Recognises the calls of hooks, `__cyg_*`, and of the runtime, `__cygnet_*`.
 static bool isProbeCall(const CallInst &Call) {
   // The asm that calls the slow path has its callee as an argument.

@@ -17,6 +17,10 @@ namespace cygnet {
 /// its address in place of that of \p F.
 llvm::Function &createStandIn(llvm::Function &F);
 
+/// Makes \p F, whose real definition is in another file, private to this one.
+/// Returns a weak declaration of the real one, which is null if it is missing.
+llvm::Function &referWeaklyToLinkedCopy(llvm::Function &F);
+
 /// Raises the inliner's threshold for \p F by more than its probe costs.
 void raiseInlineThreshold(llvm::Function &F, unsigned ProbeInstructions);
 

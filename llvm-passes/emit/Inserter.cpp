@@ -35,7 +35,7 @@ public:
   void linkRuntimes();
 
 private:
-  void emitProbe(const Plan &Planned, Function &Reported);
+  void emitProbe(const Plan &Planned, ReportedAddress Reported);
 
   Module &M;
   BoundaryFinder Finder;
@@ -46,8 +46,7 @@ private:
 };
 } // namespace
 
-/// Hooks are given the address of \p Reported.
-void Inserter::emitProbe(const Plan &Planned, Function &Reported) {
+void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
   Function &F = *Planned.F;
   switch (Planned.Code.Kind) {
   case ProbeKind::None:
@@ -74,16 +73,16 @@ void Inserter::emitProbe(const Plan &Planned, Function &Reported) {
     StubLinkage = GlobalValue::WeakAnyLinkage;
     break;
   case ProbeKind::Path:
-    insertPathProbe(F, Finder, Planned.Code.Site);
+    insertPathProbe(F, Finder, Planned);
     break;
   case ProbeKind::PathUnderRoots:
     if (Planned.ForwardsToCopy)
-      insertPathProbe(forwardToCopy(F), Finder, Planned.Code.Site);
+      insertPathProbe(forwardToCopy(F), Finder, Planned);
     else
-      insertProbeUnderRoots(F, Finder, Planned.Code.Site);
+      insertProbeUnderRoots(F, Finder, Planned);
     break;
   case ProbeKind::Root:
-    insertRootProbe(F, Finder, Planned.Code.Site);
+    insertRootProbe(F, Finder, Planned);
     break;
   case ProbeKind::DeviceCounter:
     Counters.insertCounter(Planned);
@@ -104,7 +103,10 @@ void Inserter::insert(const Plan &Planned) {
   if (Planned.Code.Kind != ProbeKind::StubHooks)
     admitSideEffects(F);
   unsigned SizeBefore = Planned.MustStayInlinable ? F.getInstructionCount() : 0;
-  emitProbe(Planned, Planned.UsesStandIn ? createStandIn(F) : F);
+  ReportedAddress Reported{Planned.UsesStandIn ? createStandIn(F) : F};
+  if (Planned.PrefersLinkedCopy)
+    Reported.IfLinked = &referWeaklyToLinkedCopy(F);
+  emitProbe(Planned, Reported);
   if (Planned.MustStayInlinable)
     raiseInlineThreshold(F, F.getInstructionCount() - SizeBefore);
 }

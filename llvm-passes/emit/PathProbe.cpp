@@ -6,9 +6,10 @@
 #include "cygnet/Layout.h"
 #include "emit/IRHelpers.h"
 #include "emit/Miss.h"
+#include "emit/OutlinedProbes.h"
 #include "emit/ThreadSlots.h"
 #include "plan/SiteName.h"
-#include "llvm/IR/MDBuilder.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -17,23 +18,31 @@ namespace cygnet {
 
 using layout::Edge;
 
-PathEmitter::PathEmitter(Module &M, StringRef EncodedSite)
-    : Site(emitSite(M, EncodedSite)), SiteId(siteId(EncodedSite)) {}
+PathEmitter::PathEmitter(Module &M, const Plan &Planned)
+    : Site(emitSite(M, Planned.Code.Site)), SiteId(siteId(Planned.Code.Site)),
+      IsOutlined(Planned.IsOutlined) {}
 
 Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
-  EntryRows = descend(Builder, loadCurrentRow(Builder));
+  auto Enter = [&](IRBuilder<> &Place) {
+    return descend(Place, loadCurrentRow(Place));
+  };
+  EntryRows = IsOutlined ? emitOutlinedEntry(Builder, Enter) : Enter(Builder);
   assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
   return EntryRows;
 }
 
+void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
+  (IsOutlined ? emitOutlinedStore : storeCurrentRow)(Builder, Row);
+}
+
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
-  storeCurrentRow(Builder, Rows[ParentRow]);
+  returnTo(Builder, Rows[ParentRow]);
 }
 
 void PathEmitter::land(IRBuilder<> &Builder, const State &Rows) {
   // The exception may have passed through frames that have no landing pad, as
   // in C, and so did not restore the row.
-  storeCurrentRow(Builder, Rows[ChildRow]);
+  returnTo(Builder, Rows[ChildRow]);
 }
 
 Emitter::State PathEmitter::emitEither(IRBuilder<> &Builder, Value *Condition,
@@ -42,9 +51,8 @@ Emitter::State PathEmitter::emitEither(IRBuilder<> &Builder, Value *Condition,
   DebugLoc Location = Builder.getCurrentDebugLocation();
   Instruction *Next = &*Builder.GetInsertPoint();
   Instruction *UnlikelyEnd = nullptr, *LikelyEnd = nullptr;
-  SplitBlockAndInsertIfThenElse(
-      Condition, Next, &UnlikelyEnd, &LikelyEnd,
-      MDBuilder(Builder.getContext()).createUnlikelyBranchWeights());
+  SplitBlockAndInsertIfThenElse(Condition, Next, &UnlikelyEnd, &LikelyEnd,
+                                unlikelyWeights(Builder.getContext()));
   auto EmitBefore = [&](Instruction *End, function_ref<State()> Branch) {
     Builder.SetInsertPoint(End);
     Builder.SetCurrentDebugLocation(Location);
@@ -81,8 +89,12 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
     return State{Parent, emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                            EdgeField(offsetof(Edge, Child)))};
   };
-  Value *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
-                                 EdgeField(offsetof(Edge, Key)));
+  LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
+                                    EdgeField(offsetof(Edge, Key)));
+  // A fiber that has moved reads the rows of its earlier thread, which writes
+  // an edge's key last. Only x86 keeps loads in order by itself.
+  if (!Triple(Site->getParent()->getTargetTriple()).isX86())
+    Key->setAtomic(AtomicOrdering::Acquire);
   Value *IsMiss =
       Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(SiteId)));
   State Rows = emitEither(Builder, IsMiss, EmitMiss, EmitHit);
@@ -140,9 +152,8 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
     keepTailCall(Call);
 }
 
-void insertPathProbe(Function &F, BoundaryFinder &Finder,
-                     StringRef EncodedSite) {
-  PathEmitter(*F.getParent(), EncodedSite)
+void insertPathProbe(Function &F, BoundaryFinder &Finder, const Plan &Planned) {
+  PathEmitter(*F.getParent(), Planned)
       .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
 }
 

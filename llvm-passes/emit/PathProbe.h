@@ -30,6 +30,7 @@
 
 #include "emit/Emitter.h"
 #include "emit/placement/TailCalls.h"
+#include "plan/Plan.h"
 
 namespace cygnet {
 
@@ -38,7 +39,7 @@ public:
   /// The positions of the two rows in a State.
   enum Row : uint8_t { ParentRow, ChildRow };
 
-  PathEmitter(llvm::Module &M, llvm::StringRef EncodedSite);
+  PathEmitter(llvm::Module &M, const Plan &Planned);
 
   State enter(llvm::IRBuilder<> &Builder) final;
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
@@ -67,15 +68,17 @@ protected:
   llvm::GlobalVariable *Site;
 
 private:
+  void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
+  bool IsOutlined;
   /// The rows of the entry that was emitted last.
   State EntryRows;
 };
 
 void insertPathProbe(llvm::Function &F, BoundaryFinder &Finder,
-                     llvm::StringRef EncodedSite);
+                     const Plan &Planned);
 
 } // namespace cygnet
 

@@ -7,7 +7,6 @@
 #include "emit/IRHelpers.h"
 #include "emit/PathProbe.h"
 #include "emit/ThreadSlots.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -56,15 +55,14 @@ protected:
 };
 } // namespace
 
-void insertRootProbe(Function &F, BoundaryFinder &Finder,
-                     StringRef EncodedSite) {
-  RootEmitter(*F.getParent(), EncodedSite)
+void insertRootProbe(Function &F, BoundaryFinder &Finder, const Plan &Planned) {
+  RootEmitter(*F.getParent(), Planned)
       .insertKeepingTailCalls(F, Finder, prepareMustTailCalls(F));
 }
 
 void insertProbeUnderRoots(Function &F, BoundaryFinder &Finder,
-                           StringRef EncodedSite) {
-  UnderRootsEmitter(*F.getParent(), EncodedSite)
+                           const Plan &Planned) {
+  UnderRootsEmitter(*F.getParent(), Planned)
       .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
 }
 
@@ -83,8 +81,7 @@ Function &forwardToCopy(Function &F) {
   Instruction *End = SplitBlockAndInsertIfThen(
       emitIsCollecting(Builder, loadCurrentRow(Builder)),
       Builder.GetInsertPoint(),
-      /*Unreachable=*/true,
-      MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+      /*Unreachable=*/true, unlikelyWeights(F.getContext()));
   moveTo(Builder, End);
   CallInst *Jump = Builder.CreateCall(
       Copy, SmallVector<Value *>(make_pointer_range(F.args())));

@@ -18,15 +18,16 @@
 #define CYGNET_EMIT_ROOTS_H
 
 #include "emit/placement/Boundaries.h"
+#include "plan/Plan.h"
 
 namespace cygnet {
 
 void insertRootProbe(llvm::Function &F, BoundaryFinder &Finder,
-                     llvm::StringRef EncodedSite);
+                     const Plan &Planned);
 
 /// Inserts a path probe that only runs while the thread collects.
 void insertProbeUnderRoots(llvm::Function &F, BoundaryFinder &Finder,
-                           llvm::StringRef EncodedSite);
+                           const Plan &Planned);
 
 /// Makes \p F jump to a copy of itself while the thread collects, and returns
 /// the copy. Outside the roots, \p F keeps its registers and its tail calls.

@@ -6,6 +6,7 @@
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
 #include "emit/placement/Boundaries.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -13,15 +14,47 @@ namespace cygnet {
 
 using layout::ThreadSlots;
 
-static Value *emitSlotAddress(IRBuilder<> &Builder, size_t Offset) {
+static constexpr StringRef AsksForSlotsFlag = "cygnet-asks-for-slots";
+
+void askRuntimeForSlots(Module &M) {
+  if (!M.getModuleFlag(AsksForSlotsFlag))
+    M.addModuleFlag(Module::Max, AsksForSlotsFlag, 1);
+}
+
+/// LLVM assumes that a function stays on one thread, and on AArch64 keeps the
+/// thread pointer in a register across calls. A fiber may come back from a call
+/// on another thread, so this reads the thread pointer anew.
+static Value *emitOnCurrentThread(IRBuilder<> &Builder, Value *ThreadLocal) {
+  LLVMContext &Context = Builder.getContext();
+  Value *Assumed = Builder.CreateIntrinsic(Builder.getPtrTy(),
+                                           Intrinsic::thread_pointer, {});
+  Value *Offset =
+      Builder.CreatePtrDiff(Builder.getInt8Ty(), ThreadLocal, Assumed);
+  Value *Register = MetadataAsValue::get(
+      Context, MDNode::get(Context, MDString::get(Context, "tpidr_el0")));
+  Value *Actual = Builder.CreateIntrinsic(
+      Builder.getInt64Ty(), Intrinsic::read_volatile_register, {Register});
+  return Builder.CreateIntToPtr(Builder.CreateAdd(Actual, Offset),
+                                Builder.getPtrTy());
+}
+
+static Value *emitSlots(IRBuilder<> &Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
+  if (M.getModuleFlag(AsksForSlotsFlag))
+    return emitCall(Builder, CYGNET_ENTRY_NAME(find_slots), Builder.getPtrTy());
   auto *Slots = cast<GlobalVariable>(M.getOrInsertGlobal(
       CYGNET_ENTRY_NAME(thread),
       ArrayType::get(Builder.getInt8Ty(), sizeof(ThreadSlots))));
   Slots->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   Slots->setAlignment(Align(alignof(ThreadSlots)));
-  return emitFieldAddress(Builder, Builder.CreateThreadLocalAddress(Slots),
-                          Offset);
+  Value *Address = Builder.CreateThreadLocalAddress(Slots);
+  return Triple(M.getTargetTriple()).isAArch64()
+             ? emitOnCurrentThread(Builder, Address)
+             : Address;
+}
+
+static Value *emitSlotAddress(IRBuilder<> &Builder, size_t Offset) {
+  return emitFieldAddress(Builder, emitSlots(Builder), Offset);
 }
 
 static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer) {

@@ -12,6 +12,10 @@
 
 namespace cygnet {
 
+/// Makes all probes of \p M, also those inserted in a later step, find the
+/// slots by a call.
+void askRuntimeForSlots(llvm::Module &M);
+
 /// Loads the row of the thread's current call path.
 llvm::Value *loadCurrentRow(llvm::IRBuilder<> &Builder);
 void storeCurrentRow(llvm::IRBuilder<> &Builder, llvm::Value *Row);

@@ -22,8 +22,9 @@ struct SourceFacts {
   /// The compiler declared this member. Only a rule that names it selects it.
   bool IsImplicit = false;
   bool IsDeviceLibrary = false;
-  /// The language guarantees a definition outside this file.
-  bool HasOutOfLineCopy = false;
+  /// The function is a member of an `extern template`, so another file most
+  /// likely defines it.
+  bool IsInstantiatedElsewhere = false;
 };
 
 /// Says where a generated function came from. OpenMP regions and thunks have no

@@ -55,6 +55,9 @@ static Advice turnOnFilter(Options &Opts, StringRef) {
   return std::nullopt;
 }
 
+/// A fingerprint is only there for compiler caches to see.
+static Advice ignoreValue(Options &, StringRef) { return std::nullopt; }
+
 static Advice setMinSize(Options &Opts, StringRef Value) {
   if (Value.getAsInteger(10, Opts.MinSize))
     return "a number of instructions";
@@ -101,6 +104,7 @@ static constexpr OptionSpec OptionTable[] = {
     {"guard", OptionForm::Switch, turnOn<&Options::Guard>},
     {"profile", OptionForm::Switch, turnOn<&Options::Profile>},
     {"after-inlining", OptionForm::Switch, turnOn<&Options::AfterInlining>},
+    {"fingerprint", OptionForm::Value, ignoreValue},
 };
 
 static Error unknownOption(StringRef Name) {

@@ -72,6 +72,7 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
   Result.IsGpu = Target.IsGpu;
   Result.WantsEarlyHooks = Flags.Hooks == HookFlag::BeforeInlining;
   Result.HasLatePass = Flags.HasLatePass;
+  Result.HasEmulatedTLS = Flags.HasEmulatedTLS;
   Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
   if (Flags.Opts.deviceMode() == DeviceMode::Count)
     Result.CountedDevice = Flags.DeviceApi;

@@ -37,6 +37,8 @@ struct CompileFlags {
   /// `cygnet-insert-late` will run. It does not in a split compile without
   /// `-fpass-plugin`.
   bool HasLatePass = true;
+  /// `-femulated-tls` is given.
+  bool HasEmulatedTLS = false;
   layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
 
   /// Returns whether a compile with these flags would be wrong without Cygnet.
@@ -67,6 +69,7 @@ struct Mode {
   /// The flags ask for hooks before inlining.
   bool WantsEarlyHooks = false;
   bool HasLatePass = true;
+  bool HasEmulatedTLS = false;
   /// The module is a host's, and no earlier run has instrumented it. Only such
   /// a module tells the runtime about devices.
   bool IsFreshHostModule = false;

@@ -93,8 +93,13 @@ struct Plan {
   /// The hooks get the address of an empty stand-in, because that of the
   /// function itself must not be taken.
   bool UsesStandIn = false;
+  /// The stand-in serves only if no other file turns out to define the
+  /// function. Otherwise the hooks get that definition's address.
+  bool PrefersLinkedCopy = false;
   /// The probe must not make the inliner give up on the function.
   bool MustStayInlinable = false;
+  /// The probe is made of calls of helpers until after inlining.
+  bool IsOutlined = false;
   /// The function keeps its plain body, and jumps to a probed copy while the
   /// thread collects.
   bool ForwardsToCopy = false;
@@ -141,6 +146,9 @@ struct ModulePlan {
   std::vector<llvm::Function *> RetainedHooks;
   std::vector<ConstructName> Constructs;
   std::vector<PlanWarning> Warnings;
+  /// Probes ask the runtime for the thread's slots, because this compile
+  /// cannot refer to a library's thread-local variable.
+  bool AsksForSlots = false;
   /// A constructor tells the runtime to collect beneath context roots only.
   bool AnnouncesRoots = false;
   /// The current path survives `setjmp`, and the profile is saved before `exec`

@@ -68,7 +68,7 @@ static bool mayTakeAddress(const FunctionFacts &Function, bool IsGpu) {
   if (IsGpu && (Function.Region || Function.IsGpuKernel))
     return false;
   if (Function.IsAvailableExternally)
-    return Function.Source.HasOutOfLineCopy && !Function.IsAlwaysInline;
+    return false;
   if (!Function.IsDiscardable || Function.Region || Function.IsAddressTaken)
     return true;
   return !Function.IsAlwaysInline && !Function.IsInlineOnly;
@@ -96,6 +96,11 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
     Planned.UsesStandIn = Planned.When == Timing::BeforeInlining &&
                           Code.Kind != ProbeKind::StubHooks &&
                           !mayTakeAddress(Function, ModuleMode.IsGpu);
+    // A symbol cannot be referred to both weakly and strongly.
+    Planned.PrefersLinkedCopy =
+        Planned.UsesStandIn && Function.IsAvailableExternally &&
+        Function.Source.IsInstantiatedElsewhere && !Function.IsAlwaysInline &&
+        !Function.IsAddressTaken && !ModuleMode.IsGpu;
     return;
   }
   if (Code.Kind == ProbeKind::DeviceCounter)
@@ -105,6 +110,10 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
     Code.Kind = ProbeKind::Root;
   else if (Facts.HasRoots)
     Code.Kind = ProbeKind::PathUnderRoots;
+  Planned.IsOutlined = (Code.Kind == ProbeKind::Path ||
+                        Code.Kind == ProbeKind::PathUnderRoots) &&
+                       Planned.When == Timing::BeforeInlining &&
+                       !Function.Region;
   Code.Site =
       nameSite(Function, Planned.When, Code.Kind == ProbeKind::Root).encode();
 }
@@ -181,7 +190,9 @@ static void planHookSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
              "; add -fpass-plugin with the same library as -fplugin"});
 }
 
-static void planProfileSupport(const ModuleFacts &Facts, ModulePlan &Result) {
+static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
+                               ModulePlan &Result) {
+  Result.AsksForSlots = ModuleMode.HasEmulatedTLS;
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
   for (const ConstructFacts &Construct : Facts.Constructs) {
@@ -220,7 +231,7 @@ static void planSelectedFunctions(const Mode &ModuleMode,
   if (ModuleMode.Output == Product::Hooks)
     planHookSupport(ModuleMode, Facts, Result);
   if (ModuleMode.Output == Product::Profile && selectsAnything(Result))
-    planProfileSupport(Facts, Result);
+    planProfileSupport(ModuleMode, Facts, Result);
   if (ModuleMode.Output == Product::DeviceCounts && selectsAnything(Result) &&
       !Facts.HasDeviceAnchor)
     Result.Warnings.push_back(

@@ -8,6 +8,16 @@
 
 #include "cygnet/Embedded.h"
 
+// Clang 18 has no builtin for this instruction.
+#if defined(__NVPTX__) && !__has_builtin(__nvvm_activemask)
+#define __nvvm_activemask()                                                    \
+  ({                                                                           \
+    unsigned Lanes;                                                            \
+    __asm__ volatile("activemask.b32 %0;" : "=r"(Lanes));                      \
+    Lanes;                                                                     \
+  })
+#endif
+
 // This is always inlined. In a copy that callers share, lanes with different
 // counters could be active together.
 __attribute__((always_inline)) void

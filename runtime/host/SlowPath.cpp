@@ -10,6 +10,8 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
+layout::ThreadSlots *CYGNET_ENTRY(find_slots)() { return &threadSlots(); }
+
 layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
   Node *Caller = currentNode();
   if (!Caller) {

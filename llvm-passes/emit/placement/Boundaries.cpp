@@ -151,7 +151,13 @@ Boundaries BoundaryFinder::prepare(Function &F) {
        concat<Instruction *>(Bounds.Entries, Bounds.Landings))
     if (mayUnwind(*Position))
       Replaced.emplace_back(&Position, Position->getParent());
-  Bounds.Exits.push_back(catchUnwinding(F, Throwing));
+  // SimplifyCFG compares all invokes of one landing pad with each other.
+  constexpr size_t CallsPerPad = 64;
+  for (ArrayRef<CallInst *> Rest = Throwing; !Rest.empty();) {
+    ArrayRef<CallInst *> Last = Rest.take_back(CallsPerPad);
+    Bounds.Exits.push_back(catchUnwinding(F, Last));
+    Rest = Rest.drop_back(Last.size());
+  }
   for (auto [Position, Block] : Replaced)
     *Position = Block->getTerminator();
   return Bounds;

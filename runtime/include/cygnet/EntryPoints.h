@@ -24,6 +24,10 @@ extern "C" {
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
     __attribute__((tls_model("initial-exec")));
 
+/// Code that is compiled with `-femulated-tls` calls this to find that
+/// variable.
+cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
+
 /// A probe calls this when the caller's row has no edge for it. It counts the
 /// call and gives the callee's row. It may move the thread's current row.
 ///
