@@ -8,20 +8,29 @@ project(Cygnet VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Selective function hooks and an exact call-path profiler for Clang")
 
 find_package(LLVM REQUIRED CONFIG)
-if(LLVM_VERSION_MAJOR LESS 19)
+if(LLVM_VERSION_MAJOR LESS 18)
   message(FATAL_ERROR
-    "Cygnet needs LLVM 19 or later, but found ${LLVM_VERSION} in ${LLVM_DIR}. "
+    "Cygnet needs LLVM 18 or later, but found ${LLVM_VERSION} in ${LLVM_DIR}. "
     "Pass -DLLVM_DIR=\"$(llvm-config-19 --cmakedir)\".")
+endif()
+# The plugin finds Clang's code generator by its type; see clang-plugin/internals/CodeGenerator.h.
+if(NOT LLVM_ENABLE_RTTI)
+  message(FATAL_ERROR
+    "Cygnet needs an LLVM with RTTI, but the one in ${LLVM_DIR} has none. "
+    "Build LLVM with -DLLVM_ENABLE_RTTI=ON, or use the packages of Debian or conda-forge.")
 endif()
 find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 option(CYGNET_WERROR "Treat compiler warnings as errors" OFF)
 option(CYGNET_BUILD_TESTS "Configure the lit suites" ON)
 option(CYGNET_UNITY_BUILD "Compile each target as one translation unit" ON)
+set(CYGNET_CROSS_TARGETS "" CACHE STRING
+  "Other targets to build the runtime for, such as aarch64-linux-gnu")
 
 # The build tree has the layout of an installed prefix, so both work alike.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME common)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -44,6 +53,10 @@ add_library(CygnetLLVMHeaders INTERFACE)
 separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
 target_include_directories(CygnetLLVMHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(CygnetLLVMHeaders INTERFACE ${llvm_definitions})
+if(LLVM_VERSION_MAJOR LESS 19)
+  target_compile_options(CygnetLLVMHeaders INTERFACE
+    "SHELL:-include \"${PROJECT_SOURCE_DIR}/llvm-passes/Compat.h\"")
+endif()
 if(NOT LLVM_ENABLE_ASSERTIONS)
   target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
 endif()
@@ -54,7 +67,8 @@ if(LLVM_LINK_LLVM_DYLIB AND ((LLVM_ENABLE_ZSTD AND NOT TARGET zstd::libzstd_shar
                              (LLVM_ENABLE_ZLIB AND NOT TARGET ZLIB::ZLIB)))
   set(CYGNET_LLVM_LIBRARIES LLVM)
 else()
-  llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES Demangle Object Remarks Support Symbolize)
+  llvm_map_components_to_libnames(CYGNET_LLVM_LIBRARIES
+    BinaryFormat Demangle Object Option Remarks Support Symbolize TargetParser)
 endif()
 
 # Defines a static library that uses LLVM's headers.

@@ -1,6 +1,3 @@
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp
-  DOC "protozero's headers (Debian: libprotozero-dev)")
-
 # The page's files become one string literal, and a change to one makes it anew.
 foreach(part page.css words.js flames.js tables.js page.js page.html)
   string(MAKE_C_IDENTIFIER ${part} variable)
@@ -11,9 +8,12 @@ file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
 
 cygnet_add_library(CygnetCommand
   export/Folded.cpp
+  export/Gzip.cpp
   export/Json.cpp
+  export/Pprof.cpp
   lines/ModuleFiles.cpp
   lines/SourceLines.cpp
+  lines/SymbolNames.cpp
   lists/Budget.cpp
   lists/BuildRecords.cpp
   lists/Check.cpp
@@ -54,22 +54,24 @@ cygnet_add_library(CygnetCommand
   text/Formatting.cpp
   text/ShortNames.cpp)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-if(PROTOZERO_INCLUDE_DIR)
-  target_sources(CygnetCommand PRIVATE export/Pprof.cpp)
-  target_include_directories(CygnetCommand SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
-  target_compile_definitions(CygnetCommand PUBLIC CYGNET_HAS_PPROF)
-else()
-  message(WARNING "No protozero (libprotozero-dev): cygnet will lack --format=pprof.")
-endif()
 target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetSelection ${CYGNET_LLVM_LIBRARIES})
-# protozero's headers hold a `throw`, in the decoder that nothing here calls.
-target_compile_options(CygnetCommand PRIVATE -fexceptions)
 # Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.
 target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+cygnet_add_library(CygnetCc
+  cc/Compiler.cpp
+  cc/Fingerprint.cpp
+  cc/Flags.cpp
+  cc/Prefix.cpp
+  cc/Request.cpp
+  cc/Run.cpp
+  cc/Step.cpp)
+target_include_directories(CygnetCc PUBLIC . PRIVATE ..)
+target_link_libraries(CygnetCc PUBLIC CygnetOptions CygnetSelection ${CYGNET_LLVM_LIBRARIES})
+
 add_executable(cygnet Main.cpp)
 target_compile_definitions(cygnet PRIVATE CYGNET_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cygnet PRIVATE CygnetCommand)
+target_link_libraries(cygnet PRIVATE CygnetCc CygnetCommand)
 # LLVMSupport names libraries, such as Z3, that nothing here calls.
 target_link_options(cygnet PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 install(TARGETS cygnet RUNTIME DESTINATION bin)

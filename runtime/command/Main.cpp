@@ -4,6 +4,7 @@
 // This only picks a subcommand. docs/command.md is the reference.
 //===----------------------------------------------------------------------===//
 
+#include "cc/Run.h"
 #include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,7 @@ With no PROFILE, a command reads the latest run in the current folder.
 
 EXAMPLES:
 
+  make CC="cygnet cc clang"                build with the profiler
   cygnet report                            one screen on the latest run
   cygnet report --tree --depth=4           the top of the call tree
   cygnet report --flat --sort=calls --limit=20 --filter='mesh::*'
@@ -29,6 +31,21 @@ EXAMPLES:
   cygnet suggest --overhead=3% -o app.list
   cygnet suggest --for=hooks --cost=120 --extend=app.list -o app.list
   cygnet check app.list build/             mistaken rules, and dead ones
+)";
+
+static constexpr char CompilerHelp[] =
+    R"(USAGE: cygnet cc [--hooks] [--OPTION...] COMPILER ARG...
+
+Runs Clang, Flang or a wrapper such as mpicc, with the flags that this step
+needs for a profile.
+
+  --hooks    Call the hooks of -finstrument-functions, in place of a profile
+  --OPTION   Any option of the plugin, such as --list=FILE or --min-size=20
+
+EXAMPLES:
+
+  make CC="cygnet cc clang" CXX="cygnet cc clang++"
+  make CC="cygnet cc --hooks --list=$PWD/app.list ccache clang"
 )";
 
 /// LLVM spreads a complaint over several lines, each with the program's name.
@@ -46,7 +63,21 @@ static int fail(const Twine &Message) {
   return ExitError;
 }
 
+/// The words after `cc` are mostly the compiler's, so LLVM must not parse them.
+static int runCompilerSubcommand(ArrayRef<const char *> Line) {
+  if (!Line.empty() && is_contained({"--help", "-h"}, StringRef(Line[0]))) {
+    outs() << CompilerHelp;
+    return ExitSuccess;
+  }
+  Expected<int> Status = runCompiler(Line);
+  return Status ? *Status : fail(toString(Status.takeError()));
+}
+
 int main(int Count, char **Arguments) {
+  if (Count > 1 && StringRef(Arguments[1]) == "cc")
+    return runCompilerSubcommand({Arguments + 2, Arguments + Count});
+  // This only lists `cc` in the help.
+  cl::SubCommand Compile("cc", "Run a compiler with Cygnet's flags");
   // A file-size limit is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::unique_ptr<Subcommand> Subcommands[] = {
@@ -58,13 +89,14 @@ int main(int Count, char **Arguments) {
       [](raw_ostream &OS) { OS << "cygnet " CYGNET_VERSION "\n"; });
   std::string Complaint;
   raw_string_ostream ComplaintStream(Complaint);
-  if (!cl::ParseCommandLineOptions(Count, Arguments,
-                                   "Reads Cygnet's profiles and lists\n",
-                                   &ComplaintStream))
+  if (!cl::ParseCommandLineOptions(
+          Count, Arguments,
+          "Builds with Cygnet, and reads its profiles and lists\n",
+          &ComplaintStream))
     // A bad value has been reported already.
     return Complaint.empty() ? ExitError : fail(inOneLine(Complaint));
 
-  SmallVector<StringRef> Names;
+  SmallVector<StringRef> Names{Compile.getName()};
   for (const std::unique_ptr<Subcommand> &Command : Subcommands) {
     Names.push_back(Command->name());
     if (!Command->wasNamed())

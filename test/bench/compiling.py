@@ -2,9 +2,36 @@
 
 from pathlib import Path
 
-from measure import Command
+from measure import Command, cpu_seconds
 from session import Session
 from toolchain import OPTION, need_path, write_if_changed
+
+
+def prefix_word(session: Session) -> None:
+    """compiling an empty file with cygnet cc, against the same flags by hand"""
+    tools = session.tools
+    words = ["-c", str(write_if_changed(tools.cache / "empty.c", ""))]
+    by_hand = Command([tools.clang, *tools.load, f"{OPTION}profile", *words])
+    session.figure("by hand", cpu_seconds(by_hand) * 1000, "ms")
+    session.figure("with cygnet cc",
+                   session.paired(Command([tools.cygnet, "cc", tools.clang, *words]), by_hand, 10),
+                   "x", 1.2)
+
+
+def long_functions(session: Session) -> None:
+    """compiling one generated function, against stock -finstrument-functions"""
+    tools = session.tools
+    named = write_if_changed(tools.cache / "put.list", "function:put\n")
+    for label, callee, calls, flags, at_most in [
+            ("10,000 calls, with hooks", "add", 10_000, [*tools.load, "-finstrument-functions"], 3),
+            ("2,000 inlined probes", "put", 2_000, [*tools.profile, f"{OPTION}list={named}"], 5)]:
+        source = write_if_changed(tools.cache / f"long-{callee}.cpp", "\n".join([
+            "void add(int); static inline void put(int i) { add(i); } void fill() {",
+            *(f"{callee}({number});" for number in range(session.size(calls))), "}"]))
+        words = [str(tools.clang), "-O2", "-c", str(source)]
+        session.figure(label, session.paired(Command([*words, *flags]),
+                                             Command([*words, "-finstrument-functions"]), 10),
+                       "x", at_most)
 
 
 def googletest(session: Session) -> None:

@@ -17,6 +17,8 @@ from toolchain import Toolchain
 
 BENCHMARKS = {
     "compile": compiling.googletest,
+    "cc": compiling.prefix_word,
+    "long": compiling.long_functions,
     "lists": compiling.long_lists,
     "hooks": calls.hook_cost,
     "call": calls.probe_cost,

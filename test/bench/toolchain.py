@@ -34,7 +34,8 @@ class Toolchain:
         self.major = major
         self.downloads = downloads
         self.cache = cache
-        self.llvm = Path(run(f"llvm-config-{major}", "--prefix").strip())
+        from_conda = downloads / f"llvm-{major}"
+        self.llvm = from_conda if from_conda.exists() else Path(f"/usr/lib/llvm-{major}")
         self.clang = self.llvm / "bin/clang"
         self.cygnet = build / "bin/cygnet"
         self.plugin = build / f"lib/cygnet-clang-{major}.so"

@@ -30,6 +30,7 @@ function(_cygnet_add_build major llvm prefix)
 endfunction()
 
 # Sets `prefix` to the Cygnet that fits an LLVM version, or `problem` to why none does.
+# `plugin_files` are the files whose change means that the plugins have changed.
 function(_cygnet_provide target compiler major)
   get_property(folder GLOBAL PROPERTY CYGNET_BINARY_DIR)
   if(NOT TARGET cygnet-${major})
@@ -38,8 +39,8 @@ function(_cygnet_provide target compiler major)
       OUTPUT_VARIABLE llvm_config OUTPUT_STRIP_TRAILING_WHITESPACE)
     get_filename_component(llvm_config "${llvm_config}" REALPATH)
     get_filename_component(llvm "${llvm_config}/../.." ABSOLUTE)
-    if(major LESS 19)
-      set(problem "Cygnet needs LLVM 19 or later" PARENT_SCOPE)
+    if(major LESS 18)
+      set(problem "Cygnet needs LLVM 18 or later" PARENT_SCOPE)
       return()
     elseif(NOT EXISTS "${llvm}/lib/cmake/llvm" OR NOT EXISTS "${llvm}/lib/clang/${major}")
       set(problem "its development files (llvm-${major}-dev) are not installed" PARENT_SCOPE)
@@ -49,4 +50,9 @@ function(_cygnet_provide target compiler major)
   endif()
   add_dependencies(${target} cygnet-${major})
   set(prefix "${folder}/${major}" PARENT_SCOPE)
+  # The plugins are not built yet, so their sources stand for them.
+  get_filename_component(source "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  file(GLOB_RECURSE plugin_files "${source}/clang-plugin/*" "${source}/llvm-passes/*"
+    "${source}/runtime/embedded/*" "${source}/runtime/include/*")
+  set(plugin_files "${plugin_files}" PARENT_SCOPE)
 endfunction()

@@ -1,4 +1,4 @@
-# The CMake package and the Debian package. The CMake files are the same for
+# The CMake package and the Debian packages. The CMake files are the same for
 # every LLVM version, so several builds can install into one prefix.
 
 include(CMakePackageConfigHelpers)
@@ -10,18 +10,33 @@ foreach(file CygnetConfig.cmake CygnetInstrument.cmake)
 endforeach()
 install(DIRECTORY ${package_folder} DESTINATION lib/cmake)
 install(FILES LICENSE DESTINATION share/doc/cygnet RENAME copyright)
+install(FILES LICENSE DESTINATION share/doc/cygnet-${LLVM_VERSION_MAJOR} RENAME copyright
+  COMPONENT plugins)
 
+# What belongs to one LLVM version is in the package cygnet-N. All versions share cygnet-common.
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME cygnet-${LLVM_VERSION_MAJOR})
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+# The runtimes for other processors do not belong in this processor's packages.
+set(CPACK_COMPONENTS_ALL common plugins)
 set(CPACK_PACKAGE_CONTACT "The Cygnet project")
-set(CPACK_PACKAGE_DESCRIPTION
-  "Plugins for Clang and LLVM ${LLVM_VERSION_MAJOR}, the runtime, and the cygnet command.")
 set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Each version's package holds the command and the runtime, so one replaces another.
-foreach(relation PROVIDES CONFLICTS REPLACES)
-  set(CPACK_DEBIAN_PACKAGE_${relation} cygnet)
+set(CPACK_DEBIAN_PACKAGE_RELEASE 1)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(release ${PROJECT_VERSION}-${CPACK_DEBIAN_PACKAGE_RELEASE})
+
+set(CPACK_DEBIAN_PLUGINS_PACKAGE_NAME cygnet-${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PLUGINS_DESCRIPTION "The plugins for Clang and LLVM ${LLVM_VERSION_MAJOR}.")
+set(CPACK_DEBIAN_PLUGINS_PACKAGE_DEPENDS
+  "clang-${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}, cygnet-common (>= ${release})")
+set(CPACK_DEBIAN_PLUGINS_PACKAGE_PROVIDES cygnet)
+
+set(CPACK_DEBIAN_COMMON_PACKAGE_NAME cygnet-common)
+set(CPACK_DEBIAN_COMMON_DESCRIPTION "The runtime, the cygnet command and the CMake package.")
+# With this name, the pattern cygnet-N_*.deb matches all that version N needs.
+set(CPACK_DEBIAN_COMMON_FILE_NAME cygnet-${LLVM_VERSION_MAJOR}_${release}_common.deb)
+# The packages of version 0.1.0, which has no revision, held these files themselves.
+foreach(relation BREAKS REPLACES)
+  set(CPACK_DEBIAN_COMMON_PACKAGE_${relation} "cygnet-19 (<< 0.1.0-1), cygnet-22 (<< 0.1.0-1)")
 endforeach()
 include(CPack)

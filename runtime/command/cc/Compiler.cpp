@@ -1,0 +1,112 @@
+//===- Compiler.cpp - Which Clang or Flang a command runs -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cc/Compiler.h"
+#include "selection/Quote.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Triple.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cygnet {
+
+Expected<std::string> findProgram(StringRef Name) {
+  ErrorOr<std::string> Path = sys::findProgramByName(Name);
+  if (Path && sys::fs::can_execute(*Path))
+    return *Path;
+  return createStringError("cannot find the program " + quote(Name));
+}
+
+/// Clang keeps its own headers in lib/clang/VERSION, beside its bin folder.
+static unsigned versionOfHeaders(StringRef Binary) {
+  std::set<unsigned> Majors;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator
+           Entry(sys::path::parent_path(Binary) + "/../lib/clang", Failure),
+       End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (unsigned Major = 0;
+        !sys::path::filename(Entry->path()).consumeInteger(10, Major))
+      Majors.insert(Major);
+  return Majors.size() == 1 ? *Majors.begin() : 0;
+}
+
+/// Recognises an installed Clang or Flang without running it, which would take
+/// half as long as a small compile.
+static bool identifyByFiles(Compiler &Found) {
+  SmallString<256> Binary;
+  SmallVector<StringRef> Parts;
+  file_magic Magic;
+  // Clang takes its target from a name such as aarch64-linux-gnu-clang.
+  if (Triple(sys::path::filename(Found.Path)).getArch() !=
+          Triple::UnknownArch ||
+      sys::fs::real_path(Found.Path, Binary) ||
+      !Regex("^(clang|flang)(-new)?-?([0-9]*)$")
+           .match(sys::path::filename(Binary), &Parts) ||
+      identify_magic(Binary, Magic) || Magic == file_magic::unknown)
+    return false;
+  Found.IsFlang = Parts[1] == "flang";
+  if (Parts[3].getAsInteger(10, Found.Major))
+    Found.Major = versionOfHeaders(Binary);
+  return Found.Major != 0;
+}
+
+/// Returns all that the compiler prints for `--version`.
+static Expected<std::string> askForVersion(const Request &Asked,
+                                           StringRef Path) {
+  SmallVector<StringRef> Line{Asked.Compiler};
+  // These options of MPICH's wrappers choose the compiler that they run.
+  for (StringRef Argument : Asked.Arguments)
+    if (is_contained({"-cc", "-cxx", "-CC", "-fc", "-f77", "-f90", "-config"},
+                     Argument.split('=').first) &&
+        Argument.contains('='))
+      Line.push_back(Argument);
+  Line.push_back("--version");
+
+  SmallString<128> Answer;
+  if (std::error_code Failure =
+          sys::fs::createTemporaryFile("cygnet", "txt", Answer))
+    return createStringError("cannot make a temporary file: " +
+                             Failure.message());
+  FileRemover Remover(Answer);
+  sys::ExecuteAndWait(Path, Line, std::nullopt,
+                      {StringRef(), Answer.str(), Answer.str()});
+  auto Text = MemoryBuffer::getFile(Answer);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
+Expected<Compiler> identifyCompiler(const Request &Asked,
+                                    function_ref<std::string()> Advise) {
+  Compiler Found;
+  if (Error Failure = findProgram(Asked.Compiler).moveInto(Found.Path))
+    return createStringError(toString(std::move(Failure)) + "; " + Advise());
+  if (identifyByFiles(Found))
+    return Found;
+
+  std::string Version;
+  if (Error Failure = askForVersion(Asked, Found.Path).moveInto(Version))
+    return Failure;
+  SmallVector<StringRef> Parts;
+  if (!Regex("(clang|flang)(-new)? version ([0-9]+)").match(Version, &Parts) ||
+      Parts[3].getAsInteger(10, Found.Major)) {
+    bool IsMpi = sys::path::filename(Asked.Compiler).starts_with("mpi");
+    return createStringError(
+        quote(Asked.Compiler) + " is not LLVM's Clang or Flang, but " +
+        quote(StringRef(Version).trim().split('\n').first) + "; " + Advise() +
+        (IsMpi ? ", through MPICH_CC, OMPI_CC or the like" : ""));
+  }
+  Found.IsFlang = Parts[1] == "flang";
+  Found.Target =
+      StringRef(Version).split("\nTarget: ").second.split('\n').first;
+  return Found;
+}
+
+} // namespace cygnet

@@ -1,0 +1,32 @@
+//===- Compiler.h - Which Clang or Flang a command runs -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_CC_COMPILER_H
+#define CYGNET_COMMAND_CC_COMPILER_H
+
+#include "cc/Request.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace cygnet {
+
+struct Compiler {
+  /// The program that the user named, which may be a wrapper such as `mpicc`.
+  std::string Path;
+  bool IsFlang = false;
+  unsigned Major = 0;
+  /// The default target. It is empty if that is this machine.
+  std::string Target;
+};
+
+/// \p Advise says what to install if the compiler is neither Clang nor Flang.
+llvm::Expected<Compiler>
+identifyCompiler(const Request &Asked,
+                 llvm::function_ref<std::string()> Advise);
+
+/// Returns the path of a program that is named as in a shell.
+llvm::Expected<std::string> findProgram(llvm::StringRef Name);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_CC_COMPILER_H

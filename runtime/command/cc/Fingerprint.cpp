@@ -1,0 +1,90 @@
+//===- Fingerprint.cpp - Telling compiler caches of changes ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cc/Fingerprint.h"
+#include "cc/Step.h"
+#include "options/Options.h"
+#include "selection/Paths.h"
+#include "selection/Quote.h"
+#include "selection/TextFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+#include <chrono>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace cygnet {
+
+static std::string hashText(StringRef Bytes) {
+  return utohexstr(xxh3_64bits(Bytes), /*LowerCase=*/true);
+}
+
+static Expected<std::string> hashList(StringRef Path) {
+  // Reading a pipe would leave nothing for the compiler. The time stands in
+  // for its content, so that no cached object fits.
+  if (isPipe(Path))
+    return itostr(std::chrono::system_clock::now().time_since_epoch().count());
+  Expected<TextFile> List = TextFile::read(Path);
+  if (List)
+    return hashText(List->Text);
+  bool MayBeElsewhere = sys::path::is_relative(Path) && !sys::fs::exists(Path);
+  return createStringError(
+      toString(List.takeError()) +
+      (MayBeElsewhere
+           ? " in " + currentDirectory() +
+                 "; a build that changes folders needs its absolute path"
+           : ""));
+}
+
+Expected<Fingerprint> takeFingerprint(StringRef Plugin,
+                                      const Words &PluginOptions,
+                                      bool DependsOnFolder) {
+  Expected<Options> Opts = Options::parse(PluginOptions);
+  if (!Opts)
+    return Opts.takeError();
+  Fingerprint Print{Opts->Filter.Lists, Plugin.str()};
+  append_range(Print.Lists, Opts->Filter.ScorepFilters);
+
+  auto Library = MemoryBuffer::getFile(Plugin, /*IsText=*/false,
+                                       /*RequiresNullTerminator=*/false);
+  if (!Library)
+    return createStringError("cannot read " + Plugin + ": " +
+                             Library.getError().message());
+  Words Parts{hashText((*Library)->getBuffer()),
+              DependsOnFolder ? currentDirectory() : ""};
+  for (StringRef List : Print.Lists)
+    if (Error Failure = hashList(List).moveInto(Parts.emplace_back()))
+      return Failure;
+  Print.Hash = hashText(join(Parts, "\n"));
+  return Print;
+}
+
+bool isRunByCcache() {
+  SmallString<256> Parent;
+  return !sys::fs::real_path("/proc/" + Twine(getppid()) + "/exe", Parent) &&
+         sys::path::filename(Parent) == "ccache";
+}
+
+void writeCcacheTrailer(const Fingerprint &Print, StringRef CompilerPath,
+                        raw_ostream &OS) {
+  // ccache skips the preprocessor while no included file has changed. These
+  // line markers make it take each file for an included one.
+  Words Files = Print.Lists;
+  Files.push_back(Print.Plugin);
+  Files.emplace_back(CompilerPath);
+  for (StringRef File : Files)
+    OS << "\n# 1 \"" << File << '"';
+  // ccache takes `cygnet` for the compiler, and does not look at the real one.
+  sys::fs::file_status Status;
+  if (!sys::fs::status(CompilerPath, Status))
+    OS << "\n/* " << Status.getSize() << ' '
+       << sys::toTimeT(Status.getLastModificationTime()) << " */";
+  OS << "\n/* " << Print.Hash << " */\n";
+}
+
+} // namespace cygnet

@@ -1,0 +1,92 @@
+//===- Flags.cpp - The flags that a step needs ----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cc/Flags.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static void add(Words &Command, std::initializer_list<std::string> Flags) {
+  append_range(Command, Flags);
+}
+
+static void addForLinker(Words &Command, const Words &Flags) {
+  // `-Wl,` would split a path at its commas, but Flang 19 has no `-Xlinker`.
+  if (none_of(Flags, [](StringRef Flag) { return Flag.contains(','); }))
+    return add(Command, {"-Wl," + join(Flags, ",")});
+  for (const std::string &Flag : Flags)
+    add(Command, {"-Xlinker", Flag});
+}
+
+static void addFlangFlags(Words &Command, const Request &Asked,
+                          const Step &Work, const Fingerprint &Print) {
+  if (!Work.CompilesSource)
+    return;
+  // Flang 19 reads `-mllvm` before it loads a pass plugin, hence `-load`.
+  add(Command, {"-Xflang", "-load", "-Xflang", Print.Plugin,
+                "-fpass-plugin=" + Print.Plugin});
+  for (const std::string &Option : Asked.PluginOptions)
+    add(Command, {"-Xflang", "-mllvm", "-Xflang", "-cygnet=" + Option});
+}
+
+static void addClangFlags(Words &Command, const Request &Asked,
+                          const Step &Work, const Prefix &Installed,
+                          const Fingerprint &Print) {
+  if (Work.Preprocesses && !Asked.WantsHooks)
+    add(Command, {"-idirafter", Installed.headers()});
+  // The plugin names the lists in a dependency file, but does not run here.
+  if (Work.Preprocesses && Work.PrintsDependencies)
+    for (const std::string &List : Print.Lists)
+      add(Command, {"-Xclang", "-fdepfile-entry=" + List});
+  if (Work.CompilesSource || Work.CompilesIR)
+    add(Command, {"-fpass-plugin=" + Print.Plugin});
+  if (!Work.CompilesSource)
+    return;
+  add(Command, {"-fplugin=" + Print.Plugin,
+                "-fplugin-arg-cygnet-fingerprint=" + Print.Hash});
+  for (const std::string &Option : Asked.PluginOptions)
+    add(Command, {"-fplugin-arg-cygnet-" + Option});
+  if (Asked.WantsHooks && !Work.ChoosesHooks)
+    add(Command, {"-finstrument-functions"});
+}
+
+Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
+                             const Step &Work, const Prefix &Installed,
+                             const Fingerprint &Print) {
+  Words Command = Asked.Launchers;
+  Command.push_back(Asked.Compiler);
+  if (Tool.IsFlang)
+    addFlangFlags(Command, Asked, Work, Print);
+  else
+    addClangFlags(Command, Asked, Work, Installed, Print);
+
+  Words SearchPath;
+  if (Work.Link != Linking::None && !Asked.WantsHooks) {
+    bool IsStatic = Work.Link == Linking::Static;
+    Expected<std::string> Runtime =
+        Installed.runtime(IsStatic ? "libcygnet.a" : "libcygnet.so",
+                          Work.Target.empty() ? Tool.Target : Work.Target);
+    if (!Runtime)
+      return Runtime.takeError();
+    // The runtime stands in for functions of libc and libomp, so it comes
+    // before them and before the objects that need it. The offloading linker
+    // does not know --pop-state, hence --no-whole-archive.
+    addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
+                           *Runtime, "--no-whole-archive", "--pop-state"});
+    if (!IsStatic)
+      addForLinker(SearchPath,
+                   {"-rpath", sys::path::parent_path(*Runtime).str()});
+  }
+  // The runtime's folder comes last, as it may hold older copies of the
+  // program's own libraries.
+  append_range(Command, Work.EndsOptions ? SearchPath : Asked.Arguments);
+  append_range(Command, Work.EndsOptions ? Asked.Arguments : SearchPath);
+  return Command;
+}
+
+} // namespace cygnet

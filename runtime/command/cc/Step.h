@@ -1,0 +1,48 @@
+//===- Step.h - What one run of the compiler does -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_CC_STEP_H
+#define CYGNET_COMMAND_CC_STEP_H
+
+#include "cc/Request.h"
+
+namespace cygnet {
+
+enum class Linking : uint8_t { None, Dynamic, Static };
+
+/// What the compiler's arguments ask for. `-c app.c` preprocesses and compiles
+/// source, `app.o -lm` only links, and `-v` does nothing.
+struct Step {
+  bool Preprocesses = false;
+  bool CompilesSource = false;
+  bool CompilesIR = false;
+  /// A link with `-r` is none, as it makes an object for a later link.
+  Linking Link = Linking::None;
+
+  /// The step ends after `-E`.
+  bool PrintsSource = false;
+  /// The step ends after `-M` or `-MM`.
+  bool PrintsDependencies = false;
+  /// A flag such as `-finstrument-functions-after-inlining` is given.
+  bool ChoosesHooks = false;
+  bool HasRelativeSource = false;
+  /// After `--`, each further argument would be taken for an input.
+  bool EndsOptions = false;
+  /// The value of `--target`, if there is one.
+  std::string Target;
+  std::string Output = "-";
+  /// The plugin's options among the arguments, with each `-fprofile-list`.
+  Words PluginOptions;
+};
+
+/// Returns whether a file may be readable only once.
+bool isPipe(llvm::StringRef Path);
+
+/// Reads \p Arguments and their response files. A response file that is a pipe
+/// is replaced by its words.
+Step readStep(Words &Arguments);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_CC_STEP_H

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.20)
+project(App C)
+find_package(Cygnet REQUIRED)
+add_library(app OBJECT app.c)
+if(GENERATES_LIST)
+  add_custom_command(OUTPUT made.list DEPENDS app.list
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/app.list made.list)
+  target_sources(app PRIVATE made.list)
+  cygnet_instrument(app PROFILE LIST ${PROJECT_BINARY_DIR}/made.list)
+else()
+  cygnet_instrument(app PROFILE LIST app.list)
+endif()
