@@ -3,5 +3,6 @@ target_include_directories(CygnetLayouts INTERFACE include)
 
 include(Bitcode.cmake)
 include(Host.cmake)
+include(Cross.cmake)
 
 add_subdirectory(command)

@@ -58,25 +58,29 @@ set(openmp_sources
   openmp/TestLockWrappers.cpp
   openmp/ThreadState.cpp)
 
+set(host_flags -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
+  -ftls-model=initial-exec)
+# The runtime's threads cannot run the lazy binder, and must not be unloaded.
+set(host_linker_flags -z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-needed)
+set(host_soversion 1)
+
 add_library(cygnet-runtime SHARED ${host_sources})
 add_library(cygnet-runtime-static STATIC ${host_sources})
 foreach(library cygnet-runtime cygnet-runtime-static)
   set_target_properties(${library} PROPERTIES
     OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   target_include_directories(${library} PRIVATE . include)
-  target_compile_options(${library} PRIVATE
-    -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
-    -ftls-model=initial-exec)
+  target_compile_options(${library} PRIVATE ${host_flags})
   # A failed assertion would harm the program. The tests build with them.
   target_compile_definitions(${library} PRIVATE NDEBUG)
 endforeach()
-set_target_properties(cygnet-runtime PROPERTIES SOVERSION 1)
-# The runtime's threads cannot run the lazy binder, and must not be unloaded.
-target_link_options(cygnet-runtime PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-needed)
+set_target_properties(cygnet-runtime PROPERTIES SOVERSION ${host_soversion})
+target_link_options(cygnet-runtime PRIVATE LINKER:${host_linker_flags})
 
 # Any version's header will do, and Debian can install only one.
 file(GLOB openmp_header_folders
-  ${LLVM_LIBRARY_DIR}/clang/*/include ${LLVM_INSTALL_PREFIX}/../llvm-*/lib/clang/*/include)
+  ${LLVM_LIBRARY_DIR}/clang/*/include ${LLVM_INSTALL_PREFIX}/../llvm-*/lib/clang/*/include
+  ${LLVM_INCLUDE_DIRS})
 find_path(CYGNET_OMPT_HEADERS omp-tools.h HINTS ${openmp_header_folders})
 if(CYGNET_OMPT_HEADERS)
   target_sources(cygnet-runtime PRIVATE ${openmp_sources})
@@ -90,7 +94,7 @@ set(INCLUDE_COMPILE_FLAGS "@profile-${LLVM_VERSION_MAJOR}-compile.cfg")
 foreach(variant "" -static -compile)
   set(config ${PROJECT_BINARY_DIR}/share/cygnet/profile-${LLVM_VERSION_MAJOR}${variant}.cfg)
   configure_file(packaging/config/profile${variant}.cfg.in ${config} @ONLY)
-  install(FILES ${config} DESTINATION share/cygnet)
+  install(FILES ${config} DESTINATION share/cygnet COMPONENT plugins)
 endforeach()
 install(TARGETS cygnet-runtime cygnet-runtime-static
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)

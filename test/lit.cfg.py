@@ -8,11 +8,28 @@ from pathlib import Path
 
 import lit.formats
 
+
+def make_arm_prefix(folder):
+    """Makes a prefix whose runtime is AArch64's, and whose compilers build for qemu."""
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(build / "share", folder / "share")
+    (folder / "include").symlink_to(build / "include")
+    (folder / "lib").mkdir()
+    for library in [*build.glob("lib/cygnet-*.so"), *build.glob("lib/aarch64-linux-gnu/*")]:
+        (folder / "lib" / library.name).symlink_to(library)
+    (folder / "bin").mkdir()
+    (folder / "bin/cygnet").symlink_to(build / "bin/cygnet")
+    for compiler in ["clang", "clang++"]:
+        (folder / "bin" / compiler).symlink_to(inputs / "arm-clang.sh")
+    return folder
+
+
 config = globals()["config"]
 major = config.llvm_major
 build = Path(config.cygnet_build)
 downloads = Path(config.cygnet_downloads)
 tools = Path(config.llvm_tools)
+inputs = Path(config.cygnet_source) / "test/Inputs"
 
 config.name = f"Cygnet-{major}"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -20,8 +37,16 @@ config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs", "bench", "unit", "fuzz"]
 config.test_source_root = os.path.join(config.cygnet_source, "test")
 config.test_exec_root = str(build / "test")
+if config.cygnet_emulates_arm:
+    config.name += "-aarch64"
+    config.test_exec_root += "-aarch64"
+    config.environment["LLVM_TOOLS"] = str(tools)
+    build = make_arm_prefix(build / "test-aarch64/prefix")
+else:
+    config.available_features.add("native")
 
-search_path = [build / "bin", tools, downloads / "go/bin", os.environ["PATH"]]
+# conda-forge keeps FileCheck and its kin in libexec.
+search_path = [build / "bin", tools, tools / "../libexec/llvm", downloads / "go/bin", os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.environment["LIBRARY_PATH"] = config.llvm_libraries
 config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries
@@ -45,14 +70,18 @@ def offer(feature, *patterns):
     return None
 
 
-for program in ["chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make", "mpirun", "node",
-                "strace", "uftrace"]:
+for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make",
+                "meson", "mpirun", "node", "qemu-aarch64", "sccache", "strace", "uftrace"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
 offer("flang", tools / "flang", tools / "flang-new")
 offer("other-llvm", f"/usr/lib/llvm-{22 if major == '19' else 19}/bin")
+if tools == Path(f"/usr/lib/llvm-{major}/bin"):
+    config.available_features.add("debian-llvm")
 offer("googletest", "/usr/src/googletest/googletest")
+offer("arm-runtime", build / "lib/aarch64-linux-gnu")
+offer("python-headers", "/usr/include/python3*/Python.h")
 offer("gperftools", "/usr/lib/*/libprofiler.so")
 offer("json", "/usr/include/nlohmann/json.hpp")
 offer("lua", downloads / "lua/src")
@@ -68,7 +97,7 @@ offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
 
 # Only one version's libomp-dev can be installed, so ./dev unpacks the other's.
 omp_header = f"lib/clang/{major}/include/omp.h"
-if offer("openmp", tools.parent / omp_header):
+if offer("openmp", tools.parent / omp_header, tools.parent / "include/omp.h"):
     substitutions["%{openmp}"] = "-fopenmp"
 elif header := offer("openmp", downloads / f"libomp{major}/usr/lib/llvm-{major}" / omp_header):
     libomp = os.path.dirname(sorted(glob.glob("/usr/lib/llvm-*/lib/libomp.so"))[-1])
@@ -77,7 +106,6 @@ elif header := offer("openmp", downloads / f"libomp{major}/usr/lib/llvm-{major}"
 
 plugin = build / f"lib/cygnet-clang-{major}.so"
 passes = build / f"lib/cygnet-passes-{major}.so"
-inputs = Path(config.test_source_root) / "Inputs"
 substitutions.update({
     "%{plugin}": plugin,
     "%{passes}": passes,

@@ -47,9 +47,11 @@ LAYERS: Layers = {
     "runtime/command/export": ["runtime/command/profile"],
     "runtime/command/page": ["runtime/command/export"],
     "runtime/command/lists": ["runtime/command/profile"],
+    "runtime/command/Compat": [],
+    "runtime/command/cc": ["runtime/command/Compat", "llvm-passes/options"],
     "runtime/command/subcommands": [
         "runtime/command/report", "runtime/command/page", "runtime/command/lists"],
-    "runtime/command": ["runtime/command/subcommands"],
+    "runtime/command": ["runtime/command/subcommands", "runtime/command/cc"],
 }
 
 SOURCE_FOLDERS = ["clang-plugin", "llvm-passes", "runtime"]

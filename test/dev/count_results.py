@@ -3,6 +3,7 @@
 With --strict, a skipped test counts as failed unless it lacks one of these:
 
 - something that ./dev cannot install, and that this machine really does not have;
+- something that ./dev tried to install and could not, as --missing says;
 - a feature that only another LLVM version can have, if the test ran on that version.
 """
 
@@ -22,7 +23,9 @@ MACHINE_FEATURES = {
 
 # The features that only one LLVM version can have, each with that version. Debian ships OpenMP's
 # offloading runtime for 19 alone, and Clang 19 cannot read CUDA 13's headers.
-VERSION_FEATURES = {"llvm-19": "19", "llvm-22": "22", "libomptarget": "19", "cuda": "22"}
+# The runs under emulation lack `native`.
+VERSION_FEATURES = {"llvm-19": "19", "llvm-22": "22", "libomptarget": "19", "cuda": "22",
+                    "native": "19"}
 
 PASSED_CODES = {"PASS", "FLAKYPASS", "XFAIL"}
 SKIPPED_CODES = {"UNSUPPORTED", "SKIPPED"}
@@ -55,14 +58,14 @@ def read_results(file: Path) -> list[Result]:
     return results
 
 
-def is_excused(skip: Result, results: list[Result], root: Path) -> bool:
+def is_excused(skip: Result, results: list[Result], root: Path, missing: list[str]) -> bool:
     """Tells whether one of the features that a skipped test lacks was out of reach."""
     versions_run = {result.version for result in results
                     if result.path == skip.path and result.code not in SKIPPED_CODES}
     for feature in skip.missing_features():
         if feature in MACHINE_FEATURES and not (root / MACHINE_FEATURES[feature]).exists():
             return True
-        if VERSION_FEATURES.get(feature) in versions_run:
+        if feature in missing or VERSION_FEATURES.get(feature) in versions_run:
             return True
     return False
 
@@ -80,13 +83,15 @@ def main() -> int:
     parser.add_argument("--strict", action="store_true", help="fail on a needless skip")
     parser.add_argument("--root", type=Path, default=Path("/"),
                         help="the folder in which to look for the GPU and the CUDA toolkit")
+    parser.add_argument("--missing", action="append", default=[], metavar="FEATURE",
+                        help="a feature that could not be installed")
     arguments = parser.parse_args()
 
     results = read_results(arguments.file)
     passed = sum(result.code in PASSED_CODES for result in results)
     skipped = 0
     for skip in (result for result in results if result.code in SKIPPED_CODES):
-        if not arguments.strict or is_excused(skip, results, arguments.root):
+        if not arguments.strict or is_excused(skip, results, arguments.root, arguments.missing):
             skipped += 1
         else:
             print(describe(skip))

@@ -33,7 +33,7 @@ download() {
   update_package_lists
   rm -rf "$folder.part"
   mkdir -p "$folder.part/unpacked"
-  (cd "$folder.part" && "${@:2}")
+  (cd "$folder.part" && "${@:2}") || return
   mv "$folder.part/unpacked" "$folder"
   rm -rf "$folder.part"
 }
@@ -58,10 +58,45 @@ unpack_source_package() {
   tar -xf ./*.orig.tar.gz -C unpacked --strip-components=1 --no-same-owner
 }
 
+# Debian 12 has LLVM 19 and 22. Other versions come from conda-forge.
+is_from_debian() {
+  [[ $1 == 19 || $1 == 22 ]]
+}
+
+llvm_prefix() {
+  if is_from_debian "$1"; then echo "/usr/lib/llvm-$1"; else echo "$downloads/llvm-$1"; fi
+}
+
+# A conda environment cannot be moved, so it is made in place.
+conda_create() {
+  micromamba create -qy -p "$downloads/$1" --override-channels -c conda-forge "${@:2}" || {
+    rm -rf "${downloads:?}/$1"
+    return 1
+  }
+}
+
+install_conda_llvm() {
+  local package packages=()
+  [[ ! -x $(llvm_prefix "$1")/bin/clang ]] || return 0
+  command -v micromamba >/dev/null || {
+    echo "error: LLVM $1 comes from conda-forge; put micromamba on the PATH" >&2
+    return 1
+  }
+  for package in clangdev clangxx llvmdev lld compiler-rt llvm-openmp; do
+    packages+=("$package=$1")
+  done
+  echo "Installing LLVM $1 from conda-forge"
+  conda_create "llvm-$1" "${packages[@]}" zlib zstd
+}
+
 # Only one version's libomp-dev can be installed. It is 19's, which alone has the GPU runtime.
 install_toolchain() {
-  install_packages cmake ninja-build g++ python3 libprotozero-dev zlib1g-dev libzstd-dev \
-    "clang-$1" "llvm-$1-dev" "libclang-$1-dev" libomp-19-dev
+  install_packages cmake ninja-build g++ python3 zlib1g-dev libzstd-dev libomp-19-dev
+  if is_from_debian "$1"; then
+    install_packages "clang-$1" "llvm-$1-dev" "libclang-$1-dev"
+  else
+    install_conda_llvm "$1"
+  fi
 }
 
 install_workloads() {
@@ -69,31 +104,46 @@ install_workloads() {
   install_packages googletest nlohmann-json3-dev rocm-device-libs uftrace chromium
   download lua unpack_source_package lua5.4
   for version; do
+    is_from_debian "$version" || continue
     install_packages "clang-tools-$version" "lld-$version" "libclang-rt-$version-dev"
     [[ $version == 19 ]] || download "libomp$version" unpack_package "libomp-$version-dev"
   done
 }
 
-install_viewers() {
-  install_packages libdevel-nytprof-perl
-  command -v npm >/dev/null || install_packages npm
-  download speedscope npm install --silent --prefix unpacked speedscope@1
-  if [[ -x $downloads/go/bin/go ]]; then
+install_speedscope() {
+  command -v npm >/dev/null || install_packages npm || return
+  download speedscope npm install --loglevel=error --no-audit --no-fund --fetch-retries=0 \
+    --prefix unpacked speedscope@1
+}
+
+install_go() {
+  if [[ -x $downloads/go/bin/go ]] || command -v go >/dev/null; then
     return
-  elif command -v micromamba >/dev/null; then
-    # A conda environment cannot be moved, so it is made in place.
-    micromamba create -qy -p "$downloads/go" -c conda-forge go-nocgo
-  else
-    install_packages golang-go
   fi
+  { command -v micromamba >/dev/null && conda_create go go-nocgo; } || install_packages golang-go
+}
+
+install_flamegraph() {
+  install_packages libdevel-nytprof-perl
+}
+
+# Each viewer serves one test. One that cannot be had is added to `missing_viewers`.
+install_viewers() {
+  local viewer
+  missing_viewers=()
+  for viewer in flamegraph go speedscope; do
+    "install_$viewer" || missing_viewers+=("$viewer")
+  done
 }
 
 install_test_tools() {
   local version
-  install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev \
-    mpich libmpich-dev strace gdb libgoogle-perftools-dev
+  install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
+    mpich libmpich-dev strace gdb libgoogle-perftools-dev \
+    autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
+    qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++-12-dev-arm64-cross
   for version; do
-    install_packages "llvm-$version-tools" "flang-$version"
+    ! is_from_debian "$version" || install_packages "llvm-$version-tools" "flang-$version"
   done
   install_workloads "$@"
   install_viewers

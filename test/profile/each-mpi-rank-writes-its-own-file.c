@@ -1,7 +1,7 @@
 // Under mpirun each rank has a file of its own, also under one fixed name, and
 // the report merges them with the least, mean and most.
 
-// REQUIRES: mpirun
+// REQUIRES: mpirun, native
 // RUN: %{scratch}
 // RUN: clang %{profile} -O2 %s $(pkg-config --cflags --libs mpich) -o app
 // RUN: mpirun -n 3 ./app && ls cygnet-*-rank*.cygprof | count 3

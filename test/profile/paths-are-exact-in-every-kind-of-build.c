@@ -19,10 +19,12 @@
 // REDEFINE: %{flags} = %{profile} -O2 -static -s
 // RUN: %{check}
 // REDEFINE: %{flags} = %{profile} -O2 -fsanitize=address,undefined
-// RUN: %{check}
+// RUN: %if native %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -fsanitize=thread
-// RUN: %{check}
+// RUN: %if native %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -masm=intel -fno-integrated-as -fno-pic -no-pie
+// RUN: %if native %{ %{check} %}
+// REDEFINE: %{flags} = %{profile} -O2 -femulated-tls -save-temps
 // RUN: %{check}
 // REDEFINE: %{flags} = --config=%{build}/share/cygnet/profile-%{llvm}-static.cfg -I%{inputs} -O2 -static-pie
 // RUN: %{check}

@@ -88,8 +88,12 @@ bool isTraced() {
 
 uint64_t birthTicks(uint64_t Pid) {
   constexpr unsigned StartTimeField = 19;
-  return numberField(ProcFile<512>("/proc/", Pid, "stat").fieldsAfterName(),
-                     StartTimeField);
+  // qemu makes up a process's own file, but not that of its main thread.
+  bool IsOwn = static_cast<long>(Pid) == kernel(SYS_getpid);
+  return numberField(
+      ProcFile<512>(IsOwn ? "/proc/self/task/" : "/proc/", Pid, "stat")
+          .fieldsAfterName(),
+      StartTimeField);
 }
 
 } // namespace cygnet::runtime
