@@ -5,12 +5,11 @@
 #include "host/sampling/FunctionMarks.h"
 #include "cygnet/Layout.h"
 #include "host/base/Text.h"
-#include <dlfcn.h>
+#include "host/sampling/LoadedObject.h"
 
 namespace cygnet::runtime {
 
-// Only glibc 2.35 and later can tell a signal handler where an address lies.
-#if __GLIBC_PREREQ(2, 35)
+#if CYGNET_FINDS_LOADED_OBJECTS
 
 namespace {
 /// The section .eh_frame_hdr, in the one encoding that linkers write.
@@ -64,7 +63,7 @@ struct UnwindIndex {
 
 uint64_t findMarkedSite(uintptr_t Address) {
   dl_find_object Loaded;
-  if (_dl_find_object(reinterpret_cast<void *>(Address), &Loaded) != 0)
+  if (!findLoadedObject(Address, Loaded))
     return 0;
   const auto *Functions = static_cast<UnwindIndex *>(Loaded.dlfo_eh_frame);
   size_t Count =

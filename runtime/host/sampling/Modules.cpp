@@ -6,7 +6,7 @@
 #include "host/base/Arena.h"
 #include "host/base/System.h"
 #include "host/base/Text.h"
-#include <dlfcn.h>
+#include "host/sampling/LoadedObject.h"
 #include <fcntl.h>
 #include <link.h>
 #include <sys/auxv.h>
@@ -18,8 +18,7 @@ static Shared<KnownModule *> FirstModule;
 
 const KnownModule *firstModule() { return FirstModule.load(); }
 
-// Only glibc 2.35 and later can tell a signal handler where an address lies.
-#if __GLIBC_PREREQ(2, 35)
+#if CYGNET_FINDS_LOADED_OBJECTS
 
 static KnownModule *LastModule GUARDED_BY(StructureLock);
 
@@ -117,7 +116,7 @@ static const KnownModule *findKnownModule(const link_map &Library) {
 
 const KnownModule *findModule(uintptr_t Address) {
   dl_find_object Loaded;
-  if (_dl_find_object(reinterpret_cast<void *>(Address), &Loaded) != 0)
+  if (!findLoadedObject(Address, Loaded))
     return nullptr;
   const KnownModule *Known = findKnownModule(*Loaded.dlfo_link_map);
   if (Known || !hasRoom(sizeof(KnownModule), Priority::Low))
