@@ -76,6 +76,10 @@ static int runCompilerSubcommand(ArrayRef<const char *> Line) {
 int main(int Count, char **Arguments) {
   if (Count > 1 && StringRef(Arguments[1]) == "cc")
     return runCompilerSubcommand({Arguments + 2, Arguments + Count});
+  // sccache starts with this, to learn which compiler it has been given.
+  if (Count > 1 && StringRef(Arguments[1]) == "-E")
+    return fail("cygnet is no compiler; a cache goes after it, as in "
+                "'cygnet cc sccache clang'");
   // This only lists `cc` in the help.
   cl::SubCommand Compile("cc", "Run a compiler with Cygnet's flags");
   // A file-size limit is then an error like a full disk.
