@@ -90,7 +90,7 @@ offer("flamegraph", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "/usr/bin/fl
 offer("speedscope", downloads / "speedscope/node_modules/speedscope")
 offer("rocm", "/usr/lib/*/amdgcn/bitcode")
 offer("ptxas", "/usr/local/cuda/bin/ptxas")
-if major != "19":  # Clang 19 cannot read CUDA 13's headers.
+if int(major) >= 22:  # An older Clang cannot read CUDA 13's headers.
     offer("cuda", "/usr/local/cuda/lib64")
 offer("gpu", "/dev/nvidiactl")
 offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")

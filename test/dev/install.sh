@@ -75,6 +75,14 @@ conda_create() {
   }
 }
 
+# conda's Clang brings its own libc and libstdc++, but the tests use Debian's libraries.
+# The config files are links into conda's cache, so they are replaced and not edited.
+use_system_libraries() {
+  rm -f "$1"/bin/*.cfg
+  printf '%s\n' "--target=$(uname -m)-pc-linux-gnu" --sysroot=/ --gcc-toolchain=/usr \
+    '-idirafter <CFGDIR>/../include' >"$1/bin/$(uname -m)-conda-linux-gnu.cfg"
+}
+
 install_conda_llvm() {
   local package packages=()
   [[ ! -x $(llvm_prefix "$1")/bin/clang ]] || return 0
@@ -96,6 +104,7 @@ install_toolchain() {
     install_packages "clang-$1" "llvm-$1-dev" "libclang-$1-dev"
   else
     install_conda_llvm "$1"
+    use_system_libraries "$(llvm_prefix "$1")"
   fi
 }
 

@@ -10,7 +10,7 @@
 // CHECK:      ldar w
 // CHECK:      bl yield
 // CHECK-NEXT: mrs [[THREAD:x[0-9]+]], TPIDR_EL0
-// CHECK-NEXT: str x{{[0-9]+}}, [[[THREAD]], x{{[0-9]+}}]
+// CHECK-NEXT: str x{{[0-9]+}}, [{{(x[0-9]+, )?}}[[THREAD]]{{(, x[0-9]+)?}}]
 
 void yield(void);
 void yielding(void) { yield(); }

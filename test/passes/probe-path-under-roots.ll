@@ -1,5 +1,5 @@
 ; Under context roots, a probe that goes in before inlining tests first whether
-; the thread collects.
+; the thread collects. It waits out inlining in two helpers.
 
 ; RUN: printf 'root:serve\nfunction:solve=allow\n' > %t.list
 ; RUN: %{opt} -passes='cygnet-plan<profile;list=%t.list>' -S %s | FileCheck %s
@@ -7,6 +7,14 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @solve()
+; CHECK-NEXT: [[ROWS:%.+]] = call { ptr, ptr } @__cygnet.enter()
+; CHECK-NEXT: [[SAVED:%.+]] = extractvalue { ptr, ptr } [[ROWS]], 0
+; CHECK-NEXT: extractvalue { ptr, ptr } [[ROWS]], 1
+; CHECK-NEXT: call void @step()
+; CHECK-NEXT: call void @__cygnet.store(ptr [[SAVED]])
+; CHECK-NEXT: ret void
+
+; CHECK-LABEL: define internal { ptr, ptr } @__cygnet.enter()
 ; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
 ; CHECK-NEXT: [[BITS:%.+]] = ptrtoint ptr [[CALLER]] to i64
@@ -48,9 +56,11 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: [[BODY]]:
 ; CHECK-NEXT: [[RESTORED:%.+]] = phi ptr [ [[PARENT]], %[[JOIN]] ], [ [[CALLER]], %[[OUTSIDE]] ]
 ; CHECK-NEXT: phi ptr [ [[CHILD]], %[[JOIN]] ], [ [[CALLER]], %[[OUTSIDE]] ]
-; CHECK-NEXT: call void @step()
+; CHECK-NEXT: insertvalue { ptr, ptr } poison, ptr [[RESTORED]], 0
+
+; CHECK-LABEL: define internal void @__cygnet.store(ptr %0)
 ; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: store volatile ptr [[RESTORED]], ptr [[SLOT4]], align 8, !nosanitize
+; CHECK-NEXT: store volatile ptr %0, ptr [[SLOT4]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }
 define void @solve() nounwind {
