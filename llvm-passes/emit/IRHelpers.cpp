@@ -44,14 +44,25 @@ LoadInst *emitUncheckedLoad(IRBuilder<> &Builder, Type *Content, Value *Address,
   return Load;
 }
 
+FunctionCallee declareFunction(Module &M, StringRef Symbol,
+                               FunctionType *Form) {
+  FunctionCallee Declared = M.getOrInsertFunction(Symbol, Form);
+  // DataFlowSanitizer would rename the runtime's functions.
+  if (Symbol.starts_with("__cygnet_"))
+    if (auto *F = dyn_cast<Function>(Declared.getCallee()))
+      F->addFnAttr(Attribute::DisableSanitizerInstrumentation);
+  return Declared;
+}
+
 CallInst *emitCall(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
                    ArrayRef<Value *> Arguments) {
   SmallVector<Type *, 2> Parameters;
   for (Value *Argument : Arguments)
     Parameters.push_back(Argument->getType());
   CallInst *Call = Builder.CreateCall(
-      Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          Symbol, FunctionType::get(Result, Parameters, /*isVarArg=*/false)),
+      declareFunction(
+          *Builder.GetInsertBlock()->getModule(), Symbol,
+          FunctionType::get(Result, Parameters, /*isVarArg=*/false)),
       Arguments);
   Call->setDoesNotThrow();
   return Call;

@@ -28,6 +28,9 @@ llvm::LoadInst *emitUncheckedLoad(llvm::IRBuilder<> &Builder,
                                   llvm::Type *Content, llvm::Value *Address,
                                   bool IsVolatile = false);
 
+llvm::FunctionCallee declareFunction(llvm::Module &M, llvm::StringRef Symbol,
+                                     llvm::FunctionType *Form);
+
 /// Declares \p Symbol as it is called, and calls it. It must not unwind.
 llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
                          llvm::Type *Result,

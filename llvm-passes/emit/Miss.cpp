@@ -28,11 +28,11 @@ static Value *emitMissWithoutFrame(IRBuilder<> &Builder, GlobalVariable &Site) {
   for (int Number = 0; Number < 8; ++Number)
     Constraints += ",~{k" + std::to_string(Number) + "}";
 
-  auto *Miss =
-      cast<Function>(Site.getParent()
-                         ->getOrInsertFunction(CYGNET_ENTRY_NAME(miss_anywhere),
-                                               Builder.getVoidTy())
-                         .getCallee());
+  auto *Miss = cast<Function>(
+      declareFunction(
+          *Site.getParent(), CYGNET_ENTRY_NAME(miss_anywhere),
+          FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false))
+          .getCallee());
   // The dynamic linker's lazy binding would clobber registers that the slow
   // path promises to keep.
   Miss->addFnAttr(Attribute::NonLazyBind);
