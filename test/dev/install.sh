@@ -11,6 +11,18 @@ update_package_lists() {
   lists_are_fresh=yes
 }
 
+# LLVM 22 is only in Debian's security archive, which debootstrap does not turn on.
+add_security_archive() {
+  local mirror file=/etc/apt/sources.list.d/bookworm-security.list
+  ! apt-cache show clang-22 &>/dev/null || return 0
+  # shellcheck disable=SC2016 # apt expands this.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' 'Origin: Debian' | head -1)
+  [[ -n $mirror && ! -e $file ]] || return 0
+  echo "Adding $file, for LLVM 22"
+  echo "deb ${mirror%/}-security bookworm-security main" | as_root tee "$file" >/dev/null
+  as_root apt-get -qq update
+}
+
 install_packages() {
   local package missing=()
   for package; do
@@ -20,6 +32,7 @@ install_packages() {
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
   update_package_lists
+  [[ ${missing[*]} != *-22* ]] || add_security_archive
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
