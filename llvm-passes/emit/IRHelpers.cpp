@@ -5,6 +5,8 @@
 #include "emit/IRHelpers.h"
 #include "cygnet/Layout.h"
 #include "emit/Attributes.h"
+#include "plan/SiteName.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/TargetParser/Triple.h"
@@ -68,19 +70,25 @@ CallInst *emitCall(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
   return Call;
 }
 
+/// Lets the linker keep one copy of \p Object for each library.
+static void shareWithinLibrary(GlobalObject &Object) {
+  Module &M = *Object.getParent();
+  Object.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  Object.setVisibility(GlobalValue::HiddenVisibility);
+  if (Triple(M.getTargetTriple()).supportsCOMDAT())
+    Object.setComdat(M.getOrInsertComdat(Object.getName()));
+}
+
 Function &createHelper(Module &M, const Twine &Symbol, bool IsShared,
                        FunctionType *Form) {
   Function *Helper = Function::createWithDefaultAttr(
       Form ? Form
            : FunctionType::get(Type::getVoidTy(M.getContext()),
                                /*isVarArg=*/false),
-      IsShared ? GlobalValue::LinkOnceODRLinkage : GlobalValue::InternalLinkage,
-      M.getDataLayout().getProgramAddressSpace(), Symbol, &M);
-  if (IsShared) {
-    Helper->setVisibility(GlobalValue::HiddenVisibility);
-    if (Triple(M.getTargetTriple()).supportsCOMDAT())
-      Helper->setComdat(M.getOrInsertComdat(Helper->getName()));
-  }
+      GlobalValue::InternalLinkage, M.getDataLayout().getProgramAddressSpace(),
+      Symbol, &M);
+  if (IsShared)
+    shareWithinLibrary(*Helper);
   Helper->setDoesNotThrow();
   markAsGenerated(*Helper);
   BasicBlock::Create(M.getContext(), "", Helper);
@@ -107,6 +115,19 @@ GlobalVariable *emitSite(Module &M, StringRef EncodedSite) {
   GlobalValue::SanitizerMetadata Unchecked;
   Unchecked.NoAddress = Unchecked.NoHWAddress = true;
   Site->setSanitizerMetadata(Unchecked);
+  return Site;
+}
+
+GlobalVariable *emitSiteOf(Function &F, StringRef EncodedSite) {
+  Module &M = *F.getParent();
+  if (F.hasExternalLinkage())
+    return emitSite(M, EncodedSite);
+  std::string Symbol = "cygnet.site." + utohexstr(siteId(EncodedSite));
+  if (GlobalVariable *Earlier = M.getGlobalVariable(Symbol))
+    return Earlier;
+  GlobalVariable *Site = emitSite(M, EncodedSite);
+  Site->setName(Symbol);
+  shareWithinLibrary(*Site);
   return Site;
 }
 

@@ -49,6 +49,11 @@ void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
 /// Adds a constant that holds an encoded SiteName.
 llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite);
 
+/// Adds the site of \p F. If other files may define \p F too, as with an inline
+/// function, the linker keeps one copy of the site.
+llvm::GlobalVariable *emitSiteOf(llvm::Function &F,
+                                 llvm::StringRef EncodedSite);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_IRHELPERS_H

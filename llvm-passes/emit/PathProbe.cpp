@@ -18,9 +18,9 @@ namespace cygnet {
 
 using layout::Edge;
 
-PathEmitter::PathEmitter(Module &M, const Plan &Planned)
-    : Site(emitSite(M, Planned.Code.Site)), SiteId(siteId(Planned.Code.Site)),
-      IsOutlined(Planned.IsOutlined) {}
+PathEmitter::PathEmitter(const Plan &Planned)
+    : Site(emitSiteOf(*Planned.F, Planned.Code.Site)),
+      SiteId(siteId(Planned.Code.Site)), IsOutlined(Planned.IsOutlined) {}
 
 Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
   auto Enter = [&](IRBuilder<> &Place) {
@@ -153,8 +153,8 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
 }
 
 void insertPathProbe(Function &F, BoundaryFinder &Finder, const Plan &Planned) {
-  PathEmitter(*F.getParent(), Planned)
-      .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
+  PathEmitter(Planned).insertKeepingTailCalls(F, Finder,
+                                              prepareRecursiveTailCalls(F));
 }
 
 } // namespace cygnet

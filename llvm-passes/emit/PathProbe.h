@@ -39,7 +39,7 @@ public:
   /// The positions of the two rows in a State.
   enum Row : uint8_t { ParentRow, ChildRow };
 
-  PathEmitter(llvm::Module &M, const Plan &Planned);
+  explicit PathEmitter(const Plan &Planned);
 
   State enter(llvm::IRBuilder<> &Builder) final;
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;

@@ -56,14 +56,14 @@ protected:
 } // namespace
 
 void insertRootProbe(Function &F, BoundaryFinder &Finder, const Plan &Planned) {
-  RootEmitter(*F.getParent(), Planned)
-      .insertKeepingTailCalls(F, Finder, prepareMustTailCalls(F));
+  RootEmitter(Planned).insertKeepingTailCalls(F, Finder,
+                                              prepareMustTailCalls(F));
 }
 
 void insertProbeUnderRoots(Function &F, BoundaryFinder &Finder,
                            const Plan &Planned) {
-  UnderRootsEmitter(*F.getParent(), Planned)
-      .insertKeepingTailCalls(F, Finder, prepareRecursiveTailCalls(F));
+  UnderRootsEmitter(Planned).insertKeepingTailCalls(
+      F, Finder, prepareRecursiveTailCalls(F));
 }
 
 Function &forwardToCopy(Function &F) {
