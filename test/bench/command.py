@@ -32,7 +32,10 @@ def suggested_lists(session: Session) -> None:
                 rules = run(tools.cygnet, "suggest", "--overhead=3%", profile)
                 functions = session.export(profile)["functions"]
             option = f"{OPTION}list={write_if_changed(tools.cache / f'{program.name}.list', rules)}"
-            programs.overhead(program, "with the list", 1.05, option)
+            ratio = programs.overhead(program, "with the list", 1.05, option)
+            predicted = float(re.findall(r"Predicted overhead: ([0-9.]+)%", rules)[0])
+            session.figure(f"{program.name}: error of the prediction, {predicted}%",
+                           abs(100 * (ratio - 1) - predicted), "pt", 2)
 
             functions.sort(key=lambda function: -function["self_cpu_ns"])
             with session.recorded(program.command(*tools.profile, option)) as profile:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from measure import Command, cpu_seconds
+from measure import Command, cpu_seconds, interleave
 from session import Session
 from toolchain import OPTION, need_path, write_if_changed
 
@@ -35,18 +35,20 @@ def long_functions(session: Session) -> None:
 
 
 def googletest(session: Session) -> None:
-    """compiling gtest-all.cc, against stock -finstrument-functions"""
+    """compiling gtest-all.cc: hooks against stock hooks, and a profile against a plain build"""
     tools = session.tools
     root = need_path(Path("/usr/src/googletest/googletest"))
-    stock = [str(tools.clang), "-O2", "-finstrument-functions", f"-I{root}", f"-I{root}/include",
+    plain = [str(tools.clang), "-O2", f"-I{root}", f"-I{root}/include",
              "-c", f"{root}/src/gtest-all.cc"]
-    runs = session.compare({"stock": Command(stock),
-                            "plugin": Command([*stock, f"-fplugin={tools.plugin}"])})
-    session.figure("stock", runs["stock"].seconds, "s")
-    session.figure("time with the plugin", runs["plugin"].seconds / runs["stock"].seconds,
+    stock = Command([*plain, "-finstrument-functions"])
+    hooks = Command([*stock.words, f"-fplugin={tools.plugin}"])
+    session.figure("hooks: time", session.paired(hooks, stock, 60, compares_output=False),
                    "x", 1.10)
-    session.figure("memory with the plugin", runs["plugin"].megabytes / runs["stock"].megabytes,
-                   "x", 1.10)
+    runs = interleave({"stock": stock, "hooks": hooks}, 1)
+    session.figure("hooks: memory", runs["hooks"].megabytes / runs["stock"].megabytes, "x", 1.10)
+    session.figure("profile: time",
+                   session.paired(Command([*plain, *tools.profile]), Command(plain), 40,
+                                  compares_output=False), "x", 1.15)
 
 
 def long_lists(session: Session) -> None:

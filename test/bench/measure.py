@@ -1,4 +1,4 @@
-"""Runs commands in turn, and keeps the least of each measurement."""
+"""The ways to measure a command: least of several runs, paired on one core, or counted."""
 
 import os
 import subprocess
@@ -83,6 +83,14 @@ def cpu_seconds(command: Command, core: int | None = None) -> float:
     if child.returncode:
         raise Failed(f"{command.words[0]} exited with {child.returncode}")
     return float(usage.ru_utime + usage.ru_stime)
+
+
+def count_instructions(command: Command) -> int:
+    """The instructions of one run with sampling off, which repeat exactly."""
+    with tempfile.TemporaryDirectory() as name:
+        run("valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts",
+            *command.words, folder=Path(name), env={**command.env, "CYGNET_TIME": "off"})
+        return int(Path(name, "counts").read_text().rpartition("summary:")[2])
 
 
 def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:

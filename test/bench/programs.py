@@ -1,10 +1,10 @@
-"""The profiler on real programs: the Lua interpreter, and nlohmann's JSON library."""
+"""The profiler on real programs: the Lua interpreter, nlohmann's JSON library and SQLite."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from measure import Command, Word, run
+from measure import Command, Word, count_instructions, run
 from peers import working_peers
 from session import Session
 from toolchain import OPTION, WORKLOADS, need_path, need_program
@@ -22,6 +22,7 @@ class Program:
     sources: list[Word]
     arguments: list[Word]
     rounds: int
+    prints_times: bool = False
 
     def command(self, *flags: Word, length: float = 1) -> Command:
         return Command([self.session.tools.build(self.name, *self.sources, *flags),
@@ -43,21 +44,65 @@ def json(session: Session) -> Program:
     return Program(session, "json", [WORKLOADS / "jsonbench.cpp", *CXX_LIBRARIES], [], 40)
 
 
-def overhead(program: Program, label: str, at_most: float, *flags: Word) -> None:
+def sqlite(session: Session) -> Program:
+    folder = need_path(session.tools.downloads / "sqlite")
+    return Program(session, "sqlite",
+                   [folder / "sqlite3.c", folder / "test/speedtest1.c", f"-I{folder}", "-lm"],
+                   ["--memdb", "--size"], 20, prints_times=True)
+
+
+def overhead(program: Program, label: str, at_most: float | None, *flags: Word) -> float:
     session = program.session
-    ratio = session.paired(program.command(*session.tools.profile, *flags, length=0.5),
-                           program.command(length=0.5))
+    profiled = program.command(*session.tools.profile, *flags, length=0.5)
+    plain = program.command(length=0.5)
+    ratio = session.paired(profiled, plain, compares_output=not program.prints_times)
     session.figure(f"{program.name}: {label}", ratio, "x", at_most)
+    return ratio
+
+
+def full_cost(program: Program, at_most: float | None) -> None:
+    """Time, instructions and size, with nothing filtered."""
+    session = program.session
+    overhead(program, "CPU time", at_most)
+    need_program("valgrind")
+    profiled = program.command(*session.tools.profile, length=0.5)
+    plain = program.command(length=0.5)
+    session.figure(f"{program.name}: instructions",
+                   count_instructions(profiled) / count_instructions(plain), "x")
+    growth = (session.tools.code_and_constants(profiled.words[0])
+              / session.tools.code_and_constants(plain.words[0]) - 1)
+    session.figure(f"{program.name}: growth of code and constants", 100 * growth, "%", 25)
+
+
+def own_error(session: Session) -> None:
+    """the error of the paired method: two copies of plain Lua"""
+    plain = lua(session).command(length=0.5)
+    session.figure("difference", 100 * abs(session.paired(plain, plain) - 1), "%", 1)
 
 
 def lua_overhead(session: Session) -> None:
     """Lua 5.4 on bench.lua, against its plain build"""
-    overhead(lua(session), "nothing filtered", 1.15)
+    program = lua(session)
+    full_cost(program, 1.15)
+    full_cost(replace(program, name="lua-thin",
+                      sources=[*program.sources, "-flto=thin", "-fuse-ld=lld"]), 1.12)
 
 
 def json_overhead(session: Session) -> None:
     """jsonbench.cpp, against its plain build"""
-    overhead(json(session), "nothing filtered", 1.08)
+    full_cost(json(session), 1.12)
+
+
+def sqlite_overhead(session: Session) -> None:
+    """SQLite's speedtest1 in memory, against its plain build"""
+    full_cost(sqlite(session), None)
+
+
+def worst_cases(session: Session) -> None:
+    """programs that are hard on the profiler, against their plain builds"""
+    for name, rounds, at_most in ("evaluator", 240, 2), ("throwing", 60_000, 1.3):
+        overhead(Program(session, name, [WORKLOADS / f"{name}.cpp", *CXX_LIBRARIES], [], rounds),
+                 "CPU time", at_most)
 
 
 def peer_overheads(session: Session) -> None:

@@ -16,6 +16,7 @@ from session import Session
 from toolchain import Toolchain
 
 BENCHMARKS = {
+    "error": programs.own_error,
     "compile": compiling.googletest,
     "cc": compiling.prefix_word,
     "long": compiling.long_functions,
@@ -33,6 +34,9 @@ BENCHMARKS = {
     "recursion": programs.recursion,
     "lua": programs.lua_overhead,
     "json": programs.json_overhead,
+    "sqlite": programs.sqlite_overhead,
+    "server": server.redis_overhead,
+    "worst": programs.worst_cases,
     "peers": programs.peer_overheads,
     "memory": programs.lua_memory,
     "roots": programs.roots,

@@ -1,30 +1,34 @@
-"""The profile of a real server, with perf as the witness."""
+"""A real server: what its profile costs, and whether perf bears the profile out."""
 
+import os
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
-from measure import Failed, run
+from measure import Failed, Word, run
 from session import Session
 from toolchain import need_path, need_program
 
 COMMANDS = "set,get,incr,lpush,sadd,hset,zadd,lrange_100"
 
 
-def build_redis(session: Session) -> Path:
-    """Without LTO, so that perf and Cygnet see the same functions."""
+def build_redis(session: Session, name: str, optimisation: str, flags: list[str]) -> Path:
     tools = session.tools
-    folder = tools.cache / "redis"
+    folder = tools.cache / name
     server = folder / "src/redis-server"
-    if not server.exists() or server.stat().st_mtime < tools.plugin.stat().st_mtime:
+    if not server.exists() or (flags and server.stat().st_mtime < tools.plugin.stat().st_mtime):
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(need_path(tools.downloads / "redis"), folder)
-        run("make", "-j2", "-C", folder / "src", "redis-server", "MALLOC=libc", "OPTIMIZATION=-O2",
-            f"CC={tools.clang} {tools.profile[0]}")
+        run("make", "-j2", "-C", folder / "src", "redis-server", "MALLOC=libc",
+            f"OPTIMIZATION={optimisation}", f"CC={' '.join([str(tools.clang), *flags])}",
+            "LDFLAGS=-fuse-ld=lld")
     return server
 
 
@@ -33,24 +37,52 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def serve_under_perf(server: Path, folder: Path, requests: int) -> None:
+@contextmanager
+def serving(words: list[Word], folder: Path) -> Iterator[list[str]]:
+    """Runs a command that ends in Redis, and gives the options that reach that server."""
     port = str(free_port())
-    client = ["-h", "127.0.0.1", "-p", port]
-    words = [need_program("perf"), "record", "-e", "task-clock", "-F", "487", "--call-graph",
-             "dwarf,2048", "--no-buildid-cache", "--no-bpf-event", "--quiet", "--", str(server),
-             "--bind", "127.0.0.1", "--port", port, "--save", ""]
-    with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as recording:
+    address = ["-h", "127.0.0.1", "-p", port]
+    with subprocess.Popen([*map(str, words), "--bind", "127.0.0.1", "--port", port, "--save", ""],
+                          cwd=folder, stdout=subprocess.DEVNULL) as server:
         try:
-            while subprocess.run([need_program("redis-cli"), *client, "ping"],
+            while subprocess.run([need_program("redis-cli"), *address, "ping"],
                                  capture_output=True).returncode:
-                if recording.poll() is not None:
-                    raise Failed("Redis did not start under perf")
+                if server.poll() is not None:
+                    raise Failed(f"Redis did not start under {words[0]}")
                 time.sleep(0.1)
-            run("redis-benchmark", *client, "-n", requests, "-P", 16, "-r", 100_000, "-t", COMMANDS)
-            run("redis-cli", *client, "shutdown")
+            yield address
+            run("redis-cli", *address, "shutdown")
         except BaseException:
-            recording.terminate()
+            server.terminate()
             raise
+
+
+def send_requests(address: list[str], count: int, commands: str, *launcher: Word) -> None:
+    run(*launcher, "redis-benchmark", *address, "-n", count, "-P", 16, "-r", 100_000,
+        "-t", commands)
+
+
+def used_cpu_seconds(address: list[str]) -> float:
+    fields = dict(line.split(":") for line in run("redis-cli", *address, "info", "cpu").split()
+                  if ":" in line)
+    return float(fields["used_cpu_sys"]) + float(fields["used_cpu_user"])
+
+
+def redis_overhead(session: Session) -> None:
+    """Redis at -O3 -flto: the server's CPU time for pipelined requests, against its plain build"""
+    profiled = build_redis(session, "redis-lto", "-O3 -flto", session.tools.profile)
+    plain = build_redis(session, "redis-plain", "-O3 -flto", [])
+    # Both servers share one core, and get each kind of request at the same time.
+    cores = os.sched_getaffinity(0)
+    with (tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool,
+          serving(["taskset", "-c", max(cores), profiled], Path(name)) as first,
+          serving(["taskset", "-c", max(cores), plain], Path(name)) as second):
+        for command in COMMANDS.split(","):
+            for client in [pool.submit(send_requests, address, session.size(600_000), command,
+                                       "taskset", "-c", min(cores))
+                           for address in (first, second)]:
+                client.result()
+        session.figure("CPU time", used_cpu_seconds(first) / used_cpu_seconds(second), "x", 1.20)
 
 
 def perf_samples(server: Path, folder: Path) -> Counter[str]:
@@ -66,9 +98,13 @@ def perf_samples(server: Path, folder: Path) -> Counter[str]:
 
 def redis(session: Session) -> None:
     """Redis under redis-benchmark: CPU shares of its ten hottest functions, against perf's"""
-    server = build_redis(session)
+    # Without LTO, perf and Cygnet see the same functions.
+    server = build_redis(session, "redis", "-O2", session.tools.profile)
     with tempfile.TemporaryDirectory() as name:
-        serve_under_perf(server, Path(name), session.size(1_200_000))
+        with serving([need_program("perf"), "record", "-e", "task-clock", "-F", 487, "--call-graph",
+                      "dwarf,2048", "--no-buildid-cache", "--no-bpf-event", "--quiet", "--",
+                      server], Path(name)) as address:
+            send_requests(address, session.size(1_200_000), COMMANDS)
         witnessed = perf_samples(server, Path(name))
         profiled: Counter[str] = Counter()
         for row in session.export(Path(name))["functions"]:

@@ -38,9 +38,11 @@ class Session:
         require_same_output(results)
         return results
 
-    def paired(self, measured: Command, plain: Command, seconds: int = 20) -> float:
+    def paired(self, measured: Command, plain: Command, seconds: int = 20,
+               compares_output: bool = True) -> float:
         """The ratio of the CPU times of two builds that print the same."""
-        require_same_output(interleave({"measured": measured, "plain": plain}, 1))
+        if compares_output:
+            require_same_output(interleave({"measured": measured, "plain": plain}, 1))
         return paired_ratio(measured, plain, self.size(seconds))
 
     def alternated(self, measured: Command, plain: Command) -> float:

@@ -56,6 +56,10 @@ class Toolchain:
             run(*words, "-o", output, env={"LIBRARY_PATH": str(self.llvm / "lib")})
         return output
 
+    def code_and_constants(self, program: Word) -> int:
+        """The bytes of all sections that are loaded and not written to."""
+        return int(run(self.llvm / "bin/llvm-size", program).splitlines()[1].split()[0])
+
     def empty_hooks(self) -> Path:
         return self.build("hooks.so", "-shared", "-fPIC", WORKLOADS / "empty-hooks.c")
 

@@ -68,7 +68,12 @@ unpack_source_package() {
   done
   apt-get "${private[@]}" update
   apt-get "${private[@]}" source --download-only "$1"
-  tar -xf ./*.orig.tar.gz -C unpacked --strip-components=1 --no-same-owner
+  tar -xf ./*.orig.tar.?z -C unpacked --strip-components=1 --no-same-owner
+}
+
+# SQLite is usually built from one generated file.
+unpack_sqlite() {
+  unpack_source_package sqlite3 && (cd unpacked && ./configure && make sqlite3.c) >/dev/null
 }
 
 # Debian 12 has LLVM 19 and 22. Other versions come from conda-forge.
@@ -173,7 +178,8 @@ install_test_tools() {
 }
 
 install_benchmark_tools() {
-  install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools
+  install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl
   download redis unpack_source_package redis
+  download sqlite unpack_sqlite
   install_workloads "$1"
 }
