@@ -19,11 +19,16 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
+static void endProcess(int Status) {
+  saveProfile(SaveReason::End);
+  kernel(SYS_exit_group, Status);
+}
+
 static void beginProfile(bool IsForked) {
   openProfileFile(IsForked);
   if (settings().Time == TimeMode::Off)
     return;
-  if (startObserver() && (!settings().SaveEveryNs || startSaver()))
+  if (startObserver(endProcess) && (!settings().SaveEveryNs || startSaver()))
     return;
   addCaveat(CaveatCode::NoBackgroundThread);
   say(Message() << "cannot start a thread, so time off the CPU will not be "

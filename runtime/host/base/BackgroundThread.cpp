@@ -64,6 +64,14 @@ bool BackgroundThread::start() {
   return Tid.load() > 0;
 }
 
+uint64_t BackgroundThread::count() {
+  uint64_t Count = 0;
+  for (auto *Started = FirstBackgroundThread.load(); Started;
+       Started = Started->Next)
+    Count += Started->Tid.load() > 0;
+  return Count;
+}
+
 uint64_t BackgroundThread::programCpuNs() {
   long Caller = kernel(SYS_gettid);
   uint64_t BackgroundNs = 0;

@@ -28,6 +28,9 @@ public:
   /// The CPU time of this process, less that of all background threads.
   static uint64_t programCpuNs();
 
+  /// The number of background threads that run.
+  static uint64_t count();
+
 private:
   static int enter(void *Object);
 

@@ -86,6 +86,14 @@ bool isTraced() {
   return Tracer && numberField(Tracer, 0);
 }
 
+ProcessState readProcessState() {
+  constexpr unsigned ThreadCountField = 17, WaitStatusField = 49;
+  ProcFile<1024> Stat(kernel(SYS_getpid), "stat");
+  const char *Fields = Stat.fieldsAfterName();
+  return {*Fields == 'Z', numberField(Fields, ThreadCountField),
+          static_cast<int>(numberField(Fields, WaitStatusField) >> 8)};
+}
+
 uint64_t birthTicks(uint64_t Pid) {
   constexpr unsigned StartTimeField = 19;
   // qemu makes up a process's own file, but not that of its main thread.

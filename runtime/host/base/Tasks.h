@@ -50,6 +50,16 @@ void readThreadName(long Tid, ThreadName &Name);
 /// Whether a debugger or a tracer is attached to this process.
 bool isTraced();
 
+struct ProcessState {
+  bool HasMainThreadEnded;
+  /// The main thread counts even after its end.
+  uint64_t ThreadCount;
+  /// What the main thread gave to `exit`.
+  int ExitStatus;
+};
+
+ProcessState readProcessState();
+
 /// When \p Pid started, by the kernel's clock; 0 if there is no such process.
 uint64_t birthTicks(uint64_t Pid);
 

@@ -115,6 +115,17 @@ static void sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
   }
 }
 
+static Shared<void (*)(int)> EndProcess;
+
+/// libc ends the process with the last of its threads. If that thread makes the
+/// system call `exit` itself, only the background threads are left to do so.
+static void endProcessIfAbandoned() {
+  ProcessState Process = readProcessState();
+  if (Process.HasMainThreadEnded &&
+      Process.ThreadCount == 1 + BackgroundThread::count())
+    EndProcess.load()(Process.ExitStatus);
+}
+
 static void runObserver() {
   askForShortSlice();
   // With slack, the kernel would wake the observer together with a sleeper.
@@ -128,12 +139,17 @@ static void runObserver() {
     uint64_t EndNs = StartNs + Looks.intervalNs();
     sleepUntilLook(StartNs, Looks.intervalNs(), Moments);
     Looks.adapt(lookAtAllThreads(EndNs - CoveredNs));
+    if (CoveredNs / Second != EndNs / Second)
+      endProcessIfAbandoned();
     CoveredNs = EndNs;
   }
 }
 
 static BackgroundThread Observer("cygnet-observer", runObserver);
 
-bool startObserver() { return Observer.start(); }
+bool startObserver(void (*End)(int Status)) {
+  EndProcess.store(End);
+  return Observer.start();
+}
 
 } // namespace cygnet::runtime

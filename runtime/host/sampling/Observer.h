@@ -16,7 +16,8 @@
 namespace cygnet::runtime {
 
 /// Call this again in a forked child. False if the thread cannot be made.
-bool startObserver();
+/// The observer calls \p End if none of the program's threads is left.
+bool startObserver(void (*End)(int Status));
 
 } // namespace cygnet::runtime
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/single_threaded.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,6 +62,8 @@ int main(int Count, char **Arguments) {
     execl("/no/such/program", "", NULL);
     work();
     execl(Arguments[0], Arguments[0], "alone", NULL);
+  } else if (!strcmp(Mode, "raw-exit")) {
+    syscall(SYS_exit, 7);
   } else if (!strcmp(Mode, "slow")) {
     sleep(1);
   } else {
