@@ -86,12 +86,20 @@ static Expected<std::string> askForVersion(const Request &Asked,
 Expected<Compiler> identifyCompiler(const Request &Asked,
                                     function_ref<std::string()> Advise) {
   Compiler Found;
+  if (sys::fs::is_regular_file(Asked.Compiler) &&
+      !sys::fs::can_execute(Asked.Compiler))
+    return createStringError(quote(Asked.Compiler) +
+                             " is no program; name the compiler first, as in "
+                             "'cygnet cc clang app.c'");
+  if (sys::path::filename(Asked.Compiler).starts_with("clang-cl"))
+    return createStringError("clang-cl builds for Windows, and Cygnet needs "
+                             "Linux; use clang");
   if (Error Failure = findProgram(Asked.Compiler).moveInto(Found.Path))
     return createStringError(toString(std::move(Failure)) + "; " + Advise());
   if (identifyByFiles(Found))
     return Found;
 
-  std::string Version;
+  std::string &Version = Found.Version;
   if (Error Failure = askForVersion(Asked, Found.Path).moveInto(Version))
     return Failure;
   SmallVector<StringRef> Parts;

@@ -17,6 +17,8 @@ struct Compiler {
   unsigned Major = 0;
   /// The default target. It is empty if that is this machine.
   std::string Target;
+  /// What a wrapper printed for `--version`.
+  std::string Version;
 };
 
 /// \p Advise says what to install if the compiler is neither Clang nor Flang.

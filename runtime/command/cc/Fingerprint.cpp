@@ -70,21 +70,18 @@ bool isRunByCcache() {
          sys::path::filename(Parent) == "ccache";
 }
 
-void writeCcacheTrailer(const Fingerprint &Print, StringRef CompilerPath,
+void writeCcacheTrailer(const Fingerprint &Print, const Compiler &Tool,
                         raw_ostream &OS) {
-  // ccache skips the preprocessor while no included file has changed. These
-  // line markers make it take each file for an included one.
-  Words Files = Print.Lists;
-  Files.push_back(Print.Plugin);
-  Files.emplace_back(CompilerPath);
-  for (StringRef File : Files)
-    OS << "\n# 1 \"" << File << '"';
+  // ccache skips the preprocessor while no included file has changed, though
+  // PATH may now lead to another compiler. It never does so if an included file
+  // is missing, and this line marker names such a file.
+  OS << "\n# 1 \"/dev/null/cygnet\"";
   // ccache takes `cygnet` for the compiler, and does not look at the real one.
   sys::fs::file_status Status;
-  if (!sys::fs::status(CompilerPath, Status))
+  if (!sys::fs::status(Tool.Path, Status))
     OS << "\n/* " << Status.getSize() << ' '
        << sys::toTimeT(Status.getLastModificationTime()) << " */";
-  OS << "\n/* " << Print.Hash << " */\n";
+  OS << "\n/* " << hashText(Tool.Version) << ' ' << Print.Hash << " */\n";
 }
 
 } // namespace cygnet

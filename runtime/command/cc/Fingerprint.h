@@ -13,7 +13,7 @@
 #ifndef CYGNET_COMMAND_CC_FINGERPRINT_H
 #define CYGNET_COMMAND_CC_FINGERPRINT_H
 
-#include "cc/Request.h"
+#include "cc/Compiler.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cygnet {
@@ -38,7 +38,7 @@ llvm::Expected<Fingerprint> takeFingerprint(llvm::StringRef Plugin,
 bool isRunByCcache();
 
 /// Writes the lines that end a preprocessed source which is meant for ccache.
-void writeCcacheTrailer(const Fingerprint &Print, llvm::StringRef CompilerPath,
+void writeCcacheTrailer(const Fingerprint &Print, const Compiler &Tool,
                         llvm::raw_ostream &OS);
 
 } // namespace cygnet

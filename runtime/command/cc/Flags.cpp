@@ -34,20 +34,29 @@ static void addFlangFlags(Words &Command, const Request &Asked,
     add(Command, {"-Xflang", "-mllvm", "-Xflang", "-cygnet=" + Option});
 }
 
+/// The plugin for Clang needs the source, so IR gets the plugin for passes.
+static void addFlagsForIR(Words &Command, const Words &Options,
+                          const Fingerprint &Print) {
+  add(Command, {"-Xclang", "-load", "-Xclang", Print.Plugin,
+                "-fpass-plugin=" + Print.Plugin});
+  for (const std::string &Option : Options)
+    add(Command, {"-Xclang", "-mllvm", "-Xclang", "-cygnet=" + Option});
+  add(Command,
+      {"-Xclang", "-mllvm", "-Xclang", "-cygnet=fingerprint=" + Print.Hash});
+}
+
 static void addClangFlags(Words &Command, const Request &Asked,
                           const Step &Work, const Prefix &Installed,
                           const Fingerprint &Print) {
   if (Work.Preprocesses && !Asked.WantsHooks)
     add(Command, {"-idirafter", Installed.headers()});
-  // The plugin names the lists in a dependency file, but does not run here.
-  if (Work.Preprocesses && Work.PrintsDependencies)
+  // Otherwise the plugin names the lists in the dependency file.
+  if (Work.Preprocesses && Work.ListsDependencies && Work.PreprocessesApart)
     for (const std::string &List : Print.Lists)
-      add(Command, {"-Xclang", "-fdepfile-entry=" + List});
-  if (Work.CompilesSource || Work.CompilesIR)
-    add(Command, {"-fpass-plugin=" + Print.Plugin});
+      add(Command, {"-Xpreprocessor", "-fdepfile-entry=" + List});
   if (!Work.CompilesSource)
     return;
-  add(Command, {"-fplugin=" + Print.Plugin,
+  add(Command, {"-fpass-plugin=" + Print.Plugin, "-fplugin=" + Print.Plugin,
                 "-fplugin-arg-cygnet-fingerprint=" + Print.Hash});
   for (const std::string &Option : Asked.PluginOptions)
     add(Command, {"-fplugin-arg-cygnet-" + Option});
@@ -62,11 +71,17 @@ Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
   Command.push_back(Asked.Compiler);
   if (Tool.IsFlang)
     addFlangFlags(Command, Asked, Work, Print);
+  else if (Work.compilesOnlyIR())
+    addFlagsForIR(Command, Asked.PluginOptions, Print);
   else
     addClangFlags(Command, Asked, Work, Installed, Print);
 
   Words SearchPath;
   if (Work.Link != Linking::None && !Asked.WantsHooks) {
+    if (Work.LacksLibc)
+      return createStringError(
+          "the profiler's runtime needs libc, which this "
+          "static link leaves out; add -lc, or use --hooks");
     bool IsStatic = Work.Link == Linking::Static;
     Expected<std::string> Runtime =
         Installed.runtime(IsStatic ? "libcygnet.a" : "libcygnet.so",

@@ -30,13 +30,13 @@ std::string Prefix::adviseCompilers() const {
       Names.emplace(Name.split('-').second);
   if (Names.empty())
     return "install Clang, and Cygnet's plugin for it";
-  return "install and use " + join(Names, " or ");
+  return "install and use " + join(Names, " or ") + " (for Fortran, its Flang)";
 }
 
-Expected<std::string> Prefix::plugin(const Compiler &Tool) const {
+Expected<std::string> Prefix::plugin(const Compiler &Tool, bool IsForIR) const {
   std::string Major = std::to_string(Tool.Major);
   std::string Path = Folder + "/lib/cygnet-" +
-                     (Tool.IsFlang ? "passes-" : "clang-") + Major + ".so";
+                     (IsForIR ? "passes-" : "clang-") + Major + ".so";
   if (sys::fs::exists(Path))
     return Path;
   constexpr unsigned OldestLLVM = 18;

@@ -20,7 +20,7 @@ public:
   /// Says which compilers have a plugin here, as something to do.
   std::string adviseCompilers() const;
 
-  llvm::Expected<std::string> plugin(const Compiler &Tool) const;
+  llvm::Expected<std::string> plugin(const Compiler &Tool, bool IsForIR) const;
 
   /// Returns the path of the runtime's \p Library for \p Target, or for this
   /// machine if that is empty.

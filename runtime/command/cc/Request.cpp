@@ -6,6 +6,7 @@
 #include "options/Options.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -16,6 +17,16 @@ namespace cygnet {
 static bool isLauncher(StringRef Word) {
   return is_contained({"ccache", "sccache", "buildcache", "distcc", "icecc"},
                       sys::path::filename(Word));
+}
+
+/// A shell leaves the tilde of `--list=~/app.list` as it is.
+static std::string withHomeExpanded(StringRef Option) {
+  auto [Name, Value] = Option.split('=');
+  if (!Value.starts_with("~/"))
+    return Option.str();
+  SmallString<128> Path;
+  sys::fs::expand_tilde(Value, Path);
+  return (Name + "=" + Path).str();
 }
 
 /// Takes Cygnet's own options off the front of \p Line.
@@ -35,7 +46,7 @@ static Error takeOptions(ArrayRef<const char *> &Line, Request &Asked) {
       return createStringError("unknown option " + quote(Word) +
                                "; did you mean 'hooks'?");
     else
-      Asked.PluginOptions.emplace_back(Word);
+      Asked.PluginOptions.push_back(withHomeExpanded(Word));
   }
   return Error::success();
 }

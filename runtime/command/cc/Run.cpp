@@ -36,7 +36,7 @@ static Expected<int> preprocessForCcache(StringRef Program,
   if (Failure)
     return createStringError("cannot write " + quote(Work.Output) + ": " +
                              Failure.message());
-  writeCcacheTrailer(Print, Tool.Path, Source);
+  writeCcacheTrailer(Print, Tool, Source);
   return 0;
 }
 
@@ -49,11 +49,12 @@ Expected<int> runCompiler(ArrayRef<const char *> Line) {
       identifyCompiler(*Asked, [&] { return Installed.adviseCompilers(); });
   if (!Tool)
     return Tool.takeError();
-  Expected<std::string> Plugin = Installed.plugin(*Tool);
+  Step Work = readStep(*Asked);
+  Expected<std::string> Plugin = Installed.plugin(
+      *Tool, /*IsForIR=*/Tool->IsFlang || Work.compilesOnlyIR());
   if (!Plugin)
     return Plugin.takeError();
 
-  Step Work = readStep(Asked->Arguments);
   Words AllOptions = Asked->PluginOptions;
   append_range(AllOptions, Work.PluginOptions);
   Expected<Fingerprint> Print =

@@ -92,13 +92,54 @@ static Linking readLinking(const opt::ArgList &Args) {
                   OPT_M, OPT_MM, OPT_fmodule_header, OPT_fmodule_header_EQ,
                   OPT_offload_device_only, OPT_emit_static_lib, OPT_r))
     return Linking::None;
+  bool IsStatic = Args.hasArg(OPT_static, OPT_static_pie);
   for (const Arg *ForLinker : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
-    for (StringRef Flag : ForLinker->getValues())
-      if (is_contained({"-r", "-i", "-Ur", "--relocatable"}, Flag))
+    for (StringRef Flag : ForLinker->getValues()) {
+      // A config file of Cygnet's, or an outer `cygnet cc`, names the runtime.
+      if (is_contained({"-r", "-i", "-Ur", "--relocatable", "-lcygnet"},
+                       Flag) ||
+          Flag.ends_with("/libcygnet.a"))
         return Linking::None;
-  return Args.hasArg(OPT_static, OPT_static_pie) && !Args.hasArg(OPT_shared)
-             ? Linking::Static
-             : Linking::Dynamic;
+      // The last of these decides how libc is linked.
+      if (is_contained({"-static", "--static", "-Bstatic", "-dn"}, Flag))
+        IsStatic = true;
+      else if (is_contained({"-Bdynamic", "-dy", "--pop-state"}, Flag))
+        IsStatic = Args.hasArg(OPT_static, OPT_static_pie);
+    }
+  return IsStatic && !Args.hasArg(OPT_shared) ? Linking::Static
+                                              : Linking::Dynamic;
+}
+
+static bool lacksLibc(const opt::ArgList &Args) {
+  using namespace driver;
+  return Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc) &&
+         none_of(Args, [](const Arg *Argument) {
+           return any_of(Argument->getValues(), [](StringRef Value) {
+             return Value == "c" || Value == "-lc" || Value.ends_with("libc.a");
+           });
+         });
+}
+
+/// Clang looks in folders of its own for a config file that has no folder in
+/// its name. Such a file is not read here.
+static SmallVector<const char *> readConfigFiles(ArrayRef<const char *> Line,
+                                                 BumpPtrAllocator &Memory) {
+  SmallVector<const char *> Found;
+  for (size_t Index = 0; Index < Line.size(); ++Index) {
+    StringRef Path = Line[Index];
+    if (Path == "--config" && Index + 1 < Line.size())
+      Path = Line[++Index];
+    else if (!Path.consume_front("--config="))
+      continue;
+    SmallVector<const char *> InFile;
+    if (sys::path::has_parent_path(Path) && !isPipe(Path))
+      consumeError(cl::ExpansionContext(Memory, cl::tokenizeConfigFile)
+                       .readConfigFile(Path, InFile));
+    // A `$` marks an option that is only for links.
+    for (const char *Word : InFile)
+      Found.push_back(Word + (*Word == '$'));
+  }
+  return Found;
 }
 
 static Words readPluginOptions(const opt::ArgList &Args) {
@@ -116,8 +157,9 @@ bool isPipe(StringRef Path) {
          !sys::fs::is_directory(Path) && Path != "/dev/null";
 }
 
-Step readStep(Words &Arguments) {
+Step readStep(Request &Asked) {
   using namespace driver;
+  Words &Arguments = Asked.Arguments;
   SmallVector<const char *> Expanded;
   for (const std::string &Argument : Arguments)
     Expanded.push_back(Argument.c_str());
@@ -126,9 +168,15 @@ Step readStep(Words &Arguments) {
   consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Expanded));
 
+  SmallVector<const char *> Line = readConfigFiles(Expanded, Memory);
+  if (sys::path::filename(Asked.Compiler).contains("clang-cpp") ||
+      is_contained(Expanded, StringRef("--driver-mode=cpp")))
+    Line.push_back("-E");
+  append_range(Line, Expanded);
+
   OptionTable Table;
   unsigned MissingIndex = 0, MissingValues = 0;
-  InputArgList Args = Table.ParseArgs(Expanded, MissingIndex, MissingValues,
+  InputArgList Args = Table.ParseArgs(Line, MissingIndex, MissingValues,
                                       Visibility(ClangOption | FlangOption));
   Step Result;
   // `-cc1` and its like run a tool inside the compiler, with other options.
@@ -138,10 +186,19 @@ Step readStep(Words &Arguments) {
   // An option that lacks its value would take one of Cygnet's flags for it.
   if (IsDriver && !MissingValues && readInputs(Args, Result))
     Result.Link = readLinking(Args);
-  Result.PrintsDependencies = Args.hasArg(OPT_M, OPT_MM);
-  Result.PrintsSource = Args.hasArg(OPT_E) && !Result.PrintsDependencies;
-  if (Result.PrintsSource || Result.PrintsDependencies)
+  Result.LacksLibc = Result.Link == Linking::Static && lacksLibc(Args);
+  bool OnlyPreprocesses = Args.hasArg(OPT_E, OPT_M, OPT_MM);
+  if (OnlyPreprocesses)
     Result.CompilesSource = Result.CompilesIR = false;
+  Result.PrintsSource = OnlyPreprocesses && !Args.hasArg(OPT_M, OPT_MM);
+  Result.ListsDependencies = Args.hasArg(OPT_M, OPT_MM, OPT_MD, OPT_MMD);
+  Result.PreprocessesApart =
+      OnlyPreprocesses ||
+      Args.hasArg(OPT_save_temps_EQ, OPT_no_integrated_cpp) ||
+      any_of(Asked.Launchers, [](StringRef Launcher) {
+        return sys::path::filename(Launcher) != "ccache" &&
+               !Launcher.contains('=');
+      });
   Result.ChoosesHooks = Args.hasArg(OPT_finstrument_functions,
                                     OPT_finstrument_functions_after_inlining,
                                     OPT_finstrument_function_entry_bare);

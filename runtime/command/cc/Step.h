@@ -17,13 +17,19 @@ struct Step {
   bool Preprocesses = false;
   bool CompilesSource = false;
   bool CompilesIR = false;
-  /// A link with `-r` is none, as it makes an object for a later link.
+  /// This is none for `-r`, which makes an object for a later link, and for a
+  /// link that names the runtime itself.
   Linking Link = Linking::None;
 
   /// The step ends after `-E`.
   bool PrintsSource = false;
-  /// The step ends after `-M` or `-MM`.
-  bool PrintsDependencies = false;
+  /// The step lists the files that the source depends on, as with `-M` or
+  /// `-MD`.
+  bool ListsDependencies = false;
+  /// The preprocessor runs by itself, and so without the plugin.
+  bool PreprocessesApart = false;
+  /// A static link has no C library, which the runtime needs.
+  bool LacksLibc = false;
   /// A flag such as `-finstrument-functions-after-inlining` is given.
   bool ChoosesHooks = false;
   bool HasRelativeSource = false;
@@ -34,14 +40,16 @@ struct Step {
   std::string Output = "-";
   /// The plugin's options among the arguments, with each `-fprofile-list`.
   Words PluginOptions;
+
+  bool compilesOnlyIR() const { return CompilesIR && !CompilesSource; }
 };
 
 /// Returns whether a file may be readable only once.
 bool isPipe(llvm::StringRef Path);
 
-/// Reads \p Arguments and their response files. A response file that is a pipe
-/// is replaced by its words.
-Step readStep(Words &Arguments);
+/// Reads the arguments of \p Asked, with their response files and config files.
+/// A response file that is a pipe is replaced by its words.
+Step readStep(Request &Asked);
 
 } // namespace cygnet
 
