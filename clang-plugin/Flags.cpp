@@ -56,6 +56,7 @@ llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
       Language.CUDA ? layout::DeviceApi::Cuda : layout::DeviceApi::OpenMP;
   Flags.HasLatePass = willRunLatePass(CodeGen);
   Flags.HasEmulatedTLS = CodeGen.EmulatedTLS;
+  Flags.IsForLTO = CodeGen.PrepareForLTO && !CodeGen.FatLTO;
   keepFirstStepsRecord(CodeGen);
   if (Language.OpenMP &&
       (isDeviceCompile(Compiler) ? CountsOnDevice : Opts.Profile))

@@ -44,6 +44,7 @@ cygnet_add_library(CygnetEmit
   emit/OutlinedProbes.cpp
   emit/PGOExclusion.cpp
   emit/PathProbe.cpp
+  emit/ProvisionalProbes.cpp
   emit/PrivateCopies.cpp
   emit/Roots.cpp
   emit/ThreadSlots.cpp

@@ -4,6 +4,7 @@
 
 #include "Passes.h"
 #include "Instrument.h"
+#include "emit/ProvisionalProbes.h"
 #include "facts/HookNames.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
@@ -93,6 +94,11 @@ PreservedAnalyses InsertLatePass::run(Module &M, ModuleAnalysisManager &) {
   if (Error Failure = insertDeferredProbes(M).moveInto(IsChanged))
     reportPassError(M, std::move(Failure));
   return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+PreservedAnalyses WithdrawPass::run(Module &M, ModuleAnalysisManager &) {
+  return withdrawProvisionalProbes(M) ? PreservedAnalyses::none()
+                                      : PreservedAnalyses::all();
 }
 
 PreservedAnalyses InstrumentPass::run(Module &M,

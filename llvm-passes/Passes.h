@@ -4,6 +4,7 @@
 //   cygnet-plan<OPTIONS>    plans, and inserts what belongs before inlining
 //   cygnet-insert-late      inserts the probes that waited for inlining
 //   cygnet<OPTIONS>         does both, one after the other
+//   cygnet-withdraw         in an LTO link, makes the probes wait once more
 //   cygnet-select<OPTIONS>  only marks what other passes must leave alone
 //
 // For example:
@@ -64,6 +65,13 @@ private:
 class InsertLatePass : public llvm::PassInfoMixin<InsertLatePass> {
 public:
   static llvm::StringRef name() { return "cygnet-insert-late"; }
+  static bool isRequired() { return true; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+class WithdrawPass : public llvm::PassInfoMixin<WithdrawPass> {
+public:
+  static llvm::StringRef name() { return "cygnet-withdraw"; }
   static bool isRequired() { return true; }
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };

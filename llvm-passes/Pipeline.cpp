@@ -23,24 +23,44 @@ static bool parsePass(StringRef Text, ModulePassManager &Passes) {
   return true;
 }
 
+template <typename PassT>
+static bool parsePlainPass(StringRef Text, ModulePassManager &Passes) {
+  if (Text == PassT::name())
+    Passes.addPass(PassT());
+  return Text == PassT::name();
+}
+
 void registerPasses(PassBuilder &Builder) {
   if (PassInstrumentationCallbacks *Callbacks =
           Builder.getPassInstrumentationCallbacks())
-    for (StringRef Name : {PlanPass::name(), InsertLatePass::name(),
-                           InstrumentPass::name(), SelectPass::name()})
+    for (StringRef Name :
+         {PlanPass::name(), InsertLatePass::name(), WithdrawPass::name(),
+          InstrumentPass::name(), SelectPass::name()})
       Callbacks->addClassToPassName(Name, Name);
   Builder.registerPipelineParsingCallback(
       [](StringRef Text, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {
-        if (Text == InsertLatePass::name()) {
-          Passes.addPass(InsertLatePass());
-          return true;
-        }
-        return parsePass<PlanPass>(Text, Passes) ||
+        return parsePlainPass<InsertLatePass>(Text, Passes) ||
+               parsePlainPass<WithdrawPass>(Text, Passes) ||
+               parsePass<PlanPass>(Text, Passes) ||
                parsePass<InstrumentPass>(Text, Passes) ||
                parsePass<SelectPass>(Text, Passes);
       });
   Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(InsertLatePass());
+      });
+}
+
+void registerForLinker(PassBuilder &Builder) {
+  auto Withdraw = [](ModulePassManager &Passes, auto...) {
+    Passes.addPass(WithdrawPass());
+  };
+  // This is the first extension point of ThinLTO's pipeline, which ends as a
+  // compile's does.
+  Builder.registerPipelineEarlySimplificationEPCallback(Withdraw);
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Withdraw);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &Passes, auto...) {
         Passes.addPass(InsertLatePass());
       });

@@ -21,6 +21,9 @@ inline constexpr char PluginName[] = "cygnet";
 /// the default pipelines. Doing so twice is harmless.
 void registerPasses(llvm::PassBuilder &Builder);
 
+/// Makes LTO's pipelines insert the profiler's probes after their own inlining.
+void registerForLinker(llvm::PassBuilder &Builder);
+
 /// Runs \p Pass once before the first pass, if \p ShouldRun accepts the module.
 ///
 /// No extension point is early enough: at -O0, LLVM lowers PGO counters before

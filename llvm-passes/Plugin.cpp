@@ -1,4 +1,4 @@
-//===- Plugin.cpp - The entry point for opt and Flang ---------------------===//
+//===- Plugin.cpp - The entry point for opt, Flang and lld ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //   flang -fpass-plugin=cygnet-passes-22.so -mllvm -cygnet=list=app.list
@@ -23,6 +23,7 @@ llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,
           [](llvm::PassBuilder &Builder) {
             cygnet::registerPasses(Builder);
+            cygnet::registerForLinker(Builder);
             cygnet::registerWithoutFrontend(
                 Builder,
                 std::vector<std::string>(Arguments.begin(), Arguments.end()));

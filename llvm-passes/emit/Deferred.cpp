@@ -35,11 +35,8 @@ static bool blockInference(Function &F) {
   return IsNew;
 }
 
-void deferProbe(Function &F, const Probe &Code) {
-  assert(Code.Kind != ProbeKind::None && !F.getMetadata(PlanMetadata) &&
-         "a function waits for exactly one probe");
-  LLVMContext &Context = F.getContext();
-  bool AddedNoBuiltin = callsHooks(Code.Kind) && blockInference(F);
+static MDNode *encodeProbe(LLVMContext &Context, const Probe &Code,
+                           bool AddedNoBuiltin) {
   Metadata *Fields[PlanFieldCount] = {};
   Fields[KindField] = MDString::get(Context, probeKindName(Code.Kind));
   Fields[MinSizeField] = ConstantAsMetadata::get(
@@ -47,7 +44,25 @@ void deferProbe(Function &F, const Probe &Code) {
   Fields[AddedNoBuiltinField] =
       ConstantAsMetadata::get(ConstantInt::getBool(Context, AddedNoBuiltin));
   Fields[SiteField] = MDString::get(Context, Code.Site);
-  F.setMetadata(PlanMetadata, MDNode::get(Context, Fields));
+  return MDNode::get(Context, Fields);
+}
+
+void deferProbe(Function &F, const Probe &Code) {
+  assert(Code.Kind != ProbeKind::None && !F.getMetadata(PlanMetadata) &&
+         "a function waits for exactly one probe");
+  bool AddedNoBuiltin = callsHooks(Code.Kind) && blockInference(F);
+  F.setMetadata(PlanMetadata,
+                encodeProbe(F.getContext(), Code, AddedNoBuiltin));
+}
+
+void storeProbe(Instruction &Holder, const Probe &Code) {
+  Holder.setMetadata(PlanMetadata, encodeProbe(Holder.getContext(), Code,
+                                               /*AddedNoBuiltin=*/false));
+}
+
+void deferStoredProbe(Instruction &Holder) {
+  if (MDNode *Stored = Holder.getMetadata(PlanMetadata))
+    Holder.getFunction()->setMetadata(PlanMetadata, Stored);
 }
 
 Expected<Probe> takeDeferredProbe(Function &F) {

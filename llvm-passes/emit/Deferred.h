@@ -22,6 +22,12 @@ namespace cygnet {
 
 void deferProbe(llvm::Function &F, const Probe &Code);
 
+/// Keeps a probe on an instruction, where it has no effect.
+void storeProbe(llvm::Instruction &Holder, const Probe &Code);
+
+/// If \p Holder keeps a probe, makes its function wait for that probe.
+void deferStoredProbe(llvm::Instruction &Holder);
+
 /// Undoes deferProbe, and returns the probe. Its kind is None if \p F has none.
 llvm::Expected<Probe> takeDeferredProbe(llvm::Function &F);
 

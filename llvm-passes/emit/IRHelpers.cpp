@@ -104,7 +104,10 @@ void callAtStartup(Module &M, StringRef Symbol, ArrayRef<Value *> Arguments,
   appendToGlobalCtors(M, &Constructor, Priority);
 }
 
-GlobalVariable *emitSite(Module &M, StringRef EncodedSite) {
+GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
+  std::string SharedName = "cygnet.site." + utohexstr(siteId(EncodedSite));
+  if (GlobalVariable *Earlier = M.getNamedGlobal(SharedName))
+    return Earlier;
   Constant *Bytes = ConstantDataArray::getString(M.getContext(), EncodedSite,
                                                  /*AddNull=*/false);
   auto *Site = new GlobalVariable(
@@ -115,19 +118,10 @@ GlobalVariable *emitSite(Module &M, StringRef EncodedSite) {
   GlobalValue::SanitizerMetadata Unchecked;
   Unchecked.NoAddress = Unchecked.NoHWAddress = true;
   Site->setSanitizerMetadata(Unchecked);
-  return Site;
-}
-
-GlobalVariable *emitSiteOf(Function &F, StringRef EncodedSite) {
-  Module &M = *F.getParent();
-  if (F.hasExternalLinkage())
-    return emitSite(M, EncodedSite);
-  std::string Symbol = "cygnet.site." + utohexstr(siteId(EncodedSite));
-  if (GlobalVariable *Earlier = M.getGlobalVariable(Symbol))
-    return Earlier;
-  GlobalVariable *Site = emitSite(M, EncodedSite);
-  Site->setName(Symbol);
-  shareWithinLibrary(*Site);
+  if (IsShared) {
+    Site->setName(SharedName);
+    shareWithinLibrary(*Site);
+  }
   return Site;
 }
 

@@ -46,13 +46,10 @@ llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
 void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
                    llvm::ArrayRef<llvm::Value *> Arguments, int Priority);
 
-/// Adds a constant that holds an encoded SiteName.
-llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite);
-
-/// Adds the site of \p F. If other files may define \p F too, as with an inline
-/// function, the linker keeps one copy of the site.
-llvm::GlobalVariable *emitSiteOf(llvm::Function &F,
-                                 llvm::StringRef EncodedSite);
+/// Gives a constant that holds an encoded SiteName. If \p IsShared, the linker
+/// keeps one copy for each library.
+llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite,
+                               bool IsShared = false);
 
 } // namespace cygnet
 

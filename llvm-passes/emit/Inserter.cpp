@@ -10,6 +10,7 @@
 #include "emit/HookCalls.h"
 #include "emit/InlineSafety.h"
 #include "emit/PathProbe.h"
+#include "emit/ProvisionalProbes.h"
 #include "emit/Roots.h"
 #include "facts/Gpu.h"
 #include "llvm/ADT/Statistic.h"
@@ -74,6 +75,9 @@ void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
     break;
   case ProbeKind::Path:
     insertPathProbe(F, Finder, Planned);
+    break;
+  case ProbeKind::ProvisionalPath:
+    insertProvisionalProbe(F, Finder, Planned);
     break;
   case ProbeKind::PathUnderRoots:
     if (Planned.ForwardsToCopy)

@@ -15,7 +15,7 @@ namespace cygnet {
 
 /// Calls the slow path from inline assembly. A real call would make a leaf
 /// function set up a stack frame even when its probe hits.
-static Value *emitMissWithoutFrame(IRBuilder<> &Builder, GlobalVariable &Site) {
+static Value *emitMissWithoutFrame(IRBuilder<> &Builder, Value *Site) {
   // This is `lea -128(%rsp), %rsp; call *%r11`, which steps over the red zone.
   // It is written in bytes, so that it suits both AT&T and Intel syntax.
   static_assert(layout::RedZoneBytes == 128);
@@ -28,11 +28,12 @@ static Value *emitMissWithoutFrame(IRBuilder<> &Builder, GlobalVariable &Site) {
   for (int Number = 0; Number < 8; ++Number)
     Constraints += ",~{k" + std::to_string(Number) + "}";
 
-  auto *Miss = cast<Function>(
-      declareFunction(
-          *Site.getParent(), CYGNET_ENTRY_NAME(miss_anywhere),
-          FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false))
-          .getCallee());
+  auto *Miss =
+      cast<Function>(declareFunction(*Builder.GetInsertBlock()->getModule(),
+                                     CYGNET_ENTRY_NAME(miss_anywhere),
+                                     FunctionType::get(Builder.getVoidTy(),
+                                                       /*isVarArg=*/false))
+                         .getCallee());
   // The dynamic linker's lazy binding would clobber registers that the slow
   // path promises to keep.
   Miss->addFnAttr(Attribute::NonLazyBind);
@@ -40,18 +41,18 @@ static Value *emitMissWithoutFrame(IRBuilder<> &Builder, GlobalVariable &Site) {
   CallInst *Call = Builder.CreateCall(
       InlineAsm::get(FunctionType::get(Pointer, {Pointer, Pointer}, false),
                      Code, Constraints, /*hasSideEffects=*/true),
-      {&Site, Miss});
+      {Site, Miss});
   Call->setDoesNotThrow();
   Call->setNoSanitizeMetadata();
   return Call;
 }
 
-Value *emitMiss(IRBuilder<> &Builder, GlobalVariable &Site) {
-  const Module &M = *Site.getParent();
+Value *emitMiss(IRBuilder<> &Builder, Value *Site) {
+  const Module &M = *Builder.GetInsertBlock()->getModule();
   // Flang has no assembler for inline asm.
   if (Triple(M.getTargetTriple()).getArch() == Triple::x86_64 && !isFortran(M))
     return emitMissWithoutFrame(Builder, Site);
-  return emitCall(Builder, CYGNET_ENTRY_NAME(miss), Builder.getPtrTy(), &Site);
+  return emitCall(Builder, CYGNET_ENTRY_NAME(miss), Builder.getPtrTy(), Site);
 }
 
 } // namespace cygnet

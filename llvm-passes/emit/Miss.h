@@ -11,7 +11,7 @@ namespace cygnet {
 
 /// Emits the call that a probe makes when its caller's row has no edge for
 /// \p Site. The result is the callee's row.
-llvm::Value *emitMiss(llvm::IRBuilder<> &Builder, llvm::GlobalVariable &Site);
+llvm::Value *emitMiss(llvm::IRBuilder<> &Builder, llvm::Value *Site);
 
 } // namespace cygnet
 

@@ -18,8 +18,15 @@ namespace cygnet {
 
 using layout::Edge;
 
+/// Other files may define the function too, or import it for LTO.
+static bool mayShareSite(const Plan &Planned) {
+  return !Planned.F->hasExternalLinkage() ||
+         Planned.Code.Kind == ProbeKind::ProvisionalPath;
+}
+
 PathEmitter::PathEmitter(const Plan &Planned)
-    : Site(emitSiteOf(*Planned.F, Planned.Code.Site)),
+    : Site(emitSite(*Planned.F->getParent(), Planned.Code.Site,
+                    mayShareSite(Planned))),
       SiteId(siteId(Planned.Code.Site)), IsOutlined(Planned.IsOutlined) {}
 
 Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
@@ -72,13 +79,24 @@ Emitter::State PathEmitter::emitEither(IRBuilder<> &Builder, Value *Condition,
   return Merged;
 }
 
+PathEmitter::Callee PathEmitter::ownConstants(IRBuilder<> &Builder) const {
+  return {Site, Builder.getInt64(layout::placeOf(SiteId) * sizeof(Edge)),
+          Builder.getInt32(layout::keyOf(SiteId))};
+}
+
 Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
+  return followEdge(Builder, Parent, ownConstants(Builder));
+}
+
+Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
+                                       const Callee &Called) {
   auto EdgeField = [&](size_t Offset) {
-    return emitFieldAddress(Builder, Parent,
-                            layout::placeOf(SiteId) * sizeof(Edge) + Offset);
+    return Builder.CreateInBoundsGEP(
+        Builder.getInt8Ty(), Parent,
+        Builder.CreateAdd(Called.EdgeOffset, Builder.getInt64(Offset)));
   };
   auto EmitMiss = [&] {
-    Value *Child = emitMiss(Builder, *Site);
+    Value *Child = emitMiss(Builder, Called.Site);
     return State{loadCurrentRow(Builder), Child};
   };
   auto EmitHit = [&] {
@@ -93,10 +111,9 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
                                     EdgeField(offsetof(Edge, Key)));
   // A fiber that has moved reads the rows of its earlier thread, which writes
   // an edge's key last. Only x86 keeps loads in order by itself.
-  if (!Triple(Site->getParent()->getTargetTriple()).isX86())
+  if (!Triple(Key->getModule()->getTargetTriple()).isX86())
     Key->setAtomic(AtomicOrdering::Acquire);
-  Value *IsMiss =
-      Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(SiteId)));
+  Value *IsMiss = Builder.CreateICmpNE(Key, Called.Key);
   State Rows = emitEither(Builder, IsMiss, EmitMiss, EmitHit);
   storeCurrentRow(Builder, Rows[ChildRow]);
   return Rows;
@@ -121,7 +138,7 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
   Instruction *End = SplitBlockAndInsertIfThen(
       emitMayExitFirst(Builder), Call.Before, /*Unreachable=*/true);
   moveTo(Builder, End);
-  storeCurrentRow(Builder, EntryRows[ParentRow]);
+  returnTo(Builder, EntryRows[ParentRow]);
   Call.Copy->insertInto(End->getParent(), End->getIterator());
   Builder.CreateRet(
       Builder.getCurrentFunctionReturnType()->isVoidTy() ? nullptr : Call.Copy);

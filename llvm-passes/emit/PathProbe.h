@@ -41,7 +41,7 @@ public:
 
   explicit PathEmitter(const Plan &Planned);
 
-  State enter(llvm::IRBuilder<> &Builder) final;
+  State enter(llvm::IRBuilder<> &Builder) override;
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
 
@@ -51,6 +51,22 @@ public:
                               llvm::ArrayRef<TailCall> TailCalls);
 
 protected:
+  /// What a probe knows of its own function.
+  struct Callee {
+    llvm::Value *Site;
+    /// The distance of its edge from the start of a row, in bytes.
+    llvm::Value *EdgeOffset;
+    llvm::Value *Key;
+  };
+  Callee ownConstants(llvm::IRBuilder<> &Builder) const;
+
+  /// Emits the code that counts a call of \p Called, and moves to its row.
+  static State followEdge(llvm::IRBuilder<> &Builder, llvm::Value *Parent,
+                          const Callee &Called);
+
+  /// Emits the code that makes \p Row the thread's current row.
+  virtual void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
+
   /// Emits the code that moves the thread from \p Parent to the callee's row.
   virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
 
@@ -66,15 +82,14 @@ protected:
                           llvm::function_ref<State()> Likely);
 
   llvm::GlobalVariable *Site;
+  /// The rows of the entry that was emitted last.
+  State EntryRows;
 
 private:
-  void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
   bool IsOutlined;
-  /// The rows of the entry that was emitted last.
-  State EntryRows;
 };
 
 void insertPathProbe(llvm::Function &F, BoundaryFinder &Finder,

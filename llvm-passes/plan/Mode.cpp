@@ -73,6 +73,7 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
   Result.WantsEarlyHooks = Flags.Hooks == HookFlag::BeforeInlining;
   Result.HasLatePass = Flags.HasLatePass;
   Result.HasEmulatedTLS = Flags.HasEmulatedTLS;
+  Result.IsForLTO = Flags.IsForLTO;
   Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
   if (Flags.Opts.deviceMode() == DeviceMode::Count)
     Result.CountedDevice = Flags.DeviceApi;

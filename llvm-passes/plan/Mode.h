@@ -39,6 +39,8 @@ struct CompileFlags {
   bool HasLatePass = true;
   /// `-femulated-tls` is given.
   bool HasEmulatedTLS = false;
+  /// The compile gives only bitcode, which the linker optimises further.
+  bool IsForLTO = false;
   layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
 
   /// Returns whether a compile with these flags would be wrong without Cygnet.
@@ -70,6 +72,7 @@ struct Mode {
   bool WantsEarlyHooks = false;
   bool HasLatePass = true;
   bool HasEmulatedTLS = false;
+  bool IsForLTO = false;
   /// The module is a host's, and no earlier run has instrumented it. Only such
   /// a module tells the runtime about devices.
   bool IsFreshHostModule = false;

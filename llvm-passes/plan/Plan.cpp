@@ -27,6 +27,8 @@ StringRef probeKindName(ProbeKind Kind) {
     return "replaceable-hooks";
   case ProbeKind::Path:
     return "path";
+  case ProbeKind::ProvisionalPath:
+    return "provisional-path";
   case ProbeKind::PathUnderRoots:
     return "path-under-roots";
   case ProbeKind::Root:
@@ -56,6 +58,7 @@ bool callsHooks(ProbeKind Kind) {
     return true;
   case ProbeKind::None:
   case ProbeKind::Path:
+  case ProbeKind::ProvisionalPath:
   case ProbeKind::PathUnderRoots:
   case ProbeKind::Root:
   case ProbeKind::DeviceCounter:

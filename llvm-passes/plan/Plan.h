@@ -39,7 +39,10 @@ enum class ProbeKind : uint8_t {
   ReplaceableHooks,
   /// The profiler's probe, which counts the call on its path.
   Path,
-  /// The same, but only while the thread is beneath a context root.
+  /// The same in a form that the linker can take back, to insert it anew after
+  /// LTO's inlining.
+  ProvisionalPath,
+  /// The path probe, but only while the thread is beneath a context root.
   PathUnderRoots,
   /// The probe of a context root.
   Root,

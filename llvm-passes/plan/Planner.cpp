@@ -110,6 +110,9 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
     Code.Kind = ProbeKind::Root;
   else if (Facts.HasRoots)
     Code.Kind = ProbeKind::PathUnderRoots;
+  else if (ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS &&
+           Planned.When == Timing::AfterInlining)
+    Code.Kind = ProbeKind::ProvisionalPath;
   Planned.IsOutlined = (Code.Kind == ProbeKind::Path ||
                         Code.Kind == ProbeKind::PathUnderRoots) &&
                        Planned.When == Timing::BeforeInlining &&

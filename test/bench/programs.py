@@ -84,8 +84,8 @@ def lua_overhead(session: Session) -> None:
     """Lua 5.4 on bench.lua, against its plain build"""
     program = lua(session)
     full_cost(program, 1.15)
-    full_cost(replace(program, name="lua-thin",
-                      sources=[*program.sources, "-flto=thin", "-fuse-ld=lld"]), 1.12)
+    thin = [*program.sources, "-flto=thin", "-fuse-ld=lld", *session.tools.in_linker]
+    full_cost(replace(program, name="lua-thin", sources=thin), 1.12)
 
 
 def json_overhead(session: Session) -> None:

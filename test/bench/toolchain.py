@@ -42,6 +42,8 @@ class Toolchain:
         self.plain: list[str] = []
         self.load = [f"-fplugin={self.plugin}", f"-fpass-plugin={self.plugin}"]
         self.profile = [f"--config={build}/share/cygnet/profile-{major}.cfg"]
+        # This is what `cygnet cc` adds to a link with LTO by lld.
+        self.in_linker = [f"-Wl,--load-pass-plugin={build}/lib/cygnet-passes-{major}.so"]
         cache.mkdir(parents=True, exist_ok=True)
 
     def build(self, name: str, *arguments: Word, clang: Word | None = None) -> Path:

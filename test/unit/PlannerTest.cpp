@@ -56,6 +56,7 @@ static CompileFlags randomFlags(Random &Choose) {
       Choose.oneOf({"", "", "device=hooks", "device=count", "device=off"});
   CompileFlags Flags{llvm::cantFail(Options::parse(splitArguments(Arguments)))};
   Flags.Hooks = static_cast<HookFlag>(Choose.below(4));
+  Flags.IsForLTO = !Choose.below(3);
   Flags.HasLatePass = Flags.Opts.Profile || Choose.below(3);
   if (!Choose.below(3))
     Flags.CounterSection = Section::LLVM;

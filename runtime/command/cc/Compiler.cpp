@@ -59,6 +59,20 @@ static bool identifyByFiles(Compiler &Found) {
   return Found.Major != 0;
 }
 
+/// Runs a program, and returns all that it prints.
+static Expected<std::string> ask(StringRef Path, ArrayRef<StringRef> Line) {
+  SmallString<128> Answer;
+  if (std::error_code Failure =
+          sys::fs::createTemporaryFile("cygnet", "txt", Answer))
+    return createStringError("cannot make a temporary file: " +
+                             Failure.message());
+  FileRemover Remover(Answer);
+  sys::ExecuteAndWait(Path, Line, std::nullopt,
+                      {StringRef(), Answer.str(), Answer.str()});
+  auto Text = MemoryBuffer::getFile(Answer);
+  return Text ? (*Text)->getBuffer().str() : "";
+}
+
 /// Returns all that the compiler prints for `--version`.
 static Expected<std::string> askForVersion(const Request &Asked,
                                            StringRef Path) {
@@ -70,17 +84,7 @@ static Expected<std::string> askForVersion(const Request &Asked,
         Argument.contains('='))
       Line.push_back(Argument);
   Line.push_back("--version");
-
-  SmallString<128> Answer;
-  if (std::error_code Failure =
-          sys::fs::createTemporaryFile("cygnet", "txt", Answer))
-    return createStringError("cannot make a temporary file: " +
-                             Failure.message());
-  FileRemover Remover(Answer);
-  sys::ExecuteAndWait(Path, Line, std::nullopt,
-                      {StringRef(), Answer.str(), Answer.str()});
-  auto Text = MemoryBuffer::getFile(Answer);
-  return Text ? (*Text)->getBuffer().str() : "";
+  return ask(Path, Line);
 }
 
 Expected<Compiler> identifyCompiler(const Request &Asked,
@@ -115,6 +119,29 @@ Expected<Compiler> identifyCompiler(const Request &Asked,
   Found.Target =
       StringRef(Version).split("\nTarget: ").second.split('\n').first;
   return Found;
+}
+
+bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
+                   StringRef Linker) {
+  auto Answer = [](StringRef Path, ArrayRef<StringRef> Line) {
+    return expectedToOptional(ask(Path, Line)).value_or("");
+  };
+  std::string Question = "-print-prog-name=" + Linker.str();
+  SmallVector<StringRef> Line{Asked.Compiler, Question};
+  append_range(Line, Asked.Arguments);
+  std::string Named = Linker.str();
+  if (!Linker.contains('/')) {
+    // With `-v`, other lines come first.
+    std::string Lines = "\n" + Answer(Tool.Path, Line);
+    Named = StringRef(Lines).rtrim().rsplit('\n').second;
+  }
+  SmallString<256> Binary;
+  // An lld that has LLVM built in may export none of it to a plugin.
+  return !sys::fs::real_path(Named, Binary) &&
+         sys::fs::exists(sys::path::parent_path(Binary) +
+                         "/../lib/libLLVM.so") &&
+         StringRef(Answer(Named, {Named, "--version"}))
+             .contains("LLD " + std::to_string(Tool.Major) + ".");
 }
 
 } // namespace cygnet

@@ -26,6 +26,11 @@ llvm::Expected<Compiler>
 identifyCompiler(const Request &Asked,
                  llvm::function_ref<std::string()> Advise);
 
+/// Returns whether \p Linker, as the compiler finds it, is an lld that can load
+/// the plugin for the compiler's version.
+bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
+                   llvm::StringRef Linker);
+
 /// Returns the path of a program that is named as in a shell.
 llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 

@@ -93,6 +93,12 @@ Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
     // does not know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
+    if (!Work.LTOLinker.empty() && canLoadPlugin(Asked, Tool, Work.LTOLinker)) {
+      Expected<std::string> Passes = Installed.plugin(Tool, /*IsForIR=*/true);
+      if (!Passes)
+        return Passes.takeError();
+      addForLinker(Command, {"--load-pass-plugin=" + *Passes});
+    }
     if (!IsStatic)
       addForLinker(SearchPath,
                    {"-rpath", sys::path::parent_path(*Runtime).str()});

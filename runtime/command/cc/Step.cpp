@@ -110,6 +110,16 @@ static Linking readLinking(const opt::ArgList &Args) {
                                               : Linking::Dynamic;
 }
 
+static std::string readLTOLinker(const opt::ArgList &Args) {
+  using namespace driver;
+  StringRef Kind = Args.getLastArgValue(OPT_fuse_ld_EQ);
+  if (!Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false))
+    return "";
+  if (Args.hasArg(OPT_ld_path_EQ))
+    return Args.getLastArgValue(OPT_ld_path_EQ).str();
+  return Kind.starts_with("lld") ? "ld." + Kind.str() : "";
+}
+
 static bool lacksLibc(const opt::ArgList &Args) {
   using namespace driver;
   return Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc) &&
@@ -186,6 +196,8 @@ Step readStep(Request &Asked) {
   // An option that lacks its value would take one of Cygnet's flags for it.
   if (IsDriver && !MissingValues && readInputs(Args, Result))
     Result.Link = readLinking(Args);
+  if (Result.Link != Linking::None)
+    Result.LTOLinker = readLTOLinker(Args);
   Result.LacksLibc = Result.Link == Linking::Static && lacksLibc(Args);
   bool OnlyPreprocesses = Args.hasArg(OPT_E, OPT_M, OPT_MM);
   if (OnlyPreprocesses)

@@ -30,6 +30,8 @@ struct Step {
   bool PreprocessesApart = false;
   /// A static link has no C library, which the runtime needs.
   bool LacksLibc = false;
+  /// For a link with LTO by lld, the linker's name or path.
+  std::string LTOLinker;
   /// A flag such as `-finstrument-functions-after-inlining` is given.
   bool ChoosesHooks = false;
   bool HasRelativeSource = false;

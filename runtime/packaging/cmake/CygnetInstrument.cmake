@@ -96,6 +96,33 @@ function(_cygnet_link_runtime target prefix static)
   endif()
 endfunction()
 
+# With LTO, lld inserts the probes if it can load the plugin. `cygnet cc` knows when that is so.
+function(_cygnet_load_in_linker target prefix compiler)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  string(REGEX MATCH "^(EXE|SHARED|MODULE)" kind ${type})
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  separate_arguments(flags UNIX_COMMAND
+    "${CMAKE_${kind}_LINKER_FLAGS} ${CMAKE_${kind}_LINKER_FLAGS_${config}}")
+  foreach(property LINK_FLAGS LINK_OPTIONS LINK_LIBRARIES)
+    get_property(values TARGET ${target} PROPERTY ${property})
+    string(REGEX MATCHALL "-(fuse-ld=|-ld-path=)[^ ;>]*" values "${values}")
+    list(APPEND flags ${values})
+  endforeach()
+  get_property(linker TARGET ${target} PROPERTY LINKER_TYPE)
+  if(linker)
+    string(TOLOWER -fuse-ld=${linker} linker)
+    list(APPEND flags ${linker})
+  endif()
+  if(NOT kind OR NOT flags MATCHES "lld")
+    return()
+  endif()
+  execute_process(COMMAND "${prefix}/bin/cygnet" cc "${compiler}" "-###" -flto ${flags} -lc
+    ERROR_VARIABLE commands OUTPUT_QUIET)
+  if(commands MATCHES "\"(--load-pass-plugin=[^\"]*)\"")
+    target_link_options(${target} PRIVATE "LINKER:${CMAKE_MATCH_1}")
+  endif()
+endfunction()
+
 # Sets `prefix` to the Cygnet that was used, or `problem` to why none fits.
 function(_cygnet_instrument_language target language sources profile options lists)
   set(compiler "${CMAKE_${language}_COMPILER}")
@@ -125,6 +152,11 @@ function(_cygnet_instrument_language target language sources profile options lis
     string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${flag}>")
   endforeach()
+  if(profile AND sources AND language MATCHES "^(C|CXX)$")
+    # The rest of this folder's CMake code may still choose the linker.
+    cmake_language(EVAL CODE
+      "cmake_language(DEFER CALL _cygnet_load_in_linker ${target} [[${prefix}]] [[${compiler}]])")
+  endif()
   # Clang's dependency files already name the lists.
   if(language STREQUAL "Fortran" AND sources)
     set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
