@@ -46,7 +46,8 @@ else:
     config.available_features.add("native")
 
 # conda-forge keeps FileCheck and its kin in libexec.
-search_path = [build / "bin", tools, tools / "../libexec/llvm", downloads / "go/bin", os.environ["PATH"]]
+search_path = [build / "bin", tools, tools / "../libexec/llvm", downloads / "go/bin",
+               os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.environment["LIBRARY_PATH"] = config.llvm_libraries
 config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries

@@ -5,6 +5,7 @@
 #include "selection/ScorepNames.h"
 #include "selection/Names.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;

@@ -40,10 +40,12 @@ private:
 #define OPTTABLE_STR_TABLE_CODE
 #define OPTTABLE_PREFIXES_TABLE_CODE
 #else
+// NOLINTBEGIN(bugprone-macro-parentheses): NAME is declared, so it takes none.
 #define PREFIX(NAME, VALUE)                                                    \
   static constexpr llvm::StringLiteral NAME##_list[] = VALUE;                  \
   static constexpr llvm::ArrayRef<llvm::StringLiteral> NAME{                   \
       NAME##_list, std::size(NAME##_list) - 1};
+// NOLINTEND(bugprone-macro-parentheses)
 #endif
 #define OPTTABLE_VALUES_CODE
 #include CYGNET_DRIVER_OPTIONS
