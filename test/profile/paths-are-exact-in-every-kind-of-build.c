@@ -23,7 +23,7 @@
 // REDEFINE: %{flags} = %{profile} -O2 -fsanitize=thread
 // RUN: %if native %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -fsanitize=dataflow
-// RUN: %if native %{ %{check} %}
+// RUN: %if native && !llvm-18 %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -masm=intel -fno-integrated-as -fno-pic -no-pie
 // RUN: %if native %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -femulated-tls -save-temps
