@@ -12,7 +12,7 @@ void beginScope(Scope Cause, Context Inside, const ompt_data_t *Task,
   if (!Caller)
     return;
   if (!Caller->UnsavedContexts && !Caller->FreeContexts)
-    Caller->FreeContexts = lockAndCreate<SavedContext>(Priority::Essential);
+    Caller->FreeContexts = create<SavedContext>(Priority::Essential);
   if (Caller->UnsavedContexts || !Caller->FreeContexts) {
     // A task's end is recognised by its SavedContext, so none will come.
     Caller->UnsavedContexts += Cause != Scope::Task;

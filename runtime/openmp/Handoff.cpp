@@ -14,9 +14,8 @@ void beginHandoff(ompt_data_t &Data) {
     return;
   if (!Maker->FreeHandoffs)
     Maker->FreeHandoffs = Maker->ReturnedHandoffs.exchange(nullptr);
-  Handoff *Work = Maker->FreeHandoffs
-                      ? Maker->FreeHandoffs
-                      : lockAndCreate<Handoff>(Priority::Essential);
+  Handoff *Work = Maker->FreeHandoffs ? Maker->FreeHandoffs
+                                      : create<Handoff>(Priority::Essential);
   if (!Work)
     return;
   Maker->FreeHandoffs = Work->NextFree;

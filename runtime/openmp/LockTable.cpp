@@ -70,9 +70,6 @@ static LockIndex *lockIndexWithRoom() {
     return Locks;
   uint64_t Slots = Locks ? 2 * (Locks->Mask + 1) : 64;
   size_t Bytes = sizeof(LockIndex) + Slots * sizeof(LockEntry);
-  if (!hasRoom(Bytes, Priority::Normal))
-    return nullptr;
-  ScopedLock Changing(StructureLock);
   auto *Grown = static_cast<LockIndex *>(allocate(Bytes, Priority::Normal));
   if (!Grown)
     return nullptr;

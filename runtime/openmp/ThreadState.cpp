@@ -53,7 +53,7 @@ OpenMPThread *thisOpenMPThread() {
     return nullptr;
   if (OpenMPThread *State = openMPStateOf(*Caller))
     return State;
-  auto *Created = lockAndCreate<OpenMPThread>(Priority::Essential);
+  auto *Created = create<OpenMPThread>(Priority::Essential);
   OpenMP.setState(*Caller, Created);
   return Created;
 }

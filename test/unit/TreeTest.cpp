@@ -41,8 +41,7 @@ IdPath modelCall(IdPath Path, uint64_t Id) {
 /// Makes random calls as a probe would, and counts them in the model too.
 struct Walker {
   Walker(unsigned Seed, size_t Functions)
-      : Choose(Seed), Paths(*lockAndCreate<Tree>(Priority::Essential)) {
-    ScopedLock Changing(StructureLock);
+      : Choose(Seed), Paths(*create<Tree>(Priority::Essential)) {
     plantTree(Paths);
     Sites.resize(Functions, NamelessSite(format::SiteKind::Function));
     // The ids have few low bits, so that tables collide.

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Nothing is ever freed, so any thread may keep reading what it once found.
+// Allocating takes no lock, and so needs no system call to block signals.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_ARENA_H
@@ -12,9 +13,25 @@
 
 namespace cygnet::runtime {
 
-/// This guards every change to the shape of the profile, and so each
-/// allocation. Counting needs no lock.
+/// This guards the lists and tables that all threads share.
 extern Mutex StructureLock;
+
+/// Hands out consecutive pieces of chunks of zeroed memory.
+class BumpAllocator {
+public:
+  /// \p TailBytes of zeros that are never handed out end each chunk.
+  constexpr explicit BumpAllocator(size_t TailBytes = 0)
+      : TailBytes(TailBytes) {}
+
+  /// Gives null at the end of the address space.
+  char *take(size_t Bytes);
+
+private:
+  struct Chunk;
+
+  Shared<Chunk *> Current;
+  size_t TailBytes;
+};
 
 /// How much of CYGNET_MAX_MEMORY may be in use after an allocation.
 enum class Priority : uint8_t {
@@ -35,26 +52,14 @@ uint64_t memoryUsed();
 bool hasRoom(size_t Bytes, Priority Level);
 
 /// Gives zeroed memory on cache lines of its own, or null at the limit.
-void *allocate(size_t Bytes, Priority Level) REQUIRES(StructureLock);
+void *allocate(size_t Bytes, Priority Level);
 
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);
 
 /// No constructor runs, so zero bytes must make a valid \p Type.
-template <typename Type>
-REQUIRES(StructureLock)
-Type *create(Priority Level, size_t Count = 1) {
+template <typename Type> Type *create(Priority Level, size_t Count = 1) {
   return static_cast<Type *>(allocate(Count * sizeof(Type), Level));
-}
-
-/// The same as create(), for a caller that does not hold the lock.
-template <typename Type>
-EXCLUDES(StructureLock)
-Type *lockAndCreate(Priority Level) {
-  if (!hasRoom(sizeof(Type), Level))
-    return nullptr;
-  ScopedLock Changing(StructureLock);
-  return create<Type>(Level);
 }
 
 } // namespace cygnet::runtime

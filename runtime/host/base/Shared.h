@@ -75,6 +75,14 @@ void storeProbeField(Type &Field, Value New) {
   __atomic_store_n(&Field, New, __ATOMIC_RELEASE);
 }
 
+/// Sets \p Field only if it is null, and says whether it was.
+template <typename Type> bool claimProbeField(Type *&Field, Type *New) {
+  Type *Unset = nullptr;
+  return !loadProbeField(Field) &&
+         __atomic_compare_exchange_n(&Field, &Unset, New, /*weak=*/false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_BASE_SHARED_H

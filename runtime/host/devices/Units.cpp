@@ -88,7 +88,7 @@ static void closeUnit(void *Argument) {
 }
 
 bool addDeviceUnit(const layout::DeviceUnit &Source) {
-  auto *Added = lockAndCreate<Unit>(Priority::Essential);
+  auto *Added = create<Unit>(Priority::Essential);
   if (!Added) {
     addCaveat(CaveatCode::DeviceCountsLost);
     return false;

@@ -24,7 +24,7 @@ AddressSamples *AddressTable::findOrAdd(AddressKey Key) {
         Entry->Key.Module == Key.Module && Entry->Key.Table == this)
       return Entry;
 
-  auto *Added = lockAndCreate<AddressSamples>(Priority::Low);
+  auto *Added = create<AddressSamples>(Priority::Low);
   if (!Added) {
     addCaveat(CaveatCode::AddressesLost);
     return nullptr;

@@ -152,7 +152,7 @@ static void prepareForSignals(SampledThread &State) {
 
 SampledThread *SamplingExtension::findOrCreateState(Thread &Sampled) const {
   if (!stateOf(Sampled))
-    setState(Sampled, lockAndCreate<SampledThread>(Priority::Essential));
+    setState(Sampled, create<SampledThread>(Priority::Essential));
   return stateOf(Sampled);
 }
 

@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/tree/EdgeCache.h"
-#include "host/base/Random.h"
 #include "host/base/System.h"
 #include <assert.h>
 
@@ -20,54 +19,48 @@ struct IncomingEdge {
   IncomingEdge *Next;
 };
 
-/// A row can start at this many places of an edge pool.
-static constexpr uint64_t RowStarts = 2 * RowLength;
-static constexpr uint64_t PoolBytes = (RowStarts + RowLength) * sizeof(Edge);
-/// Changing a row costs about as much as this many misses.
-static constexpr uint32_t MissesPerChange = 32;
-/// The misses that one more move would need do not fit in their bit-field.
-static constexpr uint32_t MostRowMoves = 19;
+/// Its edges follow it: one for each place where a row can start, and then the
+/// rest of the last row.
+struct alignas(64) EdgePool {
+  uint64_t RowStarts;
+  Shared<uint64_t> NextRowStart;
 
-namespace {
-/// Hands out rows that overlap fully, since no key is ever set in them.
-struct EmptyRowSupply {
-  Edge *Next, *End;
-
-  Edge *take(uintptr_t Misalignment) {
-    if (Next == End) {
-      auto *Pool = static_cast<char *>(mapMemory(PoolBytes));
-      if (!Pool)
-        return nullptr;
-      Next = reinterpret_cast<Edge *>(Pool + Misalignment);
-      End = Next + RowStarts;
-    }
-    // Only the start of each row is written, so only that takes up memory.
-    chargeMemory(sizeof(Edge));
-    return Next++;
+  Edge *rowAt(uint64_t Start) {
+    return reinterpret_cast<Edge *>(this + 1) + Start;
   }
 };
-} // namespace
 
-static EmptyRowSupply CollectedRows GUARDED_BY(StructureLock);
-static EmptyRowSupply UncollectedRows GUARDED_BY(StructureLock);
-static Random RowChoices GUARDED_BY(StructureLock);
+/// These rows overlap fully, since no key is ever set in them.
+static BumpAllocator CollectedRows((RowLength + 1) * sizeof(Edge));
+static BumpAllocator UncollectedRows((RowLength + 1) * sizeof(Edge));
+static Shared<uint64_t> AllPoolsBytes;
 
 bool giveEmptyRow(Node &Added) {
-  Edge *Row = Added.Site && (Added.flags() & format::SiteUncollected)
-                  ? UncollectedRows.take(layout::UncollectedBit)
-                  : CollectedRows.take(0);
-  if (!Row)
+  bool Collects = !Added.Site || !(Added.flags() & format::SiteUncollected);
+  char *Start = (Collects ? CollectedRows : UncollectedRows).take(sizeof(Edge));
+  if (!Start)
     return false;
+  chargeMemory(sizeof(Edge));
+  auto *Row =
+      reinterpret_cast<Edge *>(Start + (Collects ? 0 : layout::UncollectedBit));
   Row->RowOwner = &Added;
   Row->RowDepth = Added.Parent ? Added.Parent->Row.load()->RowDepth + 1 : 0;
   Added.Row.store(Row);
   return true;
 }
 
+template <typename Visitor>
+static void forEachIncomingEdge(const Node &Callee, Visitor Visit) {
+  if (Edge *First = Callee.FirstIncoming.load())
+    Visit(*First);
+  for (IncomingEdge *Link = Callee.MoreIncoming.load(); Link; Link = Link->Next)
+    Visit(*Link->InRow);
+}
+
 uint64_t countCalls(const Node &Path) {
   uint64_t Calls = Path.SlowCalls.load();
-  for (IncomingEdge *Link = Path.Incoming.load(); Link; Link = Link->Next)
-    Calls += loadProbeField(Link->InRow->Calls);
+  forEachIncomingEdge(Path,
+                      [&](Edge &Call) { Calls += loadProbeField(Call.Calls); });
   return Calls;
 }
 
@@ -75,117 +68,172 @@ static Edge &edgeTo(Edge *Row, const Node &Callee) {
   return Row[layout::placeOf(Callee.Id)];
 }
 
-static bool hasEdge(const Node &Caller, const Node &Callee) {
-  return edgeTo(Caller.Row.load(), Callee).Key == layout::keyOf(Callee.Id);
+static bool hasEdge(Edge *Row, const Node &Callee) {
+  return loadProbeField(edgeTo(Row, Callee).Key) == layout::keyOf(Callee.Id);
 }
 
-/// Does nothing if the callee's place in \p Row is taken.
-static void addEdge(Edge *Row, Node &Callee) REQUIRES(StructureLock) {
-  Edge &Added = edgeTo(Row, Callee);
-  auto *Link = Added.Key ? nullptr : create<IncomingEdge>(Priority::Normal);
+/// The calls that end up in a Folded node itself are of any function, so no
+/// probe has that node's key.
+static bool canHaveEdge(const Node &Callee) {
+  return Callee.Id != firstSite().Site.Id;
+}
+
+/// False at the memory limit.
+static bool noteIncomingEdge(Node &Callee, Edge &Call) {
+  if (Callee.FirstIncoming.exchangeIf(nullptr, &Call))
+    return true;
+  auto *Link = create<IncomingEdge>(Priority::Normal);
   if (!Link)
-    return;
-  *Link = {&Added, Callee.Incoming.load()};
-  Callee.Incoming.store(Link);
-  Added.Child = Callee.Row.load();
-  storeProbeField(Added.Key, layout::keyOf(Callee.Id));
-  Callee.Owner->EdgePoolRoom -= Callee.Owner->EdgePoolRoom != 0;
+    return false;
+  Link->InRow = &Call;
+  do
+    Link->Next = Callee.MoreIncoming.load();
+  while (!Callee.MoreIncoming.exchangeIf(Link->Next, Link));
+  return true;
 }
 
-template <typename Visitor>
-static void forEachCachedCallee(const Node &Caller, Visitor Visit) {
-  Caller.Callees.forEach([&](Node &Callee) PASSES_LOCKS_ON {
-    if (hasEdge(Caller, Callee))
-      Visit(Callee);
+/// False if the callee's place in \p Row is taken. Setting the child claims the
+/// place, and setting the key lets probes use it.
+static bool addEdge(Edge *Row, Node &Callee) {
+  Edge &Added = edgeTo(Row, Callee);
+  if (!claimProbeField(Added.Child, Callee.Row.load()) ||
+      !noteIncomingEdge(Callee, Added))
+    return false;
+  storeProbeField(Added.Key, layout::keyOf(Callee.Id));
+  return true;
+}
+
+static void redirectIncomingEdges(Node &Callee) {
+  forEachIncomingEdge(Callee, [&](Edge &Call) {
+    storeProbeField(Call.Child, Callee.Row.load());
   });
 }
 
-/// Tries some rows that have room for \p Missed, and gives the one in which the
-/// other callees lose the fewest calls to collisions.
-static Edge *chooseRow(const Node &Caller, const Node &Missed)
-    REQUIRES(StructureLock) {
-  constexpr int Tries = 32;
-  Edge *Best = nullptr;
-  uint64_t LeastLost = UINT64_MAX;
-  for (int Try = 0; Try < Tries && LeastLost; ++Try) {
-    Edge *Row = Caller.Owner->EdgePool + RowChoices.below(RowStarts);
-    if (Row->RowOwner || edgeTo(Row, Missed).Key)
-      continue;
-    uint64_t Lost = 0;
-    forEachCachedCallee(Caller, [&](Node &Callee) {
-      Lost += edgeTo(Row, Callee).Key ? countCalls(Callee) : 0;
-    });
-    if (Lost < LeastLost) {
-      Best = Row;
-      LeastLost = Lost;
-    }
+namespace {
+/// The places that one node's callees have in a row.
+class PlaceSet {
+public:
+  void add(const Node &Callee) {
+    uint64_t Place = layout::placeOf(Callee.Id);
+    Words[Place / 64] |= uint64_t{1} << Place % 64;
+    UsedWords |= uint64_t{1} << Place / 64;
   }
-  return Best;
+
+  bool areFreeIn(const Edge *Row) const {
+    for (uint64_t Used = UsedWords; Used; Used &= Used - 1) {
+      int Index = __builtin_ctzll(Used);
+      for (uint64_t Bits = Words[Index]; Bits; Bits &= Bits - 1)
+        if (loadProbeField(Row[64 * Index + __builtin_ctzll(Bits)].Child))
+          return false;
+    }
+    return true;
+  }
+
+private:
+  uint64_t Words[RowLength / 64] = {};
+  uint64_t UsedWords = 0;
+};
+} // namespace
+
+/// Each pool has twice the rows of the last. All pools together keep to a
+/// quarter of the memory limit, since paths matter more than speed.
+static bool addPool(Tree &Owner, EdgePool *Full) {
+  constexpr uint64_t FewestRowStarts = 256, MostRowStarts = 64 << 10;
+  uint64_t RowStarts =
+      Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
+  size_t Bytes = sizeof(EdgePool) + (RowStarts + RowLength) * sizeof(Edge);
+  if (AllPoolsBytes.load() + Bytes > memoryLimit() / 4)
+    return false;
+  auto *Added = static_cast<EdgePool *>(allocate(Bytes, Priority::Normal));
+  if (!Added)
+    return false;
+  AllPoolsBytes.add(Bytes);
+  Added->RowStarts = RowStarts;
+  Owner.Edges.exchangeIf(Full, Added);
+  return true;
 }
 
-static void moveRow(Node &Caller, Node &Missed) REQUIRES(StructureLock) {
-  Tree &Owner = *Caller.Owner;
-  if (!Owner.EdgePoolRoom) {
-    auto *Pool = static_cast<Edge *>(allocate(PoolBytes, Priority::Normal));
-    if (!Pool)
-      return;
-    Owner.EdgePool = Pool;
-    Owner.EdgePoolRoom = RowStarts / 4;
+/// Gives the next row in which all \p Places are free, or null at the limit.
+static Edge *takeRow(Tree &Owner, const PlaceSet &Places) {
+  for (;;) {
+    EdgePool *Pool = Owner.Edges.load();
+    uint64_t First = Pool ? Pool->NextRowStart.load() : 0, Start = First;
+    uint64_t End = Pool ? Pool->RowStarts : 0;
+    while (Start < End && !Places.areFreeIn(Pool->rowAt(Start)))
+      ++Start;
+    if (Start == End && !addPool(Owner, Pool))
+      return nullptr;
+    if (Start < End && Pool->NextRowStart.exchangeIf(First, Start + 1))
+      return Pool->rowAt(Start);
   }
-  Edge *Row = chooseRow(Caller, Missed);
+}
+
+/// Where two callees have the same place, \p Missed gets it, and otherwise the
+/// one that had it. False at the memory limit.
+static bool moveRow(Node &Caller, Node &Missed) {
+  PlaceSet Places;
+  Places.add(Missed);
+  Caller.Callees.forEach([&](Node &Callee) { Places.add(Callee); });
+  Edge *Old = Caller.Row.load(), *Row = takeRow(*Caller.Owner, Places);
   if (!Row)
-    return;
+    return false;
   assert(!(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit) &&
          "a row with edges must be one that collects");
-  Row->RowDepth = Caller.Row.load()->RowDepth;
+  Row->RowDepth = Old->RowDepth;
   storeProbeField(Row->RowOwner, &Caller);
   addEdge(Row, Missed);
-  forEachCachedCallee(Caller, [&](Node &Callee) REQUIRES(StructureLock) {
-    addEdge(Row, Callee);
+  bool IsFirstMove = !Caller.RowMoves.load();
+  Caller.Callees.forEach([&](Node &Callee) {
+    if (IsFirstMove ? canHaveEdge(Callee) : hasEdge(Old, Callee))
+      addEdge(Row, Callee);
   });
   Caller.Row.store(Row);
-  Caller.RowTakesEdges = true;
-  for (IncomingEdge *Link = Caller.Incoming.load(); Link; Link = Link->Next)
-    storeProbeField(Link->InRow->Child, Row);
+  redirectIncomingEdges(Caller);
+  return true;
 }
 
 /// One pair of callees in RowLength has the same place. No move helps then, so
 /// the busier one keeps it.
 static bool losesToSibling(const Node &Caller, const Node &Missed) {
   bool Loses = false;
-  forEachCachedCallee(Caller, [&](Node &Callee) {
+  Caller.Callees.forEach([&](Node &Callee) {
     Loses |= layout::placeOf(Callee.Id) == layout::placeOf(Missed.Id) &&
+             hasEdge(Caller.Row.load(), Callee) &&
              countCalls(Callee) >= countCalls(Missed) / 2;
   });
   return Loses;
 }
 
 __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
-  bool IsPlaceFree =
-      Caller.RowTakesEdges && !edgeTo(Caller.Row.load(), Missed).Key;
-  // Each move leaves edges behind, so each takes twice the misses of the last.
-  uint32_t Misses = Caller.MissesSinceRowChanged;
-  if (!IsPlaceFree && Misses >> Caller.RowMoves < MissesPerChange)
+  Edge *Row = Caller.Row.load();
+  // The probe came through an old row, which a racing change left in an edge.
+  if (hasEdge(Row, Missed))
+    return redirectIncomingEdges(Caller);
+  unsigned Moves = Caller.RowMoves.load();
+  bool HasRoom = hasRoom(sizeof(IncomingEdge), Priority::Normal);
+  if (HasRoom && Moves && addEdge(Row, Missed))
     return;
-  Caller.MissesSinceRowChanged = 0;
-  if (!hasRoom(sizeof(IncomingEdge), Priority::Normal) ||
-      hasEdge(Caller, Missed))
-    return;
-  ScopedLock Changing(StructureLock);
-  if (IsPlaceFree)
-    return addEdge(Caller.Row.load(), Missed);
-  ++Caller.RowMoves;
-  if (!losesToSibling(Caller, Missed))
-    moveRow(Caller, Missed);
+  bool HasMoved = HasRoom && !(Moves && losesToSibling(Caller, Missed)) &&
+                  moveRow(Caller, Missed);
+  if (HasMoved && Moves < UINT8_MAX)
+    Caller.RowMoves.store(Moves + 1);
+  // Each move leaves edges behind, so each waits for more misses than the last.
+  Caller.MissesToWait.store(
+      HasMoved ? smaller<unsigned>(16 * Moves * Moves, UINT16_MAX) : 1024);
 }
 
 void countMiss(Node &Caller, Node &Callee) {
+  // A thread that makes only a few calls is spared the memory of a pool.
+  constexpr uint64_t MissesBeforeFirstPool = 256;
   Callee.SlowCalls.add();
-  // The calls that end up in a Folded node itself are of any function, so no
-  // probe has that node's key.
-  if (++Caller.MissesSinceRowChanged >= MissesPerChange &&
-      Caller.RowMoves < MostRowMoves && Callee.Id != firstSite().Site.Id)
-    improveRow(Caller, Callee);
+  if (Callee.SlowCalls.load() == 1 || !canHaveEdge(Callee))
+    return;
+  if (uint16_t Wait = Caller.MissesToWait.load())
+    return Caller.MissesToWait.store(Wait - 1);
+  Tree &Owner = *Caller.Owner;
+  if (Owner.EarlyMisses.load() < MissesBeforeFirstPool)
+    return Owner.EarlyMisses.add();
+  improveRow(Caller, Callee);
 }
 
 } // namespace cygnet::runtime

@@ -15,9 +15,11 @@
 // called a function with place 2, its probe would meet another's key at index
 // 3, and take the slow path.
 //
-// A node starts with a row that has no edges. Only a callee that misses often
-// gets one. When its place is taken, the node moves to a new row; the old one
-// stays valid, since a running function may still have it.
+// A node starts with a row that has no edges. When it calls a function again
+// and finds no edge, it moves to the next row of the pool that has room for all
+// its callees. The old row stays valid, since a running function may still have
+// it. Rows thus lie in the order in which they were first needed, which is also
+// the order in which a loop over very many paths reads them.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_EDGECACHE_H
@@ -49,7 +51,7 @@ inline layout::Edge *nodelessEntryRow() {
 }
 
 /// False at the end of the address space.
-bool giveEmptyRow(Node &Added) REQUIRES(StructureLock);
+bool giveEmptyRow(Node &Added);
 
 /// Counts a call that the row of \p Caller had no edge for, and may add one.
 void countMiss(Node &Caller, Node &Callee);

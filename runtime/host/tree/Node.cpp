@@ -3,41 +3,42 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/tree/Node.h"
-#include <assert.h>
 
 namespace cygnet::runtime {
 
 Mutex FiguresLock;
 
-static constexpr size_t CalleeTableGrowth = 4;
-
-static void putInFreeSlot(Shared<Node *> *Slots, uint64_t Mask, Node &Callee) {
-  uint64_t Index = Callee.Id;
-  while (Slots[Index & Mask].load())
-    ++Index;
-  Slots[Index & Mask].store(&Callee);
+uint32_t CalleeTable::slotsAfter(const Table *Full) {
+  return Full ? 4 * Full->SlotCount : 8;
 }
 
 size_t CalleeTable::bytesToGrow() const {
-  size_t SlotCount = size_t{Mask.load()} + 1;
-  return Size < SlotCount - SlotCount / 4
-             ? 0
-             : CalleeTableGrowth * SlotCount * sizeof(Node *);
+  const Table *Level = Newest.load();
+  if (!FirstSlots[1].load() || (Level && !Level->isFull()))
+    return 0;
+  return sizeof(Table) + slotsAfter(Level) * sizeof(Node *);
 }
 
 void CalleeTable::insert(Node &Callee, Priority Level) {
-  assert(!find(Callee.Id) && "a site has one callee in each table");
-  if (size_t Bytes = bytesToGrow()) {
-    auto *Grown = static_cast<Shared<Node *> *>(allocate(Bytes, Level));
-    if (!Grown)
+  for (Shared<Node *> &Slot : FirstSlots)
+    if (!Slot.load() && Slot.exchangeIf(nullptr, &Callee))
       return;
-    uint32_t GrownMask = Bytes / sizeof(Node *) - 1;
-    forEach([&](Node &Known) { putInFreeSlot(Grown, GrownMask, Known); });
-    Slots.store(Grown);
-    Mask.store(GrownMask);
+  for (;;) {
+    Table *Last = Newest.load();
+    if (Last && !Last->isFull() && Last->Claims.add(1) < Last->SlotCount / 2) {
+      uint64_t Index = Callee.Id;
+      while (!Last->slot(Index).exchangeIf(nullptr, &Callee))
+        ++Index;
+      return;
+    }
+    auto *Larger = static_cast<Table *>(
+        allocate(sizeof(Table) + slotsAfter(Last) * sizeof(Node *), Level));
+    if (!Larger)
+      return;
+    Larger->Older = Last;
+    Larger->SlotCount = slotsAfter(Last);
+    Newest.exchangeIf(Last, Larger);
   }
-  putInFreeSlot(Slots.load(), Mask.load(), Callee);
-  ++Size;
 }
 
 } // namespace cygnet::runtime

@@ -11,8 +11,10 @@
 //   Top -- main 1 -+- parse 1
 //                  +- solve 2 -- parse 2
 //
-// Nodes are never freed or moved. Only the tree's thread changes its shape, and
-// then holds StructureLock; other threads may read a node once they find it.
+// Nodes are never freed or moved, so any thread may read a node once it finds
+// it. A tree grows without a lock: each step is one atomic instruction that
+// leaves the tree valid, so a signal handler may grow it in between, or jump
+// out. At worst one path then has two nodes, which the command adds up.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_NODE_H
@@ -23,6 +25,7 @@
 
 namespace cygnet::runtime {
 
+struct EdgePool;
 struct IncomingEdge;
 struct Node;
 struct Tree;
@@ -32,35 +35,49 @@ struct Tree;
 extern Mutex FiguresLock;
 
 /// The nodes that calls from one node lead to: its children, and the ancestors
-/// that it calls again. It is a hash table with open addressing. Most nodes
-/// have few callees, so the first table lies inside the node.
+/// that it calls again. Most nodes have few, so the first two lie inside the
+/// node. The rest are in hash tables with open addressing. A full table is not
+/// copied; a larger one is put in front of it.
 class CalleeTable {
 public:
-  void initialise() {
-    Slots.store(InlineSlots);
-    Mask.store(InlineSlotCount - 1);
-  }
-
   /// Gives null if there is no callee with this site id.
   inline Node *find(uint64_t Id) const;
 
   /// The memory that the next insert() will allocate.
   size_t bytesToGrow() const;
-  void insert(Node &Callee, Priority Level) REQUIRES(StructureLock);
+  /// Does nothing at the memory limit.
+  void insert(Node &Callee, Priority Level);
 
   template <typename Visitor> void forEach(Visitor Visit) const {
-    for (uint32_t Index = 0; Index <= Mask.load(); ++Index)
-      if (Node *Callee = Slots.load()[Index].load())
+    for (const Shared<Node *> &Slot : FirstSlots)
+      if (Node *Callee = Slot.load())
         Visit(*Callee);
+    for (Table *Level = Newest.load(); Level; Level = Level->Older)
+      for (uint64_t Index = 0; Index < Level->SlotCount; ++Index)
+        if (Node *Callee = Level->slot(Index).load())
+          Visit(*Callee);
   }
 
 private:
-  static constexpr unsigned InlineSlotCount = 2;
+  /// Its slots follow it, and at most half of them are used.
+  struct Table {
+    Table *Older;
+    /// A power of two.
+    uint32_t SlotCount;
+    /// The insertions that were tried, which may be more than it holds.
+    Shared<uint32_t> Claims;
 
-  Shared<Shared<Node *> *> Slots;
-  Shared<uint32_t> Mask;
-  uint32_t Size;
-  Shared<Node *> InlineSlots[InlineSlotCount];
+    Shared<Node *> &slot(uint64_t Index) {
+      return reinterpret_cast<Shared<Node *> *>(this +
+                                                1)[Index & (SlotCount - 1)];
+    }
+    bool isFull() const { return Claims.load() >= SlotCount / 2; }
+  };
+
+  static uint32_t slotsAfter(const Table *Full);
+
+  Shared<Node *> FirstSlots[2];
+  Shared<Table *> Newest;
 };
 
 struct alignas(64) Node {
@@ -70,10 +87,11 @@ struct alignas(64) Node {
   /// The calls that the runtime counted, and no edge of a row.
   Counter SlowCalls;
   CalleeTable Callees;
-  /// Only EdgeCache and Context use Row, Incoming and the three bit-fields
-  /// about the row.
+  /// Only EdgeCache and Context use these three, and the fields about the row
+  /// below.
   Shared<layout::Edge *> Row;
-  Shared<IncomingEdge *> Incoming;
+  Shared<layout::Edge *> FirstIncoming;
+  Shared<IncomingEdge *> MoreIncoming;
 
   /// These two are null for the top of a tree.
   Node *Parent;
@@ -88,12 +106,12 @@ struct alignas(64) Node {
   uint64_t FrozenCalls GUARDED_BY(FiguresLock);
   /// Its number in every save of the profile; 0 for the top of a tree.
   uint32_t Number;
-  uint32_t MissesSinceRowChanged : 25;
-  uint32_t RowMoves : 5;
-  /// This is false for a node's first row, which must stay empty.
-  uint32_t RowTakesEdges : 1;
+  /// The misses to wait for before the row is changed again.
+  Shared<uint16_t> MissesToWait;
+  /// This is 0 for a node's first row, which must stay empty.
+  Shared<uint8_t> RowMoves;
   /// Whether no ancestor has the same site.
-  uint32_t IsFirstOnPath : 1;
+  bool IsFirstOnPath;
 
   SampleCounts Samples;
 
@@ -148,11 +166,12 @@ struct Tree {
   /// Beneath this is a node for each function whose path did not fit in memory.
   /// Each root can have such a node too.
   Node *Folded;
-  Node *LastNode GUARDED_BY(StructureLock);
-  /// The array in which this tree's rows overlap, and how many more edges it
-  /// takes before a new one is started.
-  layout::Edge *EdgePool;
-  uint64_t EdgePoolRoom;
+  /// The last node, or one shortly before it.
+  Shared<Node *> RecentNode;
+  /// The array in which this tree's newest rows overlap.
+  Shared<EdgePool *> Edges;
+  /// The misses that wanted an edge before there was such an array.
+  Counter EarlyMisses;
 
   /// Calls \p Visit with Top, and then with each node after its parent.
   template <typename Visitor> void forEachNode(Visitor Visit) PASSES_LOCKS_ON {
@@ -162,13 +181,13 @@ struct Tree {
 };
 
 inline Node *CalleeTable::find(uint64_t Id) const {
-  // The mask comes first, since a signal handler may grow the table in between.
-  uint64_t LastSlot = Mask.load();
-  Shared<Node *> *Table = Slots.load();
-  for (uint64_t Step = 0; Step <= LastSlot; ++Step)
-    if (Node *Callee = Table[(Id + Step) & LastSlot].load();
-        !Callee || Callee->Id == Id)
+  for (const Shared<Node *> &Slot : FirstSlots)
+    if (Node *Callee = Slot.load(); !Callee || Callee->Id == Id)
       return Callee;
+  for (Table *Level = Newest.load(); Level; Level = Level->Older)
+    for (uint64_t Index = Id; Node *Callee = Level->slot(Index).load(); ++Index)
+      if (Callee->Id == Id)
+        return Callee;
   return nullptr;
 }
 

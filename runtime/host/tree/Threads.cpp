@@ -21,10 +21,10 @@ Thread *firstThread() { return FirstThread.load(); }
 uint64_t nextThreadNumber() { return HighestThreadNumber.add(1) + 1; }
 
 Thread *createThread() {
-  ScopedLock Changing(StructureLock);
   auto *Created = create<Thread>(Priority::Essential);
   if (!Created || !plantTree(Created->Paths))
     return nullptr;
+  ScopedLock Changing(StructureLock);
   (LastThread ? LastThread->Next : FirstThread).store(Created);
   return LastThread = Created;
 }

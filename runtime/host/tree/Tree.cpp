@@ -35,10 +35,18 @@ static Recursion findRecursion(Node &Caller, uint64_t CalleeId) {
   return {};
 }
 
+static void append(Tree &Owner, Node &Added) {
+  Node *Last = Owner.RecentNode.load();
+  while (!Last->Next.exchangeIf(nullptr, &Added))
+    Last = Last->Next.load();
+  Owner.RecentNode.store(&Added);
+}
+
 static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
-                     Priority Level) REQUIRES(StructureLock) {
+                     Priority Level) {
   size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
-  const KnownSite *Known = hasRoom(Bytes, Level) ? addSite(Site) : nullptr;
+  const KnownSite *Known =
+      hasRoom(Bytes, Level) ? findOrAddSite(Site) : nullptr;
   auto *Added = static_cast<Node *>(Known ? allocate(Bytes, Level) : nullptr);
   if (!Added)
     return nullptr;
@@ -47,19 +55,16 @@ static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
   Added->Parent = &Parent;
   Added->Owner = Parent.Owner;
   Added->IsFirstOnPath = IsFirstOnPath;
-  Added->Callees.initialise();
   if (!giveEmptyRow(*Added))
     return nullptr;
   Added->Number = HighestNodeNumber.add(1) + 1;
-  Parent.Owner->LastNode->Next.store(Added);
-  Parent.Owner->LastNode = Added;
+  append(*Parent.Owner, *Added);
   return Added;
 }
 
 bool plantTree(Tree &Planted) {
   Planted.Top.Owner = &Planted;
-  Planted.Top.Callees.initialise();
-  Planted.LastNode = &Planted.Top;
+  Planted.RecentNode.store(&Planted.Top);
   if (!giveEmptyRow(Planted.Top))
     return false;
   Planted.Folded = addNode(Planted.Top, firstSite().Site,
@@ -81,10 +86,6 @@ addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
 
   if (Callee && Callee != &Caller)
     addCaveat(CaveatCode::MergedRecursion);
-  ScopedLock Changing(StructureLock);
-  // A signal handler may have made the same call meanwhile.
-  if (Node *Known = Caller.Callees.find(Site.Id))
-    return Known;
   if (!Callee)
     Callee = addNode(Caller, Site, !Found.Ancestor, Level);
   if (Callee)

@@ -24,7 +24,7 @@
 namespace cygnet::runtime {
 
 /// False at the memory limit.
-bool plantTree(Tree &Planted) REQUIRES(StructureLock);
+bool plantTree(Tree &Planted);
 
 /// The node that a call of \p Site from \p Caller leads to: a child, an
 /// ancestor if the call is recursive, or a Folded node or a child of one at the
