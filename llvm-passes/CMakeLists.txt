@@ -11,6 +11,7 @@ cygnet_add_library(CygnetFacts
   facts/Hooks.cpp
   facts/InlineOnly.cpp
   facts/OpenMPNames.cpp
+  facts/RunLength.cpp
   facts/SymbolReader.cpp
   facts/Target.cpp)
 target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
@@ -35,15 +36,17 @@ cygnet_add_library(CygnetEmit
   emit/DeviceRegistration.cpp
   emit/Emit.cpp
   emit/Emitter.cpp
+  emit/EnterCall.cpp
   emit/GuardedHooks.cpp
   emit/HookCalls.cpp
   emit/IRHelpers.cpp
   emit/InlineSafety.cpp
   emit/Inserter.cpp
-  emit/Miss.cpp
   emit/OutlinedProbes.cpp
   emit/PGOExclusion.cpp
+  emit/PackedSite.cpp
   emit/PathProbe.cpp
+  emit/Personality.cpp
   emit/ProvisionalProbes.cpp
   emit/PrivateCopies.cpp
   emit/Roots.cpp

@@ -63,6 +63,7 @@ void markExclusions(Module &M, Selection &Lists, SourceReader &Source,
 Expected<bool> insertDeferredProbes(Module &M) {
   bool IsChanged = false;
   std::vector<Plan> Plans;
+  std::vector<OptimizedFacts> AllFacts;
   for (Function &F : M) {
     Expected<Probe> Deferred = takeDeferredProbe(F);
     if (!Deferred)
@@ -73,13 +74,16 @@ Expected<bool> insertDeferredProbes(Module &M) {
     IsChanged = true;
     if (F.isDeclaration())
       continue;
-    Plan Planned =
-        planAfterInlining(&F, std::move(*Deferred), gatherOptimizedFacts(F));
-    if (Planned.isSelected())
+    OptimizedFacts Facts = gatherOptimizedFacts(F);
+    Plan Planned = planAfterInlining(&F, std::move(*Deferred), Facts);
+    if (Planned.isSelected()) {
       Plans.push_back(std::move(Planned));
-    else if (!Planned.ProbeVerdict.isAllowed())
+      AllFacts.push_back(std::move(Facts));
+    } else if (!Planned.ProbeVerdict.isAllowed()) {
       remarkLateRejection(Planned);
+    }
   }
+  planUnwinding(Plans, AllFacts);
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
   return expandOutlinedProbes(M) || IsChanged;
 }

@@ -26,12 +26,14 @@ foreach(target IN LISTS CYGNET_CROSS_TARGETS)
   get_target_property(shared_sources cygnet-runtime SOURCES)
   cygnet_cross_compile(${target} ${objects}/shared.o ${shared_sources})
   cygnet_cross_compile(${target} ${objects}/static.o ${host_sources})
-  add_custom_command(OUTPUT ${folder}/${soname} ${folder}/libcygnet.a
+  cygnet_cross_compile(${target} ${objects}/cygnet-slots.o host/tree/Slots.cpp)
+  add_custom_command(OUTPUT ${folder}/${soname} ${folder}/libcygnet.a ${folder}/cygnet-slots.o
     COMMAND ${CYGNET_CLANG} --target=${target} -shared ${objects}/shared.o
             -Wl,${host_linker_flags},-soname,${soname} -o ${folder}/${soname}
     COMMAND ${CMAKE_COMMAND} -E create_symlink ${soname} ${folder}/libcygnet.so
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ar rcs ${folder}/libcygnet.a ${objects}/static.o
-    DEPENDS ${objects}/shared.o ${objects}/static.o
+    COMMAND ${CMAKE_COMMAND} -E copy ${objects}/cygnet-slots.o ${folder}
+    DEPENDS ${objects}/shared.o ${objects}/static.o ${objects}/cygnet-slots.o
     VERBATIM)
   add_custom_target(cygnet-runtime-${target} ALL DEPENDS ${folder}/${soname})
   install(DIRECTORY ${folder} DESTINATION lib COMPONENT cross)

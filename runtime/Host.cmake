@@ -35,14 +35,17 @@ set(host_sources
   host/tree/EdgeCache.cpp
   host/tree/Extension.cpp
   host/tree/Node.cpp
+  host/tree/PackedSites.cpp
   host/tree/Recording.cpp
   host/tree/Roots.cpp
   host/tree/Sites.cpp
+  host/tree/Slots.cpp
   host/tree/ThreadGroups.cpp
   host/tree/ThreadLife.cpp
   host/tree/ThreadTimes.cpp
   host/tree/Threads.cpp
   host/tree/Tree.cpp
+  host/tree/Unwinding.cpp
   openmp/MissingTool.cpp)
 set(openmp_sources
   openmp/ChainedTool.cpp
@@ -66,7 +69,8 @@ set(host_soversion 1)
 
 add_library(cygnet-runtime SHARED ${host_sources})
 add_library(cygnet-runtime-static STATIC ${host_sources})
-foreach(library cygnet-runtime cygnet-runtime-static)
+add_library(cygnet-slots OBJECT host/tree/Slots.cpp)
+foreach(library cygnet-runtime cygnet-runtime-static cygnet-slots)
   set_target_properties(${library} PROPERTIES
     OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   target_include_directories(${library} PRIVATE . include)
@@ -76,6 +80,14 @@ foreach(library cygnet-runtime cygnet-runtime-static)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION ${host_soversion})
 target_link_options(cygnet-runtime PRIVATE LINKER:${host_linker_flags})
+
+set(slots_object ${PROJECT_BINARY_DIR}/lib/cygnet-slots.o)
+add_custom_command(OUTPUT ${slots_object}
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:cygnet-slots> ${slots_object}
+  DEPENDS cygnet-slots $<TARGET_OBJECTS:cygnet-slots>
+  VERBATIM)
+add_custom_target(cygnet-slots-object DEPENDS ${slots_object})
+add_dependencies(cygnet-runtime cygnet-slots-object)
 
 # Any version's header will do, and Debian can install only one.
 file(GLOB openmp_header_folders
@@ -98,4 +110,5 @@ foreach(variant "" -static -compile)
 endforeach()
 install(TARGETS cygnet-runtime cygnet-runtime-static
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${slots_object} DESTINATION lib)
 install(FILES include/cygnet/cygnet.h DESTINATION include/cygnet)

@@ -31,8 +31,7 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
     admitSideEffects(*Declared);
   for (Function *Hook : Planned.RetainedHooks)
     appendToCompilerUsed(M, Hook);
-  if (Planned.AsksForSlots)
-    askRuntimeForSlots(M);
+  recordSlotAccess(M, Planned.Slots);
   if (Planned.AnnouncesRoots)
     announceRoots(M);
   if (Planned.TracksControlFlow)

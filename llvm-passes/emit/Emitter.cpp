@@ -14,7 +14,7 @@ using namespace llvm;
 namespace cygnet {
 
 void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
-  Boundaries Bounds = Finder.prepare(F);
+  Boundaries Bounds = Finder.prepare(F, Code.exitsWhenUnwinding());
   assert(!Bounds.Entries.empty() && "every function has an entry");
   IRBuilder<> Builder(Bounds.Entries.front());
   if (DISubprogram *Scope = F.getSubprogram())

@@ -23,6 +23,8 @@ public:
   /// Emits the code for an exception that reaches one of the function's own
   /// landing pads.
   virtual void land(llvm::IRBuilder<> &, const State &) {}
+  /// Whether an exception that leaves the function needs an exit.
+  virtual bool exitsWhenUnwinding() const { return true; }
 };
 
 /// Calls \p Code for each entry, landing and exit of \p F.

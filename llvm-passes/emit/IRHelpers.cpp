@@ -104,25 +104,32 @@ void callAtStartup(Module &M, StringRef Symbol, ArrayRef<Value *> Arguments,
   appendToGlobalCtors(M, &Constructor, Priority);
 }
 
+GlobalVariable &createConstant(Module &M, Type *Content, const Twine &Symbol,
+                               bool IsShared) {
+  auto *Created =
+      new GlobalVariable(M, Content, /*isConstant=*/true,
+                         GlobalValue::PrivateLinkage, nullptr, Symbol);
+  Created->setAlignment(Align(1));
+  Created->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  GlobalValue::SanitizerMetadata Unchecked;
+  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
+  Created->setSanitizerMetadata(Unchecked);
+  if (IsShared)
+    shareWithinLibrary(*Created);
+  return *Created;
+}
+
 GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
   std::string SharedName = "cygnet.site." + utohexstr(siteId(EncodedSite));
   if (GlobalVariable *Earlier = M.getNamedGlobal(SharedName))
     return Earlier;
   Constant *Bytes = ConstantDataArray::getString(M.getContext(), EncodedSite,
                                                  /*AddNull=*/false);
-  auto *Site = new GlobalVariable(
-      M, Bytes->getType(),
-      /*isConstant=*/true, GlobalValue::PrivateLinkage, Bytes, "cygnet.site");
-  Site->setAlignment(Align(alignof(layout::Site)));
-  Site->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  GlobalValue::SanitizerMetadata Unchecked;
-  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
-  Site->setSanitizerMetadata(Unchecked);
-  if (IsShared) {
-    Site->setName(SharedName);
-    shareWithinLibrary(*Site);
-  }
-  return Site;
+  GlobalVariable &Site = createConstant(
+      M, Bytes->getType(), IsShared ? SharedName : "cygnet.site", IsShared);
+  Site.setInitializer(Bytes);
+  Site.setAlignment(Align(alignof(layout::Site)));
+  return &Site;
 }
 
 } // namespace cygnet

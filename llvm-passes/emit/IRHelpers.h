@@ -46,6 +46,11 @@ llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
 void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
                    llvm::ArrayRef<llvm::Value *> Arguments, int Priority);
 
+/// Adds a constant that sanitizers leave alone. If \p IsShared, the linker keeps
+/// one copy for each library; otherwise it is private to \p M.
+llvm::GlobalVariable &createConstant(llvm::Module &M, llvm::Type *Content,
+                                     const llvm::Twine &Symbol, bool IsShared);
+
 /// Gives a constant that holds an encoded SiteName. If \p IsShared, the linker
 /// keeps one copy for each library.
 llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite,

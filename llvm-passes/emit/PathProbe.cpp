@@ -4,9 +4,11 @@
 
 #include "emit/PathProbe.h"
 #include "cygnet/Layout.h"
+#include "emit/EnterCall.h"
 #include "emit/IRHelpers.h"
-#include "emit/Miss.h"
 #include "emit/OutlinedProbes.h"
+#include "emit/PackedSite.h"
+#include "emit/Personality.h"
 #include "emit/ThreadSlots.h"
 #include "plan/SiteName.h"
 #include "llvm/TargetParser/Triple.h"
@@ -24,12 +26,28 @@ static bool mayShareSite(const Plan &Planned) {
          Planned.Code.Kind == ProbeKind::ProvisionalPath;
 }
 
+static GlobalVariable *emitOwnSite(const Plan &Planned) {
+  Module &M = *Planned.F->getParent();
+  // The runtime looks at a root's site on each entry.
+  return (Planned.Code.Kind == ProbeKind::Root ? emitSite : emitPackedSite)(
+      M, Planned.Code.Site, mayShareSite(Planned));
+}
+
 PathEmitter::PathEmitter(const Plan &Planned)
-    : Site(emitSite(*Planned.F->getParent(), Planned.Code.Site,
-                    mayShareSite(Planned))),
-      SiteId(siteId(Planned.Code.Site)), IsOutlined(Planned.IsOutlined) {}
+    : Site(emitOwnSite(Planned)), SiteId(siteId(Planned.Code.Site)),
+      Form(Planned.Form), StaysFrameless(Planned.StaysFrameless),
+      LeavesUnwindingToCallers(Planned.LeavesUnwindingToCallers),
+      IsOutlined(Planned.IsOutlined) {}
+
+Emitter::State PathEmitter::enterByRuntime(IRBuilder<> &Builder,
+                                           Value *OwnSite) const {
+  Value *Parent = emitEnterCall(Builder, OwnSite, StaysFrameless);
+  return {Parent, loadCurrentRowIfNeeded(Builder)};
+}
 
 Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
+  if (Form == ProbeForm::Compact)
+    return EntryRows = enterByRuntime(Builder, Site);
   auto Enter = [&](IRBuilder<> &Place) {
     return descend(Place, loadCurrentRow(Place));
   };
@@ -39,6 +57,8 @@ Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
 }
 
 void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
+  if (Form != ProbeForm::Inlinable)
+    return storeCurrentRowAtExit(Builder, Row);
   (IsOutlined ? emitOutlinedStore : storeCurrentRow)(Builder, Row);
 }
 
@@ -89,23 +109,22 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
 }
 
 Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
-                                       const Callee &Called) {
+                                       const Callee &Called) const {
   auto EdgeField = [&](size_t Offset) {
     return Builder.CreateInBoundsGEP(
         Builder.getInt8Ty(), Parent,
         Builder.CreateAdd(Called.EdgeOffset, Builder.getInt64(Offset)));
   };
-  auto EmitMiss = [&] {
-    Value *Child = emitMiss(Builder, Called.Site);
-    return State{loadCurrentRow(Builder), Child};
-  };
+  auto EmitMiss = [&] { return enterByRuntime(Builder, Called.Site); };
   auto EmitHit = [&] {
     Value *Calls = EdgeField(offsetof(Edge, Calls));
     Value *Count = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Calls);
     Builder.CreateStore(Builder.CreateAdd(Count, Builder.getInt64(1)), Calls)
         ->setNoSanitizeMetadata();
-    return State{Parent, emitUncheckedLoad(Builder, Builder.getPtrTy(),
-                                           EdgeField(offsetof(Edge, Child)))};
+    Value *Child = emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                                     EdgeField(offsetof(Edge, Child)));
+    storeCurrentRow(Builder, Child);
+    return State{Parent, Child};
   };
   LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
                                     EdgeField(offsetof(Edge, Key)));
@@ -113,10 +132,8 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
   // an edge's key last. Only x86 keeps loads in order by itself.
   if (!Triple(Key->getModule()->getTargetTriple()).isX86())
     Key->setAtomic(AtomicOrdering::Acquire);
-  Value *IsMiss = Builder.CreateICmpNE(Key, Called.Key);
-  State Rows = emitEither(Builder, IsMiss, EmitMiss, EmitHit);
-  storeCurrentRow(Builder, Rows[ChildRow]);
-  return Rows;
+  return emitEither(Builder, Builder.CreateICmpNE(Key, Called.Key), EmitMiss,
+                    EmitHit);
 }
 
 Value *PathEmitter::loadDepth(IRBuilder<> &Builder, Row Position) const {
@@ -146,25 +163,34 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
 }
 
 /// Prefix data stays with its function, so an inlined probe leaves no mark.
-static void markFunction(Function &F, uint64_t SiteId) {
+/// Returns false if \p F cannot have one.
+static bool markFunction(Function &F, uint64_t SiteId) {
   // The layout of a section that the program names is the program's own.
-  if (F.hasPrefixData() || F.hasSection())
-    return;
+  if (F.hasSection())
+    return false;
   // The alignment applies to the start of the prefix, so that is padded.
-  SmallVector<uint64_t> Words(
-      alignTo(sizeof(layout::FunctionMark), F.getAlign().valueOrOne()) /
-      sizeof(uint64_t));
-  static_assert(offsetof(layout::FunctionMark, Magic) == 0 &&
-                sizeof(layout::FunctionMark) == 2 * sizeof(uint64_t));
-  Words.end()[-2] = layout::FunctionMagic;
+  SmallVector<layout::FunctionMark> Words(divideCeil(
+      F.getAlign().valueOrOne().value(), sizeof(layout::FunctionMark)));
   Words.back() = SiteId;
-  F.setPrefixData(ConstantDataArray::get(F.getContext(), Words));
+  Constant *Mark = ConstantDataArray::get(F.getContext(), Words);
+  if (!F.hasPrefixData())
+    F.setPrefixData(Mark);
+  return F.getPrefixData() == Mark;
+}
+
+static bool hasLandingPad(const Function &F) {
+  return any_of(F, std::mem_fn(&BasicBlock::isEHPad));
 }
 
 void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
                                          ArrayRef<TailCall> TailCalls) {
+  bool HasOwnPads = hasLandingPad(F);
   emitAtBoundaries(F, Finder, *this);
-  markFunction(F, SiteId);
+  bool IsMarked = markFunction(F, SiteId);
+  // The inliner refuses a function whose personality is not its caller's.
+  if (IsMarked && Form != ProbeForm::Inlinable && !HasOwnPads &&
+      hasLandingPad(F))
+    makeLandingPadsOptional(F);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);
 }

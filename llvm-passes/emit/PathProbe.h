@@ -13,16 +13,16 @@
 //   Parent = Thread.Current
 //   if (Parent[7].Key == 0x5EED) {   // `main` has called `solve` before
 //     ++Parent[7].Calls
-//     Child = Parent[7].Child        // the row of the path main;solve
+//     Thread.Current = Parent[7].Child // the row of the path main;solve
 //   } else {
-//     Child = miss(Site)             // the runtime adds the edge, and counts
-//     Parent = Thread.Current        // the runtime may have moved the row
+//     Parent = enter(Site)           // the runtime does that, and adds an edge
 //   }
-//   Thread.Current = Child
-//   ...                              // the body, whose callees see Child
+//   ...                              // the body
 //   Thread.Current = Parent          // at each exit
 //
 // Parent stays in the function's own frame, so no shadow stack is needed.
+//
+// A compact probe always calls `enter`.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PATHPROBE_H
@@ -44,6 +44,7 @@ public:
   State enter(llvm::IRBuilder<> &Builder) override;
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
+  bool exitsWhenUnwinding() const final { return !LeavesUnwindingToCallers; }
 
   /// Inserts the probe into \p F. Each of \p TailCalls is made as a tail call
   /// whenever emitMayExitFirst says so.
@@ -61,8 +62,8 @@ protected:
   Callee ownConstants(llvm::IRBuilder<> &Builder) const;
 
   /// Emits the code that counts a call of \p Called, and moves to its row.
-  static State followEdge(llvm::IRBuilder<> &Builder, llvm::Value *Parent,
-                          const Callee &Called);
+  State followEdge(llvm::IRBuilder<> &Builder, llvm::Value *Parent,
+                   const Callee &Called) const;
 
   /// Emits the code that makes \p Row the thread's current row.
   virtual void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
@@ -86,9 +87,13 @@ protected:
   State EntryRows;
 
 private:
+  State enterByRuntime(llvm::IRBuilder<> &Builder, llvm::Value *OwnSite) const;
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
+  ProbeForm Form;
+  bool StaysFrameless;
+  bool LeavesUnwindingToCallers;
   bool IsOutlined;
 };
 

@@ -57,7 +57,7 @@ public:
         Builder, CYGNET_ENTRY_NAME(provisional_enter),
         StructType::get(Builder.getPtrTy(), Builder.getPtrTy()),
         {Own.Site, Own.EdgeOffset, Own.Key},
-        [](IRBuilder<> &Inner, Function &Helper) {
+        [&](IRBuilder<> &Inner, Function &Helper) {
           State Entered = followEdge(
               Inner, loadCurrentRow(Inner),
               {Helper.getArg(0), Helper.getArg(1), Helper.getArg(2)});

@@ -14,11 +14,18 @@ namespace cygnet {
 
 using layout::ThreadSlots;
 
-static constexpr StringRef AsksForSlotsFlag = "cygnet-asks-for-slots";
+static constexpr StringRef SlotAccessFlag = "cygnet-slot-access";
 
-void askRuntimeForSlots(Module &M) {
-  if (!M.getModuleFlag(AsksForSlotsFlag))
-    M.addModuleFlag(Module::Max, AsksForSlotsFlag, 1);
+void recordSlotAccess(Module &M, SlotAccess Access) {
+  if (Access != SlotAccess::InitialExec && !M.getModuleFlag(SlotAccessFlag))
+    M.addModuleFlag(Module::Max, SlotAccessFlag, static_cast<uint32_t>(Access));
+}
+
+static SlotAccess readSlotAccess(const Module &M) {
+  auto *Flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(M.getModuleFlag(SlotAccessFlag));
+  return Flag ? static_cast<SlotAccess>(Flag->getZExtValue())
+              : SlotAccess::InitialExec;
 }
 
 /// LLVM assumes that a function stays on one thread, and on AArch64 keeps the
@@ -38,14 +45,17 @@ static Value *emitOnCurrentThread(IRBuilder<> &Builder, Value *ThreadLocal) {
                                 Builder.getPtrTy());
 }
 
-static Value *emitSlots(IRBuilder<> &Builder) {
+static Value *emitSlots(IRBuilder<> &Builder,
+                        StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
   Module &M = *Builder.GetInsertBlock()->getModule();
-  if (M.getModuleFlag(AsksForSlotsFlag))
+  SlotAccess Access = readSlotAccess(M);
+  if (Access == SlotAccess::AskingRuntime)
     return emitCall(Builder, CYGNET_ENTRY_NAME(find_slots), Builder.getPtrTy());
   auto *Slots = cast<GlobalVariable>(M.getOrInsertGlobal(
-      CYGNET_ENTRY_NAME(thread),
-      ArrayType::get(Builder.getInt8Ty(), sizeof(ThreadSlots))));
-  Slots->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+      Symbol, ArrayType::get(Builder.getInt8Ty(), sizeof(ThreadSlots))));
+  Slots->setThreadLocalMode(Access == SlotAccess::LocalExec
+                                ? GlobalValue::LocalExecTLSModel
+                                : GlobalValue::InitialExecTLSModel);
   Slots->setAlignment(Align(alignof(ThreadSlots)));
   Value *Address = Builder.CreateThreadLocalAddress(Slots);
   return Triple(M.getTargetTriple()).isAArch64()
@@ -53,26 +63,37 @@ static Value *emitSlots(IRBuilder<> &Builder) {
              : Address;
 }
 
-static Value *emitSlotAddress(IRBuilder<> &Builder, size_t Offset) {
-  return emitFieldAddress(Builder, emitSlots(Builder), Offset);
-}
-
-static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer) {
+static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer,
+                      StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
   Builder
-      .CreateStore(Pointer, emitSlotAddress(Builder, Offset),
+      .CreateStore(Pointer,
+                   emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
                    /*isVolatile=*/true)
       ->setNoSanitizeMetadata();
 }
 
+static LoadInst *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile) {
+  return emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                           emitFieldAddress(Builder, emitSlots(Builder),
+                                            offsetof(ThreadSlots, Current)),
+                           IsVolatile);
+}
+
 Value *loadCurrentRow(IRBuilder<> &Builder) {
-  return emitUncheckedLoad(
-      Builder, Builder.getPtrTy(),
-      emitSlotAddress(Builder, offsetof(ThreadSlots, Current)),
-      /*IsVolatile=*/true);
+  return emitCurrentRowLoad(Builder, /*IsVolatile=*/true);
+}
+
+Value *loadCurrentRowIfNeeded(IRBuilder<> &Builder) {
+  return emitCurrentRowLoad(Builder, /*IsVolatile=*/false);
 }
 
 void storeCurrentRow(IRBuilder<> &Builder, Value *Row) {
   storeSlot(Builder, offsetof(ThreadSlots, Current), Row);
+}
+
+void storeCurrentRowAtExit(IRBuilder<> &Builder, Value *Row) {
+  storeSlot(Builder, offsetof(ThreadSlots, Current), Row,
+            CYGNET_ENTRY_NAME(thread_at_exit));
 }
 
 void nameConstruct(CallBase &RuntimeCall, StringRef EncodedSite) {

@@ -8,17 +8,24 @@
 #ifndef CYGNET_EMIT_THREADSLOTS_H
 #define CYGNET_EMIT_THREADSLOTS_H
 
+#include "plan/Plan.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace cygnet {
 
 /// Makes all probes of \p M, also those inserted in a later step, find the
-/// slots by a call.
-void askRuntimeForSlots(llvm::Module &M);
+/// slots in this way.
+void recordSlotAccess(llvm::Module &M, SlotAccess Access);
 
 /// Loads the row of the thread's current call path.
 llvm::Value *loadCurrentRow(llvm::IRBuilder<> &Builder);
 void storeCurrentRow(llvm::IRBuilder<> &Builder, llvm::Value *Row);
+
+/// Does what loadCurrentRow does, unless nothing uses the result.
+llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
+
+/// Does what storeCurrentRow does, with no register that the entry set up.
+void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
 /// Names an OpenMP construct for the duration of \p RuntimeCall. OMPT gives a
 /// tool only code addresses; with this name, the runtime needs no symbols or

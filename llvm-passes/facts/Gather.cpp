@@ -10,6 +10,7 @@
 #include "facts/Hooks.h"
 #include "facts/InlineOnly.h"
 #include "facts/OpenMPNames.h"
+#include "facts/RunLength.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
 #include "llvm/Analysis/CFG.h"
@@ -226,10 +227,31 @@ static bool canForwardToCopy(const Function &F) {
          });
 }
 
+static std::optional<std::vector<const Function *>>
+findAllCallers(const Function &F) {
+  if (!F.hasLocalLinkage())
+    return std::nullopt;
+  std::vector<const Function *> Callers;
+  for (const Use &Reference : F.uses()) {
+    const auto *Call = dyn_cast<CallBase>(Reference.getUser());
+    if (!Call || !Call->isCallee(&Reference) || Call->isMustTailCall() ||
+        (Call->isTailCall() && Call->getNextNode()->isTerminator()))
+      return std::nullopt;
+    Callers.push_back(Call->getFunction());
+  }
+  return Callers;
+}
+
 OptimizedFacts gatherOptimizedFacts(const Function &F) {
   assert(!F.isDeclaration() && "only a definition has a size");
-  return {measure(F), F.hasAvailableExternallyLinkage(),
-          isGpu(*F.getParent()) && isKernel(F), canForwardToCopy(F)};
+  return {measure(F),
+          F.hasAvailableExternallyLinkage(),
+          isGpu(*F.getParent()) && isKernel(F),
+          canForwardToCopy(F),
+          F.hasFnAttribute(Attribute::Cold) || F.hasMinSize(),
+          estimateShortestRun(F),
+          needsFrame(F),
+          findAllCallers(F)};
 }
 
 } // namespace cygnet

@@ -172,6 +172,17 @@ struct OptimizedFacts {
   /// The function can be copied, and can jump to its copy by a guaranteed tail
   /// call.
   bool CanForwardToCopy = false;
+  /// The source or a PGO profile says that it seldom runs, or that only its
+  /// size matters.
+  bool IsCold = false;
+  /// About how many instructions run on its shortest way to a return, with
+  /// those of the functions that it calls.
+  unsigned ShortestRun = 0;
+  /// It makes a call from which it may go on to return.
+  bool NeedsFrame = false;
+  /// This is set if the module has all its callers, and each keeps its frame
+  /// during the call.
+  std::optional<std::vector<const llvm::Function *>> AllCallers;
 };
 
 } // namespace cygnet

@@ -104,6 +104,7 @@ static constexpr OptionSpec OptionTable[] = {
     {"guard", OptionForm::Switch, turnOn<&Options::Guard>},
     {"profile", OptionForm::Switch, turnOn<&Options::Profile>},
     {"after-inlining", OptionForm::Switch, turnOn<&Options::AfterInlining>},
+    {"executable", OptionForm::Switch, turnOn<&Options::IsForExecutable>},
     {"fingerprint", OptionForm::Value, ignoreValue},
 };
 

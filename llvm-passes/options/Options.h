@@ -27,6 +27,7 @@ struct Options {
   bool Guard = false;
   bool Profile = false;
   bool AfterInlining = false;
+  bool IsForExecutable = false;
 
   DeviceMode deviceMode() const {
     return Device.value_or(Profile ? DeviceMode::Off : DeviceMode::Stub);

@@ -74,6 +74,7 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
   Result.HasLatePass = Flags.HasLatePass;
   Result.HasEmulatedTLS = Flags.HasEmulatedTLS;
   Result.IsForLTO = Flags.IsForLTO;
+  Result.IsForExecutable = Flags.Opts.IsForExecutable;
   Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
   if (Flags.Opts.deviceMode() == DeviceMode::Count)
     Result.CountedDevice = Flags.DeviceApi;

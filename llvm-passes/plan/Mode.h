@@ -73,6 +73,7 @@ struct Mode {
   bool HasLatePass = true;
   bool HasEmulatedTLS = false;
   bool IsForLTO = false;
+  bool IsForExecutable = false;
   /// The module is a host's, and no earlier run has instrumented it. Only such
   /// a module tells the runtime about devices.
   bool IsFreshHostModule = false;

@@ -68,6 +68,28 @@ enum class Timing : uint8_t {
   ByCodeGenerator,
 };
 
+/// The code of a path probe.
+enum class ProbeForm : uint8_t {
+  /// It is inline, and the inliner may still copy it into other functions.
+  Inlinable,
+  /// It is inline, and the function is in its final shape.
+  Final,
+  /// The same, but the entry is a call of the runtime. That takes a third of
+  /// the room, and twice the time.
+  Compact,
+};
+
+/// How probes find the thread's slots.
+enum class SlotAccess : uint8_t {
+  /// By an offset that they load. This works in any kind of link.
+  InitialExec,
+  /// By a constant offset. The executable must define the slots.
+  LocalExec,
+  /// By a call, since this compile cannot refer to a library's thread-local
+  /// variable.
+  AskingRuntime,
+};
+
 /// The part of a plan that can wait in the IR until after inlining.
 struct Probe {
   ProbeKind Kind = ProbeKind::None;
@@ -103,6 +125,12 @@ struct Plan {
   bool MustStayInlinable = false;
   /// The probe is made of calls of helpers until after inlining.
   bool IsOutlined = false;
+  ProbeForm Form = ProbeForm::Inlinable;
+  /// The probe must not make the function set up a stack frame.
+  bool StaysFrameless = true;
+  /// The probe does nothing when an exception leaves the function, since the
+  /// probe of each caller puts the path right.
+  bool LeavesUnwindingToCallers = false;
   /// The function keeps its plain body, and jumps to a probed copy while the
   /// thread collects.
   bool ForwardsToCopy = false;
@@ -149,9 +177,7 @@ struct ModulePlan {
   std::vector<llvm::Function *> RetainedHooks;
   std::vector<ConstructName> Constructs;
   std::vector<PlanWarning> Warnings;
-  /// Probes ask the runtime for the thread's slots, because this compile
-  /// cannot refer to a library's thread-local variable.
-  bool AsksForSlots = false;
+  SlotAccess Slots = SlotAccess::InitialExec;
   /// A constructor tells the runtime to collect beneath context roots only.
   bool AnnouncesRoots = false;
   /// The current path survives `setjmp`, and the profile is saved before `exec`

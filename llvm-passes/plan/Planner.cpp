@@ -9,6 +9,7 @@
 #include "plan/Timing.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -195,7 +196,10 @@ static void planHookSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
 
 static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
                                ModulePlan &Result) {
-  Result.AsksForSlots = ModuleMode.HasEmulatedTLS;
+  if (ModuleMode.HasEmulatedTLS)
+    Result.Slots = SlotAccess::AskingRuntime;
+  else if (ModuleMode.IsForExecutable)
+    Result.Slots = SlotAccess::LocalExec;
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
   for (const ConstructFacts &Construct : Facts.Constructs) {
@@ -266,6 +270,14 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts) {
   return Result;
 }
 
+/// A compact probe adds about ten instructions to a call, which is little for a
+/// function that is seldom called or always runs for long.
+static ProbeForm chooseFinalForm(const OptimizedFacts &Facts) {
+  constexpr unsigned LongRun = 100;
+  return Facts.IsCold || Facts.ShortestRun >= LongRun ? ProbeForm::Compact
+                                                      : ProbeForm::Final;
+}
+
 Plan planAfterInlining(llvm::Function *F, Probe Deferred,
                        const OptimizedFacts &Facts) {
   Plan Planned{F};
@@ -282,7 +294,25 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
   Planned.UsesStandIn = Facts.IsGpuKernel;
   Planned.ForwardsToCopy =
       Planned.Code.Kind == ProbeKind::PathUnderRoots && Facts.CanForwardToCopy;
+  if (Planned.Code.Kind == ProbeKind::Path || Planned.ForwardsToCopy) {
+    Planned.Form = chooseFinalForm(Facts);
+    Planned.StaysFrameless =
+        !Facts.NeedsFrame && Planned.Form != ProbeForm::Compact;
+  }
   return Planned;
+}
+
+void planUnwinding(MutableArrayRef<Plan> Plans,
+                   ArrayRef<OptimizedFacts> Facts) {
+  DenseSet<const llvm::Function *> Probed;
+  for (const Plan &Planned : Plans)
+    if (Planned.Code.Kind == ProbeKind::Path)
+      Probed.insert(Planned.F);
+  auto IsProbed = [&](const llvm::Function *F) { return Probed.contains(F); };
+  for (auto [Planned, Function] : zip_equal(Plans, Facts))
+    Planned.LeavesUnwindingToCallers = IsProbed(Planned.F) &&
+                                       Function.AllCallers &&
+                                       all_of(*Function.AllCallers, IsProbed);
 }
 
 } // namespace cygnet

@@ -20,6 +20,10 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts);
 Plan planAfterInlining(llvm::Function *F, Probe Deferred,
                        const OptimizedFacts &Facts);
 
+/// Completes the \p Plans that planAfterInlining made from \p Facts.
+void planUnwinding(llvm::MutableArrayRef<Plan> Plans,
+                   llvm::ArrayRef<OptimizedFacts> Facts);
+
 } // namespace cygnet
 
 #endif // CYGNET_PLAN_PLANNER_H

@@ -26,8 +26,20 @@ std::string SiteName::encode() const {
   Put(offsetof(layout::Site, Bytes), static_cast<uint32_t>(Bytes.size()));
   Put(offsetof(layout::Site, Kind), Kind);
   Put(offsetof(layout::Site, Flags), Flags);
-  Put(offsetof(layout::Site, Id), std::max<uint64_t>(xxh3_64bits(Bytes), 1));
+  uint64_t Hash = xxh3_64bits(Bytes);
+  Put(offsetof(layout::Site, Id), Make_64(layout::keyOf(Hash), Lo_32(Hash)));
   return Bytes;
+}
+
+SiteName SiteName::decode(StringRef Encoded) {
+  assert(Encoded.size() >= sizeof(layout::Site) && "not an encoded site");
+  layout::Site Head;
+  std::memcpy(&Head, Encoded.data(), sizeof(Head));
+  SiteName Site{Head.Kind, Head.Flags, Head.Line};
+  StringRef Rest = Encoded.drop_front(sizeof(Head));
+  for (std::string *Text : {&Site.Symbol, &Site.Name, &Site.File, &Site.Detail})
+    std::tie(*Text, Rest) = Rest.split('\0');
+  return Site;
 }
 
 uint64_t siteId(StringRef Encoded) {

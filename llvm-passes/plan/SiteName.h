@@ -30,6 +30,7 @@ struct SiteName {
 
   /// Returns the bytes of a layout::Site and its strings.
   std::string encode() const;
+  static SiteName decode(llvm::StringRef Encoded);
 };
 
 /// Returns the layout::Site::Id of an encoded site.

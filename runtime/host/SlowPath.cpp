@@ -3,27 +3,69 @@
 //===----------------------------------------------------------------------===//
 
 #include "cygnet/EntryPoints.h"
+#include "host/tree/PackedSites.h"
 #include "host/tree/Roots.h"
 #include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
+#include "host/tree/Unwinding.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;
 
 layout::ThreadSlots *CYGNET_ENTRY(find_slots)() { return &threadSlots(); }
 
+/// The place of a callee where no call is collected.
+static Context placeWithoutNode() {
+  // The time of a root's uncollected entry stays with that root.
+  Context Place = Context::current();
+  return Place.node() ? Place : Context::suspended();
+}
+
+static Context countCall(Node &Caller, Node &Callee) {
+  countMiss(Caller, Callee);
+  // Counting the miss may have moved the caller's row.
+  Context::of(Caller).makeCurrent();
+  return Context::of(Callee);
+}
+
 layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
   Node *Caller = currentNode();
-  if (!Caller) {
-    // The time of a root's uncollected entry stays with that root.
-    Context Place = Context::current();
-    return (Place.node() ? Place : Context::suspended()).forProbe();
-  }
-  Node &Callee = findCallee(*Caller, *Site);
-  countMiss(*Caller, Callee);
-  // Counting the miss may have moved the caller's row.
-  Context::of(*Caller).makeCurrent();
-  return Context::of(Callee).forProbe();
+  return (Caller ? countCall(*Caller, findCallee(*Caller, *Site))
+                 : placeWithoutNode())
+      .forProbe();
+}
+
+static Context missPacked(const layout::PackedSite &Packed) {
+  Node *Caller = currentNode();
+  if (!Caller)
+    return placeWithoutNode();
+  if (Node *Known = Caller->Callees.find(Packed.Id))
+    return countCall(*Caller, *Known);
+  const KnownSite *Site = findOrAddSite(Packed);
+  return countCall(*Caller, Site ? findCallee(*Caller, Site->Site)
+                                 : foldedNode(*Caller));
+}
+
+layout::Edge *CYGNET_ENTRY(enter)(const layout::PackedSite *Site) {
+  Context Callee = Context::current().callFrequentCallee(Site->Id);
+  if (!Callee)
+    Callee = missPacked(*Site);
+  Context Caller = Context::current();
+  Callee.makeCurrent();
+  return Caller.forProbe();
+}
+
+bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
+                                 uintptr_t Stack, uint64_t SiteId) {
+  // These are _UA_SEARCH_PHASE and _UA_CLEANUP_PHASE of the Itanium ABI.
+  constexpr int Searching = 1, CleaningUp = 2;
+  if (!CallingThread)
+    return false;
+  UnwoundFrame Frame{Exception, Stack, SiteId};
+  if (Actions == Searching)
+    CallingThread->Unwind.noteFrame(Frame);
+  return Actions == Searching ||
+         (Actions == CleaningUp && CallingThread->Unwind.leaveFrame(Frame));
 }
 
 layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {

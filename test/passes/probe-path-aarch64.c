@@ -9,7 +9,7 @@
 // CHECK-LABEL: yielding:
 // CHECK:      ldar w
 // CHECK:      bl yield
-// CHECK-NEXT: mrs [[THREAD:x[0-9]+]], TPIDR_EL0
+// CHECK:      mrs [[THREAD:x[0-9]+]], TPIDR_EL0
 // CHECK-NEXT: str x{{[0-9]+}}, [{{(x[0-9]+, )?}}[[THREAD]]{{(, x[0-9]+)?}}]
 
 void yield(void);

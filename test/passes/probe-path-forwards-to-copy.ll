@@ -22,7 +22,7 @@
 ; CHECK-NEXT: call void @step()
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }
-; ARM: call ptr @__cygnet_miss_layout1(
+; ARM: call ptr @__cygnet_enter_layout1(
 define void @solve(i32 %size) nounwind {
   call void @step()
   ret void
@@ -36,30 +36,9 @@ declare void @step()
 ; CHECK-NEXT: [[KEY_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE:]]
 ; CHECK-NEXT: [[KEY:%.+]] = load i32, ptr [[KEY_AT]], align 4, !nosanitize
 ; CHECK-NEXT: [[DIFFERS:%.+]] = icmp ne i32 [[KEY]], {{-?[1-9][0-9]*$}}
-; CHECK-NEXT: br i1 [[DIFFERS]], label %[[MISS:.+]], label %[[HIT:.+]], !prof [[UNLIKELY:![0-9]+]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[MISS]]:
-; CHECK-NEXT: [[ADDED:%.+]] = call ptr asm sideeffect ".byte 0x48, 0x8d, 0x64, 0x24, 0x80, 0x41, 0xff, 0xd3", "={ax},0,{r11},~{memory},{{.*}}"(ptr @cygnet.site, ptr @__cygnet_miss_anywhere_layout1)
-; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: [[MOVED:%.+]] = load volatile ptr, ptr [[SLOT2]], align 8, !nosanitize
-; CHECK-NEXT: br label %[[JOIN:.+]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[HIT]]:
-; CHECK-NEXT: [[CALLS_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE+8]]
-; CHECK-NEXT: [[CALLS:%.+]] = load i64, ptr [[CALLS_AT]], align 8, !nosanitize
-; CHECK-NEXT: [[MORE:%.+]] = add i64 [[CALLS]], 1
-; CHECK-NEXT: store i64 [[MORE]], ptr [[CALLS_AT]], align 8, !nosanitize
-; CHECK-NEXT: [[CHILD_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE+16]]
-; CHECK-NEXT: [[KNOWN:%.+]] = load ptr, ptr [[CHILD_AT]], align 8, !nosanitize
-; CHECK-NEXT: br label %[[JOIN]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[JOIN]]:
-; CHECK-NEXT: [[PARENT:%.+]] = phi ptr [ [[MOVED]], %[[MISS]] ], [ [[CALLER]], %[[HIT]] ]
-; CHECK-NEXT: [[CHILD:%.+]] = phi ptr [ [[ADDED]], %[[MISS]] ], [ [[KNOWN]], %[[HIT]] ]
-; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: store volatile ptr [[CHILD]], ptr [[SLOT3]], align 8, !nosanitize
-; CHECK-NEXT: call void @step()
-; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT4]], align 8, !nosanitize
+; CHECK:      [[PARENT:%.+]] = phi ptr [ {{.*}} ], [ [[CALLER]],
+; CHECK:      call void @step()
+; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
+; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT2]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }

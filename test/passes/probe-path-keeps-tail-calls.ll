@@ -6,33 +6,8 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @dispatch(ptr %next)
-; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
-; CHECK-NEXT: [[KEY_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE:]]
-; CHECK-NEXT: [[KEY:%.+]] = load i32, ptr [[KEY_AT]], align 4, !nosanitize
-; CHECK-NEXT: [[DIFFERS:%.+]] = icmp ne i32 [[KEY]], {{-?[1-9][0-9]*$}}
-; CHECK-NEXT: br i1 [[DIFFERS]], label %[[MISS:.+]], label %[[HIT:.+]], !prof [[UNLIKELY:![0-9]+]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[MISS]]:
-; CHECK-NEXT: [[ADDED:%.+]] = call ptr asm sideeffect ".byte 0x48, 0x8d, 0x64, 0x24, 0x80, 0x41, 0xff, 0xd3", "={ax},0,{r11},~{memory},{{.*}}"(ptr @cygnet.site, ptr @__cygnet_miss_anywhere_layout1)
-; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: [[MOVED:%.+]] = load volatile ptr, ptr [[SLOT2]], align 8, !nosanitize
-; CHECK-NEXT: br label %[[JOIN:.+]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[HIT]]:
-; CHECK-NEXT: [[CALLS_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE+8]]
-; CHECK-NEXT: [[CALLS:%.+]] = load i64, ptr [[CALLS_AT]], align 8, !nosanitize
-; CHECK-NEXT: [[MORE:%.+]] = add i64 [[CALLS]], 1
-; CHECK-NEXT: store i64 [[MORE]], ptr [[CALLS_AT]], align 8, !nosanitize
-; CHECK-NEXT: [[CHILD_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE+16]]
-; CHECK-NEXT: [[KNOWN:%.+]] = load ptr, ptr [[CHILD_AT]], align 8, !nosanitize
-; CHECK-NEXT: br label %[[JOIN]]
-; CHECK-EMPTY:
-; CHECK-NEXT: [[JOIN]]:
-; CHECK-NEXT: [[PARENT:%.+]] = phi ptr [ [[MOVED]], %[[MISS]] ], [ [[CALLER]], %[[HIT]] ]
-; CHECK-NEXT: [[CHILD:%.+]] = phi ptr [ [[ADDED]], %[[MISS]] ], [ [[KNOWN]], %[[HIT]] ]
-; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
-; CHECK-NEXT: store volatile ptr [[CHILD]], ptr [[SLOT3]], align 8, !nosanitize
+; CHECK:      [[PARENT:%.+]] = phi ptr
+; CHECK-NEXT: [[CHILD:%.+]] = phi ptr
 ; CHECK-NEXT: [[PARENT_DEPTH_AT:%.+]] = getelementptr inbounds i8, ptr [[PARENT]], i64 4
 ; CHECK-NEXT: [[PARENT_DEPTH:%.+]] = load i32, ptr [[PARENT_DEPTH_AT]]
 ; CHECK-NEXT: [[CHILD_DEPTH_AT:%.+]] = getelementptr inbounds i8, ptr [[CHILD]], i64 4
@@ -41,7 +16,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: br i1 [[RECURSIVE]], label %[[JUMP:.+]], label %[[STAY:.+]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[JUMP]]:
-; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
 ; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT4]], align 8, !nosanitize
 ; CHECK-NEXT: tail call void %next()
 ; CHECK-NEXT: ret void
@@ -51,7 +26,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[CALL]]:
 ; CHECK-NEXT: tail call void %next()
-; CHECK-NEXT: [[SLOT5:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT5:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
 ; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT5]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }

@@ -1,31 +1,73 @@
-// On x86-64, a leaf function's probe is eight instructions with no stack frame,
-// and its slow path lies after the return.
-
-// RUN: clang --target=x86_64-pc-linux-gnu -fplugin=%{plugin} %{arg}profile -O2 -fPIC \
-// RUN:   -fcf-protection=none -c %s -o %t.o
-// RUN: llvm-objdump -dr --no-show-raw-insn --no-leading-addr --no-print-imm-hex %t.o | FileCheck %s
+// On x86-64, a leaf function's probe needs no stack frame, and its slow path
+// lies after the return. In an executable it is seven instructions. A function
+// that is cold, or always runs for long, calls the runtime for its entry.
 
 // clang-format off
+// DEFINE: %{flags} =
+// DEFINE: %{disassemble} = clang --target=x86_64-pc-linux-gnu -fplugin=%{plugin} %{arg}profile -O2 \
+// DEFINE:   -fcf-protection=none -c %s -o %t.o %{flags} && \
+// DEFINE:   llvm-objdump -dr --no-show-raw-insn --no-leading-addr --no-print-imm-hex %t.o
+// REDEFINE: %{flags} = -fPIC
+// RUN: %{disassemble} | FileCheck %s
+// REDEFINE: %{flags} = %{arg}executable
+// RUN: %{disassemble} | FileCheck %s --check-prefix=EXE
+
 // CHECK-LABEL: <clear>:
 // CHECK-NEXT: movq {{.*}}(%rip), [[SLOT:%r[a-z0-9]+]]
 // CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_layout1
-// CHECK-NEXT: movq %fs:([[SLOT]]), [[PARENT:%r[a-z0-9]+]]
-// CHECK-NEXT: cmpl ${{-?[0-9]+}}, {{[0-9]*}}([[PARENT]])
+// CHECK-NEXT: movq %fs:([[SLOT]]), %rax
+// CHECK-NEXT: cmpl ${{-?[0-9]+}}, {{[0-9]*}}(%rax)
 // CHECK-NEXT: jne {{.*}} <clear+{{0x[0-9a-f]+}}>
-// CHECK-NEXT: incq [[#CALLS:]]([[PARENT]])
-// CHECK-NEXT: movq [[#CALLS+8]]([[PARENT]]), %rax
-// CHECK-NEXT: movq %rax, %fs:([[SLOT]])
+// CHECK-NEXT: incq [[#CALLS:]](%rax)
+// CHECK-NEXT: movq [[#CALLS+8]](%rax), [[CHILD:%r[a-z0-9]+]]
+// CHECK-NEXT: movq [[CHILD]], %fs:([[SLOT]])
 // CHECK-NEXT: movl $0, (%rdi)
-// CHECK-NEXT: movq [[PARENT]], %fs:([[SLOT]])
+// CHECK-NEXT: movq {{.*}}(%rip), [[AGAIN:%r[a-z0-9]+]]
+// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_at_exit_layout1
+// CHECK-NEXT: movq %rax, %fs:([[AGAIN]])
 // CHECK-NEXT: retq
-// CHECK-NEXT: leaq {{.*}}(%rip), %rax
-// CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.site}}
+// CHECK-NEXT: leaq {{.*}}(%rip), %r10
+// CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.packed}}
 // CHECK-NEXT: movq {{.*}}(%rip), %r11
-// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_miss_anywhere_layout1
+// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout1
 // CHECK-NEXT: leaq -128(%rsp), %rsp
 // CHECK-NEXT: callq *%r11
-// CHECK-NEXT: movq %fs:([[SLOT]]), [[PARENT]]
 // CHECK-NEXT: jmp {{.*}} <clear+{{0x[0-9a-f]+}}>
+
+// EXE-LABEL: <clear>:
+// EXE-NEXT: movq %fs:0, %rax
+// EXE-NEXT:   R_X86_64_TPOFF32 __cygnet_thread_layout1
+// EXE-NEXT: cmpl
+// EXE-NEXT: jne
+// EXE-NEXT: incq
+// EXE-NEXT: movq {{[0-9]+}}(%rax), [[CHILD:%r[a-z0-9]+]]
+// EXE-NEXT: movq [[CHILD]], %fs:0
+// EXE-NEXT:   R_X86_64_TPOFF32
+// EXE-NEXT: movl $0, (%rdi)
+// EXE-NEXT: movq %rax, %fs:0
+// EXE-NEXT:   R_X86_64_TPOFF32
+// EXE-NEXT: retq
+
+// CHECK-LABEL: <slow>:
+// CHECK-NOT:   cmpl
+// CHECK:       R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_preserving_layout1
+// CHECK-NOT:   cmpl
+// CHECK-LABEL: <mayBeQuick>:
+// CHECK:       incq
+// CHECK-LABEL: <seldom>:
+// CHECK-NOT:   incq
+// CHECK:       __cygnet_enter_preserving_layout1
 // clang-format on
 
+void step(void);
+
 void clear(volatile int *Flag) { *Flag = 0; }
+
+void slow(void) { step(), step(), step(), step(), step(); }
+
+void mayBeQuick(int IsSlow) {
+  if (IsSlow)
+    step(), step(), step(), step(), step();
+}
+
+__attribute__((cold)) void seldom(volatile int *Flag) { *Flag = 1; }

@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 #include <map>
 #include <set>
+#include <thread>
 
 using namespace cygnet;
 using namespace cygnet::runtime;
@@ -114,6 +115,58 @@ TEST(Tree, APathHasExactlyTheFunctionsOnTheStack) {
       ASSERT_EQ(functionsOf(Path), OnStack);
       // After the Nth new function, at most N - 1 old ones can follow.
       ASSERT_LE(Path.size(), OnStack.size() * (OnStack.size() + 1) / 2);
+    }
+  }
+}
+
+TEST(Tree, VeryManyHotPathsSoonHaveEdges) {
+  Walker Calls(12, 40);
+  for (NamelessSite &Function : Calls.Sites)
+    Function.Site.Id = Calls.Choose.word();
+  uint64_t CallsInRound = 0;
+  for (int Round = 0; Round < 8; ++Round) {
+    Calls.Choose = ::Random(13);
+    Calls.Hits = 0;
+    Calls.Expected.clear();
+    Calls.walk(Calls.Paths.Top.Row.load(), {}, 6);
+  }
+  for (const auto &[Path, Count] : Calls.Expected)
+    CallsInRound += Count;
+  EXPECT_GT(Calls.Expected.size(), 10000U);
+  EXPECT_GT(Calls.Hits, CallsInRound * 0.97);
+}
+
+/// Threads interleave in all the ways that a signal handler can, and more.
+TEST(Tree, GrowsFromTwoThreadsAtOnce) {
+  Walker Calls(14, 200);
+  auto Grow = [&](std::vector<Node *> &Found) {
+    for (const NamelessSite &Outer : Calls.Sites)
+      for (const NamelessSite &Inner : Calls.Sites) {
+        Node &Caller = findCallee(Calls.Paths.Top, Outer.Site);
+        Found.push_back(&findCallee(Caller, Inner.Site));
+        countMiss(Caller, *Found.back());
+        countMiss(Caller, *Found.back());
+      }
+  };
+  std::vector<Node *> Mine, Others;
+  std::thread Other(Grow, std::ref(Others));
+  Grow(Mine);
+  Other.join();
+
+  std::set<Node *> Listed;
+  Calls.Paths.forEachNode([&](Node &Path) {
+    EXPECT_TRUE(!Path.Parent || Listed.count(Path.Parent));
+    Listed.insert(&Path);
+  });
+  for (size_t Index = 0; Index < Mine.size(); ++Index) {
+    Node &Callee = *Mine[Index];
+    ASSERT_TRUE(Listed.count(&Callee) && Listed.count(Others[Index]));
+    ASSERT_EQ(pathOf(Callee), pathOf(*Others[Index]));
+    const layout::Edge &Call =
+        Callee.Parent->Row.load()[layout::placeOf(Callee.Id)];
+    if (Call.Key == layout::keyOf(Callee.Id)) {
+      ASSERT_EQ(pathOf(*static_cast<Node *>(Call.Child->RowOwner)),
+                pathOf(Callee));
     }
   }
 }

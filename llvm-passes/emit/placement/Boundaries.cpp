@@ -109,7 +109,7 @@ Instruction *prepareStart(Function &F) {
   return &*Start;
 }
 
-Boundaries BoundaryFinder::prepare(Function &F) {
+Boundaries BoundaryFinder::prepare(Function &F, bool ExitsWhenUnwinding) {
   Boundaries Bounds;
   Bounds.Entries.push_back(prepareStart(F));
   if (openmp::findKernelBody(F)) {
@@ -128,15 +128,16 @@ Boundaries BoundaryFinder::prepare(Function &F) {
     CallInst *TailCall = Block.getTerminatingMustTailCall();
     if (TailCall)
       Bounds.Exits.push_back(TailCall);
-    else if (isa<ReturnInst, ResumeInst>(Block.getTerminator()))
+    else if (isa<ReturnInst>(Block.getTerminator()) ||
+             (ExitsWhenUnwinding && isa<ResumeInst>(Block.getTerminator())))
       Bounds.Exits.push_back(Block.getTerminator());
     if (LandingPadInst *Pad = Block.getLandingPadInst()) {
       // Unless the pad is a cleanup, an exception that it does not catch would
       // leave the function without reaching an exit.
-      Pad->setCleanup(true);
+      Pad->setCleanup(Pad->isCleanup() || ExitsWhenUnwinding);
       Bounds.Landings.push_back(Pad->getNextNode());
     }
-    if (HasLandingPads && !F.doesNotThrow())
+    if (ExitsWhenUnwinding && HasLandingPads && !F.doesNotThrow())
       for (Instruction &I : Block)
         if (&I != TailCall && mayUnwind(I))
           Throwing.push_back(cast<CallInst>(&I));

@@ -44,8 +44,8 @@ public:
   explicit BoundaryFinder(llvm::Module &M);
 
   /// Returns the boundaries of \p F, and adds the blocks and landing pads that
-  /// they need.
-  Boundaries prepare(llvm::Function &F);
+  /// they need. Unwinding is an exit only with \p ExitsWhenUnwinding.
+  Boundaries prepare(llvm::Function &F, bool ExitsWhenUnwinding);
 
 private:
   bool mayUnwind(const llvm::Instruction &I) const;

@@ -64,9 +64,12 @@ static void addClangFlags(Words &Command, const Request &Asked,
     add(Command, {"-finstrument-functions"});
 }
 
-Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
+Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
                              const Step &Work, const Prefix &Installed,
                              const Fingerprint &Print) {
+  // What this step compiles can go nowhere else.
+  if (Work.LinksOpenExecutable && !Asked.WantsHooks)
+    Asked.PluginOptions.emplace_back("executable");
   Words Command = Asked.Launchers;
   Command.push_back(Asked.Compiler);
   if (Tool.IsFlang)
@@ -83,9 +86,9 @@ Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
           "the profiler's runtime needs libc, which this "
           "static link leaves out; add -lc, or use --hooks");
     bool IsStatic = Work.Link == Linking::Static;
+    StringRef Target = Work.Target.empty() ? Tool.Target : Work.Target;
     Expected<std::string> Runtime =
-        Installed.runtime(IsStatic ? "libcygnet.a" : "libcygnet.so",
-                          Work.Target.empty() ? Tool.Target : Work.Target);
+        Installed.runtime(IsStatic ? "libcygnet.a" : "libcygnet.so", Target);
     if (!Runtime)
       return Runtime.takeError();
     // The runtime stands in for functions of libc and libomp, so it comes
@@ -93,6 +96,12 @@ Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
     // does not know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
+    if (Work.LinksOpenExecutable && !IsStatic) {
+      Expected<std::string> Slots = Installed.runtime("cygnet-slots.o", Target);
+      if (!Slots)
+        return Slots.takeError();
+      addForLinker(Command, {*Slots});
+    }
     if (!Work.LTOLinker.empty() && canLoadPlugin(Asked, Tool, Work.LTOLinker)) {
       Expected<std::string> Passes = Installed.plugin(Tool, /*IsForIR=*/true);
       if (!Passes)

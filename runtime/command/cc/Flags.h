@@ -13,7 +13,7 @@ namespace cygnet {
 
 /// Returns the whole command: the launchers, the compiler, and its arguments
 /// with Cygnet's flags among them.
-llvm::Expected<Words> buildCommand(const Request &Asked, const Compiler &Tool,
+llvm::Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
                                    const Step &Work, const Prefix &Installed,
                                    const Fingerprint &Print);
 

@@ -110,6 +110,26 @@ static Linking readLinking(const opt::ArgList &Args) {
                                               : Linking::Dynamic;
 }
 
+/// A script or a response file of the linker may hide symbols, or ask for a
+/// library.
+static bool linksOpenExecutable(const opt::ArgList &Args) {
+  using namespace driver;
+  auto IsScript = [](StringRef Path) {
+    return is_contained({".ld", ".lds", ".map", ".ver", ".script"},
+                        sys::path::extension(Path));
+  };
+  if (Args.hasArg(OPT_shared, OPT_T) ||
+      any_of(Args.getAllArgValues(OPT_INPUT), IsScript))
+    return false;
+  for (const Arg *ForLinker : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
+    for (StringRef Flag : ForLinker->getValues())
+      if (is_contained({"shared", "Bshareable"}, Flag.ltrim('-')) ||
+          Flag.starts_with("@") || Flag.starts_with("-T") || IsScript(Flag) ||
+          (Flag.starts_with("-") && Flag.split('=').first.ends_with("script")))
+        return false;
+  return true;
+}
+
 static std::string readLTOLinker(const opt::ArgList &Args) {
   using namespace driver;
   StringRef Kind = Args.getLastArgValue(OPT_fuse_ld_EQ);
@@ -196,8 +216,10 @@ Step readStep(Request &Asked) {
   // An option that lacks its value would take one of Cygnet's flags for it.
   if (IsDriver && !MissingValues && readInputs(Args, Result))
     Result.Link = readLinking(Args);
-  if (Result.Link != Linking::None)
+  if (Result.Link != Linking::None) {
     Result.LTOLinker = readLTOLinker(Args);
+    Result.LinksOpenExecutable = linksOpenExecutable(Args);
+  }
   Result.LacksLibc = Result.Link == Linking::Static && lacksLibc(Args);
   bool OnlyPreprocesses = Args.hasArg(OPT_E, OPT_M, OPT_MM);
   if (OnlyPreprocesses)

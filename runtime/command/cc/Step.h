@@ -21,6 +21,8 @@ struct Step {
   /// link that names the runtime itself.
   Linking Link = Linking::None;
 
+  /// The link makes an executable, and lets libraries see its symbols.
+  bool LinksOpenExecutable = false;
   /// The step ends after `-E`.
   bool PrintsSource = false;
   /// The step lists the files that the source depends on, as with `-M` or

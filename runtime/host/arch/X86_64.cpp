@@ -3,42 +3,90 @@
 //===----------------------------------------------------------------------===//
 
 #include "cygnet/EntryPoints.h"
+#include <stddef.h>
 
 #ifdef __x86_64__
 // clang-format off
 
-// `miss_anywhere` saves the general registers and calls `miss`. It tells the
-// unwinder that the caller's frame starts above the caller's red zone.
-static_assert(cygnet::layout::RedZoneBytes == 128);
-asm(".pushsection .text\n"
-    ".globl " CYGNET_ENTRY_NAME(miss_anywhere) "\n"
-    ".type " CYGNET_ENTRY_NAME(miss_anywhere) ", @function\n"
-    CYGNET_ENTRY_NAME(miss_anywhere) R"(:
-  .cfi_startproc
-  .cfi_def_cfa_offset 136
-  .cfi_offset %rip, -136
-  endbr64
+using cygnet::layout::Edge;
+
+#define CYGNET_BEGIN(Name)                                                     \
+  ".pushsection .text\n"                                                       \
+  ".p2align 4\n"                                                               \
+  ".globl " CYGNET_ENTRY_NAME(Name) "\n"                                       \
+  ".type " CYGNET_ENTRY_NAME(Name) ", @function\n"                             \
+  CYGNET_ENTRY_NAME(Name) ":\n"                                                \
+  ".cfi_startproc\n"
+#define CYGNET_END(Name)                                                       \
+  ".cfi_endproc\n"                                                             \
+  ".size " CYGNET_ENTRY_NAME(Name) ", . - " CYGNET_ENTRY_NAME(Name) "\n"       \
+  ".popsection\n"
+
+// This calls an entry point with the value in a register, and keeps all general
+// registers but rax. The return address is at the top of the stack, and the
+// caller's frame starts `above` bytes higher.
+asm(R"(.macro cygnet_call_preserving entry, argument, above
   push %rbp
-  .cfi_def_cfa_offset 144
-  .cfi_offset %rbp, -144
+  .cfi_def_cfa_offset \above + 8
+  .cfi_offset %rbp, -\above - 8
   mov %rsp, %rbp
   .cfi_def_cfa_register %rbp
   and $-16, %rsp
   .irp saved, rdi, rsi, rdx, rcx, r8, r9, r10, r11
   push %\saved
   .endr
-  mov %rax, %rdi
-  call )" CYGNET_ENTRY_NAME(miss) R"(@PLT
+  mov \argument, %rdi
+  call \entry@PLT
   .irp saved, r11, r10, r9, r8, rcx, rdx, rsi, rdi
   pop %\saved
   .endr
   leave
-  .cfi_def_cfa %rsp, 136
+  .cfi_def_cfa %rsp, \above
   .cfi_restore %rbp
-  ret $128
-  .cfi_endproc
-  .size )" CYGNET_ENTRY_NAME(miss_anywhere) ", . - " CYGNET_ENTRY_NAME(miss_anywhere) "\n"
-    ".popsection");
+.endm)");
+
+// These two tell the unwinder that the caller's frame starts above its red
+// zone.
+static_assert(cygnet::layout::RedZoneBytes == 128);
+#define CYGNET_ANYWHERE(Name, Entry, Argument)                                 \
+  asm(CYGNET_BEGIN(Name)                                                       \
+      ".cfi_def_cfa_offset 136\n"                                              \
+      ".cfi_offset %rip, -136\n"                                               \
+      "endbr64\n"                                                              \
+      "cygnet_call_preserving " CYGNET_ENTRY_NAME(Entry) ", " Argument ", 136\n" \
+      "ret $128\n"                                                             \
+      CYGNET_END(Name))
+CYGNET_ANYWHERE(miss_anywhere, miss, "%rax");
+CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
+
+// Probes that are not inline call this each time, so it follows an edge that
+// exists without saving any register.
+static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
+              offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
+              offsetof(Edge, Child) == 16);
+asm(CYGNET_BEGIN(enter_preserving) R"(
+  endbr64
+  mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), %r11
+  mov (%r10), %eax
+  and $1023, %eax
+  shl $5, %eax
+  add %fs:(%r11), %rax
+  mov 4(%r10), %r11d
+  cmp %r11d, (%rax)
+  jne 1f
+  incq 8(%rax)
+  mov 16(%rax), %rax
+  mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), %r11
+  pushq %fs:(%r11)
+  .cfi_adjust_cfa_offset 8
+  mov %rax, %fs:(%r11)
+  pop %rax
+  .cfi_adjust_cfa_offset -8
+  ret
+1:
+  cygnet_call_preserving )" CYGNET_ENTRY_NAME(enter) R"(, %r10, 8
+  ret
+)" CYGNET_END(enter_preserving));
 
 // Unwinders know a signal frame by these very two instructions. They look up
 // the byte before a return address, so that byte belongs to no function.

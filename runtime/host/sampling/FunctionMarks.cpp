@@ -81,9 +81,9 @@ uint64_t findMarkedSite(uintptr_t Address) {
   if (!SharesPageWithMark(Start) &&
       !(Count > 1 && SharesPageWithMark(Functions->endOf(Count - 2) - 1)))
     return 0;
-  layout::FunctionMark Mark;
+  layout::FunctionMark Mark = 0;
   copyBytes(&Mark, reinterpret_cast<const void *>(MarkAt), sizeof(Mark));
-  return Mark.Magic == layout::FunctionMagic ? Mark.SiteId : 0;
+  return Mark;
 }
 
 #else

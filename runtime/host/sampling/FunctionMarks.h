@@ -21,7 +21,8 @@
 namespace cygnet::runtime {
 
 /// The id of the site whose function holds \p Address, which the calling thread
-/// was executing; 0 if that is not known. A signal handler may call this.
+/// was executing. It is 0 or any other number if the function has no mark. A
+/// signal handler may call this.
 uint64_t findMarkedSite(uintptr_t Address);
 
 } // namespace cygnet::runtime

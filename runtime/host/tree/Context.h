@@ -60,6 +60,14 @@ public:
                        : nullptr);
   }
 
+  /// The same, and counts the call if there is such a place.
+  Context callFrequentCallee(uint64_t SiteId) const {
+    Context Callee = frequentCallee(SiteId);
+    if (Callee)
+      addUninterrupted(Row[layout::placeOf(SiteId)].Calls, 1);
+    return Callee;
+  }
+
   /// What a probe expects from the runtime's entry points.
   layout::Edge *forProbe() const { return Row; }
 

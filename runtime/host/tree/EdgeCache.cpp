@@ -182,11 +182,12 @@ static bool moveRow(Node &Caller, Node &Missed) {
   Row->RowDepth = Old->RowDepth;
   storeProbeField(Row->RowOwner, &Caller);
   addEdge(Row, Missed);
-  bool IsFirstMove = !Caller.RowMoves.load();
-  Caller.Callees.forEach([&](Node &Callee) {
-    if (IsFirstMove ? canHaveEdge(Callee) : hasEdge(Old, Callee))
-      addEdge(Row, Callee);
-  });
+  constexpr bool InTurn[] = {true, false};
+  for (bool HadEdge : InTurn)
+    Caller.Callees.forEach([&](Node &Callee) {
+      if (hasEdge(Old, Callee) == HadEdge && canHaveEdge(Callee))
+        addEdge(Row, Callee);
+    });
   Caller.Row.store(Row);
   redirectIncomingEdges(Caller);
   return true;

@@ -25,6 +25,7 @@
 #ifndef CYGNET_HOST_TREE_EDGECACHE_H
 #define CYGNET_HOST_TREE_EDGECACHE_H
 
+#include "cygnet/EntryPoints.h"
 #include "host/tree/Node.h"
 
 namespace cygnet::runtime {
@@ -34,7 +35,9 @@ struct alignas(2 * layout::UncollectedBit) OwnerlessRows {
   char Misalignment[layout::UncollectedBit];
   layout::Edge Edges[3 + layout::RowLength];
 };
-extern OwnerlessRows EmptyRows;
+/// An executable that defines the thread's slots refers to this.
+extern __attribute__((visibility("default"))) OwnerlessRows
+    EmptyRows asm(CYGNET_ENTRY_NAME(empty_rows));
 
 /// A thread's row until its first probe, and outside all roots.
 inline constexpr layout::Edge *InitialRow = &EmptyRows.Edges[0];

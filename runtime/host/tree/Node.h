@@ -112,6 +112,9 @@ struct alignas(64) Node {
   Shared<uint8_t> RowMoves;
   /// Whether no ancestor has the same site.
   bool IsFirstOnPath;
+  /// Whether a recursive call goes back to it, so that its caller need not be
+  /// its Parent.
+  Shared<bool> IsReentered;
 
   SampleCounts Samples;
 

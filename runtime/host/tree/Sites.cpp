@@ -63,23 +63,32 @@ static SiteIndex *indexWithRoom() REQUIRES(StructureLock) {
   return Index;
 }
 
+KnownSite *allocateSite(uint32_t Bytes) {
+  if (!indexWithRoom())
+    return nullptr;
+  return static_cast<KnownSite *>(
+      allocate(offsetof(KnownSite, Site) + Bytes, Priority::Essential));
+}
+
+void publishSite(KnownSite &Added) {
+  Added.Number = LastSite->Number + 1;
+  LastSite->Next.store(&Added);
+  LastSite = &Added;
+  SitesById.load()->slotFor(Added.Site.Id).store(&Added);
+}
+
 const KnownSite *addSite(const layout::Site &Site, uint8_t Variant) {
   uint64_t Id = variantId(Site.Id, Variant);
-  SiteIndex *Index = indexWithRoom();
-  if (const KnownSite *Known = findSite(Id); Known || !Index)
+  if (const KnownSite *Known = findSite(Id))
     return Known;
-  auto *Added = static_cast<KnownSite *>(
-      allocate(offsetof(KnownSite, Site) + Site.Bytes, Priority::Essential));
+  KnownSite *Added = allocateSite(Site.Bytes);
   if (!Added)
     return nullptr;
   copyBytes(reinterpret_cast<char *>(Added) + offsetof(KnownSite, Site), &Site,
             Site.Bytes);
   Added->Site.Id = Id;
   Added->Site.Flags |= Variant;
-  Added->Number = LastSite->Number + 1;
-  LastSite->Next.store(Added);
-  LastSite = Added;
-  Index->slotFor(Id).store(Added);
+  publishSite(*Added);
   return Added;
 }
 

@@ -35,6 +35,11 @@ struct NamelessSite {
 /// Gives null if no site with this id has been added.
 const KnownSite *findSite(uint64_t Id);
 
+/// Gives memory for a site of \p Bytes, or null at the limit. Once it is filled
+/// in, publishSite() adds it.
+KnownSite *allocateSite(uint32_t Bytes) REQUIRES(StructureLock);
+void publishSite(KnownSite &Added) REQUIRES(StructureLock);
+
 /// Finds or adds \p Site. With \p Variant, which is SiteFirstEntry or
 /// SiteUncollected, it is a copy with that flag. Null at the memory limit.
 const KnownSite *addSite(const layout::Site &Site, uint8_t Variant = 0)

@@ -5,9 +5,6 @@
 #include "host/tree/Threads.h"
 #include "host/tree/Tree.h"
 
-__thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread) = {
-    cygnet::runtime::InitialRow, nullptr};
-
 namespace cygnet::runtime {
 
 __thread Thread *CallingThread;

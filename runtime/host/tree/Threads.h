@@ -18,6 +18,7 @@
 #include "host/base/Tasks.h"
 #include "host/tree/Context.h"
 #include "host/tree/ThreadTimes.h"
+#include "host/tree/Unwinding.h"
 
 namespace cygnet::runtime {
 
@@ -39,6 +40,8 @@ struct Thread {
   };
 
   Tree Paths;
+  /// Only the thread itself uses this.
+  Unwinding Unwind;
   /// All Threads are in one list, oldest first.
   Shared<Thread *> Next;
   /// It leaves Running only while Lock is held.

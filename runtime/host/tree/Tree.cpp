@@ -79,6 +79,8 @@ __attribute__((noinline)) static Node *
 addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
   Recursion Found = findRecursion(Caller, Site.Id);
   Node *Callee = Found.Merges ? Found.Ancestor : nullptr;
+  if (Callee)
+    Callee->IsReentered.store(true);
   // At the limit this runs on every call, so it must not make system calls.
   size_t NodeBytes = Callee ? 0 : 2 * sizeof(DetailedNode) + Site.Bytes;
   if (!hasRoom(Caller.Callees.bytesToGrow() + NodeBytes, Level))
@@ -116,7 +118,9 @@ static Node *foldedNodeAround(Node &Path) {
 
 /// A root has a Folded node of its own, so that the calls beneath it are scaled
 /// with the rest of the root's.
-static Node &foldedNodeFor(Node &Caller) {
+Node &foldedNode(Node &Caller) {
+  if (Node *Around = foldedNodeAround(Caller))
+    return *Around;
   Node &Outermost = outermostNode(Caller);
   Node *Folded =
       Outermost.Site && (Outermost.flags() & format::SiteRoot)
@@ -135,7 +139,7 @@ Node &findCallee(Node &Caller, const layout::Site &Site) {
     if (Node *Added = addCallee(
             Caller, Site, IsEssential ? Priority::Essential : Priority::Normal))
       return *Added;
-    Folded = &foldedNodeFor(Caller);
+    Folded = &foldedNode(Caller);
   }
   assert(Folded->kind() == SiteKind::Folded);
   Node *ByFunction = findOrAddCallee(*Folded, Site, Priority::Essential);

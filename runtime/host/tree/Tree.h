@@ -31,6 +31,10 @@ bool plantTree(Tree &Planted);
 /// memory limit.
 Node &findCallee(Node &Caller, const layout::Site &Site);
 
+/// The Folded node that counts the calls from \p Caller for which not even the
+/// site fits.
+Node &foldedNode(Node &Caller);
+
 /// The node in \p Into that has the same path as \p Foreign.
 Node &copyPath(Tree &Into, Node &Foreign);
 

@@ -24,17 +24,34 @@ extern "C" {
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
     __attribute__((tls_model("initial-exec")));
 
+// Exits use that variable by a second name, `thread_at_exit`. The compiler then
+// loads its offset anew, and does not keep it in a register across calls.
+
 /// Code that is compiled with `-femulated-tls` calls this to find that
 /// variable.
 cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 
-/// A probe calls this when the caller's row has no edge for it. It counts the
-/// call and gives the callee's row. It may move the thread's current row.
+/// Probes from before `enter` call this when the caller's row has no edge. It
+/// counts the call and gives the callee's row. It may move the thread's current
+/// row.
 ///
 /// x86-64 also has `miss_anywhere`, which needs no stack frame in its caller.
 /// It is called with the stack pointer RedZoneBytes lower, and gives them back.
 /// It takes and gives its value in rax, and keeps all other general registers.
 cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
+
+/// This does all that a probe does on entry: it counts the call, and moves the
+/// thread to the callee's row. It gives the caller's row.
+///
+/// x86-64 also has `enter_preserving`, which takes its value in r10 and keeps
+/// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
+/// is called below the red zone as `miss_anywhere` is.
+cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
+
+/// A personality routine calls this for a frame whose only landing pads are its
+/// probe's. If it gives true, the frame is to be unwound without them.
+bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
+                                 uintptr_t Stack, uint64_t SiteId);
 
 /// A context root's probe calls this on each entry. It counts the entry, and
 /// gives the root's row or, if the entry is not collected, an uncollected row.

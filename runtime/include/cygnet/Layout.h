@@ -29,13 +29,22 @@ struct Site {
   uint8_t Flags;
 };
 
-/// The bytes just before a probed function's first instruction. They only serve
-/// to place samples more exactly, so a function may lack them.
-struct FunctionMark {
-  uint64_t Magic;
-  uint64_t SiteId;
+/// The site of a probe in less room. Its Symbol, Name and File follow
+/// as C strings, in which SharedTextMark and then an int32_t stand for another
+/// C string, at that offset from the PackedSite. The linker keeps one copy of
+/// each such string.
+struct __attribute__((packed)) PackedSite {
+  /// That of the Site. Its upper half is never 0.
+  uint64_t Id;
+  uint32_t Line;
+  format::SiteKind Kind;
+  uint8_t Flags;
 };
-inline constexpr uint64_t FunctionMagic = 0x3174'656e'6779'43cc;
+inline constexpr char SharedTextMark = 1;
+
+/// The Id of a probed function's site, just before its first instruction. A
+/// function may lack it, so it only counts once it matches an id or a key.
+using FunctionMark = uint64_t;
 
 /// A call from one node of the tree to another, where a probe finds it at once.
 ///
@@ -46,9 +55,8 @@ inline constexpr uint64_t FunctionMagic = 0x3174'656e'6779'43cc;
 ///
 ///   Parent = Thread.Current
 ///   Edge = Parent + placeOf(Id)
-///   if (Edge->Key == keyOf(Id)) ++Edge->Calls, Child = Edge->Child
-///   else Child = miss(Site), Parent = Thread.Current
-///   Thread.Current = Child
+///   if (Edge->Key == keyOf(Id)) ++Edge->Calls, Thread.Current = Edge->Child
+///   else Parent = enter(Site)
 ///   ...
 ///   Thread.Current = Parent
 struct Edge {

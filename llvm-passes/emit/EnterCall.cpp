@@ -1,0 +1,82 @@
+//===- EnterCall.cpp - A probe's call of the runtime ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/EnterCall.h"
+#include "cygnet/EntryPoints.h"
+#include "emit/IRHelpers.h"
+#include "facts/Target.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// The dynamic linker's lazy binding would clobber registers that the entry
+/// points for x86-64 promise to keep.
+static Function &declareEagerly(IRBuilder<> &Builder, StringRef Symbol,
+                                FunctionType *Form) {
+  auto &Entry = *cast<Function>(
+      declareFunction(*Builder.GetInsertBlock()->getModule(), Symbol, Form)
+          .getCallee());
+  Entry.addFnAttr(Attribute::NonLazyBind);
+  return Entry;
+}
+
+/// A real call would make a leaf function set up a stack frame even when its
+/// probe hits, so this one is in inline assembly.
+static Value *emitCallWithoutFrame(IRBuilder<> &Builder, Value *Site) {
+  // This is `lea -128(%rsp), %rsp; call *%r11`, which steps over the red zone.
+  // It is written in bytes, so that it suits both AT&T and Intel syntax.
+  static_assert(layout::RedZoneBytes == 128);
+  constexpr StringRef Code =
+      ".byte 0x48, 0x8d, 0x64, 0x24, 0x80, 0x41, 0xff, 0xd3";
+  std::string Constraints =
+      "={ax},{r10},{r11},~{memory},~{dirflag},~{fpsr},~{flags}";
+  for (int Number = 0; Number < 32; ++Number)
+    Constraints += ",~{xmm" + std::to_string(Number) + "}";
+  for (int Number = 0; Number < 8; ++Number)
+    Constraints += ",~{k" + std::to_string(Number) + "}";
+
+  Function &Entry = declareEagerly(
+      Builder, CYGNET_ENTRY_NAME(enter_anywhere),
+      FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false));
+  PointerType *Pointer = Builder.getPtrTy();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Pointer, {Pointer, Pointer}, false),
+                     Code, Constraints, /*hasSideEffects=*/true),
+      {Site, &Entry});
+  Call->setDoesNotThrow();
+  Call->setNoSanitizeMetadata();
+  return Call;
+}
+
+/// The function's arguments can stay in their registers across this call.
+static Value *emitPreservingCall(IRBuilder<> &Builder, Value *Site) {
+  Function &Entry =
+      declareEagerly(Builder, CYGNET_ENTRY_NAME(enter_preserving),
+                     FunctionType::get(Builder.getPtrTy(), Builder.getPtrTy(),
+                                       /*isVarArg=*/false));
+  Entry.setCallingConv(CallingConv::PreserveMost);
+  // That attribute passes a parameter in r10.
+  Entry.addParamAttr(0, Attribute::Nest);
+  CallInst *Call = Builder.CreateCall(&Entry, Site);
+  Call->setCallingConv(Entry.getCallingConv());
+  Call->addParamAttr(0, Attribute::Nest);
+  Call->setDoesNotThrow();
+  Call->setNoSanitizeMetadata();
+  return Call;
+}
+
+Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
+  const Module &M = *Builder.GetInsertBlock()->getModule();
+  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64)
+    return emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(),
+                    Site);
+  // Flang has no assembler for inline asm.
+  return StaysFrameless && !isFortran(M) ? emitCallWithoutFrame(Builder, Site)
+                                         : emitPreservingCall(Builder, Site);
+}
+
+} // namespace cygnet

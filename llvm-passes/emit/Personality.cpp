@@ -1,0 +1,59 @@
+//===- Personality.cpp - Unwinding past a probe's landing pads ------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/Personality.h"
+#include "cygnet/EntryPoints.h"
+#include "emit/IRHelpers.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static Function &createPersonality(Function &Usual, StringRef Symbol) {
+  enum Parameter : uint8_t { Version, Actions, Class, Exception, Frame };
+  constexpr int ContinueUnwind = 8;
+  LLVMContext &Context = Usual.getContext();
+  IRBuilder<> Builder(Context);
+  Type *Int = Builder.getInt32Ty(), *Word = Builder.getInt64Ty();
+  Type *Pointer = Builder.getPtrTy();
+  FunctionType *Form = FunctionType::get(
+      Int, {Int, Int, Word, Pointer, Pointer}, /*isVarArg=*/false);
+  Function &Routine =
+      createHelper(*Usual.getParent(), Symbol, /*IsShared=*/true, Form);
+  Builder.SetInsertPoint(&Routine.getEntryBlock());
+
+  Value *Stack = emitCall(Builder, "_Unwind_GetCFA", Word, Routine.getArg(Frame));
+  Value *Start = emitCall(Builder, "_Unwind_GetRegionStart", Pointer,
+                          Routine.getArg(Frame));
+  LoadInst *Mark = emitUncheckedLoad(
+      Builder, Word,
+      Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Start,
+                                 -sizeof(layout::FunctionMark)));
+  Mark->setAlignment(Align(1));
+  Value *Skips = emitCall(
+      Builder, CYGNET_ENTRY_NAME(skips_landing), Builder.getInt8Ty(),
+      {Routine.getArg(Actions), Routine.getArg(Exception), Stack, Mark});
+
+  auto *Skip = BasicBlock::Create(Context, "skip", &Routine);
+  auto *Land = BasicBlock::Create(Context, "land", &Routine);
+  Builder.CreateCondBr(Builder.CreateIsNotNull(Skips), Skip, Land);
+  Builder.SetInsertPoint(Skip);
+  Builder.CreateRet(Builder.getInt32(ContinueUnwind));
+  Builder.SetInsertPoint(Land);
+  Builder.CreateRet(Builder.CreateCall(
+      Form, &Usual, SmallVector<Value *>(make_pointer_range(Routine.args()))));
+  return Routine;
+}
+
+void makeLandingPadsOptional(Function &F) {
+  auto *Usual = dyn_cast<Function>(F.getPersonalityFn());
+  if (!Usual || Usual->hasLocalLinkage())
+    return;
+  std::string Symbol =
+      CYGNET_ENTRY_NAME(personality) + Usual->getName().str();
+  Function *Routine = F.getParent()->getFunction(Symbol);
+  F.setPersonalityFn(Routine ? Routine : &createPersonality(*Usual, Symbol));
+}
+
+} // namespace cygnet

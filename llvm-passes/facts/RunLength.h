@@ -1,0 +1,23 @@
+//===- RunLength.h - How much a call of a function does -------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_FACTS_RUNLENGTH_H
+#define CYGNET_FACTS_RUNLENGTH_H
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace cygnet {
+
+/// Estimates the instructions on the shortest way from the start of \p F to a
+/// return. If there is no such way, this gives the largest number.
+unsigned estimateShortestRun(const llvm::Function &F);
+
+/// Returns whether \p F makes a call from which it may go on to return.
+bool needsFrame(const llvm::Function &F);
+
+} // namespace cygnet
+
+#endif // CYGNET_FACTS_RUNLENGTH_H

@@ -1,0 +1,51 @@
+//===- Unwinding.cpp - Keeping the thread's place during a throw ----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/tree/Unwinding.h"
+#include "host/tree/Context.h"
+
+namespace cygnet::runtime {
+
+void Unwinding::noteFrame(const UnwoundFrame &Frame) {
+  if (!IsSearching || Frame.Exception != Exception) {
+    *this = {};
+    Exception = Frame.Exception;
+    IsSearching = true;
+  }
+  Outermost[Frame.SiteId % RememberedFunctions] = {Frame.SiteId, Frame.Stack};
+  LastStack = Frame.Stack;
+}
+
+/// The node of the caller of the innermost frame of \p SiteId, or null if the
+/// tree does not tell. Frames of C code may have been unwound unnoticed.
+static Node *findCaller(uint64_t SiteId) {
+  Context Place = Context::current();
+  for (Node *Path = Place.collects() ? Place.node() : nullptr;
+       Path && Path->Parent && !Path->IsReentered.load(); Path = Path->Parent) {
+    // Neither a root nor a path past the memory limit is beneath its caller.
+    if (Path->Parent->Id == firstSite().Site.Id ||
+        (Path->flags() & format::SiteRoot))
+      return nullptr;
+    if (Path->Id == SiteId)
+      return Path->Parent;
+  }
+  return nullptr;
+}
+
+bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {
+  // A destructor may have thrown and caught something else meanwhile.
+  if (Frame.Exception != Exception || Frame.Stack > LastStack)
+    return false;
+  IsSearching = false;
+  const auto &Last = Outermost[Frame.SiteId % RememberedFunctions];
+  if (Last.SiteId == Frame.SiteId && Last.Stack > Frame.Stack)
+    return HasFallenBehind = true;
+  Node *Caller = HasFallenBehind ? nullptr : findCaller(Frame.SiteId);
+  HasFallenBehind = false;
+  if (Caller)
+    Context::of(*Caller).makeCurrent();
+  return Caller;
+}
+
+} // namespace cygnet::runtime

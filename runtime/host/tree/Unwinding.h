@@ -1,0 +1,61 @@
+//===- Unwinding.h - Keeping the thread's place during a throw ------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A probe's landing pad moves the thread back to the caller's place, but
+// stopping there triples the time that it takes to unwind a frame. The tree
+// usually knows that place: it is the parent of the frame's node. Only recursion
+// hides it, since several frames then share a node. With these frames:
+//
+//   main > parse > term > term > term > fail > throw
+//
+//   fail         The thread moves to the parent of its node, main;parse;term.
+//   term, term   Another `term` is still to come, so the thread stays.
+//   term         The landing pad runs, and moves the thread to main;parse.
+//   parse        The thread moves to the parent of its node, main.
+//
+// So a handler always starts in the right place, even if it has no probe. A
+// destructor on the way runs on a path that has just the functions of the stack.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TREE_UNWINDING_H
+#define CYGNET_HOST_TREE_UNWINDING_H
+
+#include <stdint.h>
+
+namespace cygnet::runtime {
+
+struct UnwoundFrame {
+  const void *Exception;
+  /// The frame's stack pointer.
+  uintptr_t Stack;
+  uint64_t SiteId;
+};
+
+/// What one thread knows of the exception that it threw last.
+class Unwinding {
+public:
+  /// The search for a handler calls this with each frame, innermost first.
+  void noteFrame(const UnwoundFrame &Frame);
+
+  /// Moves the thread out of \p Frame. Gives false if only the frame's landing
+  /// pad can do that.
+  bool leaveFrame(const UnwoundFrame &Frame);
+
+private:
+  static constexpr unsigned RememberedFunctions = 32;
+
+  /// The outermost frame of some functions, by their ids' lowest bits.
+  struct {
+    uint64_t SiteId;
+    uintptr_t Stack;
+  } Outermost[RememberedFunctions];
+  const void *Exception;
+  uintptr_t LastStack;
+  bool IsSearching;
+  /// The thread is still in the place of a frame that has been unwound.
+  bool HasFallenBehind;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TREE_UNWINDING_H
