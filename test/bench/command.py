@@ -26,7 +26,7 @@ def suggested_lists(session: Session) -> None:
     for find in programs.lua, programs.json:
         with session.part(f"suggest on {find.__name__}"):
             program = find(session)
-            unfiltered = program.command(*tools.profile)
+            unfiltered = program.command(*tools.executable)
             # A slowed run would make the budget look larger than it is.
             with session.recorded(unfiltered, session.rounds) as profile:
                 rules = run(tools.cygnet, "suggest", "--overhead=3%", profile)
@@ -38,7 +38,7 @@ def suggested_lists(session: Session) -> None:
                            abs(100 * (ratio - 1) - predicted), "pt", 2)
 
             functions.sort(key=lambda function: -function["self_cpu_ns"])
-            with session.recorded(program.command(*tools.profile, option)) as profile:
+            with session.recorded(program.command(*tools.executable, option)) as profile:
                 kept = {function["symbol"] for function in session.export(profile)["functions"]}
             lost = sum(function["symbol"] not in kept for function in functions[:5])
             session.figure(f"{program.name}: lost of the five hottest functions", lost, "", 0)

@@ -53,7 +53,7 @@ def sqlite(session: Session) -> Program:
 
 def overhead(program: Program, label: str, at_most: float | None, *flags: Word) -> float:
     session = program.session
-    profiled = program.command(*session.tools.profile, *flags, length=0.5)
+    profiled = program.command(*session.tools.executable, *flags, length=0.5)
     plain = program.command(length=0.5)
     ratio = session.paired(profiled, plain, compares_output=not program.prints_times)
     session.figure(f"{program.name}: {label}", ratio, "x", at_most)
@@ -65,7 +65,7 @@ def full_cost(program: Program, at_most: float | None) -> None:
     session = program.session
     overhead(program, "CPU time", at_most)
     need_program("valgrind")
-    profiled = program.command(*session.tools.profile, length=0.5)
+    profiled = program.command(*session.tools.executable, length=0.5)
     plain = program.command(length=0.5)
     session.figure(f"{program.name}: instructions",
                    count_instructions(profiled) / count_instructions(plain), "x")
@@ -84,7 +84,13 @@ def lua_overhead(session: Session) -> None:
     """Lua 5.4 on bench.lua, against its plain build"""
     program = lua(session)
     full_cost(program, 1.15)
-    thin = [*program.sources, "-flto=thin", "-fuse-ld=lld", *session.tools.in_linker]
+    tools = session.tools
+    plain = program.command(length=0.5)
+    for label, flags in (("compiled file by file", [*tools.profile, *tools.slots]),
+                         ("with the config file", tools.profile)):
+        session.figure(f"lua: CPU time, {label}",
+                       session.paired(program.command(*flags, length=0.5), plain), "x")
+    thin = [*program.sources, "-flto=thin", "-fuse-ld=lld", *tools.in_linker]
     full_cost(replace(program, name="lua-thin", sources=thin), 1.12)
 
 
@@ -111,7 +117,7 @@ def peer_overheads(session: Session) -> None:
         with session.part(f"peers on {find.__name__}"):
             program = find(session)
             commands = {"plain": program.command(length=0.2),
-                        "Cygnet": program.command(*session.tools.profile, length=0.2),
+                        "Cygnet": program.command(*session.tools.executable, length=0.2),
                         **working_peers(session, program.name, program.sources,
                                         program.arguments_for(0.2))}
             full = session.compare_same_output(commands)
@@ -127,7 +133,7 @@ def lua_memory(session: Session) -> None:
     program = lua(session)
     taken = {}
     for length in 1, 10:
-        profiled = program.command(*session.tools.profile, length=length)
+        profiled = program.command(*session.tools.executable, length=length)
         runs = session.compare({"plain": program.command(length=length), "profile": profiled})
         session.figure(f"{length}x run: peak resident memory added",
                        runs["profile"].megabytes - runs["plain"].megabytes, "MB", 16)
@@ -141,7 +147,7 @@ def recursion(session: Session) -> None:
     """paths of recursive programs, against those left if each cycle goes back to its start"""
     parser = Program(session, "parser", [WORKLOADS / "parser.c"], [], 2000)
     for program in lua(session), parser:
-        with session.recorded(program.command(*session.tools.profile, length=0.3)) as profile:
+        with session.recorded(program.command(*session.tools.executable, length=0.3)) as profile:
             paths = session.export(profile)["paths"]
         shortest: list[tuple[int, ...]] = []
         for path in paths:
@@ -160,7 +166,7 @@ def roots(session: Session) -> None:
     need_path(JSON_HEADER)
     sources: list[Word] = [WORKLOADS / "requests.cpp", *CXX_LIBRARIES]
     builds = {"plain": tools.build("requests", *sources),
-              "Cygnet": tools.build("requests", *sources, *tools.profile,
+              "Cygnet": tools.build("requests", *sources, *tools.executable,
                                     f"{OPTION}list={WORKLOADS}/requests.list")}
     with session.part("LLVM 22's contextual profiler"):
         clang = need_program("clang-22")

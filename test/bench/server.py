@@ -28,7 +28,7 @@ def build_redis(session: Session, name: str, optimisation: str, flags: list[str]
         shutil.copytree(need_path(tools.downloads / "redis"), folder)
         run("make", "-j2", "-C", folder / "src", "redis-server", "MALLOC=libc",
             f"OPTIMIZATION={optimisation}", f"CC={' '.join([str(tools.clang), *flags])}",
-            f"LDFLAGS=-fuse-ld=lld {tools.in_linker[0]}")
+            f"LDFLAGS=-fuse-ld=lld {' '.join(tools.in_linker + tools.slots if flags else [])}")
     return server
 
 

@@ -42,7 +42,10 @@ class Toolchain:
         self.plain: list[str] = []
         self.load = [f"-fplugin={self.plugin}", f"-fpass-plugin={self.plugin}"]
         self.profile = [f"--config={build}/share/cygnet/profile-{major}.cfg"]
-        # This is what `cygnet cc` adds to a link with LTO by lld.
+        # These are what `cygnet cc` adds when it links an executable, when it also compiles in
+        # that step, and when lld does LTO.
+        self.slots = [f"-Wl,{build}/lib/cygnet-slots.o"]
+        self.executable = [*self.profile, *self.slots, f"{OPTION}executable"]
         self.in_linker = [f"-Wl,--load-pass-plugin={build}/lib/cygnet-passes-{major}.so"]
         cache.mkdir(parents=True, exist_ok=True)
 

@@ -13,6 +13,9 @@ namespace cygnet {
 /// The runtime's probe, whose cost is part of every time in a profile.
 inline constexpr double ProbeCostNs = 1;
 
+/// What sampling adds to a program's CPU time, however few probes it has.
+inline constexpr double SamplingOverhead = 0.02;
+
 /// The time that probes add to: CPU time, or in format 1 wall-clock time.
 SampledTime busyTime(const Profile &Run, const Metrics &Values);
 

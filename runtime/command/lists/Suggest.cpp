@@ -33,6 +33,14 @@ private:
   double overhead(double WeightedCalls) const {
     return WeightedCalls * Request.CostNs / PlainNs;
   }
+  bool isSampled() const {
+    return !Request.ForHooks && Run.hasCpuTime() && Busy.Samples;
+  }
+  /// A budget that sampling would use up is for the probes alone.
+  double budgetedSampling() const {
+    return isSampled() && Request.Overhead > SamplingOverhead ? SamplingOverhead
+                                                              : 0;
+  }
   std::string describe(uint64_t Calls, double WeightedCalls,
                        uint64_t BusyNs) const;
   void writeHeading(double Before, double After, raw_ostream &OS) const;
@@ -115,7 +123,8 @@ bool Suggester::nameSkipped() {
 
 void Suggester::choose() {
   do
-    fitBudget(Candidates, Request.Overhead * PlainNs / Request.CostNs);
+    fitBudget(Candidates, (Request.Overhead - budgetedSampling()) * PlainNs /
+                              Request.CostNs);
   while (!nameSkipped());
 }
 
@@ -142,8 +151,12 @@ void Suggester::writeHeading(double Before, double After,
      << "# That is " << llvm::format("%g", Request.CostNs)
      << " ns a call, against " << showNs(PlainNs)
      << (Run.hasCpuTime() ? " of CPU time" : "")
-     << " in the program's own code.\n"
-     << "# A skipped function's time goes to its caller; its callees stay.\n";
+     << " in the program's own code.\n";
+  if (isSampled())
+    OS << (budgetedSampling() ? "# It includes " : "# It leaves out ")
+       << showOverhead(SamplingOverhead)
+       << " for sampling, which CYGNET_TIME=off saves.\n";
+  OS << "# A skipped function's time goes to its caller; its callees stay.\n";
   if (Request.ForHooks)
     OS << "# The calls were counted after inlining, so this list suits\n"
           "# -finstrument-functions-after-inlining. Plain "
@@ -156,7 +169,7 @@ void Suggester::writeHeading(double Before, double After,
 }
 
 Suggestion Suggester::write() const {
-  double Before = 0, After = 0;
+  double Before = budgetedSampling(), After = Before;
   for (const Candidate &Function : Candidates) {
     Before += Function.IsExcluded ? 0 : overhead(Function.WeightedCalls);
     After += Function.IsExcluded || Function.IsSkipped
@@ -166,7 +179,8 @@ Suggestion Suggester::write() const {
   Suggestion Result{BaseText, ""};
   if (After > Request.Overhead)
     Result.Warning = "the budget of " + showOverhead(Request.Overhead) +
-                     " cannot be met: the functions that must stay cost " +
+                     " cannot be met: the functions that must stay" +
+                     (budgetedSampling() ? ", and sampling," : "") + " cost " +
                      showOverhead(After);
   raw_string_ostream OS(Result.List);
   writeHeading(Before, After, OS);

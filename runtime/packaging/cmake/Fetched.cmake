@@ -24,7 +24,8 @@ function(_cygnet_add_build major llvm prefix)
     # Notices sources that a new GIT_TAG has changed.
     BUILD_ALWAYS ON
     BUILD_BYPRODUCTS
-      "${prefix}/bin/cygnet" "${prefix}/lib/libcygnet.so" "${prefix}/lib/libcygnet.a")
+      "${prefix}/bin/cygnet" "${prefix}/lib/libcygnet.so" "${prefix}/lib/libcygnet.a"
+      "${prefix}/lib/cygnet-slots.o")
   set_target_properties(Cygnet::cygnet PROPERTIES IMPORTED_LOCATION "${prefix}/bin/cygnet")
   add_dependencies(Cygnet::cygnet cygnet-${major})
 endfunction()

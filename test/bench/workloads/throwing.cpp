@@ -7,7 +7,8 @@
 
 static volatile bool Fails = true;
 
-template <int Depth> __attribute__((noinline)) static long descend(long Value) {
+// Other files could call these, so each must put the path right by itself.
+template <int Depth> __attribute__((noinline)) long descend(long Value) {
   if constexpr (Depth > 1)
     return Value ^ descend<Depth - 1>(Value + 1) / 3;
   if (Fails)
