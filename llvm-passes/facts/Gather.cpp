@@ -24,6 +24,12 @@ using namespace llvm;
 
 namespace cygnet {
 
+static bool givesSanitizerSettings(StringRef Symbol) {
+  return Symbol.starts_with("__") &&
+         (Symbol.ends_with("san_default_options") ||
+          Symbol.ends_with("san_default_suppressions"));
+}
+
 static FunctionSize measure(const Function &F) {
   FunctionSize Size;
   for (const Instruction &I : instructions(F)) {
@@ -171,6 +177,9 @@ static void readProbeFacts(ModuleFacts &Facts, Module &M,
   for (GlobalIFunc &Indirect : M.ifuncs())
     if (Function *Resolver = definitionOf(Indirect.getResolver()))
       Facts.Resolvers.push_back(Indices.at(Resolver));
+  for (auto [Index, Defined] : enumerate(Facts.Functions))
+    if (givesSanitizerSettings(Defined.F->getName()))
+      Facts.SanitizerSettings.push_back(Index);
   Facts.HasRoots = Lists.hasRoots();
   Facts.HasDeviceAnchor = findDeviceAnchor(M);
   Facts.IsOpenMPDevice = openmp::isDeviceModule(M);

@@ -140,6 +140,9 @@ struct ModuleFacts {
   std::vector<FunctionIndex> Hooks;
   /// The ifunc resolvers, which run before TLS or the hooks' library is ready.
   std::vector<FunctionIndex> Resolvers;
+  /// Functions such as `__tsan_default_options`, which a sanitizer calls before
+  /// it is ready for the calls that the profiler's runtime makes.
+  std::vector<FunctionIndex> SanitizerSettings;
   /// Only those of the user's own code, and not those of system headers.
   std::vector<PureDeclaration> PureDeclarations;
   std::vector<UnemittedFunction> Unemitted;

@@ -101,6 +101,9 @@ void decideEligibility(const Mode &ModuleMode, const ModuleFacts &Facts,
 
   keepProbesOutOf(Facts.Resolvers, "an ifunc resolver", /*MayCopy=*/true, Graph,
                   Result);
+  if (ModuleMode.Output == Product::Profile)
+    keepProbesOutOf(Facts.SanitizerSettings, "a sanitizer's source of settings",
+                    /*MayCopy=*/true, Graph, Result);
   // The guard stops a hook from being entered again, whatever the hook calls.
   if (callsHooks(ModuleMode.Kind) && ModuleMode.Kind != ProbeKind::GuardedHooks)
     keepProbesOutOf(Facts.Hooks, "a hook", /*MayCopy=*/!ModuleMode.IsGpu, Graph,

@@ -8,6 +8,8 @@
 #include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
 
@@ -63,6 +65,16 @@ static int fail(const Twine &Message) {
   return ExitError;
 }
 
+/// This must allocate nothing.
+static void failWithoutMemory(void *, const char *, bool) {
+  WithColor::error(errs(), "cygnet")
+      << "out of memory; raise the limit of 'ulimit -v', or read fewer "
+         "profiles at once\n";
+  // These remove the draft of an output file.
+  sys::RunInterruptHandlers();
+  std::_Exit(ExitError);
+}
+
 /// The words after `cc` are mostly the compiler's, so LLVM must not parse them.
 static int runCompilerSubcommand(ArrayRef<const char *> Line) {
   if (!Line.empty() && is_contained({"--help", "-h"}, StringRef(Line[0]))) {
@@ -82,6 +94,8 @@ int main(int Count, char **Arguments) {
                 "'cygnet cc sccache clang'");
   // This only lists `cc` in the help.
   cl::SubCommand Compile("cc", "Run a compiler with Cygnet's flags");
+  install_bad_alloc_error_handler(failWithoutMemory);
+  install_out_of_memory_new_handler();
   // A file-size limit is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::unique_ptr<Subcommand> Subcommands[] = {

@@ -55,6 +55,10 @@ static Caveat describeCode(uint64_t Code) {
     return {"no_sample_signal",
             "Threads could not sample themselves: the kernel offered no safe "
             "signal, or the program is static and ran under a debugger."};
+  case CaveatCode::OutOfAddresses:
+    return {"out_of_addresses",
+            "The system gave the runtime no more memory, as under 'ulimit -v'. "
+            "It went on as if CYGNET_MAX_MEMORY had been reached."};
   case CaveatCode::SmallSignalStack:
     return {"small_signal_stack",
             "A thread could not sample itself, since the signal stack that the "

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/base/Arena.h"
+#include "host/base/Caveats.h"
 #include "host/base/System.h"
 #include <sys/mman.h>
 
@@ -15,6 +16,10 @@ static constexpr size_t FirstChunkBytes = size_t{1} << 20;
 static constexpr size_t HugePageBytes = size_t{2} << 20;
 
 static BumpAllocator SmallObjects;
+/// Once the system refuses memory, these chunks serve what is essential.
+static constexpr size_t ReserveChunks = 4, ReserveChunkBytes = 256 << 10;
+alignas(CacheLineBytes) static char Reserve[ReserveChunks][ReserveChunkBytes];
+static Shared<size_t> ReserveChunksTaken;
 static Shared<uint64_t> UsedBytes;
 static Shared<uint64_t> LimitBytes{DefaultMemoryLimit};
 
@@ -30,7 +35,9 @@ static size_t wholeCacheLines(size_t Bytes) {
 static uint64_t limitFor(Priority Level) {
   uint64_t Limit = memoryLimit();
   if (Level == Priority::Essential)
-    return Limit;
+    return ReserveChunksTaken.load() > ReserveChunks ? 0 : Limit;
+  if (ReserveChunksTaken.load())
+    return 0;
   return Limit - (Level == Priority::Low ? Limit / 2 : Limit / 4);
 }
 
@@ -59,21 +66,35 @@ struct alignas(CacheLineBytes) BumpAllocator::Chunk {
   size_t RoomBytes;
 };
 
+bool BumpAllocator::addChunk(Chunk *Full) {
+  size_t Bytes = HugePageBytes;
+  void *Start = wantsHugePages() ? mapInHugePages(Bytes) : nullptr;
+  if (!Start)
+    Start = mapMemory(Bytes = FirstChunkBytes);
+  bool IsMapped = Start;
+  if (!IsMapped) {
+    addCaveat(CaveatCode::OutOfAddresses);
+    size_t Index = ReserveChunksTaken.add(1);
+    if (Index >= ReserveChunks)
+      return false;
+    Start = Reserve[Index];
+    Bytes = ReserveChunkBytes;
+  }
+  auto *Added = static_cast<Chunk *>(Start);
+  Added->RoomBytes = Bytes - sizeof(Chunk) - TailBytes;
+  if (!Current.exchangeIf(Full, Added) && IsMapped)
+    unmapMemory(Added, Bytes);
+  return true;
+}
+
 char *BumpAllocator::take(size_t Bytes) {
   for (;;) {
     Chunk *Last = Current.load();
     if (size_t Offset = Last ? Last->TakenBytes.add(Bytes) : 0;
         Last && Offset + Bytes <= Last->RoomBytes)
       return reinterpret_cast<char *>(Last + 1) + Offset;
-    bool IsHuge = wantsHugePages();
-    size_t ChunkBytes = IsHuge ? HugePageBytes : FirstChunkBytes;
-    auto *Next = static_cast<Chunk *>(IsHuge ? mapInHugePages(ChunkBytes)
-                                             : mapMemory(ChunkBytes));
-    if (!Next)
+    if (!addChunk(Last))
       return nullptr;
-    Next->RoomBytes = ChunkBytes - sizeof(Chunk) - TailBytes;
-    if (!Current.exchangeIf(Last, Next))
-      unmapMemory(Next, ChunkBytes);
   }
 }
 

@@ -29,6 +29,8 @@ public:
 private:
   struct Chunk;
 
+  bool addChunk(Chunk *Full);
+
   Shared<Chunk *> Current;
   size_t TailBytes;
 };

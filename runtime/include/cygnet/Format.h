@@ -136,7 +136,8 @@ enum class CaveatCode : uint8_t {
   SmallSignalStack,
   OtherCpuTimer,
   SignalBlocked,
-  Last = SignalBlocked,
+  OutOfAddresses,
+  Last = OutOfAddresses,
 };
 
 /// Bytes that the record does not own.
