@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Caveats.h"
+#include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -253,8 +254,17 @@ static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
         "while they ended, or without ever running a probe.");
 }
 
+static std::string describeDamagedFiles(const Profile &Run) {
+  if (Run.FileFaults.empty())
+    return "";
+  return "The report is partial: it leaves out " +
+         counted(Run.FileFaults.size(), "file") + " that cannot be read (" +
+         printable(firstFew(Run.FileFaults)) + ").";
+}
+
 std::vector<Caveat> caveats(const Profile &Run) {
   std::vector<Caveat> Caveats = {
+      {"damaged_files", describeDamagedFiles(Run)},
       {"incomplete", describeIncomplete(Run)},
       {"missing_ranks", describeMissingRanks(Run)},
       {"folded", describeFolded(Run)},

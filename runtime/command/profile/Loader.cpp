@@ -80,6 +80,26 @@ static Error addFolder(StringRef Folder, std::vector<ProcessInfo> &Files) {
   return Error::success();
 }
 
+/// Each save of a process holds all that earlier ones did, back to its last
+/// reset. So only the latest of such saves stays.
+static void dropEarlierSaves(std::vector<ProcessInfo> &Files) {
+  auto EpochOf = [](const ProcessInfo &File) {
+    const format::Process &Header = File.Header;
+    return std::tuple(File.Host, Header.Pid, Header.StartUnixNs, Header.Epoch);
+  };
+  std::map<decltype(EpochOf(Files.front())), size_t> Latest;
+  for (auto [Index, File] : enumerate(Files)) {
+    size_t &Known = Latest.try_emplace(EpochOf(File), Index).first->second;
+    if (File.Header.WallNs > Files[Known].Header.WallNs)
+      Known = Index;
+  }
+  std::vector<ProcessInfo> Kept;
+  for (auto [Index, File] : enumerate(Files))
+    if (!File.Header.Epoch || Latest[EpochOf(File)] == Index)
+      Kept.push_back(File);
+  Files = std::move(Kept);
+}
+
 static Error mergeFile(StringRef Name, Merger &Into) {
   uint64_t Size = 0;
   std::string Bytes;
@@ -113,6 +133,7 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
     else if (Error Failure = addFolder(Name, Files))
       return Failure;
   }
+  dropEarlierSaves(Files);
   stable_sort(Files, [](const ProcessInfo &A, const ProcessInfo &B) {
     return std::pair(A.Header.RankPlusOne, A.Header.RunId) <
            std::pair(B.Header.RankPlusOne, B.Header.RunId);
@@ -120,12 +141,22 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
 
   Merger Merged(Options);
   Progress Meter(Files.size());
+  std::vector<std::string> Faults;
   for (const ProcessInfo &Process : Files) {
-    if (Error Failure = mergeFile(Process.File, Merged))
-      return createFileError(Process.File, std::move(Failure));
+    if (Error Failure = mergeFile(Process.File, Merged)) {
+      Faults.push_back(
+          toString(createFileError(Process.File, std::move(Failure))));
+      if (!Options.SkipsDamagedFiles || !sys::fs::exists(Process.File))
+        return createStringError(Faults.back());
+    }
     Meter.step();
   }
-  return std::move(Merged).finish();
+  if (Faults.size() == Files.size())
+    return createStringError(Faults.front());
+  Expected<Profile> Run = std::move(Merged).finish();
+  if (Run)
+    Run->FileFaults = std::move(Faults);
+  return Run;
 }
 
 } // namespace cygnet

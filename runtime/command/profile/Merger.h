@@ -20,6 +20,8 @@ struct MergeOptions {
   std::string Thread;
   /// Only a view of source lines needs the sampled addresses.
   bool KeepsAddresses = false;
+  /// A file that cannot be read is left out, if any other can be.
+  bool SkipsDamagedFiles = false;
 };
 
 class Merger {

@@ -141,6 +141,8 @@ struct Profile {
   std::set<uint64_t> CaveatCodes;
   /// The sentences that format 1 has in their place, each once.
   std::vector<std::string> Notes;
+  /// For each file that was left out, its name and why.
+  std::vector<std::string> FileFaults;
 
   const Site &siteOf(PathId Id) const { return Sites[Tree[Id].Site]; }
   const Metrics &total() const { return Tree[Top].Total; }

@@ -20,6 +20,7 @@ public:
   Expected<ExitStatus> run() override;
 
 private:
+  bool mayBePartial() const override { return true; }
   Expected<ExitStatus> runForPage();
 
   // InCommand comes first, since cl::values registers each flag at once.

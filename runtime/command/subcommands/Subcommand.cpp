@@ -20,7 +20,8 @@ Expected<ExitStatus> ProfileSubcommand::withProfile(
     function_ref<Error(const Profile &, raw_ostream &)> Write) {
   if (ifGiven(Thread) && Thread.empty())
     return createStringError("--thread needs a name, a glob or a thread's id");
-  Expected<Profile> Run = loadProfiles(Inputs, {Thread, NeedsAddresses});
+  Expected<Profile> Run =
+      loadProfiles(Inputs, {Thread, NeedsAddresses, mayBePartial()});
   if (!Run)
     return Run.takeError();
   if (Error Failure =

@@ -53,6 +53,10 @@ protected:
       llvm::function_ref<llvm::Error(const Profile &, llvm::raw_ostream &)>
           Write);
 
+  /// A person can weigh a note about a damaged file, but a script would miss
+  /// it.
+  virtual bool mayBePartial() const { return false; }
+
   llvm::cl::opt<std::string> OutputPath{"o",
                                         llvm::cl::desc("Write to FILE"),
                                         llvm::cl::value_desc("FILE"),

@@ -69,6 +69,7 @@ static int writeFile(const char *Path, int Flags, bool IsPeriodic)
     Output.Process.CpuNs = recordedProcessCpuNs();
     if (settings().Time != TimeMode::Off)
       Output.Process.SamplePeriodNs = meanEventPeriodNs();
+    Output.Process.Epoch = currentEpoch();
     Output.Process.Threads = threadsSeen();
     Output.Process.MemoryUsed = memoryUsed();
     Out.put(Output.Process);

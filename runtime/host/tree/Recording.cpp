@@ -11,6 +11,7 @@ namespace cygnet::runtime {
 
 Shared<bool> IsRecording{true};
 
+static uint64_t Clearings GUARDED_BY(FiguresLock);
 static uint64_t ProcessCpuNs GUARDED_BY(FiguresLock);
 static uint64_t LastProcessCpuReading GUARDED_BY(FiguresLock);
 
@@ -102,7 +103,10 @@ void clearFigures(Thread &Cleared) {
   Cleared.Count = Cleared.isRunning();
 }
 
+uint64_t currentEpoch() { return Clearings + 1; }
+
 void clearAllFigures() {
+  ++Clearings;
   restartProcessClock();
   forEachThread([](Thread &Cleared) REQUIRES(FiguresLock) {
     clearFigures(Cleared);

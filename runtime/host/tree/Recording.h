@@ -41,6 +41,9 @@ void setRecording(bool Records) REQUIRES(FiguresLock);
 void clearFigures(Thread &Cleared) REQUIRES(FiguresLock);
 void clearAllFigures() REQUIRES(FiguresLock);
 
+/// This grows with each clearAllFigures(), and is never 0.
+uint64_t currentEpoch() REQUIRES(FiguresLock);
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_TREE_RECORDING_H

@@ -174,11 +174,13 @@ struct Process {
   uint64_t TickNs = 0;
   /// The CPU time of all the program's threads, those without probes too.
   uint64_t CpuNs = 0;
+  /// This grows with each cygnet_reset. It is 0 if that is not known.
+  uint64_t Epoch = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
-          Program, TickNs, CpuNs);
+          Program, TickNs, CpuNs, Epoch);
   }
 };
 
