@@ -1,13 +1,13 @@
 # The runtime for other processors, in lib/TARGET, where `cygnet cc` looks for it. CMake knows only
 # one compiler for each language, so these rules run Clang themselves.
 
-# Defines a rule that compiles some sources as one, into OBJECT.
+# Defines a rule that compiles some sources as one, into OBJECT, with `more_flags`.
 function(cygnet_cross_compile target object)
   list(TRANSFORM ARGN REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE includes)
   string(CONCAT includes ${includes})
   file(CONFIGURE OUTPUT ${object}.cpp CONTENT "${includes}")
   add_custom_command(OUTPUT ${object}
-    COMMAND ${CYGNET_CLANG} --target=${target} -std=c++17 ${host_flags} -DNDEBUG -fPIC
+    COMMAND ${CYGNET_CLANG} --target=${target} -std=c++17 ${host_flags} ${more_flags} -DNDEBUG -fPIC
             -fno-exceptions -fvisibility=hidden -Wall -Wextra -Wno-missing-field-initializers
             $<$<BOOL:${CYGNET_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}
             -I${CMAKE_CURRENT_SOURCE_DIR}/include
@@ -26,7 +26,10 @@ foreach(target IN LISTS CYGNET_CROSS_TARGETS)
   get_target_property(shared_sources cygnet-runtime SOURCES)
   cygnet_cross_compile(${target} ${objects}/shared.o ${shared_sources})
   cygnet_cross_compile(${target} ${objects}/static.o ${host_sources})
-  cygnet_cross_compile(${target} ${objects}/cygnet-slots.o host/tree/Slots.cpp)
+  string(REGEX MATCH "^[^-]*" processor ${target})
+  set(more_flags ${hardening_${processor}})
+  cygnet_cross_compile(${target} ${objects}/cygnet-slots.o host/ProgramSlots.cpp)
+  unset(more_flags)
   add_custom_command(OUTPUT ${folder}/${soname} ${folder}/libcygnet.a ${folder}/cygnet-slots.o
     COMMAND ${CYGNET_CLANG} --target=${target} -shared ${objects}/shared.o
             -Wl,${host_linker_flags},-soname,${soname} -o ${folder}/${soname}

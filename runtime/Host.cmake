@@ -39,7 +39,6 @@ set(host_sources
   host/tree/Recording.cpp
   host/tree/Roots.cpp
   host/tree/Sites.cpp
-  host/tree/Slots.cpp
   host/tree/ThreadGroups.cpp
   host/tree/ThreadLife.cpp
   host/tree/ThreadTimes.cpp
@@ -69,7 +68,11 @@ set(host_soversion 1)
 
 add_library(cygnet-runtime SHARED ${host_sources})
 add_library(cygnet-runtime-static STATIC ${host_sources})
-add_library(cygnet-slots OBJECT host/tree/Slots.cpp)
+add_library(cygnet-slots OBJECT host/ProgramSlots.cpp)
+# A linker marks a program as hardened only if each of its objects is.
+set(hardening_x86_64 -fcf-protection=full)
+set(hardening_aarch64 -mbranch-protection=standard)
+target_compile_options(cygnet-slots PRIVATE ${hardening_${CMAKE_SYSTEM_PROCESSOR}})
 foreach(library cygnet-runtime cygnet-runtime-static cygnet-slots)
   set_target_properties(${library} PROPERTIES
     OUTPUT_NAME cygnet LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

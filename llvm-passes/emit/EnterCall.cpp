@@ -71,7 +71,9 @@ static Value *emitPreservingCall(IRBuilder<> &Builder, Value *Site) {
 
 Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
-  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64)
+  // The large code model may bind any function lazily, which clobbers r10.
+  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64 ||
+      M.getCodeModel() == CodeModel::Large)
     return emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(),
                     Site);
   // Flang has no assembler for inline asm.

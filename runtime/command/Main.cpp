@@ -41,8 +41,9 @@ static constexpr char CompilerHelp[] =
 Runs Clang, Flang or a wrapper such as mpicc, with the flags that this step
 needs for a profile.
 
-  --hooks    Call the hooks of -finstrument-functions, in place of a profile
-  --OPTION   Any option of the plugin, such as --list=FILE or --min-size=20
+  --hooks     Call the hooks of -finstrument-functions, in place of a profile
+  --no-slots  Do not link cygnet-slots.o, which makes probes faster
+  --OPTION    Any option of the plugin, such as --list=FILE or --min-size=20
 
 EXAMPLES:
 

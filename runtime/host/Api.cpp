@@ -4,6 +4,8 @@
 
 #include "cygnet/EntryPoints.h"
 #include "cygnet/cygnet.h"
+#include "host/base/Caveats.h"
+#include "host/base/Log.h"
 #include "host/base/Settings.h"
 #include "host/devices/Units.h"
 #include "host/output/ProfileFile.h"
@@ -29,6 +31,17 @@ void cygnet_reset() {
 
 int cygnet_write(const char *Path) {
   return Path ? saveProfileAs(Path) : saveProfile(SaveReason::Now);
+}
+
+void CYGNET_ENTRY(check_slots)(const layout::ThreadSlots *Programs) {
+  // The compiler takes two names for two variables, unless it is kept guessing.
+  const layout::ThreadSlots *volatile AtExit = &CYGNET_ENTRY(thread_at_exit);
+  if (Programs == &threadSlots() && Programs == AtExit)
+    return;
+  addCaveat(CaveatCode::HiddenSlots);
+  say(Message() << "the program's link hid " CYGNET_ENTRY_NAME(
+          thread) ", so its call paths will be wrong; build it with 'cygnet cc "
+                  "--no-slots'");
 }
 
 void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {

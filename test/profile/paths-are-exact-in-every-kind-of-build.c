@@ -10,6 +10,8 @@
 // RUN: %{check}
 // REDEFINE: %{flags} = %{profile} -O3 -g -no-pie
 // RUN: %{check}
+// REDEFINE: %{flags} = %{profile} -O2 -mcmodel=large -fno-pie -no-pie
+// RUN: %if native %{ %{check} %}
 // REDEFINE: %{flags} = %{profile} -O2 -save-temps
 // RUN: %{check}
 // REDEFINE: %{flags} = %{profile} -O2 -flto -fuse-ld=lld

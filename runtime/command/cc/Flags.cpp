@@ -67,8 +67,10 @@ static void addClangFlags(Words &Command, const Request &Asked,
 Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
                              const Step &Work, const Prefix &Installed,
                              const Fingerprint &Print) {
+  bool DefinesSlots =
+      Work.LinksOpenExecutable && Asked.AllowsSlots && !Asked.WantsHooks;
   // What this step compiles can go nowhere else.
-  if (Work.LinksOpenExecutable && !Asked.WantsHooks)
+  if (DefinesSlots)
     Asked.PluginOptions.emplace_back("executable");
   Words Command = Asked.Launchers;
   Command.push_back(Asked.Compiler);
@@ -96,7 +98,7 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
     // does not know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
-    if (Work.LinksOpenExecutable && !IsStatic) {
+    if (DefinesSlots && !IsStatic) {
       Expected<std::string> Slots = Installed.runtime("cygnet-slots.o", Target);
       if (!Slots)
         return Slots.takeError();

@@ -42,6 +42,8 @@ static Error takeOptions(ArrayRef<const char *> &Line, Request &Asked) {
       break;
     if (Word == "hooks")
       Asked.WantsHooks = true;
+    else if (Word == "no-slots")
+      Asked.AllowsSlots = false;
     else if (closestWord(Word, {"hooks"}) == "hooks")
       return createStringError("unknown option " + quote(Word) +
                                "; did you mean 'hooks'?");

@@ -22,6 +22,8 @@ using Words = std::vector<std::string>;
 ///   Arguments      -c, app.c
 struct Request {
   bool WantsHooks = false;
+  /// A program may get cygnet-slots.o, and be compiled for that.
+  bool AllowsSlots = true;
   Words PluginOptions;
   Words Launchers;
   std::string Compiler;

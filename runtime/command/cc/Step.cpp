@@ -124,7 +124,8 @@ static bool linksOpenExecutable(const opt::ArgList &Args) {
   for (const Arg *ForLinker : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
     for (StringRef Flag : ForLinker->getValues())
       if (is_contained({"shared", "Bshareable"}, Flag.ltrim('-')) ||
-          Flag.starts_with("@") || Flag.starts_with("-T") || IsScript(Flag) ||
+          Flag.contains("-retain-symbols-file") || Flag.starts_with("@") ||
+          Flag.starts_with("-T") || IsScript(Flag) ||
           (Flag.starts_with("-") && Flag.split('=').first.ends_with("script")))
         return false;
   return true;

@@ -60,6 +60,10 @@ static Caveat describeCode(uint64_t Code) {
     return {"out_of_addresses",
             "The system gave the runtime no more memory, as under 'ulimit -v'. "
             "It went on as if CYGNET_MAX_MEMORY had been reached."};
+  case CaveatCode::HiddenSlots:
+    return {"hidden_slots",
+            "Call paths and times are wrong, since the program's link hid a "
+            "variable from the runtime. Build it with 'cygnet cc --no-slots'."};
   case CaveatCode::SmallSignalStack:
     return {"small_signal_stack",
             "A thread could not sample itself, since the signal stack that the "

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/tree/Threads.h"
+#include "host/tree/SlotsDefinition.h"
 #include "host/tree/Tree.h"
 
 namespace cygnet::runtime {

@@ -24,8 +24,13 @@ extern "C" {
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
     __attribute__((tls_model("initial-exec")));
 
-// Exits use that variable by a second name, `thread_at_exit`. The compiler then
-// loads its offset anew, and does not keep it in a register across calls.
+/// Exits use that variable by this name. The compiler then loads its offset
+/// anew, and does not keep it in a register across calls.
+extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread_at_exit)
+    __attribute__((tls_model("initial-exec")));
+
+/// An executable that defines that variable calls this with its own.
+void CYGNET_ENTRY(check_slots)(const cygnet::layout::ThreadSlots *);
 
 /// Code that is compiled with `-femulated-tls` calls this to find that
 /// variable.

@@ -137,7 +137,8 @@ enum class CaveatCode : uint8_t {
   OtherCpuTimer,
   SignalBlocked,
   OutOfAddresses,
-  Last = OutOfAddresses,
+  HiddenSlots,
+  Last = HiddenSlots,
 };
 
 /// Bytes that the record does not own.
