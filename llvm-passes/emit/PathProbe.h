@@ -11,14 +11,14 @@
 // calls it. Thread.Current is then the row of `main`, and `solve` runs:
 //
 //   Parent = Thread.Current
-//   if (Parent[7].Key == 0x5EED) {   // `main` has called `solve` before
+//   if (Parent[7].Key == 0x5EED) {       // `main` has called `solve` before
 //     ++Parent[7].Calls
-//     Thread.Current = Parent[7].Child // the row of the path main;solve
+//     Thread.Current = Parent[7].Child   // the row of the path main;solve
 //   } else {
-//     Parent = enter(Site)           // the runtime does that, and adds an edge
+//     Parent = enter(Site)               // the runtime does the same
 //   }
-//   ...                              // the body
-//   Thread.Current = Parent          // at each exit
+//   ...                                  // the body
+//   Thread.Current = Parent              // at each exit
 //
 // Parent stays in the function's own frame, so no shadow stack is needed.
 //

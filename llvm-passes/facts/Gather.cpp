@@ -258,6 +258,7 @@ OptimizedFacts gatherOptimizedFacts(const Function &F) {
           isGpu(*F.getParent()) && isKernel(F),
           canForwardToCopy(F),
           F.hasFnAttribute(Attribute::Cold) || F.hasMinSize(),
+          F.hasOptNone(),
           estimateShortestRun(F),
           needsFrame(F),
           findAllCallers(F)};

@@ -178,6 +178,8 @@ struct OptimizedFacts {
   /// The source or a PGO profile says that it seldom runs, or that only its
   /// size matters.
   bool IsCold = false;
+  /// It is compiled as at -O0.
+  bool IsUnoptimized = false;
   /// About how many instructions run on its shortest way to a return, with
   /// those of the functions that it calls.
   unsigned ShortestRun = 0;

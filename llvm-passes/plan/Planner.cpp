@@ -271,11 +271,14 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts) {
 }
 
 /// A compact probe adds about ten instructions to a call, which is little for a
-/// function that is seldom called or always runs for long.
+/// function that is seldom called or always runs for long. Without
+/// optimisation, an inline probe would also count in three steps, between which
+/// a signal handler's call is lost.
 static ProbeForm chooseFinalForm(const OptimizedFacts &Facts) {
   constexpr unsigned LongRun = 100;
-  return Facts.IsCold || Facts.ShortestRun >= LongRun ? ProbeForm::Compact
-                                                      : ProbeForm::Final;
+  return Facts.IsCold || Facts.IsUnoptimized || Facts.ShortestRun >= LongRun
+             ? ProbeForm::Compact
+             : ProbeForm::Final;
 }
 
 Plan planAfterInlining(llvm::Function *F, Probe Deferred,

@@ -12,6 +12,10 @@
 // REDEFINE: %{flags} = %{arg}executable
 // RUN: %{disassemble} | FileCheck %s --check-prefix=EXE
 
+// Without optimisation, counting inline would not be one instruction.
+// REDEFINE: %{flags} = -O0
+// RUN: %{disassemble} | grep -c __cygnet_enter_preserving | grep -x 4
+
 // CHECK-LABEL: <clear>:
 // CHECK-NEXT: movq {{.*}}(%rip), [[SLOT:%r[a-z0-9]+]]
 // CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_layout1
