@@ -46,8 +46,8 @@ llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
 void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
                    llvm::ArrayRef<llvm::Value *> Arguments, int Priority);
 
-/// Adds a constant that sanitizers leave alone. If \p IsShared, the linker keeps
-/// one copy for each library; otherwise it is private to \p M.
+/// Adds a constant that sanitizers leave alone. If \p IsShared, the linker
+/// keeps one copy for each library; otherwise it is private to \p M.
 llvm::GlobalVariable &createConstant(llvm::Module &M, llvm::Type *Content,
                                      const llvm::Twine &Symbol, bool IsShared);
 

@@ -23,7 +23,8 @@ static Function &createPersonality(Function &Usual, StringRef Symbol) {
       createHelper(*Usual.getParent(), Symbol, /*IsShared=*/true, Form);
   Builder.SetInsertPoint(&Routine.getEntryBlock());
 
-  Value *Stack = emitCall(Builder, "_Unwind_GetCFA", Word, Routine.getArg(Frame));
+  Value *Stack =
+      emitCall(Builder, "_Unwind_GetCFA", Word, Routine.getArg(Frame));
   Value *Start = emitCall(Builder, "_Unwind_GetRegionStart", Pointer,
                           Routine.getArg(Frame));
   LoadInst *Mark = emitUncheckedLoad(
@@ -50,8 +51,7 @@ void makeLandingPadsOptional(Function &F) {
   auto *Usual = dyn_cast<Function>(F.getPersonalityFn());
   if (!Usual || Usual->hasLocalLinkage())
     return;
-  std::string Symbol =
-      CYGNET_ENTRY_NAME(personality) + Usual->getName().str();
+  std::string Symbol = CYGNET_ENTRY_NAME(personality) + Usual->getName().str();
   Function *Routine = F.getParent()->getFunction(Symbol);
   F.setPersonalityFn(Routine ? Routine : &createPersonality(*Usual, Symbol));
 }

@@ -22,8 +22,8 @@ void recordSlotAccess(Module &M, SlotAccess Access) {
 }
 
 static SlotAccess readSlotAccess(const Module &M) {
-  auto *Flag =
-      mdconst::dyn_extract_or_null<ConstantInt>(M.getModuleFlag(SlotAccessFlag));
+  auto *Flag = mdconst::dyn_extract_or_null<ConstantInt>(
+      M.getModuleFlag(SlotAccessFlag));
   return Flag ? static_cast<SlotAccess>(Flag->getZExtValue())
               : SlotAccess::InitialExec;
 }
@@ -66,9 +66,10 @@ static Value *emitSlots(IRBuilder<> &Builder,
 static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer,
                       StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
   Builder
-      .CreateStore(Pointer,
-                   emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
-                   /*isVolatile=*/true)
+      .CreateStore(
+          Pointer,
+          emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
+          /*isVolatile=*/true)
       ->setNoSanitizeMetadata();
 }
 

@@ -36,8 +36,8 @@ struct alignas(2 * layout::UncollectedBit) OwnerlessRows {
   layout::Edge Edges[3 + layout::RowLength];
 };
 /// An executable that defines the thread's slots refers to this.
-extern __attribute__((visibility("default"))) OwnerlessRows
-    EmptyRows asm(CYGNET_ENTRY_NAME(empty_rows));
+extern __attribute__((visibility("default")))
+OwnerlessRows EmptyRows asm(CYGNET_ENTRY_NAME(empty_rows));
 
 /// A thread's row until its first probe, and outside all roots.
 inline constexpr layout::Edge *InitialRow = &EmptyRows.Edges[0];

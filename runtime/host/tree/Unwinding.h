@@ -3,8 +3,9 @@
 //
 // A probe's landing pad moves the thread back to the caller's place, but
 // stopping there triples the time that it takes to unwind a frame. The tree
-// usually knows that place: it is the parent of the frame's node. Only recursion
-// hides it, since several frames then share a node. With these frames:
+// usually knows that place: it is the parent of the frame's node. Only
+// recursion hides it, since several frames then share a node. With these
+// frames:
 //
 //   main > parse > term > term > term > fail > throw
 //
@@ -14,7 +15,7 @@
 //   parse        The thread moves to the parent of its node, main.
 //
 // So a handler always starts in the right place, even if it has no probe. A
-// destructor on the way runs on a path that has just the functions of the stack.
+// destructor on the way runs on a path with just the functions of the stack.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_UNWINDING_H
