@@ -101,8 +101,9 @@ function(_cygnet_link_runtime target prefix static options)
   endif()
 endfunction()
 
-# With LTO, lld inserts the probes if it can load the plugin. `cygnet cc` knows when that is so.
-function(_cygnet_load_in_linker target prefix compiler)
+# With LTO, lld inserts the probes if it can load the plugin. This asks what `cygnet cc` asks,
+# since under FetchContent that command is not built yet.
+function(_cygnet_load_in_linker target prefix compiler major)
   get_property(type TARGET ${target} PROPERTY TYPE)
   string(REGEX MATCH "^(EXE|SHARED|MODULE)" kind ${type})
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
@@ -121,10 +122,18 @@ function(_cygnet_load_in_linker target prefix compiler)
   if(NOT kind OR NOT flags MATCHES "lld")
     return()
   endif()
-  execute_process(COMMAND "${prefix}/bin/cygnet" cc "${compiler}" "-###" -flto ${flags} -lc
-    ERROR_VARIABLE commands OUTPUT_QUIET)
-  if(commands MATCHES "\"(--load-pass-plugin=[^\"]*)\"")
-    target_link_options(${target} PRIVATE "LINKER:${CMAKE_MATCH_1}")
+  execute_process(COMMAND "${compiler}" "-###" ${flags} -lc ERROR_VARIABLE commands OUTPUT_QUIET)
+  if(NOT commands MATCHES "\n \"([^\"]*)\"")
+    return()
+  endif()
+  set(linker "${CMAKE_MATCH_1}")
+  execute_process(COMMAND "${linker}" --version OUTPUT_VARIABLE version ERROR_QUIET)
+  get_filename_component(binary "${linker}" REALPATH)
+  get_filename_component(library "${binary}/../../lib/libLLVM.so" ABSOLUTE)
+  # An lld that has LLVM built in may export none of it to a plugin.
+  if(version MATCHES "LLD ${major}[.]" AND EXISTS "${library}")
+    target_link_options(${target} PRIVATE
+      "LINKER:--load-pass-plugin=${prefix}/lib/cygnet-passes-${major}.so")
   endif()
 endfunction()
 
@@ -160,7 +169,8 @@ function(_cygnet_instrument_language target language sources profile options lis
   if(profile AND sources AND language MATCHES "^(C|CXX)$")
     # The rest of this folder's CMake code may still choose the linker.
     cmake_language(EVAL CODE
-      "cmake_language(DEFER CALL _cygnet_load_in_linker ${target} [[${prefix}]] [[${compiler}]])")
+      "cmake_language(DEFER CALL _cygnet_load_in_linker
+         ${target} [[${prefix}]] [[${compiler}]] ${major})")
   endif()
   # Clang's dependency files already name the lists.
   if(language STREQUAL "Fortran" AND sources)
