@@ -74,7 +74,8 @@ Expected<bool> insertDeferredProbes(Module &M) {
     IsChanged = true;
     if (F.isDeclaration())
       continue;
-    OptimizedFacts Facts = gatherOptimizedFacts(F);
+    OptimizedFacts Facts =
+        gatherOptimizedFacts(F, /*IsForProfiler=*/!callsHooks(Deferred->Kind));
     Plan Planned = planAfterInlining(&F, std::move(*Deferred), Facts);
     if (Planned.isSelected()) {
       Plans.push_back(std::move(Planned));

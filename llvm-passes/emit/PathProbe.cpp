@@ -33,11 +33,19 @@ static GlobalVariable *emitOwnSite(const Plan &Planned) {
       M, Planned.Code.Site, mayShareSite(Planned));
 }
 
+static bool hasLandingPad(const Function &F) {
+  return any_of(F, std::mem_fn(&BasicBlock::isEHPad));
+}
+
 PathEmitter::PathEmitter(const Plan &Planned)
     : Site(emitOwnSite(Planned)), SiteId(siteId(Planned.Code.Site)),
       Form(Planned.Form), StaysFrameless(Planned.StaysFrameless),
       LeavesUnwindingToCallers(Planned.LeavesUnwindingToCallers),
-      IsOutlined(Planned.IsOutlined) {}
+      IsOutlined(Planned.IsOutlined), HasOwnPads(hasLandingPad(*Planned.F)) {}
+
+bool PathEmitter::hasOnlyProbesPads(const Function &F) const {
+  return Form != ProbeForm::Inlinable && !HasOwnPads && hasLandingPad(F);
+}
 
 Emitter::State PathEmitter::enterByRuntime(IRBuilder<> &Builder,
                                            Value *OwnSite) const {
@@ -46,13 +54,23 @@ Emitter::State PathEmitter::enterByRuntime(IRBuilder<> &Builder,
 }
 
 Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
-  if (Form == ProbeForm::Compact)
-    return EntryRows = enterByRuntime(Builder, Site);
   auto Enter = [&](IRBuilder<> &Place) {
     return descend(Place, loadCurrentRow(Place));
   };
-  EntryRows = IsOutlined ? emitOutlinedEntry(Builder, Enter) : Enter(Builder);
+  if (Form == ProbeForm::Compact)
+    EntryRows = enterByRuntime(Builder, Site);
+  else
+    EntryRows = IsOutlined ? emitOutlinedEntry(Builder, Enter) : Enter(Builder);
   assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
+
+  // Each register that a frame saves slows the unwinder down.
+  Function &F = *Builder.GetInsertBlock()->getParent();
+  if (hasOnlyProbesPads(F)) {
+    if (!ParentSlot)
+      ParentSlot = createLocal(F, Builder.getPtrTy());
+    Builder.CreateStore(EntryRows[ParentRow], ParentSlot, /*isVolatile=*/true)
+        ->setNoSanitizeMetadata();
+  }
   return EntryRows;
 }
 
@@ -63,7 +81,10 @@ void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
 }
 
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
-  returnTo(Builder, Rows[ParentRow]);
+  returnTo(Builder, ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                                                   ParentSlot,
+                                                   /*IsVolatile=*/true)
+                               : Rows[ParentRow]);
 }
 
 void PathEmitter::land(IRBuilder<> &Builder, const State &Rows) {
@@ -178,18 +199,12 @@ static bool markFunction(Function &F, uint64_t SiteId) {
   return F.getPrefixData() == Mark;
 }
 
-static bool hasLandingPad(const Function &F) {
-  return any_of(F, std::mem_fn(&BasicBlock::isEHPad));
-}
-
 void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
                                          ArrayRef<TailCall> TailCalls) {
-  bool HasOwnPads = hasLandingPad(F);
   emitAtBoundaries(F, Finder, *this);
   bool IsMarked = markFunction(F, SiteId);
   // The inliner refuses a function whose personality is not its caller's.
-  if (IsMarked && Form != ProbeForm::Inlinable && !HasOwnPads &&
-      hasLandingPad(F))
+  if (IsMarked && hasOnlyProbesPads(F))
     makeLandingPadsOptional(F);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);

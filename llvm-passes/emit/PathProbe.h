@@ -88,6 +88,9 @@ protected:
 
 private:
   State enterByRuntime(llvm::IRBuilder<> &Builder, llvm::Value *OwnSite) const;
+  /// Whether \p F is in its final form, and all its landing pads are the
+  /// probe's.
+  bool hasOnlyProbesPads(const llvm::Function &F) const;
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
@@ -95,6 +98,9 @@ private:
   bool StaysFrameless;
   bool LeavesUnwindingToCallers;
   bool IsOutlined;
+  bool HasOwnPads;
+  /// The caller's row is kept here, if not in a register.
+  llvm::AllocaInst *ParentSlot = nullptr;
 };
 
 void insertPathProbe(llvm::Function &F, BoundaryFinder &Finder,

@@ -251,7 +251,7 @@ findAllCallers(const Function &F) {
   return Callers;
 }
 
-OptimizedFacts gatherOptimizedFacts(const Function &F) {
+OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
   assert(!F.isDeclaration() && "only a definition has a size");
   return {measure(F),
           F.hasAvailableExternallyLinkage(),
@@ -259,9 +259,9 @@ OptimizedFacts gatherOptimizedFacts(const Function &F) {
           canForwardToCopy(F),
           F.hasFnAttribute(Attribute::Cold) || F.hasMinSize(),
           F.hasOptNone(),
-          estimateShortestRun(F),
+          IsForProfiler ? estimateShortestRun(F) : 0,
           needsFrame(F),
-          findAllCallers(F)};
+          IsForProfiler ? findAllCallers(F) : std::nullopt};
 }
 
 } // namespace cygnet

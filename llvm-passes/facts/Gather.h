@@ -20,8 +20,10 @@ namespace cygnet {
 ModuleFacts gatherFacts(llvm::Module &M, const NeededFacts &Needed,
                         SourceReader &Source, Selection &Lists);
 
-/// Describes \p F after inlining.
-OptimizedFacts gatherOptimizedFacts(const llvm::Function &F);
+/// Describes \p F after inlining. Only the profiler's probes need to know how
+/// long it runs and who calls it, which takes the most time to find out.
+OptimizedFacts gatherOptimizedFacts(const llvm::Function &F,
+                                    bool IsForProfiler);
 
 } // namespace cygnet
 

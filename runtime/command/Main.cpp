@@ -42,7 +42,7 @@ Runs Clang, Flang or a wrapper such as mpicc, with the flags that this step
 needs for a profile.
 
   --hooks     Call the hooks of -finstrument-functions, in place of a profile
-  --no-slots  Do not link cygnet-slots.o, which makes probes faster
+  --no-slots  Leave out cygnet-slots.o; probes are then a little slower
   --OPTION    Any option of the plugin, such as --list=FILE or --min-size=20
 
 EXAMPLES:

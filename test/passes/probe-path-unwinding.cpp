@@ -1,5 +1,6 @@
 // A function whose only landing pads are its probe's lets the runtime skip
-// them. One whose callers are all known and probed needs none.
+// them, and keeps its caller's row on the stack, where the unwinder need not
+// restore it. One whose callers are all known and probed needs no pad.
 
 // clang-format off
 // DEFINE: %{compile} = clang++ --target=x86_64-pc-linux-gnu -fplugin=%{plugin} %{arg}profile -O2 -S -emit-llvm %s -o -
@@ -9,9 +10,12 @@
 
 // CHECK-LABEL: define {{.*}} @outer(
 // CHECK-SAME:  personality ptr [[ROUTINE:@__cygnet_personality_layout1__gxx_personality_v0]]
+// CHECK:       [[SLOT:%[0-9]+]] = alloca ptr
+// CHECK:       store volatile ptr {{.*}}, ptr [[SLOT]]
 // CHECK:       landingpad
+// CHECK:       load volatile ptr, ptr [[SLOT]]
 // CHECK-LABEL: define internal {{.*}}inner
-// CHECK-NOT:   {{personality|invoke}}
+// CHECK-NOT:   {{personality|invoke|alloca}}
 // CHECK-LABEL: define {{.*}} @guarded(
 // CHECK-SAME:  personality ptr @__gxx_personality_v0
 // CHECK:       define linkonce_odr hidden i32 [[ROUTINE]]

@@ -23,6 +23,7 @@
 // WITHDRAWN:       {{^[}]$}}
 
 // FINAL-LABEL: define {{.*}} @solve()
+// FINAL-NEXT:  alloca ptr
 // FINAL-NEXT:  @llvm.threadlocal.address.p0({{.*}} @__cygnet_thread_layout1)
 // FINAL-NOT:   provisional
 // clang-format on

@@ -12,11 +12,15 @@ uint32_t CalleeTable::slotsAfter(const Table *Full) {
   return Full ? 4 * Full->SlotCount : 8;
 }
 
+size_t CalleeTable::bytesAfter(const Table *Full) {
+  return sizeof(Table) + slotsAfter(Full) * sizeof(Node *);
+}
+
 size_t CalleeTable::bytesToGrow() const {
   const Table *Level = Newest.load();
   if (!FirstSlots[1].load() || (Level && !Level->isFull()))
     return 0;
-  return sizeof(Table) + slotsAfter(Level) * sizeof(Node *);
+  return bytesAfter(Level);
 }
 
 void CalleeTable::insert(Node &Callee, Priority Level) {
@@ -31,8 +35,7 @@ void CalleeTable::insert(Node &Callee, Priority Level) {
         ++Index;
       return;
     }
-    auto *Larger = static_cast<Table *>(
-        allocate(sizeof(Table) + slotsAfter(Last) * sizeof(Node *), Level));
+    auto *Larger = static_cast<Table *>(allocate(bytesAfter(Last), Level));
     if (!Larger)
       return;
     Larger->Older = Last;

@@ -75,6 +75,7 @@ private:
   };
 
   static uint32_t slotsAfter(const Table *Full);
+  static size_t bytesAfter(const Table *Full);
 
   Shared<Node *> FirstSlots[2];
   Shared<Table *> Newest;
