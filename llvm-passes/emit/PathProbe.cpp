@@ -40,6 +40,7 @@ static bool hasLandingPad(const Function &F) {
 PathEmitter::PathEmitter(const Plan &Planned)
     : Site(emitOwnSite(Planned)), SiteId(siteId(Planned.Code.Site)),
       Form(Planned.Form), StaysFrameless(Planned.StaysFrameless),
+      PrefetchesRows(Planned.PrefetchesRows),
       LeavesUnwindingToCallers(Planned.LeavesUnwindingToCallers),
       IsOutlined(Planned.IsOutlined), HasOwnPads(hasLandingPad(*Planned.F)) {}
 
@@ -129,6 +130,19 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
   return followEdge(Builder, Parent, ownConstants(Builder));
 }
 
+/// Rows lie in the order of their first use. So a loop over more paths than the
+/// caches hold will soon need what lies just past the end of \p Row.
+static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row) {
+  constexpr uint64_t EdgesAhead = layout::RowLength + 32;
+  Value *ForWriting = Builder.getInt32(1), *InAllCaches = Builder.getInt32(3),
+        *IsData = Builder.getInt32(1);
+  Builder.CreateIntrinsic(
+      Builder.getVoidTy(), Intrinsic::prefetch,
+      {Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Row,
+                                  EdgesAhead * sizeof(Edge)),
+       ForWriting, InAllCaches, IsData});
+}
+
 Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
                                        const Callee &Called) const {
   auto EdgeField = [&](size_t Offset) {
@@ -145,6 +159,8 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
     Value *Child = emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                      EdgeField(offsetof(Edge, Child)));
     storeCurrentRow(Builder, Child);
+    if (PrefetchesRows)
+      prefetchRowsAfter(Builder, Child);
     return State{Parent, Child};
   };
   LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),

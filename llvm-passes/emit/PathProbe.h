@@ -96,6 +96,7 @@ private:
   uint64_t SiteId;
   ProbeForm Form;
   bool StaysFrameless;
+  bool PrefetchesRows;
   bool LeavesUnwindingToCallers;
   bool IsOutlined;
   bool HasOwnPads;

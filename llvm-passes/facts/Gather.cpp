@@ -251,6 +251,18 @@ findAllCallers(const Function &F) {
   return Callers;
 }
 
+static bool dispatches(const Function &F) {
+  constexpr size_t ManyCallees = 8;
+  SmallPtrSet<const Function *, ManyCallees> Callees;
+  return any_of(instructions(F), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (Callee && !Callee->isIntrinsic() && !Call->doesNotReturn())
+      Callees.insert(Callee);
+    return Callees.size() >= ManyCallees || (Call && Call->isIndirectCall());
+  });
+}
+
 OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
   assert(!F.isDeclaration() && "only a definition has a size");
   return {measure(F),
@@ -261,7 +273,8 @@ OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
           F.hasOptNone(),
           IsForProfiler ? estimateShortestRun(F) : 0,
           needsFrame(F),
-          IsForProfiler ? findAllCallers(F) : std::nullopt};
+          IsForProfiler ? findAllCallers(F) : std::nullopt,
+          IsForProfiler && dispatches(F)};
 }
 
 } // namespace cygnet

@@ -188,6 +188,8 @@ struct OptimizedFacts {
   /// This is set if the module has all its callers, and each keeps its frame
   /// during the call.
   std::optional<std::vector<const llvm::Function *>> AllCallers;
+  /// It calls through a pointer, or calls many different functions.
+  bool Dispatches = false;
 };
 
 } // namespace cygnet

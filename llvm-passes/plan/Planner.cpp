@@ -301,6 +301,7 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
     Planned.Form = chooseFinalForm(Facts);
     Planned.StaysFrameless =
         !Facts.NeedsFrame && Planned.Form != ProbeForm::Compact;
+    Planned.PrefetchesRows = Facts.Dispatches;
   }
   return Planned;
 }
