@@ -33,6 +33,7 @@ set(host_sources
   host/sampling/SignalStack.cpp
   host/sampling/Sources.cpp
   host/tree/EdgeCache.cpp
+  host/tree/EdgePools.cpp
   host/tree/Extension.cpp
   host/tree/Node.cpp
   host/tree/PackedSites.cpp

@@ -41,7 +41,7 @@ static void restartInChild() {
   StructureLock.resetInChild();
   FiguresLock.resetInChild();
   FileLock.resetInChild();
-  forgetOtherThreads();
+  restartThreadsInChild();
   forgetDevices();
   Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
   {

@@ -106,7 +106,7 @@ static DetailedNode *endAttempt() {
     return nullptr;
   if (Waiter)
     Context::of(*Waiter).makeCurrent();
-  Lock->SlowCalls.add();
+  record(Lock->SlowCalls);
   record((*Lock)[Waiter ? Detail::LockSets : Detail::LockTestsOk]);
   return Lock;
 }

@@ -80,7 +80,7 @@ static void beginWait(const NamelessSite &Kind) {
   if (Wait) {
     // With no path, as in libomp's helper threads, nobody is kept waiting.
     Wait = &findCallee(*Wait, (Wait->Parent ? Kind : IdleWorker).Site);
-    Wait->SlowCalls.add();
+    record(Wait->SlowCalls);
   }
   beginScope(Scope::Wait, Wait ? Context::of(*Wait) : Context());
 }

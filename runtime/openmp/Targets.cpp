@@ -28,7 +28,7 @@ static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
   Node *Current = currentNode();
   Node *Directive = Current && Site ? &findCallee(*Current, *Site) : nullptr;
   if (Directive)
-    Directive->SlowCalls.add();
+    record(Directive->SlowCalls);
   beginScope(Scope::Target, Directive ? Context::of(*Directive) : Context());
 }
 

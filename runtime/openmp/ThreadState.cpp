@@ -33,7 +33,14 @@ class OpenMPExtension final : public Extension {
         State->HeldLocks[I].TakenAt.load()->SamplesWhileHeld.add(Taken);
   }
 
-  void restartInChild() override { resetLockTableInChild(); }
+  void restartInChild() override {
+    resetLockTableInChild();
+    // These nodes are in the parent's tree.
+    if (OpenMPThread *State = existingOpenMPThread()) {
+      State->LastForeignPath = nullptr;
+      State->IdlePath.store(nullptr);
+    }
+  }
 } OpenMP;
 } // namespace
 

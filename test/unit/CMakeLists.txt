@@ -10,6 +10,7 @@ add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp TreeTest.cpp
   ${runtime}/host/base/Lock.cpp
   ${runtime}/host/base/System.cpp
   ${runtime}/host/tree/EdgeCache.cpp
+  ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/Node.cpp
   ${runtime}/host/tree/Sites.cpp
   ${runtime}/host/tree/Tree.cpp

@@ -79,8 +79,8 @@ struct Walker {
   std::map<IdPath, uint64_t> recorded() const {
     std::map<IdPath, uint64_t> Calls;
     Paths.forEachNode([&](Node &Path) {
-      if (countCalls(Path))
-        Calls[pathOf(Path)] += countCalls(Path);
+      if (uint64_t Count = Path.SlowCalls.load() + countEdgeCalls(Path))
+        Calls[pathOf(Path)] += Count;
     });
     return Calls;
   }
@@ -99,6 +99,27 @@ TEST(Tree, CountsEachPathExactly) {
     Calls.walk(Calls.Paths.Top.Row.load(), {}, 3);
   EXPECT_TRUE(Calls.recorded() == Calls.Expected);
   EXPECT_GT(Calls.Hits, 10000U);
+}
+
+TEST(Tree, ClosedEdgesOpenAgainAndLoseNoCall) {
+  static ::Random Closes(15);
+  Walker Calls(16, 60);
+  for (int Round = 0; Round < 3000; ++Round) {
+    Calls.walk(Calls.Paths.Top.Row.load(), {}, 2);
+    if (Round % 100 == 0)
+      keepEdgesIf(Calls.Paths, [](Node &) { return Closes.below(2) == 0; });
+  }
+  EXPECT_TRUE(Calls.recorded() == Calls.Expected);
+  EXPECT_GT(Calls.Hits, 10000U);
+
+  // Each open edge is listed, so closing all that are listed leaves none.
+  keepEdgesIf(Calls.Paths, [](Node &) { return false; });
+  Calls.Paths.forEachNode([](Node &Path) {
+    if (Path.Parent) {
+      EXPECT_NE(Path.Parent->Row.load()[layout::placeOf(Path.Id)].Key,
+                layout::keyOf(Path.Id));
+    }
+  });
 }
 
 TEST(Tree, APathHasExactlyTheFunctionsOnTheStack) {

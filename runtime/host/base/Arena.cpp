@@ -98,6 +98,16 @@ char *BumpAllocator::take(size_t Bytes) {
   }
 }
 
+void BumpAllocator::restartInChild() {
+  if (Chunk *Last = Current.load(); Last && Last->RoomBytes > FirstChunkBytes)
+    Current.store(nullptr);
+}
+
+void restartArenaInChild() {
+  SmallObjects.restartInChild();
+  UsedBytes.store(0);
+}
+
 void *allocate(size_t Bytes, Priority Level) {
   if (!hasRoom(Bytes, Level))
     return nullptr;

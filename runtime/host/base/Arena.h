@@ -26,6 +26,9 @@ public:
   /// Gives null at the end of the address space.
   char *take(size_t Bytes);
 
+  /// Leaves a chunk of huge pages behind, since a write would copy it whole.
+  void restartInChild();
+
 private:
   struct Chunk;
 
@@ -58,6 +61,9 @@ void *allocate(size_t Bytes, Priority Level);
 
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);
+
+/// A forked child has the whole limit for itself, as it shares what is in use.
+void restartArenaInChild();
 
 /// No constructor runs, so zero bytes must make a valid \p Type.
 template <typename Type> Type *create(Priority Level, size_t Count = 1) {

@@ -20,16 +20,11 @@ SignalBlock::~SignalBlock() {
 }
 
 CYGNET_ANNOTATE(no_thread_safety_analysis) void Mutex::lock() {
-  // A vfork child shares the memory of a live owner, so it waits for a while
-  // before it takes the mutex from another process.
-  constexpr unsigned TriesBeforeTaking = 200;
-  long Process = kernel(SYS_getpid);
-  for (unsigned Tries = 0;; backOff(Tries++)) {
-    long Owner = OwnerProcess.load();
-    if ((!Owner || (Owner != Process && Tries > TriesBeforeTaking)) &&
-        OwnerProcess.exchangeIf(Owner, Process))
-      return;
-  }
+  // A vfork child that is killed leaves the mutex in its parent's name.
+  for (unsigned Tries = 0;
+       !Owner.exchangeIf(nullptr, __builtin_thread_pointer()) &&
+       !isHeldByCaller();)
+    backOff(Tries++);
 }
 
 void backOff(unsigned Tries) {

@@ -38,21 +38,26 @@ private:
   uint64_t PreviousMask = 0;
 };
 
-/// It holds its owner's process id, so that a child of a raw fork can tell when
-/// the owner is a thread that the child does not have.
+/// It holds its owner's thread pointer, and takes no system call unless it has
+/// to wait.
 class CYGNET_ANNOTATE(capability("mutex")) Mutex {
 public:
   /// All signals must be blocked, since a handler may need the same mutex.
   void lock() CYGNET_ANNOTATE(acquire_capability());
   void unlock() CYGNET_ANNOTATE(release_capability())
       CYGNET_ANNOTATE(no_thread_safety_analysis) {
-    OwnerProcess.store(0);
+    Owner.store(nullptr);
   }
+  /// A handler can find this true if a seccomp filter forbids blocking signals.
+  bool isHeldByCaller() const {
+    return Owner.load() == __builtin_thread_pointer();
+  }
+
   /// Frees the mutex in a forked child, where its holder no longer exists.
-  void resetInChild() { OwnerProcess.store(0); }
+  void resetInChild() { Owner.store(nullptr); }
 
 private:
-  Shared<long> OwnerProcess;
+  Shared<void *> Owner;
 };
 
 /// Blocks all signals and holds a mutex while it lives.

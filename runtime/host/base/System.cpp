@@ -32,6 +32,18 @@ void unmapMemory(void *Start, size_t Bytes) {
     kernel(SYS_munmap, Start, Bytes);
 }
 
+void *mapWipedOnFork(size_t Bytes) {
+  void *Start = mapMemory(Bytes);
+  if (Start)
+    kernel(SYS_madvise, Start, Bytes, MADV_WIPEONFORK);
+  return Start;
+}
+
+void wipeMemory(void *Start, size_t Bytes) {
+  kernel(SYS_mmap, Start, Bytes, PROT_READ | PROT_WRITE,
+         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+}
+
 int writeAll(long File, const char *Data, size_t Size) {
   while (Size) {
     long Written = kernel(SYS_write, File, Data, Size);

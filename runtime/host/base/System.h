@@ -49,6 +49,13 @@ void sleepUntil(uint64_t MonotonicNs);
 void *mapMemory(size_t Bytes);
 void unmapMemory(void *Start, size_t Bytes);
 
+/// Gives zeroed memory that is all zeros again in a forked child, or null. An
+/// emulator may ignore that wish.
+void *mapWipedOnFork(size_t Bytes);
+
+/// Sets memory from mapWipedOnFork to zeros.
+void wipeMemory(void *Start, size_t Bytes);
+
 /// Gives 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
 /// that the write raises is taken back.
 int writeAll(long File, const char *Data, size_t Size);

@@ -192,12 +192,14 @@ void SamplingExtension::clearFigures(Thread &Cleared) {
 }
 
 void SamplingExtension::restartInChild() {
-  SampledThread *State = CallingThread ? stateOf(*CallingThread) : nullptr;
-  if (!State)
+  SampledThread *Parents = CallingThread ? stateOf(*CallingThread) : nullptr;
+  if (!Parents)
     return;
-  State->Timer.forget();
-  State->Event.forget();
-  prepareForSignals(*State);
+  setState(*CallingThread, nullptr);
+  if (SampledThread *State = findOrCreateState(*CallingThread)) {
+    State->Stack = Parents->Stack;
+    prepareForSignals(*State);
+  }
 }
 
 void startCpuSampling() {

@@ -28,8 +28,6 @@ public:
   bool isRunning() const { return Running; }
   bool start(long Tid);
   void stop();
-  /// A forked child has none of its parent's timers.
-  void forget() { Running = false; }
 
 private:
   int Id;
@@ -50,8 +48,6 @@ public:
   /// machine takes the kernel about 10 ms. So only the observer calls it.
   bool open(long Tid, uint64_t NewPeriodNs);
   void close();
-  /// A forked child has none of its parent's events.
-  void forget() { Page.store(nullptr); }
 
 private:
   /// This mapping keeps the event alive without a file descriptor.

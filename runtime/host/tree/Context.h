@@ -16,6 +16,7 @@
 
 #include "cygnet/EntryPoints.h"
 #include "host/tree/EdgeCache.h"
+#include "host/tree/EdgePools.h"
 
 namespace cygnet::runtime {
 
@@ -46,9 +47,11 @@ public:
     return !(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit);
   }
   /// The node whose time this is, or null. Inside a root's entry that is not
-  /// collected, there is a node though no call is counted.
+  /// collected, there is a node though no call is counted. After a fork, or on
+  /// a fiber that has moved, the node is in another tree than the thread's.
   Node *node() const {
-    return static_cast<Node *>(loadProbeField(Row->RowOwner));
+    auto *Owner = static_cast<Node *>(loadProbeField(Row->RowOwner));
+    return Owner || isOwnerless(Row) ? Owner : recoverOwner(Row);
   }
 
   /// The place that a probe of this site would move to from here without the

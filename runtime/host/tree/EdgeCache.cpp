@@ -4,6 +4,7 @@
 
 #include "host/tree/EdgeCache.h"
 #include "host/base/System.h"
+#include "host/tree/EdgePools.h"
 #include <assert.h>
 
 namespace cygnet::runtime {
@@ -13,27 +14,20 @@ using layout::RowLength;
 
 OwnerlessRows EmptyRows;
 
-/// An edge that leads to a node, and so holds some of that node's calls.
-struct IncomingEdge {
+namespace {
+
+/// A node's IncomingEdges are 0, one Edge, or one of these with LinkTag set.
+struct IncomingLink {
+  static constexpr uintptr_t LinkTag = 1;
   Edge *InRow;
-  IncomingEdge *Next;
+  uintptr_t Others;
 };
 
-/// Its edges follow it: one for each place where a row can start, and then the
-/// rest of the last row.
-struct alignas(64) EdgePool {
-  uint64_t RowStarts;
-  Shared<uint64_t> NextRowStart;
-
-  Edge *rowAt(uint64_t Start) {
-    return reinterpret_cast<Edge *>(this + 1) + Start;
-  }
-};
+} // namespace
 
 /// These rows overlap fully, since no key is ever set in them.
 static BumpAllocator CollectedRows((RowLength + 1) * sizeof(Edge));
 static BumpAllocator UncollectedRows((RowLength + 1) * sizeof(Edge));
-static Shared<uint64_t> AllPoolsBytes;
 
 bool giveEmptyRow(Node &Added) {
   bool Collects = !Added.Site || !(Added.flags() & format::SiteUncollected);
@@ -49,19 +43,57 @@ bool giveEmptyRow(Node &Added) {
   return true;
 }
 
-template <typename Visitor>
-static void forEachIncomingEdge(const Node &Callee, Visitor Visit) {
-  if (Edge *First = Callee.FirstIncoming.load())
-    Visit(*First);
-  for (IncomingEdge *Link = Callee.MoreIncoming.load(); Link; Link = Link->Next)
-    Visit(*Link->InRow);
+void restartEmptyRowsInChild() {
+  CollectedRows.restartInChild();
+  UncollectedRows.restartInChild();
 }
 
-uint64_t countCalls(const Node &Path) {
-  uint64_t Calls = Path.SlowCalls.load();
+/// Visits the edges that lead to \p Callee, and so hold some of its calls.
+template <typename Visitor>
+static void forEachIncomingEdge(const Node &Callee, Visitor Visit) {
+  uintptr_t Rest = Callee.IncomingEdges.load();
+  while (Rest & IncomingLink::LinkTag) {
+    auto &Link =
+        *reinterpret_cast<IncomingLink *>(Rest ^ IncomingLink::LinkTag);
+    Visit(*Link.InRow);
+    Rest = Link.Others;
+  }
+  if (Rest)
+    Visit(*reinterpret_cast<Edge *>(Rest));
+}
+
+uint64_t countEdgeCalls(const Node &Path) {
+  uint64_t Calls = 0;
   forEachIncomingEdge(Path,
                       [&](Edge &Call) { Calls += loadProbeField(Call.Calls); });
   return Calls;
+}
+
+static void listAsActive(Node &Path) {
+  do
+    Path.NextActive = Path.Owner->FirstActive.load();
+  while (!Path.Owner->FirstActive.exchangeIf(Path.NextActive, &Path));
+}
+
+/// This sets the key before the flag, and keepEdgesIf clears the flag before
+/// the keys. So however they interleave, a node with an open edge is listed.
+static void openEdge(Edge &Call, Node &Callee) {
+  storeProbeField(Call.Key, layout::keyOf(Callee.Id));
+  if (!Callee.IsActive.exchange(true))
+    listAsActive(Callee);
+}
+
+void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path)) {
+  for (Node *Next = Owner.FirstActive.exchange(nullptr); Next;) {
+    Node &Path = *Next;
+    Next = Path.NextActive;
+    if (StaysActive(Path)) {
+      listAsActive(Path);
+      continue;
+    }
+    Path.IsActive.exchange(false);
+    forEachIncomingEdge(Path, [](Edge &Call) { storeProbeField(Call.Key, 0); });
+  }
 }
 
 static Edge &edgeTo(Edge *Row, const Node &Callee) {
@@ -80,15 +112,16 @@ static bool canHaveEdge(const Node &Callee) {
 
 /// False at the memory limit.
 static bool noteIncomingEdge(Node &Callee, Edge &Call) {
-  if (Callee.FirstIncoming.exchangeIf(nullptr, &Call))
+  if (Callee.IncomingEdges.exchangeIf(0, reinterpret_cast<uintptr_t>(&Call)))
     return true;
-  auto *Link = create<IncomingEdge>(Priority::Normal);
+  auto *Link = create<IncomingLink>(Priority::Normal);
   if (!Link)
     return false;
   Link->InRow = &Call;
   do
-    Link->Next = Callee.MoreIncoming.load();
-  while (!Callee.MoreIncoming.exchangeIf(Link->Next, Link));
+    Link->Others = Callee.IncomingEdges.load();
+  while (!Callee.IncomingEdges.exchangeIf(
+      Link->Others, reinterpret_cast<uintptr_t>(Link) | IncomingLink::LinkTag));
   return true;
 }
 
@@ -99,8 +132,20 @@ static bool addEdge(Edge *Row, Node &Callee) {
   if (!claimProbeField(Added.Child, Callee.Row.load()) ||
       !noteIncomingEdge(Callee, Added))
     return false;
-  storeProbeField(Added.Key, layout::keyOf(Callee.Id));
+  openEdge(Added, Callee);
   return true;
+}
+
+/// False if \p Row has no closed edge to \p Callee.
+static bool reopenEdge(Edge *Row, Node &Callee) {
+  Edge &Closed = edgeTo(Row, Callee);
+  bool LeadsToCallee = false;
+  if (!loadProbeField(Closed.Key))
+    forEachIncomingEdge(Callee,
+                        [&](Edge &Call) { LeadsToCallee |= &Call == &Closed; });
+  if (LeadsToCallee)
+    openEdge(Closed, Callee);
+  return LeadsToCallee;
 }
 
 static void redirectIncomingEdges(Node &Callee) {
@@ -109,78 +154,17 @@ static void redirectIncomingEdges(Node &Callee) {
   });
 }
 
-namespace {
-/// The places that one node's callees have in a row.
-class PlaceSet {
-public:
-  void add(const Node &Callee) {
-    uint64_t Place = layout::placeOf(Callee.Id);
-    Words[Place / 64] |= uint64_t{1} << Place % 64;
-    UsedWords |= uint64_t{1} << Place / 64;
-  }
-
-  bool areFreeIn(const Edge *Row) const {
-    for (uint64_t Used = UsedWords; Used; Used &= Used - 1) {
-      int Index = __builtin_ctzll(Used);
-      for (uint64_t Bits = Words[Index]; Bits; Bits &= Bits - 1)
-        if (loadProbeField(Row[64 * Index + __builtin_ctzll(Bits)].Child))
-          return false;
-    }
-    return true;
-  }
-
-private:
-  uint64_t Words[RowLength / 64] = {};
-  uint64_t UsedWords = 0;
-};
-} // namespace
-
-/// Each pool has twice the rows of the last. All pools together keep to a
-/// quarter of the memory limit, since paths matter more than speed.
-static bool addPool(Tree &Owner, EdgePool *Full) {
-  constexpr uint64_t FewestRowStarts = 256, MostRowStarts = 64 << 10;
-  uint64_t RowStarts =
-      Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
-  size_t Bytes = sizeof(EdgePool) + (RowStarts + RowLength) * sizeof(Edge);
-  if (AllPoolsBytes.load() + Bytes > memoryLimit() / 4)
-    return false;
-  auto *Added = static_cast<EdgePool *>(allocate(Bytes, Priority::Normal));
-  if (!Added)
-    return false;
-  AllPoolsBytes.add(Bytes);
-  Added->RowStarts = RowStarts;
-  Owner.Edges.exchangeIf(Full, Added);
-  return true;
-}
-
-/// Gives the next row in which all \p Places are free, or null at the limit.
-static Edge *takeRow(Tree &Owner, const PlaceSet &Places) {
-  for (;;) {
-    EdgePool *Pool = Owner.Edges.load();
-    uint64_t First = Pool ? Pool->NextRowStart.load() : 0, Start = First;
-    uint64_t End = Pool ? Pool->RowStarts : 0;
-    while (Start < End && !Places.areFreeIn(Pool->rowAt(Start)))
-      ++Start;
-    if (Start == End && !addPool(Owner, Pool))
-      return nullptr;
-    if (Start < End && Pool->NextRowStart.exchangeIf(First, Start + 1))
-      return Pool->rowAt(Start);
-  }
-}
-
 /// Where two callees have the same place, \p Missed gets it, and otherwise the
 /// one that had it. False at the memory limit.
 static bool moveRow(Node &Caller, Node &Missed) {
   PlaceSet Places;
   Places.add(Missed);
   Caller.Callees.forEach([&](Node &Callee) { Places.add(Callee); });
-  Edge *Old = Caller.Row.load(), *Row = takeRow(*Caller.Owner, Places);
+  Edge *Old = Caller.Row.load(), *Row = takeRow(Caller, Places);
   if (!Row)
     return false;
   assert(!(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit) &&
          "a row with edges must be one that collects");
-  Row->RowDepth = Old->RowDepth;
-  storeProbeField(Row->RowOwner, &Caller);
   addEdge(Row, Missed);
   constexpr bool InTurn[] = {true, false};
   for (bool HadEdge : InTurn)
@@ -193,6 +177,10 @@ static bool moveRow(Node &Caller, Node &Missed) {
   return true;
 }
 
+static uint64_t roughCalls(const Node &Path) {
+  return Path.SlowCalls.load() + countEdgeCalls(Path);
+}
+
 /// One pair of callees in RowLength has the same place. No move helps then, so
 /// the busier one keeps it.
 static bool losesToSibling(const Node &Caller, const Node &Missed) {
@@ -200,7 +188,7 @@ static bool losesToSibling(const Node &Caller, const Node &Missed) {
   Caller.Callees.forEach([&](Node &Callee) {
     Loses |= layout::placeOf(Callee.Id) == layout::placeOf(Missed.Id) &&
              hasEdge(Caller.Row.load(), Callee) &&
-             countCalls(Callee) >= countCalls(Missed) / 2;
+             roughCalls(Callee) >= roughCalls(Missed) / 2;
   });
   return Loses;
 }
@@ -211,7 +199,7 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
   if (hasEdge(Row, Missed))
     return redirectIncomingEdges(Caller);
   unsigned Moves = Caller.RowMoves.load();
-  bool HasRoom = hasRoom(sizeof(IncomingEdge), Priority::Normal);
+  bool HasRoom = hasRoom(sizeof(IncomingLink), Priority::Normal);
   if (HasRoom && Moves && addEdge(Row, Missed))
     return;
   bool HasMoved = HasRoom && !(Moves && losesToSibling(Caller, Missed)) &&
@@ -226,8 +214,11 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
 void countMiss(Node &Caller, Node &Callee) {
   // A thread that makes only a few calls is spared the memory of a pool.
   constexpr uint64_t MissesBeforeFirstPool = 256;
-  Callee.SlowCalls.add();
-  if (Callee.SlowCalls.load() == 1 || !canHaveEdge(Callee))
+  record(Callee.SlowCalls);
+  // Asking the count first spares most misses the node's second cache line.
+  if (Callee.SlowCalls.load() <= 1 && !Callee.WasCalled.load())
+    return Callee.WasCalled.store(true);
+  if (!canHaveEdge(Callee) || reopenEdge(Caller.Row.load(), Callee))
     return;
   if (uint16_t Wait = Caller.MissesToWait.load())
     return Caller.MissesToWait.store(Wait - 1);

@@ -20,6 +20,11 @@
 // its callees. The old row stays valid, since a running function may still have
 // it. Rows thus lie in the order in which they were first needed, which is also
 // the order in which a loop over very many paths reads them.
+//
+// Probes count on an edge whether or not the program records, so each start and
+// stop must read the edges. To keep that short, it *closes* those that have
+// been idle, by clearing their keys. The next call misses, and opens its edge
+// again.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_EDGECACHE_H
@@ -53,14 +58,24 @@ inline layout::Edge *nodelessEntryRow() {
   return Row;
 }
 
+inline bool isOwnerless(const layout::Edge *Row) {
+  return Row >= EmptyRows.Edges && Row < EmptyRows.Edges + layout::RowLength;
+}
+
 /// False at the end of the address space.
 bool giveEmptyRow(Node &Added);
 
 /// Counts a call that the row of \p Caller had no edge for, and may add one.
 void countMiss(Node &Caller, Node &Callee);
 
-/// All calls of \p Path since the program started, recorded or not.
-uint64_t countCalls(const Node &Path);
+/// The calls of \p Path that its edges have counted, recorded or not.
+uint64_t countEdgeCalls(const Node &Path);
+
+/// Calls \p StaysActive with each node that has an open edge, and closes that
+/// node's edges if it gives false.
+void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path));
+
+void restartEmptyRowsInChild();
 
 } // namespace cygnet::runtime
 

@@ -7,6 +7,7 @@
 namespace cygnet::runtime {
 
 Mutex FiguresLock;
+Shared<bool> IsRecording{true};
 
 uint32_t CalleeTable::slotsAfter(const Table *Full) {
   return Full ? 4 * Full->SlotCount : 8;

@@ -26,13 +26,21 @@
 namespace cygnet::runtime {
 
 struct EdgePool;
-struct IncomingEdge;
 struct Node;
 struct Tree;
 
 /// This is held while figures are read for a save, or changed as a whole, so
 /// that no file sees a change half made. Counting and sampling go on meanwhile.
 extern Mutex FiguresLock;
+
+/// This is false between cygnet_stop and cygnet_start.
+extern Shared<bool> IsRecording;
+
+/// Adds to a count that only the calling thread changes.
+inline void record(Counter &Count, uint64_t Amount = 1) {
+  if (IsRecording.load())
+    Count.add(Amount);
+}
 
 /// The nodes that calls from one node lead to: its children, and the ancestors
 /// that it calls again. Most nodes have few, so the first two lie inside the
@@ -85,26 +93,27 @@ struct alignas(64) Node {
   // A probe's slow path needs only this first cache line of a callee.
   /// The id of Site.
   uint64_t Id;
-  /// The calls that the runtime counted, and no edge of a row.
+  /// The recorded calls that the runtime counted, and no edge of a row.
   Counter SlowCalls;
   CalleeTable Callees;
-  /// Only EdgeCache and Context use these three, and the fields about the row
-  /// below.
+  /// Only EdgeCache and Context use these two, and the fields about rows and
+  /// edges below.
   Shared<layout::Edge *> Row;
-  Shared<layout::Edge *> FirstIncoming;
-  Shared<IncomingEdge *> MoreIncoming;
+  Shared<uintptr_t> IncomingEdges;
+  Tree *Owner;
 
   /// These two are null for the top of a tree.
   Node *Parent;
   const KnownSite *Site;
-  Tree *Owner;
   /// The next node of the same tree. A node always comes after its parent.
   Shared<Node *> Next;
-  /// Probes never stop counting. This is their count when recording last
-  /// started or was reset.
+  /// Edges never stop counting. This is their count when recording last
+  /// started, stopped or was reset.
   uint64_t BaselineCalls GUARDED_BY(FiguresLock);
-  /// The calls that were recorded before that, or in threads that have ended.
+  /// The calls that were recorded before that, or in threads that have ended. A
+  /// reset takes the SlowCalls off this, so it may wrap around.
   uint64_t FrozenCalls GUARDED_BY(FiguresLock);
+  Node *NextActive;
   /// Its number in every save of the profile; 0 for the top of a tree.
   uint32_t Number;
   /// The misses to wait for before the row is changed again.
@@ -116,6 +125,11 @@ struct alignas(64) Node {
   /// Whether a recursive call goes back to it, so that its caller need not be
   /// its Parent.
   Shared<bool> IsReentered;
+  Shared<bool> WasCalled;
+  /// Whether it is in its tree's list of nodes whose edges may count calls.
+  Shared<bool> IsActive;
+  /// How many starts and stops in a row have found no new call of it.
+  uint8_t IdleSwitches GUARDED_BY(FiguresLock);
 
   SampleCounts Samples;
 
@@ -176,6 +190,7 @@ struct Tree {
   Shared<EdgePool *> Edges;
   /// The misses that wanted an edge before there was such an array.
   Counter EarlyMisses;
+  Shared<Node *> FirstActive;
 
   /// Calls \p Visit with Top, and then with each node after its parent.
   template <typename Visitor> void forEachNode(Visitor Visit) PASSES_LOCKS_ON {

@@ -37,7 +37,8 @@ const KnownSite *findOrAddSite(const layout::PackedSite &Packed) {
   uint32_t Bytes = sizeof(layout::Site);
   forEachByte(Packed, [&](char) { ++Bytes; });
   Bytes += -Bytes % alignof(layout::Site);
-  if (!hasRoom(offsetof(KnownSite, Site) + Bytes, Priority::Essential))
+  if (!hasRoom(offsetof(KnownSite, Site) + Bytes, Priority::Essential) ||
+      StructureLock.isHeldByCaller())
     return nullptr;
 
   ScopedLock Changing(StructureLock);

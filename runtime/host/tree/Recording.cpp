@@ -6,10 +6,9 @@
 #include "host/base/BackgroundThread.h"
 #include "host/base/System.h"
 #include "host/tree/Extension.h"
+#include "host/tree/Tree.h"
 
 namespace cygnet::runtime {
-
-Shared<bool> IsRecording{true};
 
 static uint64_t Clearings GUARDED_BY(FiguresLock);
 static uint64_t ProcessCpuNs GUARDED_BY(FiguresLock);
@@ -19,8 +18,7 @@ Node &recordSample(Thread &Sampled, Context Place, Sample Taken) {
   Node *Path = Place.node();
   Extension::forEach(
       [&](Extension &Attached) { Attached.noteSample(Sampled, Taken, Path); });
-  if (!Path)
-    Path = &Sampled.Paths.Top;
+  Path = Path ? &copyPath(Sampled.Paths, *Path) : &Sampled.Paths.Top;
   Path->Samples.add(Taken);
   return *Path;
 }
@@ -54,8 +52,8 @@ void restartProcessClock() {
 uint64_t recordedProcessCpuNs() { return ProcessCpuNs; }
 
 uint64_t recordedCalls(const Node &Path) {
-  return Path.FrozenCalls +
-         (IsRecording.load() ? countCalls(Path) - Path.BaselineCalls : 0);
+  return Path.FrozenCalls + Path.SlowCalls.load() +
+         (IsRecording.load() ? countEdgeCalls(Path) - Path.BaselineCalls : 0);
 }
 
 bool hasFigures(Node &Path) {
@@ -70,25 +68,32 @@ bool hasFigures(Node &Path) {
   return !Detailed->SamplesWhileHeld.empty();
 }
 
+/// Ends the period of recording, or the pause, for one node. Gives false if its
+/// edges have been idle for so long that later switches should pass it by.
+static bool endPeriod(Node &Path) REQUIRES(FiguresLock) {
+  // A path may be called only while recording is on, or only while it is off.
+  constexpr unsigned MostIdleSwitches = 1;
+  uint64_t NewCalls = countEdgeCalls(Path) - Path.BaselineCalls;
+  Path.BaselineCalls += NewCalls;
+  if (IsRecording.load())
+    Path.FrozenCalls += NewCalls;
+  bool StaysActive = NewCalls || Path.IdleSwitches < MostIdleSwitches;
+  Path.IdleSwitches = !NewCalls && StaysActive ? Path.IdleSwitches + 1 : 0;
+  return StaysActive;
+}
+
 void setRecording(bool Records) {
   if (Records == IsRecording.load())
     return;
   updateAllThreads(/*AlwaysReadsNames=*/false);
-  forEachThread([&](Thread &Owner) {
-    Owner.Paths.forEachNode([&](Node &Path) REQUIRES(FiguresLock) {
-      if (Records)
-        Path.BaselineCalls = countCalls(Path);
-      else
-        Path.FrozenCalls = recordedCalls(Path);
-    });
-  });
+  forEachThread([](Thread &Owner) { keepEdgesIf(Owner.Paths, endPeriod); });
   IsRecording.store(Records);
 }
 
 void clearFigures(Thread &Cleared) {
   Cleared.Paths.forEachNode([](Node &Path) REQUIRES(FiguresLock) {
-    Path.BaselineCalls = countCalls(Path);
-    Path.FrozenCalls = 0;
+    Path.BaselineCalls = countEdgeCalls(Path);
+    Path.FrozenCalls = -Path.SlowCalls.load();
     Path.Samples.clear();
     if (DetailedNode *Detailed = detailsOf(Path)) {
       for (Counter &Count : Detailed->Details)

@@ -9,14 +9,6 @@
 
 namespace cygnet::runtime {
 
-extern Shared<bool> IsRecording;
-
-/// Adds to a count that only the calling thread changes.
-inline void record(Counter &Count, uint64_t Amount = 1) {
-  if (IsRecording.load())
-    Count.add(Amount);
-}
-
 /// Counts \p Taken for the path that \p Sampled is on, and gives that path. It
 /// is Top if the thread is outside all probed functions or all roots.
 Node &recordSample(Thread &Sampled, Context Place, Sample Taken);
@@ -36,6 +28,7 @@ uint64_t recordedCalls(const Node &Path) REQUIRES(FiguresLock);
 /// Whether anything was recorded on \p Path itself.
 bool hasFigures(Node &Path) REQUIRES(FiguresLock);
 
+/// This takes time only for the paths that were called of late.
 void setRecording(bool Records) REQUIRES(FiguresLock);
 /// Forgets all that was recorded, in one thread or in all.
 void clearFigures(Thread &Cleared) REQUIRES(FiguresLock);

@@ -55,7 +55,7 @@ Context enterRoot(const layout::Site &Site) {
     if (Node *First = Variant ? findVariant(*Root, Variant) : nullptr)
       Entered = First;
   }
-  Entered->SlowCalls.add();
+  record(Entered->SlowCalls);
   return Context::of(*Entered);
 }
 

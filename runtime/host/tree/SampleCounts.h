@@ -47,8 +47,6 @@ public:
     Other.forEachKind([&](Sample Sum) { add(Sum); });
   }
 
-  /// This writes only where there are samples, which spares a forked child the
-  /// copying of pages.
   void clear() {
     forEachKind([&](Sample Sum) {
       Weights[static_cast<unsigned>(Sum.Kind)].store(0);

@@ -94,7 +94,8 @@ const KnownSite *addSite(const layout::Site &Site, uint8_t Variant) {
 
 const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant) {
   const KnownSite *Known = findSite(variantId(Site.Id, Variant));
-  if (Known || !hasRoom(Site.Bytes, Priority::Essential))
+  if (Known || !hasRoom(Site.Bytes, Priority::Essential) ||
+      StructureLock.isHeldByCaller())
     return Known;
   ScopedLock Changing(StructureLock);
   return addSite(Site, Variant);

@@ -18,6 +18,8 @@ static constexpr uint64_t KeptMemoryDivisor = 16;
 
 static Shared<unsigned> KeptThreads;
 
+void forgetKeptThreads() { KeptThreads.store(0); }
+
 static bool mayKeepThread() {
   return KeptThreads.load() < MostKeptThreads &&
          memoryUsed() < memoryLimit() / KeptMemoryDivisor;

@@ -18,6 +18,9 @@ namespace cygnet::runtime {
 /// is none to reuse. Its Count is 0 unless its figures could not be moved.
 Thread *reuseEndedThread() EXCLUDES(FiguresLock);
 
+/// Lets a forked child keep as many threads as its parent could.
+void forgetKeptThreads();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_TREE_THREADGROUPS_H

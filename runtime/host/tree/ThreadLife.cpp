@@ -8,7 +8,7 @@
 #include "host/tree/Extension.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadGroups.h"
-#include <assert.h>
+#include "host/tree/Tree.h"
 #include <pthread.h>
 
 namespace cygnet::runtime {
@@ -31,17 +31,21 @@ void endThread(Thread &Ending) {
   Ending.State.store(Thread::Phase::Ended);
 }
 
+/// After a fork, the key still holds the parent's Thread.
+static void endCallingThread(void *) {
+  if (Thread *Ending = CallingThread) {
+    ScopedLock Ended(Ending->Lock);
+    endThread(*Ending);
+  }
+}
+
 /// Makes libc end \p Started when it runs the calling thread's destructors.
 static void askForNoticeOfEnd(Thread &Started) {
   pthread_key_t Key;
   {
     ScopedLock Changing(StructureLock);
     if (!HasThreadEndKey)
-      HasThreadEndKey = !pthread_key_create(&ThreadEndKey, [](void *Value) {
-        auto &Ending = *static_cast<Thread *>(Value);
-        ScopedLock Ended(Ending.Lock);
-        endThread(Ending);
-      });
+      HasThreadEndKey = !pthread_key_create(&ThreadEndKey, endCallingThread);
     if (!HasThreadEndKey)
       return;
     Key = ThreadEndKey;
@@ -89,10 +93,22 @@ Thread *attachThread() {
   return CallingThread;
 }
 
+/// A thread that has no Thread at the memory limit shares the tree of \p Path.
+__attribute__((noinline)) static Node *moveToOwnTree(Node &Path) {
+  Thread *Caller = thisThread();
+  Node &Own = Caller ? copyPath(Caller->Paths, Path) : Path;
+  Context::of(Own).makeCurrent();
+  return &Own;
+}
+
 Node *currentNode() {
   Context Place = Context::current();
-  if (Place.collects())
-    return Place.node();
+  if (Place.collects()) {
+    Node *Path = Place.node();
+    return CallingThread && Path->Owner == &CallingThread->Paths
+               ? Path
+               : moveToOwnTree(*Path);
+  }
   bool StartsPath = Place == Context::initial() && !UsesRoots.load();
   Thread *Caller = StartsPath ? thisThread() : nullptr;
   if (!Caller)
@@ -101,17 +117,21 @@ Node *currentNode() {
   return &Caller->Paths.Top;
 }
 
-void forgetOtherThreads() {
-  forEachThread([](Thread &Inherited) {
-    if (&Inherited != CallingThread)
-      Inherited.State.store(Thread::Phase::Lost);
-  });
+void restartThreadsInChild() {
+  restartPoolsInChild(Context::current().node());
+  restartEmptyRowsInChild();
+  restartArenaInChild();
+  restartNodeNumbers();
+  forgetThreadList();
+  forgetKeptThreads();
   ThreadsSeen.store(0);
-  if (!CallingThread)
+  Thread *Parents = CallingThread;
+  if (!Parents || !(CallingThread = createThread()))
     return;
-  CallingThread->Lock.resetInChild();
+  CallingThread->Unwind = Parents->Unwind;
+  for (unsigned I = 0; I < MaxExtensions; ++I)
+    CallingThread->ExtensionStates[I].store(Parents->ExtensionStates[I].load());
   identifyAsCaller(*CallingThread);
-  assert(CallingThread->isRunning());
 }
 
 } // namespace cygnet::runtime

@@ -20,7 +20,8 @@ inline Thread *thisThread() {
   return CallingThread ? CallingThread : attachThread();
 }
 
-/// The calling thread's node, or null where no call is collected.
+/// The calling thread's node in its own tree, or null where no call is
+/// collected.
 Node *currentNode();
 
 /// Takes the last reading of a Running thread, and makes it Ended.
@@ -29,8 +30,9 @@ void endThread(Thread &Ending) REQUIRES(Ending.Lock);
 /// How many threads have run a probe in this process.
 uint64_t threadsSeen();
 
-/// Leaves all threads but the calling one behind, in a forked child.
-void forgetOtherThreads();
+/// Leaves all trees behind in a forked child, and gives the calling thread a
+/// new one. The extensions' states go with the thread.
+void restartThreadsInChild();
 
 } // namespace cygnet::runtime
 

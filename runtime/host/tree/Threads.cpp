@@ -18,6 +18,12 @@ Thread *firstThread() { return FirstThread.load(); }
 
 uint64_t nextThreadNumber() { return HighestThreadNumber.add(1) + 1; }
 
+void forgetThreadList() {
+  ScopedLock Changing(StructureLock);
+  FirstThread.store(LastThread = nullptr);
+  HighestThreadNumber.store(0);
+}
+
 Thread *createThread() {
   auto *Created = create<Thread>(Priority::Essential);
   if (!Created || !plantTree(Created->Paths))

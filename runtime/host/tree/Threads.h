@@ -35,8 +35,6 @@ struct Thread {
     Kept,
     /// It has the figures of several ended threads with like names.
     Group,
-    /// A fork left it behind, perhaps halfway through a change.
-    Lost,
   };
 
   Tree Paths;
@@ -73,14 +71,16 @@ Thread *createThread() EXCLUDES(StructureLock);
 
 Thread *firstThread();
 
-/// Calls \p Visit with each Thread, in any phase but Lost.
+/// Calls \p Visit with each Thread, in any phase.
 template <typename Visitor> void forEachThread(Visitor Visit) PASSES_LOCKS_ON {
   for (Thread *Listed = firstThread(); Listed; Listed = Listed->Next.load())
-    if (Listed->State.load() != Thread::Phase::Lost)
-      Visit(*Listed);
+    Visit(*Listed);
 }
 
 uint64_t nextThreadNumber();
+
+/// Empties the list in a forked child.
+void forgetThreadList() EXCLUDES(StructureLock);
 
 } // namespace cygnet::runtime
 

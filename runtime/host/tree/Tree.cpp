@@ -14,6 +14,7 @@ using format::SiteKind;
 static Shared<uint32_t> HighestNodeNumber;
 
 uint32_t highestNodeNumber() { return HighestNodeNumber.load(); }
+void restartNodeNumbers() { HighestNodeNumber.store(0); }
 
 namespace {
 /// What a node's ancestors, the node included, say of a call from it.

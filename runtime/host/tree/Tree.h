@@ -44,6 +44,9 @@ Node &outermostNode(Node &Path);
 /// No node has a higher number.
 uint32_t highestNodeNumber();
 
+/// Numbers the nodes of a forked child's new trees from 1.
+void restartNodeNumbers();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_TREE_TREE_H

@@ -60,7 +60,7 @@ using FunctionMark = uint64_t;
 ///   ...
 ///   Thread.Current = Parent
 struct Edge {
-  /// 0 if empty. Once set, it never changes.
+  /// 0 if empty or closed. An edge never gets another function's key.
   uint32_t Key;
   /// The length of the path to the node whose row starts here.
   uint32_t RowDepth;
