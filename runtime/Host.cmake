@@ -11,17 +11,30 @@ set(host_sources
   host/base/BackgroundThread.cpp
   host/base/Lock.cpp
   host/base/Log.cpp
+  host/base/RawThread.cpp
   host/base/Settings.cpp
+  host/base/SyscallFilter.cpp
   host/base/System.cpp
   host/base/Tasks.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceMemory.cpp
   host/devices/Units.cpp
+  host/libc/Interposition.cpp
+  host/libc/Processes.cpp
+  host/libc/Rights.cpp
+  host/libc/Signals.cpp
+  host/loader/LoadedImage.cpp
   host/output/Encoding.cpp
   host/output/FileName.cpp
+  host/output/HeldFile.cpp
+  host/output/NewFile.cpp
   host/output/ProfileFile.cpp
+  host/output/Run.cpp
   host/output/Saver.cpp
   host/output/Writer.cpp
+  host/process/Confinement.cpp
+  host/process/KillSignals.cpp
+  host/process/Process.cpp
   host/sampling/Addresses.cpp
   host/sampling/CpuSampler.cpp
   host/sampling/MaskedWait.cpp
@@ -47,11 +60,11 @@ set(host_sources
   host/tree/Tree.cpp
   host/tree/Unwinding.cpp
   openmp/MissingTool.cpp)
+set(static_sources ${host_sources} host/libc/StaticWrappers.cpp)
 set(openmp_sources
   openmp/ChainedTool.cpp
   openmp/ConstructNames.cpp
   openmp/ContextStack.cpp
-  openmp/GotPatch.cpp
   openmp/Handoff.cpp
   openmp/LockTable.cpp
   openmp/Locks.cpp
@@ -68,7 +81,7 @@ set(host_linker_flags -z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-neede
 set(host_soversion 1)
 
 add_library(cygnet-runtime SHARED ${host_sources})
-add_library(cygnet-runtime-static STATIC ${host_sources})
+add_library(cygnet-runtime-static STATIC ${static_sources})
 add_library(cygnet-slots OBJECT host/ProgramSlots.cpp)
 # A linker marks a program as hardened only if each of its objects is.
 set(hardening_x86_64 -fcf-protection=full)
@@ -93,6 +106,14 @@ add_custom_command(OUTPUT ${slots_object}
 add_custom_target(cygnet-slots-object DEPENDS ${slots_object})
 add_dependencies(cygnet-runtime cygnet-slots-object)
 
+# A static link reads these options, which send libc's callers to the runtime's wrappers.
+set(wrap_options ${PROJECT_BINARY_DIR}/lib/cygnet-static.args)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/libc/Wrapped.def)
+file(STRINGS host/libc/Wrapped.def wrapped REGEX "^CYGNET_WRAP\\(")
+list(TRANSFORM wrapped REPLACE "^CYGNET_WRAP\\(([^,]+),.*" "--wrap=\\1 -u \\1\n")
+string(CONCAT wrapped ${wrapped})
+file(CONFIGURE OUTPUT ${wrap_options} CONTENT "${wrapped}")
+
 # Any version's header will do, and Debian can install only one.
 file(GLOB openmp_header_folders
   ${LLVM_LIBRARY_DIR}/clang/*/include ${LLVM_INSTALL_PREFIX}/../llvm-*/lib/clang/*/include
@@ -114,5 +135,5 @@ foreach(variant "" -static -compile)
 endforeach()
 install(TARGETS cygnet-runtime cygnet-runtime-static
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
-install(FILES ${slots_object} DESTINATION lib)
+install(FILES ${slots_object} ${wrap_options} DESTINATION lib)
 install(FILES include/cygnet/cygnet.h DESTINATION include/cygnet)

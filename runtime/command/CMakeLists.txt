@@ -24,6 +24,7 @@ cygnet_add_library(CygnetCommand
   profile/CallTree.cpp
   profile/Caveats.cpp
   profile/Format1.cpp
+  profile/HeldSaves.cpp
   profile/Labels.cpp
   profile/LatestRun.cpp
   profile/Loader.cpp

@@ -9,27 +9,32 @@
 #include "host/base/Settings.h"
 #include "host/devices/Units.h"
 #include "host/output/ProfileFile.h"
+#include "host/process/Process.h"
 #include "host/tree/Recording.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;
 
 void cygnet_start() {
+  noticeFork();
   ScopedLock Changing(FiguresLock);
   setRecording(true);
 }
 
 void cygnet_stop() {
+  noticeFork();
   ScopedLock Changing(FiguresLock);
   setRecording(false);
 }
 
 void cygnet_reset() {
+  noticeFork();
   ScopedLock Changing(FiguresLock);
   clearAllFigures();
 }
 
 int cygnet_write(const char *Path) {
+  noticeFork();
   return Path ? saveProfileAs(Path) : saveProfile(SaveReason::Now);
 }
 

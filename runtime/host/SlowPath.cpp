@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "cygnet/EntryPoints.h"
+#include "host/process/Process.h"
 #include "host/tree/PackedSites.h"
 #include "host/tree/Roots.h"
 #include "host/tree/ThreadLife.h"
@@ -29,6 +30,7 @@ static Context countCall(Node &Caller, Node &Callee) {
 }
 
 layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
+  noticeFork();
   Node *Caller = currentNode();
   return (Caller ? countCall(*Caller, findCallee(*Caller, *Site))
                  : placeWithoutNode())
@@ -36,6 +38,7 @@ layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
 }
 
 static Context missPacked(const layout::PackedSite &Packed) {
+  noticeFork();
   Node *Caller = currentNode();
   if (!Caller)
     return placeWithoutNode();
@@ -72,6 +75,7 @@ bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
 }
 
 layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
+  noticeFork();
   return enterRoot(*Site).forProbe();
 }
 

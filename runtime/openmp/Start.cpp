@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/loader/LoadedImage.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/Events.h"
-#include "openmp/GotPatch.h"
 #include "openmp/MissingTool.h"
 #include <errno.h>
 
@@ -40,7 +40,11 @@ static ompt_start_tool_result_t *startTool(unsigned Version,
 // in the loader's order, and would silently be the only one.
 __attribute__((constructor(102))) static void comeBeforeOtherTools() {
   int SavedErrno = errno;
-  redirectOpenMPCalls("ompt_start_tool", reinterpret_cast<void *>(startTool));
+  LoadedImage::forEach([](const LoadedImage &Library) {
+    if (Library.isNamed("libomp.") || Library.isNamed("libiomp"))
+      Library.redirectCalls("ompt_start_tool",
+                            reinterpret_cast<void *>(startTool));
+  });
   errno = SavedErrno;
 }
 

@@ -37,7 +37,10 @@ LAYERS: Layers = {
     "runtime/host/sampling": ["runtime/host/tree"],
     "runtime/host/devices": ["runtime/host/tree"],
     "runtime/host/output": ["runtime/host/sampling", "runtime/host/devices"],
-    "runtime/host": ["runtime/host/output"],
+    "runtime/host/loader": ["runtime/host/base"],
+    "runtime/host/process": ["runtime/host/output"],
+    "runtime/host/libc": ["runtime/host/process", "runtime/host/loader"],
+    "runtime/host": ["runtime/host/libc"],
     "runtime/openmp": ["runtime/host"],
 
     "runtime/command/text": ["llvm-passes/selection", "runtime/include/cygnet"],

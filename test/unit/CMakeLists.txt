@@ -8,6 +8,7 @@ set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
   ${runtime}/host/base/Lock.cpp
+  ${runtime}/host/base/SyscallFilter.cpp
   ${runtime}/host/base/System.cpp
   ${runtime}/host/tree/EdgeCache.cpp
   ${runtime}/host/tree/EdgePools.cpp

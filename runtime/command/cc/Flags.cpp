@@ -19,8 +19,13 @@ static void addForLinker(Words &Command, const Words &Flags) {
   // `-Wl,` would split a path at its commas, but Flang 19 has no `-Xlinker`.
   if (none_of(Flags, [](StringRef Flag) { return Flag.contains(','); }))
     return add(Command, {"-Wl," + join(Flags, ",")});
-  for (const std::string &Flag : Flags)
-    add(Command, {"-Xlinker", Flag});
+  for (const std::string &Flag : Flags) {
+    // The compiler would itself read a file that a word names with `@`.
+    if (StringRef(Flag).starts_with("@"))
+      add(Command, {"--for-linker=" + Flag});
+    else
+      add(Command, {"-Xlinker", Flag});
+  }
 }
 
 static void addFlangFlags(Words &Command, const Request &Asked,
@@ -98,6 +103,13 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
     // does not know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
+    if (IsStatic) {
+      Expected<std::string> Wraps =
+          Installed.runtime("cygnet-static.args", Target);
+      if (!Wraps)
+        return Wraps.takeError();
+      addForLinker(Command, {"@" + *Wraps});
+    }
     if (DefinesSlots && !IsStatic) {
       Expected<std::string> Slots = Installed.runtime("cygnet-slots.o", Target);
       if (!Slots)

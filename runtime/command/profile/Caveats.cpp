@@ -75,6 +75,43 @@ static Caveat describeCode(uint64_t Code) {
   case CaveatCode::SignalBlocked:
     return {"signal_blocked", "A thread could not sample itself while it "
                               "blocked all signals by a raw system call."};
+  case CaveatCode::SeccompFilter:
+    return {
+        "seccomp_filter",
+        "The program's seccomp filter forbids system calls that the runtime "
+        "needs for time, so times from then on are missing or misplaced, "
+        "and a crash may lose more. Counts are whole. Allow clock_gettime, "
+        "clone, close_range, exit, futex, getpid, gettid, munmap, openat, "
+        "rt_sigprocmask, rt_sigreturn, sigaltstack, timer_create, "
+        "timer_delete and timer_settime, or set CYGNET_TIME=off."};
+  case CaveatCode::UnseenIdChange:
+    return {"unseen_id_change",
+            "The program's threads had different user or group ids, so the "
+            "runtime ended its own. Later time off the CPU may be misplaced."};
+  case CaveatCode::SharedMemoryChild:
+    return {"shared_memory_child",
+            "A child of clone shared its parent's memory and thread-local "
+            "variables. Its calls are mixed with the parent's, and some calls "
+            "of both may be lost or on wrong paths."};
+  case CaveatCode::UnseenFiberSwitch:
+    return {
+        "unseen_fiber_switch",
+        "The program runs functions on stacks of its own, as fibers do, and "
+        "switches them in a way that Cygnet does not know. Paths may be "
+        "wrong after a switch. Each function's count is whole."};
+  case CaveatCode::OwnNamespace:
+    return {"own_namespace", "The runtime was loaded by dlmopen, so calls were "
+                             "counted, and no time was sampled."};
+  case CaveatCode::HeldFileFull:
+    return {
+        "held_file_full",
+        "Some saves or processes are missing: the file that was made before "
+        "the program gave up its rights had no more room. Its size is half "
+        "of CYGNET_MAX_MEMORY."};
+  case CaveatCode::LockNamesLost:
+    return {"lock_names_lost",
+            "There were too many OpenMP locks for CYGNET_MAX_MEMORY. The rest "
+            "are named for where they were taken, not where they were made."};
   }
   return {"unknown", "The profile has caveat " + utostr(Code) +
                          ", which only a newer cygnet can explain."};

@@ -48,19 +48,28 @@ std::vector<ProcessInfo> latestRun(ArrayRef<ProcessInfo> All) {
     for (uint64_t Id : otherRanks(All, Newest))
       RunIds.insert(Id);
 
-  // exec starts a new run id, but keeps the process.
-  auto ProcessKey = [](const ProcessInfo &Process) {
-    return std::tuple(StringRef(Process.Host), Process.Header.Pid,
-                      Process.Header.BirthTicks);
+  // A program that is executed with an empty environment starts a new run id.
+  // It is still the same process, or its parent's child.
+  auto KeysOf = [](const ProcessInfo &Process) {
+    const format::Process &Header = Process.Header;
+    StringRef Host = Process.Host;
+    return std::pair(
+        std::tuple(Host, Header.Pid, Header.BirthTicks),
+        std::tuple(Host, Header.ParentPid, Header.ParentBirthTicks));
   };
-  std::set<std::tuple<StringRef, uint64_t, uint64_t>> Processes;
+  std::set<std::tuple<StringRef, uint64_t, uint64_t>> Processes, Parents;
   for (size_t Before = 0; Before != RunIds.size();) {
     Before = RunIds.size();
     for (const ProcessInfo &Process : All)
-      if (Process.Header.BirthTicks && RunIds.count(Process.Header.RunId))
-        Processes.insert(ProcessKey(Process));
+      if (Process.Header.BirthTicks && RunIds.count(Process.Header.RunId)) {
+        Processes.insert(KeysOf(Process).first);
+        Parents.insert(KeysOf(Process).second);
+      }
     for (const ProcessInfo &Process : All)
-      if (Processes.count(ProcessKey(Process)))
+      if (auto [Own, Parent] = KeysOf(Process);
+          Process.Header.BirthTicks &&
+          (Processes.count(Own) || Processes.count(Parent) ||
+           Parents.count(Own)))
         RunIds.insert(Process.Header.RunId);
   }
 

@@ -9,8 +9,8 @@
 
 namespace cygnet {
 
-/// The profile that was written last, those of its forks and of what it ran by
-/// exec, and under MPI those of the ranks that ran beside it.
+/// The profile that was written last, those of the processes that started it or
+/// that it started, and under MPI those of the ranks that ran beside it.
 std::vector<ProcessInfo> latestRun(llvm::ArrayRef<ProcessInfo> All);
 
 } // namespace cygnet

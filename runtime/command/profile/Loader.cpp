@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Loader.h"
+#include "profile/HeldSaves.h"
 #include "profile/LatestRun.h"
 #include "profile/Reader.h"
 #include "selection/BoundedRead.h"
@@ -41,23 +42,78 @@ private:
   size_t Done = 0;
   bool IsShown = false;
 };
+
+/// Keeps the last file that it has read, since a held file has many processes.
+class FileReader {
+public:
+  /// Gives no saves for an ordinary profile, whose bytes() are all there is.
+  Expected<const HeldSaves &> read(StringRef Name);
+  StringRef bytes() const { return Bytes; }
+
+private:
+  std::string HeldName, Bytes;
+  HeldSaves Held;
+};
+
 } // namespace
 
-/// The header of \p Name. If it has none, it is a run of its own from when it
-/// was last changed, so that its fault is reported if it is the latest.
-static ProcessInfo peekFile(StringRef Name) {
-  ProcessInfo Process;
-  sys::fs::file_status Status;
+static std::string readStart(StringRef Name) {
+  std::string Start;
   // A pipe can be read only once.
-  if (!sys::fs::status(Name, Status) && is_regular_file(Status)) {
-    Process.Header.RunId = Process.Header.StartUnixNs =
-        Status.getLastModificationTime().time_since_epoch().count();
-    std::string Start;
+  if (sys::fs::is_regular_file(Name))
     consumeError(readUpTo(Name, 0, Start));
-    Process = peekProcess(Start).value_or(Process);
-  }
-  Process.File = Name;
-  return Process;
+  return Start;
+}
+
+Expected<const HeldSaves &> FileReader::read(StringRef Name) {
+  if (Name == HeldName)
+    return Held;
+  *this = {};
+  uint64_t Size = 0;
+  (void)sys::fs::file_size(Name, Size);
+  uint64_t Limit = Size > MaxProfileBytes ? 0 : MaxProfileBytes;
+  // A held file is mostly a hole. It may grow a little while it is read.
+  if (uint64_t Used = usedBytesOfHeldFile(readStart(Name)))
+    Limit = std::min(Limit, SaturatingMultiply(Used, uint64_t{4}));
+  if (Error Failure = readUpTo(Name, Limit, Bytes, [](StringRef Start) {
+        return usedBytesOfHeldFile(Start) ? Error::success()
+                                          : checkSignature(Start);
+      }))
+    return Failure;
+  if (std::max<uint64_t>(Size, Bytes.size()) > MaxProfileBytes)
+    return createStringError("larger than the limit of " +
+                             Twine(MaxProfileBytes >> 30) + " GiB");
+  if (!usedBytesOfHeldFile(Bytes))
+    return Held;
+  if (Error Failure = findHeldSaves(Bytes).moveInto(Held))
+    return Failure;
+  HeldName = Name;
+  return Held;
+}
+
+/// Adds the header of each process in \p Name. A file with none is a run of its
+/// own from when it was last changed, so that its fault is reported if it is
+/// the latest.
+static void addFile(StringRef Name, std::vector<ProcessInfo> &Files) {
+  ProcessInfo Unknown;
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Name, Status) && is_regular_file(Status))
+    Unknown.Header.RunId = Unknown.Header.StartUnixNs =
+        Status.getLastModificationTime().time_since_epoch().count();
+  auto Add = [&](StringRef Start, uint64_t HeldWriter) {
+    Files.push_back(peekProcess(Start).value_or(Unknown));
+    Files.back().File = Name;
+    Files.back().HeldWriter = HeldWriter;
+  };
+  std::string Start = readStart(Name);
+  if (!usedBytesOfHeldFile(Start))
+    return Add(Start, 0);
+  FileReader Reader;
+  Expected<const HeldSaves &> Held = Reader.read(Name);
+  if (errorToBool(Held.takeError()) || Held->ByWriter.empty())
+    return Add("", 0);
+  for (auto [Writer, Profile] : Held->ByWriter)
+    Add(Profile, Writer);
 }
 
 static Error addFolder(StringRef Folder, std::vector<ProcessInfo> &Files) {
@@ -76,7 +132,7 @@ static Error addFolder(StringRef Folder, std::vector<ProcessInfo> &Files) {
         "; run a program that was built for profiling, or name its profile");
   sort(Names);
   for (const std::string &Name : Names)
-    Files.push_back(peekFile(Name));
+    addFile(Name, Files);
   return Error::success();
 }
 
@@ -100,22 +156,29 @@ static void dropEarlierSaves(std::vector<ProcessInfo> &Files) {
   Files = std::move(Kept);
 }
 
-static Error mergeFile(StringRef Name, Merger &Into) {
-  uint64_t Size = 0;
-  std::string Bytes;
-  (void)sys::fs::file_size(Name, Size);
-  if (Error Failure =
-          readUpTo(Name, Size > MaxProfileBytes ? 0 : MaxProfileBytes, Bytes,
-                   checkSignature))
-    return Failure;
-  if (std::max<uint64_t>(Size, Bytes.size()) > MaxProfileBytes)
-    return createStringError("larger than the limit of " +
-                             Twine(MaxProfileBytes >> 30) + " GiB");
-  Expected<Records> File = readRecords(Bytes);
-  if (!File)
-    return File.takeError();
-  File->Process.File = Name;
-  Into.add(*File);
+static Error mergeFile(const ProcessInfo &Process, FileReader &Reader,
+                       Merger &Into) {
+  Expected<const HeldSaves &> Held = Reader.read(Process.File);
+  if (!Held)
+    return Held.takeError();
+  std::vector<StringRef> Profiles;
+  if (Held->ByWriter.empty())
+    Profiles = {Reader.bytes()};
+  else if (auto Own = Held->ByWriter.find(Process.HeldWriter);
+           Own != Held->ByWriter.end())
+    Profiles = {Own->second};
+  else if (!Process.HeldWriter)
+    append_range(Profiles, make_second_range(Held->ByWriter));
+  for (StringRef Bytes : Profiles) {
+    Expected<Records> File = readRecords(Bytes);
+    if (!File)
+      return File.takeError();
+    File->Process.File = Process.File;
+    if (Held->WasFull)
+      File->Caveats.push_back(
+          {static_cast<uint64_t>(format::CaveatCode::HeldFileFull)});
+    Into.add(*File);
+  }
   return Error::success();
 }
 
@@ -129,7 +192,7 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
   }
   for (const std::string &Name : Arguments) {
     if (!sys::fs::is_directory(Name))
-      Files.push_back(peekFile(Name));
+      addFile(Name, Files);
     else if (Error Failure = addFolder(Name, Files))
       return Failure;
   }
@@ -140,10 +203,11 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
   });
 
   Merger Merged(Options);
+  FileReader Reader;
   Progress Meter(Files.size());
   std::vector<std::string> Faults;
   for (const ProcessInfo &Process : Files) {
-    if (Error Failure = mergeFile(Process.File, Merged)) {
+    if (Error Failure = mergeFile(Process, Reader, Merged)) {
       Faults.push_back(
           toString(createFileError(Process.File, std::move(Failure))));
       if (!Options.SkipsDamagedFiles || !sys::fs::exists(Process.File))

@@ -43,6 +43,8 @@ struct ProcessInfo {
   format::Process Header;
   uint32_t FormatVersion = 0;
   std::string File, Host, Program;
+  /// Its number in a held file, or 0.
+  uint64_t HeldWriter = 0;
 
   /// Format 1 has only wall-clock time, and no threads.
   bool hasCpuTime() const { return FormatVersion >= 2; }

@@ -163,17 +163,20 @@ static ProcessInfo readProcess(Decoder &In, uint32_t Version) {
   return Process;
 }
 
+bool hasRightChecksum(StringRef Bytes) {
+  return Bytes.size() >= SignatureSize + ChecksumSize &&
+         crc32(arrayRefFromStringRef(Bytes.drop_back(ChecksumSize))) ==
+             support::endian::read32le(Bytes.end() - ChecksumSize);
+}
+
 Expected<Records> readRecords(StringRef Bytes) {
   if (Error Failure = checkSignature(Bytes))
     return Failure;
-  StringRef Covered = Bytes.drop_back(ChecksumSize);
-  if (Covered.size() < SignatureSize ||
-      crc32(arrayRefFromStringRef(Covered)) !=
-          support::endian::read32le(Covered.end()))
+  if (!hasRightChecksum(Bytes))
     return createStringError(
         "the profile is truncated or damaged: its checksum is wrong");
 
-  Decoder In(Covered.drop_front(SignatureSize));
+  Decoder In(Bytes.drop_back(ChecksumSize).drop_front(SignatureSize));
   Records File;
   File.Process = readProcess(In, versionOf(Bytes));
   RecordReader Reader(In, File);

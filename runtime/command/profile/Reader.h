@@ -1,7 +1,7 @@
 //===- Reader.h - From a file's bytes to its records ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Only this, Format1 and Decoder see untrusted bytes.
+// Only this, Format1, HeldSaves and Decoder see untrusted bytes.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_PROFILE_READER_H
@@ -15,6 +15,8 @@ namespace cygnet {
 
 /// Checks the magic number and the version, which need only \p Start.
 llvm::Error checkSignature(llvm::StringRef Start);
+
+bool hasRightChecksum(llvm::StringRef Bytes);
 
 /// Reads a file of any format version.
 llvm::Expected<Records> readRecords(llvm::StringRef Bytes);

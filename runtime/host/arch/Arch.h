@@ -13,6 +13,8 @@
 //   resultRegister     Gives the register in which a system call returns.
 //   signalReturnCode   Gives the code that a raw signal handler returns to, or
 //                      null where the kernel supplies it.
+//   SeccompArch        The processor's name to a seccomp filter, or 0.
+//   SyscallUsesLibc    Whether rawSyscall calls libc's `syscall` after all.
 //   SafeTimerKernel    The first Linux, as major * 100 + minor, that fires CPU
 //                      timers only on the way back to user code. It is 0 where
 //                      the runtime cannot take a signal at all.

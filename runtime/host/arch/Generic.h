@@ -16,6 +16,8 @@
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 0;
+inline constexpr uint32_t SeccompArch = 0;
+inline constexpr bool SyscallUsesLibc = true;
 
 inline long rawSyscall(long Number, long First = 0, long Second = 0,
                        long Third = 0, long Fourth = 0, long Fifth = 0,

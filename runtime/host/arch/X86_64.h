@@ -5,6 +5,7 @@
 #ifndef CYGNET_HOST_ARCH_X86_64_H
 #define CYGNET_HOST_ARCH_X86_64_H
 
+#include <linux/audit.h>
 #include <stdint.h>
 #include <ucontext.h>
 
@@ -13,6 +14,8 @@ extern "C" __attribute__((visibility("hidden"))) void __cygnet_signal_return();
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 510;
+inline constexpr uint32_t SeccompArch = AUDIT_ARCH_X86_64;
+inline constexpr bool SyscallUsesLibc = false;
 
 inline long rawSyscall(long Number, long First = 0, long Second = 0,
                        long Third = 0, long Fourth = 0, long Fifth = 0,

@@ -1,87 +1,112 @@
-//===- BackgroundThread.cpp - The runtime's own threads -------------------===//
+//===- BackgroundThread.cpp - The runtime's lasting threads ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "host/base/BackgroundThread.h"
+
 #include "host/base/Lock.h"
 #include "host/base/System.h"
 #include "host/base/Tasks.h"
-#include <linux/close_range.h>
-#include <sched.h>
-#include <sys/prctl.h>
-
-// Sanitizers intercept `clone`, but not this name for it.
-extern "C" int __clone(int (*Run)(void *), void *Stack, int Flags,
-                       void *Argument, ...);
 
 namespace cygnet::runtime {
 
 static Shared<BackgroundThread *> FirstBackgroundThread;
+static Mutex BackgroundLock;
+static unsigned Pauses GUARDED_BY(BackgroundLock);
+static Shared<int> IsEndWanted;
 
-/// The program may close any descriptor, or count on getting the lowest one;
-/// and a copy of a pipe would keep its reader waiting.
-static void leaveProgramsFiles() {
-  if (kernel(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0 ||
-      kernel(SYS_unshare, CLONE_FILES) != 0)
-    return;
-  constexpr int LikelyFiles = 4096;
-  for (int File = 0; File < LikelyFiles; ++File)
-    kernel(SYS_close, File);
-}
-
-int BackgroundThread::enter(void *Object) {
-  auto &Started = *static_cast<BackgroundThread *>(Object);
-  leaveProgramsFiles();
-  kernel(SYS_prctl, PR_SET_NAME, Started.Name);
-  Started.Run();
-  return 0;
+bool BackgroundThread::startWorker() {
+  CpuNsAtStart.store(CpuNsAtEnd.load());
+  return Worker.start(
+      [](void *Object) {
+        auto &Started = *static_cast<BackgroundThread *>(Object);
+        Started.Run();
+        Started.CpuNsAtEnd.store(Started.cpuNs());
+      },
+      this);
 }
 
 bool BackgroundThread::start() {
-  // libc reaches `errno` and its stack guard through the thread pointer, so the
-  // thread gets zeroed memory at the same distances around its own.
-  constexpr size_t StackBytes = size_t{4} << 20, Margin = size_t{64} << 10;
-  auto Distance = reinterpret_cast<intptr_t>(&errno) -
-                  reinterpret_cast<intptr_t>(__builtin_thread_pointer());
-  size_t Reach = (larger(Distance, -Distance) + 2 * Margin) & -Margin;
-  if (!Memory) {
-    if (!(Memory = static_cast<char *>(mapMemory(StackBytes + 2 * Reach))))
-      return false;
+  ScopedLock Changing(BackgroundLock);
+  if (!IsListed) {
+    IsListed = true;
     Next = FirstBackgroundThread.load();
     FirstBackgroundThread.store(this);
   }
-  auto *ThreadPointer = reinterpret_cast<void **>(Memory + StackBytes + Reach);
-  prepareThreadBlock(ThreadPointer);
+  return Pauses || startWorker();
+}
 
-  // The thread inherits this mask, and so never takes the program's signals.
-  SignalBlock Blocked;
-  int SavedErrno = errno;
-  Tid.store(__clone(enter, Memory + StackBytes,
-                    CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND |
-                        CLONE_THREAD | CLONE_SYSVSEM | CLONE_SETTLS,
-                    this, nullptr, ThreadPointer, nullptr));
-  errno = SavedErrno;
-  return Tid.load() > 0;
+bool BackgroundThread::sleepUntil(uint64_t MonotonicNs) {
+  do
+    waitWhile(IsEndWanted, false, MonotonicNs);
+  while (!IsEndWanted.load() && monotonicNs() < MonotonicNs);
+  return !IsEndWanted.load();
+}
+
+void BackgroundThread::askAllToEnd() {
+  IsEndWanted.store(true);
+  wakeAllOn(IsEndWanted);
+}
+
+void BackgroundThread::pauseAll() {
+  ScopedLock Changing(BackgroundLock);
+  if (Pauses++)
+    return;
+  askAllToEnd();
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next)
+    Listed->Worker.join();
+}
+
+bool BackgroundThread::resumeAll() {
+  ScopedLock Changing(BackgroundLock);
+  // A fork within the pause has ended it for the child.
+  if (!Pauses || --Pauses)
+    return true;
+  IsEndWanted.store(false);
+  bool HaveAllStarted = true;
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next)
+    HaveAllStarted &= Listed->startWorker();
+  return HaveAllStarted;
+}
+
+void BackgroundThread::forgetAllInChild() {
+  BackgroundLock.resetInChild();
+  ScopedLock Changing(BackgroundLock);
+  Pauses = 0;
+  IsEndWanted.store(false);
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next) {
+    Listed->Worker.forgetInChild();
+    Listed->CpuNsAtStart.store(0);
+    Listed->CpuNsAtEnd.store(0);
+  }
 }
 
 uint64_t BackgroundThread::count() {
   uint64_t Count = 0;
-  for (auto *Started = FirstBackgroundThread.load(); Started;
-       Started = Started->Next)
-    Count += Started->Tid.load() > 0;
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next)
+    Count += Listed->Worker.tid() != 0;
   return Count;
+}
+
+uint64_t BackgroundThread::cpuNs() const {
+  long Tid = Worker.tid();
+  uint64_t Ns = CpuNsAtStart.load() + (Tid ? readClockNs(cpuClockOf(Tid)) : 0);
+  return larger(Ns, CpuNsAtEnd.load());
 }
 
 uint64_t BackgroundThread::programCpuNs() {
   long Caller = kernel(SYS_gettid);
   uint64_t BackgroundNs = 0;
   bool IsCallerInBackground = false;
-  for (auto *Started = FirstBackgroundThread.load(); Started;
-       Started = Started->Next) {
-    long Tid = Started->Tid.load();
-    IsCallerInBackground |= Tid == Caller;
-    if (Tid > 0 && Tid != Caller)
-      BackgroundNs += readClockNs(cpuClockOf(Tid));
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next) {
+    bool IsCaller = Listed->Worker.tid() == Caller;
+    IsCallerInBackground |= IsCaller;
+    BackgroundNs += IsCaller ? Listed->CpuNsAtStart.load() : Listed->cpuNs();
   }
   if (!IsCallerInBackground)
     return advance(BackgroundNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));

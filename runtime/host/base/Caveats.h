@@ -23,6 +23,10 @@ constexpr uint64_t caveatBit(CaveatCode Code) {
   return uint64_t{1} << static_cast<unsigned>(Code);
 }
 
+inline bool hasCaveat(CaveatCode Code) {
+  return CaveatBits.load() & caveatBit(Code);
+}
+
 inline void addCaveat(CaveatCode Code) { CaveatBits.setBits(caveatBit(Code)); }
 
 inline void removeCaveat(CaveatCode Code) {

@@ -10,13 +10,15 @@ namespace cygnet::runtime {
 
 SignalBlock::SignalBlock() {
   uint64_t AllSignals = ~uint64_t{0};
-  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &AllSignals, &PreviousMask,
-         sizeof(AllSignals));
+  IsBlocking = kernel(SYS_rt_sigprocmask, SIG_SETMASK, &AllSignals,
+                      &PreviousMask, sizeof(AllSignals)) == 0;
 }
 
 SignalBlock::~SignalBlock() {
-  kernel(SYS_rt_sigprocmask, SIG_SETMASK, &PreviousMask, nullptr,
-         sizeof(PreviousMask));
+  // A filter that came meanwhile must not leave the program's signals blocked.
+  if (IsBlocking)
+    kernelForProgram(SYS_rt_sigprocmask, SIG_SETMASK, &PreviousMask, nullptr,
+                     sizeof(PreviousMask));
 }
 
 CYGNET_ANNOTATE(no_thread_safety_analysis) void Mutex::lock() {

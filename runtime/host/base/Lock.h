@@ -4,7 +4,8 @@
 // Clang's thread-safety analysis checks the annotations, in `./dev lint`. The
 // locks are taken in this order:
 //
-//   FileLock, FiguresLock, a Thread's Lock, LockTable's seqlock, StructureLock
+//   the lock of BackgroundThread, FileLock, FiguresLock, a Thread's Lock,
+//   LockTable's seqlock, StructureLock
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_LOCK_H
@@ -36,6 +37,7 @@ public:
 
 private:
   uint64_t PreviousMask = 0;
+  bool IsBlocking;
 };
 
 /// It holds its owner's thread pointer, and takes no system call unless it has

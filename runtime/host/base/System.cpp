@@ -6,8 +6,17 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace cygnet::runtime {
+
+long filteredSyscall(const SystemCall &Call) {
+  const long *Arguments = Call.Arguments;
+  return SyscallFilter::allAllow(Call)
+             ? rawSyscall(Call.Number, Arguments[0], Arguments[1], Arguments[2],
+                          Arguments[3], Arguments[4], Arguments[5])
+             : -EPERM;
+}
 
 uint64_t readClockNs(clockid_t Clock) {
   timespec Now{};
@@ -16,9 +25,14 @@ uint64_t readClockNs(clockid_t Clock) {
 }
 
 void sleepUntil(uint64_t MonotonicNs) {
-  timespec End{static_cast<time_t>(MonotonicNs / Second),
-               static_cast<long>(MonotonicNs % Second)};
+  timespec End = toTimespec(MonotonicNs);
   kernel(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &End, nullptr);
+}
+
+uint64_t softLimit(int Resource) {
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
+  kernel(SYS_prlimit64, 0, Resource, nullptr, &Limit);
+  return Limit.rlim_cur;
 }
 
 void *mapMemory(size_t Bytes) {

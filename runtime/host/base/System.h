@@ -9,7 +9,7 @@
 #ifndef CYGNET_HOST_BASE_SYSTEM_H
 #define CYGNET_HOST_BASE_SYSTEM_H
 
-#include "host/arch/Arch.h"
+#include "host/base/SyscallFilter.h"
 #include <errno.h>
 #include <stddef.h>
 #include <sys/syscall.h>
@@ -17,8 +17,18 @@
 
 namespace cygnet::runtime {
 
-/// Gives the result or a negative `errno` value, and leaves `errno` alone.
+long filteredSyscall(const SystemCall &Call);
+
+/// Makes a system call of the runtime's own, if the program's seccomp filters
+/// allow it. Gives the result or a negative `errno` value, and leaves `errno`
+/// alone.
 template <typename... Types> long kernel(long Number, Types... Arguments) {
+  return filteredSyscall({Number, {((long)Arguments)...}});
+}
+
+/// The same for a call that is made for the program, which any filter must see.
+template <typename... Types>
+long kernelForProgram(long Number, Types... Arguments) {
   return rawSyscall(Number, ((long)Arguments)...);
 }
 
@@ -43,7 +53,14 @@ constexpr uint64_t advance(uint64_t Earlier, uint64_t Later) {
 uint64_t readClockNs(clockid_t Clock);
 inline uint64_t monotonicNs() { return readClockNs(CLOCK_MONOTONIC); }
 inline uint64_t unixNs() { return readClockNs(CLOCK_REALTIME); }
+inline timespec toTimespec(uint64_t Ns) {
+  return {static_cast<time_t>(Ns / Second), static_cast<long>(Ns % Second)};
+}
+
 void sleepUntil(uint64_t MonotonicNs);
+
+/// The soft limit on a resource such as RLIMIT_AS, or RLIM_INFINITY.
+uint64_t softLimit(int Resource);
 
 /// Gives zeroed memory, or null.
 void *mapMemory(size_t Bytes);

@@ -4,6 +4,7 @@
 
 #include "host/base/Tasks.h"
 #include "host/base/System.h"
+#include <fcntl.h>
 #include <sys/prctl.h>
 
 namespace cygnet::runtime {
@@ -84,6 +85,38 @@ bool isTraced() {
   ProcFile<512> Status(kernel(SYS_gettid), "status");
   const char *Tracer = skipPast(Status.Text, "\nTracerPid:\t");
   return Tracer && numberField(Tracer, 0);
+}
+
+/// Whether two texts differ in the first \p Fields fields that follow \p Label.
+static bool differAfter(const char *Left, const char *Right, const char *Label,
+                        unsigned Fields) {
+  Left = skipPast(Left, Label);
+  Right = skipPast(Right, Label);
+  for (; Left && Right && *Left && *Right && Fields; ++Left, ++Right) {
+    if (*Left != *Right)
+      return true;
+    Fields -= *Left == '\t' || *Left == '\n';
+  }
+  return false;
+}
+
+bool hasOtherIdsThanMainThread() {
+  ProcFile<1024> Own(kernel(SYS_gettid), "status");
+  ProcFile<1024> Main(kernel(SYS_getpid), "status");
+  // The fourth id is the one for files, which servers change for each request.
+  return differAfter(Own.Text, Main.Text, "\nUid:\t", 3) ||
+         differAfter(Own.Text, Main.Text, "\nGid:\t", 3) ||
+         differAfter(Own.Text, Main.Text, "\nGroups:\t", 1);
+}
+
+const char *programPath() {
+  static char Path[PATH_MAX];
+  static bool IsRead;
+  if (!IsRead) {
+    kernel(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", Path, PATH_MAX - 1);
+    IsRead = true;
+  }
+  return Path;
 }
 
 ProcessState readProcessState() {

@@ -50,6 +50,14 @@ void readThreadName(long Tid, ThreadName &Name);
 /// Whether a debugger or a tracer is attached to this process.
 bool isTraced();
 
+/// Whether the caller has other user or group ids than the main thread. False
+/// if unknown.
+bool hasOtherIdsThanMainThread();
+
+/// The program's file. The first call must come before any `chroot`, and while
+/// there is one thread.
+const char *programPath();
+
 struct ProcessState {
   bool HasMainThreadEnded;
   /// The main thread counts even after its end.

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/output/Encoding.h"
+#include "cygnet/HeldFormat.h"
 #include "host/base/System.h"
 #include "host/base/Text.h"
 
@@ -27,8 +28,8 @@ static constexpr CrcTable Crc32;
 /// This is not on the stack, which may be a signal handler's.
 static char FirstBuffer[64 << 10];
 
-Encoder::Encoder(long File)
-    : File(File), Buffer(FirstBuffer), Capacity(sizeof(FirstBuffer)) {
+Encoder::Encoder(Sink Out)
+    : Out(Out), Buffer(FirstBuffer), Capacity(sizeof(FirstBuffer)) {
   for (char Byte : format::Magic)
     putByte(Byte);
   putWord(format::Version);
@@ -41,7 +42,7 @@ Encoder::~Encoder() {
 
 void Encoder::flush() {
   if (!Error)
-    Error = writeAll(File, Buffer, Size);
+    Error = Out.Write(Out.Target, Buffer, Size);
   Size = 0;
 }
 
@@ -96,13 +97,26 @@ int Encoder::finish() {
   return Error;
 }
 
-bool readOwner(const char *Path, uint64_t &Pid, uint64_t &BirthTicks) {
-  char Start[64];
+format::Process readOwner(const char *Path) {
+  char Start[96];
   size_t Size = readFileStart(Path, Start, sizeof(Start));
-  size_t Offset = 0;
-  for (char Byte : format::Magic)
-    if (Offset == Size || Start[Offset++] != Byte)
-      return false;
+  auto HasMagic = [&](const char(&Magic)[sizeof(format::Magic)]) {
+    bool IsSame = Size > sizeof(Magic);
+    for (size_t I = 0; IsSame && I < sizeof(Magic); ++I)
+      IsSame = Start[I] == Magic[I];
+    return IsSame;
+  };
+  format::Process Owner;
+  if (Size >= sizeof(format::HeldHeader) && HasMagic(format::HeldMagic)) {
+    format::HeldHeader Header;
+    copyBytes(&Header, Start, sizeof(Header));
+    Owner.Pid = Header.Pid;
+    Owner.BirthTicks = Header.BirthTicks;
+    Owner.RunId = Header.RunId;
+  }
+  if (!HasMagic(format::Magic))
+    return Owner;
+  size_t Offset = sizeof(format::Magic);
   bool HasLengths = Start[Offset] != 1;
   Offset += sizeof(format::Version);
   auto TakeNumber = [&] {
@@ -117,9 +131,11 @@ bool readOwner(const char *Path, uint64_t &Pid, uint64_t &BirthTicks) {
   // The tag, the length and Process::Complete come first.
   for (int Skipped = HasLengths ? 3 : 2; Skipped; --Skipped)
     TakeNumber();
-  Pid = TakeNumber();
-  BirthTicks = TakeNumber();
-  return Offset < Size;
+  Owner.Pid = TakeNumber();
+  Owner.BirthTicks = TakeNumber();
+  Owner.RankPlusOne = TakeNumber();
+  Owner.RunId = TakeNumber();
+  return Owner;
 }
 
 } // namespace cygnet::runtime

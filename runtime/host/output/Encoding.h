@@ -10,12 +10,19 @@
 
 namespace cygnet::runtime {
 
-/// Encodes one profile for an open file. It gathers all bytes in memory, so
+/// Where a profile's bytes go.
+struct Sink {
+  /// Gives 0 or an `errno` value.
+  int (*Write)(void *Target, const char *Data, size_t Size);
+  void *Target;
+};
+
+/// Encodes one profile. It gathers all bytes in memory, so
 /// that a slow file system delays only finish(); without the memory for that,
 /// it writes as it goes. Only one Encoder may exist at a time.
 class Encoder {
 public:
-  explicit Encoder(long File);
+  explicit Encoder(Sink Out);
   ~Encoder();
   Encoder(const Encoder &) = delete;
   Encoder &operator=(const Encoder &) = delete;
@@ -41,7 +48,7 @@ private:
   void makeRoom();
   void flush();
 
-  long File;
+  Sink Out;
   char *Buffer;
   size_t Capacity;
   size_t Size = 0;
@@ -49,8 +56,9 @@ private:
   int Error = 0;
 };
 
-/// Reads which process wrote the profile at \p Path, in any format version.
-bool readOwner(const char *Path, uint64_t &Pid, uint64_t &BirthTicks);
+/// Reads the Pid, BirthTicks and RunId of the process that wrote the file at
+/// \p Path, in any format. They are 0 if it is no profile.
+format::Process readOwner(const char *Path);
 
 } // namespace cygnet::runtime
 

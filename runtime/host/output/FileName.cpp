@@ -1,14 +1,17 @@
-//===- FileName.cpp - Where the profile goes ------------------------------===//
+//===- FileName.cpp - The name of a process's profile ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "host/output/FileName.h"
+
+#include "host/base/Random.h"
 #include "host/base/Settings.h"
 #include "host/base/Tasks.h"
-#include "host/output/Encoding.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 namespace cygnet::runtime {
@@ -26,12 +29,25 @@ bool isStream(const char *Path) {
          startsWith(Path, "/dev/fd/") || startsWith(Path, "/proc/self/fd/");
 }
 
+/// The result is valid until the next call.
+static const char *folderOf(const PathString &Path) {
+  static PathString Folder;
+  (Folder.clear() << Path.data()).truncate(baseName(Path.data()) - Path.data());
+  return Folder.data();
+}
+
+uint64_t FileName::identifyFolder() const {
+  struct stat Status;
+  return kernel(SYS_newfstatat, AT_FDCWD, folderOf(Path), &Status, 0) == 0
+             ? mixBits(Status.st_dev) ^ Status.st_ino
+             : 0;
+}
+
 /// Gives a descriptor to close. Someone else may hold the lock for good, so
 /// this does not wait long.
 static long lockFolderOf(const PathString &Path) {
-  static PathString Folder;
-  (Folder.clear() << Path.data()).truncate(baseName(Path.data()) - Path.data());
-  long File = kernel(SYS_openat, AT_FDCWD, Folder.data(), O_RDONLY | O_CLOEXEC);
+  long File =
+      kernel(SYS_openat, AT_FDCWD, folderOf(Path), O_RDONLY | O_CLOEXEC);
   constexpr unsigned MostTries = 1000;
   for (unsigned Tries = 0;
        Tries < MostTries &&
@@ -41,10 +57,31 @@ static long lockFolderOf(const PathString &Path) {
   return File;
 }
 
-static bool isInUse(const char *Path) {
-  uint64_t Pid = 0, BirthTicks = 0;
-  return readOwner(Path, Pid, BirthTicks) && BirthTicks &&
-         birthTicks(Pid) == BirthTicks;
+static bool isLocked(const char *Path) {
+  long File = kernel(SYS_openat, AT_FDCWD, Path, O_RDONLY | O_CLOEXEC);
+  if (File < 0)
+    return false;
+  // A file that has just lost its name was replaced by its owner's next save.
+  struct stat Status;
+  bool IsLocked = kernel(SYS_flock, File, LOCK_SH | LOCK_NB) == -EWOULDBLOCK ||
+                  (kernel(SYS_fstat, File, &Status) == 0 && !Status.st_nlink);
+  kernel(SYS_close, File);
+  return IsLocked;
+}
+
+/// Gives the mapping that holds the lock, or null.
+static void *lockFile(long File) {
+  long Page = kernel(SYS_flock, File, LOCK_EX | LOCK_NB) == 0
+                  ? kernel(SYS_mmap, 0, 1, PROT_NONE, MAP_PRIVATE, File, 0)
+                  : -1;
+  if (Page < 0)
+    return nullptr;
+  kernel(SYS_madvise, Page, 1, MADV_DONTFORK);
+  return reinterpret_cast<void *>(Page);
+}
+
+static bool isRunning(const format::Process &Owner) {
+  return Owner.BirthTicks && birthTicks(Owner.Pid) == Owner.BirthTicks;
 }
 
 /// Turns `app.cygprof` into `app.TAG7.cygprof`, and `app` into `app.TAG7`.
@@ -58,60 +95,108 @@ static void addSuffix(PathString &Path, const char *Tag, uint64_t Number) {
   Path << '.' << Tag << Number << (HasExtension ? format::Extension : "");
 }
 
-FileNameChoice::FileNameChoice(PathString &Path, const format::Process &Process,
-                               const char *Directory, bool IsForked) {
-  const char *Pattern = settings().ProfileFile.data();
-  uint64_t Rank = Process.RankPlusOne ? Process.RankPlusOne - 1 : 0;
+static bool isTaken(const PathString &Plain, uint64_t Pid, const Run &Joined) {
+  format::Process Owner = readOwner(Plain.data());
+  // A child that was forked and then called exec stays clear of its parent.
+  static PathString ChildsPath;
+  addSuffix(ChildsPath.clear() << Plain.data(), "", Pid);
+  return (Joined.SharesFileName && Owner.RunId == Joined.Id) ||
+         isRunning(Owner) || isRunning(readOwner(ChildsPath.data())) ||
+         isLocked(Plain.data());
+}
+
+namespace {
+/// The fields that CYGNET_PROFILE_FILE has.
+struct PatternFields {
   bool HasPid = false, HasRank = false;
+};
+} // namespace
+
+static uint64_t rankOf(const format::Process &Process) {
+  return Process.RankPlusOne ? Process.RankPlusOne - 1 : 0;
+}
+
+static PatternFields expandPattern(PathString &Path,
+                                   const format::Process &Process,
+                                   const Run &Joined) {
+  const char *Pattern = settings().ProfileFile.data();
+  PatternFields Found;
   Path.clear();
   if (*Pattern != '/')
-    Path << Directory << '/';
+    Path << Joined.Folder.data() << '/';
   for (; *Pattern; ++Pattern) {
     // A pattern that was too long may have been cut just after a percent sign.
     char Field = Pattern[0] == '%' && Pattern[1] ? *++Pattern : '\0';
-    HasPid |= Field == 'p';
-    HasRank |= Field == 'r';
+    Found.HasPid |= Field == 'p';
+    Found.HasRank |= Field == 'r';
     if (Field == 'p' || Field == 'r')
-      Path << (Field == 'p' ? Process.Pid : Rank);
+      Path << (Field == 'p' ? Process.Pid : rankOf(Process));
     else if (Field == 'h')
       Path << Process.Host.Data;
     else
       Path << *Pattern;
   }
+  return Found;
+}
 
+void FileName::choose(const format::Process &Process, const Run &Joined,
+                      bool IsForked) {
+  IsPlain = IsClaimed = false;
+  LockPage = nullptr;
+  if (IsForked && PlainPath.size())
+    return addSuffix(Path.clear() << PlainPath.data(), "", Process.Pid);
+
+  auto [HasPid, HasRank] = expandPattern(Path, Process, Joined);
   mode_t Type = fileType(Path.data());
   bool EndsInSlash = Path.data()[Path.size() - 1] == '/';
   if (EndsInSlash || Type == S_IFDIR) {
     Path << (EndsInSlash ? "" : "/") << "cygnet-" << Process.Host.Data << '-'
          << Process.Pid << '-' << Process.StartUnixNs / Microsecond;
     if (Process.RankPlusOne)
-      Path << "-rank" << Rank;
+      Path << "-rank" << rankOf(Process);
     Path << format::Extension;
     return;
   }
-  if (isStream(Path.data()))
+  if (HasPid || IsForked || Path.isCut() || isStream(Path.data()))
     return;
+
   // Replacing the file must not replace a link to it.
   static char Resolved[PATH_MAX];
   if (Type && realpath(Path.data(), Resolved))
     Path.clear() << Resolved;
-  if (Rank && !HasRank && !HasPid)
-    addSuffix(Path, "rank", Rank);
-  NeedsClaim = !HasPid;
-  if (NeedsClaim)
-    LockedFolder = lockFolderOf(Path);
-  // A child that was forked and then called exec stays clear of its parent.
-  static PathString ChildsPath;
-  addSuffix(ChildsPath.clear() << Path.data(), "", Process.Pid);
-  if (!HasPid && (IsForked || isInUse(ChildsPath.data())))
-    addSuffix(Path, "", Process.Pid);
-  while (!Path.isCut() && isInUse(Path.data()))
+  if (rankOf(Process) && !HasRank)
+    addSuffix(Path, "rank", rankOf(Process));
+  PlainPath << Path.data();
+  LockedFolder = lockFolderOf(Path);
+  IsPlain = IsClaimed = !isTaken(Path, Process.Pid, Joined);
+  if (!IsPlain)
     addSuffix(Path, "", Process.Pid);
 }
 
-FileNameChoice::~FileNameChoice() {
+void FileName::endChoice() {
   if (LockedFolder >= 0)
     kernel(SYS_close, LockedFolder);
+  LockedFolder = -1;
+}
+
+int FileName::giveTo(NewFile &Written, const format::Process &Process) {
+  void *NewLockPage = IsPlain ? lockFile(Written.descriptor()) : nullptr;
+  int Error = Written.close();
+  if (!Error)
+    Error = Written.renameTo(Path.data(), IsClaimed);
+  const uint64_t Suffixes[] = {Process.Pid, Process.StartUnixNs};
+  for (uint64_t Suffix : Suffixes)
+    if (Error == EEXIST && !IsClaimed) {
+      addSuffix(Path, "", Suffix);
+      Error = Path.isCut() ? ENAMETOOLONG
+                           : Written.renameTo(Path.data(), IsClaimed);
+    }
+  unmapMemory(Error ? NewLockPage : LockPage, 1);
+  if (!Error) {
+    LockPage = NewLockPage;
+    IsClaimed = true;
+  }
+  return Error;
 }
 
 } // namespace cygnet::runtime

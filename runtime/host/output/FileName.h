@@ -1,29 +1,61 @@
-//===- FileName.h - Where the profile goes --------------------------------===//
+//===- FileName.h - The name of a process's profile -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A *plain* name, such as `run.cygprof`, has no process id. It replaces the
+// file of an earlier run, but not that of this run or of a running process.
+// Such a process keeps its file locked, which other containers and hosts can
+// see too.
+//
+// Any other process gets a name with its id, and that replaces no file:
+//
+//   run.71.cygprof, or else run.71.71.cygprof, or else run.71.71.TIME.cygprof
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_FILENAME_H
 #define CYGNET_HOST_OUTPUT_FILENAME_H
 
-#include "host/base/Text.h"
+#include "host/output/NewFile.h"
+#include "host/output/Run.h"
 
 namespace cygnet::runtime {
 
-/// Expands CYGNET_PROFILE_FILE for a process into an absolute path that no
-/// other running process, forked parent or earlier `exec` image is using. While
-/// the object lives, no other process can choose the same.
-class FileNameChoice {
+class FileName {
 public:
-  FileNameChoice(PathString &Path, const format::Process &Process,
-                 const char *Directory, bool IsForked);
-  ~FileNameChoice();
+  /// Expands CYGNET_PROFILE_FILE into an absolute path. Until endChoice, no
+  /// other process can choose the same plain name.
+  void choose(const format::Process &Process, const Run &Joined, bool IsForked);
+  void endChoice();
 
-  /// Whether another process could want this name. Writing the file claims it.
-  bool needsClaim() const { return NeedsClaim; }
+  const PathString &path() const { return Path; }
+
+  /// Whether it is the plain name, which only a file there keeps others from.
+  bool isPlain() const { return IsPlain; }
+
+  /// Closes \p Written and gives it this name, which may change the first time.
+  /// Gives 0 or an `errno` value.
+  int giveTo(NewFile &Written, const format::Process &Process);
+
+  /// Notes which folder the path leads to now.
+  void rememberFolder() { RememberedFolder = identifyFolder(); }
+
+  /// False if the path leads elsewhere since then, as it may after `chroot`.
+  bool leadsToSameFolder() const {
+    return identifyFolder() == RememberedFolder;
+  }
 
 private:
+  uint64_t identifyFolder() const;
+
+  PathString Path;
+  /// The plain name, with links followed.
+  PathString PlainPath;
+  bool IsPlain = false;
+  /// Whether a file of this name is the process's to replace.
+  bool IsClaimed = false;
   long LockedFolder = -1;
-  bool NeedsClaim = false;
+  /// This mapping keeps the file's lock alive without a descriptor.
+  void *LockPage = nullptr;
+  uint64_t RememberedFolder = 0;
 };
 
 /// A device, pipe or open descriptor cannot be replaced, and gets one profile.

@@ -2,13 +2,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The file is written whole and renamed into place, from the program's start
-// on, so whatever kills the program leaves a profile.
+// on, so whatever kills the program leaves a profile. Before the process may
+// lose the right to that, a held file takes its place; see HeldFile.h.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_PROFILEFILE_H
 #define CYGNET_HOST_OUTPUT_PROFILEFILE_H
 
 #include "host/base/Lock.h"
+#include "host/output/Run.h"
 
 namespace cygnet::runtime {
 
@@ -16,11 +18,22 @@ namespace cygnet::runtime {
 extern Mutex FileLock;
 
 /// Names this process's file, and writes it unless it is saved only at the end.
-/// Call this once in each process, while it has a single thread.
-void openProfileFile(bool IsForked) EXCLUDES(FileLock);
+void openProfileFile() EXCLUDES(FileLock);
 
-/// False in a child made by vfork or a raw clone, which must leave it alone.
+/// The same in a forked child, while it has a single thread.
+void openProfileFileInChild();
+
+/// The run of this process, once it has opened its file.
+const Run &currentRun();
+
+/// False in a child made by vfork, which must leave the file alone.
 bool ownsProfileFile();
+
+/// From now on, saving needs no right to the folder and no system call.
+void holdProfileFile() EXCLUDES(FileLock);
+
+/// Call this before a fork, since the child may save to the held file.
+void shareHeldFile();
 
 enum class SaveReason : uint8_t {
   /// The saver thread's period has passed.
@@ -29,6 +42,8 @@ enum class SaveReason : uint8_t {
   Now,
   /// The program is about to end, or to call exec.
   End,
+  /// The same, but a RawThread saves.
+  EndFromBackground,
 };
 
 /// Gives 0 or an `errno` value. The first failure is also reported to the user.

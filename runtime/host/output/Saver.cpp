@@ -20,28 +20,40 @@ static bool hasProgramRun(uint64_t &LastCpuNs) {
   return true;
 }
 
+/// This outlives a pause of the thread.
+static struct {
+  uint64_t PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
+} Saves;
+
+static void scheduleSave(uint64_t PauseNs) {
+  Saves.PauseNs = smaller(PauseNs, settings().SaveEveryNs);
+  Saves.DueNs = monotonicNs() + Saves.PauseNs;
+}
+
 static void runSaver() {
-  // By default the first saves come sooner, for programs that crash early.
-  uint64_t PeriodNs = settings().SaveEveryNs;
-  uint64_t PauseNs = PeriodNs > Second ? PeriodNs : 16 * Millisecond;
-  uint64_t ProgramCpuNs = 0, AffordableAtNs = 0;
-  for (;; PauseNs *= 4) {
-    PauseNs = smaller(PauseNs, PeriodNs);
-    sleepUntil(monotonicNs() + PauseNs);
+  for (; BackgroundThread::sleepUntil(Saves.DueNs);
+       scheduleSave(4 * Saves.PauseNs)) {
     // A save has nothing new but time asleep if the program has not run. With
     // many threads, such saves are thinned to a two-thousandth of a core.
-    if (!hasProgramRun(ProgramCpuNs) && PauseNs >= Second &&
-        monotonicNs() < AffordableAtNs)
+    if (!hasProgramRun(Saves.ProgramCpuNs) && Saves.PauseNs >= Second &&
+        monotonicNs() < Saves.AffordableAtNs)
       continue;
     uint64_t StartCpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
     saveProfile(SaveReason::Periodic);
-    AffordableAtNs = monotonicNs() +
-                     2000 * (readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs);
+    Saves.AffordableAtNs =
+        monotonicNs() +
+        2000 * (readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs);
   }
 }
 
 static BackgroundThread Saver("cygnet-saver", runSaver);
 
-bool startSaver() { return Saver.start(); }
+bool startSaver() {
+  // By default the first saves come sooner, for programs that crash early.
+  uint64_t PeriodNs = settings().SaveEveryNs;
+  Saves = {};
+  scheduleSave(PeriodNs > Second ? PeriodNs : 16 * Millisecond);
+  return Saver.start();
+}
 
 } // namespace cygnet::runtime

@@ -22,6 +22,8 @@ static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
 static constexpr uint64_t CpuNsBeforeChildsTimer = 2 * Millisecond;
 
 static Shared<bool> HasSampleHandler;
+static Shared<bool> AreSourcesForbidden;
+static Shared<bool> IsDying;
 
 namespace {
 class SamplingExtension final : public Extension {
@@ -51,7 +53,8 @@ static void stopSignals(SampledThread &State) {
 }
 
 static void maintainTimer(long Tid, SampledThread &State) {
-  if (!State.TakesSignals || !TickTimer::isSupported())
+  if (!State.TakesSignals || !TickTimer::isSupported() ||
+      AreSourcesForbidden.load())
     return;
   if (TickTimer::wouldDisturbProgram()) {
     addCaveat(CaveatCode::OtherCpuTimer);
@@ -94,7 +97,7 @@ static void maintainEvent(long Tid, SampledThread &State) {
 }
 
 void maintainSources(Thread &Sampled, SampledThread &State) {
-  if (!State.TakesSignals)
+  if (!State.TakesSignals || AreSourcesForbidden.load())
     return;
   uint64_t UsedNs = advance(State.CpuNsAtStart, State.Look.CpuNs);
   if (UsedNs >= CpuNsBeforeChildsTimer)
@@ -110,6 +113,7 @@ static void refuseSmallStack(Thread &Caller, SampledThread &State) {
 }
 
 static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
+  parkIfDying();
   Thread *Sampled = CallingThread;
   SampledThread *State = Sampled ? Sampling.stateOf(*Sampled) : nullptr;
   if (!State || !Sampled->isRunning())
@@ -144,7 +148,8 @@ static void prepareForSignals(SampledThread &State) {
   State.Period = {};
   State.WithoutCore.restart();
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
-  State.Look = {State.CpuNsAtStart, nullptr, State.SignalsTaken.load(), 0};
+  State.Look = {State.CpuNsAtStart, Context(), nullptr,
+                State.SignalsTaken.load(), 0};
   State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
   if (HasSampleHandler.load() && !State.TakesSignals)
     addCaveat(CaveatCode::SmallSignalStack);
@@ -192,6 +197,7 @@ void SamplingExtension::clearFigures(Thread &Cleared) {
 }
 
 void SamplingExtension::restartInChild() {
+  IsDying.store(false);
   SampledThread *Parents = CallingThread ? stateOf(*CallingThread) : nullptr;
   if (!Parents)
     return;
@@ -213,6 +219,45 @@ void startCpuSampling() {
     Sampling.threadStarted(*CallingThread);
 }
 
+template <typename Visitor> static void forEachSampledThread(Visitor Visit) {
+  forEachThread([&](Thread &Sampled) {
+    ScopedLock Changing(Sampled.Lock);
+    SampledThread *State = Sampling.stateOf(Sampled);
+    if (State && Sampled.isRunning() && State->TakesSignals)
+      Visit(Sampled, *State);
+  });
+}
+
+void forbidSampleSignals() {
+  AreSourcesForbidden.store(true);
+  forEachSampledThread([](Thread &, SampledThread &State) {
+    State.Timer.stop();
+    State.Event.close();
+  });
+}
+
+void allowSampleSignals() { AreSourcesForbidden.store(false); }
+
+void parkIfDying() {
+  while (IsDying.load())
+    sleepUntil(monotonicNs() + Second);
+}
+
+void parkOtherThreads() {
+  if (IsDying.exchange(true))
+    parkIfDying();
+  if (AreSourcesForbidden.load())
+    return;
+  forEachSampledThread([](Thread &Other, SampledThread &) {
+    // libc's handler takes this signal for its own if it comes from `tgkill`.
+    siginfo_t Cause{};
+    Cause.si_code = SI_QUEUE;
+    if (&Other != CallingThread)
+      kernel(SYS_rt_tgsigqueueinfo, kernel(SYS_getpid), Other.Tid.load(),
+             SampleSignal, &Cause);
+  });
+}
+
 long changeSignalStack(const stack_t *New, stack_t *Old) {
   Thread *Caller = CallingThread;
   // A vfork child has its parent's thread-local variables.
@@ -220,13 +265,13 @@ long changeSignalStack(const stack_t *New, stack_t *Old) {
                              ? samplingStateOf(*Caller)
                              : nullptr;
   if (!State || !HasSampleHandler.load())
-    return kernel(SYS_sigaltstack, New, Old);
+    return kernelForProgram(SYS_sigaltstack, New, Old);
 
   if (New && !(New->ss_flags & SS_DISABLE) && !SignalStack::isLargeEnough(*New))
     refuseSmallStack(*Caller, *State);
   // No signal may come between disabling one stack and installing the other.
   ScopedLock Changing(Caller->Lock);
-  long Result = kernel(SYS_sigaltstack, New, Old);
+  long Result = kernelForProgram(SYS_sigaltstack, New, Old);
   if (Result == 0 && Old && State->Stack.isSameAs(*Old))
     *Old = {nullptr, SS_DISABLE, 0};
   if (New && Caller->isRunning()) {

@@ -31,6 +31,17 @@ SampledThread *samplingStateOf(Thread &Sampled);
 void maintainSources(Thread &Sampled, SampledThread &State)
     REQUIRES(Sampled.Lock);
 
+/// Stops all threads' timers and events, until allowSampleSignals.
+void forbidSampleSignals();
+void allowSampleSignals();
+
+/// Halts the sampled threads for good, since the process is about to die. Only
+/// the first caller returns.
+void parkOtherThreads();
+
+/// Never returns once another thread has called parkOtherThreads.
+void parkIfDying();
+
 /// Does what `sigaltstack` does, and gives 0 or a negative `errno` value. The
 /// program never sees Cygnet's signal stack, and one of its own that is too
 /// small for a sample ends the signals to this thread first.

@@ -40,7 +40,7 @@ long waitWithMask(const sigset_t *Mask, long Number, Types... Arguments) {
   int CancelType;
   // NOLINTNEXTLINE(cert-pos47-c,concurrency-thread-canceltype-asynchronous)
   pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &CancelType);
-  long Result = kernel(Number, Arguments...);
+  long Result = kernelForProgram(Number, Arguments...);
   pthread_setcanceltype(CancelType, &CancelType);
   if (Result == -EINTR && Mask)
     runDisplacedHandlers(*Mask, TicksBefore);

@@ -5,6 +5,7 @@
 #include "host/sampling/Modules.h"
 #include "host/base/Arena.h"
 #include "host/base/System.h"
+#include "host/base/Tasks.h"
 #include "host/base/Text.h"
 #include "host/sampling/LoadedObject.h"
 #include <fcntl.h>
@@ -62,11 +63,8 @@ static const char *findFile(const char *LoadedName) REQUIRES(StructureLock) {
   static char Buffer[PATH_MAX];
   static PathString Path;
   Path.clear();
-  if (!*LoadedName) {
-    Buffer[larger(0L, kernel(SYS_readlinkat, AT_FDCWD, "/proc/thread-self/exe",
-                             Buffer, PATH_MAX - 1))] = '\0';
-    return Buffer;
-  }
+  if (!*LoadedName)
+    return programPath();
   // A name with no folder at all is that of the kernel's vDSO.
   if (*LoadedName != '/' && baseName(LoadedName) != LoadedName &&
       kernel(SYS_getcwd, Buffer, PATH_MAX) > 0)

@@ -12,6 +12,7 @@
 #include "host/tree/ThreadLife.h"
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 
 namespace cygnet::runtime {
 
@@ -29,6 +30,22 @@ static SampleKind findState(long Tid, uint64_t CpuNs, const LastLook &Before) {
   return isRunnable(Tid) ? SampleKind::Ready : SampleKind::Blocked;
 }
 
+/// A thread whose first probe ran after its destructors ends without notice,
+/// and its variables may be unmapped or reused at any moment. So the kernel
+/// reads them. Gives no place if the thread has gone.
+static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
+  layout::ThreadSlots Slots{};
+  Thread *Owner = nullptr;
+  iovec Copies[] = {{&Slots, sizeof(Slots)}, {&Owner, sizeof(void *)}};
+  iovec Originals[] = {{Seen.Slots, sizeof(Slots)},
+                       {Seen.OwnVariable, sizeof(void *)}};
+  long Result =
+      kernel(SYS_process_vm_readv, Seen.Tid.load(), Copies, 2, Originals, 2, 0);
+  if (Result == -EPERM || Result == -ENOSYS)
+    return Context::ofThread(*Seen.Slots);
+  return Owner == &Seen ? Context::ofThread(Slots) : Context();
+}
+
 static void lookAtThread(Thread &Seen, SampledThread &State, uint64_t WeightNs,
                          LookResult &Found) REQUIRES(Seen.Lock) {
   long Tid = Seen.Tid.load();
@@ -36,13 +53,16 @@ static void lookAtThread(Thread &Seen, SampledThread &State, uint64_t WeightNs,
   // A thread whose first probe ran after its destructors ends without notice.
   if (!CpuNs && !isAlive(Tid))
     return endThread(Seen);
-  Context Place = Context::ofThread(*Seen.Slots);
   LastLook Before = State.Look;
+  Context Place =
+      CpuNs == Before.CpuNs && Before.Place ? Before.Place : readPlace(Seen);
+  if (!Place)
+    return;
   SampleKind Kind = findState(Tid, CpuNs, Before);
 
   uint64_t UsedNs = advance(Before.CpuNs, CpuNs);
   uint64_t Signals = State.SignalsTaken.load();
-  State.Look = {CpuNs, nullptr, Signals,
+  State.Look = {CpuNs, Place, nullptr, Signals,
                 Signals == Before.SignalsTaken ? Before.UnsampledNs + UsedNs
                                                : 0};
   if (Kind == SampleKind::Blocked)
@@ -100,55 +120,58 @@ static void askForShortSlice() {
 /// Sleeps until a random moment of the interval, which keeps the looks out of
 /// step with the program. An observer that wakes late may have waited for a
 /// thread to block, and would favour that place, so it tries another moment.
-static void sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
+/// False if the observer is to end.
+static bool sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
                            Random &Moments) {
   constexpr uint64_t LateNs = 300 * Microsecond,
                      LongestRetryNs = 4 * Millisecond;
   constexpr int Retries = 2;
   uint64_t DueNs = larger(StartNs + Moments.below(IntervalNs), monotonicNs());
   for (int Try = 0;; ++Try) {
-    sleepUntil(DueNs);
+    if (!BackgroundThread::sleepUntil(DueNs))
+      return false;
     uint64_t Now = monotonicNs();
     if (Now < DueNs + LateNs || Try == Retries)
-      return;
+      return true;
     DueNs = Now + Moments.below(smaller(IntervalNs, LongestRetryNs));
   }
 }
 
-static Shared<void (*)(int)> EndProcess;
-
-/// libc ends the process with the last of its threads. If that thread makes the
-/// system call `exit` itself, only the background threads are left to do so.
-static void endProcessIfAbandoned() {
-  ProcessState Process = readProcessState();
-  if (Process.HasMainThreadEnded &&
-      Process.ThreadCount == 1 + BackgroundThread::count())
-    EndProcess.load()(Process.ExitStatus);
-}
+/// This outlives a pause of the thread.
+static struct {
+  Pace Looks;
+  uint64_t CoveredNs = 0;
+  void (*CheckProcess)(bool HasRun) = nullptr;
+} Observing;
 
 static void runObserver() {
   askForShortSlice();
   // With slack, the kernel would wake the observer together with a sleeper.
   kernel(SYS_prctl, PR_SET_TIMERSLACK, 1);
   Random Moments(monotonicNs());
-  Pace Looks;
+  auto &[Looks, CoveredNs, CheckProcess] = Observing;
   // Each look stands for its interval, and for any time that the one before it
   // overran, so the weights of all looks add up to the length of the run.
-  for (uint64_t CoveredNs = monotonicNs();;) {
+  for (bool HasRun = false;;) {
     uint64_t StartNs = larger(CoveredNs, monotonicNs());
     uint64_t EndNs = StartNs + Looks.intervalNs();
-    sleepUntilLook(StartNs, Looks.intervalNs(), Moments);
-    Looks.adapt(lookAtAllThreads(EndNs - CoveredNs));
-    if (CoveredNs / Second != EndNs / Second)
-      endProcessIfAbandoned();
+    if (!sleepUntilLook(StartNs, Looks.intervalNs(), Moments))
+      return;
+    LookResult Found = lookAtAllThreads(EndNs - CoveredNs);
+    Looks.adapt(Found);
+    HasRun |= Found.ProgramCpuNs != 0;
+    if (CoveredNs / Second != EndNs / Second) {
+      CheckProcess(HasRun);
+      HasRun = false;
+    }
     CoveredNs = EndNs;
   }
 }
 
 static BackgroundThread Observer("cygnet-observer", runObserver);
 
-bool startObserver(void (*End)(int Status)) {
-  EndProcess.store(End);
+bool startObserver(void (*CheckProcess)(bool HasRun)) {
+  Observing = {Pace(), monotonicNs(), CheckProcess};
   return Observer.start();
 }
 

@@ -16,8 +16,9 @@
 namespace cygnet::runtime {
 
 /// Call this again in a forked child. False if the thread cannot be made.
-/// The observer calls \p End if none of the program's threads is left.
-bool startObserver(void (*End)(int Status));
+/// The observer calls \p CheckProcess once a second, and tells it whether the
+/// program has run since the last time.
+bool startObserver(void (*CheckProcess)(bool HasRun));
 
 } // namespace cygnet::runtime
 

@@ -4,23 +4,11 @@
 
 #include "host/sampling/SampleSignal.h"
 #include "host/base/Lock.h"
-#include "host/base/System.h"
+#include "host/base/SignalAction.h"
 #include "host/base/Tasks.h"
 #include <sys/auxv.h>
 
 namespace cygnet::runtime {
-
-namespace {
-using RawHandler = void (*)(int, siginfo_t *, void *);
-
-/// The kernel's `struct sigaction`. libc's function refuses this signal.
-struct RawAction {
-  RawHandler Handler;
-  unsigned long Flags;
-  void *ReturnCode;
-  uint64_t Mask;
-};
-} // namespace
 
 static Shared<SampleHandler> InstalledHandler;
 static Shared<RawHandler> LibcHandler;
@@ -37,8 +25,7 @@ static void handleSampleSignal(int Signal, siginfo_t *Cause, void *Frame) {
 
 static bool takeSignal(bool AlsoFromOtherRuntime) {
   RawAction Previous{};
-  if (kernel(SYS_rt_sigaction, SampleSignal, nullptr, &Previous,
-             sizeof(Previous.Mask)) != 0)
+  if (!exchangeAction(SampleSignal, nullptr, &Previous))
     return false;
   uint64_t Blocked = BlockedInHandler.load();
   if (Previous.Handler == handleSampleSignal) {
@@ -52,13 +39,8 @@ static bool takeSignal(bool AlsoFromOtherRuntime) {
     if (Previous.Flags & SA_SIGINFO)
       LibcHandler.store(Previous.Handler);
   }
-  constexpr unsigned long HasReturnCode = 0x04000000;
-  RawAction Action{handleSampleSignal,
-                   SA_SIGINFO | SA_ONSTACK | SA_RESTART |
-                       (signalReturnCode() ? HasReturnCode : 0),
-                   signalReturnCode(), Blocked};
-  return kernel(SYS_rt_sigaction, SampleSignal, &Action, nullptr,
-                sizeof(Action.Mask)) == 0;
+  RawAction Action = actionFor(handleSampleSignal, Blocked);
+  return exchangeAction(SampleSignal, &Action, nullptr);
 }
 
 bool installSampleHandler(SampleHandler Handler) {
@@ -77,7 +59,7 @@ void reclaimSampleSignal() {
 }
 
 void letProfilingSignalThrough() {
-  uint64_t Blocked = ~(uint64_t{1} << (SIGPROF - 1));
+  uint64_t Blocked = ~signalBit(SIGPROF);
   if (BlockedInHandler.exchange(Blocked) != Blocked)
     reclaimSampleSignal();
 }

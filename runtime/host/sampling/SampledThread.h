@@ -17,6 +17,7 @@ namespace cygnet::runtime {
 /// What the observer remembers of a thread from one look to the next.
 struct LastLook {
   uint64_t CpuNs;
+  Context Place;
   /// Where the thread was blocked, or null if it was not.
   const Node *BlockedAt;
   uint64_t SignalsTaken;

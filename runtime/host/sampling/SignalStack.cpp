@@ -15,9 +15,7 @@ static constexpr size_t SmallStackBytes = size_t{256} << 10;
 static constexpr size_t GuardBytes = size_t{64} << 10;
 
 static bool isLimited(int Resource) {
-  rlimit Limit{};
-  kernel(SYS_prlimit64, 0, Resource, nullptr, &Limit);
-  return Limit.rlim_cur != RLIM_INFINITY;
+  return softLimit(Resource) != RLIM_INFINITY;
 }
 
 /// The program's SA_ONSTACK handlers run on this stack too, if it has no signal

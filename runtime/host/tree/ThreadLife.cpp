@@ -58,9 +58,10 @@ static void askForNoticeOfEnd(Thread &Started) {
 
 static void identifyAsCaller(Thread &Claimed) {
   ScopedLock Changing(Claimed.Lock);
-  long Tid = kernel(SYS_gettid);
+  long Tid = larger(kernel(SYS_gettid), 0L);
   Claimed.Tid.store(Tid);
   Claimed.Slots = &threadSlots();
+  Claimed.OwnVariable = &CallingThread;
   if (!Claimed.Count++)
     Claimed.Number = nextThreadNumber();
   readThreadName(Tid, Claimed.Name);

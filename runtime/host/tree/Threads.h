@@ -48,7 +48,9 @@ struct Thread {
 
   /// While this is held, a Running thread cannot end, so its Slots are valid.
   Mutex Lock;
-  const layout::ThreadSlots *Slots GUARDED_BY(Lock);
+  layout::ThreadSlots *Slots GUARDED_BY(Lock);
+  /// The address of the thread's CallingThread.
+  Thread **OwnVariable GUARDED_BY(Lock);
   ThreadTimes Times GUARDED_BY(Lock);
   ThreadName Name GUARDED_BY(Lock);
   /// Its number in the file.

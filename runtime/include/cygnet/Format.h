@@ -138,7 +138,15 @@ enum class CaveatCode : uint8_t {
   SignalBlocked,
   OutOfAddresses,
   HiddenSlots,
-  Last = HiddenSlots,
+  SeccompFilter,
+  UnseenIdChange,
+  SharedMemoryChild,
+  UnseenFiberSwitch,
+  OwnNamespace,
+  LockNamesLost,
+  /// A reader adds this one, from the header of a held file.
+  HeldFileFull,
+  Last = HeldFileFull,
 };
 
 /// Bytes that the record does not own.
@@ -157,7 +165,7 @@ struct Process {
   uint64_t BirthTicks = 0;
   /// The MPI rank plus one, or 0.
   uint64_t RankPlusOne = 0;
-  /// This is the same in a process and in all that were forked from it.
+  /// This is the same in a process and in all that it started.
   uint64_t RunId = 0;
   uint64_t StartUnixNs = 0;
   /// From the start until this file was written.
@@ -177,11 +185,14 @@ struct Process {
   uint64_t CpuNs = 0;
   /// This grows with each cygnet_reset. It is 0 if that is not known.
   uint64_t Epoch = 0;
+  /// The process that started this one, if it did not pass on a RunId.
+  uint64_t ParentPid = 0;
+  uint64_t ParentBirthTicks = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
-          Program, TickNs, CpuNs, Epoch);
+          Program, TickNs, CpuNs, Epoch, ParentPid, ParentBirthTicks);
   }
 };
 

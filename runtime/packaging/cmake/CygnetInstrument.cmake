@@ -94,7 +94,8 @@ function(_cygnet_link_runtime target prefix static options)
   endif()
   # As in the config files, the runtime comes before all else, libomp included.
   if(static)
-    target_link_options(${target} PRIVATE "-Wl,--whole-archive,${runtime},--no-whole-archive")
+    target_link_options(${target} PRIVATE
+      "-Wl,--whole-archive,${runtime},--no-whole-archive,@${prefix}/lib/cygnet-static.args")
   else()
     target_link_options(${target} PRIVATE
       "-Wl,--push-state,--no-as-needed,${runtime},--pop-state,-rpath,${prefix}/lib")

@@ -1,0 +1,76 @@
+//===- SyscallFilter.h - What the program's seccomp filters allow ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A filter may kill the program for a system call that only the runtime makes.
+// So the runtime keeps a copy of each filter, and runs it before each call of
+// its own. A call that the filter would not allow is not made, and fails with
+// EPERM.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_BASE_SYSCALLFILTER_H
+#define CYGNET_HOST_BASE_SYSCALLFILTER_H
+
+#include "host/base/Shared.h"
+
+#include <linux/filter.h>
+#include <stddef.h>
+
+namespace cygnet::runtime {
+
+/// A system call with its arguments.
+struct SystemCall {
+  long Number;
+  long Arguments[6];
+};
+
+/// A program in classic BPF, as the kernel takes it for seccomp.
+class SyscallFilter {
+public:
+  constexpr SyscallFilter(const sock_filter *Code, size_t Size)
+      : Code(Code), Size(Size) {}
+
+  /// Gives a copy that lasts. Without memory, it is one that allows nothing.
+  static SyscallFilter &copyOf(const sock_fprog &Program);
+
+  /// Whether the kernel would simply make the call.
+  bool allows(const SystemCall &Call) const;
+
+  template <size_t Count>
+  bool allowsAll(const SystemCall (&Calls)[Count]) const {
+    bool AllowsAll = true;
+    for (const SystemCall &Call : Calls)
+      AllowsAll &= allows(Call);
+    return AllowsAll;
+  }
+
+  /// From now on the runtime makes no call that this filter forbids.
+  void obey();
+
+  /// Takes that back, since the kernel has refused the filter.
+  void withdraw() { IsInForce.store(false); }
+
+  /// Whether all filters in force allow \p Call. One thread's filter counts for
+  /// all threads.
+  static bool allAllow(const SystemCall &Call);
+
+  template <size_t Count>
+  static bool allAllow(const SystemCall (&Calls)[Count]) {
+    bool AllAllow = true;
+    for (const SystemCall &Call : Calls)
+      AllAllow &= allAllow(Call);
+    return AllAllow;
+  }
+
+private:
+  uint32_t run(const SystemCall &Call) const;
+
+  const sock_filter *Code;
+  size_t Size;
+  Shared<bool> IsInForce;
+  Shared<bool> IsListed;
+  SyscallFilter *Older = nullptr;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_BASE_SYSCALLFILTER_H

@@ -1,0 +1,137 @@
+//===- Processes.cpp - Wrappers of calls that make or end a process -------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/libc/Wrapped.h"
+#include "host/process/Process.h"
+
+#include <sched.h>
+#include <stdarg.h>
+
+namespace cygnet::runtime {
+
+namespace {
+struct CloneWork {
+  int (*Run)(void *);
+  void *Argument;
+};
+} // namespace
+
+/// libc runs no handler of `fork` for this child, and no destructor after it.
+static int runClonedChild(void *Opaque) {
+  CloneWork Work = *static_cast<CloneWork *>(Opaque);
+  restartIfForked();
+  int Status = Work.Run(Work.Argument);
+  saveBeforeLastThreadEnds();
+  return Status;
+}
+
+int wrapper::clone(int (*Run)(void *), void *Stack, int Flags, void *Argument,
+                   pid_t *ParentsTid, void *ThreadPointer, pid_t *ChildsTid) {
+  prepareForClone(Flags & CLONE_VM ? Flags : Flags & ~CLONE_VFORK);
+  CloneWork Work{Run, Argument};
+  if (Run && !(Flags & (CLONE_VM | CLONE_SETTLS)) && isProfiledProcess()) {
+    Run = runClonedChild;
+    Argument = &Work;
+  }
+  return callVariadic(real::clone, Run, Stack, Flags, Argument, ParentsTid,
+                      ThreadPointer, ChildsTid);
+}
+
+pid_t wrapper::_Fork() {
+  prepareForClone(0);
+  pid_t Child = real::_Fork();
+  if (Child == 0)
+    restartIfForked();
+  return Child;
+}
+
+void wrapper::_exit(int Status) {
+  saveBeforeLeaving();
+  real::_exit(Status);
+}
+
+void wrapper::_Exit(int Status) {
+  saveBeforeLeaving();
+  real::_Exit(Status);
+}
+
+int wrapper::daemon(int KeepsFolder, int KeepsFiles) {
+  return leaveBy(real::daemon, KeepsFolder, KeepsFiles);
+}
+
+int wrapper::execve(const char *Path, WordList Arguments,
+                    WordList Environment) {
+  return leaveBy(real::execve, Path, Arguments, Environment);
+}
+
+int wrapper::execv(const char *Path, WordList Arguments) {
+  return leaveBy(real::execv, Path, Arguments);
+}
+
+int wrapper::execvp(const char *Name, WordList Arguments) {
+  return leaveBy(real::execvp, Name, Arguments);
+}
+
+int wrapper::execvpe(const char *Name, WordList Arguments,
+                     WordList Environment) {
+  return leaveBy(real::execvpe, Name, Arguments, Environment);
+}
+
+int wrapper::fexecve(int File, WordList Arguments, WordList Environment) {
+  return leaveBy(real::fexecve, File, Arguments, Environment);
+}
+
+int wrapper::execveat(int Folder, const char *Path, WordList Arguments,
+                      WordList Environment, int Flags) {
+  return leaveBy(real::execveat, Folder, Path, Arguments, Environment, Flags);
+}
+
+/// Calls \p Execute with the words up to the null pointer, and with what
+/// follows.
+template <typename Function>
+static int withWords(const char *First, va_list Rest, Function Execute) {
+  va_list Counting;
+  va_copy(Counting, Rest);
+  size_t Count = 1;
+  for (const char *Word = First; Word; Word = va_arg(Counting, char *))
+    ++Count;
+  va_end(Counting);
+  auto *Words = static_cast<char **>(__builtin_alloca(Count * sizeof(char *)));
+  Words[0] = const_cast<char *>(First);
+  for (size_t I = 1; I < Count; ++I)
+    Words[I] = va_arg(Rest, char *);
+  return Execute(Words, Rest);
+}
+
+int wrapper::execl(const char *Path, const char *First, ...) {
+  va_list Rest;
+  va_start(Rest, First);
+  int Result = withWords(First, Rest, [&](WordList Words, va_list) {
+    return wrapper::execv(Path, Words);
+  });
+  va_end(Rest);
+  return Result;
+}
+
+int wrapper::execlp(const char *Name, const char *First, ...) {
+  va_list Rest;
+  va_start(Rest, First);
+  int Result = withWords(First, Rest, [&](WordList Words, va_list) {
+    return wrapper::execvp(Name, Words);
+  });
+  va_end(Rest);
+  return Result;
+}
+
+int wrapper::execle(const char *Path, const char *First, ...) {
+  va_list Rest;
+  va_start(Rest, First);
+  int Result = withWords(First, Rest, [&](WordList Words, va_list Last) {
+    return wrapper::execve(Path, Words, va_arg(Last, WordList));
+  });
+  va_end(Rest);
+  return Result;
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,227 @@
+//===- Rights.cpp - Wrappers of calls that give up rights -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/base/Settings.h"
+#include "host/libc/Wrapped.h"
+#include "host/process/Confinement.h"
+#include "host/process/Process.h"
+
+#include <linux/nsfs.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/single_threaded.h>
+
+namespace cygnet::runtime {
+
+static constexpr Effects NewRights{/*LosesFile=*/true, /*IsPerThread=*/true};
+/// All threads share their root folder and their limits.
+static constexpr Effects NewRoot{/*LosesFile=*/true, /*IsPerThread=*/false};
+static constexpr Effects NewFlag{/*LosesFile=*/false, /*IsPerThread=*/true};
+
+template <typename Function, typename... Types>
+static auto confine(Effects OfCall, Function Call, Types... Arguments) {
+  Confinement Around(OfCall);
+  return Call(Arguments...);
+}
+
+int wrapper::setuid(uid_t User) {
+  return confine(NewRights, real::setuid, User);
+}
+
+int wrapper::seteuid(uid_t User) {
+  return confine(NewRights, real::seteuid, User);
+}
+
+int wrapper::setreuid(uid_t Real, uid_t Effective) {
+  return confine(NewRights, real::setreuid, Real, Effective);
+}
+
+int wrapper::setresuid(uid_t Real, uid_t Effective, uid_t Saved) {
+  return confine(NewRights, real::setresuid, Real, Effective, Saved);
+}
+
+int wrapper::setgid(gid_t Group) {
+  return confine(NewRights, real::setgid, Group);
+}
+
+int wrapper::setegid(gid_t Group) {
+  return confine(NewRights, real::setegid, Group);
+}
+
+int wrapper::setregid(gid_t Real, gid_t Effective) {
+  return confine(NewRights, real::setregid, Real, Effective);
+}
+
+int wrapper::setresgid(gid_t Real, gid_t Effective, gid_t Saved) {
+  return confine(NewRights, real::setresgid, Real, Effective, Saved);
+}
+
+int wrapper::setgroups(size_t Count, const gid_t *Groups) {
+  return confine(NewRights, real::setgroups, Count, Groups);
+}
+
+int wrapper::initgroups(const char *User, gid_t Group) {
+  return confine(NewRights, real::initgroups, User, Group);
+}
+
+int wrapper::capset(void *Header, const void *Sets) {
+  return confine(NewRights, real::capset, Header, Sets);
+}
+
+int wrapper::chroot(const char *Folder) {
+  return confine(NewRoot, real::chroot, Folder);
+}
+
+static Effects ofNamespaces(long Kinds) {
+  // No thread can start after a change of the children's process ids.
+  constexpr long Harmless = CLONE_NEWPID | CLONE_FILES | CLONE_SYSVSEM;
+  return {(Kinds & (CLONE_NEWUSER | CLONE_NEWNS)) != 0,
+          (Kinds & ~Harmless) != 0};
+}
+
+static Effects ofJoining(long File, long Kinds) {
+  return ofNamespaces(Kinds ? Kinds : kernel(SYS_ioctl, File, NS_GET_NSTYPE));
+}
+
+int wrapper::setns(int File, int Kinds) {
+  return confine(ofJoining(File, Kinds), real::setns, File, Kinds);
+}
+
+int wrapper::unshare(int Flags) {
+  return confine(ofNamespaces(Flags), real::unshare, Flags);
+}
+
+static Effects ofLimit(long Resource, const rlimit *Limit) {
+  constexpr rlim_t FewestFiles = 4;
+  bool StopsSaves =
+      (Resource == RLIMIT_NOFILE && Limit && Limit->rlim_cur < FewestFiles) ||
+      (Resource == RLIMIT_FSIZE && Limit && Limit->rlim_cur == 0);
+  return {StopsSaves, /*IsPerThread=*/false};
+}
+
+int wrapper::setrlimit(int Resource, const rlimit *Limit) {
+  return confine(ofLimit(Resource, Limit), real::setrlimit, Resource, Limit);
+}
+
+int wrapper::setrlimit64(int Resource, const rlimit *Limit) {
+  return confine(ofLimit(Resource, Limit), real::setrlimit64, Resource, Limit);
+}
+
+int wrapper::prlimit(pid_t Pid, int Resource, const rlimit *New, rlimit *Old) {
+  return confine(ofLimit(Resource, New), real::prlimit, Pid, Resource, New,
+                 Old);
+}
+
+int wrapper::prlimit64(pid_t Pid, int Resource, const rlimit *New,
+                       rlimit *Old) {
+  return confine(ofLimit(Resource, New), real::prlimit64, Pid, Resource, New,
+                 Old);
+}
+
+/// \p Install gives 0 or a descriptor on success, unless \p MayNameThread: then
+/// any other result is the thread that could not take the filter.
+template <typename Function>
+static long installFilter(bool IsStrict, long Address, bool MayNameThread,
+                          Function Install) {
+  const auto *Program = reinterpret_cast<const sock_fprog *>(Address);
+  // libseccomp finds out what the kernel knows by calls that must fail.
+  if (!IsStrict &&
+      (!Program || !Program->filter || Program->len > BPF_MAXINSNS))
+    return Install();
+  FilterInstallation Installing(IsStrict ? nullptr : Program);
+  long Result = Install();
+  if (Result < 0 || (Result && MayNameThread))
+    Installing.cancel();
+  return Result;
+}
+
+template <typename Function>
+static long controlProcess(int Option, long Second, long Third, Function Call) {
+  switch (Option) {
+  case PR_SET_SECCOMP:
+    return installFilter(Second == SECCOMP_MODE_STRICT, Third,
+                         /*MayNameThread=*/false, Call);
+  case PR_CAPBSET_DROP:
+  case PR_SET_NO_NEW_PRIVS:
+  case PR_SET_SECUREBITS:
+    return confine(NewFlag, Call);
+  default:
+    return Call();
+  }
+}
+
+int wrapper::prctl(int Option, long Second, long Third, long Fourth,
+                   long Fifth) {
+  return static_cast<int>(controlProcess(Option, Second, Third, [=] {
+    return callVariadic(real::prctl, Option, Second, Third, Fourth, Fifth);
+  }));
+}
+
+template <typename Function>
+static long controlSeccomp(unsigned Operation, unsigned Flags, long Address,
+                           Function Call) {
+  bool IsStrict = Operation == SECCOMP_SET_MODE_STRICT && !Flags && !Address;
+  return IsStrict || Operation == SECCOMP_SET_MODE_FILTER
+             ? installFilter(IsStrict, Address,
+                             !(Flags & SECCOMP_FILTER_FLAG_NEW_LISTENER), Call)
+             : Call();
+}
+
+long wrapper::syscall(long Number, long First, long Second, long Third,
+                      long Fourth, long Fifth, long Sixth) {
+  // Headers from before Linux 5.13 lack this. It is the same on all processors.
+  constexpr long LandlockRestrictSelf = 446;
+  auto Call = [=] {
+    return callVariadic(real::syscall, Number, First, Second, Third, Fourth,
+                        Fifth, Sixth);
+  };
+  // libc's callers may pass an `int`, whose upper half is then undefined.
+  int FirstInt = static_cast<int>(First);
+  switch (SyscallUsesLibc ? -1 : static_cast<int>(Number)) {
+  case SYS_setuid:
+  case SYS_setreuid:
+  case SYS_setresuid:
+  case SYS_setgid:
+  case SYS_setregid:
+  case SYS_setresgid:
+  case SYS_setgroups:
+  case SYS_capset:
+  case LandlockRestrictSelf:
+    return confine(NewRights, Call);
+  case SYS_chroot:
+  case SYS_pivot_root:
+    return confine(NewRoot, Call);
+  case SYS_setns:
+    return confine(ofJoining(FirstInt, static_cast<int>(Second)), Call);
+  case SYS_unshare:
+    return confine(ofNamespaces(FirstInt), Call);
+  case SYS_prctl:
+    return controlProcess(FirstInt, static_cast<int>(Second), Third, Call);
+  case SYS_seccomp:
+    return controlSeccomp(First, Second, Third, Call);
+  case SYS_clone:
+    prepareForClone(FirstInt);
+    return Call();
+#ifdef SYS_fork
+  case SYS_fork:
+#endif
+  case SYS_clone3:
+    prepareForClone(0);
+    return Call();
+  case SYS_exit:
+    if (__libc_single_threaded)
+      saveBeforeLastThreadEnds();
+    return Call();
+  case SYS_exit_group:
+  case SYS_execve:
+  case SYS_execveat:
+    return leaveBy(Call);
+  default:
+    return Call();
+  }
+}
+
+} // namespace cygnet::runtime

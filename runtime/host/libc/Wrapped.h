@@ -1,0 +1,57 @@
+//===- Wrapped.h - The wrappers, and libc's own functions -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runtime must hear of some calls wherever they are made, also in code that
+// Cygnet did not compile. LoadedImage.h says how a dynamic program gets to the
+// wrappers. In a static one, the linker's option --wrap does that.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_LIBC_WRAPPED_H
+#define CYGNET_HOST_LIBC_WRAPPED_H
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/types.h>
+
+namespace cygnet::runtime {
+
+using WordList = char *const *;
+using SignalAction = struct sigaction;
+
+/// The program calls these.
+namespace wrapper {
+#define CYGNET_WRAP(Name, Result, Parameters) Result Name Parameters;
+#include "host/libc/Wrapped.def"
+} // namespace wrapper
+
+/// Each of these is set before its wrapper is first called.
+namespace real {
+#define CYGNET_WRAP(Name, Result, Parameters)                                  \
+  inline decltype(wrapper::Name) *Name;
+#include "host/libc/Wrapped.def"
+} // namespace real
+
+/// Calls a function of libc that is declared with `...`.
+template <typename Result, typename First, typename... Rest, typename... Types>
+Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
+  return reinterpret_cast<Result (*)(First, ...)>(
+      reinterpret_cast<void *>(Function))(Arguments...);
+}
+
+/// Which kinds of the program's calls all reach their wrappers. A sanitizer or
+/// a preloaded library may come first, and go straight to libc.
+struct WrappedCalls {
+  bool Exits = false;
+  bool SignalActions = false;
+};
+
+/// Call this once, at the start.
+WrappedCalls wrapLibc();
+
+/// Whether the linker sends calls to the wrappers. Only the static runtime
+/// defines this.
+__attribute__((weak, visibility("hidden"))) bool isWrappedByLinker();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_LIBC_WRAPPED_H

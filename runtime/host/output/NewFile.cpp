@@ -1,0 +1,68 @@
+//===- NewFile.cpp - A file that is renamed into place --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/output/NewFile.h"
+
+#include "host/base/System.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+namespace cygnet::runtime {
+
+/// This is not on the stack, which may be a signal handler's.
+static PathString TemporaryPath;
+
+NewFile::NewFile(const char *FinalPath, const format::Process &Maker) {
+  static constexpr SystemCall NeededLater[] = {
+      {SYS_close}, {SYS_renameat2, {AT_FDCWD}}, {SYS_unlinkat, {AT_FDCWD}}};
+  TemporaryPath.clear() << FinalPath;
+  TemporaryPath.truncate(baseName(TemporaryPath.data()) - TemporaryPath.data());
+  TemporaryPath << ".cygnet-" << Maker.Host.Data << '-' << Maker.Pid << '-'
+                << Maker.StartUnixNs << ".tmp";
+  if (TemporaryPath.isCut())
+    Descriptor = -ENAMETOOLONG;
+  else if (!SyscallFilter::allAllow(NeededLater))
+    Descriptor = -EPERM;
+  else
+    Descriptor = kernel(SYS_openat, AT_FDCWD, TemporaryPath.data(),
+                        O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+  IsOpen = HasTemporaryName = Descriptor >= 0;
+}
+
+NewFile::~NewFile() {
+  close();
+  if (HasTemporaryName)
+    kernel(SYS_unlinkat, AT_FDCWD, TemporaryPath.data(), 0);
+}
+
+int NewFile::close() {
+  long Result = IsOpen ? kernel(SYS_close, Descriptor) : 0;
+  IsOpen = false;
+  return static_cast<int>(-Result);
+}
+
+int NewFile::renameTo(const char *Path, bool MayReplace) {
+  auto Rename = [&](unsigned Flags) {
+    return kernel(SYS_renameat2, AT_FDCWD, TemporaryPath.data(), AT_FDCWD, Path,
+                  Flags);
+  };
+  long Result = Rename(MayReplace ? 0 : RENAME_NOREPLACE);
+  // NFS does not know that flag.
+  if (Result == -EINVAL)
+    Result =
+        kernel(SYS_faccessat, AT_FDCWD, Path, F_OK) == 0 ? -EEXIST : Rename(0);
+  HasTemporaryName = Result != 0;
+  return static_cast<int>(-Result);
+}
+
+Sink sinkOf(long &Descriptor) {
+  return {[](void *File, const char *Data, size_t Size) {
+            return writeAll(*static_cast<long *>(File), Data, Size);
+          },
+          &Descriptor};
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,47 @@
+//===- NewFile.h - A file that is renamed into place ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_OUTPUT_NEWFILE_H
+#define CYGNET_HOST_OUTPUT_NEWFILE_H
+
+#include "host/base/Text.h"
+#include "host/output/Encoding.h"
+
+namespace cygnet::runtime {
+
+/// A file with a temporary name, which is removed unless it is renamed. Only
+/// one may exist at a time. Each `int` here is 0 or an `errno` value.
+class NewFile {
+public:
+  /// Creates it in the folder of \p FinalPath.
+  NewFile(const char *FinalPath, const format::Process &Maker);
+  ~NewFile();
+  NewFile(const NewFile &) = delete;
+  NewFile &operator=(const NewFile &) = delete;
+
+  /// Why it could not be created.
+  int error() const {
+    return Descriptor < 0 ? -static_cast<int>(Descriptor) : 0;
+  }
+
+  long &descriptor() { return Descriptor; }
+
+  /// A network file system may report a failed write only here.
+  int close();
+
+  /// Without \p MayReplace, this gives EEXIST if there is such a file.
+  int renameTo(const char *Path, bool MayReplace);
+
+private:
+  long Descriptor;
+  bool IsOpen = false;
+  bool HasTemporaryName = false;
+};
+
+/// A Sink that writes to the open file \p Descriptor.
+Sink sinkOf(long &Descriptor);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_OUTPUT_NEWFILE_H

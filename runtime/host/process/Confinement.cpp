@@ -1,0 +1,136 @@
+//===- Confinement.cpp - Calls that take rights from the process ----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/process/Confinement.h"
+
+#include "host/base/BackgroundThread.h"
+#include "host/base/Caveats.h"
+#include "host/base/Settings.h"
+#include "host/output/ProfileFile.h"
+#include "host/process/KillSignals.h"
+#include "host/process/Process.h"
+#include "host/sampling/CpuSampler.h"
+#include "host/tree/Recording.h"
+
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/single_threaded.h>
+#include <sys/wait.h>
+
+namespace cygnet::runtime {
+
+Confinement::Confinement(Effects OfCall)
+    : IsActive(isProfiledProcess()), HasPaused(IsActive && OfCall.IsPerThread) {
+  if (HasPaused)
+    BackgroundThread::pauseAll();
+  if (IsActive && OfCall.LosesFile)
+    holdProfileFile();
+}
+
+Confinement::~Confinement() {
+  if (HasPaused && !BackgroundThread::resumeAll() &&
+      !hasCaveat(CaveatCode::SeccompFilter))
+    addCaveat(CaveatCode::NoBackgroundThread);
+}
+
+/// A thread must be able to return from a sample, and to stop its sources.
+static constexpr SystemCall CallsForSignals[] = {
+    {SYS_rt_sigreturn},
+    {SYS_rt_sigprocmask, {SIG_SETMASK}},
+    {SYS_clock_gettime, {CLOCK_THREAD_CPUTIME_ID}},
+    {SYS_timer_delete},
+    {SYS_munmap}};
+
+/// Times are doubtful without these, or those of a RawThread.
+static constexpr SystemCall CallsForTimes[] = {
+    {SYS_getpid},       {SYS_gettid},        {SYS_openat, {AT_FDCWD}},
+    {SYS_timer_create}, {SYS_timer_settime}, {SYS_sigaltstack}};
+
+#define CYGNET_IF_CALL(Name, Action)                                           \
+  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##Name, 0, 1),                       \
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_##Action)
+
+static constexpr sock_filter StrictCode[] = {
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+    CYGNET_IF_CALL(read, ALLOW),
+    CYGNET_IF_CALL(write, ALLOW),
+    CYGNET_IF_CALL(exit, ALLOW),
+    CYGNET_IF_CALL(rt_sigreturn, ALLOW),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL)};
+static SyscallFilter StrictMode(StrictCode,
+                                sizeof(StrictCode) / sizeof(sock_filter));
+
+FilterInstallation::FilterInstallation(const sock_fprog *Program) {
+  if (!Around.isActive())
+    return;
+  Filter = Program ? &SyscallFilter::copyOf(*Program) : &StrictMode;
+  if (!Filter->allowsAll(CallsForSignals))
+    forbidSampleSignals();
+  if (!canDieUnder(*Filter))
+    releaseKillSignals();
+  {
+    // The clocks may not be readable again.
+    ScopedLock Reading(FiguresLock);
+    updateAllThreads(/*AlwaysReadsNames=*/true);
+  }
+  // Another thread may have been let through just before, so it gets a moment.
+  timespec Moment = toTimespec(Millisecond);
+  bool MayWait =
+      !__libc_single_threaded && SyscallFilter::allAllow({SYS_clock_nanosleep});
+  Filter->obey();
+  if (MayWait)
+    kernelForProgram(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Moment, nullptr);
+}
+
+void FilterInstallation::cancel() {
+  if (!Filter)
+    return;
+  Filter->withdraw();
+  if (SyscallFilter::allAllow(CallsForSignals))
+    allowSampleSignals();
+  catchKillSignals();
+  Filter = nullptr;
+}
+
+FilterInstallation::~FilterInstallation() {
+  if (Filter && settings().Time != TimeMode::Off &&
+      !(Filter->allowsAll(CallsForSignals) &&
+        Filter->allowsAll(CallsForTimes) && RawThread::isAllowed()))
+    addCaveat(CaveatCode::SeccompFilter);
+}
+
+/// The runtime can do without these, which service managers often forbid.
+static constexpr sock_filter RareCallsCode[] = {
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+    CYGNET_IF_CALL(perf_event_open, KILL),
+    CYGNET_IF_CALL(sched_setattr, KILL),
+    CYGNET_IF_CALL(pidfd_getfd, KILL),
+    CYGNET_IF_CALL(process_vm_readv, KILL),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+static SyscallFilter WithoutRareCalls(RareCallsCode, sizeof(RareCallsCode) /
+                                                         sizeof(sock_filter));
+
+void testInheritedFilter() {
+  if (settings().Time == TimeMode::Off ||
+      kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
+    return;
+  SignalBlock Blocked;
+  // The child sends no signal at its end, so the program does not hear of it.
+  long Child = kernel(SYS_clone, 0);
+  if (Child == 0) {
+    kernel(SYS_prctl, PR_SET_DUMPABLE, 0);
+    for (const sock_filter &Step : RareCallsCode)
+      if (BPF_CLASS(Step.code) == BPF_JMP)
+        kernel(Step.k, -1);
+    kernel(SYS_exit_group, 0);
+  }
+  int Status = -1;
+  if (Child > 0)
+    kernel(SYS_wait4, Child, &Status, __WCLONE, nullptr);
+  if (Status)
+    WithoutRareCalls.obey();
+}
+
+} // namespace cygnet::runtime

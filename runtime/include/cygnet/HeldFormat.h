@@ -1,0 +1,56 @@
+//===- HeldFormat.h - Profiles in a file that stays mapped ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A process that may lose the right to replace its file keeps a *held file*
+// mapped instead. That is a HeldHeader and then regions, in little-endian
+// order. A process writes to two regions by turns, so one of them is always
+// whole, and children that can make no file of their own add theirs:
+//
+//   header | writer 1, save 7 | writer 1, save 8 | writer 2, save 1 | zeros
+//
+// A reader takes each writer's latest profile whose checksum is right.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HELDFORMAT_H
+#define CYGNET_HELDFORMAT_H
+
+#include <stdint.h>
+
+namespace cygnet::format {
+
+inline constexpr char HeldMagic[8] = {'\x89', 'C', 'Y', 'H',
+                                      'E',    'L', 'D', '\n'};
+
+/// The header and each region start at a multiple of this.
+inline constexpr uint64_t HeldAlignment = 256;
+
+struct HeldHeader {
+  char Magic[sizeof(HeldMagic)];
+  /// These are the Process fields of the process that made the file.
+  uint64_t Pid;
+  uint64_t BirthTicks;
+  uint64_t RunId;
+  /// Where the next region will start. This may be past the end of the file.
+  uint64_t UsedBytes;
+  /// The number of processes that have saved here.
+  uint64_t Writers;
+  /// The number of saves that found no room.
+  uint64_t Refusals;
+};
+
+/// A whole profile follows this. A process that died while it took a region
+/// leaves zeros, which a reader skips.
+struct HeldRegion {
+  /// The length of the region, with this header.
+  uint64_t Bytes;
+  /// The process, numbered from 1.
+  uint64_t Writer;
+  /// This grows with each save of that process.
+  uint64_t Serial;
+  /// The length of the profile. It is 0 while the profile is being written.
+  uint64_t ProfileBytes;
+};
+
+} // namespace cygnet::format
+
+#endif // CYGNET_HELDFORMAT_H
