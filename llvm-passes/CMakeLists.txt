@@ -30,6 +30,7 @@ target_link_libraries(CygnetPlan PUBLIC CygnetOptions CygnetLayouts)
 cygnet_add_library(CygnetEmit
   emit/Attributes.cpp
   emit/Bitcode.cpp
+  emit/CallCounter.cpp
   emit/ControlFlow.cpp
   emit/Deferred.cpp
   emit/DeviceCounters.cpp

@@ -4,6 +4,7 @@
 
 #include "Instrument.h"
 #include "Remarks.h"
+#include "emit/CallCounter.h"
 #include "emit/Deferred.h"
 #include "emit/Emit.h"
 #include "emit/Inserter.h"
@@ -86,7 +87,8 @@ Expected<bool> insertDeferredProbes(Module &M) {
   }
   planUnwinding(Plans, AllFacts);
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
-  return expandOutlinedProbes(M) || IsChanged;
+  IsChanged |= expandOutlinedProbes(M);
+  return relaxIncrements(M) || IsChanged;
 }
 
 } // namespace cygnet

@@ -48,6 +48,7 @@ set(host_sources
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
   host/tree/Extension.cpp
+  host/tree/Fibers.cpp
   host/tree/Node.cpp
   host/tree/PackedSites.cpp
   host/tree/Recording.cpp
@@ -55,12 +56,13 @@ set(host_sources
   host/tree/Sites.cpp
   host/tree/ThreadGroups.cpp
   host/tree/ThreadLife.cpp
+  host/tree/ThreadStack.cpp
   host/tree/ThreadTimes.cpp
   host/tree/Threads.cpp
   host/tree/Tree.cpp
   host/tree/Unwinding.cpp
   openmp/MissingTool.cpp)
-set(static_sources ${host_sources} host/libc/StaticWrappers.cpp)
+set(static_sources ${host_sources} host/libc/StaticLinkage.cpp)
 set(openmp_sources
   openmp/ChainedTool.cpp
   openmp/ConstructNames.cpp
@@ -68,6 +70,7 @@ set(openmp_sources
   openmp/Handoff.cpp
   openmp/LockTable.cpp
   openmp/Locks.cpp
+  openmp/Pause.cpp
   openmp/Regions.cpp
   openmp/Start.cpp
   openmp/Targets.cpp
@@ -76,11 +79,11 @@ set(openmp_sources
 
 set(host_flags -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
   -ftls-model=initial-exec)
-# The runtime's threads cannot run the lazy binder, and must not be unloaded.
-set(host_linker_flags -z,now,-z,nodelete,-z,defs,-Bsymbolic-functions,--as-needed)
+# The runtime's threads cannot run the lazy binder.
+set(host_linker_flags -z,now,-z,defs,-Bsymbolic-functions,--as-needed)
 set(host_soversion 1)
 
-add_library(cygnet-runtime SHARED ${host_sources})
+add_library(cygnet-runtime SHARED ${host_sources} host/libc/SharedLinkage.cpp)
 add_library(cygnet-runtime-static STATIC ${static_sources})
 add_library(cygnet-slots OBJECT host/ProgramSlots.cpp)
 # A linker marks a program as hardened only if each of its objects is.
@@ -110,6 +113,7 @@ add_dependencies(cygnet-runtime cygnet-slots-object)
 set(wrap_options ${PROJECT_BINARY_DIR}/lib/cygnet-static.args)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/libc/Wrapped.def)
 file(STRINGS host/libc/Wrapped.def wrapped REGEX "^CYGNET_WRAP\\(")
+list(APPEND wrapped "CYGNET_WRAP(__libc_start_main,")
 list(TRANSFORM wrapped REPLACE "^CYGNET_WRAP\\(([^,]+),.*" "--wrap=\\1 -u \\1\n")
 string(CONCAT wrapped ${wrapped})
 file(CONFIGURE OUTPUT ${wrap_options} CONTENT "${wrapped}")

@@ -28,6 +28,10 @@ static bool leavesWithoutDestructors(const Function &Callee) {
 void trackControlFlow(Module &M) {
   wrapSetjmpCalls(M, loadCurrentRow, storeCurrentRow);
   IRBuilder<> Builder(M.getContext());
+  for (CallBase *Call : findCalls(M, switchesStacks)) {
+    moveTo(Builder, Call);
+    emitCall(Builder, CYGNET_ENTRY_NAME(before_switch), Builder.getVoidTy());
+  }
   for (CallBase *Call : findCalls(M, leavesWithoutDestructors)) {
     moveTo(Builder, Call);
     emitCall(Builder, CYGNET_ENTRY_NAME(before_leaving), Builder.getVoidTy());

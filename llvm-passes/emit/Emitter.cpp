@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/Emitter.h"
+#include "cygnet/Layout.h"
 #include "emit/IRHelpers.h"
 #include "facts/CallGraph.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -54,12 +55,20 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   }
 }
 
+bool switchesStacks(const Function &Callee) {
+  return Callee.isDeclarationForLinker() &&
+         any_of(layout::FiberSwitches, [&](StringRef Part) {
+           return Callee.getName().contains(Part);
+         });
+}
+
 /// Returns whether \p Call can return after deeper frames were abandoned or
 /// left waiting.
 static bool isLikeSetjmp(const CallBase &Call) {
   return Call.hasFnAttr(Attribute::ReturnsTwice) ||
          Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp ||
-         Call.getCalledOperand()->getName() == "swapcontext";
+         (Call.getCalledFunction() &&
+          switchesStacks(*Call.getCalledFunction()));
 }
 
 void wrapSetjmpCalls(Module &M, function_ref<Value *(IRBuilder<> &)> Save,

@@ -37,6 +37,9 @@ void wrapSetjmpCalls(
     llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> Save,
     llvm::function_ref<void(llvm::IRBuilder<> &, llvm::Value *)> Restore);
 
+/// Whether \p Callee is a library's function for switching to another fiber.
+bool switchesStacks(const llvm::Function &Callee);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_EMITTER_H

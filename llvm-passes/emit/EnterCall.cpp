@@ -73,9 +73,13 @@ Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
   // The large code model may bind any function lazily, which clobbers r10.
   if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64 ||
-      M.getCodeModel() == CodeModel::Large)
-    return emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(),
-                    Site);
+      M.getCodeModel() == CodeModel::Large) {
+    CallInst *Call = cast<CallInst>(
+        emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(), Site));
+    // An ifunc resolver may get here before lazy binding works.
+    Call->getCalledFunction()->addFnAttr(Attribute::NonLazyBind);
+    return Call;
+  }
   // Flang has no assembler for inline asm.
   return StaysFrameless && !isFortran(M) ? emitCallWithoutFrame(Builder, Site)
                                          : emitPreservingCall(Builder, Site);

@@ -4,6 +4,7 @@
 
 #include "emit/PathProbe.h"
 #include "cygnet/Layout.h"
+#include "emit/CallCounter.h"
 #include "emit/EnterCall.h"
 #include "emit/IRHelpers.h"
 #include "emit/OutlinedProbes.h"
@@ -152,10 +153,8 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
   };
   auto EmitMiss = [&] { return enterByRuntime(Builder, Called.Site); };
   auto EmitHit = [&] {
-    Value *Calls = EdgeField(offsetof(Edge, Calls));
-    Value *Count = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Calls);
-    Builder.CreateStore(Builder.CreateAdd(Count, Builder.getInt64(1)), Calls)
-        ->setNoSanitizeMetadata();
+    emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)),
+                  /*IsFinal=*/Form != ProbeForm::Inlinable);
     Value *Child = emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                      EdgeField(offsetof(Edge, Child)));
     storeCurrentRow(Builder, Child);

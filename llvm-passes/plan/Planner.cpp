@@ -272,8 +272,7 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts) {
 
 /// A compact probe adds about ten instructions to a call, which is little for a
 /// function that is seldom called or always runs for long. Without
-/// optimisation, an inline probe would also count in three steps, between which
-/// a signal handler's call is lost.
+/// optimisation, an inline probe would also need a slow atomic instruction.
 static ProbeForm chooseFinalForm(const OptimizedFacts &Facts) {
   constexpr unsigned LongRun = 100;
   return Facts.IsCold || Facts.IsUnoptimized || Facts.ShortestRun >= LongRun

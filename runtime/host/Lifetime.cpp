@@ -3,12 +3,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "cygnet/EntryPoints.h"
+#include "host/base/Caveats.h"
 #include "host/base/Settings.h"
+#include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Confinement.h"
 #include "host/process/KillSignals.h"
 #include "host/process/Process.h"
+#include "host/tree/ThreadLife.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,19 +21,35 @@ using namespace cygnet::runtime;
 
 static Shared<bool> AreExitsWrapped;
 
-// In a static link, the priority makes this the first to start and last to end.
-__attribute__((constructor(101))) static void startRuntime(int Count,
-                                                           char **Arguments) {
-  int SavedErrno = errno;
-  readSettings();
+/// In a namespace of its own, the runtime cannot see what the program does, and
+/// may be unloaded at any time. So it leaves nothing running.
+static void startInOwnNamespace() {
+  addCaveat(CaveatCode::OwnNamespace);
+  turnTimeOff();
+  doWithoutThreadKeys();
+  startProcess();
+}
+
+static void startForWholeProcess(char **FirstEnvironment) {
   testInheritedFilter();
   startProcess();
-  announceRun(currentRun(), Arguments + Count + 1);
+  announceRun(currentRun(), FirstEnvironment);
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
   WrappedCalls Wrapped = wrapLibc();
   AreExitsWrapped.store(Wrapped.Exits && at_quick_exit(saveBeforeLeaving) == 0);
   if (Wrapped.SignalActions && settings().Time != TimeMode::Off)
     startCatchingKillSignals(isProfiledProcess);
+}
+
+// In a static link, the priority makes this the first to start and last to end.
+__attribute__((constructor(101))) static void startRuntime(int Count,
+                                                           char **Arguments) {
+  int SavedErrno = errno;
+  readSettings();
+  if (stayLoaded())
+    startForWholeProcess(Arguments + Count + 1);
+  else
+    startInOwnNamespace();
   errno = SavedErrno;
 }
 
@@ -44,4 +63,10 @@ void CYGNET_ENTRY(after_leaving)() {
     resumeAfterLeaving();
 }
 
-__attribute__((destructor(101))) static void finishRuntime() { saveAtExit(); }
+__attribute__((destructor(101))) static void finishRuntime() {
+  saveAtExit();
+  if (!hasCaveat(CaveatCode::OwnNamespace) || !isBeingUnloaded())
+    return;
+  closeProfileFile();
+  releaseAllMemory();
+}

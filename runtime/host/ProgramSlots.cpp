@@ -8,6 +8,8 @@
 
 #include "host/tree/SlotsDefinition.h"
 
+CYGNET_DEFINE_SLOTS("gnu_unique_object");
+
 __attribute__((constructor)) static void announceSlots() {
   CYGNET_ENTRY(check_slots)(&CYGNET_ENTRY(thread));
 }

@@ -3,7 +3,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "cygnet/EntryPoints.h"
+#include "host/base/Caveats.h"
+#include "host/loader/LoadedImage.h"
 #include "host/process/Process.h"
+#include "host/tree/Fibers.h"
 #include "host/tree/PackedSites.h"
 #include "host/tree/Roots.h"
 #include "host/tree/ThreadLife.h"
@@ -23,7 +26,11 @@ static Context placeWithoutNode() {
 }
 
 static Context countCall(Node &Caller, Node &Callee) {
-  countMiss(Caller, Callee);
+  noticeFiber(Caller, Callee);
+  if (mustAlwaysMiss(Caller))
+    record(Callee.SlowCalls);
+  else
+    countMiss(Caller, Callee);
   // Counting the miss may have moved the caller's row.
   Context::of(Caller).makeCurrent();
   return Context::of(Callee);
@@ -77,6 +84,23 @@ bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
 layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
   noticeFork();
   return enterRoot(*Site).forProbe();
+}
+
+/// A library such as Boost.Fiber switches both in its headers, which Cygnet has
+/// compiled, and in its own file.
+static void noticeUnseenSwitches() {
+  LoadedImage::forEach([](const LoadedImage &Image) {
+    if (Image.imports(CYGNET_ENTRY_NAME(before_switch)))
+      return;
+    for (const char *Name : layout::FiberSwitches)
+      if (Image.imports(Name))
+        addCaveat(CaveatCode::UnseenFiberSwitch);
+  });
+}
+
+void CYGNET_ENTRY(before_switch)() {
+  if (noteKnownSwitch())
+    noticeUnseenSwitches();
 }
 
 void CYGNET_ENTRY(use_roots)() { collectBeneathRootsOnly(); }

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "openmp/LockTable.h"
+#include "host/base/Caveats.h"
 #include "host/base/Random.h"
 
 namespace cygnet::runtime {
@@ -70,7 +71,7 @@ static LockIndex *lockIndexWithRoom() {
     return Locks;
   uint64_t Slots = Locks ? 2 * (Locks->Mask + 1) : 64;
   size_t Bytes = sizeof(LockIndex) + Slots * sizeof(LockEntry);
-  auto *Grown = static_cast<LockIndex *>(allocate(Bytes, Priority::Normal));
+  auto *Grown = static_cast<LockIndex *>(allocate(Bytes, Priority::Low));
   if (!Grown)
     return nullptr;
   Grown->Mask = Slots - 1;
@@ -87,7 +88,7 @@ void addLock(uint64_t Address, const KnownSite &Site) {
   LockTableWriter Exclusive;
   LockIndex *Locks = lockIndexWithRoom();
   if (!Locks)
-    return;
+    return addCaveat(CaveatCode::LockNamesLost);
   LockEntry &Slot = Locks->at(Locks->find(Address));
   Locks->Size += !Slot.Address.load();
   Slot.set(Address, &Site);

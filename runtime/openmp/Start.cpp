@@ -6,6 +6,8 @@
 #include "openmp/ChainedTool.h"
 #include "openmp/Events.h"
 #include "openmp/MissingTool.h"
+#include "openmp/Pause.h"
+#include "openmp/TestLockWrappers.h"
 #include <errno.h>
 
 namespace cygnet::runtime {
@@ -14,6 +16,12 @@ static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
                           ompt_data_t *) {
   attachOpenMPToRuntime();
   connectToLibomp(Lookup);
+  LoadedImage::forEach([&](const LoadedImage &Library) {
+    if (!Library.contains(reinterpret_cast<void *>(Lookup)))
+      return;
+    wrapLockTests(Library);
+    softenPauses(Library);
+  });
   listenToRegions();
   listenToLocks();
   listenToTargets();

@@ -25,22 +25,42 @@ static void *findInOpenMP(const char *Symbol) {
   abort();
 }
 
-static int testLock(Shared<void *> &Real, const char *Symbol, void *Lock,
-                    const void *Caller) {
-  if (!Real.load())
-    Real.store(findInOpenMP(Symbol));
-  LockTestCaller = Caller;
-  int Result = reinterpret_cast<int (*)(void *)>(Real.load())(Lock);
-  LockTestCaller = nullptr;
+static int testLock(void *Real, void *Lock, const void *Caller) {
+  // An exported wrapper calls the one in libomp's table.
+  const void *Outer = LockTestCaller;
+  LockTestCaller = Outer ? Outer : Caller;
+  int Result = reinterpret_cast<int (*)(void *)>(Real)(Lock);
+  LockTestCaller = Outer;
   return Result;
 }
 
+static constexpr const char *TestNames[] = {
+    "omp_test_lock", "omp_test_nest_lock", "omp_test_lock_",
+    "omp_test_nest_lock_"};
+static void *LibompsTests[sizeof(TestNames) / sizeof(*TestNames)];
+
+template <int Index> static int testInLibomp(void *Lock) {
+  return testLock(LibompsTests[Index], Lock, __builtin_return_address(0));
+}
+
+template <int... Indices> static void wrapTests(const LoadedImage &Libomp) {
+  const Interposer Wrappers[] = {
+      {TestNames[Indices], reinterpret_cast<void *>(testInLibomp<Indices>),
+       &LibompsTests[Indices]}...};
+  Libomp.interpose(Wrappers, sizeof...(Indices));
+}
+
+void wrapLockTests(const LoadedImage &Libomp) { wrapTests<0, 1, 2, 3>(Libomp); }
+
 } // namespace cygnet::runtime
 
+// Programs that are already linked may have found these names only here.
 #define CYGNET_WRAP_TEST(Name)                                                 \
   extern "C" __attribute__((visibility("default"))) int Name(void *Lock) {     \
     static cygnet::runtime::Shared<void *> Real;                               \
-    return cygnet::runtime::testLock(Real, #Name, Lock,                        \
+    if (!Real.load())                                                          \
+      Real.store(cygnet::runtime::findInOpenMP(#Name));                        \
+    return cygnet::runtime::testLock(Real.load(), Lock,                        \
                                      __builtin_return_address(0));             \
   }
 

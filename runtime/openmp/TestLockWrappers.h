@@ -10,11 +10,16 @@
 #ifndef CYGNET_OPENMP_TESTLOCKWRAPPERS_H
 #define CYGNET_OPENMP_TESTLOCKWRAPPERS_H
 
+#include "host/loader/LoadedImage.h"
+
 namespace cygnet::runtime {
 
 /// Where the test in progress on this thread was called from, or null.
 extern __thread const void *LockTestCaller
     __attribute__((tls_model("initial-exec")));
+
+/// This works wherever libomp is in the loader's order.
+void wrapLockTests(const LoadedImage &Libomp);
 
 } // namespace cygnet::runtime
 

@@ -38,6 +38,16 @@ inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
 
 inline void prepareThreadBlock(void **) {}
 
+inline bool lacksThreadPointer() {
+  long Pointer;
+  asm volatile("mrs %0, tpidr_el0" : "=r"(Pointer));
+  return !Pointer;
+}
+
+inline void setThreadPointer(void *Pointer) {
+  asm volatile("msr tpidr_el0, %0" : : "r"(Pointer) : "memory");
+}
+
 inline uintptr_t programCounter(const ucontext_t &Interrupted) {
   return Interrupted.uc_mcontext.pc;
 }

@@ -8,6 +8,8 @@
 //   addUninterrupted   Adds to a variable that only this thread writes, so that
 //                      a signal handler cannot come between load and store.
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
+//   lacksThreadPointer Says whether libc has yet to set that pointer.
+//   setThreadPointer   Sets it.
 //   programCounter     Gives the instruction that a signal interrupted.
 //   followsSystemCall  Says whether that instruction follows a system call.
 //   resultRegister     Gives the register in which a system call returns.

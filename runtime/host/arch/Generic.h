@@ -35,6 +35,8 @@ inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
 }
 
 inline void prepareThreadBlock(void **) {}
+inline bool lacksThreadPointer() { return false; }
+inline void setThreadPointer(void *) {}
 inline uintptr_t programCounter(const ucontext_t &) { return 0; }
 inline bool followsSystemCall(const ucontext_t &) { return false; }
 inline long resultRegister(const ucontext_t &) { return 0; }

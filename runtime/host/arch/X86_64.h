@@ -5,8 +5,10 @@
 #ifndef CYGNET_HOST_ARCH_X86_64_H
 #define CYGNET_HOST_ARCH_X86_64_H
 
+#include <asm/prctl.h>
 #include <linux/audit.h>
 #include <stdint.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 extern "C" __attribute__((visibility("hidden"))) void __cygnet_signal_return();
@@ -37,6 +39,16 @@ inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
 /// The thread's control block points to itself twice.
 inline void prepareThreadBlock(void **ThreadPointer) {
   ThreadPointer[0] = ThreadPointer[2] = ThreadPointer;
+}
+
+__attribute__((always_inline)) inline bool lacksThreadPointer() {
+  long Pointer = 1;
+  rawSyscall(SYS_arch_prctl, ARCH_GET_FS, reinterpret_cast<long>(&Pointer));
+  return !Pointer;
+}
+
+inline void setThreadPointer(void *Pointer) {
+  rawSyscall(SYS_arch_prctl, ARCH_SET_FS, reinterpret_cast<long>(Pointer));
 }
 
 inline uintptr_t programCounter(const ucontext_t &Interrupted) {

@@ -28,6 +28,24 @@ uint64_t memoryLimit() { return LimitBytes.load(); }
 uint64_t memoryUsed() { return UsedBytes.load(); }
 void chargeMemory(size_t Bytes) { UsedBytes.add(Bytes); }
 
+/// This has room for all the mappings under the default limit.
+static struct {
+  void *Start;
+  size_t Bytes;
+} LastingMappings[1024];
+static Shared<size_t> LastingMappingCount;
+
+void keepUntilUnloaded(void *Start, size_t Bytes) {
+  size_t Index = LastingMappingCount.add(1);
+  if (Index < sizeof(LastingMappings) / sizeof(*LastingMappings))
+    LastingMappings[Index] = {Start, Bytes};
+}
+
+void releaseAllMemory() {
+  for (auto [Start, Bytes] : LastingMappings)
+    unmapMemory(Start, Bytes);
+}
+
 static size_t wholeCacheLines(size_t Bytes) {
   return (Bytes + CacheLineBytes - 1) & ~(CacheLineBytes - 1);
 }
@@ -82,8 +100,9 @@ bool BumpAllocator::addChunk(Chunk *Full) {
   }
   auto *Added = static_cast<Chunk *>(Start);
   Added->RoomBytes = Bytes - sizeof(Chunk) - TailBytes;
-  if (!Current.exchangeIf(Full, Added) && IsMapped)
-    unmapMemory(Added, Bytes);
+  bool IsUsed = Current.exchangeIf(Full, Added);
+  if (IsMapped)
+    (IsUsed ? keepUntilUnloaded : unmapMemory)(Added, Bytes);
   return true;
 }
 
@@ -113,12 +132,14 @@ void *allocate(size_t Bytes, Priority Level) {
     return nullptr;
   Bytes = wholeCacheLines(Bytes);
   void *Start = nullptr;
+  bool IsLarge = Bytes > FirstChunkBytes / 4;
   // Another thread may have taken the room meanwhile.
   if (UsedBytes.add(Bytes) + Bytes <= limitFor(Level))
-    Start = Bytes > FirstChunkBytes / 4 ? mapMemory(Bytes)
-                                        : SmallObjects.take(Bytes);
+    Start = IsLarge ? mapMemory(Bytes) : SmallObjects.take(Bytes);
   if (!Start)
     UsedBytes.add(-Bytes);
+  else if (IsLarge)
+    keepUntilUnloaded(Start, Bytes);
   return Start;
 }
 

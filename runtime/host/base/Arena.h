@@ -62,6 +62,12 @@ void *allocate(size_t Bytes, Priority Level);
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);
 
+/// Notes a mapping for releaseAllMemory.
+void keepUntilUnloaded(void *Start, size_t Bytes);
+
+/// Gives all memory back, once no code of the runtime can run any more.
+void releaseAllMemory();
+
 /// A forked child has the whole limit for itself, as it shares what is in use.
 void restartArenaInChild();
 

@@ -135,6 +135,8 @@ static const char *environmentValue(const char *Name) {
   return Value && *Value ? Value : nullptr;
 }
 
+void turnTimeOff() { CurrentSettings.Time = TimeMode::Off; }
+
 void readSettings() {
   for (const auto &Variable : Variables) {
     const char *Value = environmentValue(Variable.Name);

@@ -32,6 +32,9 @@ const Settings &settings();
 /// Call this once, at the start. A bad value gives one message and the default.
 void readSettings();
 
+/// Does what CYGNET_TIME=off does. Call this before the runtime starts.
+void turnTimeOff();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_BASE_SETTINGS_H

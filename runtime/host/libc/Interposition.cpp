@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
 #include "host/loader/LoadedImage.h"
 
@@ -14,7 +15,7 @@ WrappedCalls wrapLibc() {
    reinterpret_cast<void **>(&real::Name)},
 #include "host/libc/Wrapped.def"
   };
-  if (isWrappedByLinker && isWrappedByLinker())
+  if (isWrappedByLinker())
     return {/*Exits=*/false, /*SignalActions=*/true};
 
   WrappedCalls Wrapped, NotHidden{true, true};

@@ -4,6 +4,8 @@
 
 #include "host/libc/Wrapped.h"
 #include "host/process/Process.h"
+#include "host/tree/Fibers.h"
+#include "host/tree/ThreadLife.h"
 
 #include <sched.h>
 #include <stdarg.h>
@@ -20,6 +22,7 @@ struct CloneWork {
 /// libc runs no handler of `fork` for this child, and no destructor after it.
 static int runClonedChild(void *Opaque) {
   CloneWork Work = *static_cast<CloneWork *>(Opaque);
+  noteUnknownStack();
   restartIfForked();
   int Status = Work.Run(Work.Argument);
   saveBeforeLastThreadEnds();
@@ -36,6 +39,13 @@ int wrapper::clone(int (*Run)(void *), void *Stack, int Flags, void *Argument,
   }
   return callVariadic(real::clone, Run, Stack, Flags, Argument, ParentsTid,
                       ThreadPointer, ChildsTid);
+}
+
+int wrapper::pthread_create(pthread_t *Made, const pthread_attr_t *Attributes,
+                            void *(*Run)(void *), void *Argument) {
+  noticeFork();
+  letFibersMove();
+  return real::pthread_create(Made, Attributes, Run, Argument);
 }
 
 pid_t wrapper::_Fork() {

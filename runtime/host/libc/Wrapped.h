@@ -48,10 +48,6 @@ struct WrappedCalls {
 /// Call this once, at the start.
 WrappedCalls wrapLibc();
 
-/// Whether the linker sends calls to the wrappers. Only the static runtime
-/// defines this.
-__attribute__((weak, visibility("hidden"))) bool isWrappedByLinker();
-
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_LIBC_WRAPPED_H

@@ -48,6 +48,19 @@ const ElfW(Phdr) * LoadedImage::segment(uint32_t Type) const {
   return nullptr;
 }
 
+const ElfW(Phdr) * LoadedImage::segmentAt(uintptr_t Address) const {
+  for (int I = 0; I < Info.dlpi_phnum; ++I)
+    if (const auto &Part = Info.dlpi_phdr[I];
+        Part.p_type == PT_LOAD &&
+        Address - Info.dlpi_addr - Part.p_vaddr < Part.p_memsz)
+      return &Part;
+  return nullptr;
+}
+
+bool LoadedImage::contains(const void *Address) const {
+  return segmentAt(reinterpret_cast<uintptr_t>(Address));
+}
+
 int LoadedImage::protectionAt(uintptr_t Address) const {
   uintptr_t Offset = Address - Info.dlpi_addr;
   // The loader seals only the whole pages of this segment.
@@ -55,22 +68,25 @@ int LoadedImage::protectionAt(uintptr_t Address) const {
       Sealed && Offset >= Sealed->p_vaddr &&
       Offset < ((Sealed->p_vaddr + Sealed->p_memsz) & -getauxval(AT_PAGESZ)))
     return PROT_READ;
-  for (int I = 0; I < Info.dlpi_phnum; ++I)
-    if (const auto &Part = Info.dlpi_phdr[I];
-        Part.p_type == PT_LOAD && Offset - Part.p_vaddr < Part.p_memsz)
-      return PROT_READ | (Part.p_flags & PF_W ? PROT_WRITE : 0) |
-             (Part.p_flags & PF_X ? PROT_EXEC : 0);
-  return PROT_READ;
+  uint32_t Flags = segmentAt(Address)->p_flags;
+  return PROT_READ | (Flags & PF_W ? PROT_WRITE : 0) |
+         (Flags & PF_X ? PROT_EXEC : 0);
 }
 
-uintptr_t LoadedImage::dynamicValue(int64_t Tag) const {
+template <typename Visitor>
+void LoadedImage::forEachDynamicValue(int64_t Tag, Visitor Visit) const {
   const auto *Dynamic = segment(PT_DYNAMIC);
   const auto *Entry = reinterpret_cast<const ElfW(Dyn) *>(
       Dynamic ? Info.dlpi_addr + Dynamic->p_vaddr : 0);
   for (; Entry && Entry->d_tag != DT_NULL; ++Entry)
     if (Entry->d_tag == Tag)
-      return Entry->d_un.d_val;
-  return 0;
+      Visit(Entry->d_un.d_val);
+}
+
+uintptr_t LoadedImage::dynamicValue(int64_t Tag) const {
+  uintptr_t Found = 0;
+  forEachDynamicValue(Tag, [&](uintptr_t Value) { Found = Value; });
+  return Found;
 }
 
 /// Only some loaders add the base address to the entries of the dynamic
@@ -133,6 +149,30 @@ void LoadedImage::forEachBinding(Visitor Visit) const {
   };
   VisitTable(DT_JMPREL, DT_PLTRELSZ, 0);
   VisitTable(DT_RELA, DT_RELASZ, dynamicValue(DT_RELACOUNT));
+}
+
+bool LoadedImage::needs(const char *Prefix) const {
+  bool IsNeeded = false;
+  forEachDynamicValue(DT_NEEDED, [&](uintptr_t Name) {
+    IsNeeded |= startsWith(dynamicTable<char>(DT_STRTAB) + Name, Prefix);
+  });
+  return IsNeeded;
+}
+
+bool LoadedImage::imports(const char *Part) const {
+  bool IsImported = false;
+  forEachBinding([&](void **, const char *Name) {
+    IsImported |= skipPast(Name, Part) && !find(Name);
+  });
+  return IsImported;
+}
+
+void LoadedImage::makeUnique(const char *Name) const {
+  forEachDefinition(Name, [&](ElfW(Sym) & Symbol, bool) {
+    if (Unprotected Writing{*this, &Symbol, sizeof(Symbol)})
+      Symbol.st_info =
+          ELF64_ST_INFO(STB_GNU_UNIQUE, ELF64_ST_TYPE(Symbol.st_info));
+  });
 }
 
 void LoadedImage::overwrite(void **Slot, void *Value) const {

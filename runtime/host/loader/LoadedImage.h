@@ -43,6 +43,20 @@ public:
   /// Whether the name of its file starts with \p Prefix.
   bool isNamed(const char *Prefix) const;
 
+  const char *path() const { return Info.dlpi_name; }
+
+  bool contains(const void *Address) const;
+
+  /// Whether it names a library that starts with \p Prefix as one that it
+  /// needs.
+  bool needs(const char *Prefix) const;
+
+  /// Whether it uses a symbol of another image that has \p Part in its name.
+  bool imports(const char *Part) const;
+
+  /// Makes the loader treat a symbol that it exports as STB_GNU_UNIQUE.
+  void makeUnique(const char *Name) const;
+
   /// The default version of a function that it exports, or null.
   void *find(const char *Name) const;
 
@@ -58,6 +72,9 @@ private:
   class Unprotected;
 
   const ElfW(Phdr) * segment(uint32_t Type) const;
+  const ElfW(Phdr) * segmentAt(uintptr_t Address) const;
+  template <typename Visitor>
+  void forEachDynamicValue(int64_t Tag, Visitor Visit) const;
   int protectionAt(uintptr_t Address) const;
   uintptr_t dynamicValue(int64_t Tag) const;
   template <typename Type> Type *dynamicTable(int64_t Tag) const;

@@ -179,6 +179,11 @@ void FileName::endChoice() {
   LockedFolder = -1;
 }
 
+void FileName::unlock() {
+  unmapMemory(LockPage, 1);
+  LockPage = nullptr;
+}
+
 int FileName::giveTo(NewFile &Written, const format::Process &Process) {
   void *NewLockPage = IsPlain ? lockFile(Written.descriptor()) : nullptr;
   int Error = Written.close();

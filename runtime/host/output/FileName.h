@@ -26,6 +26,9 @@ public:
   void choose(const format::Process &Process, const Run &Joined, bool IsForked);
   void endChoice();
 
+  /// Lets another process have the name, as the end of this one would.
+  void unlock();
+
   const PathString &path() const { return Path; }
 
   /// Whether it is the plain name, which only a file there keeps others from.

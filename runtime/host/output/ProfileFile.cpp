@@ -245,6 +245,11 @@ void openProfileFileInChild() {
     saveOwnFile(SaveReason::Now);
 }
 
+void closeProfileFile() {
+  ScopedLock Closing(FileLock);
+  Output.Name.unlock();
+}
+
 bool ownsProfileFile() {
   long Pid = kernel(SYS_getpid);
   return IsFileOpen.load() && (Pid == OwningProcess.load() || Pid < 0);

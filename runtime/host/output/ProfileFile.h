@@ -23,6 +23,9 @@ void openProfileFile() EXCLUDES(FileLock);
 /// The same in a forked child, while it has a single thread.
 void openProfileFileInChild();
 
+/// Call this after the last save, if the process outlives the runtime.
+void closeProfileFile() EXCLUDES(FileLock);
+
 /// The run of this process, once it has opened its file.
 const Run &currentRun();
 

@@ -68,16 +68,17 @@ static void startBackgroundThreads() {
 }
 
 void startProcess() {
-  if (settings().Time == TimeMode::Off)
-    addCaveat(CaveatCode::TimeOff);
-  else
+  if (settings().Time != TimeMode::Off)
     startCpuSampling();
+  else if (!hasCaveat(CaveatCode::OwnNamespace))
+    addCaveat(CaveatCode::TimeOff);
   {
     ScopedLock Changing(FiguresLock);
     restartProcessClock();
   }
   openProfileFile();
   if ((WipedFlag = static_cast<bool *>(mapWipedOnFork(sizeof(bool))))) {
+    keepUntilUnloaded(WipedFlag, sizeof(bool));
     *WipedFlag = true;
     IsSameProcess.store(WipedFlag);
   }

@@ -83,6 +83,14 @@ static void openEdge(Edge &Call, Node &Callee) {
     listAsActive(Callee);
 }
 
+static void closeEdgesTo(const Node &Callee) {
+  forEachIncomingEdge(Callee, [](Edge &Call) { storeProbeField(Call.Key, 0); });
+}
+
+void closeEdgesFrom(const Node &Caller) {
+  Caller.Callees.forEach(closeEdgesTo);
+}
+
 void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path)) {
   for (Node *Next = Owner.FirstActive.exchange(nullptr); Next;) {
     Node &Path = *Next;
@@ -92,7 +100,7 @@ void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path)) {
       continue;
     }
     Path.IsActive.exchange(false);
-    forEachIncomingEdge(Path, [](Edge &Call) { storeProbeField(Call.Key, 0); });
+    closeEdgesTo(Path);
   }
 }
 

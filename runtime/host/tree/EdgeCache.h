@@ -75,6 +75,8 @@ uint64_t countEdgeCalls(const Node &Path);
 /// node's edges if it gives false.
 void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path));
 
+void closeEdgesFrom(const Node &Caller);
+
 void restartEmptyRowsInChild();
 
 } // namespace cygnet::runtime

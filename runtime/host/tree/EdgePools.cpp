@@ -74,6 +74,7 @@ static bool addPool(Tree &Owner, EdgePool *Full) {
     return false;
   }
   chargeMemory(EdgeBytes);
+  keepUntilUnloaded(Edges, EdgeBytes);
   AllPoolsBytes.add(EdgeBytes + OwnBytes);
   Added->Edges = static_cast<Edge *>(Edges);
   Added->RowStarts = RowStarts;

@@ -126,6 +126,8 @@ struct alignas(64) Node {
   /// its Parent.
   Shared<bool> IsReentered;
   Shared<bool> WasCalled;
+  /// Whether a function on a fiber may have its row.
+  Shared<bool> IsOnFiber;
   /// Whether it is in its tree's list of nodes whose edges may count calls.
   Shared<bool> IsActive;
   /// How many starts and stops in a row have found no new call of it.

@@ -6,6 +6,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/System.h"
 #include "host/tree/Extension.h"
+#include "host/tree/Fibers.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadGroups.h"
 #include "host/tree/Tree.h"
@@ -16,6 +17,8 @@ namespace cygnet::runtime {
 Shared<bool> UsesRoots;
 
 static Shared<uint64_t> ThreadsSeen;
+static Shared<bool> HearsOfEnds{true};
+static __thread bool HasUnknownStack __attribute__((tls_model("initial-exec")));
 static pthread_key_t ThreadEndKey GUARDED_BY(StructureLock);
 static bool HasThreadEndKey GUARDED_BY(StructureLock);
 
@@ -70,6 +73,23 @@ static void identifyAsCaller(Thread &Claimed) {
   ThreadsSeen.add(1);
 }
 
+void noteUnknownStack() {
+  HasUnknownStack = true;
+  if (CallingThread)
+    CallingThread->Stack.includeEverything();
+}
+
+void doWithoutThreadKeys() { HearsOfEnds.store(false); }
+
+static void endVanishedThreads() {
+  forEachThread([](Thread &Listed) {
+    if (!Listed.isRunning() || isAlive(Listed.Tid.load()))
+      return;
+    ScopedLock Ended(Listed.Lock);
+    endThread(Listed);
+  });
+}
+
 Thread *attachThread() {
   static __thread bool WasRefused __attribute__((tls_model("initial-exec")));
   if (WasRefused)
@@ -79,6 +99,8 @@ Thread *attachThread() {
     // A signal handler's probe may have come first.
     if (CallingThread)
       return CallingThread;
+    if (!HearsOfEnds.load())
+      endVanishedThreads();
     Thread *Claimed = reuseEndedThread();
     if (!Claimed && !(Claimed = createThread())) {
       WasRefused = true;
@@ -86,11 +108,18 @@ Thread *attachThread() {
       return nullptr;
     }
     identifyAsCaller(*Claimed);
+    Claimed->Stack.startFor(Claimed->Tid.load() == kernel(SYS_getpid));
+    // A seccomp filter may keep the thread from learning which one it is.
+    if (!Claimed->Tid.load() || kernel(SYS_getpid) < 0 || HasUnknownStack)
+      Claimed->Stack.includeEverything();
+    if (ThreadsSeen.load() > 1)
+      letFibersMove();
     CallingThread = Claimed;
     Extension::forEach(
         [&](Extension &Attached) { Attached.threadStarted(*Claimed); });
   }
-  askForNoticeOfEnd(*CallingThread);
+  if (HearsOfEnds.load())
+    askForNoticeOfEnd(*CallingThread);
   return CallingThread;
 }
 
@@ -130,6 +159,7 @@ void restartThreadsInChild() {
   if (!Parents || !(CallingThread = createThread()))
     return;
   CallingThread->Unwind = Parents->Unwind;
+  CallingThread->Stack = Parents->Stack;
   for (unsigned I = 0; I < MaxExtensions; ++I)
     CallingThread->ExtensionStates[I].store(Parents->ExtensionStates[I].load());
   identifyAsCaller(*CallingThread);

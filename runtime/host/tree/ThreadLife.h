@@ -27,6 +27,12 @@ Node *currentNode();
 /// Takes the last reading of a Running thread, and makes it Ended.
 void endThread(Thread &Ending) REQUIRES(Ending.Lock);
 
+/// Says that the calling thread runs on a stack that libc did not make.
+void noteUnknownStack();
+
+/// Finds ended threads by asking the kernel, where libc's keys do not work.
+void doWithoutThreadKeys();
+
 /// How many threads have run a probe in this process.
 uint64_t threadsSeen();
 

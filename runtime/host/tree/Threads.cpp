@@ -6,6 +6,8 @@
 #include "host/tree/SlotsDefinition.h"
 #include "host/tree/Tree.h"
 
+CYGNET_DEFINE_SLOTS("object");
+
 namespace cygnet::runtime {
 
 __thread Thread *CallingThread;

@@ -17,6 +17,7 @@
 
 #include "host/base/Tasks.h"
 #include "host/tree/Context.h"
+#include "host/tree/ThreadStack.h"
 #include "host/tree/ThreadTimes.h"
 #include "host/tree/Unwinding.h"
 
@@ -38,8 +39,9 @@ struct Thread {
   };
 
   Tree Paths;
-  /// Only the thread itself uses this.
+  /// Only the thread itself uses these.
   Unwinding Unwind;
+  ThreadStack Stack;
   /// All Threads are in one list, oldest first.
   Shared<Thread *> Next;
   /// It leaves Running only while Lock is held.

@@ -69,6 +69,9 @@ void CYGNET_ENTRY(use_roots)();
 void CYGNET_ENTRY(before_leaving)();
 void CYGNET_ENTRY(after_leaving)();
 
+/// This precedes each call of one of layout::FiberSwitches.
+void CYGNET_ENTRY(before_switch)();
+
 /// A constructor calls this in each file that has device counters.
 void CYGNET_ENTRY(add_device_unit)(const cygnet::layout::DeviceUnit *);
 

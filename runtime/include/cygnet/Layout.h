@@ -81,6 +81,11 @@ inline constexpr uintptr_t UncollectedBit = 8;
 
 inline constexpr int RedZoneBytes = 128;
 
+/// A function switches to another stack if its symbol has one of these in it.
+/// Boost.Context and its copies have the last two, in several namespaces.
+inline constexpr const char *FiberSwitches[] = {"swapcontext", "jump_fcontext",
+                                                "ontop_fcontext"};
+
 /// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
 struct ThreadSlots {
   Edge *Current;

@@ -1,0 +1,32 @@
+//===- Linkage.h - What differs between the two runtimes ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// SharedLinkage.cpp defines these for libcygnet.so, and StaticLinkage.cpp for
+// libcygnet.a.
+//
+// Each also prepares for ifunc resolvers, which run before thread-local
+// variables have their first values, and may call functions that have probes.
+// It gives the thread a place where nothing is collected, until libc sets those
+// values.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_LIBC_LINKAGE_H
+#define CYGNET_HOST_LIBC_LINKAGE_H
+
+namespace cygnet::runtime {
+
+/// Whether the linker sends the program's calls of libc to the wrappers.
+bool isWrappedByLinker();
+
+/// Makes sure that the runtime is never unloaded, since it has threads,
+/// handlers and wrappers. False if `dlmopen` has loaded it: there are few
+/// namespaces, so each must be free to go.
+bool stayLoaded();
+
+/// Whether the destructors run for `dlclose`, and not for the process's exit.
+/// Call this once, and only after stayLoaded has given false.
+bool isBeingUnloaded();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_LIBC_LINKAGE_H

@@ -1,0 +1,49 @@
+//===- ThreadStack.cpp - Telling a thread's stack from a fiber's ----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/tree/ThreadStack.h"
+
+#include "host/base/System.h"
+
+#include <linux/futex.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+
+namespace cygnet::runtime {
+
+void ThreadStack::startFor(bool IsMainThread) {
+  IsMain = IsMainThread;
+  IsBottomFinal = false;
+  Bottom = Top = IsMain
+                     ? getauxval(AT_RANDOM)
+                     : reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
+}
+
+/// The kernel reads the word, and does not wait whatever its value.
+static bool isReadable(uintptr_t Page) {
+  constexpr int UnlikelyValue = 0x5eed'f00d;
+  timespec NoWait{};
+  return kernel(SYS_futex, Page, FUTEX_WAIT_PRIVATE, UnlikelyValue, &NoWait) !=
+         -EFAULT;
+}
+
+bool ThreadStack::growTo(uintptr_t Address) {
+  constexpr uint64_t MostBytes = uint64_t{16} << 30;
+  if (Top - Address > MostBytes)
+    return false;
+  // The program may raise the main thread's limit at any time.
+  if (IsMain)
+    Bottom = advance(smaller(softLimit(RLIMIT_STACK), MostBytes), Top);
+  uintptr_t PageBytes = getauxval(AT_PAGESZ);
+  while (!IsMain && !IsBottomFinal && Address < Bottom) {
+    uintptr_t Page = (Bottom - 1) & -PageBytes;
+    if (isReadable(Page))
+      Bottom = Page;
+    else
+      IsBottomFinal = true;
+  }
+  return Address >= Bottom;
+}
+
+} // namespace cygnet::runtime
