@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -76,6 +77,12 @@ for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "g
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
+if os.geteuid() == 0:
+    config.available_features.add("root")
+if subprocess.run(["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc",
+                   "true"], stderr=subprocess.DEVNULL).returncode == 0:
+    config.available_features.add("namespaces")
+
 offer("flang", tools / "flang", tools / "flang-new")
 offer("other-llvm", f"/usr/lib/llvm-{22 if major == '19' else 19}/bin")
 if tools == Path(f"/usr/lib/llvm-{major}/bin"):
@@ -85,6 +92,9 @@ offer("arm-runtime", build / "lib/aarch64-linux-gnu")
 offer("python-headers", "/usr/include/python3*/Python.h")
 offer("gperftools", "/usr/lib/*/libprofiler.so")
 offer("json", "/usr/include/nlohmann/json.hpp")
+offer("boost-fiber", "/usr/lib/*/libboost_fiber.so")
+offer("libseccomp", "/usr/include/seccomp.h")
+offer("nginx", downloads / "nginx")
 offer("lua", downloads / "lua/src")
 offer("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
 offer("flamegraph", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "/usr/bin/flamegraph.pl")

@@ -99,7 +99,7 @@ static void noticeUnseenSwitches() {
 }
 
 void CYGNET_ENTRY(before_switch)() {
-  if (noteKnownSwitch())
+  if (noteKnownSwitch() && mayListLoadedImages())
     noticeUnseenSwitches();
 }
 

@@ -21,19 +21,19 @@ void beginHandoff(ompt_data_t &Data) {
   Maker->FreeHandoffs = Work->NextFree;
   // In a root's entry that is not collected, the workers' time is the root's.
   Node *Collected = currentNode();
-  Work->Path = Collected ? Collected : Context::current().node();
   Work->ChainedToolData.value = 0;
-  Work->Maker = Maker;
-  Data.value = reinterpret_cast<uintptr_t>(Work) ^ HandoffTag;
+  Work->Maker.store(Maker);
+  Work->Path.store(Collected ? Collected : Context::current().node());
+  storeProbeField(Data.value, reinterpret_cast<uintptr_t>(Work) ^ HandoffTag);
 }
 
 void endHandoff(ompt_data_t *Data) {
   Handoff *Done = handoffIn(Data);
   if (!Done)
     return;
-  *Data = Done->ChainedToolData;
+  storeProbeField(Data->value, Done->ChainedToolData.value);
   Done->Epoch.store(Done->Epoch.load() + 1);
-  OpenMPThread &Maker = *Done->Maker;
+  OpenMPThread &Maker = *Done->Maker.load();
   if (existingOpenMPThread() == &Maker) {
     Done->NextFree = Maker.FreeHandoffs;
     Maker.FreeHandoffs = Done;
@@ -46,11 +46,12 @@ void endHandoff(ompt_data_t *Data) {
 
 Context takeOver(const Handoff &Work) {
   OpenMPThread *Worker = thisOpenMPThread();
-  if (!Worker || !Work.Path)
+  Node *Path = Work.Path.load();
+  if (!Worker || !Path)
     return Context::suspended();
-  if (Worker->LastForeignPath != Work.Path) {
-    Worker->LastForeignPath = Work.Path;
-    Worker->LastCopiedPath = &copyPath(CallingThread->Paths, *Work.Path);
+  if (Worker->LastForeignPath != Path) {
+    Worker->LastForeignPath = Path;
+    Worker->LastCopiedPath = &copyPath(CallingThread->Paths, *Path);
   }
   return Context::of(*Worker->LastCopiedPath);
 }

@@ -23,23 +23,23 @@ namespace cygnet::runtime {
 
 struct Handoff {
   /// This is null where no path is current.
-  Node *Path;
+  Shared<Node *> Path;
   /// This changes when the region or task ends.
   Shared<uint64_t> Epoch;
   /// The data word that a chained tool sees in place of Cygnet's.
   ompt_data_t ChainedToolData;
   Handoff *NextFree;
   /// The thread that made it, and gets it back.
-  OpenMPThread *Maker;
+  Shared<OpenMPThread *> Maker;
 };
 
 /// This marks Cygnet's data words in their upper bits, which no address uses.
 inline constexpr uint64_t HandoffTag = uint64_t{0xc9e7} << 48;
 
+/// The word is atomic, since ThreadSanitizer cannot see libomp's own ordering.
 inline Handoff *handoffIn(const ompt_data_t *Data) {
-  return Data && (Data->value ^ HandoffTag) >> 48 == 0
-             ? reinterpret_cast<Handoff *>(Data->value ^ HandoffTag)
-             : nullptr;
+  uint64_t Address = (Data ? loadProbeField(Data->value) : 0) ^ HandoffTag;
+  return Address >> 48 ? nullptr : reinterpret_cast<Handoff *>(Address);
 }
 
 /// Puts the calling thread's current path into \p Data.

@@ -4,6 +4,7 @@
 
 #include "openmp/MissingTool.h"
 #include "host/base/Caveats.h"
+#include "host/process/Process.h"
 #include "host/tree/Extension.h"
 #include <link.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ static int checkLibrary(dl_phdr_info *Library, size_t, void *) {
 namespace {
 class MissingToolCheck final : public Extension {
   void beforeExit() override {
-    dl_iterate_phdr(checkLibrary, nullptr);
+    if (mayListLoadedImages())
+      dl_iterate_phdr(checkLibrary, nullptr);
     for (const KnownSite *Known = &firstSite(); Known && !HasToolStarted.load();
          Known = Known->Next.load())
       if (format::isHostRegion(Known->Site.Kind))

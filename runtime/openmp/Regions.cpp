@@ -60,7 +60,7 @@ static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
                            int Flags) {
   if (Endpoint == ompt_scope_begin) {
     Handoff *Work = handoffIn(Region);
-    if (Work && Work->Maker != existingOpenMPThread())
+    if (Work && Work->Maker.load() != existingOpenMPThread())
       joinAsWorker(*Work);
     else
       beginScope(Scope::ImplicitTask, Context());

@@ -166,7 +166,8 @@ install_viewers() {
 install_test_tools() {
   local version
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
-    mpich libmpich-dev strace gdb libgoogle-perftools-dev \
+    mpich libmpich-dev strace gdb libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
+    libseccomp-dev \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++-12-dev-arm64-cross
   for version; do
@@ -174,6 +175,7 @@ install_test_tools() {
   done
   install_workloads "$@"
   install_viewers
+  download nginx unpack_source_package nginx
   download libomp16 unpack_package libomp5-16
 }
 

@@ -8,6 +8,7 @@
 
 #include "export/Export.h"
 #include "lists/Suggest.h"
+#include "profile/HeldSaves.h"
 #include "profile/Merger.h"
 #include "profile/Reader.h"
 #include "report/Report.h"
@@ -42,6 +43,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   std::vector<char> Bytes(Data, Data + Size);
   StringRef View(Bytes.data(), Bytes.size());
   peekProcess(View);
+  if (usedBytesOfHeldFile(View))
+    consumeError(findHeldSaves(View).takeError());
   consumeError(readRecords(View).takeError());
   if (Size < 4)
     return 0;

@@ -79,10 +79,10 @@ static Caveat describeCode(uint64_t Code) {
     return {
         "seccomp_filter",
         "The program's seccomp filter forbids system calls that the runtime "
-        "needs for time, so times from then on are missing or misplaced, "
-        "and a crash may lose more. Counts are whole. Allow clock_gettime, "
-        "clone, close_range, exit, futex, getpid, gettid, munmap, openat, "
-        "rt_sigprocmask, rt_sigreturn, sigaltstack, timer_create, "
+        "needs for time, so times from then on are missing or misplaced, and a "
+        "crash may lose more. Counts are whole. Allow clock_gettime, clone, "
+        "close, close_range, exit, futex, getpid, gettid, munmap, openat, "
+        "read, rt_sigprocmask, rt_sigreturn, sigaltstack, timer_create, "
         "timer_delete and timer_settime, or set CYGNET_TIME=off."};
   case CaveatCode::UnseenIdChange:
     return {"unseen_id_change",

@@ -10,6 +10,8 @@
 #include <sys/mman.h>
 
 using namespace cygnet::runtime;
+using cygnet::layout::Edge;
+using cygnet::layout::ThreadSlots;
 
 using AnyFunction = long (*)(long, long, long, long, long, long, long);
 
@@ -54,8 +56,9 @@ __attribute__((no_stack_protector)) static void lendThreadPointer() {
   auto *Block = reinterpret_cast<void **>(Start + Reach);
   prepareThreadBlock(Block);
   setThreadPointer(Block);
-  reinterpret_cast<cygnet::layout::ThreadSlots *>(findSlots())->Current =
-      SuspendedRow;
+  // The address of SuspendedRow would need a relocation. Any zeros will do.
+  reinterpret_cast<ThreadSlots *>(findSlots())->Current =
+      reinterpret_cast<Edge *>(Start + cygnet::layout::UncollectedBit);
 }
 
 extern "C" __attribute__((weak)) long

@@ -45,8 +45,9 @@ static constexpr SystemCall CallsForSignals[] = {
 
 /// Times are doubtful without these, or those of a RawThread.
 static constexpr SystemCall CallsForTimes[] = {
-    {SYS_getpid},       {SYS_gettid},        {SYS_openat, {AT_FDCWD}},
-    {SYS_timer_create}, {SYS_timer_settime}, {SYS_sigaltstack}};
+    {SYS_getpid},        {SYS_gettid},     {SYS_openat, {AT_FDCWD}},
+    {SYS_read},          {SYS_close},      {SYS_timer_create},
+    {SYS_timer_settime}, {SYS_sigaltstack}};
 
 #define CYGNET_IF_CALL(Name, Action)                                           \
   BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##Name, 0, 1),                       \

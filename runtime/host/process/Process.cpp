@@ -19,6 +19,7 @@
 #include "host/tree/ThreadLife.h"
 
 #include <sched.h>
+#include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
 
@@ -26,6 +27,7 @@ static constexpr bool AlwaysTrue = true;
 Shared<const bool *> IsSameProcess{&AlwaysTrue};
 static bool *WipedFlag;
 static Shared<bool> HasExited;
+static Shared<bool> WasForkedFromThreads;
 
 /// libc ends the process with the last of its threads. If that thread makes the
 /// system call `exit` itself, only the background threads are left to do so.
@@ -97,6 +99,8 @@ void restartIfForked() {
   FiguresLock.resetInChild();
   BackgroundThread::forgetAllInChild();
   HasExited.store(false);
+  if (!__libc_single_threaded)
+    WasForkedFromThreads.store(true);
   restartThreadsInChild();
   forgetDevices();
   Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
@@ -114,6 +118,8 @@ bool isProfiledProcess() {
   noticeFork();
   return ownsProfileFile();
 }
+
+bool mayListLoadedImages() { return !WasForkedFromThreads.load(); }
 
 void saveBeforeLeaving() {
   if (!isProfiledProcess())

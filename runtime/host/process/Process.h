@@ -28,6 +28,10 @@ inline void noticeFork() {
 /// one of `vfork` does. The runtime must not act for such a child.
 bool isProfiledProcess();
 
+/// False in the forked child of a process with threads. One of those may have
+/// held the loader's lock, which then stays locked.
+bool mayListLoadedImages();
+
 /// These surround a call that ends the program without its destructors, or
 /// that may fail to.
 void saveBeforeLeaving();
