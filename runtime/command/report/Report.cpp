@@ -48,8 +48,12 @@ static std::string describeCpuTime(const Profile &Run) {
 static void printHeading(const Profile &Run, raw_ostream &OS) {
   printLine(OS, headline(Run), raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
   OS << "From " << printable(Run.Processes.front().File);
-  if (Run.Processes.size() > 1)
-    OS << " and " << counted(Run.Processes.size() - 1, "more file");
+  // A held file may have several processes.
+  std::set<StringRef> Files;
+  for (const ProcessInfo &Process : Run.Processes)
+    Files.insert(Process.File);
+  if (Files.size() > 1)
+    OS << " and " << counted(Files.size() - 1, "more file");
   OS << '\n'
      << counted(Run.total()[Metric::Calls], "call") << " on "
      << counted(Run.Tree.size() - 1, "path") << ", " << describeThreadTime(Run)

@@ -11,17 +11,19 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { Threads = 4, Generations = 4, Steps = 600 };
 
-static atomic_long Made;
+/// Children share this.
+static atomic_long *Made;
 
 // Relaxed counting does not order the threads, and so hides no race.
 OUT void leaf(void) {
-  atomic_fetch_add_explicit(&Made, 1, memory_order_relaxed);
+  atomic_fetch_add_explicit(Made, 1, memory_order_relaxed);
 }
 
 static void (*const Branches[6])(unsigned *Seed, int Depth);
@@ -36,8 +38,8 @@ BRANCH(b)
 BRANCH(c)
 BRANCH(d)
 BRANCH(e)
-BRANCH(f) static void (*const Branches[6])(unsigned *, int) = {a, b, c,
-                                                               d, e, f};
+BRANCH(f)
+static void (*const Branches[6])(unsigned *, int) = {a, b, c, d, e, f};
 
 OUT static void onSignal(int Signal) {
   unsigned Seed = Signal;
@@ -60,7 +62,6 @@ OUT static void inChild(void) {
     continue;
   if (Status)
     abort();
-  atomic_fetch_add_explicit(&Made, 1000, memory_order_relaxed);
 }
 
 OUT static void inPlugin(void) {
@@ -117,6 +118,8 @@ OUT static void inRegion(unsigned Seed) {
 
 int main(int Count, char **Words) {
   unsigned Seed = atoi(Words[1]);
+  Made = mmap(NULL, sizeof(*Made), PROT_READ | PROT_WRITE,
+              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   signal(SIGUSR1, onSignal);
   for (int Generation = 0; Generation < Generations; ++Generation) {
     pthread_t Workers[Threads];
@@ -135,5 +138,5 @@ int main(int Count, char **Words) {
   // libomp does not survive a fork that comes during a region.
   for (int I = 0; I < 30; ++I)
     inRegion(I), cygnet_write(NULL);
-  printf("%ld\n", atomic_load(&Made));
+  printf("%ld\n", atomic_load(Made));
 }
