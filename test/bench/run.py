@@ -10,6 +10,7 @@ import compiling
 import device
 import openmp
 import programs
+import safety
 import server
 import timing
 from session import Session
@@ -37,6 +38,7 @@ BENCHMARKS = {
     "sqlite": programs.sqlite_overhead,
     "server": server.redis_overhead,
     "worst": programs.worst_cases,
+    "safety": safety.server_calls,
     "peers": programs.peer_overheads,
     "memory": programs.lua_memory,
     "roots": programs.roots,
