@@ -20,6 +20,7 @@ set(host_sources
   host/devices/DeviceMemory.cpp
   host/devices/Units.cpp
   host/libc/Interposition.cpp
+  host/libc/Limits.cpp
   host/libc/Processes.cpp
   host/libc/Rights.cpp
   host/libc/Signals.cpp

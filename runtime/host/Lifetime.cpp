@@ -21,6 +21,11 @@ using namespace cygnet::runtime;
 
 static Shared<bool> AreExitsWrapped;
 
+/// A sanitizer ends the process by a raw system call after its report. The
+/// program may replace this callback by its own.
+extern "C" __attribute__((weak, visibility("default"))) void
+__sanitizer_set_death_callback(void (*Callback)());
+
 /// In a namespace of its own, the runtime cannot see what the program does, and
 /// may be unloaded at any time. So it leaves nothing running.
 static void startInOwnNamespace() {
@@ -39,6 +44,8 @@ static void startForWholeProcess(char **FirstEnvironment) {
   AreExitsWrapped.store(Wrapped.Exits && at_quick_exit(saveBeforeLeaving) == 0);
   if (Wrapped.SignalActions && settings().Time != TimeMode::Off)
     startCatchingKillSignals(isProfiledProcess);
+  if (__sanitizer_set_death_callback)
+    __sanitizer_set_death_callback(saveAsUnfinished);
 }
 
 // In a static link, the priority makes this the first to start and last to end.
@@ -60,7 +67,7 @@ void CYGNET_ENTRY(before_leaving)() {
 
 void CYGNET_ENTRY(after_leaving)() {
   if (!AreExitsWrapped.load())
-    resumeAfterLeaving();
+    saveAsUnfinished();
 }
 
 __attribute__((destructor(101))) static void finishRuntime() {

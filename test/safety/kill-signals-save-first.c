@@ -4,7 +4,7 @@
 // clang-format off
 // RUN: %{scratch} && clang %{profile} -O2 %s -o app && cygnet cc clang -static -O2 -I%{inputs} %s -o static
 // RUN: for program in app static; do \
-// RUN:   for mode in plain restored once threads; do \
+// RUN:   for mode in plain restored once twice threads; do \
 // RUN:     for signal in 1 2 15; do \
 // RUN:       rm -f *.cygprof && \
 // RUN:       %{python} -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' \
@@ -18,6 +18,7 @@
 // RUN: (trap '' TERM && ./app ignored 15)
 // clang-format on
 
+#define _GNU_SOURCE
 #include "spin.h"
 #include <pthread.h>
 #include <signal.h>
@@ -26,6 +27,7 @@
 #include <unistd.h>
 
 OUT void request(void) { KEEP(); }
+OUT void doNothing(int Signal) { KEEP(); }
 OUT void raiseAgain(int Signal) { raise(Signal); }
 
 /// This would end the program in another way, if it ran on during the save.
@@ -53,6 +55,12 @@ int main(int Count, char **Words) {
     return 2;
   if (IS("once"))
     sigaction(Signal, &Once, NULL);
+  if (IS("twice")) {
+    sysv_signal(Signal, doNothing);
+    if (sysv_signal(Signal, doNothing) != doNothing)
+      return 4;
+    raise(Signal);
+  }
   static volatile int HasSent;
   pthread_t Other;
   if (IS("threads"))

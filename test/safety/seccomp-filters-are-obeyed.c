@@ -26,6 +26,11 @@
 
 // The program still dies of SIGTERM.
 // RUN: { timeout --preserve-status 0.5 ./app few forever || echo $?; } | grep -x 143
+// RUN: rm *.cygprof && { timeout --preserve-status 1 ./app advised forever || echo $?; } | grep -x 143 && %{whole}
+
+// A sanitizer comes between the program and libc's `prctl`.
+// RUN: clang %{profile} -O2 -fsanitize=address %s -lseccomp -o checked
+// RUN: rm *.cygprof && ./checked by-prctl | grep -x done && %{whole}
 // clang-format on
 
 #include "spin.h"
@@ -62,6 +67,25 @@ static void install(int Usual, int Listed, const char *Names) {
     abort();
 }
 
+static void forbidProcesses(void) {
+  enum { CloneThread = 0x10000 };
+  scmp_filter_ctx Filter = seccomp_init(SCMP_ACT_ALLOW);
+  seccomp_rule_add(Filter, SCMP_ACT_KILL_PROCESS, SCMP_SYS(clone), 1,
+                   SCMP_A0(SCMP_CMP_MASKED_EQ, CloneThread, 0));
+  seccomp_load(Filter);
+}
+
+static void forbidClocks(void) {
+  struct sock_filter Code[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_clock_gettime, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, Code}))
+    abort();
+}
+
 static void showThreads(void) {
   char Command[100];
   snprintf(Command, sizeof(Command), "cat /proc/%d/task/*/status", getpid());
@@ -77,6 +101,10 @@ int main(int Count, char **Words) {
     install(SCMP_ACT_ALLOW, SCMP_ACT_KILL_PROCESS,
             "perf_event_open process_vm_readv sched_setattr ptrace");
   if (IS("launch"))
+    forbidProcesses();
+  if (IS("by-prctl"))
+    forbidClocks();
+  if (IS("launch"))
     return execv(Words[2], Words + 2);
   if (IS("few-threads"))
     pthread_create(&Other, NULL, spinForever, NULL);
@@ -91,7 +119,7 @@ int main(int Count, char **Words) {
             "write exit_group brk clock_nanosleep "
             "clock_gettime clone close_range exit futex getpid gettid munmap "
             "openat read close rt_sigprocmask rt_sigreturn sigaltstack "
-            "timer_create timer_delete timer_settime");
+            "rt_sigaction tgkill timer_create timer_delete timer_settime");
   if (IS("refused") && !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
                               &(struct sock_fprog){1, &NoReturn}))
     return 1;
@@ -105,4 +133,6 @@ int main(int Count, char **Words) {
   write(1, "done\n", 5);
   if (IS("strict"))
     syscall(SYS_exit, 0);
+  if (IS("by-prctl"))
+    _exit(0);
 }

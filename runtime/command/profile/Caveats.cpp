@@ -76,14 +76,14 @@ static Caveat describeCode(uint64_t Code) {
     return {"signal_blocked", "A thread could not sample itself while it "
                               "blocked all signals by a raw system call."};
   case CaveatCode::SeccompFilter:
-    return {
-        "seccomp_filter",
-        "The program's seccomp filter forbids system calls that the runtime "
-        "needs for time, so times from then on are missing or misplaced, and a "
-        "crash may lose more. Counts are whole. Allow clock_gettime, clone, "
-        "close, close_range, exit, futex, getpid, gettid, munmap, openat, "
-        "read, rt_sigprocmask, rt_sigreturn, sigaltstack, timer_create, "
-        "timer_delete and timer_settime, or set CYGNET_TIME=off."};
+    return {"seccomp_filter",
+            "The program's seccomp filter forbids system calls that the "
+            "runtime needs. Times from then on may be missing or misplaced, "
+            "and so may calls if a signal ended the program. Allow "
+            "clock_gettime, clone, close, close_range, exit, futex, getpid, "
+            "gettid, munmap, openat, read, rt_sigaction, rt_sigprocmask, "
+            "rt_sigreturn, sigaltstack, tgkill, timer_create, timer_delete and "
+            "timer_settime, or set CYGNET_TIME=off."};
   case CaveatCode::UnseenIdChange:
     return {"unseen_id_change",
             "The program's threads had different user or group ids, so the "

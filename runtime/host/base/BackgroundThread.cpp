@@ -84,6 +84,13 @@ void BackgroundThread::forgetAllInChild() {
   }
 }
 
+void BackgroundThread::unlockAllStacks() {
+  ScopedLock Reading(BackgroundLock);
+  for (auto *Listed = FirstBackgroundThread.load(); Listed;
+       Listed = Listed->Next)
+    Listed->Worker.unlockStack();
+}
+
 uint64_t BackgroundThread::count() {
   uint64_t Count = 0;
   for (auto *Listed = FirstBackgroundThread.load(); Listed;

@@ -38,6 +38,7 @@ public:
   static void askAllToEnd();
 
   static void forgetAllInChild();
+  static void unlockAllStacks();
 
   /// The CPU time of this process, less that of all background threads.
   static uint64_t programCpuNs();

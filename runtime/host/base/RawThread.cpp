@@ -24,6 +24,8 @@ static constexpr int ThreadFlags =
     CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
     CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
 
+static constexpr size_t RawStackBytes = size_t{4} << 20;
+
 void waitWhile(Shared<int> &Word, int Expected, uint64_t DeadlineNs) {
   timespec Deadline = toTimespec(DeadlineNs);
   kernel(SYS_futex, &Word, FUTEX_WAIT_BITSET, Expected, &Deadline, nullptr,
@@ -68,14 +70,15 @@ int RawThread::enter(void *Object) {
 bool RawThread::start(void (*Function)(void *), void *FunctionsArgument) {
   // libc reaches `errno` and its stack guard through the thread pointer, so the
   // thread gets zeroed memory at the same distances around its own.
-  constexpr size_t StackBytes = size_t{4} << 20, Margin = size_t{64} << 10;
+  constexpr size_t Margin = size_t{64} << 10;
   auto Distance = reinterpret_cast<intptr_t>(&errno) -
                   reinterpret_cast<intptr_t>(__builtin_thread_pointer());
   size_t Reach = (larger(Distance, -Distance) + 2 * Margin) & -Margin;
   if (!isAllowed() || (!Memory && !(Memory = static_cast<char *>(
-                                        mapMemory(StackBytes + 2 * Reach)))))
+                                        mapMemory(RawStackBytes + 2 * Reach)))))
     return false;
-  auto *ThreadPointer = reinterpret_cast<void **>(Memory + StackBytes + Reach);
+  auto *ThreadPointer =
+      reinterpret_cast<void **>(Memory + RawStackBytes + Reach);
   prepareThreadBlock(ThreadPointer);
   Run = Function;
   Argument = FunctionsArgument;
@@ -83,11 +86,16 @@ bool RawThread::start(void (*Function)(void *), void *FunctionsArgument) {
   // The thread inherits this mask, and so never takes the program's signals.
   SignalBlock Blocked;
   int SavedErrno = errno;
-  UnjoinedTid = larger(__clone(enter, Memory + StackBytes, ThreadFlags, this,
+  UnjoinedTid = larger(__clone(enter, Memory + RawStackBytes, ThreadFlags, this,
                                &RunningTid, ThreadPointer, &RunningTid),
                        0);
   errno = SavedErrno;
   return UnjoinedTid;
+}
+
+void RawThread::unlockStack() const {
+  if (Memory)
+    kernel(SYS_munlock, Memory, RawStackBytes);
 }
 
 void RawThread::join(uint64_t DeadlineNs) {

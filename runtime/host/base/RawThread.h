@@ -35,6 +35,9 @@ public:
   /// This is 0 unless the thread runs.
   long tid() const { return RunningTid.load(); }
 
+  /// Takes its stack out of the memory that `mlockall` has locked.
+  void unlockStack() const;
+
   void forgetInChild() {
     RunningTid.store(0);
     UnjoinedTid = 0;

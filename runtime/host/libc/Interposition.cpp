@@ -15,16 +15,21 @@ WrappedCalls wrapLibc() {
    reinterpret_cast<void **>(&real::Name)},
 #include "host/libc/Wrapped.def"
   };
+  constexpr size_t Count = sizeof(Interposers) / sizeof(Interposer);
   if (isWrappedByLinker())
     return {/*Exits=*/false, /*SignalActions=*/true};
 
   WrappedCalls Wrapped, NotHidden{true, true};
   LoadedImage::forEach([&](const LoadedImage &Image) {
-    if (Image.isNamed("libc.so.") &&
-        Image.interpose(Interposers, sizeof(Interposers) / sizeof(Interposer)))
+    if (Image.isNamed("libc.so.") && Image.interpose(Interposers, Count))
       Wrapped = NotHidden;
     NotHidden.Exits &= !Image.find("_exit") && !Image.find("execve");
     NotHidden.SignalActions &= !Image.find("sigaction");
+  });
+  // A sanitizer stands before libc, and has looked its functions up already.
+  LoadedImage::forEach([&](const LoadedImage &Image) {
+    if (Image.find("__interceptor_prctl") && !Image.contains(&real::prctl))
+      Image.replacePointers(Interposers, Count);
   });
   return Wrapped;
 }

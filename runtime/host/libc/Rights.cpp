@@ -94,33 +94,6 @@ int wrapper::unshare(int Flags) {
   return confine(ofNamespaces(Flags), real::unshare, Flags);
 }
 
-static Effects ofLimit(long Resource, const rlimit *Limit) {
-  constexpr rlim_t FewestFiles = 4;
-  bool StopsSaves =
-      (Resource == RLIMIT_NOFILE && Limit && Limit->rlim_cur < FewestFiles) ||
-      (Resource == RLIMIT_FSIZE && Limit && Limit->rlim_cur == 0);
-  return {StopsSaves, /*IsPerThread=*/false};
-}
-
-int wrapper::setrlimit(int Resource, const rlimit *Limit) {
-  return confine(ofLimit(Resource, Limit), real::setrlimit, Resource, Limit);
-}
-
-int wrapper::setrlimit64(int Resource, const rlimit *Limit) {
-  return confine(ofLimit(Resource, Limit), real::setrlimit64, Resource, Limit);
-}
-
-int wrapper::prlimit(pid_t Pid, int Resource, const rlimit *New, rlimit *Old) {
-  return confine(ofLimit(Resource, New), real::prlimit, Pid, Resource, New,
-                 Old);
-}
-
-int wrapper::prlimit64(pid_t Pid, int Resource, const rlimit *New,
-                       rlimit *Old) {
-  return confine(ofLimit(Resource, New), real::prlimit64, Pid, Resource, New,
-                 Old);
-}
-
 /// \p Install gives 0 or a descriptor on success, unless \p MayNameThread: then
 /// any other result is the thread that could not take the filter.
 template <typename Function>

@@ -7,9 +7,10 @@
 
 namespace cygnet::runtime {
 
-int wrapper::sigaction(int Signal, const SignalAction *New, SignalAction *Old) {
+static int setActionBy(decltype(real::sigaction) Call, int Signal,
+                       const SignalAction *New, SignalAction *Old) {
   bool Sets = New;
-  int Result = real::sigaction(Signal, New, Old);
+  int Result = Call(Signal, New, Old);
   if (Result == 0 && Old)
     hideKillHandler(Signal, *Old);
   if (Result == 0 && Sets)
@@ -17,11 +18,19 @@ int wrapper::sigaction(int Signal, const SignalAction *New, SignalAction *Old) {
   return Result;
 }
 
+int wrapper::sigaction(int Signal, const SignalAction *New, SignalAction *Old) {
+  return setActionBy(real::sigaction, Signal, New, Old);
+}
+
+int wrapper::__sigaction(int Signal, const SignalAction *New,
+                         SignalAction *Old) {
+  return setActionBy(real::__sigaction, Signal, New, Old);
+}
+
 static sighandler_t setHandlerBy(decltype(real::signal) Call, int Signal,
                                  sighandler_t Handler) {
-  sighandler_t Old = hideKillHandler(Call(Signal, Handler));
-  if (Handler == SIG_DFL)
-    catchIfDefault(Signal);
+  sighandler_t Old = hideKillHandler(Signal, Call(Signal, Handler));
+  catchIfDefault(Signal);
   return Old;
 }
 
@@ -43,19 +52,6 @@ sighandler_t wrapper::__sysv_signal(int Signal, sighandler_t Handler) {
 
 sighandler_t wrapper::sigset(int Signal, sighandler_t Handler) {
   return setHandlerBy(real::sigset, Signal, Handler);
-}
-
-// A handler with SA_RESETHAND often ends by sending its signal again. The
-// kernel has then put the default action back, unseen.
-
-int wrapper::raise(int Signal) {
-  catchIfDefault(Signal);
-  return real::raise(Signal);
-}
-
-int wrapper::kill(pid_t Pid, int Signal) {
-  catchIfDefault(Signal);
-  return real::kill(Pid, Signal);
 }
 
 } // namespace cygnet::runtime

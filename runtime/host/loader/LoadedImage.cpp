@@ -187,6 +187,31 @@ void LoadedImage::redirectCalls(const char *Name, void *Replacement) const {
   });
 }
 
+void LoadedImage::replacePointers(const Interposer *Interposers,
+                                  size_t Count) const {
+  uintptr_t PageBytes = getauxval(AT_PAGESZ);
+  auto ReplaceInPage = [&](void **Page) {
+    for (void **Slot = Page; Slot != Page + PageBytes / sizeof(*Page); ++Slot)
+      for (size_t I = 0; *Slot && I < Count; ++I)
+        if (*Slot == *Interposers[I].Original)
+          *Slot = Interposers[I].Replacement;
+  };
+  for (int I = 0; I < Info.dlpi_phnum; ++I) {
+    const auto &Part = Info.dlpi_phdr[I];
+    if (Part.p_type != PT_LOAD || !(Part.p_flags & PF_W))
+      continue;
+    uintptr_t Start = Info.dlpi_addr + Part.p_vaddr;
+    for (uintptr_t Address = Start; Address < Start + Part.p_memsz;
+         Address = (Address & -PageBytes) + PageBytes) {
+      // A page that is not in memory has not been written yet.
+      unsigned char IsResident = 0;
+      kernel(SYS_mincore, Address & -PageBytes, 1, &IsResident);
+      if ((IsResident & 1) && (protectionAt(Address) & PROT_WRITE))
+        ReplaceInPage(reinterpret_cast<void **>(Address & -PageBytes));
+    }
+  }
+}
+
 bool LoadedImage::interpose(const Interposer *Interposers, size_t Count) const {
   const Interposer *End = Interposers + Count;
   auto *First = dynamicTable<ElfW(Sym)>(DT_SYMTAB), *Last = First;

@@ -65,6 +65,9 @@ public:
   /// system forbids that.
   bool interpose(const Interposer *Interposers, size_t Count) const;
 
+  /// Replaces the pointers to the original functions in this image's variables.
+  void replacePointers(const Interposer *Interposers, size_t Count) const;
+
   /// Makes this image's own calls of \p Name go to \p Replacement.
   void redirectCalls(const char *Name, void *Replacement) const;
 

@@ -8,6 +8,7 @@
 #include "host/base/System.h"
 #include "host/base/Text.h"
 
+#include <initializer_list>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -28,14 +29,17 @@ static bool canWrite(const void *Start, size_t Bytes) {
   return Result != -EFAULT && Result != -ENOMEM;
 }
 
+/// The mapping takes at most this part of a limit on addresses.
+static constexpr uint64_t AddressLimitDivisor = 16;
+
 /// The file cannot grow later, so it has room for a profile at the memory
 /// limit, and for all the regions that it has outgrown. Only what is written
 /// takes up disk space.
 static uint64_t chooseFileBytes() {
   constexpr uint64_t LeastBytes = 1 << 20, MostBytes = 1 << 30;
   uint64_t Bytes = smaller(larger(memoryLimit() / 2, LeastBytes), MostBytes);
-  return smaller(Bytes,
-                 smaller(softLimit(RLIMIT_FSIZE), softLimit(RLIMIT_AS) / 16));
+  return smaller(Bytes, smaller(softLimit(RLIMIT_FSIZE),
+                                softLimit(RLIMIT_AS) / AddressLimitDivisor));
 }
 
 int HeldFile::map(long Descriptor, const format::Process &Maker) {
@@ -53,6 +57,7 @@ int HeldFile::map(long Descriptor, const format::Process &Maker) {
     return static_cast<int>(-Start);
   Header = reinterpret_cast<HeldHeader *>(Start);
   Own = {};
+  unlock();
   // Reading ahead would fill memory and disk with zeros.
   kernel(SYS_madvise, Start, FileBytes, MADV_RANDOM);
   if (long Result = kernel(SYS_ftruncate, Descriptor, FileBytes))
@@ -67,6 +72,27 @@ int HeldFile::map(long Descriptor, const format::Process &Maker) {
 void HeldFile::unmap() {
   unmapMemory(Header, FileBytes);
   Header = nullptr;
+}
+
+void HeldFile::unlock() const { kernel(SYS_munlock, Header, FileBytes); }
+
+bool HeldFile::isHalfFull() const {
+  return !canWrite(Header, sizeof(HeldHeader)) ||
+         loadProbeField(Header->UsedBytes) > FileBytes / 2;
+}
+
+void HeldFile::shrinkFor(uint64_t AddressLimit) {
+  uint64_t KeptBytes = AddressLimit / AddressLimitDivisor;
+  auto *Start = reinterpret_cast<char *>(Header);
+  for (Region Used : {Own.Latest, Own.Spare})
+    if (Used.Start)
+      KeptBytes = larger<uint64_t>(
+          KeptBytes, reinterpret_cast<char *>(Used.Start) - Start + Used.Bytes);
+  KeptBytes = (KeptBytes | (getauxval(AT_PAGESZ) - 1)) + 1;
+  if (KeptBytes >= FileBytes)
+    return;
+  unmapMemory(Start + KeptBytes, FileBytes - KeptBytes);
+  FileBytes = KeptBytes;
 }
 
 static uint64_t addAcrossProcesses(uint64_t &Field, uint64_t Amount) {

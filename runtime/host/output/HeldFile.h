@@ -24,6 +24,14 @@ public:
   int map(long Descriptor, const format::Process &Maker);
   void unmap();
 
+  /// Gives back addresses, for a process that may have only \p AddressLimit.
+  void shrinkFor(uint64_t AddressLimit);
+
+  /// Takes the mapping out of the memory that `mlockall` has locked.
+  void unlock() const;
+
+  bool isHalfFull() const;
+
   /// A forked child must leave its parent's regions alone.
   void becomeNewWriter() { Own = {}; }
 

@@ -151,6 +151,18 @@ void holdProfileFile() {
   withFreeDescriptor(makeHeldFile);
 }
 
+void shrinkHeldFile(uint64_t AddressLimit) {
+  ScopedLock Changing(FileLock);
+  if (Output.Held.isMapped())
+    Output.Held.shrinkFor(AddressLimit);
+}
+
+void unlockHeldFile() {
+  ScopedLock Changing(FileLock);
+  if (Output.Held.isMapped())
+    Output.Held.unlock();
+}
+
 void shareHeldFile() { IsHeldFileShared.store(true); }
 
 /// Goes back to a file of the usual kind, if the process can still make one.
@@ -238,7 +250,8 @@ void openProfileFileInChild() {
   if (Output.Held.isMapped()) {
     Output.Held.becomeNewWriter();
     shareHeldFile();
-    if (leaveHeldFile(SaveReason::Now))
+    // The child may be about to hide its folder by a mount, which is not seen.
+    if (Output.Held.isHalfFull() && leaveHeldFile(SaveReason::Now))
       return;
   }
   if (settings().SaveEveryNs)

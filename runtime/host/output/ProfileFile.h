@@ -35,6 +35,10 @@ bool ownsProfileFile();
 /// From now on, saving needs no right to the folder and no system call.
 void holdProfileFile() EXCLUDES(FileLock);
 
+/// These do what HeldFile's shrinkFor and unlock do, if there is such a file.
+void shrinkHeldFile(uint64_t AddressLimit) EXCLUDES(FileLock);
+void unlockHeldFile() EXCLUDES(FileLock);
+
 /// Call this before a fork, since the child may save to the held file.
 void shareHeldFile();
 

@@ -98,7 +98,8 @@ void FilterInstallation::cancel() {
 FilterInstallation::~FilterInstallation() {
   if (Filter && settings().Time != TimeMode::Off &&
       !(Filter->allowsAll(CallsForSignals) &&
-        Filter->allowsAll(CallsForTimes) && RawThread::isAllowed()))
+        Filter->allowsAll(CallsForTimes) && canDieUnder(*Filter) &&
+        RawThread::isAllowed()))
     addCaveat(CaveatCode::SeccompFilter);
 }
 
@@ -117,6 +118,10 @@ void testInheritedFilter() {
   if (settings().Time == TimeMode::Off ||
       kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
     return;
+  // The filters of container engines allow a child. One that was installed
+  // without privileges may be as strict as any, so nothing is tried under it.
+  if (kernel(SYS_prctl, PR_GET_NO_NEW_PRIVS))
+    return WithoutRareCalls.obey();
   SignalBlock Blocked;
   // The child sends no signal at its end, so the program does not hear of it.
   long Child = kernel(SYS_clone, 0);

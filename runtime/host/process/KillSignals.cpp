@@ -21,8 +21,9 @@ static constexpr SystemCall CallsForDying[] = {
 
 static Shared<bool (*)()> HasProfileToSave;
 
-/// The default actions as the program set them, by signal.
+/// The actions as the program set them, by signal.
 static struct {
+  Shared<RawHandler> OneShotHandler;
   Shared<unsigned long> Flags;
   Shared<uint64_t> Mask;
 } HiddenActions[SIGTERM + 1];
@@ -60,29 +61,41 @@ bool canDieUnder(const SyscallFilter &Filter) {
   return Filter.allowsAll(CallsForDying);
 }
 
-/// Installs \p New if the handler is \p Expected, and gives the action before.
-static bool replaceHandler(int Signal, RawHandler Expected,
-                           const RawAction &New, RawAction &Old) {
-  if (!exchangeAction(Signal, nullptr, &Old) || Old.Handler != Expected ||
-      !exchangeAction(Signal, &New, &Old))
-    return false;
-  // Another thread may have installed a handler in between.
-  if (Old.Handler != Expected)
+/// Another thread may have installed a handler since \p Expected was read.
+static void replaceHandler(int Signal, RawHandler Expected,
+                           const RawAction &New) {
+  RawAction Old{};
+  if (exchangeAction(Signal, &New, &Old) && Old.Handler != Expected)
     exchangeAction(Signal, &Old, nullptr);
-  return Old.Handler == Expected;
 }
 
 /// The first process of a container is not ended by a default action.
 static bool wouldDieByDefault() { return kernel(SYS_getpid) != 1; }
 
+/// The kernel has just put the default action back, which no wrapper sees.
+static void runOneShotHandler(int Signal, siginfo_t *Cause, void *Frame) {
+  RawHandler Handler = HiddenActions[Signal].OneShotHandler.load();
+  catchIfDefault(Signal);
+  Handler(Signal, Cause, Frame);
+}
+
 void catchIfDefault(int Signal) {
   RawAction Old{};
-  if (isKillSignal(Signal) && HasProfileToSave.load() && ownsProfileFile() &&
-      wouldDieByDefault() && SyscallFilter::allAllow(CallsForDying) &&
-      replaceHandler(Signal, nullptr, actionFor(saveAndDie, ~uint64_t{0}),
-                     Old)) {
-    HiddenActions[Signal].Flags.store(Old.Flags);
-    HiddenActions[Signal].Mask.store(Old.Mask);
+  if (!isKillSignal(Signal) || !HasProfileToSave.load() || !ownsProfileFile() ||
+      !wouldDieByDefault() || !SyscallFilter::allAllow(CallsForDying) ||
+      !exchangeAction(Signal, nullptr, &Old))
+    return;
+  auto &Hidden = HiddenActions[Signal];
+  if (!Old.Handler) {
+    Hidden.Flags.store(Old.Flags);
+    Hidden.Mask.store(Old.Mask);
+    replaceHandler(Signal, nullptr, actionFor(saveAndDie, ~uint64_t{0}));
+  } else if ((Old.Flags & SA_RESETHAND) && Old.Handler != runOneShotHandler &&
+             reinterpret_cast<void *>(Old.Handler) !=
+                 reinterpret_cast<void *>(SIG_IGN)) {
+    Hidden.OneShotHandler.store(Old.Handler);
+    replaceHandler(Signal, Old.Handler,
+                   {runOneShotHandler, Old.Flags, Old.ReturnCode, Old.Mask});
   }
 }
 
@@ -94,7 +107,8 @@ void catchKillSignals() {
 void releaseKillSignals() {
   RawAction Old{};
   for (int Signal : KillSignals)
-    replaceHandler(Signal, saveAndDie, {}, Old);
+    if (exchangeAction(Signal, nullptr, &Old) && Old.Handler == saveAndDie)
+      replaceHandler(Signal, saveAndDie, {});
 }
 
 void startCatchingKillSignals(bool (*IsProfiled)()) {
@@ -110,18 +124,22 @@ void restartKillSignalsInChild() {
 }
 
 void hideKillHandler(int Signal, struct sigaction &Action) {
-  if (Action.sa_sigaction != saveAndDie || !isKillSignal(Signal))
-    return;
-  Action.sa_handler = SIG_DFL;
-  Action.sa_flags = static_cast<int>(HiddenActions[Signal].Flags.load());
-  Action.sa_mask.__val[0] = HiddenActions[Signal].Mask.load();
+  if (Action.sa_sigaction == saveAndDie && isKillSignal(Signal)) {
+    Action.sa_flags = static_cast<int>(HiddenActions[Signal].Flags.load());
+    Action.sa_mask.__val[0] = HiddenActions[Signal].Mask.load();
+  }
+  Action.sa_handler = hideKillHandler(Signal, Action.sa_handler);
 }
 
-sighandler_t hideKillHandler(sighandler_t Handler) {
-  return reinterpret_cast<void *>(Handler) ==
-                 reinterpret_cast<void *>(saveAndDie)
+sighandler_t hideKillHandler(int Signal, sighandler_t Handler) {
+  auto *Address = reinterpret_cast<void *>(Handler);
+  if (Address == reinterpret_cast<void *>(runOneShotHandler) &&
+      isKillSignal(Signal))
+    Address =
+        reinterpret_cast<void *>(HiddenActions[Signal].OneShotHandler.load());
+  return Address == reinterpret_cast<void *>(saveAndDie)
              ? SIG_DFL
-             : Handler;
+             : reinterpret_cast<sighandler_t>(Address);
 }
 
 } // namespace cygnet::runtime

@@ -20,8 +20,8 @@ namespace cygnet::runtime {
 /// \p IsProfiled says whether the calling process has a profile to save.
 void startCatchingKillSignals(bool (*IsProfiled)());
 
-/// Installs the handler if \p Signal is one of those, and has its default
-/// action.
+/// Installs the handler if \p Signal is one of those and has its default
+/// action, or sees to that for when SA_RESETHAND brings the default back.
 void catchIfDefault(int Signal);
 
 /// Gives all these signals their default action back, or catches them again.
@@ -33,11 +33,9 @@ void restartKillSignalsInChild();
 /// Whether the handler could end the process under \p Filter.
 bool canDieUnder(const SyscallFilter &Filter);
 
-/// Replaces the handler in \p Action by the default action that it stands for.
+/// These replace a handler of the runtime's by what the program has installed.
 void hideKillHandler(int Signal, struct sigaction &Action);
-
-/// Gives SIG_DFL for the handler, and any other unchanged.
-sighandler_t hideKillHandler(sighandler_t Handler);
+sighandler_t hideKillHandler(int Signal, sighandler_t Handler);
 
 } // namespace cygnet::runtime
 

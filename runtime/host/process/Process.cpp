@@ -133,7 +133,7 @@ void saveBeforeLeaving() {
   parkIfDying();
 }
 
-void resumeAfterLeaving() {
+void saveAsUnfinished() {
   if (isProfiledProcess() && !HasExited.load())
     saveProfile(SaveReason::Now);
 }
@@ -143,8 +143,7 @@ void prepareForClone(int Flags) {
     return;
   if (Flags & CLONE_VM)
     return addCaveat(CaveatCode::SharedMemoryChild);
-  // The child can make no file until its ids are mapped.
-  if (Flags & CLONE_NEWUSER)
+  if (Flags & (CLONE_NEWUSER | CLONE_NEWNS))
     holdProfileFile();
   shareHeldFile();
 }

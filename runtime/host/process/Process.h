@@ -32,16 +32,18 @@ bool isProfiledProcess();
 /// held the loader's lock, which then stays locked.
 bool mayListLoadedImages();
 
-/// These surround a call that ends the program without its destructors, or
-/// that may fail to.
+/// Call this before the program ends without its destructors.
 void saveBeforeLeaving();
-void resumeAfterLeaving();
 
+/// The profile is then marked as incomplete again, and periodic saves go on.
+void saveAsUnfinished();
+
+/// Makes a call that ends the program unless it fails.
 template <typename Function, typename... Types>
 auto leaveBy(Function Call, Types... Arguments) {
   saveBeforeLeaving();
   auto Result = Call(Arguments...);
-  resumeAfterLeaving();
+  saveAsUnfinished();
   return Result;
 }
 

@@ -151,7 +151,8 @@ static void prepareForSignals(SampledThread &State) {
   State.Look = {State.CpuNsAtStart, Context(), nullptr,
                 State.SignalsTaken.load(), 0};
   State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
-  if (HasSampleHandler.load() && !State.TakesSignals)
+  if (HasSampleHandler.load() && !State.TakesSignals &&
+      !hasCaveat(CaveatCode::SeccompFilter))
     addCaveat(CaveatCode::SmallSignalStack);
 }
 
@@ -237,6 +238,11 @@ void forbidSampleSignals() {
 }
 
 void allowSampleSignals() { AreSourcesForbidden.store(false); }
+
+void unlockSignalStacks() {
+  forEachSampledThread(
+      [](Thread &, SampledThread &State) { State.Stack.unlock(); });
+}
 
 void parkIfDying() {
   while (IsDying.load())

@@ -20,6 +20,9 @@ public:
   /// of its own, or if there is no memory.
   bool install();
 
+  /// Any thread may take it out of the memory that `mlockall` has locked.
+  void unlock() const;
+
   bool isSameAs(const stack_t &Installed) const;
   /// Fills in \p Description for `sigaltstack`. False if there is no memory.
   bool describe(stack_t &Description);

@@ -4,9 +4,14 @@
 #include <grp.h>
 #include <linux/capability.h>
 #include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { Nobody = 65534 };
@@ -31,6 +36,21 @@ static int setuidWithoutLibc(void) {
   return Result != 0;
 }
 
+static int allocateUnderLimit(int Resource, rlim_t Bytes) {
+  struct rlimit Limit = {Bytes, Bytes};
+  return setrlimit(Resource, &Limit) || becomeNobody() || !malloc(1 << 20);
+}
+
+/// The child goes on, with the folder of the profile hidden.
+static int mountInChild(void) {
+  long Child = syscall(SYS_clone, CLONE_NEWNS | SIGCHLD, 0, 0, 0, 0);
+  int Status = 1;
+  if (Child)
+    _exit(wait(&Status) < 0 || Status);
+  return mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
+         mount("none", getcwd(NULL, 0), "tmpfs", 0, NULL);
+}
+
 int confine(const char *Mode) {
   struct rlimit None = {0, 0};
   struct __user_cap_header_struct Header = {_LINUX_CAPABILITY_VERSION_3, 0};
@@ -47,6 +67,10 @@ int confine(const char *Mode) {
   MODE("jail", chroot("jail") || chdir("/") || becomeNobody());
   MODE("setns", setns(open("/proc/self/ns/mnt", O_RDONLY), 0));
   MODE("unshare", unshare(CLONE_NEWUSER | CLONE_NEWNS));
+  MODE("mount", mountInChild());
+  MODE("addresses", setgid(0) || allocateUnderLimit(RLIMIT_AS, 100 << 20));
+  MODE("mlockall", mlockall(MCL_CURRENT | MCL_FUTURE) ||
+                       allocateUnderLimit(RLIMIT_MEMLOCK, 8 << 20));
   MODE("pids", unshare(CLONE_NEWPID));
   MODE("limits",
        setrlimit(RLIMIT_NOFILE, &None) || setrlimit(RLIMIT_FSIZE, &None));
