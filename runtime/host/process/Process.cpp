@@ -19,6 +19,7 @@
 #include "host/tree/ThreadLife.h"
 
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
@@ -43,7 +44,9 @@ static void endProcessIfAbandoned() {
 /// A program can change its ids without libc, as Go's do. The background
 /// threads then use the old ones for a last time, to keep the profile.
 static void endThreadsIfIdsDiffer() {
-  if (!hasOtherIdsThanMainThread())
+  // Comparing ids is slow, but the kernel forbids core dumps after any change.
+  if (kernel(SYS_prctl, PR_GET_DUMPABLE) == 1 || kernel(SYS_geteuid) > 0 ||
+      !hasOtherIdsThanMainThread())
     return;
   addCaveat(CaveatCode::UnseenIdChange);
   holdProfileFile();

@@ -34,6 +34,9 @@ static SampleKind findState(long Tid, uint64_t CpuNs, const LastLook &Before) {
 /// and its variables may be unmapped or reused at any moment. So the kernel
 /// reads them. Gives no place if the thread has gone.
 static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
+  // The main thread's variables outlive it.
+  if (Seen.Stack.isMain())
+    return Context::ofThread(*Seen.Slots);
   layout::ThreadSlots Slots{};
   Thread *Owner = nullptr;
   iovec Copies[] = {{&Slots, sizeof(Slots)}, {&Owner, sizeof(void *)}};

@@ -107,11 +107,12 @@ Thread *attachThread() {
       addCaveat(CaveatCode::ThreadsLost);
       return nullptr;
     }
-    identifyAsCaller(*Claimed);
-    Claimed->Stack.startFor(Claimed->Tid.load() == kernel(SYS_getpid));
+    long Tid = kernel(SYS_gettid), Pid = kernel(SYS_getpid);
+    Claimed->Stack.startFor(/*IsMainThread=*/Tid > 0 && Tid == Pid);
     // A seccomp filter may keep the thread from learning which one it is.
-    if (!Claimed->Tid.load() || kernel(SYS_getpid) < 0 || HasUnknownStack)
+    if (Tid < 0 || Pid < 0 || HasUnknownStack)
       Claimed->Stack.includeEverything();
+    identifyAsCaller(*Claimed);
     if (ThreadsSeen.load() > 1)
       letFibersMove();
     CallingThread = Claimed;

@@ -13,10 +13,12 @@
 
 namespace cygnet::runtime {
 
-/// Only the thread itself and its signal handlers use this.
+/// Only the thread itself and its signal handlers change this.
 class ThreadStack {
 public:
   void startFor(bool IsMainThread);
+
+  bool isMain() const { return IsMain; }
 
   /// For a thread whose stack cannot be found, so that all counts as its own.
   void includeEverything() { Bottom = 0, Top = UINTPTR_MAX; }

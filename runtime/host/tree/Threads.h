@@ -39,7 +39,7 @@ struct Thread {
   };
 
   Tree Paths;
-  /// Only the thread itself uses these.
+  /// Only the thread itself changes these.
   Unwinding Unwind;
   ThreadStack Stack;
   /// All Threads are in one list, oldest first.
