@@ -9,6 +9,7 @@ set(host_sources
   host/arch/X86_64.cpp
   host/base/Arena.cpp
   host/base/BackgroundThread.cpp
+  host/base/Launcher.cpp
   host/base/Lock.cpp
   host/base/Log.cpp
   host/base/RawThread.cpp

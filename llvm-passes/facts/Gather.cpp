@@ -148,8 +148,9 @@ static void readConstructs(ModuleFacts &Facts, Module &M,
     if (Owner == Indices.end())
       continue;
     Construct.Owner = Owner->second;
-    if (Call->getDebugLoc())
-      Construct.Line = Call->getDebugLoc().getLine();
+    if (unsigned Line = openmp::directiveLine(*Call);
+        Line || Call->getDebugLoc())
+      Construct.Line = Line;
     if (Construct.Kind == format::SiteKind::Critical)
       Construct.Detail = openmp::criticalName(*Call);
     Facts.Constructs.push_back(std::move(Construct));

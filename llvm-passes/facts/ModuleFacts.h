@@ -120,7 +120,8 @@ struct UnemittedFunction {
   Verdict CounterVerdict;
 };
 
-/// A call into the OpenMP runtime that starts a region or concerns a lock.
+/// A call into the OpenMP runtime that starts a region, waits at a barrier or
+/// concerns a lock.
 struct ConstructFacts {
   llvm::CallBase *Call = nullptr;
   format::SiteKind Kind = format::SiteKind::Parallel;

@@ -5,8 +5,11 @@
 #include "facts/OpenMPNames.h"
 #include "facts/CallGraph.h"
 #include "facts/Gpu.h"
+#include "facts/Target.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -102,6 +105,36 @@ static std::optional<SiteKind> launchedKind(const Instruction &Launch) {
   return SiteKind::Parallel;
 }
 
+/// Reads the line of `;FILE;FUNCTION;LINE;COLUMN;;`, the last field of the
+/// location that a call of libomp takes first.
+static unsigned lineOfLocationArgument(const CallBase &Call) {
+  const auto *Location = Call.arg_empty()
+                             ? nullptr
+                             : dyn_cast<GlobalVariable>(Call.getArgOperand(0));
+  const auto *Fields =
+      Location && Location->hasInitializer()
+          ? dyn_cast<ConstantStruct>(Location->getInitializer())
+          : nullptr;
+  StringRef Text;
+  unsigned Line = 0;
+  if (!Fields || !getConstantStringInfo(
+                     Fields->getOperand(Fields->getNumOperands() - 1), Text))
+    return 0;
+  return to_integer(Text.rtrim(';').rsplit(';').first.rsplit(';').second, Line)
+             ? Line
+             : 0;
+}
+
+unsigned directiveLine(const Instruction &RuntimeCall) {
+  // Flang gives the call of a region the line of some code that follows it.
+  const auto *Call = dyn_cast<CallBase>(&RuntimeCall);
+  if (unsigned Line = Call && isFortran(*Call->getModule())
+                          ? lineOfLocationArgument(*Call)
+                          : 0)
+    return Line;
+  return RuntimeCall.getDebugLoc() ? RuntimeCall.getDebugLoc().getLine() : 0;
+}
+
 std::optional<Origin> findOrigin(const Function &Generated) {
   assert(isGenerated(Generated.getName()) && "not made for a directive");
   bool HoldsCode = !isDebugWrapper(Generated);
@@ -125,7 +158,7 @@ std::optional<Origin> findOrigin(const Function &Generated) {
         !Outer->getName().starts_with(".omp_task_entry.")) {
       NeedsKind = false;
       Result.Region = launchedKind(*Launch);
-      Result.Line = Launch->getDebugLoc() ? Launch->getDebugLoc().getLine() : 0;
+      Result.Line = directiveLine(*Launch);
     }
     std::optional<Origin> Kernel = parseKernelName(Outer->getName());
     if (Kernel || !isGenerated(Outer->getName())) {
@@ -147,6 +180,11 @@ std::optional<SiteKind> constructKind(StringRef Callee) {
       .StartsWith("omp_init_nest_lock", SiteKind::NestLock)
       .StartsWith("__kmpc_critical", SiteKind::Critical)
       .Case("__kmpc_ordered", SiteKind::Ordered)
+      .Case("__kmpc_barrier", SiteKind::BarrierWait)
+      .Case("__kmpc_cancel_barrier", SiteKind::BarrierWait)
+      .Case("__kmpc_copyprivate", SiteKind::BarrierWait)
+      .StartsWith("__kmpc_reduce", SiteKind::BarrierWait)
+      .Case("__kmpc_end_reduce", SiteKind::BarrierWait)
       .Default(std::nullopt);
 }
 

@@ -62,6 +62,9 @@ llvm::BasicBlock *findKernelBody(llvm::Function &F);
 /// Returns the call with which a kernel ends the user's code, or null.
 llvm::CallBase *findKernelEnd(llvm::Function &F);
 
+/// Returns the line of the directive that a call of libomp is for, or 0.
+unsigned directiveLine(const llvm::Instruction &RuntimeCall);
+
 } // namespace cygnet::openmp
 
 #endif // CYGNET_FACTS_OPENMPNAMES_H

@@ -25,6 +25,7 @@ cygnet_add_library(CygnetCommand
   profile/Caveats.cpp
   profile/Format1.cpp
   profile/HeldSaves.cpp
+  profile/Jobs.cpp
   profile/Labels.cpp
   profile/LatestRun.cpp
   profile/Loader.cpp
@@ -42,6 +43,7 @@ cygnet_add_library(CygnetCommand
   report/LineView.cpp
   report/ParallelViews.cpp
   report/PathViews.cpp
+  report/RankView.cpp
   report/Report.cpp
   report/Table.cpp
   report/ThreadView.cpp

@@ -75,11 +75,11 @@ static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
     Caller->RegionEpoch.store(nullptr);
 }
 
-static void beginWait(const NamelessSite &Kind) {
+static void beginWait(const layout::Site &Place) {
   Node *Wait = currentNode();
   if (Wait) {
     // With no path, as in libomp's helper threads, nobody is kept waiting.
-    Wait = &findCallee(*Wait, (Wait->Parent ? Kind : IdleWorker).Site);
+    Wait = &findCallee(*Wait, Wait->Parent ? Place : IdleWorker.Site);
     record(Wait->SlowCalls);
   }
   beginScope(Scope::Wait, Wait ? Context::of(*Wait) : Context());
@@ -88,10 +88,12 @@ static void beginWait(const NamelessSite &Kind) {
 static void onWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t Endpoint,
                    ompt_data_t *Region, ompt_data_t *Task, const void *Code) {
   if (Endpoint == ompt_scope_begin) {
-    beginWait(Kind == ompt_sync_region_taskwait ||
-                      Kind == ompt_sync_region_taskgroup
-                  ? TaskWait
-                  : BarrierWait);
+    bool IsForTasks =
+        Kind == ompt_sync_region_taskwait || Kind == ompt_sync_region_taskgroup;
+    const layout::Site *Named =
+        IsForTasks ? &TaskWait.Site
+                   : takeConstruct(SiteKind::BarrierWait, nullptr);
+    beginWait(Named ? *Named : BarrierWait.Site);
   } else if (const SavedContext *Innermost = innermostScope();
              Innermost && Innermost->Cause != Scope::ImplicitTask) {
     endScope(Scope::Wait);
@@ -105,7 +107,7 @@ static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
                        const void *Code) {
   // A wait for dependences is reported as a task that completes when it ends.
   if (Flags & ompt_task_taskwait)
-    beginWait(TaskWait);
+    beginWait(TaskWait.Site);
   else if (Flags & (ompt_task_explicit | ompt_task_target))
     beginHandoff(*Task);
   tellChainedTool(ompt_callback_task_create, Parent, Frame, Task, Flags,

@@ -5,8 +5,8 @@ add_executable(planner-tests PlannerTest.cpp)
 target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SyscallFilterTest.cpp
-  TreeTest.cpp
+add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp
+  SyscallFilterTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
   ${runtime}/host/base/Lock.cpp
   ${runtime}/host/base/SyscallFilter.cpp

@@ -75,6 +75,8 @@ void JsonWriter::process(const ProcessInfo &Process) {
   Out.attribute("pid", Header.Pid);
   Out.attribute("rank", Header.RankPlusOne ? json::Value(Header.RankPlusOne - 1)
                                            : nullptr);
+  Out.attribute("job_size",
+                Header.JobSize ? json::Value(Header.JobSize) : nullptr);
   Out.attribute("complete", Header.Complete != 0);
   Out.attribute("start_unix_ns", Header.StartUnixNs);
   Out.attribute("wall_ns", Header.WallNs);
@@ -115,12 +117,13 @@ void JsonWriter::duration(const Figures &Entered) {
 }
 
 void JsonWriter::perRank(const Site &Summed) {
+  Out.attribute("slowest_process", Run.Ranks[Summed.SlowestInSelf].Process);
   forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
     if (Key.ends_with("samples") || (Info.NeedsCpuTime && !HasCpuTime))
       return;
     Out.attributeObject(Key, [&] {
       Out.attribute("least", (Summed.LeastPerRank.*Part)[Info.Id]);
-      Out.attribute("mean", double((Summed.*Part)[Info.Id]) / Run.Ranks);
+      Out.attribute("mean", double((Summed.*Part)[Info.Id]) / Run.Ranks.size());
       Out.attribute("most", (Summed.MostPerRank.*Part)[Info.Id]);
     });
   });
@@ -139,7 +142,7 @@ void JsonWriter::function(SiteId Id) {
   Out.attribute("before_inlining",
                 (Named.Flags & format::SiteBeforeInlining) != 0);
   figures(Named);
-  if (Run.Ranks > 1)
+  if (Run.Ranks.size() > 1)
     Out.attributeObject("per_rank", [&] { perRank(Named); });
 }
 
@@ -203,7 +206,7 @@ void JsonWriter::write(bool PackPaths) {
   Out.attribute("title", headline(Run));
   Out.attribute("complete", Run.isComplete());
   Out.attribute("scaled", Run.isScaled());
-  Out.attribute("ranks", Run.Ranks);
+  Out.attribute("ranks", Run.Ranks.size());
   Out.attribute("calls", Run.total()[Metric::Calls]);
   Out.attribute("total_ns", Run.total()[Metric::WallNs]);
   Out.attribute("samples", Run.total()[Metric::WallSamples]);

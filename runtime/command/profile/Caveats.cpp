@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Caveats.h"
+#include "profile/Jobs.h"
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
@@ -133,15 +134,45 @@ static std::string describeIncomplete(const Profile &Run) {
          "missing.";
 }
 
-static std::string describeMissingRanks(const Profile &Run) {
-  std::set<uint64_t> Ranks;
-  for (const ProcessInfo &Process : Run.Processes)
-    if (Process.Header.RankPlusOne)
-      Ranks.insert(Process.Header.RankPlusOne);
-  if (Ranks.size() < 2 || *Ranks.rbegin() == Ranks.size())
+static std::string describeMissingRanks(const Profile &Run,
+                                        ArrayRef<Job> Jobs) {
+  if (Jobs.empty() || Run.RankFilter)
     return "";
-  return "Of ranks 0 to " + utostr(*Ranks.rbegin() - 1) + ", only " +
-         utostr(Ranks.size()) + " are here.";
+  const Job &Latest = Jobs.back();
+  // One file of unknown size was most likely asked for by its name.
+  bool IsSizeKnown = Latest.Ranks.begin()->second->Header.JobSize;
+  if (Latest.Ranks.size() == Latest.Size ||
+      (Latest.Ranks.size() == 1 && !IsSizeKnown))
+    return "";
+  constexpr size_t MostNamed = 3;
+  uint64_t Missing = Latest.Size - Latest.Ranks.size();
+  std::vector<std::string> Named;
+  for (uint64_t Rank = 0; Named.size() < std::min<uint64_t>(Missing, MostNamed);
+       ++Rank)
+    if (!Latest.Ranks.count(Rank))
+      Named.push_back(utostr(Rank));
+  return "Of ranks 0 to " + utostr(Latest.Size - 1) +
+         (Jobs.size() > 1 ? " of the latest job" : "") + ", only " +
+         utostr(Latest.Ranks.size()) +
+         (Latest.Ranks.size() == 1 ? " is" : " are") +
+         " here. Missing: " + join(Named, ", ") +
+         (Missing > MostNamed ? " and " + utostr(Missing - MostNamed) + " more."
+                              : ".");
+}
+
+static std::string describeSeveralJobs(ArrayRef<Job> Jobs) {
+  if (Jobs.size() < 2)
+    return "";
+  std::vector<std::string> Stale;
+  for (const Job &Earlier : Jobs.drop_back())
+    for (const ProcessInfo *Process : make_second_range(Earlier.Ranks))
+      Stale.push_back(Process->File);
+  return "The ranks of " + counted(Jobs.size(), "job") +
+         " are added up. These files are not of the latest job, and may be "
+         "stale: " +
+         printable(firstFew(Stale)) +
+         ". With no argument, cygnet reads only the latest run in the current "
+         "folder.";
 }
 
 static std::string describeFolded(const Profile &Run) {
@@ -304,10 +335,12 @@ static std::string describeDamagedFiles(const Profile &Run) {
 }
 
 std::vector<Caveat> caveats(const Profile &Run) {
+  std::vector<Job> Jobs = findJobs(Run.Processes);
   std::vector<Caveat> Caveats = {
       {"damaged_files", describeDamagedFiles(Run)},
       {"incomplete", describeIncomplete(Run)},
-      {"missing_ranks", describeMissingRanks(Run)},
+      {"missing_ranks", describeMissingRanks(Run, Jobs)},
+      {"several_jobs", describeSeveralJobs(Jobs)},
       {"folded", describeFolded(Run)},
       {"scaled", describeScaling(Run)},
       {"few_collected", describeThinRoots(Run)},

@@ -86,4 +86,43 @@ void assignLabels(MutableArrayRef<Site> Sites) {
     Named.Label = printable(Named.Label);
 }
 
+/// The last \p Parts parts of \p Path, or all if it has no more.
+static StringRef lastParts(StringRef Path, unsigned Parts) {
+  size_t Slash = Path.size();
+  for (; Parts && Slash != StringRef::npos; --Parts)
+    Slash = Path.take_front(Slash).rfind('/');
+  return Path.substr(Slash + 1);
+}
+
+void addFoldersToLikeLabels(MutableArrayRef<Site> Sites) {
+  constexpr unsigned MostParts = 16;
+  StringMap<SmallVector<Site *, 1>> ByLabel;
+  for (Site &Named : Sites)
+    if (Named.IsInTree && !Named.File.empty())
+      ByLabel[Named.Label].push_back(&Named);
+  for (const auto &Group : ByLabel) {
+    auto CountDistinct = [&](unsigned Parts) {
+      std::set<StringRef> Files;
+      for (const Site *Named : Group.second)
+        Files.insert(lastParts(Named->File, Parts));
+      return Files.size();
+    };
+    size_t Files = CountDistinct(MostParts);
+    if (Files < 2)
+      continue;
+    unsigned Parts = 1;
+    while (CountDistinct(Parts) < Files)
+      ++Parts;
+    for (Site *Named : Group.second) {
+      std::string Short = printable(lastParts(Named->File, 1));
+      StringRef Long = lastParts(Named->File, Parts);
+      size_t Start = Named->Label.rfind(Short + ":");
+      if (Start != std::string::npos)
+        Named->Label.replace(Start, Short.size(), printable(Long));
+      else
+        Named->Label += " (" + printable(fileAndLine(Long, Named->Line)) + ")";
+    }
+  }
+}
+
 } // namespace cygnet

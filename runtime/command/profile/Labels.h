@@ -15,6 +15,10 @@ inline constexpr size_t MaxDemangledBytes = 8192;
 /// Gives each site the shortest label that tells it from the others.
 void assignLabels(llvm::MutableArrayRef<Site> Sites);
 
+/// Where labels with a file's name are still the same, this puts as many of
+/// each file's folders before that name as tell them apart.
+void addFoldersToLikeLabels(llvm::MutableArrayRef<Site> Sites);
+
 /// The qualified name of the function that \p Named is, or is in.
 std::string functionName(const Site &Named);
 

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/LatestRun.h"
+#include "profile/Jobs.h"
 #include "llvm/ADT/STLExtras.h"
 #include <set>
 
@@ -25,8 +26,12 @@ static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
   std::map<uint64_t, const ProcessInfo *> ByRank;
   for (const ProcessInfo &Process : All) {
     uint64_t Rank = Process.Header.RankPlusOne;
+    bool IsSameJob =
+        Process.Header.JobId && Process.Header.JobId == Newest.Header.JobId;
     if (!Rank || Rank == Newest.Header.RankPlusOne ||
-        Process.Program != Newest.Program || Process.endUnixNs() < Start)
+        !mayShareJob(Process.Header, Newest.Header) ||
+        (!IsSameJob &&
+         (Process.Program != Newest.Program || Process.endUnixNs() < Start)))
       continue;
     const ProcessInfo *&Best = ByRank[Rank];
     if (!Best || Distance(&Process) < Distance(Best))

@@ -8,6 +8,7 @@
 #include "profile/Reader.h"
 #include "selection/BoundedRead.h"
 #include "selection/Quote.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -156,6 +157,22 @@ static void dropEarlierSaves(std::vector<ProcessInfo> &Files) {
   Files = std::move(Kept);
 }
 
+static Error keepRank(uint64_t Rank, std::vector<ProcessInfo> &Files) {
+  std::set<uint64_t> Others;
+  erase_if(Files, [&](const ProcessInfo &File) {
+    if (File.Header.RankPlusOne)
+      Others.insert(File.Header.RankPlusOne - 1);
+    return !File.Header.RankPlusOne || File.Header.RankPlusOne - 1 != Rank;
+  });
+  if (!Files.empty())
+    return Error::success();
+  return createStringError(
+      "no profile is of rank " + utostr(Rank) + "; " +
+      (Others.empty() ? "these are not of an MPI job"
+                      : "the ranks here go from " + utostr(*Others.begin()) +
+                            " to " + utostr(*Others.rbegin())));
+}
+
 static Error mergeFile(const ProcessInfo &Process, FileReader &Reader,
                        Merger &Into) {
   Expected<const HeldSaves &> Held = Reader.read(Process.File);
@@ -196,6 +213,9 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
     else if (Error Failure = addFolder(Name, Files))
       return Failure;
   }
+  if (Options.Rank)
+    if (Error Failure = keepRank(*Options.Rank, Files))
+      return Failure;
   dropEarlierSaves(Files);
   stable_sort(Files, [](const ProcessInfo &A, const ProcessInfo &B) {
     return std::pair(A.Header.RankPlusOne, A.Header.RunId) <

@@ -15,12 +15,16 @@ using namespace llvm;
 namespace cygnet {
 
 Merger::Merger(const MergeOptions &Options) : Options(Options) {
+  Merged.RankFilter = Options.Rank;
   Merged.ThreadFilter = printable(Options.Thread);
   // A name that is no valid glob can still match as it is.
   consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
 }
 
-SiteId Merger::intern(const format::Site &Record) {
+SiteId Merger::intern(format::Site Record) {
+  if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
+      !Options.ShowsLibraryNodes && Record.File.Size)
+    Record = {Record.SiteKind};
   SmallString<256> Key;
   auto AddNumber = [&](uint64_t Number) {
     Key += StringRef(reinterpret_cast<const char *>(&Number), sizeof(Number));
@@ -152,10 +156,22 @@ void Merger::closeRank() {
   auto Most = [](uint64_t Left, uint64_t Right) {
     return std::max(Left, Right);
   };
-  for (auto [Summed, InRank] : zip_equal(Merged.Sites, OpenRank)) {
+  RankInfo Closed{std::exchange(OpenRanksProcess, Merged.Processes.size())};
+  uint64_t SlowestNs = 0;
+  for (auto [Id, Summed, InRank] : enumerate(Merged.Sites, OpenRank)) {
     Summed += InRank;
+    Closed.Sum += InRank.Self;
+    uint64_t SelfNs = InRank.Self[Metric::WallNs];
+    if (Summed.isWait())
+      Closed.Waits += InRank.Self;
+    else if (SelfNs > SlowestNs)
+      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, SelfNs);
+    if (SelfNs > Summed.MostPerRank.Self[Metric::WallNs])
+      Summed.SlowestInSelf = Merged.Ranks.size();
+    if (InRank.Total[Metric::WallNs] > Summed.MostPerRank.Total[Metric::WallNs])
+      Summed.SlowestInTotal = Merged.Ranks.size();
     // A site that the first rank lacks has 0 as its least from the start.
-    if (!Merged.Ranks)
+    if (Merged.Ranks.empty())
       Summed.LeastPerRank = InRank;
     for (auto Part : {&Figures::Self, &Figures::Total}) {
       (Summed.LeastPerRank.*Part).combine(InRank.*Part, Least);
@@ -163,7 +179,7 @@ void Merger::closeRank() {
     }
   }
   OpenRank.clear();
-  ++Merged.Ranks;
+  Merged.Ranks.push_back(Closed);
 }
 
 Expected<Profile> Merger::finish() && {
@@ -187,6 +203,8 @@ Expected<Profile> Merger::finish() && {
   for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
     Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
   assignLabels(Merged.Sites);
+  if (Options.ShowsLibraryNodes)
+    addFoldersToLikeLabels(Merged.Sites);
   return std::move(Merged);
 }
 

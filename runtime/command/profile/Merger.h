@@ -22,6 +22,11 @@ struct MergeOptions {
   bool KeepsAddresses = false;
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
+  /// Whether each barrier keeps its own site, and like regions get unlike
+  /// names. Exports have neither, unless they are asked to.
+  bool ShowsLibraryNodes = false;
+  /// Take only the files of this MPI rank.
+  std::optional<uint64_t> Rank;
 };
 
 class Merger {
@@ -34,7 +39,7 @@ public:
   llvm::Expected<Profile> finish() &&;
 
 private:
-  SiteId intern(const format::Site &Record);
+  SiteId intern(format::Site Record);
   bool isShown(const format::Thread &Thread) const;
   void addThreads(const Records &File, const TimePlacement &Placement,
                   const std::vector<bool> &IsThreadShown);
@@ -52,6 +57,7 @@ private:
   std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
+  size_t OpenRanksProcess = 0;
 };
 
 } // namespace cygnet

@@ -21,10 +21,12 @@ std::string headline(const Profile &Run) {
     addTo(ShownThreads, Thread.Count);
   std::string Text =
       firstFew(std::vector(Programs.begin(), Programs.end())) + ": ";
-  if (Run.Processes.back().Header.RankPlusOne)
-    Text += counted(Run.Ranks, "rank") + ", ";
-  else if (Run.Ranks > 1)
-    Text += counted(Run.Ranks, "process", "processes") + ", ";
+  if (Run.RankFilter)
+    Text += "rank " + utostr(*Run.RankFilter) + ", ";
+  else if (Run.Processes.back().Header.RankPlusOne)
+    Text += counted(Run.Ranks.size(), "rank") + ", ";
+  else if (Run.Ranks.size() > 1)
+    Text += counted(Run.Ranks.size(), "process", "processes") + ", ";
   if (Run.ThreadFilter.empty())
     Text += counted(Threads, "thread");
   else

@@ -12,6 +12,7 @@
 #include "profile/CallTree.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <set>
 #include <string>
 
@@ -32,6 +33,9 @@ struct Site : Figures {
   /// Each figure's extremes over all ranks or processes. A rank that lacks the
   /// site counts as 0.
   Figures LeastPerRank, MostPerRank;
+  /// The ranks with most wall-clock self time and total time, as indices into
+  /// Profile::Ranks.
+  size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
   bool isLock() const { return format::isLock(Kind); }
   bool isTarget() const { return format::isTarget(Kind); }
@@ -64,6 +68,17 @@ struct ThreadInfo {
   bool IsMain = false;
   /// The kernel's figures, which rest on no sample.
   Metrics Times;
+};
+
+/// An MPI rank with all that it forked, or a process that is no rank.
+struct RankInfo {
+  /// Its first process, as an index into Profile::Processes.
+  size_t Process = 0;
+  Metrics Sum;
+  /// The part of Sum that is in waits.
+  Metrics Waits;
+  /// The site with most wall-clock self time, of those that are no wait.
+  std::optional<SiteId> Slowest;
 };
 
 /// How the CPU time of the threads was placed on paths.
@@ -122,8 +137,9 @@ struct TargetTotals {
 
 struct Profile {
   std::vector<ProcessInfo> Processes;
-  /// The number of processes, where an MPI rank and what it forked are one.
-  size_t Ranks = 0;
+  std::vector<RankInfo> Ranks;
+  /// If this is set, only that rank's processes are here.
+  std::optional<uint64_t> RankFilter;
   std::vector<ThreadInfo> Threads;
   /// If this is not empty, only the threads that it matches are here.
   std::string ThreadFilter;

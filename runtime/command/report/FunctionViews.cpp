@@ -73,7 +73,7 @@ static void addSpread(Table::Row &Cells, SampledTime Sum, uint64_t LeastNs,
 }
 
 void Views::perRank(size_t Limit) {
-  if (Run.Ranks < 2)
+  if (Run.Ranks.size() < 2)
     return;
   bool IsTotal = Options.Sort == SortKey::Total;
   auto Part = IsTotal ? &Figures::Total : &Figures::Self;
@@ -84,6 +84,7 @@ void Views::perRank(size_t Limit) {
   for (StringRef Name : Names)
     for (StringRef Suffix : {"_least", "_mean", "_most"})
       Headings.push_back((Name + Suffix).str());
+  Headings.emplace_back("slowest");
   Table Rows = table(withHeadings(Headings, {}, "function"), Limit);
 
   for (SiteId Id : sortedSites(SortKey::Cpu)) {
@@ -92,13 +93,16 @@ void Views::perRank(size_t Limit) {
       const Metrics &Least = Row.LeastPerRank.*Part,
                     &Most = Row.MostPerRank.*Part;
       Table::Row Cells = {utostr(Row.LeastPerRank.calls()),
-                          showMean(Row.calls(), Run.Ranks),
+                          showMean(Row.calls(), Run.Ranks.size()),
                           utostr(Row.MostPerRank.calls())};
       addSpread(Cells, (Row.*Part).wall(), Least[Metric::WallNs],
-                Most[Metric::WallNs], Run.Ranks);
+                Most[Metric::WallNs], Run.Ranks.size());
       if (HasCpuTime)
         addSpread(Cells, (Row.*Part).cpu(), Least[Metric::CpuNs],
-                  Most[Metric::CpuNs], Run.Ranks);
+                  Most[Metric::CpuNs], Run.Ranks.size());
+      size_t Slowest = IsTotal ? Row.SlowestInTotal : Row.SlowestInSelf;
+      Cells.push_back(Most[Metric::WallNs] ? rankName(Run.Ranks[Slowest])
+                                           : "-");
       Cells.push_back(name(Id));
       return Cells;
     };

@@ -69,7 +69,7 @@ static void printSummary(const Profile &Run, Views &Tables) {
   constexpr size_t Brief = 3;
   bool HasRoots = !Run.Tree.Roots.empty(), HasLocks = !Run.Tree.Locks.empty(),
        HasDevice = !Run.DeviceCalls.empty();
-  bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks > 1;
+  bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks.size() > 1;
   Tables.hottest(IsCrowded ? 8 : 14);
   if (Run.hasCpuTime())
     Tables.longestOffCpu(Brief);
@@ -100,6 +100,8 @@ static void printView(View Kind, Views &Tables) {
     return Tables.targets(0);
   case View::Threads:
     return Tables.threads();
+  case View::Ranks:
+    return Tables.ranks();
   case View::Lines:
     return Tables.lines();
   }
@@ -142,6 +144,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   if (IsSummary)
     OS << "More: cygnet report --flat, --tree, "
        << (Run.hasCpuTime() ? "--lines, --threads, " : "")
+       << (Run.Ranks.size() > 1 ? "--ranks, " : "")
        << "--callers=NAME, --html=FILE\n";
   return Error::success();
 }

@@ -12,7 +12,16 @@
 
 namespace cygnet {
 
-enum class View : uint8_t { Flat, Tree, Roots, Locks, Device, Threads, Lines };
+enum class View : uint8_t {
+  Flat,
+  Tree,
+  Roots,
+  Locks,
+  Device,
+  Threads,
+  Ranks,
+  Lines
+};
 
 /// TotalCpu is no option's value: it is the tree's own order.
 enum class SortKey : uint8_t {

@@ -46,8 +46,9 @@ public:
   void targets(size_t Limit);
   void deviceFunctions(size_t Limit);
 
-  // These are in ThreadView.cpp and LineView.cpp.
+  // These are in ThreadView.cpp, RankView.cpp and LineView.cpp.
   void threads();
+  void ranks();
   void lines();
 
   /// Marks the sites with exactly this name or, if there is none, those that
@@ -70,6 +71,8 @@ private:
   }
   std::string shorten(llvm::StringRef Label) const;
   std::string name(SiteId Id) const { return shorten(Run.Sites[Id].Label); }
+  /// The number of a rank, or the id of a process that is none.
+  std::string rankName(const RankInfo &Rank) const;
   std::string callPath(PathId Id) const;
   Table table(Table::Row Headings, size_t Limit = 0) const {
     return {std::move(Headings), Options.Limit.value_or(Limit)};

@@ -21,6 +21,7 @@ public:
 
 private:
   Error write(const Profile &Run, raw_ostream &OS) const;
+  bool showsLibraryNodes() const override { return Library; }
 
   cl::opt<ExportFormat> Format{
       "format",
@@ -42,6 +43,9 @@ private:
                  clEnumValN(Metric::Calls, "calls", "Calls")),
       InCommand,
       InCategory};
+  cl::opt<bool> Library{"library",
+                        cl::desc("Have the same frames and names as a report"),
+                        InCommand, InCategory};
 };
 } // namespace
 

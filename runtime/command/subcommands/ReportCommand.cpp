@@ -21,6 +21,7 @@ public:
 
 private:
   bool mayBePartial() const override { return true; }
+  bool showsLibraryNodes() const override { return true; }
   Expected<ExitStatus> runForPage();
 
   // InCommand comes first, since cl::values registers each flag at once.
@@ -31,6 +32,7 @@ private:
           clEnumValN(View::Tree, "tree", "Each call path"),
           clEnumValN(View::Lines, "lines", "CPU time by source line"),
           clEnumValN(View::Threads, "threads", "Each thread or pool"),
+          clEnumValN(View::Ranks, "ranks", "Each MPI rank or process"),
           clEnumValN(View::Roots, "roots", "Context roots and their entries"),
           clEnumValN(View::Locks, "locks", "OpenMP locks, and who took them"),
           clEnumValN(View::Device, "device",

@@ -21,7 +21,8 @@ Expected<ExitStatus> ProfileSubcommand::withProfile(
   if (ifGiven(Thread) && Thread.empty())
     return createStringError("--thread needs a name, a glob or a thread's id");
   Expected<Profile> Run =
-      loadProfiles(Inputs, {Thread, NeedsAddresses, mayBePartial()});
+      loadProfiles(Inputs, {Thread, NeedsAddresses, mayBePartial(),
+                            showsLibraryNodes(), ifGiven(Rank)});
   if (!Run)
     return Run.takeError();
   if (Error Failure =

@@ -57,6 +57,8 @@ protected:
   /// it.
   virtual bool mayBePartial() const { return false; }
 
+  virtual bool showsLibraryNodes() const { return false; }
+
   llvm::cl::opt<std::string> OutputPath{"o",
                                         llvm::cl::desc("Write to FILE"),
                                         llvm::cl::value_desc("FILE"),
@@ -71,6 +73,9 @@ private:
   llvm::cl::opt<std::string> Thread{
       "thread", llvm::cl::desc("Only threads with this name, glob or id"),
       llvm::cl::value_desc("NAME"), InCommand, InCategory};
+  llvm::cl::opt<unsigned> Rank{"rank", llvm::cl::desc("Only this MPI rank"),
+                               llvm::cl::value_desc("N"), InCommand,
+                               InCategory};
 };
 
 std::unique_ptr<Subcommand> makeReportSubcommand();

@@ -12,14 +12,6 @@ static Settings CurrentSettings;
 
 const Settings &settings() { return CurrentSettings; }
 
-static const char *skipBlanks(const char *Text) {
-  while (*Text == ' ' || *Text == '\t' || *Text == '\r')
-    ++Text;
-  return Text;
-}
-
-static bool isAtEnd(const char *Text) { return !*skipBlanks(Text); }
-
 /// Takes \p Word, which is in lower case, off \p Text in any case.
 static bool takeWord(const char *&Text, const char *Word) {
   const char *Rest = skipBlanks(Text);
@@ -28,11 +20,6 @@ static bool takeWord(const char *&Text, const char *Word) {
       return false;
   Text = Rest;
   return true;
-}
-
-static bool parseCount(const char *Text, uint64_t &Count) {
-  Text = skipBlanks(Text);
-  return takeNumber(Text, Count) && isAtEnd(Text);
 }
 
 static bool parseProfileFile(const char *Text) {
@@ -91,6 +78,7 @@ static bool parseSaveEvery(const char *Text) {
   if (!isAtEnd(Text) || (Ns && Ns < LeastNs))
     return false;
   CurrentSettings.SaveEveryNs = Ns;
+  CurrentSettings.IsSavePeriodGiven = true;
   return true;
 }
 
@@ -125,10 +113,6 @@ static constexpr struct {
     {"CYGNET_TIME", parseTime, "on, timer or off", "on"},
 };
 
-static constexpr const char *RankVariables[] = {
-    "OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",
-    "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "SLURM_PROCID"};
-
 /// Gives null if the variable is not set or is empty.
 static const char *environmentValue(const char *Name) {
   const char *Value = secure_getenv(Name);
@@ -153,12 +137,7 @@ void readSettings() {
     say(Message() << "CYGNET_SAVE_EVERY needs a thread, and CYGNET_TIME=off "
                      "starts none; saving only at the start and the end");
   setMemoryLimit(CurrentSettings.MaxMemory);
-
-  uint64_t Rank = 0;
-  for (const char *Name : RankVariables)
-    if (const char *Value = environmentValue(Name);
-        Value && !CurrentSettings.RankPlusOne && parseCount(Value, Rank))
-      CurrentSettings.RankPlusOne = Rank + 1;
+  CurrentSettings.Job = findJobPlace();
 }
 
 } // namespace cygnet::runtime

@@ -6,6 +6,7 @@
 #define CYGNET_HOST_BASE_SETTINGS_H
 
 #include "host/base/Arena.h"
+#include "host/base/Launcher.h"
 #include "host/base/System.h"
 #include "host/base/Text.h"
 
@@ -21,9 +22,9 @@ struct Settings {
   uint64_t MaxMemory = DefaultMemoryLimit;
   /// This is 0 if the profile is saved only at the end.
   uint64_t SaveEveryNs = Second;
+  bool IsSavePeriodGiven = false;
   TimeMode Time = TimeMode::On;
-  /// The MPI rank plus one, or 0.
-  uint64_t RankPlusOne = 0;
+  JobPlace Job;
 };
 
 /// Probes may run before readSettings, and then see the defaults.

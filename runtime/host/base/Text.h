@@ -74,6 +74,19 @@ inline bool takeNumber(const char *&String, uint64_t &Number) {
   return String != Start;
 }
 
+inline const char *skipBlanks(const char *Text) {
+  while (*Text == ' ' || *Text == '\t' || *Text == '\r')
+    ++Text;
+  return Text;
+}
+
+inline bool isAtEnd(const char *Text) { return !*skipBlanks(Text); }
+
+inline bool parseCount(const char *Text, uint64_t &Count) {
+  Text = skipBlanks(Text);
+  return takeNumber(Text, Count) && isAtEnd(Text);
+}
+
 /// A string that is cut short, and says so, rather than grow.
 template <size_t Capacity> class FixedString {
 public:

@@ -27,15 +27,15 @@ namespace wrapper {
 /// Each of these is set before its wrapper is first called.
 namespace real {
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
-  inline decltype(wrapper::Name) *Name;
+  inline decltype(&wrapper::Name) Name;
 #include "host/libc/Wrapped.def"
 } // namespace real
 
 /// Calls a function of libc that is declared with `...`.
 template <typename Result, typename First, typename... Rest, typename... Types>
 Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
-  return reinterpret_cast<Result (*)(First, ...)>(
-      reinterpret_cast<void *>(Function))(Arguments...);
+  void *Erased = reinterpret_cast<void *>(Function);
+  return reinterpret_cast<Result (*)(First, ...)>(Erased)(Arguments...);
 }
 
 /// Which kinds of the program's calls all reach their wrappers. A sanitizer or

@@ -116,6 +116,55 @@ static uint64_t rankOf(const format::Process &Process) {
   return Process.RankPlusOne ? Process.RankPlusOne - 1 : 0;
 }
 
+/// False if \p Field is not one of p, r and h.
+static bool expandField(PathString &Path, char Field,
+                        const format::Process &Process) {
+  if (Field == 'p' || Field == 'r')
+    Path << (Field == 'p' ? Process.Pid : rankOf(Process));
+  else if (Field == 'h')
+    Path << Process.Host.Data;
+  return Field == 'p' || Field == 'r' || Field == 'h';
+}
+
+void expandSnapshotName(PathString &Path, const char *Pattern,
+                        const format::Process &Process) {
+  for (Path.clear(); *Pattern; ++Pattern) {
+    if (*Pattern == '%' && expandField(Path, Pattern[1], Process))
+      ++Pattern;
+    else
+      Path << *Pattern;
+  }
+}
+
+/// A file from before this process started is an earlier job's.
+static bool isOtherRanks(const char *Path, const format::Process &Process) {
+  // A file's time comes from a coarse clock.
+  constexpr uint64_t SlackNs = 20 * Millisecond;
+  struct stat Status;
+  uint64_t Rank = readOwner(Path).RankPlusOne;
+  return Rank && Rank != Process.RankPlusOne &&
+         kernel(SYS_newfstatat, AT_FDCWD, Path, &Status, 0) == 0 &&
+         Status.st_mtim.tv_sec * Second + Status.st_mtim.tv_nsec + SlackNs >=
+             Process.StartUnixNs;
+}
+
+int giveSnapshotName(NewFile &Written, const char *Name,
+                     const format::Process &Process) {
+  int Error = Written.close();
+  if (!Error)
+    Error = Written.renameTo(Name, /*MayReplace=*/!Process.RankPlusOne);
+  if (Error != EEXIST || !Process.RankPlusOne)
+    return Error;
+  static PathString Path;
+  long Folder = lockFolderOf(Path.clear() << Name);
+  if (isOtherRanks(Name, Process))
+    addSuffix(Path, "rank", rankOf(Process));
+  Error = Path.isCut() ? ENAMETOOLONG
+                       : Written.renameTo(Path.data(), /*MayReplace=*/true);
+  kernel(SYS_close, Folder);
+  return Error;
+}
+
 static PatternFields expandPattern(PathString &Path,
                                    const format::Process &Process,
                                    const Run &Joined) {
@@ -129,11 +178,7 @@ static PatternFields expandPattern(PathString &Path,
     char Field = Pattern[0] == '%' && Pattern[1] ? *++Pattern : '\0';
     Found.HasPid |= Field == 'p';
     Found.HasRank |= Field == 'r';
-    if (Field == 'p' || Field == 'r')
-      Path << (Field == 'p' ? Process.Pid : rankOf(Process));
-    else if (Field == 'h')
-      Path << Process.Host.Data;
-    else
+    if (!expandField(Path, Field, Process))
       Path << *Pattern;
   }
   return Found;
@@ -167,7 +212,8 @@ void FileName::choose(const format::Process &Process, const Run &Joined,
   if (rankOf(Process) && !HasRank)
     addSuffix(Path, "rank", rankOf(Process));
   PlainPath << Path.data();
-  LockedFolder = lockFolderOf(Path);
+  if (!settings().Job.isLarge())
+    LockedFolder = lockFolderOf(Path);
   IsPlain = IsClaimed = !isTaken(Path, Process.Pid, Joined);
   if (!IsPlain)
     addSuffix(Path, "", Process.Pid);

@@ -61,6 +61,15 @@ private:
   uint64_t RememberedFolder = 0;
 };
 
+/// Expands %p, %h and %r in the name that `cygnet_write` was given.
+void expandSnapshotName(PathString &Path, const char *Pattern,
+                        const format::Process &Process);
+
+/// Closes \p Written and renames it to \p Name, with the rank added if another
+/// rank of this job has that name. Gives 0 or an `errno` value.
+int giveSnapshotName(NewFile &Written, const char *Name,
+                     const format::Process &Process);
+
 /// A device, pipe or open descriptor cannot be replaced, and gets one profile.
 bool isStream(const char *Path);
 

@@ -94,8 +94,7 @@ static int writeByName(const char *OtherPath, SaveReason Reason)
     return Error;
   if (!OtherPath)
     return Output.Name.giveTo(Written, Output.Process);
-  Error = Written.close();
-  return Error ? Error : Written.renameTo(OtherPath, /*MayReplace=*/true);
+  return giveSnapshotName(Written, OtherPath, Output.Process);
 }
 
 /// If the program has used up its descriptors, this runs \p Save again on a
@@ -221,7 +220,9 @@ static void describeProgram() REQUIRES(FileLock) {
     Process.ParentPid = larger(kernel(SYS_getppid), 0L);
     Process.ParentBirthTicks = birthTicks(Process.ParentPid);
   }
-  Process.RankPlusOne = settings().RankPlusOne;
+  Process.RankPlusOne = settings().Job.RankPlusOne;
+  Process.JobSize = settings().Job.Size;
+  Process.JobId = settings().Job.Id;
   Process.TickNs = tickNs();
   Process.SampleEvery = settings().SampleEvery;
   Process.MemoryLimit = settings().MaxMemory;
@@ -236,7 +237,8 @@ void openProfileFile() {
   describeProgram();
   Output.Name.choose(Output.Process, JoinedRun, /*IsForked=*/false);
   IsFileOpen.store(true);
-  if (settings().SaveEveryNs || Output.Name.isPlain())
+  if (!settings().Job.isLarge() &&
+      (settings().SaveEveryNs || Output.Name.isPlain()))
     saveOwnFile(SaveReason::Now);
   Output.Name.endChoice();
 }
@@ -276,7 +278,12 @@ int saveProfile(SaveReason Reason) {
 
 int saveProfileAs(const char *Path) {
   ScopedLock Saving(FileLock);
-  return IsFileOpen.load() ? saveByName(Path, SaveReason::End) : EAGAIN;
+  if (!IsFileOpen.load())
+    return EAGAIN;
+  static PathString Expanded;
+  expandSnapshotName(Expanded, Path, Output.Process);
+  return Expanded.isCut() ? ENAMETOOLONG
+                          : saveByName(Expanded.data(), SaveReason::End);
 }
 
 } // namespace cygnet::runtime

@@ -15,10 +15,7 @@
 namespace cygnet::runtime {
 
 static uint64_t hashOfFileName() {
-  uint64_t Hash = 0;
-  for (const char *Next = settings().ProfileFile.data(); *Next; ++Next)
-    Hash = mixBits(Hash + static_cast<unsigned char>(*Next));
-  return Hash;
+  return hashText(settings().ProfileFile.data());
 }
 
 void findRun(Run &Found, uint64_t NewId) {

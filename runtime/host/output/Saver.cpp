@@ -6,6 +6,7 @@
 #include "host/base/BackgroundThread.h"
 #include "host/base/Settings.h"
 #include "host/output/ProfileFile.h"
+#include "host/output/SaveSchedule.h"
 
 namespace cygnet::runtime {
 
@@ -22,21 +23,30 @@ static bool hasProgramRun(uint64_t &LastCpuNs) {
 
 /// This outlives a pause of the thread.
 static struct {
-  uint64_t PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
+  uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
 } Saves;
 
-static void scheduleSave(uint64_t PauseNs) {
-  Saves.PauseNs = smaller(PauseNs, settings().SaveEveryNs);
-  Saves.DueNs = monotonicNs() + Saves.PauseNs;
+static void scheduleSave() {
+  uint64_t NowNs = monotonicNs();
+  Random Jitter(mixBits(NowNs + mixBits(settings().Job.RankPlusOne)));
+  Saves.PauseNs =
+      pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs), Jitter);
+  Saves.DueNs = NowNs + Saves.PauseNs;
+}
+
+/// A save has nothing new but time asleep if the program has not run. A job
+/// leaves such saves out, and one process thins them to a two-thousandth of a
+/// core.
+static bool isSaveNeeded() {
+  if (hasProgramRun(Saves.ProgramCpuNs))
+    return true;
+  return settings().Job.leastSize() <= 1 &&
+         (Saves.PauseNs < Second || monotonicNs() >= Saves.AffordableAtNs);
 }
 
 static void runSaver() {
-  for (; BackgroundThread::sleepUntil(Saves.DueNs);
-       scheduleSave(4 * Saves.PauseNs)) {
-    // A save has nothing new but time asleep if the program has not run. With
-    // many threads, such saves are thinned to a two-thousandth of a core.
-    if (!hasProgramRun(Saves.ProgramCpuNs) && Saves.PauseNs >= Second &&
-        monotonicNs() < Saves.AffordableAtNs)
+  for (; BackgroundThread::sleepUntil(Saves.DueNs); scheduleSave()) {
+    if (!isSaveNeeded())
       continue;
     uint64_t StartCpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
     saveProfile(SaveReason::Periodic);
@@ -49,10 +59,8 @@ static void runSaver() {
 static BackgroundThread Saver("cygnet-saver", runSaver);
 
 bool startSaver() {
-  // By default the first saves come sooner, for programs that crash early.
-  uint64_t PeriodNs = settings().SaveEveryNs;
-  Saves = {};
-  scheduleSave(PeriodNs > Second ? PeriodNs : 16 * Millisecond);
+  Saves = {monotonicNs()};
+  scheduleSave();
   return Saver.start();
 }
 

@@ -188,11 +188,16 @@ struct Process {
   /// The process that started this one, if it did not pass on a RunId.
   uint64_t ParentPid = 0;
   uint64_t ParentBirthTicks = 0;
+  /// The number of ranks in its MPI job, and a hash of the launcher's name for
+  /// that job. Each is 0 if unknown.
+  uint64_t JobSize = 0;
+  uint64_t JobId = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
-          Program, TickNs, CpuNs, Epoch, ParentPid, ParentBirthTicks);
+          Program, TickNs, CpuNs, Epoch, ParentPid, ParentBirthTicks, JobSize,
+          JobId);
   }
 };
 
