@@ -82,7 +82,7 @@ set(openmp_sources
 set(host_flags -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
   -ftls-model=initial-exec)
 # The runtime's threads cannot run the lazy binder.
-set(host_linker_flags -z,now,-z,defs,-Bsymbolic-functions,--as-needed)
+set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions,--as-needed)
 set(host_soversion 1)
 
 add_library(cygnet-runtime SHARED ${host_sources} host/libc/SharedLinkage.cpp)

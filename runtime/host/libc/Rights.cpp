@@ -17,8 +17,10 @@
 namespace cygnet::runtime {
 
 static constexpr Effects NewRights{/*LosesFile=*/true, /*IsPerThread=*/true};
-/// All threads share their root folder and their limits.
-static constexpr Effects NewRoot{/*LosesFile=*/true, /*IsPerThread=*/false};
+/// All threads share their root folder, and the id for files is meant to differ
+/// between them.
+static constexpr Effects NewFileAccess{/*LosesFile=*/true,
+                                       /*IsPerThread=*/false};
 static constexpr Effects NewFlag{/*LosesFile=*/false, /*IsPerThread=*/true};
 
 template <typename Function, typename... Types>
@@ -59,6 +61,14 @@ int wrapper::setresgid(gid_t Real, gid_t Effective, gid_t Saved) {
   return confine(NewRights, real::setresgid, Real, Effective, Saved);
 }
 
+int wrapper::setfsuid(uid_t User) {
+  return confine(NewFileAccess, real::setfsuid, User);
+}
+
+int wrapper::setfsgid(gid_t Group) {
+  return confine(NewFileAccess, real::setfsgid, Group);
+}
+
 int wrapper::setgroups(size_t Count, const gid_t *Groups) {
   return confine(NewRights, real::setgroups, Count, Groups);
 }
@@ -72,7 +82,7 @@ int wrapper::capset(void *Header, const void *Sets) {
 }
 
 int wrapper::chroot(const char *Folder) {
-  return confine(NewRoot, real::chroot, Folder);
+  return confine(NewFileAccess, real::chroot, Folder);
 }
 
 static Effects ofNamespaces(long Kinds) {
@@ -164,9 +174,11 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
   case SYS_capset:
   case LandlockRestrictSelf:
     return confine(NewRights, Call);
+  case SYS_setfsuid:
+  case SYS_setfsgid:
   case SYS_chroot:
   case SYS_pivot_root:
-    return confine(NewRoot, Call);
+    return confine(NewFileAccess, Call);
   case SYS_setns:
     return confine(ofJoining(FirstInt, static_cast<int>(Second)), Call);
   case SYS_unshare:

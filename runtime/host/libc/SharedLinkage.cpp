@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/base/Text.h"
 #include "host/libc/Linkage.h"
 #include "host/loader/LoadedImage.h"
 #include "host/tree/Context.h"
@@ -62,6 +63,20 @@ bool stayLoaded() {
 static void doNothing() {}
 
 } // namespace cygnet::runtime
+
+// The linker sends the compiler's own calls of memcpy and memset here, since
+// the program may define those, with probes.
+
+extern "C" void *__wrap_memcpy(void *To, const void *From, size_t Size) {
+  cygnet::runtime::copyBytes(To, From, Size);
+  return To;
+}
+
+extern "C" void *__wrap_memset(void *To, int Byte, size_t Size) {
+  for (size_t I = 0; I < Size; ++I)
+    static_cast<char *>(To)[I] = static_cast<char>(Byte);
+  return To;
+}
 
 /// The loader relocates the runtime before all that needs it, so this resolver
 /// runs before theirs.

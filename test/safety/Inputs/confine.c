@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
@@ -60,6 +61,7 @@ int confine(const char *Mode) {
   return Failure
   MODE("setuid", becomeNobody());
   MODE("seteuid", switchBackAndForth());
+  MODE("setfsuid", setfsuid(Nobody));
   MODE("syscall", syscall(SYS_setresuid, Nobody, Nobody, Nobody));
   MODE("assembly", setuidWithoutLibc());
   MODE("capset", syscall(SYS_capset, &Header, NoCapabilities));
