@@ -26,8 +26,10 @@ namespace wrapper {
 
 /// Each of these is set before its wrapper is first called.
 namespace real {
+// NOLINTBEGIN(bugprone-macro-parentheses): Name is declared, so it takes none.
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
   inline decltype(&wrapper::Name) Name;
+// NOLINTEND(bugprone-macro-parentheses)
 #include "host/libc/Wrapped.def"
 } // namespace real
 
