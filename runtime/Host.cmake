@@ -22,6 +22,7 @@ set(host_sources
   host/devices/Units.cpp
   host/libc/Interposition.cpp
   host/libc/Limits.cpp
+  host/libc/MemoryLocking.cpp
   host/libc/Processes.cpp
   host/libc/Rights.cpp
   host/libc/Signals.cpp

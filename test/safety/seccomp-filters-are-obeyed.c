@@ -25,7 +25,8 @@
 // RUN: rm *.cygprof && ./plain launch ./app none && %{timed}
 
 // The program still dies of SIGTERM.
-// RUN: { timeout --preserve-status 0.5 ./app few forever || echo $?; } | grep -x 143
+// RUN: rm *.cygprof && { timeout --preserve-status 1 ./app few forever || echo $?; } | grep -x 143
+// RUN: %{figures} . '{"incomplete", "seccomp_filter"} <= set(caveats)'
 // RUN: rm *.cygprof && { timeout --preserve-status 1 ./app advised forever || echo $?; } | grep -x 143 && %{whole}
 
 // A sanitizer comes between the program and libc's `prctl`.

@@ -10,7 +10,6 @@
 
 namespace cygnet::runtime {
 
-static Shared<BackgroundThread *> FirstBackgroundThread;
 static Mutex BackgroundLock;
 static unsigned Pauses GUARDED_BY(BackgroundLock);
 static Shared<int> IsEndWanted;
@@ -30,8 +29,8 @@ bool BackgroundThread::start() {
   ScopedLock Changing(BackgroundLock);
   if (!IsListed) {
     IsListed = true;
-    Next = FirstBackgroundThread.load();
-    FirstBackgroundThread.store(this);
+    Next = First.load();
+    First.store(this);
   }
   return Pauses || startWorker();
 }
@@ -53,8 +52,7 @@ void BackgroundThread::pauseAll() {
   if (Pauses++)
     return;
   askAllToEnd();
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next)
+  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
     Listed->Worker.join();
 }
 
@@ -65,8 +63,7 @@ bool BackgroundThread::resumeAll() {
     return true;
   IsEndWanted.store(false);
   bool HaveAllStarted = true;
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next)
+  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
     HaveAllStarted &= Listed->startWorker();
   return HaveAllStarted;
 }
@@ -76,25 +73,16 @@ void BackgroundThread::forgetAllInChild() {
   ScopedLock Changing(BackgroundLock);
   Pauses = 0;
   IsEndWanted.store(false);
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next) {
+  for (auto *Listed = First.load(); Listed; Listed = Listed->Next) {
     Listed->Worker.forgetInChild();
     Listed->CpuNsAtStart.store(0);
     Listed->CpuNsAtEnd.store(0);
   }
 }
 
-void BackgroundThread::unlockAllStacks() {
-  ScopedLock Reading(BackgroundLock);
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next)
-    Listed->Worker.unlockStack();
-}
-
 uint64_t BackgroundThread::count() {
   uint64_t Count = 0;
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next)
+  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
     Count += Listed->Worker.tid() != 0;
   return Count;
 }
@@ -109,8 +97,7 @@ uint64_t BackgroundThread::programCpuNs() {
   long Caller = kernel(SYS_gettid);
   uint64_t BackgroundNs = 0;
   bool IsCallerInBackground = false;
-  for (auto *Listed = FirstBackgroundThread.load(); Listed;
-       Listed = Listed->Next) {
+  for (auto *Listed = First.load(); Listed; Listed = Listed->Next) {
     bool IsCaller = Listed->Worker.tid() == Caller;
     IsCallerInBackground |= IsCaller;
     BackgroundNs += IsCaller ? Listed->CpuNsAtStart.load() : Listed->cpuNs();

@@ -38,7 +38,11 @@ public:
   static void askAllToEnd();
 
   static void forgetAllInChild();
-  static void unlockAllStacks();
+
+  template <typename Visitor> static void forEachStack(Visitor Visit) {
+    for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
+      Visit(Listed->Worker.stack());
+  }
 
   /// The CPU time of this process, less that of all background threads.
   static uint64_t programCpuNs();
@@ -49,6 +53,8 @@ public:
 private:
   bool startWorker();
   uint64_t cpuNs() const;
+
+  static inline Shared<BackgroundThread *> First;
 
   RawThread Worker;
   void (*Run)();

@@ -93,10 +93,7 @@ bool RawThread::start(void (*Function)(void *), void *FunctionsArgument) {
   return UnjoinedTid;
 }
 
-void RawThread::unlockStack() const {
-  if (Memory)
-    kernel(SYS_munlock, Memory, RawStackBytes);
-}
+AddressRange RawThread::stack() const { return {Memory, RawStackBytes}; }
 
 void RawThread::join(uint64_t DeadlineNs) {
   while (int Running = RunningTid.load()) {

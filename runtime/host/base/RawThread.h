@@ -13,7 +13,7 @@
 #ifndef CYGNET_HOST_BASE_RAWTHREAD_H
 #define CYGNET_HOST_BASE_RAWTHREAD_H
 
-#include "host/base/Shared.h"
+#include "host/base/System.h"
 
 namespace cygnet::runtime {
 
@@ -35,8 +35,7 @@ public:
   /// This is 0 unless the thread runs.
   long tid() const { return RunningTid.load(); }
 
-  /// Takes its stack out of the memory that `mlockall` has locked.
-  void unlockStack() const;
+  AddressRange stack() const;
 
   void forgetInChild() {
     RunningTid.store(0);

@@ -62,6 +62,15 @@ void sleepUntil(uint64_t MonotonicNs);
 /// The soft limit on a resource such as RLIMIT_AS, or RLIM_INFINITY.
 uint64_t softLimit(int Resource);
 
+struct AddressRange {
+  uintptr_t Start = 0, End = 0;
+
+  AddressRange() = default;
+  AddressRange(const void *First, size_t Bytes)
+      : Start(reinterpret_cast<uintptr_t>(First)),
+        End(First ? Start + Bytes : 0) {}
+};
+
 /// Gives zeroed memory, or null.
 void *mapMemory(size_t Bytes);
 void unmapMemory(void *Start, size_t Bytes);

@@ -2,11 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/base/BackgroundThread.h"
 #include "host/libc/Wrapped.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
-#include "host/sampling/CpuSampler.h"
 
 namespace cygnet::runtime {
 
@@ -40,18 +38,6 @@ int wrapper::prlimit64(pid_t Pid, int Resource, const rlimit *New,
                        rlimit *Old) {
   prepareForLimit(Resource, Pid ? nullptr : New);
   return real::prlimit64(Pid, Resource, New, Old);
-}
-
-/// The runtime's large mappings are mostly unused, but all their bytes would
-/// count against the limit on locked memory.
-int wrapper::mlockall(int Flags) {
-  int Result = real::mlockall(Flags);
-  if (Result == 0 && isProfiledProcess()) {
-    BackgroundThread::unlockAllStacks();
-    unlockSignalStacks();
-    unlockHeldFile();
-  }
-  return Result;
 }
 
 } // namespace cygnet::runtime

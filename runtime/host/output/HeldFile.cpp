@@ -57,7 +57,7 @@ int HeldFile::map(long Descriptor, const format::Process &Maker) {
     return static_cast<int>(-Start);
   Header = reinterpret_cast<HeldHeader *>(Start);
   Own = {};
-  unlock();
+  kernel(SYS_munlock, Start, FileBytes);
   // Reading ahead would fill memory and disk with zeros.
   kernel(SYS_madvise, Start, FileBytes, MADV_RANDOM);
   if (long Result = kernel(SYS_ftruncate, Descriptor, FileBytes))
@@ -73,8 +73,6 @@ void HeldFile::unmap() {
   unmapMemory(Header, FileBytes);
   Header = nullptr;
 }
-
-void HeldFile::unlock() const { kernel(SYS_munlock, Header, FileBytes); }
 
 bool HeldFile::isHalfFull() const {
   return !canWrite(Header, sizeof(HeldHeader)) ||

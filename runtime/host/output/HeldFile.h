@@ -10,6 +10,7 @@
 #define CYGNET_HOST_OUTPUT_HELDFILE_H
 
 #include "cygnet/HeldFormat.h"
+#include "host/base/System.h"
 #include "host/output/Encoding.h"
 
 namespace cygnet::runtime {
@@ -27,8 +28,7 @@ public:
   /// Gives back addresses, for a process that may have only \p AddressLimit.
   void shrinkFor(uint64_t AddressLimit);
 
-  /// Takes the mapping out of the memory that `mlockall` has locked.
-  void unlock() const;
+  AddressRange range() const { return {Header, FileBytes}; }
 
   bool isHalfFull() const;
 

@@ -156,10 +156,9 @@ void shrinkHeldFile(uint64_t AddressLimit) {
     Output.Held.shrinkFor(AddressLimit);
 }
 
-void unlockHeldFile() {
-  ScopedLock Changing(FileLock);
-  if (Output.Held.isMapped())
-    Output.Held.unlock();
+AddressRange heldFileRange() {
+  ScopedLock Reading(FileLock);
+  return Output.Held.range();
 }
 
 void shareHeldFile() { IsHeldFileShared.store(true); }

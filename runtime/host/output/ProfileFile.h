@@ -10,6 +10,7 @@
 #define CYGNET_HOST_OUTPUT_PROFILEFILE_H
 
 #include "host/base/Lock.h"
+#include "host/base/System.h"
 #include "host/output/Run.h"
 
 namespace cygnet::runtime {
@@ -35,9 +36,9 @@ bool ownsProfileFile();
 /// From now on, saving needs no right to the folder and no system call.
 void holdProfileFile() EXCLUDES(FileLock);
 
-/// These do what HeldFile's shrinkFor and unlock do, if there is such a file.
+/// These do what HeldFile's shrinkFor and range do, if there is such a file.
 void shrinkHeldFile(uint64_t AddressLimit) EXCLUDES(FileLock);
-void unlockHeldFile() EXCLUDES(FileLock);
+AddressRange heldFileRange() EXCLUDES(FileLock);
 
 /// Call this before a fork, since the child may save to the held file.
 void shareHeldFile();

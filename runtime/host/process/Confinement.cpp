@@ -96,11 +96,13 @@ void FilterInstallation::cancel() {
 }
 
 FilterInstallation::~FilterInstallation() {
-  if (Filter && settings().Time != TimeMode::Off &&
-      !(Filter->allowsAll(CallsForSignals) &&
-        Filter->allowsAll(CallsForTimes) && canDieUnder(*Filter) &&
-        RawThread::isAllowed()))
-    addCaveat(CaveatCode::SeccompFilter);
+  if (!Filter || settings().Time == TimeMode::Off ||
+      (Filter->allowsAll(CallsForSignals) && Filter->allowsAll(CallsForTimes) &&
+       canDieUnder(*Filter) && RawThread::isAllowed()))
+    return;
+  addCaveat(CaveatCode::SeccompFilter);
+  // There may be no later save.
+  saveProfile(SaveReason::Now);
 }
 
 /// The runtime can do without these, which service managers often forbid.

@@ -239,11 +239,6 @@ void forbidSampleSignals() {
 
 void allowSampleSignals() { AreSourcesForbidden.store(false); }
 
-void unlockSignalStacks() {
-  forEachSampledThread(
-      [](Thread &, SampledThread &State) { State.Stack.unlock(); });
-}
-
 void parkIfDying() {
   while (IsDying.load())
     sleepUntil(monotonicNs() + Second);

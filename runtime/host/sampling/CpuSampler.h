@@ -35,8 +35,6 @@ void maintainSources(Thread &Sampled, SampledThread &State)
 void forbidSampleSignals();
 void allowSampleSignals();
 
-void unlockSignalStacks();
-
 /// Halts the sampled threads for good, since the process is about to die. Only
 /// the first caller returns.
 void parkOtherThreads();

@@ -50,8 +50,6 @@ bool SignalStack::isLargeEnough(const stack_t &Installed) {
   return Installed.ss_size >= 2 * FrameBytes + HandlerBytes;
 }
 
-void SignalStack::unlock() const { kernel(SYS_munlock, Start, Bytes); }
-
 bool SignalStack::isSameAs(const stack_t &Installed) const {
   return Start && Installed.ss_sp == Start;
 }

@@ -9,6 +9,8 @@
 #ifndef CYGNET_HOST_SAMPLING_SIGNALSTACK_H
 #define CYGNET_HOST_SAMPLING_SIGNALSTACK_H
 
+#include "host/base/System.h"
+
 #include <signal.h>
 
 namespace cygnet::runtime {
@@ -20,8 +22,8 @@ public:
   /// of its own, or if there is no memory.
   bool install();
 
-  /// Any thread may take it out of the memory that `mlockall` has locked.
-  void unlock() const;
+  /// Any thread may ask this.
+  AddressRange range() const { return {Start, Bytes}; }
 
   bool isSameAs(const stack_t &Installed) const;
   /// Fills in \p Description for `sigaltstack`. False if there is no memory.

@@ -42,6 +42,12 @@ static int allocateUnderLimit(int Resource, rlim_t Bytes) {
   return setrlimit(Resource, &Limit) || becomeNobody() || !malloc(1 << 20);
 }
 
+/// The kernel refuses to discard a page that is locked.
+static int lockAll(void) {
+  void *Page = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return mlockall(MCL_CURRENT) || !madvise(Page, 1, MADV_DONTNEED);
+}
+
 /// The child goes on, with the folder of the profile hidden.
 static int mountInChild(void) {
   long Child = syscall(SYS_clone, CLONE_NEWNS | SIGCHLD, 0, 0, 0, 0);
@@ -53,7 +59,7 @@ static int mountInChild(void) {
 }
 
 int confine(const char *Mode) {
-  struct rlimit None = {0, 0};
+  struct rlimit None = {0, 0}, EightMegabytes = {8 << 20, 8 << 20};
   struct __user_cap_header_struct Header = {_LINUX_CAPABILITY_VERSION_3, 0};
   struct __user_cap_data_struct NoCapabilities[2] = {0};
 #define MODE(Name, Failure)                                                    \
@@ -73,6 +79,8 @@ int confine(const char *Mode) {
   MODE("addresses", setgid(0) || allocateUnderLimit(RLIMIT_AS, 100 << 20));
   MODE("mlockall", mlockall(MCL_CURRENT | MCL_FUTURE) ||
                        allocateUnderLimit(RLIMIT_MEMLOCK, 8 << 20));
+  MODE("late-mlockall", setrlimit(RLIMIT_MEMLOCK, &EightMegabytes) ||
+                            becomeNobody() || lockAll());
   MODE("pids", unshare(CLONE_NEWPID));
   MODE("limits",
        setrlimit(RLIMIT_NOFILE, &None) || setrlimit(RLIMIT_FSIZE, &None));

@@ -1,0 +1,97 @@
+//===- MemoryLocking.cpp - The wrapper of mlockall ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The runtime's stacks and its held file are large and mostly unused, but all
+// their bytes would count against the limit on locked memory. So they are left
+// out of what `mlockall` locks.
+//===----------------------------------------------------------------------===//
+
+#include "host/base/BackgroundThread.h"
+#include "host/libc/Wrapped.h"
+#include "host/output/ProfileFile.h"
+#include "host/process/Process.h"
+#include "host/sampling/CpuSampler.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+namespace cygnet::runtime {
+
+template <typename Visitor> static void forEachLargeMapping(Visitor Visit) {
+  BackgroundThread::forEachStack(Visit);
+  Visit(heldFileRange());
+  forEachThread([&](Thread &Owner) {
+    if (SampledThread *State = samplingStateOf(Owner))
+      Visit(State->Stack.range());
+  });
+}
+
+/// Visits the parts of \p Mapped that are in no large mapping of the runtime's.
+template <typename Visitor>
+static void forEachProgramsPart(AddressRange Mapped, Visitor Visit) {
+  while (Mapped.Start < Mapped.End) {
+    AddressRange Next;
+    Next.Start = Next.End = Mapped.End;
+    forEachLargeMapping([&](AddressRange Large) {
+      if (Large.End > Mapped.Start && Large.Start < Next.Start)
+        Next = Large;
+    });
+    if (Next.Start > Mapped.Start)
+      Visit(Mapped.Start, Next.Start - Mapped.Start);
+    Mapped.Start = Next.End;
+  }
+}
+
+/// Each line of the kernel's list begins with `START-END `. False if that list
+/// cannot be read.
+template <typename Visitor> static bool forEachProgramsRange(Visitor Visit) {
+  long File =
+      kernel(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  char Text[512];
+  AddressRange Mapped;
+  uintptr_t *Field = &Mapped.Start;
+  for (long Size; (Size = kernel(SYS_read, File, Text, sizeof(Text))) > 0;)
+    for (long I = 0; I < Size; ++I) {
+      if (Text[I] == '\n') {
+        forEachProgramsPart(Mapped, Visit);
+        Mapped = {};
+        Field = &Mapped.Start;
+      } else if (Field && (Text[I] == '-' || Text[I] == ' ')) {
+        Field = Text[I] == '-' ? &Mapped.End : nullptr;
+      } else if (Field) {
+        *Field = *Field * 16 +
+                 (isDigit(Text[I]) ? Text[I] - '0' : Text[I] - 'a' + 10);
+      }
+    }
+  return kernel(SYS_close, File) == 0;
+}
+
+/// Does what MCL_CURRENT does, unless the program itself is over the limit.
+static bool lockProgramsMemory(int Flags) {
+  uint64_t AllBytes = 0;
+  return forEachProgramsRange(
+             [&](uintptr_t, size_t Bytes) { AllBytes += Bytes; }) &&
+         AllBytes <= softLimit(RLIMIT_MEMLOCK) &&
+         forEachProgramsRange([&](uintptr_t Start, size_t Bytes) {
+           kernel(SYS_mlock2, Start, Bytes,
+                  Flags & MCL_ONFAULT ? MLOCK_ONFAULT : 0);
+         });
+}
+
+int wrapper::mlockall(int Flags) {
+  int SavedErrno = errno;
+  int Result = real::mlockall(Flags);
+  if (!(Flags & MCL_CURRENT) || !isProfiledProcess())
+    return Result;
+  if (Result == 0) {
+    forEachLargeMapping([](AddressRange Large) {
+      kernel(SYS_munlock, Large.Start, Large.End - Large.Start);
+    });
+  } else if (errno == ENOMEM && lockProgramsMemory(Flags)) {
+    errno = SavedErrno;
+    Result = Flags & MCL_FUTURE ? real::mlockall(Flags & ~MCL_CURRENT) : 0;
+  }
+  return Result;
+}
+
+} // namespace cygnet::runtime
