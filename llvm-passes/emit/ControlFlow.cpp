@@ -26,12 +26,21 @@ static bool leavesWithoutDestructors(const Function &Callee) {
 }
 
 void trackControlFlow(Module &M) {
+  // The optimiser may keep the address of the thread's slots across a switch,
+  // after which the thread may be another. So the runtime finds them.
+  wrapSetjmpCalls(
+      M,
+      [](IRBuilder<> &Builder) -> Value * {
+        return emitCall(Builder, CYGNET_ENTRY_NAME(before_switch),
+                        Builder.getPtrTy());
+      },
+      [](IRBuilder<> &Builder, Value *Row) {
+        emitCall(Builder, CYGNET_ENTRY_NAME(after_switch), Builder.getVoidTy(),
+                 Row);
+      },
+      /*OnlySwitches=*/true);
   wrapSetjmpCalls(M, loadCurrentRow, storeCurrentRow);
   IRBuilder<> Builder(M.getContext());
-  for (CallBase *Call : findCalls(M, switchesStacks)) {
-    moveTo(Builder, Call);
-    emitCall(Builder, CYGNET_ENTRY_NAME(before_switch), Builder.getVoidTy());
-  }
   for (CallBase *Call : findCalls(M, leavesWithoutDestructors)) {
     moveTo(Builder, Call);
     emitCall(Builder, CYGNET_ENTRY_NAME(before_leaving), Builder.getVoidTy());

@@ -55,7 +55,8 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   }
 }
 
-bool switchesStacks(const Function &Callee) {
+/// Whether \p Callee is a library's function for switching to another fiber.
+static bool switchesStacks(const Function &Callee) {
   return Callee.isDeclarationForLinker() &&
          any_of(layout::FiberSwitches, [&](StringRef Part) {
            return Callee.getName().contains(Part);
@@ -72,10 +73,13 @@ static bool isLikeSetjmp(const CallBase &Call) {
 }
 
 void wrapSetjmpCalls(Module &M, function_ref<Value *(IRBuilder<> &)> Save,
-                     function_ref<void(IRBuilder<> &, Value *)> Restore) {
+                     function_ref<void(IRBuilder<> &, Value *)> Restore,
+                     bool OnlySwitches) {
   constexpr StringRef WrappedAttribute = "cygnet-jump-target";
   IRBuilder<> Builder(M.getContext());
-  for (CallBase *Call : findCalls(M, [](const Function &) { return true; })) {
+  for (CallBase *Call : findCalls(M, [&](const Function &Callee) {
+         return !OnlySwitches || switchesStacks(Callee);
+       })) {
     if (!isLikeSetjmp(*Call) || Call->hasFnAttr(WrappedAttribute))
       continue;
     Call->addFnAttr(Attribute::get(M.getContext(), WrappedAttribute));

@@ -32,13 +32,12 @@ void emitAtBoundaries(llvm::Function &F, BoundaryFinder &Finder, Emitter &Code);
 
 /// Emits \p Save before each call in \p M that is like `setjmp`, and emits
 /// \p Restore, with the saved value, for each time that the call returns.
+/// With \p OnlySwitches, it takes just the calls that switch fibers.
 void wrapSetjmpCalls(
     llvm::Module &M,
     llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> Save,
-    llvm::function_ref<void(llvm::IRBuilder<> &, llvm::Value *)> Restore);
-
-/// Whether \p Callee is a library's function for switching to another fiber.
-bool switchesStacks(const llvm::Function &Callee);
+    llvm::function_ref<void(llvm::IRBuilder<> &, llvm::Value *)> Restore,
+    bool OnlySwitches = false);
 
 } // namespace cygnet
 

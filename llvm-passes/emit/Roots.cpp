@@ -33,6 +33,12 @@ protected:
     return {Parent, Root};
   }
 
+  /// LLVM 18 would keep the address of the slots from the entry, though a fiber
+  /// may have moved to another thread since.
+  void returnTo(IRBuilder<> &Builder, Value *Row) const override {
+    storeCurrentRowAtExit(Builder, Row);
+  }
+
   /// What an outermost entry hands on with `musttail` would be outside all
   /// roots, so that entry keeps its frame. All entries inside it may exit
   /// first, so the stack grows by one frame at most.

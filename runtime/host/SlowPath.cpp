@@ -98,9 +98,14 @@ static void noticeUnseenSwitches() {
   });
 }
 
-void CYGNET_ENTRY(before_switch)() {
+layout::Edge *CYGNET_ENTRY(before_switch)() {
   if (noteKnownSwitch() && mayListLoadedImages())
     noticeUnseenSwitches();
+  return Context::current().forProbe();
+}
+
+void CYGNET_ENTRY(after_switch)(layout::Edge *Row) {
+  storeProbeField(threadSlots().Current, Row);
 }
 
 void CYGNET_ENTRY(use_roots)() { collectBeneathRootsOnly(); }

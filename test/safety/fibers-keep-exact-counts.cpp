@@ -7,7 +7,7 @@
 // DEFINE: %{check} = rm -f *.cygprof && ./app && %{figures} . 'count("mix") == 20000000'
 // DEFINE: %{make} = clang++ %{profile} %s -o app -lboost_context
 
-// RUN: for flags in -O0 -O2 "-O2 %{arg}list=early.list"; do \
+// RUN: for flags in -O0 -O2 "-O2 %{arg}list=early.list" "-O2 -fPIC" "-O2 -flto -fuse-ld=lld"; do \
 // RUN:   %{make} -DCONTEXT $flags && %{check} '"unseen_fiber_switch" not in caveats' && \
 // RUN:   %{paths} | grep 'mix ' | not grep -v ';job;mix ' && \
 // RUN:   %{paths} | grep 'between ' | not grep job || exit 1; \

@@ -69,8 +69,11 @@ void CYGNET_ENTRY(use_roots)();
 void CYGNET_ENTRY(before_leaving)();
 void CYGNET_ENTRY(after_leaving)();
 
-/// This precedes each call of one of layout::FiberSwitches.
-void CYGNET_ENTRY(before_switch)();
+/// These surround each call of one of layout::FiberSwitches. The first gives
+/// the thread's row, and the second makes it current on the thread that goes
+/// on.
+cygnet::layout::Edge *CYGNET_ENTRY(before_switch)();
+void CYGNET_ENTRY(after_switch)(cygnet::layout::Edge *);
 
 /// A constructor calls this in each file that has device counters.
 void CYGNET_ENTRY(add_device_unit)(const cygnet::layout::DeviceUnit *);
