@@ -54,7 +54,9 @@ OUT void work(void) {
   for (long I = 0; I < 600000000; ++I)
     KEEP();
 }
+static volatile int IsSpinning;
 OUT void *spinForever(void *Unused) {
+  IsSpinning = 1;
   for (;;)
     KEEP();
 }
@@ -109,6 +111,9 @@ int main(int Count, char **Words) {
     return execv(Words[2], Words + 2);
   if (IS("few-threads"))
     pthread_create(&Other, NULL, spinForever, NULL);
+  // libc makes calls of its own while a thread starts.
+  while (IS("few-threads") && !IsSpinning)
+    KEEP();
   for (int I = 0; I < 1000; ++I)
     parse();
   if (IS("strict"))

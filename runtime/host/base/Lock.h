@@ -11,7 +11,7 @@
 #ifndef CYGNET_HOST_BASE_LOCK_H
 #define CYGNET_HOST_BASE_LOCK_H
 
-#include "host/base/Shared.h"
+#include "host/base/SyscallFilter.h"
 
 #ifdef __clang__
 #define CYGNET_ANNOTATE(Attribute) __attribute__((Attribute))
@@ -36,6 +36,7 @@ public:
   SignalBlock &operator=(const SignalBlock &) = delete;
 
 private:
+  CallInProgress Restoring;
   uint64_t PreviousMask = 0;
   bool IsBlocking;
 };

@@ -23,6 +23,25 @@ struct SystemCall {
   long Arguments[6];
 };
 
+/// While one of these lives, a thread may still make a call that the filters
+/// allowed a moment ago. A new filter must not reach that thread meanwhile.
+class CallInProgress {
+public:
+  CallInProgress() { Count.add(1); }
+  ~CallInProgress() { Count.add(-1); }
+  CallInProgress(const CallInProgress &) = delete;
+  CallInProgress &operator=(const CallInProgress &) = delete;
+
+  /// Any that begins after this sees what the caller stored before it.
+  static bool anyExists() { return Count.add(0) > 0; }
+
+  /// Call this in a forked child, while the calling thread has exactly one.
+  static void forgetOthersInChild() { Count.store(1); }
+
+private:
+  alignas(64) static inline Shared<int> Count;
+};
+
 /// A program in classic BPF, as the kernel takes it for seccomp.
 class SyscallFilter {
 public:

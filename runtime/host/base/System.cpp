@@ -12,6 +12,7 @@ namespace cygnet::runtime {
 
 long filteredSyscall(const SystemCall &Call) {
   const long *Arguments = Call.Arguments;
+  CallInProgress Checked;
   return SyscallFilter::allAllow(Call)
              ? rawSyscall(Call.Number, Arguments[0], Arguments[1], Arguments[2],
                           Arguments[3], Arguments[4], Arguments[5])

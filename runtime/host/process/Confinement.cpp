@@ -63,6 +63,18 @@ static constexpr sock_filter StrictCode[] = {
 static SyscallFilter StrictMode(StrictCode,
                                 sizeof(StrictCode) / sizeof(sock_filter));
 
+/// The last pause lets a thread return from the handler that it has just left.
+/// A call that the program has jumped out of never ends, hence the limit.
+static void waitForCallsInProgress() {
+  constexpr unsigned MostPauses = 2000;
+  timespec Pause = toTimespec(Millisecond);
+  bool IsLast = false;
+  for (unsigned Pauses = 1; !IsLast; ++Pauses) {
+    IsLast = !CallInProgress::anyExists() || Pauses == MostPauses;
+    kernelForProgram(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Pause, nullptr);
+  }
+}
+
 FilterInstallation::FilterInstallation(const sock_fprog *Program) {
   if (!Around.isActive())
     return;
@@ -76,13 +88,11 @@ FilterInstallation::FilterInstallation(const sock_fprog *Program) {
     ScopedLock Reading(FiguresLock);
     updateAllThreads(/*AlwaysReadsNames=*/true);
   }
-  // Another thread may have been let through just before, so it gets a moment.
-  timespec Moment = toTimespec(Millisecond);
   bool MayWait =
       !__libc_single_threaded && SyscallFilter::allAllow({SYS_clock_nanosleep});
   Filter->obey();
   if (MayWait)
-    kernelForProgram(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Moment, nullptr);
+    waitForCallsInProgress();
 }
 
 void FilterInstallation::cancel() {

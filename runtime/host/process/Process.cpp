@@ -98,6 +98,7 @@ void restartIfForked() {
   if (WipedFlag)
     *WipedFlag = true;
   int SavedErrno = errno;
+  CallInProgress::forgetOthersInChild();
   StructureLock.resetInChild();
   FiguresLock.resetInChild();
   BackgroundThread::forgetAllInChild();

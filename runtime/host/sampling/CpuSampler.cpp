@@ -235,6 +235,7 @@ void forbidSampleSignals() {
     State.Timer.stop();
     State.Event.close();
   });
+  discardPendingSamples();
 }
 
 void allowSampleSignals() { AreSourcesForbidden.store(false); }

@@ -17,6 +17,7 @@ static Shared<RawHandler> LibcHandler;
 static Shared<uint64_t> BlockedInHandler{~uint64_t{0}};
 
 static void handleSampleSignal(int Signal, siginfo_t *Cause, void *Frame) {
+  CallInProgress Returning;
   if (Cause->si_code != SI_TKILL)
     InstalledHandler.load()(*Cause, *static_cast<ucontext_t *>(Frame));
   else if (RawHandler Handler = LibcHandler.load())
@@ -56,6 +57,13 @@ bool installSampleHandler(SampleHandler Handler) {
 void reclaimSampleSignal() {
   if (InstalledHandler.load())
     takeSignal(/*AlsoFromOtherRuntime=*/false);
+}
+
+void discardPendingSamples() {
+  RawAction Ignore{reinterpret_cast<RawHandler>(uintptr_t{1})}, Previous{};
+  if (InstalledHandler.load() &&
+      exchangeAction(SampleSignal, &Ignore, &Previous))
+    exchangeAction(SampleSignal, &Previous, nullptr);
 }
 
 void letProfilingSignalThrough() {

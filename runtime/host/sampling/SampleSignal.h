@@ -26,6 +26,9 @@ bool installSampleHandler(SampleHandler Handler);
 /// puts Cygnet's back in front of it.
 void reclaimSampleSignal();
 
+/// Ignores the signal for a moment, which takes it off every thread's queue.
+void discardPendingSamples();
+
 /// Lets SIGPROF interrupt a sample from now on. While a thread blocks it, the
 /// kernel hands it to another thread, and may cut that one's sleep short.
 void letProfilingSignalThrough();
