@@ -156,6 +156,11 @@ bool ASTReader::addVariants(Identity &Id, const FunctionDecl &Function) const {
   return true;
 }
 
+static bool isMarkedUninstrumented(const FunctionDecl &Function) {
+  return Function.getMostRecentDecl()->hasAttr<NoInstrumentFunctionAttr>() ||
+         definitionInSource(&Function)->hasAttr<NoInstrumentFunctionAttr>();
+}
+
 /// Returns the reason why \p Function is never instrumented, or an empty
 /// string.
 static StringRef findReasonAgainst(const FunctionDecl &Function,
@@ -163,8 +168,7 @@ static StringRef findReasonAgainst(const FunctionDecl &Function,
   const LangOptions &Language = Function.getLangOpts();
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function);
-  if (Function.getMostRecentDecl()->hasAttr<NoInstrumentFunctionAttr>() ||
-      definitionInSource(&Function)->hasAttr<NoInstrumentFunctionAttr>())
+  if (isMarkedUninstrumented(Function))
     return "it is marked 'no_instrument_function'";
   if (Method && Method->getParent()->isLambda() &&
       (Method->isLambdaStaticInvoker() || isa<CXXConversionDecl>(Method)))
@@ -200,6 +204,7 @@ std::optional<SourceFacts> ASTReader::describe(StringRef Symbol) {
       StringRef(Facts.Id.Files.back())
           .starts_with(Compiler.getHeaderSearchOpts().ResourceDir + "/include"))
     Facts.NeverBecause = "it is in one of the compiler's own headers";
+  Facts.IsMarkedUninstrumented = isMarkedUninstrumented(*Function);
   Facts.IsForwarder = !HasOwnBody;
   Facts.IsImplicit = Function->isImplicit() && !isLambdaCallOperator(Function);
   // On a device, a function whose body the AST lacks came from a bitcode

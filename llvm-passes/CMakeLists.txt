@@ -10,6 +10,9 @@ cygnet_add_library(CygnetFacts
   facts/Gpu.cpp
   facts/Hooks.cpp
   facts/InlineOnly.cpp
+  facts/LibraryCalls.cpp
+  facts/LibraryFunctions.cpp
+  facts/LockNames.cpp
   facts/OpenMPNames.cpp
   facts/RunLength.cpp
   facts/SymbolReader.cpp
@@ -19,6 +22,7 @@ target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
 # The planner needs the plain data of facts/, but none of its code, and no IR.
 cygnet_add_library(CygnetPlan
   plan/Eligibility.cpp
+  plan/LibraryCallPlans.cpp
   plan/Mode.cpp
   plan/Plan.cpp
   plan/Planner.cpp
@@ -30,6 +34,7 @@ target_link_libraries(CygnetPlan PUBLIC CygnetOptions CygnetLayouts)
 cygnet_add_library(CygnetEmit
   emit/Attributes.cpp
   emit/Bitcode.cpp
+  emit/ByteCounts.cpp
   emit/CallCounter.cpp
   emit/ControlFlow.cpp
   emit/Deferred.cpp
@@ -43,6 +48,8 @@ cygnet_add_library(CygnetEmit
   emit/IRHelpers.cpp
   emit/InlineSafety.cpp
   emit/Inserter.cpp
+  emit/LibraryWrappers.cpp
+  emit/LockCalls.cpp
   emit/OutlinedProbes.cpp
   emit/PGOExclusion.cpp
   emit/PackedSite.cpp

@@ -8,9 +8,12 @@
 #include "emit/Deferred.h"
 #include "emit/Emit.h"
 #include "emit/Inserter.h"
+#include "emit/LibraryWrappers.h"
 #include "emit/OutlinedProbes.h"
 #include "facts/Gather.h"
+#include "facts/LibraryCalls.h"
 #include "facts/Target.h"
+#include "plan/LibraryCallPlans.h"
 #include "plan/Planner.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
@@ -42,6 +45,7 @@ static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
   });
 
   remarkPlans(M.getContext(), ModuleMode, Facts, Planned);
+  remarkLibraryCalls(M, Planned, Lists);
   for (const PlanWarning &Warning : Planned.Warnings)
     Warnings.warn(Warning.F, Warning.Message);
   emitModulePlan(M, Planned);
@@ -59,6 +63,37 @@ Error instrument(Module &M, const CompileFlags &Flags, Selection &Lists,
 void markExclusions(Module &M, Selection &Lists, SourceReader &Source,
                     Diagnostics &Warnings) {
   runSteps(M, exclusionsMode(), Lists, Source, Warnings);
+}
+
+/// \p Probed are the plans of the functions that have just got their probes.
+static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
+  auto Waiting = takeDeferredLibraryCalls(M);
+  if (!Waiting)
+    return Waiting.takeError();
+  DenseSet<const Function *> PlainBodies;
+  for (const Plan &Planned : Probed)
+    if (Planned.ForwardsToCopy)
+      PlainBodies.insert(Planned.F);
+  std::vector<Plan> Wrappers;
+  for (const auto &[Policy, Callers] : *Waiting) {
+    auto Lists = Selection::create(
+        Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
+        {});
+    if (!Lists)
+      return Lists.takeError();
+    LibraryCallFinder Finder(**Lists, isFortran(M));
+    std::vector<LibraryCallPlan> Calls;
+    for (Function *F : Callers)
+      if (!F->isDeclarationForLinker())
+        append_range(Calls, planLibraryCalls(Policy, Finder.find(*F),
+                                             PlainBodies.contains(F)));
+    for (auto &[Wrapper, Code] : wrapLibraryCalls(M, Calls))
+      Wrappers.push_back(planAfterInlining(
+          Wrapper, Code,
+          gatherOptimizedFacts(*Wrapper, /*IsForProfiler=*/true)));
+  }
+  insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));
+  return !Waiting->empty();
 }
 
 Expected<bool> insertDeferredProbes(Module &M) {
@@ -87,7 +122,10 @@ Expected<bool> insertDeferredProbes(Module &M) {
   }
   planUnwinding(Plans, AllFacts);
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
-  IsChanged |= expandOutlinedProbes(M);
+  Expected<bool> HasWrapped = wrapDeferredCalls(M, Plans);
+  if (!HasWrapped)
+    return HasWrapped.takeError();
+  IsChanged |= expandOutlinedProbes(M) || *HasWrapped;
   return relaxIncrements(M) || IsChanged;
 }
 

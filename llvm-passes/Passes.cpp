@@ -4,6 +4,8 @@
 
 #include "Passes.h"
 #include "Instrument.h"
+#include "emit/Deferred.h"
+#include "emit/LibraryWrappers.h"
 #include "emit/ProvisionalProbes.h"
 #include "facts/HookNames.h"
 #include "facts/SymbolReader.h"
@@ -97,8 +99,11 @@ PreservedAnalyses InsertLatePass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 PreservedAnalyses WithdrawPass::run(Module &M, ModuleAnalysisManager &) {
-  return withdrawProvisionalProbes(M) ? PreservedAnalyses::none()
-                                      : PreservedAnalyses::all();
+  bool IsChanged = finishLibraryCallPolicies(M);
+  if (IsChanged)
+    withdrawLibraryWrappers(M);
+  IsChanged |= withdrawProvisionalProbes(M);
+  return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
 PreservedAnalyses InstrumentPass::run(Module &M,

@@ -3,12 +3,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Remarks.h"
+#include "facts/LibraryCalls.h"
+#include "facts/Target.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "selection/Record.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -98,6 +103,27 @@ void remarkPlans(const LLVMContext &Context, const Mode &ModuleMode,
     RemarkAll("PGO counters", &Plan::CounterVerdict);
   if (StringRef Code = describeProduct(ModuleMode.Output); !Code.empty())
     RemarkAll(Code, &Plan::ProbeVerdict);
+}
+
+void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
+                        Selection &Lists) {
+  if (!Planned.LibraryCalls || !wantsRemarks(M.getContext()))
+    return;
+  LibraryCallFinder Finder(Lists, isFortran(M));
+  StringSet<> Seen;
+  for (const Plan &Caller : Planned.Functions)
+    for (const Instruction &I : instructions(*Caller.F)) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      std::string Symbol = Call ? findLibrarySymbol(*Call) : "";
+      if (Symbol.empty() || !Seen.insert(Symbol).second)
+        continue;
+      const auto &[Callee, Id, Answer] = Finder.choose(Symbol);
+      emitRemark<OptimizationRemarkAnalysis>(
+          *Caller.F, "LibraryCall", Id,
+          "calls of " + quote(Callee.Name) +
+              (Answer.isAllowed() ? " get a node: " : " get no node: "),
+          Answer.reason());
+    }
 }
 
 void remarkLateRejection(const Plan &Planned) {

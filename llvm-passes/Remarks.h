@@ -24,6 +24,11 @@ void remarkPlans(const llvm::LLVMContext &Context, const Mode &ModuleMode,
 /// Says that a function which was selected gets nothing after all.
 void remarkLateRejection(const Plan &Planned);
 
+/// Says, as an analysis, whether the calls of each undefined function get a
+/// node.
+void remarkLibraryCalls(const llvm::Module &M, const ModulePlan &Planned,
+                        Selection &Lists);
+
 } // namespace cygnet
 
 #endif // CYGNET_REMARKS_H

@@ -4,6 +4,7 @@
 set(host_sources
   host/Api.cpp
   host/LibcReplacements.cpp
+  host/LibraryCalls.cpp
   host/Lifetime.cpp
   host/SlowPath.cpp
   host/arch/X86_64.cpp
@@ -26,6 +27,8 @@ set(host_sources
   host/libc/Processes.cpp
   host/libc/Rights.cpp
   host/libc/Signals.cpp
+  host/library/LockHolders.cpp
+  host/library/MpiBytes.cpp
   host/loader/LoadedImage.cpp
   host/output/Encoding.cpp
   host/output/FileName.cpp
@@ -48,6 +51,7 @@ set(host_sources
   host/sampling/SampleTaking.cpp
   host/sampling/SignalStack.cpp
   host/sampling/Sources.cpp
+  host/tree/Annexes.cpp
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
   host/tree/Extension.cpp

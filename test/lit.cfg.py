@@ -73,7 +73,7 @@ def offer(feature, *patterns):
 
 
 for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make",
-                "meson", "mpirun", "node", "qemu-aarch64", "sccache", "strace", "uftrace"]:
+                "meson", "node", "qemu-aarch64", "sccache", "strace", "uftrace"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
@@ -91,6 +91,7 @@ offer("googletest", "/usr/src/googletest/googletest")
 offer("arm-runtime", build / "lib/aarch64-linux-gnu")
 offer("python-headers", "/usr/include/python3*/Python.h")
 offer("gperftools", "/usr/lib/*/libprofiler.so")
+offer("lapack", "/usr/lib/*/liblapack.so")
 offer("json", "/usr/include/nlohmann/json.hpp")
 offer("boost-fiber", "/usr/lib/*/libboost_fiber.so")
 offer("libseccomp", "/usr/include/seccomp.h")
@@ -105,6 +106,18 @@ if int(major) >= 22:  # An older Clang cannot read CUDA 13's headers.
     offer("cuda", "/usr/local/cuda/lib64")
 offer("gpu", "/dev/nvidiactl")
 offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
+
+# Debian installs both MPIs side by side, and `mpirun` may be either's.
+for mpi, c, fortran, launch in [
+    ("mpich", "$(pkg-config --cflags --libs mpich)", "-lmpichfort", ""),
+    ("openmpi", "$(pkg-config --cflags --libs ompi-c)",
+     "$(pkg-config --variable=includedir ompi-fort | sed s/^/-I/) -lmpi_mpifh",
+     "--allow-run-as-root --oversubscribe --mca btl self,vader"),
+]:
+    if offer(mpi, f"/usr/bin/mpirun.{mpi}"):
+        substitutions[f"%{{{mpi}-c}}"] = c
+        substitutions[f"%{{{mpi}-fortran}}"] = fortran
+        substitutions[f"%{{{mpi}-run}}"] = f"mpirun.{mpi} {launch}"
 
 # Only one version's libomp-dev can be installed, so ./dev unpacks the other's.
 omp_header = f"lib/clang/{major}/include/omp.h"

@@ -18,15 +18,18 @@ static bool addsInOneStep(const Function &F) {
   return Triple(F.getParent()->getTargetTriple()).isX86() && !F.hasOptNone();
 }
 
-void emitIncrement(IRBuilder<> &Builder, Value *Counter, bool IsFinal) {
+void emitIncrement(IRBuilder<> &Builder, Value *Counter, bool IsFinal,
+                   Value *Amount) {
+  if (!Amount)
+    Amount = Builder.getInt64(1);
   if (IsFinal && addsInOneStep(*Builder.GetInsertBlock()->getParent())) {
     Value *Count = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Counter);
-    Builder.CreateStore(Builder.CreateAdd(Count, Builder.getInt64(1)), Counter)
+    Builder.CreateStore(Builder.CreateAdd(Count, Amount), Counter)
         ->setNoSanitizeMetadata();
     return;
   }
   AtomicRMWInst *Add = Builder.CreateAtomicRMW(
-      AtomicRMWInst::Add, Counter, Builder.getInt64(1), Align(sizeof(uint64_t)),
+      AtomicRMWInst::Add, Counter, Amount, Align(sizeof(uint64_t)),
       AtomicOrdering::Monotonic, SyncScope::SingleThread);
   Add->setNoSanitizeMetadata();
   Add->setMetadata(CounterMetadata, MDNode::get(Builder.getContext(), {}));
@@ -52,7 +55,8 @@ bool relaxIncrements(Module &M) {
       if (!Add || !Add->hasMetadata(Kind))
         continue;
       IRBuilder<> Builder(Add);
-      emitIncrement(Builder, Add->getPointerOperand(), /*IsFinal=*/true);
+      emitIncrement(Builder, Add->getPointerOperand(), /*IsFinal=*/true,
+                    Add->getValOperand());
       Add->eraseFromParent();
       IsChanged = true;
     }

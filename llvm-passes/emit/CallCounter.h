@@ -14,9 +14,10 @@
 
 namespace cygnet {
 
-/// \p IsFinal says that the code is optimised, and will not be inlined.
+/// \p IsFinal says that the code is optimised, and will not be inlined. A
+/// null \p Amount is 1.
 void emitIncrement(llvm::IRBuilder<> &Builder, llvm::Value *Counter,
-                   bool IsFinal);
+                   bool IsFinal, llvm::Value *Amount = nullptr);
 
 /// Call this after inlining. It makes the atomic increments plain where that is
 /// safe, and returns whether there were any.

@@ -7,7 +7,9 @@
 #include "emit/Attributes.h"
 #include "facts/HookNames.h"
 #include "selection/Quote.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -65,6 +67,12 @@ void deferStoredProbe(Instruction &Holder) {
     Holder.getFunction()->setMetadata(PlanMetadata, Stored);
 }
 
+static Error unreadablePlan(const Function &F) {
+  return createStringError("cannot read the plan of " + quote(F.getName()) +
+                           "; use one version of Cygnet for all steps of a "
+                           "compile");
+}
+
 Expected<Probe> takeDeferredProbe(Function &F) {
   MDNode *Node = F.getMetadata(PlanMetadata);
   if (!Node)
@@ -87,13 +95,78 @@ Expected<Probe> takeDeferredProbe(Function &F) {
       KindName ? parseProbeKind(KindName->getString()) : std::nullopt;
   if (!Kind || !MinSize || !AddedNoBuiltin || !Site ||
       (!callsHooks(*Kind) && Site->getLength() < sizeof(layout::Site)))
-    return createStringError("cannot read the plan of " + quote(F.getName()) +
-                             "; use one version of Cygnet for all steps of a "
-                             "compile");
+    return unreadablePlan(F);
   if (!AddedNoBuiltin->isZero())
     F.removeFnAttr(Attribute::NoBuiltin);
   return Probe{*Kind, static_cast<unsigned>(MinSize->getLimitedValue()),
                Site->getString().str()};
+}
+
+static constexpr StringRef CallsMetadata = CYGNET_ENTRY_NAME(library_calls);
+static constexpr StringRef Provisional = "provisional", Final = "final";
+
+void deferLibraryCalls(ArrayRef<Function *> Callers,
+                       const LibraryCallPolicy &Policy) {
+  if (Callers.empty())
+    return;
+  LLVMContext &Context = Callers.front()->getContext();
+  Metadata *Fields[] = {
+      MDString::get(Context, Policy.IsProvisional ? Provisional : Final),
+      MDString::get(Context, probeKindName(Policy.Kind)),
+      MDString::get(Context, Policy.Rules.Globs),
+      MDString::get(Context, Policy.Rules.Expressions)};
+  MDNode *Node = MDNode::get(Context, Fields);
+  for (Function *Caller : Callers)
+    Caller->setMetadata(CallsMetadata, Node);
+}
+
+static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
+  SmallVector<StringRef> Fields;
+  for (const MDOperand &Field : Node.operands())
+    if (const auto *Text = dyn_cast_or_null<MDString>(Field))
+      Fields.push_back(Text->getString());
+  std::optional<ProbeKind> Kind =
+      Fields.size() == 4 ? parseProbeKind(Fields[1]) : std::nullopt;
+  if (Kind != ProbeKind::Path && Kind != ProbeKind::PathUnderRoots)
+    return std::nullopt;
+  return LibraryCallPolicy{
+      *Kind, Fields[0] == Provisional, {Fields[2].str(), Fields[3].str()}};
+}
+
+static MapVector<MDNode *, SmallVector<Function *>> groupByPolicy(Module &M) {
+  MapVector<MDNode *, SmallVector<Function *>> Callers;
+  unsigned Kind = M.getContext().getMDKindID(CallsMetadata);
+  for (Function &F : M)
+    if (MDNode *Node = F.getMetadata(Kind))
+      Callers[Node].push_back(&F);
+  return Callers;
+}
+
+Expected<std::vector<std::pair<LibraryCallPolicy, SmallVector<Function *>>>>
+takeDeferredLibraryCalls(Module &M) {
+  std::vector<std::pair<LibraryCallPolicy, SmallVector<Function *>>> Waiting;
+  for (auto &[Node, Callers] : groupByPolicy(M)) {
+    std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
+    if (!Policy)
+      return unreadablePlan(*Callers.front());
+    if (!Policy->IsProvisional)
+      for (Function *Caller : Callers)
+        Caller->setMetadata(CallsMetadata, nullptr);
+    Waiting.emplace_back(std::move(*Policy), std::move(Callers));
+  }
+  return Waiting;
+}
+
+bool finishLibraryCallPolicies(Module &M) {
+  bool IsChanged = false;
+  for (auto &[Node, Callers] : groupByPolicy(M)) {
+    std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
+    if (!Policy || !std::exchange(Policy->IsProvisional, false))
+      continue;
+    deferLibraryCalls(Callers, *Policy);
+    IsChanged = true;
+  }
+  return IsChanged;
 }
 
 void leaveToCodeGenerator(Function &F, ProbeKind Kind) {

@@ -8,7 +8,7 @@
 //   !0 = !{!"hooks", i32 20, i1 true, !""}
 //
 // The fields are the kind, `min-size`, whether Cygnet added the `nobuiltin`,
-// and the encoded site.
+// and the encoded site. A LibraryCallPolicy travels in the same way.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_DEFERRED_H
@@ -30,6 +30,20 @@ void deferStoredProbe(llvm::Instruction &Holder);
 
 /// Undoes deferProbe, and returns the probe. Its kind is None if \p F has none.
 llvm::Expected<Probe> takeDeferredProbe(llvm::Function &F);
+
+/// Makes \p Callers wait for the wrapping of their library calls.
+void deferLibraryCalls(llvm::ArrayRef<llvm::Function *> Callers,
+                       const LibraryCallPolicy &Policy);
+
+/// Gives the functions of \p M that wait for that, by their policy. They wait
+/// no longer, unless the policy is provisional.
+llvm::Expected<std::vector<
+    std::pair<LibraryCallPolicy, llvm::SmallVector<llvm::Function *>>>>
+takeDeferredLibraryCalls(llvm::Module &M);
+
+/// Makes each provisional policy in \p M final, and returns whether there was
+/// one.
+bool finishLibraryCallPolicies(llvm::Module &M);
 
 /// Asks LLVM's code generator to insert hooks of this \p Kind into \p F.
 void leaveToCodeGenerator(llvm::Function &F, ProbeKind Kind);

@@ -40,6 +40,14 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
   for (const ConstructName &Construct : Planned.Constructs)
     nameConstruct(*Construct.Call, Construct.Site);
 
+  if (Planned.LibraryCalls) {
+    SmallVector<Function *> Callers;
+    for (const Plan &FunctionPlan : Planned.Functions)
+      if (FunctionPlan.MayWrapLibraryCalls)
+        Callers.push_back(FunctionPlan.F);
+    deferLibraryCalls(Callers, *Planned.LibraryCalls);
+  }
+
   SmallVector<const Plan *> Early;
   for (const Plan &FunctionPlan : Planned.Functions) {
     if (!FunctionPlan.isSelected())

@@ -53,15 +53,16 @@ static Value *emitCallWithoutFrame(IRBuilder<> &Builder, Value *Site) {
 }
 
 /// The function's arguments can stay in their registers across this call.
-static Value *emitPreservingCall(IRBuilder<> &Builder, Value *Site) {
+static Value *emitPreservingCall(IRBuilder<> &Builder, StringRef Symbol,
+                                 Value *Argument) {
   Function &Entry =
-      declareEagerly(Builder, CYGNET_ENTRY_NAME(enter_preserving),
-                     FunctionType::get(Builder.getPtrTy(), Builder.getPtrTy(),
+      declareEagerly(Builder, Symbol,
+                     FunctionType::get(Builder.getPtrTy(), Argument->getType(),
                                        /*isVarArg=*/false));
   Entry.setCallingConv(CallingConv::PreserveMost);
   // That attribute passes a parameter in r10.
   Entry.addParamAttr(0, Attribute::Nest);
-  CallInst *Call = Builder.CreateCall(&Entry, Site);
+  CallInst *Call = Builder.CreateCall(&Entry, Argument);
   Call->setCallingConv(Entry.getCallingConv());
   Call->addParamAttr(0, Attribute::Nest);
   Call->setDoesNotThrow();
@@ -69,20 +70,35 @@ static Value *emitPreservingCall(IRBuilder<> &Builder, Value *Site) {
   return Call;
 }
 
+/// The large code model may bind any function lazily, which clobbers r10.
+static bool hasPreservingCalls(const Module &M) {
+  return Triple(M.getTargetTriple()).getArch() == Triple::x86_64 &&
+         M.getCodeModel() != CodeModel::Large;
+}
+
 Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
-  // The large code model may bind any function lazily, which clobbers r10.
-  if (Triple(M.getTargetTriple()).getArch() != Triple::x86_64 ||
-      M.getCodeModel() == CodeModel::Large) {
-    CallInst *Call = cast<CallInst>(
-        emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(), Site));
+  if (!hasPreservingCalls(M)) {
     // An ifunc resolver may get here before lazy binding works.
-    Call->getCalledFunction()->addFnAttr(Attribute::NonLazyBind);
-    return Call;
+    declareEagerly(Builder, CYGNET_ENTRY_NAME(enter),
+                   FunctionType::get(Builder.getPtrTy(), Builder.getPtrTy(),
+                                     /*isVarArg=*/false));
+    return emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(),
+                    Site);
   }
   // Flang has no assembler for inline asm.
-  return StaysFrameless && !isFortran(M) ? emitCallWithoutFrame(Builder, Site)
-                                         : emitPreservingCall(Builder, Site);
+  return StaysFrameless && !isFortran(M)
+             ? emitCallWithoutFrame(Builder, Site)
+             : emitPreservingCall(Builder, CYGNET_ENTRY_NAME(enter_preserving),
+                                  Site);
+}
+
+void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
+  if (hasPreservingCalls(*Builder.GetInsertBlock()->getModule()))
+    emitPreservingCall(Builder, CYGNET_ENTRY_NAME(add_bytes_preserving),
+                       Builder.CreateIntToPtr(Bytes, Builder.getPtrTy()));
+  else
+    emitCall(Builder, CYGNET_ENTRY_NAME(add_bytes), Builder.getVoidTy(), Bytes);
 }
 
 } // namespace cygnet

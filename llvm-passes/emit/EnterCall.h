@@ -14,6 +14,9 @@ namespace cygnet {
 llvm::Value *emitEnterCall(llvm::IRBuilder<> &Builder, llvm::Value *Site,
                            bool StaysFrameless);
 
+/// Emits the call that adds to the bytes of the thread's node.
+void emitAddBytesCall(llvm::IRBuilder<> &Builder, llvm::Value *Bytes);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_ENTERCALL_H

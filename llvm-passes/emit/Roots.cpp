@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-static Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {
+Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {
   return Builder.CreateIsNull(
       Builder.CreateAnd(Builder.CreatePtrToInt(Row, Builder.getInt64Ty()),
                         layout::UncollectedBit));

@@ -19,8 +19,12 @@
 
 #include "emit/placement/Boundaries.h"
 #include "plan/Plan.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace cygnet {
+
+/// Emits the test of whether calls beneath \p Row are collected.
+llvm::Value *emitIsCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
 void insertRootProbe(llvm::Function &F, BoundaryFinder &Finder,
                      const Plan &Planned);

@@ -217,6 +217,9 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
     readProbeFacts(Facts, M, Indices, Lists);
   if (Needed.PureDeclarations)
     readPureDeclarations(Facts, M, Source, Lists);
+  if (Needed.CallRules)
+    Facts.Calls = {Lists.callRules(Syntax::Glob),
+                   Lists.callRules(Syntax::Regex)};
   if (Needed.Constructs)
     readConstructs(Facts, M, Indices);
   return Facts;

@@ -17,6 +17,7 @@
 #ifndef CYGNET_FACTS_MODULEFACTS_H
 #define CYGNET_FACTS_MODULEFACTS_H
 
+#include "facts/LibraryFacts.h"
 #include "facts/SourceFacts.h"
 #include "selection/Selection.h"
 #include <vector>
@@ -148,6 +149,7 @@ struct ModuleFacts {
   std::vector<PureDeclaration> PureDeclarations;
   std::vector<UnemittedFunction> Unemitted;
   std::vector<ConstructFacts> Constructs;
+  CallRules Calls;
   /// The lists have context roots.
   bool HasRoots = false;
   /// The module has the variable through which the host finds device counters.
@@ -166,6 +168,7 @@ struct NeededFacts {
   bool RecordedFiles = false;
   bool PureDeclarations = false;
   bool Constructs = false;
+  bool CallRules = false;
 };
 
 /// The facts about a function that only hold once inlining is done.

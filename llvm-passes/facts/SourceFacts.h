@@ -16,6 +16,8 @@ struct SourceFacts {
   Identity Id;
   /// The reason why the function is never instrumented, or an empty string.
   llvm::StringRef NeverBecause;
+  /// The source says `no_instrument_function`.
+  bool IsMarkedUninstrumented = false;
   /// The function is a constructor or destructor variant that only calls
   /// another variant.
   bool IsForwarder = false;

@@ -98,9 +98,10 @@ std::optional<SourceFacts> SymbolReader::describe(StringRef Symbol) {
   const Function *F = M.getFunction(Symbol);
   if (!F || F->isDeclaration())
     return Facts;
+  Facts.IsMarkedUninstrumented = HasStockHooks && !hasStockHooks(*F);
   if (findCallTo(*F, EnterHook))
     Facts.NeverBecause = "it already calls the hooks";
-  else if (HasStockHooks && !hasStockHooks(*F))
+  else if (Facts.IsMarkedUninstrumented)
     Facts.NeverBecause = "Clang asked for no hooks in it";
   else if (Variants.size() == 1)
     Facts.NeverBecause = "it only forwards to an inherited constructor";

@@ -64,6 +64,13 @@ static Advice setMinSize(Options &Opts, StringRef Value) {
   return std::nullopt;
 }
 
+static Advice setLibraryCalls(Options &Opts, StringRef Value) {
+  if (Value != "on" && Value != "off")
+    return "'on' or 'off'";
+  Opts.HasLibraryCalls = Value == "on";
+  return std::nullopt;
+}
+
 static Advice setDevice(Options &Opts, StringRef Value) {
   static constexpr std::pair<StringRef, DeviceMode> Modes[] = {
       {"stub", DeviceMode::Stub},
@@ -105,6 +112,7 @@ static constexpr OptionSpec OptionTable[] = {
     {"profile", OptionForm::Switch, turnOn<&Options::Profile>},
     {"after-inlining", OptionForm::Switch, turnOn<&Options::AfterInlining>},
     {"executable", OptionForm::Switch, turnOn<&Options::IsForExecutable>},
+    {"library-calls", OptionForm::Value, setLibraryCalls},
     {"fingerprint", OptionForm::Value, ignoreValue},
 };
 

@@ -28,6 +28,7 @@ struct Options {
   bool Profile = false;
   bool AfterInlining = false;
   bool IsForExecutable = false;
+  bool HasLibraryCalls = true;
 
   DeviceMode deviceMode() const {
     return Device.value_or(Profile ? DeviceMode::Off : DeviceMode::Stub);

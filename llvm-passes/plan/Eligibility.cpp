@@ -42,6 +42,14 @@ static StringRef findObstacle(const FunctionFacts &Function, bool IsGpu) {
   return "";
 }
 
+/// A function that is merely left out still has its callees in the profile.
+static bool mayWrapLibraryCalls(const FunctionFacts &Function) {
+  return Function.ProbeVerdict.Outcome != Action::Forbid &&
+         !Function.Source.IsMarkedUninstrumented && !Function.WasExcluded &&
+         !Function.WasSelected && !Function.IsNaked &&
+         !Function.IsInterruptHandler;
+}
+
 /// Makes sure that no probe runs while one of \p Callers does. \p Role says
 /// what they are, as in "a hook". If \p MayCopy, they get copies of their
 /// callees, so that calls from elsewhere are still reported.
@@ -61,9 +69,12 @@ static void keepProbesOutOf(ArrayRef<FunctionIndex> Callers, StringRef Role,
       Graph.withCallbacks(IndexSet(Callers.begin(), Callers.end()));
   if (MayCopy && any_of(Graph.withCallees(Protected), IsAllowed))
     Result.Copies.push_back(Graph.copyCallees(Protected));
-  for (FunctionIndex Reached : Graph.withCallees(Protected))
+  for (FunctionIndex Reached : Graph.withCallees(Protected)) {
     if (IsAllowed(Reached))
       Result.Functions[Reached].ProbeVerdict = rejection(Role + " calls it");
+    if (Reached < Result.Functions.size())
+      Result.Functions[Reached].MayWrapLibraryCalls = false;
+  }
 }
 
 /// Applies `min-size` to the functions that Cygnet will not see again. The
@@ -92,6 +103,7 @@ void decideEligibility(const Mode &ModuleMode, const ModuleFacts &Facts,
     StringRef Obstacle = findObstacle(Function, ModuleMode.IsGpu);
     Planned.ProbeVerdict =
         Obstacle.empty() ? Function.ProbeVerdict : rejection(Obstacle);
+    Planned.MayWrapLibraryCalls = mayWrapLibraryCalls(Function);
     // A region has its function's name, but only the function is the root.
     if (Function.Region)
       Planned.ProbeVerdict.IsRoot = false;

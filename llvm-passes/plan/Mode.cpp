@@ -75,6 +75,8 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
   Result.HasEmulatedTLS = Flags.HasEmulatedTLS;
   Result.IsForLTO = Flags.IsForLTO;
   Result.IsForExecutable = Flags.Opts.IsForExecutable;
+  Result.HasLibraryCalls =
+      Result.Output == Product::Profile && Flags.Opts.HasLibraryCalls;
   Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
   if (Flags.Opts.deviceMode() == DeviceMode::Count)
     Result.CountedDevice = Flags.DeviceApi;
@@ -96,6 +98,7 @@ NeededFacts Mode::neededFacts() const {
   Needed.RecordedFiles =
       Output == Product::Profile || Output == Product::DeviceCounts;
   Needed.PureDeclarations = Output == Product::Hooks && !IsGpu;
+  Needed.CallRules = HasLibraryCalls;
   Needed.Constructs = Output == Product::Profile;
   return Needed;
 }

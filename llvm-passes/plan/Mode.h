@@ -74,6 +74,8 @@ struct Mode {
   bool HasEmulatedTLS = false;
   bool IsForLTO = false;
   bool IsForExecutable = false;
+  /// Calls of library functions get nodes.
+  bool HasLibraryCalls = false;
   /// The module is a host's, and no earlier run has instrumented it. Only such
   /// a module tells the runtime about devices.
   bool IsFreshHostModule = false;

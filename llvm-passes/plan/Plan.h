@@ -15,6 +15,7 @@
 #define CYGNET_PLAN_PLAN_H
 
 #include "cygnet/Layout.h"
+#include "facts/LibraryFacts.h"
 #include "facts/ModuleFacts.h"
 #include <string>
 #include <vector>
@@ -139,6 +140,8 @@ struct Plan {
   bool ForwardsToCopy = false;
   /// OpenMPOpt must not run the function's sequential code on all GPU threads.
   bool MustStaySequential = false;
+  /// The function's library calls may get nodes, whether or not it has a probe.
+  bool MayWrapLibraryCalls = false;
 
   bool isSelected() const { return Code.Kind != ProbeKind::None; }
 };
@@ -161,6 +164,27 @@ struct ConstructName {
   std::string Site;
 };
 
+/// How a function's library calls get their nodes, after inlining.
+struct LibraryCallPolicy {
+  /// The probe of each wrapper, which is Path or PathUnderRoots.
+  ProbeKind Kind = ProbeKind::Path;
+  /// The linker may take the wrappers back, to choose calls anew after LTO.
+  bool IsProvisional = false;
+  CallRules Rules;
+};
+
+/// A call that goes through a wrapper, or that only names a lock.
+struct LibraryCallPlan {
+  llvm::CallBase *Call = nullptr;
+  /// This is null if the call gets no wrapper.
+  const LibraryFunction *Callee = nullptr;
+  /// The wrapper's probe. One that takes or releases a lock has none.
+  Probe Code;
+  /// The lock's encoded SiteName, or an empty string.
+  std::string LockSite;
+  bool IsProvisional = false;
+};
+
 struct PlanWarning {
   /// The function that the warning is about, or null.
   const llvm::Function *F = nullptr;
@@ -179,6 +203,7 @@ struct ModulePlan {
   /// Hooks that nothing calls yet, which the optimiser must not drop or change.
   std::vector<llvm::Function *> RetainedHooks;
   std::vector<ConstructName> Constructs;
+  std::optional<LibraryCallPolicy> LibraryCalls;
   std::vector<PlanWarning> Warnings;
   SlotAccess Slots = SlotAccess::InitialExec;
   /// A constructor tells the runtime to collect beneath context roots only.

@@ -25,7 +25,7 @@ struct SiteName {
   /// The name in the source, where it cannot be told from the symbol.
   std::string Name;
   std::string File;
-  /// The name of a `critical` construct.
+  /// The name of a `critical` construct, or of a lock's variable.
   std::string Detail;
 
   /// Returns the bytes of a layout::Site and its strings.

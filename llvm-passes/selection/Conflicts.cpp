@@ -42,6 +42,8 @@ static ListWarning describeConflict(const Rule &Exclusion, const Rule &Allow,
                                ? "on line " + std::to_string(Allow.Line)
                                : "at " + Allow.place();
   StringRef Prefix = Allow.About == Subject::Source ? "source:" : "function:";
+  if (Allow.About == Subject::Call)
+    Prefix = "call:";
   return Exclusion.warning(
       quote(Name) + " stays instrumented: 'allow' " + AllowPlace + " beats " +
           quote(actionName(Exclusion.action())),

@@ -37,6 +37,9 @@ struct Identity {
   bool InSystemHeader = false;
   /// Names are in lower case, and match rules in any case.
   bool IsFortran = false;
+  /// It stands for the calls of a function that another file defines, which
+  /// only `call:` rules match.
+  bool IsCallee = false;
 };
 
 /// One way to write a function or a file.

@@ -29,6 +29,7 @@ constexpr Prefix Prefixes[] = {
     {"!src", Subject::Source, Rank::Negated},
     {"default", Subject::Default, Rank::Bare},
     {"root", Subject::Root, Rank::Bare},
+    {"call", Subject::Call, Rank::Bare},
 };
 
 class ListParser {
@@ -271,9 +272,11 @@ Error ListParser::parseRule(StringRef Text) {
     return Error::success();
   if (Parsed.About == Subject::Default)
     return addDefaults(Parsed);
-  if (Parsed.About == Subject::Root && Sections &&
-      !Parsed.appliesTo(Section::Hooks))
-    warn(Name, "a root in a counters' section has no effect",
+  if ((Parsed.About == Subject::Root || Parsed.About == Subject::Call) &&
+      Sections && !Parsed.appliesTo(Section::Hooks))
+    warn(Name,
+         Twine(Parsed.About == Subject::Root ? "a root" : "a 'call' rule") +
+             " in a counters' section has no effect",
          "move it under '[hooks]', or above the first section");
   if (std::optional<PatternMistake> Mistake =
           findMistake(Pattern, Parsed.About, Kind))

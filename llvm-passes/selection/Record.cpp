@@ -27,6 +27,8 @@ void writeIdentity(const Identity &Function,
       Add(Key, Function.*Field);
   if (Function.IsFortran)
     Add("Language", "Fortran");
+  if (Function.IsCallee)
+    Add("Role", "Callee");
 }
 
 void readIdentity(Identity &Function, StringRef Key, StringRef Value) {
@@ -38,6 +40,8 @@ void readIdentity(Identity &Function, StringRef Key, StringRef Value) {
     Function.Parameters.emplace_back(Value);
   else if (Key == "Language")
     Function.IsFortran = Value == "Fortran";
+  else if (Key == "Role")
+    Function.IsCallee = Value == "Callee";
   for (auto [FieldKey, Field] : TextFields)
     if (Key == FieldKey)
       Function.*Field = Value;

@@ -36,7 +36,7 @@ constexpr llvm::StringRef actionName(Action Outcome) {
 }
 
 /// What a rule's pattern is matched against.
-enum class Subject : uint8_t { Function, Source, Default, Root };
+enum class Subject : uint8_t { Function, Source, Default, Root, Call };
 
 /// The forms of a rule, in Clang's order of precedence.
 enum class Rank : uint8_t {

@@ -17,7 +17,7 @@ using namespace llvm;
 namespace cygnet {
 
 static bool isAboutNames(const Rule &Entry) {
-  return Entry.About == Subject::Function || Entry.About == Subject::Root;
+  return Entry.About != Subject::Source && Entry.About != Subject::Default;
 }
 
 /// Returns true for `/usr/*`, `src/*.c` and `*/lib/*`, but not for `*test*` or
@@ -72,12 +72,13 @@ Error RuleSet::add(TextFile List, function_ref<void(ListWarning)> Warn) {
   return Error::success();
 }
 
-Matches RuleSet::match(const PatternSet &Set,
-                       ArrayRef<Spelling> Candidates) const {
+Matches RuleSet::match(const PatternSet &Set, ArrayRef<Spelling> Candidates,
+                       bool IsCallee) const {
   Matches Result;
   for (const Spelling &Candidate : Candidates)
     Set.match(Candidate.Text, [&](unsigned Id, bool IsExact) {
-      if (!Candidate.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact))
+      if ((Rules[Id].About == Subject::Call) == IsCallee &&
+          (!Candidate.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact)))
         Result.push_back({&Rules[Id], IsExact});
     });
   sort(Result, [](Match A, Match B) { return A.Cause < B.Cause; });
@@ -92,7 +93,7 @@ Matches RuleSet::matchFunction(const Identity &Function) {
     return {};
   Spellings Names = nameSpellings(Function, HasParameterRules);
   if (!Function.IsFortran)
-    return match(ByName, Names);
+    return match(ByName, Names, Function.IsCallee);
 
   if (!ByFortranName) {
     ByFortranName.emplace();
@@ -103,7 +104,7 @@ Matches RuleSet::matchFunction(const Identity &Function) {
   }
   for (Spelling &Name : Names)
     Name.Text = StringRef(Name.Text).lower();
-  return match(*ByFortranName, Names);
+  return match(*ByFortranName, Names, Function.IsCallee);
 }
 
 const Matches &RuleSet::matchFile(StringRef File, StringRef Directory) {
@@ -115,8 +116,8 @@ const Matches &RuleSet::matchFile(StringRef File, StringRef Directory) {
 }
 
 Matches RuleSet::matchText(StringRef Text, Subject About) const {
-  return match(About == Subject::Source ? ByPath : ByName,
-               Spelling{Text.str()});
+  return match(About == Subject::Source ? ByPath : ByName, Spelling{Text.str()},
+               About == Subject::Call);
 }
 
 } // namespace cygnet

@@ -35,7 +35,8 @@ public:
   bool hasNameRules() const { return !ByName.empty(); }
   bool hasParameterRules() const { return HasParameterRules; }
 
-  /// Returns the function and root rules that match \p Function.
+  /// Returns the function and root rules that match \p Function or, if it is a
+  /// callee, the call rules.
   Matches matchFunction(const Identity &Function);
   /// Returns the source rules that match \p File, as spelled in \p Directory.
   const Matches &matchFile(llvm::StringRef File, llvm::StringRef Directory);
@@ -44,8 +45,8 @@ public:
 
 private:
   llvm::Error index(unsigned Id, PatternSet &Set, llvm::StringRef Pattern);
-  Matches match(const PatternSet &Set,
-                llvm::ArrayRef<Spelling> Candidates) const;
+  Matches match(const PatternSet &Set, llvm::ArrayRef<Spelling> Candidates,
+                bool IsCallee = false) const;
 
   std::deque<TextFile> Lists;
   std::vector<std::string> ListFolders;

@@ -168,6 +168,29 @@ Verdict Selection::decide(const Identity &Function, Section Sec) {
   return Result;
 }
 
+Verdict Selection::decideCall(const Identity &Callee) {
+  assert(Callee.IsCallee && "only call rules decide on calls");
+  Matches ByName = Rules.matchFunction(Callee);
+  // `call:*` is not meant for the helpers that the compiler calls.
+  if (StringRef(displayName(Callee)).starts_with("__"))
+    erase_if(ByName, [](const Match &Candidate) {
+      return Candidate.Cause->action() == Action::Allow &&
+             !Candidate.Cause->Pattern.starts_with("_");
+    });
+  const Rule *Best = strongest(ByName, Section::Hooks);
+  return {Best ? Best->action() : Action::Skip, Best, ""};
+}
+
+std::string Selection::callRules(Syntax Kind) const {
+  std::string List;
+  for (const Rule &Entry : Rules.rules())
+    if (Entry.About == Subject::Call && Entry.Kind == Kind &&
+        Entry.appliesTo(Section::Hooks))
+      List += Entry.Text.str() + "\n";
+  bool NeedsVersion = Kind == Syntax::Regex && !List.empty();
+  return NeedsVersion ? "#!special-case-list-v1\n" + List : List;
+}
+
 bool Selection::needsNames() const {
   return Rules.hasNameRules() || !Filter.ExcludedFunctions.empty() ||
          !Scorep.empty();

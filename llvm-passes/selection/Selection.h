@@ -48,6 +48,13 @@ public:
 
   Verdict decide(const Identity &Function, Section Sec);
 
+  /// The answer of the `call:` rules for \p Callee. Its Cause is null if none
+  /// matches.
+  Verdict decideCall(const Identity &Callee);
+
+  /// Gives a list with just the `call:` rules that have this syntax.
+  std::string callRules(Syntax Kind) const;
+
   /// Whether decide() looks at names, and at parameters. Both are costly.
   bool needsNames() const;
   bool needsParameters() const { return Rules.hasParameterRules(); }

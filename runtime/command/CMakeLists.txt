@@ -25,6 +25,7 @@ cygnet_add_library(CygnetCommand
   profile/Caveats.cpp
   profile/Format1.cpp
   profile/HeldSaves.cpp
+  profile/HiddenSites.cpp
   profile/Jobs.cpp
   profile/Labels.cpp
   profile/LatestRun.cpp
@@ -32,6 +33,7 @@ cygnet_add_library(CygnetCommand
   profile/Merger.cpp
   profile/Method.cpp
   profile/Metrics.cpp
+  profile/MpiSummary.cpp
   profile/ProcessTree.cpp
   profile/Profile.cpp
   profile/Reader.cpp

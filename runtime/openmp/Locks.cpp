@@ -1,11 +1,10 @@
 //===- Locks.cpp - Locks in the call tree ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A lock is a child of each path that takes it. A waiting thread has that node
-// as its current one, and each sample also counts for the locks that the thread
-// holds, so no clock is read here.
+// This turns OMPT's events into the nodes and holders of LockHolders.h.
 //===----------------------------------------------------------------------===//
 
+#include "host/library/LockHolders.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
@@ -79,7 +78,11 @@ static void destroyLock(ompt_mutex_t Kind, ompt_wait_id_t Address,
 static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
                          const void *Code) {
   Pending.Lock = nullptr;
-  Node *Current = Kind == ompt_mutex_atomic ? nullptr : currentNode();
+  if (Kind == ompt_mutex_atomic)
+    return;
+  Node *Current = currentNode();
+  if (LocksOfThread *Locks = isTest(Kind) ? nullptr : LockHolders.ofCaller())
+    Locks->Awaited.store(Address);
   if (!Current)
     return;
   SiteKind LockKind = siteKindOf(Kind);
@@ -100,6 +103,8 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
 
 /// Gives null if the attempt was not recorded.
 static DetailedNode *endAttempt() {
+  if (LocksOfThread *Locks = LockHolders.of(CallingThread))
+    Locks->Awaited.store(0);
   auto [Lock, Waiter] = Pending;
   Pending.Lock = nullptr;
   if (!Lock)
@@ -111,29 +116,13 @@ static DetailedNode *endAttempt() {
   return Lock;
 }
 
-static void noteHeld(uint64_t Address, DetailedNode &Lock) {
-  OpenMPThread *Holder = thisOpenMPThread();
-  if (!Holder)
-    return;
-  unsigned Used = Holder->UsedHeldLocks.load(), Free = 0;
-  while (Free < Used && Holder->HeldLocks[Free].Address.load())
-    ++Free;
-  if (Free == OpenMPThread::MaxHeldLocks)
-    return;
-  Holder->HeldLocks[Free].TakenAt.store(&Lock);
-  Holder->HeldLocks[Free].Address.store(Address);
-  if (Free == Used)
-    Holder->UsedHeldLocks.store(Free + 1);
-}
-
 /// False if \p Holder, which may be null, does not hold that lock.
-static bool noteReleased(OpenMPThread *Holder, uint64_t Address) {
-  for (unsigned I = Holder ? Holder->UsedHeldLocks.load() : 0; I--;)
-    if (Holder->HeldLocks[I].Address.load() == Address) {
-      Holder->HeldLocks[I].Address.store(0);
-      return true;
-    }
-  return false;
+static bool noteReleased(Thread *Holder, uint64_t Address) {
+  LocksOfThread *Locks = LockHolders.of(Holder);
+  LocksOfThread::Entry *Held = Locks ? Locks->find(Address) : nullptr;
+  if (Held)
+    Held->Address.store(0);
+  return Held;
 }
 
 static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
@@ -147,7 +136,8 @@ static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
 static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
   if (DetailedNode *Lock = endAttempt())
-    noteHeld(Address, *Lock);
+    if (LocksOfThread *Locks = LockHolders.ofCaller())
+      Locks->hold(Address, *Lock);
   correctTest(Kind, Code);
   tellChainedTool(ompt_callback_mutex_acquired, Kind, Address, Code);
 }
@@ -155,10 +145,9 @@ static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
 static void onReleased(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
   // An untied task may have moved to this thread with its lock.
-  if (!noteReleased(existingOpenMPThread(), Address) &&
-      Kind != ompt_mutex_atomic && Context::current().collects())
-    for (Thread *Other = firstThread();
-         Other && !noteReleased(openMPStateOf(*Other), Address);)
+  if (!noteReleased(CallingThread, Address) && Kind != ompt_mutex_atomic &&
+      Context::current().collects())
+    for (Thread *Other = firstThread(); Other && !noteReleased(Other, Address);)
       Other = Other->Next.load();
   tellChainedTool(ompt_callback_mutex_released, Kind, Address, Code);
 }

@@ -32,6 +32,9 @@ static void beginParallel(ompt_data_t *Task, const ompt_frame_t *Frame,
                                 ? Context::of(findCallee(*Current, *Site))
                                 : Context());
   beginHandoff(*Region);
+  if (OpenMPThread *Caller = existingOpenMPThread();
+      Caller && Threads > 1 && !Caller->TeamRegion.load())
+    Caller->TeamRegion.store(handoffIn(Region));
   tellChainedTool(ompt_callback_parallel_begin, Task, Frame, Region, Threads,
                   Flags, Code);
 }
@@ -39,6 +42,9 @@ static void beginParallel(ompt_data_t *Task, const ompt_frame_t *Frame,
 static void endParallel(ompt_data_t *Region, ompt_data_t *Task, int Flags,
                         const void *Code) {
   tellChainedTool(ompt_callback_parallel_end, Region, Task, Flags, Code);
+  if (OpenMPThread *Caller = existingOpenMPThread();
+      Caller && Caller->TeamRegion.load() == handoffIn(Region))
+    Caller->TeamRegion.store(nullptr);
   endHandoff(Region);
   endScope(Scope::Region);
 }
@@ -48,6 +54,8 @@ static void joinAsWorker(const Handoff &Region) {
   if (!Worker)
     return;
   beginScope(Scope::ImplicitTask, takeOver(Region));
+  OpenMPThread *Maker = Region.Maker.load(), *Outer = Maker->Leader.load();
+  Worker->follow(Outer ? Outer : Maker);
   if (!Worker->IdlePath.load() && !UsesRoots.load())
     Worker->IdlePath.store(
         &findCallee(CallingThread->Paths.Top, IdleWorker.Site));

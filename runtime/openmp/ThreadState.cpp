@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "openmp/ThreadState.h"
+#include "host/tree/Annexes.h"
 #include "host/tree/Extension.h"
 #include "host/tree/ThreadLife.h"
 #include "openmp/LockTable.h"
@@ -15,10 +16,15 @@ class OpenMPExtension final : public Extension {
     // The state may be that of an earlier thread, which ended inside a region.
     if (OpenMPThread *State = openMPStateOf(Started)) {
       State->RegionEpoch.store(nullptr);
-      State->UsedHeldLocks.store(0);
+      State->TeamRegion.store(nullptr);
       State->Innermost = nullptr;
       State->UnsavedContexts = 0;
     }
+  }
+
+  void threadEnding(Thread &Ending) override {
+    if (OpenMPThread *State = openMPStateOf(Ending))
+      State->follow(nullptr);
   }
 
   void noteSample(Thread &Sampled, Sample Taken, Node *&Path) override {
@@ -28,9 +34,13 @@ class OpenMPExtension final : public Extension {
     const Shared<uint64_t> *Epoch = State->RegionEpoch.load();
     if (Epoch && Epoch->load() != State->JoinedEpoch.load())
       Path = State->IdlePath.load();
-    for (unsigned I = State->UsedHeldLocks.load(); I--;)
-      if (State->HeldLocks[I].Address.load())
-        State->HeldLocks[I].TakenAt.load()->SamplesWhileHeld.add(Taken);
+    unsigned Idle = State->TeamRegion.load() ? 0 : State->Workers.load();
+    // Blame on a lock's own path is that of waiting for the lock.
+    Node *Serial = Path && Path->Site && format::isLock(Path->kind())
+                       ? Path->Parent
+                       : Path;
+    if (Idle && Serial && Serial->Site)
+      blame(Sampled, *Serial, {Taken.Kind, Taken.Weight * Idle, Taken.Count});
   }
 
   void restartInChild() override {
@@ -39,10 +49,21 @@ class OpenMPExtension final : public Extension {
     if (OpenMPThread *State = existingOpenMPThread()) {
       State->LastForeignPath = nullptr;
       State->IdlePath.store(nullptr);
+      State->Leader.store(nullptr);
+      State->Workers.store(0);
     }
   }
 } OpenMP;
 } // namespace
+
+void OpenMPThread::follow(OpenMPThread *NewLeader) {
+  if (Leader.load() == NewLeader)
+    return;
+  if (OpenMPThread *Former = Leader.exchange(NewLeader))
+    Former->Workers.add(-1);
+  if (NewLeader)
+    NewLeader->Workers.add(1);
+}
 
 void attachOpenMPToRuntime() { OpenMP.attach(); }
 

@@ -14,16 +14,8 @@ namespace cygnet::runtime {
 struct Handoff;
 struct SavedContext;
 
-struct HeldLock {
-  /// This is 0 in a free entry.
-  Shared<uint64_t> Address;
-  Shared<DetailedNode *> TakenAt;
-};
-
 /// Only its own thread uses the members that are not Shared.
 struct OpenMPThread {
-  static constexpr unsigned MaxHeldLocks = 32;
-
   // These belong to Handoff.
   Handoff *FreeHandoffs;
   Shared<Handoff *> ReturnedHandoffs;
@@ -43,9 +35,16 @@ struct OpenMPThread {
   Shared<uint64_t> JoinedEpoch;
   Shared<Node *> IdlePath;
 
-  /// Each sample also counts for these locks.
-  HeldLock HeldLocks[MaxHeldLocks];
-  Shared<unsigned> UsedHeldLocks;
+  /// For a worker: the thread that started the outermost region around the last
+  /// one that it joined.
+  Shared<OpenMPThread *> Leader;
+  /// For such a leader: its workers, and the outermost region that it is in
+  /// with them. Outside all such regions, they are idle.
+  Shared<unsigned> Workers;
+  Shared<const Handoff *> TeamRegion;
+
+  /// \p NewLeader may be null.
+  void follow(OpenMPThread *NewLeader);
 };
 
 /// Call this before any other function here.

@@ -27,6 +27,33 @@ def thread(name):
             for key, value in row.items()}
 
 
+def function(name):
+    [row] = [row for row in run["functions"] if row["name"] == name]
+    return row
+
+
+def stack(index):
+    row = run["paths"][index]
+    name = run["functions"][row["function"]]["name"]
+    return name if row["parent"] is None else f"{stack(row['parent'])};{name}"
+
+
+def path(names):
+    [row] = [row for index, row in enumerate(run["paths"]) if stack(index) == names]
+    return row
+
+
+def lock(name):
+    [row] = [row for row in run["locks"] if row["name"] == name]
+    return row
+
+
+def use(names):
+    """How the path with these names used the lock that it ends in."""
+    [row] = [row for row in lock(names.split(";")[-1])["paths"] if stack(row["path"]) == names]
+    return row
+
+
 def near(value, expected, tolerance):
     print(f"  {value} against {expected}")
     return abs(value - expected) <= tolerance * expected
@@ -35,7 +62,9 @@ def near(value, expected, tolerance):
 names = {**run, "thread": thread, "near": near, "count": figure("calls"),
          "wall": figure("self_ns"), "total": figure("total_ns"), "cpu": figure("self_cpu_ns"),
          "total_cpu": figure("total_cpu_ns"), "ready": figure("self_ready_ns"),
-         "cpu_samples": figure("self_cpu_samples")}
+         "cpu_samples": figure("self_cpu_samples"), "bytes": figure("bytes"),
+         "blame": figure("idle_blame_ns"), "function": function, "path": path, "lock": lock,
+         "use": use}
 names["off_cpu"] = lambda name: names["wall"](name) - names["cpu"](name)
 assert claims
 for claim in claims:

@@ -59,6 +59,17 @@ def merge(session: Session) -> None:
     session.figure("memory", runs["merge"].megabytes, "MB", 1024)
 
 
+def many_ranks(session: Session) -> None:
+    """cygnet report on 10,000 ranks of 1,000 paths, against 1,000 ranks"""
+    with random_profiles(session.size(1000), 1000) as few, \
+            random_profiles(session.size(10_000), 1000) as many:
+        runs = session.compare({"few": Command([session.tools.cygnet, "report", few]),
+                                "many": Command([session.tools.cygnet, "report", many])})
+    session.figure("time", runs["many"].seconds, "s")
+    session.figure("against 1,000 ranks", runs["many"].seconds / runs["few"].seconds, "x", 12)
+    session.figure("memory", runs["many"].megabytes, "MB", 200)
+
+
 def page(session: Session) -> None:
     """the HTML page for 100,000 paths, in headless Chromium"""
     browser = [need_program("chromium"), "--headless", "--disable-gpu", "--no-first-run",

@@ -8,6 +8,7 @@ import calls
 import command
 import compiling
 import device
+import library
 import openmp
 import programs
 import safety
@@ -38,6 +39,10 @@ BENCHMARKS = {
     "sqlite": programs.sqlite_overhead,
     "server": server.redis_overhead,
     "worst": programs.worst_cases,
+    "library": library.call_costs,
+    "nodes": library.in_programs,
+    "ping": library.ping_pong,
+    "mpi": library.time_in_mpi,
     "safety": safety.server_calls,
     "peers": programs.peer_overheads,
     "memory": programs.lua_memory,
@@ -48,6 +53,7 @@ BENCHMARKS = {
     "device": device.code_and_time,
     "suggest": command.suggested_lists,
     "merge": command.merge,
+    "ranks": command.many_ranks,
     "page": command.page,
 }
 

@@ -163,16 +163,28 @@ install_viewers() {
   done
 }
 
+# Debian makes Open MPI the default `mpicc` and `mpirun`. This keeps the ones that were there.
+install_mpi() {
+  local link
+  install_packages mpich libmpich-dev
+  [[ ! -x /usr/bin/mpicc.openmpi ]] || return 0
+  for link in mpi mpirun; do
+    as_root update-alternatives --quiet --set $link "$(readlink /etc/alternatives/$link)"
+  done
+  install_packages openmpi-bin libopenmpi-dev
+}
+
 install_test_tools() {
   local version
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
-    mpich libmpich-dev strace gdb libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
+    liblapack-dev strace gdb libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
     libseccomp-dev \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++-12-dev-arm64-cross
   for version; do
     ! is_from_debian "$version" || install_packages "llvm-$version-tools" "flang-$version"
   done
+  install_mpi
   install_workloads "$@"
   install_viewers
   download nginx unpack_source_package nginx
@@ -181,6 +193,7 @@ install_test_tools() {
 
 install_benchmark_tools() {
   install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl
+  install_mpi
   download redis unpack_source_package redis
   download sqlite unpack_sqlite
   install_workloads "$1"

@@ -31,7 +31,8 @@ lint_tidy() {
     run-clang-tidy-19 -quiet -j "$jobs" -p "${build_root:?}/19" -config-file .clang-tidy \
       -clang-tidy-binary clang-tidy-19 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
-    tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp || status=1
+    tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
+      -isystem "$(pkg-config --variable=includedir mpich)" || status=1
     tidy_files 'runtime/embedded/Guard.c' -- -Iruntime/include -D_GNU_SOURCE || status=1
     tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding \
       -Iruntime/include || status=1

@@ -54,7 +54,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (errorToBool(File.takeError()))
     return 0;
   // Twice, so that sums can overflow and ranks have a spread.
-  Merger Merged({"", /*KeepsAddresses=*/true});
+  MergeOptions Options{"", /*KeepsAddresses=*/true};
+  Options.ShowsLibraryNodes = Size % 2;
+  Merger Merged(Options);
   Merged.add(*File);
   Merged.add(*File);
   useProfile(cantFail(std::move(Merged).finish()));

@@ -1,12 +1,12 @@
 // Under mpirun each rank has a file of its own, also under one fixed name, and
 // the report merges them with the least, mean and most.
 
-// REQUIRES: mpirun, native
+// REQUIRES: mpich, native
 // RUN: %{scratch}
-// RUN: clang %{profile} -O2 %s $(pkg-config --cflags --libs mpich) -o app
-// RUN: mpirun -n 3 ./app && ls cygnet-*-rank*.cygprof | count 3
+// RUN: clang %{profile} -O2 %s %{mpich-c} -o app
+// RUN: %{mpich-run} -n 3 ./app && ls cygnet-*-rank*.cygprof | count 3
 // RUN: cygnet report --flat | FileCheck %s
-// RUN: mkdir fixed && env CYGNET_PROFILE_FILE=fixed/run.cygprof mpirun -n 3 ./app
+// RUN: mkdir fixed && env CYGNET_PROFILE_FILE=fixed/run.cygprof %{mpich-run} -n 3 ./app
 // RUN: cygnet report --flat fixed | FileCheck %s
 
 // CHECK: 3 ranks

@@ -16,7 +16,7 @@
 // SUMMARY-NEXT: {{ (compact|serve)$}}
 // SUMMARY: Off the CPU:
 // SUMMARY-NEXT: function
-// SUMMARY-NEXT: {{^ *}}16 {{.*}} idle{{$}}
+// SUMMARY-NEXT: {{^ *}}16 {{.*}} pause, called by idle{{$}}
 
 // THREADS-DAG: {{^ *}}1 {{[0-9]+}} {{.*}} compactor{{$}}
 // THREADS-DAG: {{^ *}}1 {{[0-9]+}} {{.*}} app (main){{$}}

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/placement/Boundaries.h"
+#include "cygnet/EntryPoints.h"
 #include "emit/placement/Coroutines.h"
 #include "facts/OpenMPNames.h"
 #include "facts/Target.h"
@@ -18,13 +19,22 @@ using namespace llvm;
 
 namespace cygnet {
 
+/// Looks through the routine of emit/Personality.h, whose name ends in that of
+/// the routine that it stands for.
+static Constant *usualPersonality(Function &F) {
+  StringRef Name = F.getPersonalityFn()->getName();
+  return Name.consume_front(CYGNET_ENTRY_NAME(personality))
+             ? F.getParent()->getFunction(Name)
+             : F.getPersonalityFn();
+}
+
 BoundaryFinder::BoundaryFinder(Module &M)
     : HasLandingPads(supportsLandingPads(M)) {
   // Assume that no definition unwinds. Then take out those that may, and in
   // turn their callers.
   for (Function &F : M) {
     if (!Personality && F.hasPersonalityFn())
-      Personality = F.getPersonalityFn();
+      Personality = usualPersonality(F);
     if (!F.isDeclaration() && !F.isInterposable() && !F.doesNotThrow())
       NeverUnwind.insert(&F);
   }

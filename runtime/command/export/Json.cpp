@@ -9,6 +9,7 @@
 #include "profile/Caveats.h"
 #include "profile/Labels.h"
 #include "profile/Method.h"
+#include "profile/MpiSummary.h"
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
@@ -39,6 +40,7 @@ private:
   void function(SiteId Id);
   void paths(bool IsPacked);
   void lock(const LockTotals &Lock);
+  void mpi(const MpiSummary &Summary);
   void reference(SiteId Id);
   void thread(const ThreadInfo &Thread);
   void figures(const Figures &Values);
@@ -182,6 +184,7 @@ void JsonWriter::lockUse(const LockUse &Use, const Metrics &Waited) {
   Out.attribute("test_failed", Use.TestFailed);
   Out.attribute("waited_ns", Waited[Metric::WallNs]);
   Out.attribute("held_ns", Use.HeldNs);
+  Out.attribute("blamed_ns", cpuFigure(Use.BlamedNs));
   Out.attribute("waited_cpu_ns", cpuFigure(Waited[Metric::CpuNs]));
   Out.attribute("waited_ready_ns", cpuFigure(Waited[Metric::ReadyNs]));
 }
@@ -198,6 +201,19 @@ void JsonWriter::lock(const LockTotals &Lock) {
     });
     lockUse(Run.Tree.Locks.at(Id), Run.Tree[Id].Self);
   });
+}
+
+void JsonWriter::mpi(const MpiSummary &Summary) {
+  Out.attribute("thread_ns", Summary.WholeNs);
+  Out.attribute("mpi_ns", Summary.MpiNs);
+  Out.attribute("wait_ns", Summary.WaitNs);
+  Out.attribute("awaited_process",
+                Summary.AwaitedRank
+                    ? json::Value(Run.Ranks[*Summary.AwaitedRank].Process)
+                    : nullptr);
+  Out.attribute("slow_function",
+                Summary.SlowSite ? json::Value(*Summary.SlowSite) : nullptr);
+  Out.attribute("sentences", describeMpi(Run));
 }
 
 void JsonWriter::write(bool PackPaths) {
@@ -222,6 +238,9 @@ void JsonWriter::write(bool PackPaths) {
   Out.attribute("notes", std::move(Sentences));
   Out.attribute("caveats", std::move(Codes));
   Out.attribute("method", methodNotes(Run));
+  if (std::optional<MpiSummary> Summary = summariseMpi(Run))
+    Out.attributeObject("mpi", [&] { mpi(*Summary); });
+
   objects("processes", Run.Processes,
           [&](const auto &Process) { process(Process); });
   objects("threads", Run.Threads, [&](const auto &Thread) { thread(Thread); });

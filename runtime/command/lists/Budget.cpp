@@ -21,17 +21,24 @@ SampledTime busyTime(const Profile &Run, const Metrics &Values) {
   return Run.hasCpuTime() ? Values.cpu() : Values.wall();
 }
 
-/// These are the first rows of the report. A region keeps its function.
+/// A function counts with its library calls. A region keeps its function.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
+  std::vector<Metrics> Own;
+  for (const Site &Row : Run.Sites)
+    Own.push_back(Row.isLibraryCall() ? Metrics() : Row.Self);
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    if (const Path &Node = Run.Tree[Id];
+        Run.siteOf(Id).Kind == SiteKind::Library && Node.Parent != Top)
+      Own[Run.Tree[Node.Parent].Site] += Node.Self;
   using Rank = std::tuple<uint64_t, uint64_t, uint64_t, uint64_t>;
   std::vector<std::pair<Rank, const Site *>> Hot;
   bool HasCpuTime = Run.hasCpuTime();
-  for (const Site &Row : Run.Sites)
-    if (uint64_t Ns = Row.Self[HasCpuTime ? Metric::CpuNs : Metric::WallNs];
+  for (auto [Row, Self] : zip_equal(Run.Sites, Own))
+    if (uint64_t Ns = Self[HasCpuTime ? Metric::CpuNs : Metric::WallNs];
         Ns && !Row.isWait())
-      Hot.push_back({{Ns, Row.Self[Metric::WallNs], Row.Total[Metric::WallNs],
-                      Row.calls()},
-                     &Row});
+      Hot.push_back(
+          {{Ns, Self[Metric::WallNs], Row.Total[Metric::WallNs], Row.calls()},
+           &Row});
   sort(Hot, [](const auto &Left, const auto &Right) {
     return std::tie(Right.first, Left.second->Label) <
            std::tie(Left.first, Right.second->Label);
@@ -46,7 +53,7 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
   std::vector<StringRef> LeadsTo(Run.Tree.size());
   for (PathId Id = Run.Tree.size() - 1; Id != Top; --Id) {
     const Site &Row = Run.siteOf(Id);
-    if (Row.isLock())
+    if (Row.isLock() && !format::isThreadsLock(Row.Kind))
       LeadsTo[Id] = "on the path to a lock";
     else if (Row.isTarget())
       LeadsTo[Id] = "on the path to a target region";
@@ -75,8 +82,10 @@ static Identity identify(const Site &Row) {
   bool IsTooLong = Row.Symbol.size() > MaxDemangledBytes;
   Function.Symbols = {IsTooLong ? "" : baseSymbol(Row.Symbol).str()};
   Function.SourceName = Row.Name;
+  Function.IsCallee = Row.isLibraryCall();
   Function.IsFortran =
-      !Row.Name.empty() || StringRef(Row.Symbol).starts_with("_Q");
+      !Function.IsCallee &&
+      (!Row.Name.empty() || StringRef(Row.Symbol).starts_with("_Q"));
   return Function;
 }
 
@@ -122,6 +131,13 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
     if (!Row.IsInTree || Row.isWait() || Row.Kind == SiteKind::Folded)
       continue;
+    if (Row.isLibraryCall()) {
+      Candidates.push_back({identify(Row), Row.Label,
+                            Row.isMpi() ? "an MPI call" : "", Row.calls(),
+                            Weighted});
+      SelfFigures.push_back(Row.Self);
+      continue;
+    }
     StringRef Symbol = baseSymbol(Row.Symbol);
     auto [Known, IsNew] = BySymbol.try_emplace(Symbol, Candidates.size());
     if (IsNew) {
@@ -149,8 +165,9 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
 }
 
 double plainTimeNs(const Profile &Run) {
-  double Calls = Run.sumOf(
-      [](SiteKind Kind) { return Kind == SiteKind::Function; })[Metric::Calls];
+  double Calls = Run.sumOf([](SiteKind Kind) {
+    return Kind == SiteKind::Function || Kind == SiteKind::Library;
+  })[Metric::Calls];
   double MeasuredNs = busyTime(Run, Run.outsideWaits()).Ns;
   // A run may be too short to be sampled, or have CYGNET_TIME=off.
   if (!MeasuredNs)

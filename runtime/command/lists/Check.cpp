@@ -40,17 +40,22 @@ static std::vector<const Rule *> findDeadRules(RuleSet &Rules,
 static void describeDeadRules(ArrayRef<const Rule *> Dead,
                               ArrayRef<Identity> Program,
                               std::vector<ListWarning> &Warnings) {
-  NearMisses Finder(Program);
+  std::vector<Identity> Functions, Callees;
+  for (const Identity &Function : Program)
+    (Function.IsCallee ? Callees : Functions).push_back(Function);
+  NearMisses NearFunctions(Functions), NearCallees(Callees);
   for (auto [Index, Entry] : enumerate(Dead)) {
     // Each search reads every name in the program.
     std::vector<std::string> Suggestions;
+    bool IsCall = Entry->About == Subject::Call;
     if (Index < Selection::MaxWarnings)
-      Suggestions = Finder.find(*Entry);
+      Suggestions = (IsCall ? NearCallees : NearFunctions).find(*Entry);
     std::string Fix = join(map_range(Suggestions, quote), " or ");
     Warnings.push_back(Entry->warning(
         quote(Entry->Pattern) + " matches no " +
             (Entry->About == Subject::Source ? "file" : "function") +
-            " in the build",
+            (IsCall ? " that the build calls in another file"
+                    : " in the build"),
         Fix.empty() ? "" : "did you mean " + Fix + "?"));
   }
 }
@@ -81,7 +86,8 @@ Expected<bool> checkList(const std::string &List, ArrayRef<std::string> Records,
 
   // Some conflicts show only when a function meets both rules.
   for (const Identity &Function : Program)
-    for (size_t Index = 0; Index < std::size(SectionNames); ++Index)
+    for (size_t Index = 0;
+         !Function.IsCallee && Index < std::size(SectionNames); ++Index)
       Lists->decide(Function, static_cast<Section>(Index));
   std::vector<ListWarning> Warnings = Lists->takeWarnings();
   if (!Program.empty())
@@ -98,7 +104,11 @@ Expected<bool> checkList(const std::string &List, ArrayRef<std::string> Records,
   if (Program.empty())
     OS << "; name the build's optimisation records to find dead rules too\n";
   else
-    OS << ", against " << counted(Program.size(), "function") << '\n';
+    OS << ", against "
+       << counted(Program.size() -
+                      count_if(Program, std::mem_fn(&Identity::IsCallee)),
+                  "function")
+       << '\n';
   return Warnings.empty();
 }
 

@@ -47,7 +47,7 @@ std::string SkipRules::ruleFor(const Identity &Function) const {
         SparedFortran.contains(StringRef(Tight).lower()))
       continue;
     std::string Rule =
-        "function:" +
+        (Function.IsCallee ? "call:" : "function:") +
         (Kind == Syntax::Regex ? Regex::escape(Tight) : escapeGlob(Text)) +
         "=skip";
     if (readsBack(Rule, Function))

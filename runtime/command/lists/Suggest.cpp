@@ -81,15 +81,18 @@ Error Suggester::obey(TextFile List) {
   std::string Directory = currentDirectory();
   for (Candidate &Function : Candidates) {
     Function.Names.Directory = Directory;
-    Verdict Listed = (*Base)->decide(Function.Names, Section::Hooks);
-    bool ByName = Listed.Cause && Listed.Cause->About == Subject::Function &&
-                  Listed.Note.empty();
+    bool IsCallee = Function.Names.IsCallee;
+    Verdict Listed = IsCallee ? (*Base)->decideCall(Function.Names)
+                              : (*Base)->decide(Function.Names, Section::Hooks);
+    bool ByName = Listed.Cause && Listed.Note.empty() &&
+                  (IsCallee || Listed.Cause->About == Subject::Function);
     if (Listed.IsRoot)
       Function.Pinned = "a context root";
     else if (ByName && Listed.Cause->Precedence == Rank::Allow)
       Function.Pinned = "'=allow' on line " + utostr(Listed.Cause->Line) +
                         " beats any 'skip'";
-    Function.IsExcluded = !Listed.isAllowed() && (ByName || !AllowsFiles);
+    Function.IsExcluded =
+        !Listed.isAllowed() && (ByName || (!AllowsFiles && !IsCallee));
   }
   return Error::success();
 }

@@ -63,12 +63,15 @@ struct LockUse {
   uint64_t TestOk = 0;
   uint64_t TestFailed = 0;
   uint64_t HeldNs = 0;
+  /// The time that other threads waited for the lock while it was held.
+  uint64_t BlamedNs = 0;
 
   LockUse &operator+=(const LockUse &More) {
     addTo(Set, More.Set);
     addTo(TestOk, More.TestOk);
     addTo(TestFailed, More.TestFailed);
     addTo(HeldNs, More.HeldNs);
+    addTo(BlamedNs, More.BlamedNs);
     return *this;
   }
 };

@@ -103,6 +103,10 @@ static Caveat describeCode(uint64_t Code) {
   case CaveatCode::OwnNamespace:
     return {"own_namespace", "The runtime was loaded by dlmopen, so calls were "
                              "counted, and no time was sampled."};
+  case CaveatCode::MpiBytesUnknown:
+    return {"mpi_bytes_unknown",
+            "Some bytes of MPI calls are missing: the program's MPI lacks a "
+            "function such as PMPI_Type_size, or a type has 2 GiB or more."};
   case CaveatCode::HeldFileFull:
     return {
         "held_file_full",

@@ -15,9 +15,10 @@ namespace cygnet {
 
 StringRef kindName(SiteKind Kind) {
   static constexpr StringRef Names[] = {
-      "function",    "parallel",     "teams",     "task",  "target",
-      "target_data", "barrier_wait", "task_wait", "idle",  "lock",
-      "nest_lock",   "critical",     "ordered",   "folded"};
+      "function",    "parallel",     "teams",     "task",   "target",
+      "target_data", "barrier_wait", "task_wait", "idle",   "lock",
+      "nest_lock",   "critical",     "ordered",   "folded", "library",
+      "library",     "library",      "library",   "mutex",  "mutex"};
   static_assert(std::size(Names) == static_cast<size_t>(SiteKind::Last) + 1);
   return Names[static_cast<size_t>(Kind)];
 }
@@ -33,8 +34,22 @@ static std::string fileAndLine(StringRef File, uint64_t Line) {
   return Line ? (File + ":" + Twine(Line)).str() : File.str();
 }
 
+/// The detail of such a lock is its variable.
+static std::string threadsLockLabel(const Site &Named) {
+  std::string Label = Named.Kind == SiteKind::Mutex ? "[mutex" : "[rwlock";
+  if (!Named.Detail.empty())
+    Label += " " + Named.Detail;
+  else if (Named.Line)
+    Label += " at " + fileAndLine(sys::path::filename(Named.File), Named.Line);
+  else if (!Named.Symbol.empty())
+    Label += " in " + functionName(Named);
+  return Label + "]";
+}
+
 static std::string plainLabel(const Site &Named) {
-  if (Named.Kind == SiteKind::Function) {
+  if (format::isThreadsLock(Named.Kind))
+    return threadsLockLabel(Named);
+  if (Named.Kind == SiteKind::Function || Named.isLibraryCall()) {
     std::string Name = functionName(Named);
     return Name.empty() ? "[unknown]" : Name;
   }
@@ -56,7 +71,7 @@ static void tellApart(MutableArrayRef<Site> Sites,
                       function_ref<std::string(const Site &)> Suffix) {
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
-    if (Named.Kind == SiteKind::Function)
+    if (Named.Kind == SiteKind::Function || Named.isLibraryCall())
       ByLabel[Named.Label].push_back(&Named);
   for (const auto &Group : ByLabel) {
     if (Group.second.size() == 1)

@@ -194,7 +194,7 @@ static Error mergeFile(const ProcessInfo &Process, FileReader &Reader,
     if (Held->WasFull)
       File->Caveats.push_back(
           {static_cast<uint64_t>(format::CaveatCode::HeldFileFull)});
-    Into.add(*File);
+    Into.add(std::move(*File));
   }
   return Error::success();
 }

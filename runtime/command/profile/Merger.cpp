@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Merger.h"
+#include "profile/HiddenSites.h"
 #include "profile/Labels.h"
 #include "profile/ProcessTree.h"
 #include "profile/RecursionLimit.h"
@@ -25,6 +26,12 @@ SiteId Merger::intern(format::Site Record) {
   if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
       !Options.ShowsLibraryNodes && Record.File.Size)
     Record = {Record.SiteKind};
+  // All overloads and bindings of a library's function share its plain name.
+  format::Text Symbol = Record.Symbol;
+  if (format::isLibraryCall(kindOf(Record))) {
+    Record.Name = Record.Name.Size ? Record.Name : Symbol;
+    Record.Symbol = {};
+  }
   SmallString<256> Key;
   auto AddNumber = [&](uint64_t Number) {
     Key += StringRef(reinterpret_cast<const char *>(&Number), sizeof(Number));
@@ -39,9 +46,9 @@ SiteId Merger::intern(format::Site Record) {
   auto [Known, IsNew] = SiteIds.try_emplace(Key, Merged.Sites.size());
   if (IsNew) {
     Site &Added = Merged.Sites.emplace_back();
-    Added.Kind = static_cast<SiteKind>(Record.SiteKind);
+    Added.Kind = kindOf(Record);
     Added.Line = Record.Line;
-    Added.Symbol = text(Record.Symbol);
+    Added.Symbol = text(Symbol);
     Added.Name = text(Record.Name);
     Added.File = text(Record.File);
     Added.Detail = text(Record.Detail);
@@ -110,7 +117,42 @@ static bool isSameRank(const format::Process &Left,
          Left.RunId == Right.RunId;
 }
 
-void Merger::add(const Records &File) {
+/// The wall-clock time of the threads that called MPI.
+static uint64_t mpiThreadsNs(const Records &File) {
+  std::set<uint64_t> Callers;
+  for (const format::Path &Path : File.Paths)
+    if (Path.Thread && format::isMpi(kindOf(File.Sites[Path.Site - 1])))
+      Callers.insert(Path.Thread);
+  uint64_t Ns = 0;
+  for (uint64_t Thread : Callers)
+    addTo(Ns, timesOf(File.Threads[Thread - 1])[Metric::WallNs]);
+  return Ns;
+}
+
+void Merger::addToRank(const Records &File, const CallTree &Tree) {
+  OpenRank.resize(Merged.Sites.size());
+  OpenRanksWorkNs.resize(Merged.Sites.size());
+  Tree.forEachShare(
+      Merged.Sites.size(), [&](const Path &Node, const Figures &Share) {
+        OpenRank[Node.Site] += Share;
+        const Site &Named = Merged.Sites[Node.Site];
+        if (Named.isMpi() || (Named.isWait() && !Named.isLibraryCall()))
+          return;
+        bool IsCallers = Named.isLibraryCall() && Node.Parent != Top;
+        addTo(OpenRanksWorkNs[IsCallers ? Tree[Node.Parent].Site : Node.Site],
+              Node.Self[Metric::WallNs]);
+      });
+  addTo(OpenRanksMpiThreadsNs, mpiThreadsNs(File));
+}
+
+void Merger::add(Records File) {
+  if (Options.ShowsLibraryNodes)
+    hideCallsOfProbedFunctions(File);
+  else
+    hideSites(File, [](const format::Site &Site) {
+      return format::isLibraryCall(kindOf(Site)) ||
+             format::isThreadsLock(kindOf(Site));
+    });
   if (!Merged.Processes.empty() &&
       !isSameRank(Merged.Processes.back().Header, File.Process.Header))
     closeRank();
@@ -128,11 +170,8 @@ void Merger::add(const Records &File) {
   addThreads(File, Placement, IsThreadShown);
   CallTree Tree = buildProcessTree(File, Placement, Sites, IsThreadShown);
   Merged.Tree.merge(Tree);
-  OpenRank.resize(Merged.Sites.size());
-  Tree.forEachShare(Merged.Sites.size(),
-                    [&](const Path &Node, const Figures &Share) {
-                      OpenRank[Node.Site] += Share;
-                    });
+  addToRank(File, Tree);
+
   if (Options.KeepsAddresses)
     addAddresses(File, Placement, Sites, IsThreadShown);
 
@@ -158,14 +197,20 @@ void Merger::closeRank() {
   };
   RankInfo Closed{std::exchange(OpenRanksProcess, Merged.Processes.size())};
   uint64_t SlowestNs = 0;
-  for (auto [Id, Summed, InRank] : enumerate(Merged.Sites, OpenRank)) {
+  for (auto [Id, Summed, InRank, WorkNs] :
+       enumerate(Merged.Sites, OpenRank, OpenRanksWorkNs)) {
     Summed += InRank;
+    addTo(Summed.WorkNs, WorkNs);
     Closed.Sum += InRank.Self;
     uint64_t SelfNs = InRank.Self[Metric::WallNs];
     if (Summed.isWait())
       Closed.Waits += InRank.Self;
-    else if (SelfNs > SlowestNs)
-      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, SelfNs);
+    if (Summed.isMpi())
+      Closed.Mpi += InRank.Self;
+    if (Summed.Kind == SiteKind::MpiWait)
+      addTo(Closed.MpiWaitNs, SelfNs);
+    if (WorkNs > SlowestNs)
+      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, WorkNs);
     if (SelfNs > Summed.MostPerRank.Self[Metric::WallNs])
       Summed.SlowestInSelf = Merged.Ranks.size();
     if (InRank.Total[Metric::WallNs] > Summed.MostPerRank.Total[Metric::WallNs])
@@ -178,7 +223,15 @@ void Merger::closeRank() {
       (Summed.MostPerRank.*Part).combine(InRank.*Part, Most);
     }
   }
+  // Beneath roots, or for some threads alone, there is less time to share out.
+  Closed.MpiThreadsNs = std::min(std::exchange(OpenRanksMpiThreadsNs, 0),
+                                 Closed.Sum[Metric::WallNs]);
+  if (Closed.usesMpi() &&
+      (!Merged.LeastWaiting ||
+       Closed.MpiWaitNs < Merged.Ranks[Merged.LeastWaiting->Rank].MpiWaitNs))
+    Merged.LeastWaiting = {Merged.Ranks.size(), OpenRanksWorkNs};
   OpenRank.clear();
+  OpenRanksWorkNs.clear();
   Merged.Ranks.push_back(Closed);
 }
 

@@ -22,8 +22,9 @@ struct MergeOptions {
   bool KeepsAddresses = false;
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
-  /// Whether each barrier keeps its own site, and like regions get unlike
-  /// names. Exports have neither, unless they are asked to.
+  /// Whether library calls and mutexes stay, each barrier keeps its own site,
+  /// and like regions get unlike names. Exports have none of that, unless they
+  /// are asked to.
   bool ShowsLibraryNodes = false;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
@@ -34,7 +35,7 @@ public:
   explicit Merger(const MergeOptions &Options = {});
 
   /// The files of one MPI rank must come one after another.
-  void add(const Records &File);
+  void add(Records File);
   /// Fails if MergeOptions::Thread matched nothing.
   llvm::Expected<Profile> finish() &&;
 
@@ -46,6 +47,7 @@ private:
   void addAddresses(const Records &File, const TimePlacement &Placement,
                     llvm::ArrayRef<SiteId> Sites,
                     const std::vector<bool> &IsThreadShown);
+  void addToRank(const Records &File, const CallTree &Tree);
   void closeRank();
 
   MergeOptions Options;
@@ -57,6 +59,9 @@ private:
   std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
+  /// The same for Site::WorkNs, and for RankInfo::MpiThreadsNs.
+  std::vector<uint64_t> OpenRanksWorkNs;
+  uint64_t OpenRanksMpiThreadsNs = 0;
   size_t OpenRanksProcess = 0;
 };
 

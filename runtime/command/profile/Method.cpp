@@ -23,7 +23,7 @@ std::string headline(const Profile &Run) {
       firstFew(std::vector(Programs.begin(), Programs.end())) + ": ";
   if (Run.RankFilter)
     Text += "rank " + utostr(*Run.RankFilter) + ", ";
-  else if (Run.Processes.back().Header.RankPlusOne)
+  else if (Run.hasRanks())
     Text += counted(Run.Ranks.size(), "rank") + ", ";
   else if (Run.Ranks.size() > 1)
     Text += counted(Run.Ranks.size(), "process", "processes") + ", ";

@@ -24,6 +24,10 @@ enum class Metric : uint8_t {
   CpuSamples,
   /// The part of the time off the CPU in which the thread waited for a core.
   ReadyNs,
+  /// What a library call allocated, or gave to MPI.
+  Bytes,
+  /// The time that OpenMP's workers were idle while this serial code ran.
+  IdleBlameNs,
   /// For a root or a target directive: the wall-clock time in and beneath it of
   /// the threads that entered it, without those that only helped.
   DurationNs,
@@ -44,6 +48,8 @@ inline constexpr MetricInfo MetricTable[] = {
     {Metric::CpuNs, "self_cpu_ns", "total_cpu_ns", true},
     {Metric::CpuSamples, "self_cpu_samples", "total_cpu_samples", true},
     {Metric::ReadyNs, "self_ready_ns", "total_ready_ns", true},
+    {Metric::Bytes, "bytes", "", false},
+    {Metric::IdleBlameNs, "idle_blame_ns", "", true},
     {Metric::DurationNs, "", "", false},
 };
 static_assert(std::size(MetricTable) ==

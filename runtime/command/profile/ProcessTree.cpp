@@ -41,7 +41,7 @@ private:
   const TimePlacement &Placement;
   ArrayRef<SiteId> Sites;
   std::vector<Metrics> Self;
-  DenseMap<size_t, uint64_t> HeldNs;
+  DenseMap<size_t, LockUse> LockTimes;
 };
 } // namespace
 
@@ -53,14 +53,21 @@ void ProcessTreeBuilder::placeSamples() {
     Self[Index + 1][Metric::WallSamples] = Time.Samples;
   }
   for (auto [Lock, Ns] : zip(File.Locks, File.HeldTimes))
-    addTo(HeldNs[Lock.Path], Ns);
+    addTo(LockTimes[Lock.Path].HeldNs, Ns);
+  for (const format::Bytes &Bytes : File.Bytes)
+    addTo(Self[Bytes.Path][Metric::Bytes], Bytes.Count);
 
   for (auto [Index, Samples] : enumerate(File.Samples)) {
     Metrics Time = Placement.timeOfRecord(Index);
-    if (Samples.WhileHeld)
-      addTo(HeldNs[Samples.Path], Time[Metric::WallNs]);
-    else
+    uint64_t Ns = Time[Metric::WallNs];
+    if (Samples.hasRole(format::SampleRole::Own))
       Self[Samples.Path] += Time;
+    else if (Samples.hasRole(format::SampleRole::WhileHeld))
+      addTo(LockTimes[Samples.Path].HeldNs, Ns);
+    else if (Samples.Path && format::isLock(kindOf(siteRecord(Samples.Path))))
+      addTo(LockTimes[Samples.Path].BlamedNs, Ns);
+    else
+      addTo(Self[Samples.Path][Metric::IdleBlameNs], Ns);
   }
 }
 
@@ -105,8 +112,8 @@ void ProcessTreeBuilder::measureDurations() {
     const format::Site &Site = siteRecord(Position);
     addTo(TotalNs[Position], Self[Position][Metric::WallNs]);
     addTo(TotalNs[Path.Parent], TotalNs[Position]);
-    bool HasDuration = (Site.Flags & format::SiteRoot) ||
-                       format::isTarget(static_cast<SiteKind>(Site.SiteKind));
+    bool HasDuration =
+        (Site.Flags & format::SiteRoot) || format::isTarget(kindOf(Site));
     if (Site.Flags & format::SiteUncollected
             ? EnteredRoots.count({Path.Thread, siteId(Position)})
             : HasDuration && Path.Calls)
@@ -166,8 +173,8 @@ ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
   for (const format::Lock &Lock : File.Locks)
     AddAt(Lock.Path, &CallTree::Locks,
           LockUse{Lock.Set, Lock.TestOk, Lock.TestFailed});
-  for (auto [Position, Ns] : HeldNs)
-    AddAt(Position, &CallTree::Locks, LockUse{0, 0, 0, Ns});
+  for (auto [Position, Times] : LockTimes)
+    AddAt(Position, &CallTree::Locks, Times);
   for (const format::Transfer &Transfer : File.Transfers)
     AddAt(Transfer.Path, &CallTree::Transfers,
           BytesMoved{Transfer.ToDevice, Transfer.FromDevice});

@@ -5,6 +5,7 @@
 #include "profile/Profile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -42,6 +43,13 @@ bool Profile::isComplete() const {
   });
 }
 
+std::string Profile::rankName(const RankInfo &Rank) const {
+  const format::Process &Header = Processes[Rank.Process].Header;
+  if (Header.RankPlusOne)
+    return utostr(Header.RankPlusOne - 1);
+  return (hasRanks() ? "pid:" : "") + utostr(Header.Pid);
+}
+
 bool Profile::hasCpuTime() const {
   return all_of(Processes, std::mem_fn(&ProcessInfo::hasCpuTime));
 }
@@ -76,19 +84,21 @@ std::vector<LockTotals> Profile::locks() const {
     Lock.Use += Use;
     Lock.Paths.push_back(Id);
   }
-  auto WaitedAndHeld = [&](PathId Id) {
-    return std::pair(Tree[Id].Self[Metric::WallNs], Tree.Locks.at(Id).HeldNs);
+  auto Cost = [](const Figures &Waited, const LockUse &Use) {
+    return std::pair(std::max(Waited.Self[Metric::WallNs], Use.BlamedNs),
+                     Use.HeldNs);
   };
   std::vector<LockTotals> Locks;
   for (auto &[Id, Lock] : BySite) {
     stable_sort(Lock.Paths, [&](PathId Left, PathId Right) {
-      return WaitedAndHeld(Left) > WaitedAndHeld(Right);
+      return Cost(Tree[Left], Tree.Locks.at(Left)) >
+             Cost(Tree[Right], Tree.Locks.at(Right));
     });
     Locks.push_back(std::move(Lock));
   }
   stable_sort(Locks, [&](const LockTotals &Left, const LockTotals &Right) {
-    return Sites[Left.Site].Self[Metric::WallNs] >
-           Sites[Right.Site].Self[Metric::WallNs];
+    return Cost(Sites[Left.Site], Left.Use).first >
+           Cost(Sites[Right.Site], Right.Use).first;
   });
   return Locks;
 }

@@ -37,6 +37,11 @@ struct Site : Figures {
   /// Profile::Ranks.
   size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
+  /// Its wall-clock self time with that of its library calls, but for MPI's.
+  uint64_t WorkNs = 0;
+
+  bool isLibraryCall() const { return format::isLibraryCall(Kind); }
+  bool isMpi() const { return format::isMpi(Kind); }
   bool isLock() const { return format::isLock(Kind); }
   bool isTarget() const { return format::isTarget(Kind); }
   bool isWait() const { return format::isWait(Kind); }
@@ -77,8 +82,23 @@ struct RankInfo {
   Metrics Sum;
   /// The part of Sum that is in waits.
   Metrics Waits;
-  /// The site with most wall-clock self time, of those that are no wait.
+  /// The part of Sum that is in MPI, and the part of that in which it waited.
+  Metrics Mpi;
+  uint64_t MpiWaitNs = 0;
+  /// The wall-clock time of the threads that called MPI.
+  uint64_t MpiThreadsNs = 0;
+  /// The site with most Site::WorkNs.
   std::optional<SiteId> Slowest;
+
+  bool usesMpi() const { return Mpi[Metric::Calls]; }
+};
+
+/// The work of one rank.
+struct RankWork {
+  /// An index into Profile::Ranks.
+  size_t Rank = 0;
+  /// Its part of each Site::WorkNs. It lacks the sites past the end.
+  std::vector<uint64_t> NsBySite;
 };
 
 /// How the CPU time of the threads was placed on paths.
@@ -126,7 +146,7 @@ using TimeByAddress = std::map<std::pair<uint64_t, SiteId>, Metrics>;
 struct LockTotals {
   SiteId Site;
   LockUse Use;
-  /// Those that waited longest come first.
+  /// Those that waited or were blamed longest come first.
   std::vector<PathId> Paths;
 };
 
@@ -138,6 +158,8 @@ struct TargetTotals {
 struct Profile {
   std::vector<ProcessInfo> Processes;
   std::vector<RankInfo> Ranks;
+  /// The rank that waited least in MPI, of those that called it.
+  std::optional<RankWork> LeastWaiting;
   /// If this is set, only that rank's processes are here.
   std::optional<uint64_t> RankFilter;
   std::vector<ThreadInfo> Threads;
@@ -173,6 +195,10 @@ struct Profile {
   /// The longest of any process.
   uint64_t wallNs() const;
   bool isComplete() const;
+  /// Whether some process is an MPI rank. Those come last.
+  bool hasRanks() const { return Processes.back().Header.RankPlusOne; }
+  /// The number of a rank, or the id of a process that is none.
+  std::string rankName(const RankInfo &Rank) const;
   /// Whether every process has CPU time, threads and addresses.
   bool hasCpuTime() const;
   /// Fails if not, with a message that names \p Option and the file.

@@ -82,7 +82,8 @@ void RecordReader::readSamples() {
   Threads.resolve(Samples.Thread);
   if (Samples.Path)
     Paths.resolve(Samples.Path);
-  if (Samples.SampleKind >= format::SampleKindCount)
+  if (Samples.SampleKind >= format::SampleKindCount ||
+      Samples.Role > static_cast<uint64_t>(format::SampleRole::Last))
     File.Samples.pop_back();
 }
 
@@ -106,6 +107,8 @@ void RecordReader::read(uint64_t RecordTag) {
     return Paths.resolve(append(File.Locks).Path);
   case Tag::Transfer:
     return Paths.resolve(append(File.Transfers).Path);
+  case Tag::Bytes:
+    return Paths.resolve(append(File.Bytes).Path);
   case Tag::DeviceCount:
     return requireSite(append(File.DeviceCounts).Site);
   case Tag::Caveat:

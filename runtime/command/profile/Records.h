@@ -22,6 +22,7 @@ struct Records {
   std::vector<format::Root> Roots;
   std::vector<format::Lock> Locks;
   std::vector<format::Transfer> Transfers;
+  std::vector<format::Bytes> Bytes;
   std::vector<format::DeviceCount> DeviceCounts;
   std::vector<format::Caveat> Caveats;
   std::vector<format::Module> Modules;
@@ -33,6 +34,10 @@ struct Records {
   std::vector<uint64_t> HeldTimes;
   std::vector<format::Text> Notes;
 };
+
+inline SiteKind kindOf(const format::Site &Record) {
+  return static_cast<SiteKind>(Record.SiteKind);
+}
 
 inline llvm::StringRef text(format::Text Bytes) {
   return {Bytes.Data, Bytes.Size};

@@ -28,6 +28,8 @@ struct RootFactors {
 static void scaleMetrics(Metrics &Scaled, const RootFactors &Factors) {
   uint64_t OffCpuNs = Scaled.offCpu().Ns;
   Factors.Counts.scale(Scaled[Metric::Calls]);
+  Factors.Counts.scale(Scaled[Metric::Bytes]);
+  Factors.Wall.scale(Scaled[Metric::IdleBlameNs]);
   Factors.Cpu.scale(Scaled[Metric::CpuNs]);
   Factors.OffCpu.scale(OffCpuNs);
   Factors.OffCpu.scale(Scaled[Metric::ReadyNs]);
@@ -54,6 +56,7 @@ static void scaleTree(CallTree &Tree,
     for (uint64_t *Count : {&Use.Set, &Use.TestOk, &Use.TestFailed})
       Factors[Id]->Counts.scale(*Count);
     Factors[Id]->Wall.scale(Use.HeldNs);
+    Factors[Id]->Wall.scale(Use.BlamedNs);
   }
   for (auto &[Id, Bytes] : Tree.Transfers)
     for (uint64_t *Count : {&Bytes.ToDevice, &Bytes.FromDevice})

@@ -151,7 +151,7 @@ TimePlacement::TimePlacement(const Records &File,
   }
   for (const format::Samples &Samples : File.Samples) {
     RecordWeights.push_back(Samples.Weight);
-    if (Samples.WhileHeld)
+    if (!Samples.hasRole(format::SampleRole::Own))
       continue;
     SampleGroup &Sampled = Groups[GroupOfThread[Samples.Thread - 1]];
     Sampled.Weights[Samples.SampleKind] += Samples.Weight;
@@ -169,7 +169,7 @@ TimePlacement::TimePlacement(const Records &File,
 /// CPU says how many there were, so they can be taken out of each path's looks.
 void TimePlacement::discountOwnPreemptions() {
   auto PathOf = [](const format::Samples &Samples) {
-    return std::tuple(Samples.Thread, Samples.Path, Samples.WhileHeld);
+    return std::tuple(Samples.Thread, Samples.Path, Samples.Role);
   };
   std::map<std::tuple<uint64_t, uint64_t, uint64_t>, double> CpuNsOfPath;
   for (const format::Samples &Samples : File.Samples)
@@ -194,7 +194,7 @@ void TimePlacement::discountOwnPreemptions() {
                        std::max<double>(Sampled.Times[Metric::CpuNs], 1),
                    0.0, 1.0);
     Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
-    if (!Samples.WhileHeld)
+    if (Samples.hasRole(format::SampleRole::Own))
       KeptWeights[GroupOfThread[Samples.Thread - 1]] += Weight;
   }
   for (auto [Sampled, Weight] : zip_equal(Groups, KeptWeights))

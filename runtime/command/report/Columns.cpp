@@ -10,7 +10,7 @@ using namespace llvm;
 namespace cygnet {
 
 namespace {
-enum class CellForm : uint8_t { Count, Time, Share, Error };
+enum class CellForm : uint8_t { Count, Bytes, Time, Share, Error };
 
 struct ColumnInfo {
   Column Id;
@@ -26,6 +26,10 @@ static SampledTime cpuOf(const Metrics &Values) { return Values.cpu(); }
 static SampledTime offCpuOf(const Metrics &Values) { return Values.offCpu(); }
 static SampledTime readyOf(const Metrics &Values) {
   return {Values[Metric::ReadyNs], Values.offCpu().Samples};
+}
+
+static SampledTime idleBlameOf(const Metrics &Values) {
+  return {Values[Metric::IdleBlameNs], Values.wall().Samples};
 }
 
 static constexpr auto SelfPart = &Figures::Self, TotalPart = &Figures::Total;
@@ -47,6 +51,10 @@ static constexpr ColumnInfo ColumnTable[] = {
     {Column::TotalOffCpu, "total_off_cpu", TotalPart, offCpuOf, CellForm::Time},
     {Column::Ready, "ready", SelfPart, readyOf, CellForm::Time},
     {Column::TotalReady, "total_ready", TotalPart, readyOf, CellForm::Time},
+    {Column::Bytes, "bytes", SelfPart, wallOf, CellForm::Bytes},
+    {Column::IdleBlame, "idle_blame", SelfPart, idleBlameOf, CellForm::Time},
+    {Column::TotalIdleBlame, "total_idle_blame", TotalPart, idleBlameOf,
+     CellForm::Time},
 };
 
 static const ColumnInfo &infoOf(Column Id) {
@@ -61,6 +69,8 @@ static std::string showCell(const ColumnInfo &Info, const Figures &Part,
   switch (Info.Form) {
   case CellForm::Count:
     return utostr(Part.calls());
+  case CellForm::Bytes:
+    return Part.Self[Metric::Bytes] ? utostr(Part.Self[Metric::Bytes]) : "-";
   case CellForm::Time:
     return showTime(Time);
   case CellForm::Share:

@@ -28,6 +28,9 @@ enum class Column : uint8_t {
   TotalOffCpu,
   Ready,
   TotalReady,
+  Bytes,
+  IdleBlame,
+  TotalIdleBlame,
 };
 using Columns = llvm::SmallVector<Column, 12>;
 

@@ -34,11 +34,40 @@ void Views::longestOffCpu(size_t Limit) {
   Columns Shown = {Column::Calls, Column::OffCpu, Column::OffCpuShare,
                    Column::OffCpuError, Column::Ready};
   Table Rows = table(withHeadings({}, Shown, "function"), Limit);
-  for (SiteId Id : sortedSites(SortKey::OffCpu)) {
-    const Site &Row = Run.Sites[Id];
-    if (Row.Self.offCpu().Ns > LeastNs && Row.Self.offCpu().Samples)
-      Rows.add([&] { return withCells({}, Shown, Row, Whole, name(Id)); },
-               Row.isWait());
+  // `read` or `poll` alone says little, so a library call has a row for each
+  // of its callers.
+  std::vector<Path> Blocked;
+  std::map<std::pair<SiteId, std::optional<SiteId>>, size_t> ByCaller;
+  for (SiteId Id : sortedSites(SortKey::Name))
+    if (!Run.Sites[Id].isLibraryCall())
+      Blocked.push_back({Run.Sites[Id], Top, Id});
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    if (!Run.siteOf(Id).isLibraryCall() || !PassesFilter[Node.Site])
+      continue;
+    auto Caller =
+        Node.Parent ? std::optional(Run.Tree[Node.Parent].Site) : std::nullopt;
+    auto [Known, IsNew] =
+        ByCaller.try_emplace({Node.Site, Caller}, Blocked.size());
+    if (IsNew)
+      Blocked.push_back({{}, Node.Parent, Node.Site});
+    Blocked[Known->second] += Node;
+  }
+  erase_if(Blocked, [&](const Path &Row) {
+    return Row.Self.offCpu().Ns <= LeastNs || !Row.Self.offCpu().Samples;
+  });
+  stable_sort(Blocked, [&](const Path &Left, const Path &Right) {
+    return isBefore(Left, Run.Sites[Left.Site].Label, Right,
+                    Run.Sites[Right.Site].Label, SortKey::OffCpu);
+  });
+  for (const Path &Row : Blocked) {
+    std::string Caller =
+        Row.Parent ? ", called by " + name(Run.Tree[Row.Parent].Site) : "";
+    Rows.add(
+        [&] {
+          return withCells({}, Shown, Row, Whole, name(Row.Site) + Caller);
+        },
+        Run.Sites[Row.Site].isWait());
   }
   print(Rows, "", "Off the CPU");
 }
@@ -55,6 +84,50 @@ void Views::flat() {
              Row.isWait());
   }
   print(Rows, NoCalls);
+}
+
+void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
+  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare};
+  append_range(Shown, ifCpuTime({Column::Cpu, Column::OffCpu}));
+  Shown.push_back(Column::Bytes);
+  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+  for (SiteId Id : sortedSites(SortKey::Self)) {
+    const Site &Row = Run.Sites[Id];
+    if (OnlyMpi ? Row.isMpi() : Row.isLibraryCall())
+      Rows.add([&] { return withCells({}, Shown, Row, Run.total(), name(Id)); },
+               Row.isWait());
+  }
+  print(Rows, OnlyMpi ? "" : "No library call was recorded.",
+        OnlyMpi ? "MPI calls" : "Library calls");
+}
+
+void Views::serialCode(size_t Limit) {
+  if (!hasIdleBlame())
+    return;
+  // A library call is not the code to change, but its caller is.
+  std::vector<Figures> Serial(Run.Sites.size());
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    bool IsCallers = Run.siteOf(Id).isLibraryCall() && Node.Parent != Top;
+    if (Node.Self[Metric::IdleBlameNs])
+      Serial[IsCallers ? Run.Tree[Node.Parent].Site : Node.Site].Self +=
+          Node.Self;
+  }
+  auto BlameOf = [&](SiteId Id) {
+    return Serial[Id].Self[Metric::IdleBlameNs];
+  };
+  std::vector<SiteId> Ids = sortedSites(SortKey::Name);
+  erase_if(Ids, [&](SiteId Id) { return !BlameOf(Id); });
+  stable_sort(Ids, [&](SiteId Left, SiteId Right) {
+    return BlameOf(Left) > BlameOf(Right);
+  });
+  Columns Shown = {Column::IdleBlame, Column::Self};
+  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+  for (SiteId Id : Ids)
+    Rows.add([&] {
+      return withCells({}, Shown, Serial[Id], Run.total(), name(Id));
+    });
+  print(Rows, "", "Serial code that left OpenMP's workers idle");
 }
 
 static std::string showMean(uint64_t Sum, uint64_t Count) {
@@ -101,15 +174,14 @@ void Views::perRank(size_t Limit) {
         addSpread(Cells, (Row.*Part).cpu(), Least[Metric::CpuNs],
                   Most[Metric::CpuNs], Run.Ranks.size());
       size_t Slowest = IsTotal ? Row.SlowestInTotal : Row.SlowestInSelf;
-      Cells.push_back(Most[Metric::WallNs] ? rankName(Run.Ranks[Slowest])
+      Cells.push_back(Most[Metric::WallNs] ? Run.rankName(Run.Ranks[Slowest])
                                            : "-");
       Cells.push_back(name(Id));
       return Cells;
     };
     Rows.add(MakeCells, Row.isWait());
   }
-  print(Rows, "",
-        Run.Processes.back().Header.RankPlusOne ? "Per rank" : "Per process");
+  print(Rows, "", Run.hasRanks() ? "Per rank" : "Per process");
 }
 
 } // namespace cygnet

@@ -10,18 +10,28 @@ using namespace llvm;
 
 namespace cygnet {
 
-static Table::Row withLockHeadings(Table::Row Row) {
+static constexpr Column PartsOfWait[] = {Column::Cpu, Column::OffCpu,
+                                         Column::Ready};
+
+Table::Row Views::withLockHeadings(Table::Row Row, StringRef Name) const {
   append_range(Row,
                Table::Row{"set", "test_ok", "test_failed", "waited", "held"});
+  Row = withHeadings(std::move(Row), ifCpuTime(PartsOfWait), Name);
+  if (HasCpuTime)
+    Row.insert(Row.end() - 1, "blamed");
   return Row;
 }
 
-static Table::Row withLockCells(Table::Row Row, const LockUse &Use,
-                                const Figures &Waited) {
+Table::Row Views::withLockCells(Table::Row Row, const LockUse &Use,
+                                const Figures &Waited, std::string Name) const {
   append_range(Row,
                Table::Row{utostr(Use.Set), utostr(Use.TestOk),
                           utostr(Use.TestFailed), showTime(Waited.Self.wall()),
                           showNs(Use.HeldNs)});
+  Row = withCells(std::move(Row), ifCpuTime(PartsOfWait), Waited, Run.total(),
+                  std::move(Name));
+  if (HasCpuTime)
+    Row.insert(Row.end() - 1, showNs(Use.BlamedNs));
   return Row;
 }
 
@@ -37,32 +47,43 @@ void Views::locks(size_t Limit, bool WithPaths) {
           return isBefore(Left, Left.Label, Right, Right.Label, SortKey::Self);
         });
 
-  // These split the time waited.
-  Columns Shown = ifCpuTime({Column::Cpu, Column::OffCpu, Column::Ready});
-  Table Rows =
-      table(withHeadings(withLockHeadings({"kind"}), Shown, "lock"), Limit);
+  Table Rows = table(withLockHeadings({"kind"}, "lock"), Limit);
   std::vector<const LockTotals *> Listed;
   for (const LockTotals &Lock : Locks)
     Rows.add([&] {
       const Site &Row = Run.Sites[Lock.Site];
       Listed.push_back(&Lock);
-      return withCells(withLockCells({kindName(Row.Kind).str()}, Lock.Use, Row),
-                       Shown, Row, Run.total(), name(Lock.Site));
+      return withLockCells({kindName(Row.Kind).str()}, Lock.Use, Row,
+                           name(Lock.Site));
     });
-  print(Rows, "No OpenMP lock, 'critical' or 'ordered' was recorded.");
+  print(Rows, "No lock, mutex, 'critical' or 'ordered' was recorded.");
+  mostBlamedHolder();
   if (!WithPaths)
     return;
 
   for (const LockTotals *Lock : Listed) {
-    Table Paths = table(withHeadings(withLockHeadings({}), Shown, "path"));
+    Table Paths = table(withLockHeadings({}, "path"));
     for (PathId Id : Lock->Paths)
       Paths.add([&] {
         const Path &Row = Run.Tree[Id];
-        return withCells(withLockCells({}, Run.Tree.Locks.at(Id), Row), Shown,
-                         Row, Run.total(), callPath(Row.Parent));
+        return withLockCells({}, Run.Tree.Locks.at(Id), Row,
+                             callPath(Row.Parent));
       });
     print(Paths, "", "Paths that waited for and held " + name(Lock->Site));
   }
+}
+
+void Views::mostBlamedHolder() {
+  PathId Holder = Top;
+  // A wait for less than this part of all time is no cause for advice.
+  uint64_t MostNs = Run.total()[Metric::WallNs] / 200;
+  for (const auto &[Id, Use] : Run.Tree.Locks)
+    if (PassesFilter[Run.Tree[Id].Site] && Use.BlamedNs > MostNs)
+      std::tie(Holder, MostNs) = std::pair(Id, Use.BlamedNs);
+  if (Holder != Top)
+    OS << "Others waited " << showNs(MostNs) << " while "
+       << name(Run.Tree[Holder].Site) << " was held by "
+       << callPath(Run.Tree[Holder].Parent) << '\n';
 }
 
 void Views::targets(size_t Limit) {

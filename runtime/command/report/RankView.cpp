@@ -9,14 +9,6 @@ namespace cygnet {
 
 using namespace llvm;
 
-std::string Views::rankName(const RankInfo &Rank) const {
-  const format::Process &Header = Run.Processes[Rank.Process].Header;
-  if (Header.RankPlusOne)
-    return utostr(Header.RankPlusOne - 1);
-  bool HasRanks = Run.Processes.back().Header.RankPlusOne;
-  return (HasRanks ? "pid:" : "") + utostr(Header.Pid);
-}
-
 void Views::ranks() {
   std::vector<RankInfo> Ranks = Run.Ranks;
   if (Options.Sort)
@@ -24,7 +16,7 @@ void Views::ranks() {
       return isBefore({Left.Sum, Left.Sum}, "", {Right.Sum, Right.Sum}, "",
                       SortKey::Name);
     });
-  bool HasRanks = Run.Processes.back().Header.RankPlusOne;
+  bool HasRanks = Run.hasRanks();
   Table::Row Headings = {HasRanks ? "rank" : "pid",
                          "host",
                          "wall",
@@ -33,6 +25,8 @@ void Views::ranks() {
                          "waits%"};
   if (HasCpuTime)
     append_range(Headings, Table::Row{"cpu", "off_cpu", "ready"});
+  if (Run.LeastWaiting)
+    append_range(Headings, Table::Row{"mpi", "mpi%", "mpi_bytes"});
   Headings.emplace_back("slowest function");
   Table Rows = table(Headings);
   for (const RankInfo &Rank : Ranks)
@@ -42,7 +36,7 @@ void Views::ranks() {
       // Only the last column may hold blanks.
       std::string Host = join(split(First.Host, ' '), "_");
       Table::Row Cells = {
-          rankName(Rank),
+          Run.rankName(Rank),
           Host.empty() ? "-" : Host,
           showNs(First.Header.WallNs),
           utostr(Sum[Metric::Calls]),
@@ -52,6 +46,10 @@ void Views::ranks() {
         append_range(Cells,
                      Table::Row{showNs(Sum.cpu().Ns), showNs(Sum.offCpu().Ns),
                                 showNs(Sum[Metric::ReadyNs])});
+      if (uint64_t MpiNs = Rank.Mpi[Metric::WallNs]; Run.LeastWaiting)
+        append_range(Cells, Table::Row{showNs(MpiNs),
+                                       showShare(MpiNs, Rank.MpiThreadsNs),
+                                       utostr(Rank.Mpi[Metric::Bytes])});
       Cells.push_back(Rank.Slowest ? name(*Rank.Slowest) : "-");
       return Cells;
     });

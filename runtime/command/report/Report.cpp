@@ -5,6 +5,7 @@
 #include "report/Report.h"
 #include "profile/Caveats.h"
 #include "profile/Method.h"
+#include "profile/MpiSummary.h"
 #include "report/Views.h"
 #include "selection/Quote.h"
 
@@ -16,13 +17,19 @@ namespace cygnet {
 static std::string describeThreadTime(const Profile &Run) {
   SampledTime Whole = Run.total().wall();
   std::string Text = showTime(Whole) + " of thread time";
-  if (Run.outsideWaits().wall().Ns == Whole.Ns)
+  Metrics Own = Run.sumOf([](SiteKind Kind) {
+    return !format::isWait(Kind) && !format::isLibraryCall(Kind);
+  });
+  if (Own.wall().Ns == Whole.Ns)
     return Text;
   auto SumOfKind = [&](SiteKind Selected) {
     return Run.sumOf([&](SiteKind Kind) { return Kind == Selected; });
   };
   std::pair<StringRef, Metrics> Parts[] = {
-      {"in the program's code", Run.outsideWaits()},
+      {"in the program's code", Own},
+      {"in library calls", SumOfKind(SiteKind::Library)},
+      {"in MPI", Run.sumOf(format::isMpi)},
+      {"waiting in libraries", SumOfKind(SiteKind::LibraryWait)},
       {"waiting at barriers", SumOfKind(SiteKind::BarrierWait)},
       {"waiting for tasks", SumOfKind(SiteKind::TaskWait)},
       {"waiting for locks", Run.sumOf(format::isLock)},
@@ -54,8 +61,10 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
     Files.insert(Process.File);
   if (Files.size() > 1)
     OS << " and " << counted(Files.size() - 1, "more file");
-  OS << '\n'
-     << counted(Run.total()[Metric::Calls], "call") << " on "
+  OS << '\n';
+  for (const std::string &Sentence : describeMpi(Run))
+    OS << Sentence << '\n';
+  OS << counted(Run.total()[Metric::Calls], "call") << " on "
      << counted(Run.Tree.size() - 1, "path") << ", " << describeThreadTime(Run)
      << '\n';
   if (Run.hasCpuTime() && Run.total()[Metric::WallNs])
@@ -67,12 +76,19 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
 /// The hottest functions, and the first rows of each other view that has any.
 static void printSummary(const Profile &Run, Views &Tables) {
   constexpr size_t Brief = 3;
-  bool HasRoots = !Run.Tree.Roots.empty(), HasLocks = !Run.Tree.Locks.empty(),
-       HasDevice = !Run.DeviceCalls.empty();
+  bool HasRoots = !Run.Tree.Roots.empty(), HasDevice = !Run.DeviceCalls.empty();
+  // Most programs have mutexes, for which hardly any wait.
+  bool HasLocks = any_of(Run.Sites, [&](const Site &Row) {
+    return Row.isLock() && Row.IsInTree &&
+           (!format::isThreadsLock(Row.Kind) ||
+            Row.Self[Metric::WallNs] > Run.total()[Metric::WallNs] / 200);
+  });
   bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks.size() > 1;
   Tables.hottest(IsCrowded ? 8 : 14);
   if (Run.hasCpuTime())
     Tables.longestOffCpu(Brief);
+  Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
+  Tables.serialCode(Brief);
   Tables.perRank(5);
   if (HasRoots)
     Tables.roots(Brief);
@@ -102,6 +118,8 @@ static void printView(View Kind, Views &Tables) {
     return Tables.threads();
   case View::Ranks:
     return Tables.ranks();
+  case View::Library:
+    return Tables.libraryCalls(0, /*OnlyMpi=*/false);
   case View::Lines:
     return Tables.lines();
   }
@@ -144,6 +162,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   if (IsSummary)
     OS << "More: cygnet report --flat, --tree, "
        << (Run.hasCpuTime() ? "--lines, --threads, " : "")
+       << (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, " : "")
        << (Run.Ranks.size() > 1 ? "--ranks, " : "")
        << "--callers=NAME, --html=FILE\n";
   return Error::success();

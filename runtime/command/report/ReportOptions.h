@@ -20,6 +20,7 @@ enum class View : uint8_t {
   Device,
   Threads,
   Ranks,
+  Library,
   Lines
 };
 

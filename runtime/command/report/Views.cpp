@@ -101,7 +101,16 @@ Columns Views::figureColumns(ArrayRef<Column> CpuColumns, Column Ready) const {
   append_range(Shown, ifCpuTime(CpuColumns));
   if (Run.isOversubscribed())
     Shown.push_back(Ready);
+  if (hasIdleBlame())
+    Shown.push_back(Ready == Column::Ready ? Column::IdleBlame
+                                           : Column::TotalIdleBlame);
+  if (Run.total()[Metric::Bytes])
+    Shown.push_back(Column::Bytes);
   return Shown;
+}
+
+bool Views::hasIdleBlame() const {
+  return Run.total()[Metric::IdleBlameNs] > Run.total()[Metric::WallNs] / 100;
 }
 
 std::string Views::shorten(StringRef Label) const {

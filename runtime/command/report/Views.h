@@ -35,6 +35,8 @@ public:
   void longestOffCpu(size_t Limit);
   void flat();
   void perRank(size_t Limit);
+  void libraryCalls(size_t Limit, bool OnlyMpi);
+  void serialCode(size_t Limit);
 
   // These are in PathViews.cpp.
   void tree();
@@ -56,6 +58,10 @@ public:
   std::vector<bool> named(llvm::StringRef Pattern) const;
 
 private:
+  void mostBlamedHolder();
+  Table::Row withLockHeadings(Table::Row Row, llvm::StringRef Name) const;
+  Table::Row withLockCells(Table::Row Row, const LockUse &Use,
+                           const Figures &Waited, std::string Name) const;
   std::vector<bool> matching(llvm::StringRef Pattern) const;
   /// The sites that have paths and pass the filter, in order.
   std::vector<SiteId> sortedSites(SortKey Default) const;
@@ -71,8 +77,8 @@ private:
   }
   std::string shorten(llvm::StringRef Label) const;
   std::string name(SiteId Id) const { return shorten(Run.Sites[Id].Label); }
-  /// The number of a rank, or the id of a process that is none.
-  std::string rankName(const RankInfo &Rank) const;
+  /// Whether serial code left OpenMP's workers idle for a notable time.
+  bool hasIdleBlame() const;
   std::string callPath(PathId Id) const;
   Table table(Table::Row Headings, size_t Limit = 0) const {
     return {std::move(Headings), Options.Limit.value_or(Limit)};

@@ -43,9 +43,10 @@ private:
                  clEnumValN(Metric::Calls, "calls", "Calls")),
       InCommand,
       InCategory};
-  cl::opt<bool> Library{"library",
-                        cl::desc("Have the same frames and names as a report"),
-                        InCommand, InCategory};
+  cl::opt<bool> Library{
+      "library",
+      cl::desc("Have library calls, mutexes and names as a report does"),
+      InCommand, InCategory};
 };
 } // namespace
 

@@ -33,8 +33,10 @@ private:
           clEnumValN(View::Lines, "lines", "CPU time by source line"),
           clEnumValN(View::Threads, "threads", "Each thread or pool"),
           clEnumValN(View::Ranks, "ranks", "Each MPI rank or process"),
+          clEnumValN(View::Library, "library", "Library calls, with bytes"),
           clEnumValN(View::Roots, "roots", "Context roots and their entries"),
-          clEnumValN(View::Locks, "locks", "OpenMP locks, and who took them"),
+          clEnumValN(View::Locks, "locks",
+                     "Locks and mutexes, and who held them"),
           clEnumValN(View::Device, "device",
                      "Device functions, target regions"))};
   cl::opt<std::string> Callers{"callers", cl::desc("Show who calls NAME"),

@@ -24,6 +24,8 @@ public:
   Expected<ExitStatus> run() override;
 
 private:
+  bool showsLibraryNodes() const override { return Use == ListUse::Profile; }
+
   cl::opt<std::string> Overhead{"overhead",
                                 cl::desc("The budget; 3% by default"),
                                 cl::value_desc("PERCENT"),

@@ -88,6 +88,12 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   ret
 )" CYGNET_END(enter_preserving));
 
+asm(CYGNET_BEGIN(add_bytes_preserving) R"(
+  endbr64
+  cygnet_call_preserving )" CYGNET_ENTRY_NAME(add_bytes) R"(, %r10, 8
+  ret
+)" CYGNET_END(add_bytes_preserving));
+
 // Unwinders know a signal frame by these very two instructions. They look up
 // the byte before a return address, so that byte belongs to no function.
 asm(R"(.pushsection .text

@@ -63,7 +63,7 @@ private:
   void putPath(Node &Path) REQUIRES(FiguresLock);
   void putDetails(DetailedNode &Path);
   void putSamples(const Node &Path, const SampleCounts &Samples,
-                  bool WhileHeld);
+                  format::SampleRole Role);
 
   Encoder &Out;
   WrittenNodes Written;
@@ -94,11 +94,11 @@ uint64_t Writer::moduleNumber(const KnownModule *Needed) {
 }
 
 void Writer::putSamples(const Node &Path, const SampleCounts &Samples,
-                        bool WhileHeld) {
+                        format::SampleRole Role) {
   Samples.forEachKind([&](Sample Sum) {
     Out.put(format::Samples{ThreadNumber, Path.Number,
                             static_cast<uint64_t>(Sum.Kind), Sum.Count,
-                            Sum.Weight, WhileHeld});
+                            Sum.Weight, static_cast<uint64_t>(Role)});
   });
 }
 
@@ -112,7 +112,7 @@ void Writer::putDetails(DetailedNode &Path) {
     uint64_t TestsOk = Path[Detail::LockTestsOk].load();
     Out.put(format::Lock{Path.Number, Path[Detail::LockSets].load(), TestsOk,
                          advance(TestsOk, Path[Detail::LockTests].load())});
-    putSamples(Path, Path.SamplesWhileHeld, /*WhileHeld=*/true);
+    putSamples(Path, Path.SamplesWhileHeld, format::SampleRole::WhileHeld);
   }
 }
 
@@ -120,11 +120,15 @@ void Writer::putDetails(DetailedNode &Path) {
 void Writer::putPath(Node &Path) {
   if (Path.Parent->Parent && !Written.has(*Path.Parent))
     putPath(*Path.Parent);
+  if (Path.Site == &BytesAnnex)
+    return Out.put(format::Bytes{Path.Parent->Number, recordedCalls(Path)});
+  if (Path.Site == &BlameAnnex)
+    return putSamples(*Path.Parent, Path.Samples, format::SampleRole::Blamed);
   Written.add(Path);
   uint64_t Site = siteNumber(*Path.Site);
   Out.put(format::Path{Path.Number, Path.Parent->Number, Site, ThreadNumber,
                        recordedCalls(Path)});
-  putSamples(Path, Path.Samples, /*WhileHeld=*/false);
+  putSamples(Path, Path.Samples, format::SampleRole::Own);
   if (DetailedNode *Detailed = detailsOf(Path))
     putDetails(*Detailed);
 }
@@ -143,7 +147,7 @@ void Writer::putThread(Thread &Owner) {
         larger(Times.ReadyNs, Sampled ? Sampled->WithoutCore.ns() : 0),
         Sampled ? Sampled->UnderEvent.ns() : 0, textOf(Owner.Name.data())});
   }
-  putSamples(Owner.Paths.Top, Owner.Paths.Top.Samples, /*WhileHeld=*/false);
+  putSamples(Owner.Paths.Top, Owner.Paths.Top.Samples, format::SampleRole::Own);
   Owner.Paths.forEachNode([&](Node &Path) REQUIRES(FiguresLock) {
     if (!Path.Parent || !Written.covers(Path))
       return;

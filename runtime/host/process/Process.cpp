@@ -9,6 +9,7 @@
 #include "host/base/Log.h"
 #include "host/base/Settings.h"
 #include "host/devices/Units.h"
+#include "host/library/LockHolders.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/Saver.h"
 #include "host/process/KillSignals.h"
@@ -73,6 +74,7 @@ static void startBackgroundThreads() {
 }
 
 void startProcess() {
+  LockHolders.attach();
   if (settings().Time != TimeMode::Off)
     startCpuSampling();
   else if (!hasCaveat(CaveatCode::OwnNamespace))

@@ -64,10 +64,10 @@ public:
   }
 
   /// The same, and counts the call if there is such a place.
-  Context callFrequentCallee(uint64_t SiteId) const {
+  Context callFrequentCallee(uint64_t SiteId, uint64_t Calls = 1) const {
     Context Callee = frequentCallee(SiteId);
     if (Callee)
-      addUninterrupted(Row[layout::placeOf(SiteId)].Calls, 1);
+      addUninterrupted(Row[layout::placeOf(SiteId)].Calls, Calls);
     return Callee;
   }
 

@@ -219,12 +219,12 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
       HasMoved ? smaller<unsigned>(16 * Moves * Moves, UINT16_MAX) : 1024);
 }
 
-void countMiss(Node &Caller, Node &Callee) {
+void countMiss(Node &Caller, Node &Callee, uint64_t Calls) {
   // A thread that makes only a few calls is spared the memory of a pool.
   constexpr uint64_t MissesBeforeFirstPool = 256;
-  record(Callee.SlowCalls);
+  record(Callee.SlowCalls, Calls);
   // Asking the count first spares most misses the node's second cache line.
-  if (Callee.SlowCalls.load() <= 1 && !Callee.WasCalled.load())
+  if (Callee.SlowCalls.load() <= Calls && !Callee.WasCalled.load())
     return Callee.WasCalled.store(true);
   if (!canHaveEdge(Callee) || reopenEdge(Caller.Row.load(), Callee))
     return;

@@ -1,8 +1,9 @@
 //===- Extension.h - How other parts attach to the runtime ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The call tree knows nothing of sampling or OpenMP. Each of them derives from
-// Extension, adds itself once, and keeps its own state for each thread.
+// The call tree knows nothing of sampling, locks or OpenMP. Each of them
+// derives from Extension, adds itself once, and keeps its own state for each
+// thread.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_EXTENSION_H
@@ -41,6 +42,7 @@ public:
 
   /// Makes the runtime call this extension. A second call does nothing.
   void attach();
+  bool isAttached() const { return Index < MaxExtensions; }
 
   /// This extension's pointer in \p Owner. It is null at first, and outlives
   /// the thread as the Thread does.
@@ -64,8 +66,6 @@ protected:
 private:
   static inline Extension *Attached[MaxExtensions];
   static inline Shared<unsigned> AttachedCount;
-  bool isAttached() const { return Index < MaxExtensions; }
-
   unsigned Index = MaxExtensions;
 };
 

@@ -23,7 +23,7 @@
 
 namespace cygnet::runtime {
 
-inline constexpr unsigned MaxExtensions = 3;
+inline constexpr unsigned MaxExtensions = 4;
 
 struct Thread {
   enum class Phase : uint8_t {

@@ -10,6 +10,7 @@
 #define CYGNET_ENTRYPOINTS_H
 
 #include "cygnet/Layout.h"
+#include "cygnet/MpiLayout.h"
 
 #define CYGNET_JOIN_(Name, Version) __cygnet_##Name##_layout##Version
 #define CYGNET_JOIN(Name, Version) CYGNET_JOIN_(Name, Version)
@@ -52,6 +53,29 @@ cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
 /// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
 /// is called below the red zone as `miss_anywhere` is.
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
+
+/// A library call's probe calls this if its row has no edge for its bytes.
+/// x86-64 also has `add_bytes_preserving`, which is like `enter_preserving`.
+void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
+
+/// This follows an MPI call that has buffers. \p Status is its result or, in
+/// Fortran, its last argument. \p Symbols goes by layout::MpiSymbol.
+void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
+                                 void *const *Symbols,
+                                 const uint64_t *Arguments, uint64_t Status);
+
+/// These surround each call that takes a lock. The first moves the thread to
+/// the lock's node, and gives the row to go back to. With a null site, the
+/// thread's Construct names the lock. \p Outcome has layout::LockOutcome's
+/// bits.
+cygnet::layout::Edge *CYGNET_ENTRY(before_lock)(const cygnet::layout::Site *,
+                                                const void *Lock);
+void CYGNET_ENTRY(after_lock)(const void *Lock, uint32_t Outcome);
+
+/// The first precedes each call that releases a lock. If that call takes the
+/// lock again, as a wait for a condition does, the second gets its result.
+void *CYGNET_ENTRY(before_unlock)(const void *Lock);
+void CYGNET_ENTRY(after_relock)(const void *Lock, void *Hold);
 
 /// A personality routine calls this for a frame whose only landing pads are its
 /// probe's. If it gives true, the frame is to be unwound without them.

@@ -43,6 +43,7 @@ enum class Tag : uint8_t {
   Samples = 10,
   Module = 11,
   Address = 12,
+  Bytes = 13,
 };
 
 /// What a node of the call tree stands for.
@@ -67,8 +68,30 @@ enum class SiteKind : uint8_t {
   /// The parent of calls whose paths did not fit under CYGNET_MAX_MEMORY. Its
   /// own calls are those for which not even the function could be kept.
   Folded,
-  Last = Folded,
+  // These are calls of a function that another file defines. Those of the
+  // second and the fourth kind block or poll.
+  Library,
+  LibraryWait,
+  Mpi,
+  MpiWait,
+  // These are the locks of pthreads and C++. Their paths are like Lock's.
+  Mutex,
+  ReadWriteLock,
+  Last = ReadWriteLock,
 };
+
+constexpr bool isMpi(SiteKind Kind) {
+  return Kind == SiteKind::Mpi || Kind == SiteKind::MpiWait;
+}
+
+constexpr bool isLibraryCall(SiteKind Kind) {
+  return Kind == SiteKind::Library || Kind == SiteKind::LibraryWait ||
+         isMpi(Kind);
+}
+
+constexpr bool isThreadsLock(SiteKind Kind) {
+  return Kind == SiteKind::Mutex || Kind == SiteKind::ReadWriteLock;
+}
 
 constexpr bool isHostRegion(SiteKind Kind) {
   return Kind == SiteKind::Parallel || Kind == SiteKind::Teams ||
@@ -81,13 +104,15 @@ constexpr bool isTarget(SiteKind Kind) {
 
 constexpr bool isLock(SiteKind Kind) {
   return Kind == SiteKind::Lock || Kind == SiteKind::NestLock ||
-         Kind == SiteKind::Critical || Kind == SiteKind::Ordered;
+         Kind == SiteKind::Critical || Kind == SiteKind::Ordered ||
+         isThreadsLock(Kind);
 }
 
 /// Whether self time at such a site is spent outside the user's code.
 constexpr bool isWait(SiteKind Kind) {
   return Kind == SiteKind::BarrierWait || Kind == SiteKind::TaskWait ||
-         Kind == SiteKind::Idle || isLock(Kind);
+         Kind == SiteKind::Idle || Kind == SiteKind::LibraryWait ||
+         Kind == SiteKind::MpiWait || isLock(Kind);
 }
 
 enum SiteFlags : uint8_t {
@@ -120,6 +145,18 @@ enum class SampleKind : uint8_t {
 inline constexpr unsigned SampleKindCount =
     static_cast<unsigned>(SampleKind::Last) + 1;
 
+/// Why a path has a sample. All but the first repeat one that fell elsewhere.
+enum class SampleRole : uint8_t {
+  Own,
+  /// The thread held the lock of this path.
+  WhileHeld,
+  /// On a lock's path: the thread waited for that lock, which another thread
+  /// had taken on this path. On any other: the thread ran serial code on this
+  /// path, and the weight is multiplied by its idle OpenMP workers.
+  Blamed,
+  Last = Blamed,
+};
+
 /// What a profile lacks. The command has a sentence for each.
 enum class CaveatCode : uint8_t {
   NoBackgroundThread,
@@ -146,7 +183,8 @@ enum class CaveatCode : uint8_t {
   LockNamesLost,
   /// A reader adds this one, from the header of a held file.
   HeldFileFull,
-  Last = HeldFileFull,
+  MpiBytesUnknown,
+  Last = MpiBytesUnknown,
 };
 
 /// Bytes that the record does not own.
@@ -283,11 +321,15 @@ struct Samples {
   uint64_t SampleKind = 0;
   uint64_t Count = 0;
   uint64_t Weight = 0;
-  /// 1 if the samples fell elsewhere, while the lock of this path was held.
-  uint64_t WhileHeld = 0;
+  /// A SampleRole.
+  uint64_t Role = 0;
+
+  bool hasRole(SampleRole Wanted) const {
+    return Role == static_cast<uint64_t>(Wanted);
+  }
 
   template <typename Visitor> void fields(Visitor &&Visit) {
-    Visit(Thread, Path, SampleKind, Count, Weight, WhileHeld);
+    Visit(Thread, Path, SampleKind, Count, Weight, Role);
   }
 };
 
@@ -313,6 +355,17 @@ struct Lock {
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Path, Set, TestOk, TestFailed);
+  }
+};
+
+/// The bytes that the library calls of a path allocated, or gave to MPI.
+struct Bytes {
+  static constexpr Tag RecordTag = Tag::Bytes;
+  uint64_t Path = 0;
+  uint64_t Count = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Path, Count);
   }
 };
 

@@ -79,6 +79,12 @@ constexpr uint32_t keyOf(uint64_t Id) { return Id >> 32 ? Id >> 32 : 1; }
 /// context roots collects nothing, and in no other row's.
 inline constexpr uintptr_t UncollectedBit = 8;
 
+/// In the row of a library call, the edge with this id counts bytes.
+inline constexpr uint64_t BytesId = 0xb17e5c0d'00000005;
+
+/// What a call that takes a lock has achieved.
+enum LockOutcome : uint32_t { LockWasTaken = 1, LockWasOnlyTried = 2 };
+
 inline constexpr int RedZoneBytes = 128;
 
 /// A function switches to another stack if its symbol has one of these in it.
@@ -89,7 +95,7 @@ inline constexpr const char *FiberSwitches[] = {"swapcontext", "jump_fcontext",
 /// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
 struct ThreadSlots {
   Edge *Current;
-  /// Names the OpenMP construct whose runtime call is in progress.
+  /// Names the OpenMP construct or the lock whose call is in progress.
   const Site *Construct;
 };
 

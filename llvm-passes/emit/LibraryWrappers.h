@@ -1,0 +1,33 @@
+//===- LibraryWrappers.h - Nodes for calls into libraries -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// After the optimiser has folded what it can, a library call is sent through a
+// *wrapper*, which gets a probe as any function does. So a call site grows by
+// nothing, and the linker keeps one wrapper for each function and signature:
+//
+//   %p = call @malloc(%n)    becomes    %p = call
+//   @__cygnet_call_malloc.HASH(%n)
+//
+// A wrapper has the arguments of its call, so it need not be variadic. One that
+// takes a lock also gets the lock's site. For LTO it is provisional, as in
+// ProvisionalProbes.h, and its last argument keeps the callee for the linker.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_LIBRARYWRAPPERS_H
+#define CYGNET_EMIT_LIBRARYWRAPPERS_H
+
+#include "emit/placement/Boundaries.h"
+#include "plan/Plan.h"
+
+namespace cygnet {
+
+/// Carries \p Plans out. Gives the new wrappers that still need their probes.
+std::vector<std::pair<llvm::Function *, Probe>>
+wrapLibraryCalls(llvm::Module &M, llvm::ArrayRef<LibraryCallPlan> Plans);
+
+/// Makes the calls of provisional wrappers direct again.
+void withdrawLibraryWrappers(llvm::Module &M);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_LIBRARYWRAPPERS_H

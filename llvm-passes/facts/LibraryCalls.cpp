@@ -1,0 +1,164 @@
+//===- LibraryCalls.cpp - Which calls of a function get nodes -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "facts/LibraryCalls.h"
+#include "cygnet/Layout.h"
+#include "facts/LibraryFunctions.h"
+#include "facts/LockNames.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// The code generator turns these intrinsics into calls of libc and libm.
+static std::string findSymbolOfIntrinsic(const IntrinsicInst &Call) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_front("llvm.");
+  if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
+    constexpr uint64_t MostInlineBytes = 256;
+    const auto *Bytes = dyn_cast<ConstantInt>(Memory->getLength());
+    bool IsCall = !Name.contains('.') && !Memory->isVolatile() &&
+                  Memory->getLength()->getType()->isIntegerTy(64) &&
+                  (!Bytes || Bytes->getZExtValue() > MostInlineBytes);
+    return IsCall ? Name.str() : "";
+  }
+  static constexpr StringRef Maths[] = {"sin",   "cos", "tan",  "exp",   "exp2",
+                                        "exp10", "log", "log2", "log10", "pow"};
+  if (!is_contained(Maths, Name))
+    return "";
+  if (Call.getType()->isFloatTy())
+    return Name.str() + "f";
+  return Call.getType()->isDoubleTy() ? Name.str() : "";
+}
+
+/// A wrapper's frame would be gone when these return for the second time.
+static bool mustBeCalledDirectly(const CallBase &Call, StringRef Symbol) {
+  return Call.hasFnAttr(Attribute::ReturnsTwice) ||
+         any_of(layout::FiberSwitches,
+                [&](StringRef Part) { return Symbol.contains(Part); });
+}
+
+std::string findLibrarySymbol(const CallBase &Call) {
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (!Callee || !Callee->isDeclarationForLinker() || Call.isMustTailCall() ||
+      Call.hasOperandBundles())
+    return "";
+  if (const auto *Builtin = dyn_cast<IntrinsicInst>(&Call)) {
+    std::string Symbol = findSymbolOfIntrinsic(*Builtin);
+    const GlobalValue *Known = Call.getModule()->getNamedValue(Symbol);
+    return Known && !Known->isDeclaration() ? "" : Symbol;
+  }
+  StringRef Symbol = Callee->getName();
+  // A call of a `dontcall` function is an error if it survives.
+  if (Symbol.starts_with("__cygnet") || mustBeCalledDirectly(Call, Symbol) ||
+      Callee->hasFnAttribute("dontcall-error") ||
+      Callee->hasFnAttribute("dontcall-warn"))
+    return "";
+  return Symbol.str();
+}
+
+const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
+  auto [Known, IsNew] = Choices.try_emplace(Symbol);
+  Choice &Chosen = Known->second;
+  if (!IsNew)
+    return Chosen;
+  Chosen.Callee = describeLibraryFunction(Symbol);
+  if (IsFortran && StringRef(Chosen.Callee.Name).ends_with("_"))
+    Chosen.Callee.Name.pop_back();
+  Chosen.Id.Symbols.emplace_back(Symbol);
+  Chosen.Id.SourceName = Chosen.Callee.Name;
+  Chosen.Id.IsFortran = IsFortran;
+  Chosen.Id.IsCallee = true;
+  Chosen.Answer = Lists.decideCall(Chosen.Id);
+  if (!Chosen.Answer.Cause)
+    Chosen.Answer =
+        Chosen.Callee.IsKnown
+            ? Verdict{Action::Allow, nullptr, "it is on the default list"}
+            : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
+  // The runtime can tell by itself that a mutex was released, but not this.
+  if (Symbol == "pthread_rwlock_unlock" &&
+      (choose("pthread_rwlock_rdlock").Answer.isAllowed() ||
+       choose("pthread_rwlock_wrlock").Answer.isAllowed()))
+    Chosen.Answer = {Action::Allow, nullptr, "its lock has a node"};
+  return Chosen;
+}
+
+/// The waits of C++20's atomics, latches and semaphores are inline, and end in
+/// `syscall(SYS_futex, Address, FUTEX_WAIT, ...)`.
+static bool isFutexWait(const CallBase &Call) {
+  auto ConstantAt = [&](unsigned Position) {
+    const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Position));
+    return Number ? Number->getSExtValue() : -1;
+  };
+  constexpr int64_t OperationBits = 127, Wait = 0, WaitForBits = 9;
+  int64_t Futex =
+      Triple(Call.getModule()->getTargetTriple()).isX86() ? 202 : 98;
+  return Call.arg_size() > 2 && ConstantAt(0) == Futex &&
+         is_contained({Wait, WaitForBits}, ConstantAt(2) & OperationBits);
+}
+
+/// A program may have a function of its own with a library's name.
+static bool hasExpectedArguments(const CallBase &Call,
+                                 const LibraryFunction &Callee) {
+  auto Has = [&](uint8_t Position, bool (Type::*IsRight)() const) {
+    return Position == layout::NoArgument ||
+           (Position < Call.arg_size() &&
+            (Call.getArgOperand(Position)->getType()->*IsRight)());
+  };
+  if (Callee.Lock != LockAction::None)
+    return (Call.getType()->isVoidTy() || Call.getType()->isIntegerTy()) &&
+           Has(Callee.Lock >= LockAction::WaitWithLock, &Type::isPointerTy);
+  if (!Callee.Mpi)
+    return Has(Callee.Size, &Type::isIntegerTy) &&
+           Has(Callee.Count, &Type::isIntegerTy);
+  bool IsFortran = Callee.Mpi->Binding == layout::MpiBinding::Fortran;
+  SmallVector<uint8_t> Positions = {Callee.Mpi->Communicator, Callee.Mpi->Root};
+  for (const layout::MpiBuffer &Buffer : Callee.Mpi->Buffers)
+    Positions.append({Buffer.Count, Buffer.Type, Buffer.Data});
+  return (IsFortran || Call.getType()->isIntegerTy(32)) &&
+         all_of(Positions, [&](uint8_t Position) {
+           return Has(Position,
+                      IsFortran ? &Type::isPointerTy : &Type::isIntOrPtrTy);
+         });
+}
+
+bool LibraryCallFinder::isHelper(const Function &F) {
+  auto [Known, IsNew] = Helpers.try_emplace(&F);
+  if (IsNew)
+    Known->second = !F.isDeclaration() && isLockHelper(F.getName());
+  return Known->second;
+}
+
+std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
+  std::vector<LibraryCallFacts> Found;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    std::string Symbol = findLibrarySymbol(*Call);
+    if (Symbol == "syscall" && isFutexWait(*Call))
+      Symbol = "futex_wait";
+    if (Symbol.empty()) {
+      if (const Function *Callee = Call->getCalledFunction();
+          Callee && !Call->isMustTailCall() && isHelper(*Callee) &&
+          !isHelper(F))
+        if (std::optional<LockName> Lock = nameLockOfHelper(*Call))
+          Found.push_back({Call, nullptr, std::move(Lock)});
+      continue;
+    }
+    const auto &[Callee, Id, Answer] = choose(Symbol);
+    if (!Answer.isAllowed() || !hasExpectedArguments(*Call, Callee))
+      continue;
+    Found.push_back({Call, &Callee});
+    if (Callee.takesLock() && !isHelper(F))
+      Found.back().Lock = nameLock(*Call, Callee.Kind);
+  }
+  return Found;
+}
+
+} // namespace cygnet

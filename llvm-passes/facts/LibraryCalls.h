@@ -1,0 +1,47 @@
+//===- LibraryCalls.h - Which calls of a function get nodes ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_FACTS_LIBRARYCALLS_H
+#define CYGNET_FACTS_LIBRARYCALLS_H
+
+#include "facts/LibraryFacts.h"
+#include "selection/Selection.h"
+#include "llvm/IR/InstrTypes.h"
+
+namespace cygnet {
+
+/// Returns the symbol of the function in another file that \p Call goes to, if
+/// the call can have a node, and otherwise an empty string.
+std::string findLibrarySymbol(const llvm::CallBase &Call);
+
+/// Applies the `call:` rules and the default list to the calls of one module.
+class LibraryCallFinder {
+public:
+  struct Choice {
+    LibraryFunction Callee;
+    Identity Id;
+    Verdict Answer;
+  };
+
+  LibraryCallFinder(Selection &Lists, bool IsFortran)
+      : Lists(Lists), IsFortran(IsFortran) {}
+
+  /// The result lives as long as the finder.
+  const Choice &choose(llvm::StringRef Symbol);
+
+  /// Returns the calls in \p F that are chosen.
+  std::vector<LibraryCallFacts> find(llvm::Function &F);
+
+private:
+  bool isHelper(const llvm::Function &F);
+
+  Selection &Lists;
+  bool IsFortran;
+  llvm::StringMap<Choice> Choices;
+  llvm::DenseMap<const llvm::Function *, bool> Helpers;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_FACTS_LIBRARYCALLS_H

@@ -1,0 +1,144 @@
+//===- LibraryFunctions.cpp - What a library's function is and does -------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "facts/LibraryFunctions.h"
+#include "selection/Names.h"
+#include "selection/PatternSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+using layout::NoArgument;
+
+namespace {
+struct FunctionRow {
+  StringRef Pattern;
+  format::SiteKind Kind;
+  uint8_t Size = NoArgument, Count = NoArgument;
+  LockAction Lock = LockAction::None;
+};
+
+constexpr FunctionRow FunctionRows[] = {
+#define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
+#define ALLOCATORS(Pattern, Size, Count)                                       \
+  {Pattern, format::SiteKind::Library, Size, Count},
+#define LOCKS(Pattern, Kind, Action)                                           \
+  {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
+#include "facts/LibraryFunctions.def"
+#undef FUNCTIONS
+#undef ALLOCATORS
+#undef LOCKS
+};
+
+struct BufferRow {
+  StringRef Pattern;
+  layout::MpiSignature Signature;
+};
+
+namespace mpi_table {
+using layout::MpiExtent, layout::MpiRole;
+constexpr uint8_t No = NoArgument;
+constexpr auto Whole = MpiExtent::Whole, Peers = MpiExtent::Peers,
+               Members = MpiExtent::Members, Sources = MpiExtent::Sources,
+               Destinations = MpiExtent::Destinations;
+constexpr auto All = MpiRole::All, Root = MpiRole::Root,
+               Leaves = MpiRole::Leaves, RootAndLeaves = MpiRole::RootAndLeaves;
+
+constexpr BufferRow Rows[] = {
+#define BUFFERS(Pattern, Communicator, Root, ...)                              \
+  {Pattern, {{__VA_ARGS__}, Communicator, Root}},
+#include "facts/MpiBuffers.def"
+#undef BUFFERS
+};
+} // namespace mpi_table
+} // namespace
+
+/// Gives the first of \p Rows whose pattern matches \p Name, or null.
+template <typename Row, size_t Size>
+static const Row *findRow(const Row (&Rows)[Size], StringRef Name) {
+  static const PatternSet Patterns = [&] {
+    PatternSet All;
+    for (unsigned Index = 0; Index < Size; ++Index)
+      cantFail(All.add(Rows[Index].Pattern, Syntax::Glob, Index));
+    return All;
+  }();
+  size_t First = Size;
+  Patterns.match(Name, [&](unsigned Index, bool) {
+    First = std::min<size_t>(First, Index);
+  });
+  return First < Size ? &Rows[First] : nullptr;
+}
+
+std::string plainName(StringRef Symbol) {
+  return withoutTemplateArguments(withoutHiddenScopes(qualifiedName(Symbol)));
+}
+
+/// The headers of glibc and CUDA give some functions other symbols.
+static StringRef withoutDecoration(StringRef Name) {
+  StringRef Plain = Name;
+  bool IsReserved = Plain.consume_front("__isoc99_") ||
+                    Plain.consume_front("__isoc23_") ||
+                    Plain.consume_front("__");
+  if (IsReserved && !Plain.consume_back("_chk"))
+    Plain.consume_back("_2");
+  for (StringRef Suffix : {"64", "_unlocked", "_ptsz", "_ptds", "_v2"})
+    Plain.consume_back(Suffix);
+  return Plain != Name && findRow(FunctionRows, Plain) ? Plain : Name;
+}
+
+/// Gives `MPI_Send` for `mpi_send_` and `mpi_send_f08_`, and otherwise nothing.
+static std::string mpiNameInC(StringRef Symbol) {
+  bool IsProfiling = Symbol.consume_front("p");
+  if (!Symbol.consume_front("mpi_") || !Symbol.consume_back("_") ||
+      Symbol.empty())
+    return "";
+  for (StringRef Binding : {"_f08ts", "_f08", "_fts"})
+    Symbol.consume_back(Binding);
+  return (IsProfiling ? "PMPI_" : "MPI_") + Symbol.take_front().upper() +
+         Symbol.drop_front().str();
+}
+
+/// \p Name has no `MPI_`.
+static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
+  bool HasLargeCounts = Name.consume_back("_c");
+  Name.consume_back("_init");
+  const BufferRow *Row = findRow(mpi_table::Rows, Name);
+  if (!Row && Name.consume_front("I") && !Name.empty())
+    Row = findRow(mpi_table::Rows,
+                  Name.take_front().upper() + Name.drop_front().str());
+  if (!Row)
+    return std::nullopt;
+  layout::MpiSignature Signature = Row->Signature;
+  Signature.HasLargeCounts = HasLargeCounts;
+  return Signature;
+}
+
+LibraryFunction describeLibraryFunction(StringRef Symbol) {
+  LibraryFunction Described{Symbol.str(), mpiNameInC(Symbol)};
+  bool IsFortranMpi = !Described.Name.empty();
+  if (!IsFortranMpi)
+    Described.Name = withoutDecoration(plainName(Symbol)).str();
+  StringRef Listed = Described.Name;
+  if (Listed.starts_with("PMPI_"))
+    Listed = Listed.drop_front();
+  if (const FunctionRow *Row = findRow(FunctionRows, Listed)) {
+    Described.IsKnown = true;
+    Described.Kind = Row->Kind;
+    Described.Size = Row->Size;
+    Described.Count = Row->Count;
+    Described.Lock = Row->Lock;
+  }
+  if (format::isMpi(Described.Kind))
+    Described.Mpi = findMpiSignature(Listed.split('_').second);
+  if (Described.Mpi && IsFortranMpi)
+    Described.Mpi->Binding = layout::MpiBinding::Fortran;
+  // Fortran's compilers add this to each external name.
+  if (Described.IsKnown && Listed.ends_with("_"))
+    Described.Name.pop_back();
+  return Described;
+}
+
+} // namespace cygnet

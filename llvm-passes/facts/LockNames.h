@@ -1,0 +1,25 @@
+//===- LockNames.h - A name for the lock that a call takes ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_FACTS_LOCKNAMES_H
+#define CYGNET_FACTS_LOCKNAMES_H
+
+#include "facts/LibraryFacts.h"
+#include "llvm/IR/InstrTypes.h"
+
+namespace cygnet {
+
+/// Returns whether \p Symbol is a function of the C++ library that only passes
+/// on the taking of a lock, as the constructor of `std::lock_guard` does.
+bool isLockHelper(llvm::StringRef Symbol);
+
+/// Names the lock that a library function takes through its first argument.
+LockName nameLock(const llvm::CallBase &Call, format::SiteKind Kind);
+
+/// Names the lock of a call of a helper, unless that helper takes none.
+std::optional<LockName> nameLockOfHelper(const llvm::CallBase &Call);
+
+} // namespace cygnet
+
+#endif // CYGNET_FACTS_LOCKNAMES_H

@@ -1,0 +1,72 @@
+"""What nodes for library calls, mutexes and MPI cost, and how true MPI's time is."""
+
+import json
+import statistics
+import tempfile
+from collections.abc import Iterator
+
+import programs
+from measure import Command, Word, interleave, run
+from session import Session
+from toolchain import OPTION, WORKLOADS, need_program
+
+# Each MPI's package for pkg-config, and its options for a rank on each core.
+MPIS = {"mpich": ("mpich", ["-bind-to", "core"]),
+        "openmpi": ("ompi-c", ["--allow-run-as-root", "--oversubscribe", "--bind-to", "core"])}
+
+
+def call_costs(session: Session) -> None:
+    """time added to a malloc and free, and to an uncontended std::mutex"""
+    tools = session.tools
+    sources: list[Word] = [WORKLOADS / "library-calls.cpp", *programs.CXX_LIBRARIES]
+    for kind, at_most in ("malloc", 3), ("mutex", 10):
+        runs = session.compare({
+            name: Command([tools.build("library-calls", *sources, *flags), kind,
+                           session.size(3_000_000)])
+            for name, flags in (("plain", tools.plain), ("profile", tools.profile))})
+        session.figure(f"{kind}: plain", runs["plain"].printed, "ns")
+        session.figure(f"{kind}: added", runs["profile"].printed - runs["plain"].printed, "ns",
+                       at_most)
+
+
+def in_programs(session: Session) -> None:
+    """what library calls add to real programs, against library-calls=off"""
+    flags = session.tools.executable
+    for find in programs.lua, programs.json, programs.sqlite:
+        program = find(session)
+        off = program.command(*flags, f"{OPTION}library-calls=off", length=0.5)
+        ratio = session.paired(program.command(*flags, length=0.5), off,
+                               compares_output=not program.prints_times)
+        session.figure(program.name, 100 * (ratio - 1), "%", 2)
+
+
+def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[str, Command]]]:
+    tools = session.tools
+    for mpi, (package, options) in MPIS.items():
+        launch: list[Word] = [need_program(f"mpirun.{mpi}"), *options, "-n", 2]
+        sources: list[Word] = [WORKLOADS / "two-ranks.c",
+                               *run("pkg-config", "--cflags", "--libs", package).split()]
+        yield mpi, {name: Command([*launch, tools.build(mpi, *sources, *flags), *arguments])
+                    for name, flags in (("plain", tools.plain), ("profile", tools.executable))}
+
+
+def ping_pong(session: Session) -> None:
+    """an MPI round trip of 8 bytes, a rank on each core, alternated"""
+    for mpi, commands in two_ranks(session, "ping", session.size(400_000)):
+        pairs = [interleave(commands, 1) for _ in range(4 * session.rounds + 1)]
+        session.figure(f"{mpi}: plain",
+                       statistics.median(runs["plain"].printed for runs in pairs), "ns")
+        session.figure(f"{mpi}: profiled", statistics.median(
+            runs["profile"].printed / runs["plain"].printed for runs in pairs), "x", 1.05)
+
+
+def time_in_mpi(session: Session) -> None:
+    """the share of time in MPI, against the program's own MPI_Wtime"""
+    for mpi, commands in two_ranks(session, "uneven", session.size(20_000)):
+        with tempfile.TemporaryDirectory() as folder:
+            witnessed = float(run(*commands["profile"].words, env={"CYGNET_PROFILE_FILE": folder}))
+            export = run(session.tools.cygnet, "export", "--format=json", "--library", folder)
+        total = {row["name"]: row["total_ns"] for row in json.loads(export)["functions"]}
+        session.figure(f"{mpi}: by MPI_Wtime", witnessed, "%")
+        session.figure(f"{mpi}: error",
+                       abs(100 * total["MPI_Allreduce"] / total["uneven"] - witnessed), "%", 3)
