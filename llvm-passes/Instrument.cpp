@@ -70,11 +70,11 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
   auto Waiting = takeDeferredLibraryCalls(M);
   if (!Waiting)
     return Waiting.takeError();
-  DenseSet<const Function *> PlainBodies;
+  DenseMap<const Function *, const Plan *> PlanOf;
   for (const Plan &Planned : Probed)
-    if (Planned.ForwardsToCopy)
-      PlainBodies.insert(Planned.F);
+    PlanOf[Planned.F] = &Planned;
   std::vector<Plan> Wrappers;
+  SmallVector<Function *> Inlined;
   for (const auto &[Policy, Callers] : *Waiting) {
     auto Lists = Selection::create(
         Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
@@ -85,14 +85,20 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     std::vector<LibraryCallPlan> Calls;
     for (Function *F : Callers)
       if (!F->isDeclarationForLinker())
-        append_range(Calls, planLibraryCalls(Policy, Finder.find(*F),
-                                             PlainBodies.contains(F)));
-    for (auto &[Wrapper, Code] : wrapLibraryCalls(M, Calls))
+        append_range(
+            Calls, planLibraryCalls(Policy, Finder.find(*F), PlanOf.lookup(F)));
+    for (const NewWrapper &Wrapper : wrapLibraryCalls(M, Calls)) {
       Wrappers.push_back(planAfterInlining(
-          Wrapper, Code,
-          gatherOptimizedFacts(*Wrapper, /*IsForProfiler=*/true)));
+          Wrapper.F, Wrapper.Code,
+          gatherOptimizedFacts(*Wrapper.F, /*IsForProfiler=*/true)));
+      Wrappers.back().LeavesUnwindingToCallers = Wrapper.IsInlined;
+      if (Wrapper.IsInlined)
+        Inlined.push_back(Wrapper.F);
+    }
   }
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));
+  for (Function *Wrapper : Inlined)
+    inlineWrapper(*Wrapper);
   return !Waiting->empty();
 }
 

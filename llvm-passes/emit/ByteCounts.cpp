@@ -17,17 +17,10 @@ using namespace llvm;
 namespace cygnet {
 
 /// This is a probe without a move, which adds bytes in place of one call.
-static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
+static void addBytesBefore(Instruction &Next, Value *Bytes) {
   using layout::Edge;
-  IRBuilder<> Builder(&Call);
-  auto Argument = [&](unsigned Position) {
-    return Builder.CreateZExtOrTrunc(Call.getArgOperand(Position),
-                                     Builder.getInt64Ty());
-  };
-  Value *Bytes = Argument(Callee.Size);
-  if (Callee.Count != layout::NoArgument)
-    Bytes = Builder.CreateMul(Bytes, Argument(Callee.Count));
-  if (Call.getFunction()->hasOptNone())
+  IRBuilder<> Builder(&Next);
+  if (Next.getFunction()->hasOptNone())
     return emitAddBytesCall(Builder, Bytes);
 
   Value *Row = loadCurrentRow(Builder);
@@ -41,7 +34,7 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   SplitBlockAndInsertIfThenElse(
       Builder.CreateICmpNE(Key,
                            Builder.getInt32(layout::keyOf(layout::BytesId))),
-      &Call, &Miss, &Hit, unlikelyWeights(Call.getContext()));
+      &Next, &Miss, &Hit, unlikelyWeights(Next.getContext()));
   Builder.SetInsertPoint(Hit);
   emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)), /*IsFinal=*/true,
                 Bytes);
@@ -49,6 +42,18 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
       emitIsCollecting(Builder, Row), Miss, /*Unreachable=*/false));
   emitAddBytesCall(Builder, Bytes);
+}
+
+static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
+  IRBuilder<> Builder(&Call);
+  auto Argument = [&](unsigned Position) {
+    return Builder.CreateZExtOrTrunc(Call.getArgOperand(Position),
+                                     Builder.getInt64Ty());
+  };
+  Value *Bytes = Argument(Callee.Size);
+  if (Callee.Count != layout::NoArgument)
+    Bytes = Builder.CreateMul(Bytes, Argument(Callee.Count));
+  addBytesBefore(Call, Bytes);
 }
 
 /// The references are weak, since a stand-in for MPI may lack these symbols.
@@ -86,23 +91,37 @@ static GlobalVariable &findOrAddMpiSymbols(Module &M, bool IsFortran) {
   return Table;
 }
 
-static void countMpiBuffers(CallInst &Call, layout::MpiSignature Signature) {
-  Module &M = *Call.getModule();
-  IRBuilder<> Builder(&Call);
-  auto AsWord = [&](Value *Argument) -> Value * {
-    if (Argument->getType()->isPointerTy())
-      return Builder.CreatePtrToInt(Argument, Builder.getInt64Ty());
-    return Argument->getType()->isIntegerTy()
-               ? Builder.CreateSExtOrTrunc(Argument, Builder.getInt64Ty())
-               : Builder.getInt64(0);
-  };
-  auto *Words = ArrayType::get(Builder.getInt64Ty(), Call.arg_size());
-  AllocaInst *Arguments = createLocal(*Call.getFunction(), Words);
-  for (auto [Position, Argument] : enumerate(Call.args()))
-    Builder.CreateStore(AsWord(Argument), Builder.CreateConstInBoundsGEP2_64(
-                                              Words, Arguments, 0, Position));
+namespace {
+/// Emits the code after an MPI call.
+class MpiCounter {
+public:
+  MpiCounter(CallInst &Call, layout::MpiSignature Signature);
+  void count();
 
-  bool IsFortran = Signature.Binding == layout::MpiBinding::Fortran;
+private:
+  Value *asWord(Value *Argument);
+  Value *loadInteger(Value *Argument);
+  void continueIf(Value *Condition, MDNode *Weights = nullptr);
+  Value *emitTypeSize(Value *Type);
+  void countInline();
+  void countInRuntime();
+
+  CallInst &Call;
+  layout::MpiSignature Signature;
+  bool IsFortran;
+  IRBuilder<> Builder;
+  /// These are the first two arguments of the runtime's entry points.
+  Value *Described, *Symbols;
+  Value *Status;
+};
+} // namespace
+
+MpiCounter::MpiCounter(CallInst &Call, layout::MpiSignature Signature)
+    : Call(Call), Signature(Signature),
+      IsFortran(Signature.Binding == layout::MpiBinding::Fortran),
+      Builder(Call.getNextNode()),
+      Symbols(&findOrAddMpiSymbols(*Call.getModule(), IsFortran)),
+      Status(IsFortran ? Call.getArgOperand(Call.arg_size() - 1) : &Call) {
   // An array of types is a pointer under either kind of handle.
   const layout::MpiBuffer &First = Signature.Buffers[0];
   unsigned Handle = First.HasTypes ? Signature.Communicator : First.Type;
@@ -112,22 +131,101 @@ static void countMpiBuffers(CallInst &Call, layout::MpiSignature Signature) {
   Constant *Bytes = ConstantDataArray::getRaw(
       {reinterpret_cast<const char *>(&Signature), sizeof(Signature)},
       sizeof(Signature), Builder.getInt8Ty());
-  GlobalVariable &Described =
-      createConstant(M, Bytes->getType(), "cygnet.mpi", /*IsShared=*/false);
-  Described.setInitializer(Bytes);
+  GlobalVariable &Copy = createConstant(*Call.getModule(), Bytes->getType(),
+                                        "cygnet.mpi", /*IsShared=*/false);
+  Copy.setInitializer(Bytes);
+  Described = &Copy;
+}
 
-  Builder.SetInsertPoint(Call.getNextNode());
-  Value *Status = IsFortran ? Call.getArgOperand(Call.arg_size() - 1) : &Call;
+Value *MpiCounter::asWord(Value *Argument) {
+  if (Argument->getType()->isPointerTy())
+    return Builder.CreatePtrToInt(Argument, Builder.getInt64Ty());
+  return Argument->getType()->isIntegerTy()
+             ? Builder.CreateSExtOrTrunc(Argument, Builder.getInt64Ty())
+             : Builder.getInt64(0);
+}
+
+Value *MpiCounter::loadInteger(Value *Argument) {
+  return asWord(IsFortran
+                    ? emitUncheckedLoad(Builder, Builder.getInt32Ty(), Argument)
+                    : Argument);
+}
+
+void MpiCounter::continueIf(Value *Condition, MDNode *Weights) {
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      Condition, Builder.GetInsertPoint(), /*Unreachable=*/false, Weights));
+}
+
+Value *MpiCounter::emitTypeSize(Value *Type) {
+  auto *Cache = new GlobalVariable(
+      *Call.getModule(), Builder.getInt64Ty(), /*isConstant=*/false,
+      GlobalValue::PrivateLinkage, Builder.getInt64(0), "cygnet.mpi.type");
+  LoadInst *Cached = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Cache);
+  Cached->setAtomic(AtomicOrdering::Monotonic);
+  Value *Known =
+      Builder.CreateAnd(Cached, (1 << layout::MpiCachedSizeBits) - 1);
+  Instruction *Next = &*Builder.GetInsertPoint();
+  BasicBlock *Hit = Builder.GetInsertBlock();
+  continueIf(Builder.CreateICmpNE(
+                 Builder.CreateLShr(Cached, layout::MpiCachedSizeBits), Type),
+             unlikelyWeights(Call.getContext()));
+  CallInst *Asked =
+      emitCall(Builder, CYGNET_ENTRY_NAME(mpi_type_size), Builder.getInt64Ty(),
+               {Described, Symbols, Type, Cache});
+  Builder.SetInsertPoint(Next);
+  PHINode *Size = Builder.CreatePHI(Builder.getInt64Ty(), 2);
+  Size->addIncoming(Known, Hit);
+  Size->addIncoming(Asked, Asked->getParent());
+  return Size;
+}
+
+void MpiCounter::countInline() {
+  if (IsFortran) {
+    // With the module mpi_f08, a program need not pass the status.
+    AllocaInst *Success =
+        createLocal(*Call.getFunction(), Builder.getInt32Ty());
+    Builder.CreateStore(Builder.getInt32(0), Success);
+    Status =
+        Builder.CreateSelect(Builder.CreateIsNull(Status), Success, Status);
+  }
+  continueIf(Builder.CreateIsNull(loadInteger(Status)));
+  const layout::MpiBuffer &Buffer = Signature.Buffers[0];
+  Value *Count = loadInteger(Call.getArgOperand(Buffer.Count));
+  continueIf(Builder.CreateICmpSGT(Count, Builder.getInt64(0)));
+  Value *Size = emitTypeSize(loadInteger(Call.getArgOperand(Buffer.Type)));
+  Value *Bytes = Builder.CreateMul(Count, Size);
+  addBytesBefore(*Builder.GetInsertPoint(), Bytes);
+}
+
+void MpiCounter::countInRuntime() {
+  auto *Words = ArrayType::get(Builder.getInt64Ty(), Call.arg_size());
+  AllocaInst *Arguments = createLocal(*Call.getFunction(), Words);
+  Instruction *After = &*Builder.GetInsertPoint();
+  Builder.SetInsertPoint(&Call);
+  for (auto [Position, Argument] : enumerate(Call.args()))
+    Builder.CreateStore(asWord(Argument), Builder.CreateConstInBoundsGEP2_64(
+                                              Words, Arguments, 0, Position));
+  Builder.SetInsertPoint(After);
   emitCall(Builder, CYGNET_ENTRY_NAME(add_mpi_bytes), Builder.getVoidTy(),
-           {&Described, &findOrAddMpiSymbols(M, IsFortran), Arguments,
-            AsWord(Status)});
+           {Described, Symbols, Arguments, asWord(Status)});
+}
+
+/// Point-to-point calls, whose latency matters most, have one plain buffer.
+void MpiCounter::count() {
+  const auto &[First, Second] = Signature.Buffers;
+  if (First.Extent == layout::MpiExtent::Whole &&
+      First.Role == layout::MpiRole::All && First.Count != layout::NoArgument &&
+      Second.Extent == layout::MpiExtent::None)
+    countInline();
+  else
+    countInRuntime();
 }
 
 void countBytes(CallInst &Call, const LibraryFunction &Callee) {
   if (Callee.Size != layout::NoArgument)
     countAllocation(Call, Callee);
   else if (Callee.Mpi)
-    countMpiBuffers(Call, *Callee.Mpi);
+    MpiCounter(Call, *Callee.Mpi).count();
 }
 
 } // namespace cygnet

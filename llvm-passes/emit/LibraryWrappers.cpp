@@ -6,12 +6,13 @@
 #include "emit/ByteCounts.h"
 #include "emit/IRHelpers.h"
 #include "emit/LockCalls.h"
-#include "emit/ThreadSlots.h"
+#include "emit/PackedSite.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -117,7 +118,7 @@ public:
   explicit WrapperMaker(Module &M) : M(M), Finder(M) {}
   void wrap(const LibraryCallPlan &Planned);
 
-  std::vector<std::pair<Function *, Probe>> Unprobed;
+  std::vector<NewWrapper> Unprobed;
 
 private:
   Function &findOrAddWrapper(CallBase &Call, const LibraryCallPlan &Planned,
@@ -137,7 +138,8 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   std::string Signature;
   raw_string_ostream OS(Signature);
   OS << Call.getCalledOperand()->getName() << *Form << *Call.getFunctionType()
-     << Call.getCallingConv() << probeKindName(Planned.Code.Kind);
+     << Call.getCallingConv() << probeKindName(Planned.Code.Kind)
+     << Planned.IsInlined;
   Own.print(OS);
   std::string Symbol =
       ("__cygnet_call_" + StringRef(Planned.Callee->Symbol).ltrim('\1') + "." +
@@ -165,25 +167,23 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   Inner->setTailCall(!Passing.hasAttrSomewhere(Attribute::ByVal));
   Builder.CreateRet(Inner->getType()->isVoidTy() ? nullptr : Inner);
 
-  const LibraryFunction &Callee = *Planned.Callee;
-  countBytes(*Inner, Callee);
-  trackLock(*Inner, Callee.Lock,
-            Callee.takesLock() ? Arguments[Call.arg_size()] : nullptr, Finder);
-  if (Planned.Code.Kind != ProbeKind::None)
-    Unprobed.emplace_back(&Wrapper, Planned.Code);
+  countBytes(*Inner, *Planned.Callee);
+  trackLock(*Inner, Planned, Finder);
+  if (format::isLibraryCall(Planned.Callee->Kind))
+    Unprobed.push_back({&Wrapper, Planned.Code, Planned.IsInlined});
   return Wrapper;
 }
 
 void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
   if (!Planned.Callee)
-    return nameConstruct(*Planned.Call, Planned.LockSite);
+    return nameLockForHelper(*Planned.Call, Planned.LockSite);
   auto *Builtin = dyn_cast<IntrinsicInst>(Planned.Call);
   CallBase &Call = Builtin ? lowerIntrinsic(*Builtin, Planned.Callee->Symbol)
                            : *Planned.Call;
   SmallVector<Value *> Arguments(Call.args());
   unsigned OwnArguments = Arguments.size();
   if (!Planned.LockSite.empty())
-    Arguments.push_back(emitSite(M, Planned.LockSite, /*IsShared=*/true));
+    Arguments.push_back(emitPackedSite(M, Planned.LockSite, /*IsShared=*/true));
   else if (Planned.Callee->takesLock())
     Arguments.push_back(
         ConstantPointerNull::get(PointerType::getUnqual(M.getContext())));
@@ -200,14 +200,23 @@ void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
                                      utostr(OwnArguments)));
 }
 
-std::vector<std::pair<Function *, Probe>>
-wrapLibraryCalls(Module &M, ArrayRef<LibraryCallPlan> Plans) {
+std::vector<NewWrapper> wrapLibraryCalls(Module &M,
+                                         ArrayRef<LibraryCallPlan> Plans) {
   if (Plans.empty())
     return {};
   WrapperMaker Maker(M);
   for (const LibraryCallPlan &Planned : Plans)
     Maker.wrap(Planned);
   return std::move(Maker.Unprobed);
+}
+
+void inlineWrapper(Function &Wrapper) {
+  for (User *Call : SmallVector<User *>(Wrapper.users())) {
+    InlineFunctionInfo Unused;
+    InlineFunction(*cast<CallBase>(Call), Unused);
+  }
+  if (Wrapper.use_empty())
+    Wrapper.eraseFromParent();
 }
 
 static void unwrap(CallBase &Call) {

@@ -21,9 +21,18 @@
 
 namespace cygnet {
 
+struct NewWrapper {
+  llvm::Function *F;
+  Probe Code;
+  bool IsInlined;
+};
+
 /// Carries \p Plans out. Gives the new wrappers that still need their probes.
-std::vector<std::pair<llvm::Function *, Probe>>
-wrapLibraryCalls(llvm::Module &M, llvm::ArrayRef<LibraryCallPlan> Plans);
+std::vector<NewWrapper> wrapLibraryCalls(llvm::Module &M,
+                                         llvm::ArrayRef<LibraryCallPlan> Plans);
+
+/// Call this once \p Wrapper has its probe. It is then gone.
+void inlineWrapper(llvm::Function &Wrapper);
 
 /// Makes the calls of provisional wrappers direct again.
 void withdrawLibraryWrappers(llvm::Module &M);

@@ -1,79 +1,215 @@
-//===- LockCalls.cpp - Telling the runtime who takes and holds locks ------===//
+//===- LockCalls.cpp - The code around calls that use locks ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "emit/LockCalls.h"
 #include "cygnet/EntryPoints.h"
-#include "emit/Emitter.h"
 #include "emit/IRHelpers.h"
+#include "emit/PackedSite.h"
+#include "emit/PathProbe.h"
+#include "emit/Roots.h"
 #include "emit/ThreadSlots.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
+using layout::HeldLock;
+using layout::LockSlots;
+using layout::LockStack;
+
+// A sample may look at the stack at any moment, so each access is volatile.
+static Value *loadField(IRBuilder<> &Builder, Type *Content, Value *Object,
+                        size_t Offset) {
+  return emitUncheckedLoad(Builder, Content,
+                           emitFieldAddress(Builder, Object, Offset),
+                           /*IsVolatile=*/true);
+}
+
+static void storeField(IRBuilder<> &Builder, Value *Content, Value *Object,
+                       size_t Offset) {
+  Builder
+      .CreateStore(Content, emitFieldAddress(Builder, Object, Offset),
+                   /*isVolatile=*/true)
+      ->setNoSanitizeMetadata();
+}
+
+static Value *loadStack(IRBuilder<> &Builder) {
+  return loadField(Builder, Builder.getPtrTy(), emitLockSlots(Builder),
+                   offsetof(LockSlots, Stack));
+}
+
+static Value *loadDepth(IRBuilder<> &Builder, Value *Stack) {
+  return loadField(Builder, Builder.getInt64Ty(), Stack,
+                   offsetof(LockStack, Depth));
+}
+
+static Value *emitEntryAddress(IRBuilder<> &Builder, Value *Stack,
+                               Value *Index) {
+  return Builder.CreateInBoundsGEP(
+      ArrayType::get(Builder.getInt8Ty(), sizeof(HeldLock)),
+      emitFieldAddress(Builder, Stack, offsetof(LockStack, Held)), Index);
+}
+
+/// Emits a branch, and leaves \p Builder in its unlikely side. Gives the end of
+/// the other.
+static Instruction *branchIfUnusual(IRBuilder<> &Builder, Value *IsUnusual) {
+  Instruction *Unusual = nullptr, *Usual = nullptr;
+  SplitBlockAndInsertIfThenElse(IsUnusual, &*Builder.GetInsertPoint(), &Unusual,
+                                &Usual, unlikelyWeights(Builder.getContext()));
+  Builder.SetInsertPoint(Unusual);
+  return Usual;
+}
+
 namespace {
-/// The thread is at the lock's node while it takes the lock.
-class LockEmitter final : public Emitter {
+/// A path probe whose site comes with each call.
+class LockEmitter final : public PathEmitter {
 public:
-  LockEmitter(Value *Site, Value *Lock) : Site(Site), Lock(Lock) {}
-
-  State enter(IRBuilder<> &Builder) override {
-    return {emitCall(Builder, CYGNET_ENTRY_NAME(before_lock),
-                     Builder.getPtrTy(), {Site, Lock})};
-  }
-
-  void exit(IRBuilder<> &Builder, const State &Parent) override {
-    storeCurrentRowAtExit(Builder, Parent.front());
-  }
+  LockEmitter(const Plan &Planned, Value *GivenSite)
+      : PathEmitter(Planned), GivenSite(GivenSite),
+        IsUnderRoots(Planned.Code.Kind == ProbeKind::PathUnderRoots) {}
 
 private:
-  Value *Site, *Lock;
+  State descend(IRBuilder<> &Builder, Value *Parent) override {
+    auto Descend = [&] {
+      return followEdge(Builder, Parent, readSite(Builder));
+    };
+    if (!IsUnderRoots)
+      return Descend();
+    return emitEither(Builder, emitIsCollecting(Builder, Parent), Descend,
+                      [&] { return State{Parent, Parent}; });
+  }
+
+  Callee readSite(IRBuilder<> &Builder) const {
+    Value *Chosen = emitEither(
+        Builder, Builder.CreateIsNull(GivenSite),
+        [&] {
+          Value *Named =
+              loadField(Builder, Builder.getPtrTy(), emitLockSlots(Builder),
+                        offsetof(LockSlots, NamedByCaller));
+          return State{
+              Builder.CreateSelect(Builder.CreateIsNull(Named), Site, Named)};
+        },
+        [&] { return State{GivenSite}; })[0];
+    LoadInst *Id = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Chosen);
+    Id->setAlignment(Align(alignof(layout::PackedSite)));
+    return {
+        Chosen,
+        Builder.CreateMul(Builder.CreateAnd(Id, layout::RowLength - 1),
+                          Builder.getInt64(sizeof(layout::Edge))),
+        Builder.CreateTrunc(Builder.CreateLShr(Id, 32), Builder.getInt32Ty())};
+  }
+
+  Value *GivenSite;
+  bool IsUnderRoots;
 };
 } // namespace
 
 /// C++ gives nothing or a `bool`, and C an error number.
-static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call) {
+static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
+                           bool AlsoFromDeadOwner) {
   constexpr int OwnerDied = 130;
   if (Call.getType()->isVoidTy())
     return Builder.getTrue();
   if (Call.getType()->isIntegerTy(1))
     return &Call;
+  Value *WasTaken = Builder.CreateIsNull(&Call);
+  if (!AlsoFromDeadOwner)
+    return WasTaken;
   return Builder.CreateOr(
-      Builder.CreateIsNull(&Call),
+      WasTaken,
       Builder.CreateICmpEQ(&Call, ConstantInt::get(Call.getType(), OwnerDied)));
 }
 
-static void trackTaking(CallInst &Call, bool IsTry, Value *Site,
-                        BoundaryFinder &Finder) {
-  IRBuilder<> Builder(Call.getNextNode());
+static void trackTaking(CallInst &Call, bool IsTry) {
+  IRBuilder<> Builder(&Call);
   Value *Lock = Call.getArgOperand(0);
-  static_assert(layout::LockWasTaken == 1);
-  Value *Outcome = Builder.CreateOr(
-      Builder.CreateZExt(emitWasTaken(Builder, Call), Builder.getInt32Ty()),
-      IsTry ? uint32_t{layout::LockWasOnlyTried} : 0);
-  emitCall(Builder, CYGNET_ENTRY_NAME(after_lock), Builder.getVoidTy(),
-           {Lock, Outcome});
-  LockEmitter Code(Site, Lock);
-  emitAtBoundaries(*Call.getFunction(), Finder, Code);
+  if (!IsTry)
+    storeField(Builder, Lock, loadStack(Builder), offsetof(LockStack, Awaited));
+  Builder.SetInsertPoint(Call.getNextNode());
+  auto TellRuntime = [&] {
+    static_assert(layout::LockWasTaken == 1);
+    Value *Outcome =
+        Builder.CreateOr(Builder.CreateZExt(emitWasTaken(Builder, Call, true),
+                                            Builder.getInt32Ty()),
+                         IsTry ? uint32_t{layout::LockWasOnlyTried} : 0);
+    emitCall(Builder, CYGNET_ENTRY_NAME(after_lock), Builder.getVoidTy(),
+             {Lock, Outcome});
+  };
+  if (IsTry)
+    return TellRuntime();
+
+  Value *Stack = loadStack(Builder), *Depth = loadDepth(Builder, Stack);
+  storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()), Stack,
+             offsetof(LockStack, Awaited));
+  Instruction *Usual = branchIfUnusual(
+      Builder,
+      Builder.CreateOr(
+          Builder.CreateNot(emitWasTaken(Builder, Call, false)),
+          Builder.CreateICmpEQ(Depth, Builder.getInt64(LockStack::MostHeld))));
+  TellRuntime();
+  Builder.SetInsertPoint(Usual);
+  Depth = Builder.CreateAdd(Depth, Builder.getInt64(1));
+  Value *Entry = emitEntryAddress(Builder, Stack, Depth);
+  storeField(Builder, loadCurrentRow(Builder), Entry, offsetof(HeldLock, Row));
+  storeField(Builder, Lock, Entry, offsetof(HeldLock, Lock));
+  storeField(Builder, Depth, Stack, offsetof(LockStack, Depth));
 }
 
-void trackLock(CallInst &Call, LockAction Action, Value *Site,
+static void trackRelease(CallInst &Call) {
+  IRBuilder<> Builder(&Call);
+  Value *Lock = Call.getArgOperand(0);
+  Value *Stack = loadStack(Builder), *Depth = loadDepth(Builder, Stack);
+  Value *Innermost = loadField(Builder, Builder.getPtrTy(),
+                               emitEntryAddress(Builder, Stack, Depth),
+                               offsetof(HeldLock, Lock));
+  Instruction *Usual =
+      branchIfUnusual(Builder, Builder.CreateICmpNE(Innermost, Lock));
+  emitCall(Builder, CYGNET_ENTRY_NAME(before_unlock), Builder.getPtrTy(), Lock);
+  Builder.SetInsertPoint(Usual);
+  storeField(Builder, Builder.CreateSub(Depth, Builder.getInt64(1)), Stack,
+             offsetof(LockStack, Depth));
+}
+
+static void trackWait(CallInst &Call, bool HasGuard) {
+  IRBuilder<> Builder(&Call);
+  Value *Lock = Call.getArgOperand(1);
+  if (HasGuard)
+    Lock = emitUncheckedLoad(Builder, Builder.getPtrTy(), Lock);
+  Value *Row = emitCall(Builder, CYGNET_ENTRY_NAME(before_unlock),
+                        Builder.getPtrTy(), Lock);
+  Builder.SetInsertPoint(Call.getNextNode());
+  emitCall(Builder, CYGNET_ENTRY_NAME(after_relock), Builder.getVoidTy(),
+           {Lock, Row});
+}
+
+void trackLock(CallInst &Call, const LibraryCallPlan &Planned,
                BoundaryFinder &Finder) {
+  LockAction Action = Planned.Callee->Lock;
   if (Action == LockAction::None)
     return;
-  if (Action == LockAction::Take || Action == LockAction::Try)
-    return trackTaking(Call, Action == LockAction::Try, Site, Finder);
+  if (Action == LockAction::Release)
+    return trackRelease(Call);
+  if (!Planned.Callee->takesLock())
+    return trackWait(Call, Action == LockAction::WaitWithGuard);
+  Function &Wrapper = *Call.getFunction();
+  Plan Probed{&Wrapper, Planned.Code};
+  Probed.Form = ProbeForm::Final;
+  Probed.StaysFrameless = false;
+  LockEmitter Code(Probed, Wrapper.getArg(Call.arg_size()));
+  trackTaking(Call, Action == LockAction::Try);
+  emitAtBoundaries(Wrapper, Finder, Code);
+}
+
+void nameLockForHelper(CallBase &Call, StringRef EncodedSite) {
   IRBuilder<> Builder(&Call);
-  Value *Lock = Call.getArgOperand(Action != LockAction::Release);
-  if (Action == LockAction::WaitWithGuard)
-    Lock = emitUncheckedLoad(Builder, Builder.getPtrTy(), Lock);
-  Value *Hold = emitCall(Builder, CYGNET_ENTRY_NAME(before_unlock),
-                         Builder.getPtrTy(), Lock);
-  Builder.SetInsertPoint(Call.getNextNode());
-  if (Action != LockAction::Release)
-    emitCall(Builder, CYGNET_ENTRY_NAME(after_relock), Builder.getVoidTy(),
-             {Lock, Hold});
+  storeField(Builder,
+             emitPackedSite(*Call.getModule(), EncodedSite, /*IsShared=*/true),
+             emitLockSlots(Builder), offsetof(LockSlots, NamedByCaller));
+  moveTo(Builder, placeAfter(Call));
+  storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()),
+             emitLockSlots(Builder), offsetof(LockSlots, NamedByCaller));
 }
 
 } // namespace cygnet

@@ -1,19 +1,26 @@
-//===- LockCalls.h - Telling the runtime who takes and holds locks --------===//
+//===- LockCalls.h - The code around calls that take and release locks ----===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// layout::LockStack shows that code.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_LOCKCALLS_H
 #define CYGNET_EMIT_LOCKCALLS_H
 
 #include "emit/placement/Boundaries.h"
-#include "facts/LibraryFacts.h"
+#include "plan/Plan.h"
 
 namespace cygnet {
 
-/// Surrounds \p Call, which is inside its wrapper, with the runtime's calls for
-/// \p Action. If that takes a lock, \p Site is the lock's.
-void trackLock(llvm::CallInst &Call, LockAction Action, llvm::Value *Site,
+/// Surrounds \p Call, which is inside its wrapper, with the code for the lock
+/// that it uses. One that takes a lock also gets its probe; the wrapper's next
+/// argument is then the lock's site, or null.
+void trackLock(llvm::CallInst &Call, const LibraryCallPlan &Planned,
                BoundaryFinder &Finder);
+
+/// Names the lock for all that a helper such as `std::mutex::lock` takes during
+/// \p Call.
+void nameLockForHelper(llvm::CallBase &Call, llvm::StringRef EncodedSite);
 
 } // namespace cygnet
 

@@ -45,22 +45,37 @@ static Value *emitOnCurrentThread(IRBuilder<> &Builder, Value *ThreadLocal) {
                                 Builder.getPtrTy());
 }
 
-static Value *emitSlots(IRBuilder<> &Builder,
-                        StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
+static Value *emitThreadLocal(IRBuilder<> &Builder, StringRef Symbol,
+                              GlobalValue::ThreadLocalMode Mode) {
+  static_assert(sizeof(ThreadSlots) == sizeof(layout::LockSlots));
   Module &M = *Builder.GetInsertBlock()->getModule();
-  SlotAccess Access = readSlotAccess(M);
-  if (Access == SlotAccess::AskingRuntime)
-    return emitCall(Builder, CYGNET_ENTRY_NAME(find_slots), Builder.getPtrTy());
   auto *Slots = cast<GlobalVariable>(M.getOrInsertGlobal(
       Symbol, ArrayType::get(Builder.getInt8Ty(), sizeof(ThreadSlots))));
-  Slots->setThreadLocalMode(Access == SlotAccess::LocalExec
-                                ? GlobalValue::LocalExecTLSModel
-                                : GlobalValue::InitialExecTLSModel);
+  Slots->setThreadLocalMode(Mode);
   Slots->setAlignment(Align(alignof(ThreadSlots)));
   Value *Address = Builder.CreateThreadLocalAddress(Slots);
   return Triple(M.getTargetTriple()).isAArch64()
              ? emitOnCurrentThread(Builder, Address)
              : Address;
+}
+
+static Value *emitSlots(IRBuilder<> &Builder,
+                        StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
+  SlotAccess Access = readSlotAccess(*Builder.GetInsertBlock()->getModule());
+  if (Access == SlotAccess::AskingRuntime)
+    return emitCall(Builder, CYGNET_ENTRY_NAME(find_slots), Builder.getPtrTy());
+  return emitThreadLocal(Builder, Symbol,
+                         Access == SlotAccess::LocalExec
+                             ? GlobalValue::LocalExecTLSModel
+                             : GlobalValue::InitialExecTLSModel);
+}
+
+Value *emitLockSlots(IRBuilder<> &Builder) {
+  if (readSlotAccess(*Builder.GetInsertBlock()->getModule()) ==
+      SlotAccess::AskingRuntime)
+    return emitCall(Builder, CYGNET_ENTRY_NAME(find_locks), Builder.getPtrTy());
+  return emitThreadLocal(Builder, CYGNET_ENTRY_NAME(locks),
+                         GlobalValue::InitialExecTLSModel);
 }
 
 static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer,

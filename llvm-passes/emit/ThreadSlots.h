@@ -27,6 +27,9 @@ llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 /// Does what storeCurrentRow does, with no register that the entry set up.
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
+/// Gives the address of the thread's layout::LockSlots.
+llvm::Value *emitLockSlots(llvm::IRBuilder<> &Builder);
+
 /// Names an OpenMP construct for the duration of \p RuntimeCall. OMPT gives a
 /// tool only code addresses; with this name, the runtime needs no symbols or
 /// debug information.

@@ -6,6 +6,8 @@
 #include "cygnet/Layout.h"
 #include "facts/LibraryFunctions.h"
 #include "facts/LockNames.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -127,6 +129,28 @@ static bool hasExpectedArguments(const CallBase &Call,
          });
 }
 
+static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
+  constexpr size_t ShortLoop = 60, ShortFunction = 30;
+  auto IsAllocator = [](const LibraryCallFacts &Facts) {
+    return Facts.Callee && Facts.Callee->IsAllocator;
+  };
+  if (none_of(Calls, IsAllocator) || F.hasOptSize())
+    return;
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  bool IsShort = F.getInstructionCount() <= ShortFunction;
+  for (LibraryCallFacts &Facts : make_filter_range(Calls, IsAllocator)) {
+    const Loop *Around = Loops.getLoopFor(Facts.Call->getParent());
+    Facts.IsHotSpot = IsShort;
+    if (IsShort || !Around || Around->getNumBlocks() > ShortLoop)
+      continue;
+    size_t Length = 0;
+    for (const BasicBlock *Block : Around->blocks())
+      Length += Block->sizeWithoutDebug();
+    Facts.IsHotSpot = Length <= ShortLoop;
+  }
+}
+
 bool LibraryCallFinder::isHelper(const Function &F) {
   auto [Known, IsNew] = Helpers.try_emplace(&F);
   if (IsNew)
@@ -158,6 +182,7 @@ std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
     if (Callee.takesLock() && !isHelper(F))
       Found.back().Lock = nameLock(*Call, Callee.Kind);
   }
+  findHotSpots(F, Found);
   return Found;
 }
 

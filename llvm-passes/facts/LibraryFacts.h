@@ -45,6 +45,8 @@ struct LibraryFunction {
   format::SiteKind Kind = format::SiteKind::Library;
   /// It is in LibraryFunctions.def.
   bool IsKnown = false;
+  /// It allocates or frees.
+  bool IsAllocator = false;
   /// The arguments whose product is the bytes that it allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
   LockAction Lock = LockAction::None;
@@ -73,6 +75,8 @@ struct LibraryCallFacts {
   const LibraryFunction *Callee = nullptr;
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
+  /// The call is an allocator's, and most of a short loop or function.
+  bool IsHotSpot = false;
 };
 
 } // namespace cygnet

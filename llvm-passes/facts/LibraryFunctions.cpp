@@ -19,12 +19,13 @@ struct FunctionRow {
   format::SiteKind Kind;
   uint8_t Size = NoArgument, Count = NoArgument;
   LockAction Lock = LockAction::None;
+  bool IsAllocator = false;
 };
 
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
 #define ALLOCATORS(Pattern, Size, Count)                                       \
-  {Pattern, format::SiteKind::Library, Size, Count},
+  {Pattern, format::SiteKind::Library, Size, Count, LockAction::None, true},
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
 #include "facts/LibraryFunctions.def"
@@ -130,6 +131,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Size = Row->Size;
     Described.Count = Row->Count;
     Described.Lock = Row->Lock;
+    Described.IsAllocator = Row->IsAllocator;
   }
   if (format::isMpi(Described.Kind))
     Described.Mpi = findMpiSignature(Listed.split('_').second);

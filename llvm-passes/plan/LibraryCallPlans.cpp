@@ -11,28 +11,35 @@ namespace cygnet {
 
 std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
-                                              bool IsPlainBody) {
+                                              const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  for (const auto &[Call, Callee, Lock] : Calls) {
-    // A lock may be taken beneath a root and released outside it, and a thread
-    // outside may wait for one beneath.
-    if (IsPlainBody && (!Callee || Callee->Lock == LockAction::None))
+  for (const auto &[Call, Callee, Lock, IsHotSpot] : Calls) {
+    // Such a caller only runs while its thread collects nothing. But it may
+    // release a lock that was taken beneath a root, or wait for one.
+    if (Caller && Caller->ForwardsToCopy &&
+        (!Callee || Callee->Lock == LockAction::None))
       continue;
     LibraryCallPlan &Planned = Plans.emplace_back();
     Planned.Call = Call;
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.IsProvisional;
+    // After an exception, the caller's own probe must put the path right.
+    Planned.IsInlined =
+        IsHotSpot && Caller && Caller->Code.Kind == ProbeKind::Path &&
+        !Policy.IsProvisional && Caller->Form == ProbeForm::Final;
     if (Lock)
       Planned.LockSite =
-          SiteName{Lock->Kind, 0,          Lock->Line,    Lock->Symbol,
-                   "",         Lock->File, Lock->Variable}
+          SiteName{Lock->Kind,     0,         Lock->Line, Lock->Symbol,
+                   Lock->Variable, Lock->File}
               .encode();
-    if (Callee && format::isLibraryCall(Callee->Kind))
-      Planned.Code = {
-          Policy.Kind, 0,
-          SiteName{Callee->Kind, 0, 0, Callee->Symbol,
-                   Callee->Name == Callee->Symbol ? "" : Callee->Name}
-              .encode()};
+    if (!Callee || Callee->Lock == LockAction::Release)
+      continue;
+    SiteName Site{Callee->Kind};
+    if (!Callee->takesLock()) {
+      Site.Symbol = Callee->Symbol;
+      Site.Name = Callee->Name == Callee->Symbol ? "" : Callee->Name;
+    }
+    Planned.Code = {Policy.Kind, 0, Site.encode()};
   }
   return Plans;
 }

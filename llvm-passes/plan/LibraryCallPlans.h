@@ -9,11 +9,11 @@
 
 namespace cygnet {
 
-/// \p IsPlainBody says that the caller only runs while its thread collects
-/// nothing (Plan::ForwardsToCopy).
+/// \p Caller is the plan of the function that makes \p Calls, or null if it got
+/// no probe after inlining.
 std::vector<LibraryCallPlan>
 planLibraryCalls(const LibraryCallPolicy &Policy,
-                 llvm::ArrayRef<LibraryCallFacts> Calls, bool IsPlainBody);
+                 llvm::ArrayRef<LibraryCallFacts> Calls, const Plan *Caller);
 
 } // namespace cygnet
 

@@ -178,11 +178,14 @@ struct LibraryCallPlan {
   llvm::CallBase *Call = nullptr;
   /// This is null if the call gets no wrapper.
   const LibraryFunction *Callee = nullptr;
-  /// The wrapper's probe. One that takes or releases a lock has none.
+  /// The wrapper's probe. One that releases a lock has none, and the site of
+  /// one that takes a lock serves only if no call names that lock.
   Probe Code;
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
   bool IsProvisional = false;
+  /// The wrapper is inlined, which halves its cost and takes 50 bytes more.
+  bool IsInlined = false;
 };
 
 struct PlanWarning {

@@ -22,10 +22,11 @@ struct SiteName {
   uint8_t Flags = 0;
   unsigned Line = 0;
   std::string Symbol;
-  /// The name in the source, where it cannot be told from the symbol.
+  /// The name in the source, where it cannot be told from the symbol. For a
+  /// mutex, that of its variable.
   std::string Name;
   std::string File;
-  /// The name of a `critical` construct, or of a lock's variable.
+  /// The name of a `critical` construct.
   std::string Detail;
 
   /// Returns the bytes of a layout::Site and its strings.

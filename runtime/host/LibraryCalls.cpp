@@ -5,11 +5,9 @@
 #include "cygnet/EntryPoints.h"
 #include "host/library/LockHolders.h"
 #include "host/library/MpiBytes.h"
-#include "host/process/Process.h"
 #include "host/tree/Annexes.h"
 #include "host/tree/ThreadLife.h"
-#include "host/tree/Tree.h"
-#include <pthread.h>
+#include <errno.h>
 
 using namespace cygnet;
 using namespace cygnet::runtime;
@@ -27,66 +25,40 @@ void CYGNET_ENTRY(add_mpi_bytes)(const layout::MpiSignature *Signature,
   errno = SavedErrno;
 }
 
-/// The site that the caller of a function such as `std::mutex::lock` gave.
-static const layout::Site &siteNamedByCaller() {
-  static constexpr NamelessSite Unnamed(format::SiteKind::Mutex);
-  const layout::Site *Named = threadSlots().Construct;
-  return Named && format::isThreadsLock(Named->Kind) ? *Named : Unnamed.Site;
+uint64_t CYGNET_ENTRY(mpi_type_size)(const layout::MpiSignature *Signature,
+                                     void *const *Symbols, uint64_t Type,
+                                     uint64_t *Cache) {
+  constexpr unsigned SizeBits = layout::MpiCachedSizeBits;
+  MpiCall Call{*Signature, Symbols, nullptr};
+  int SavedErrno = errno;
+  uint64_t Size = sizeOfType(Call, Type);
+  if (!(Size >> SizeBits) && !(Type >> (64 - SizeBits)) &&
+      isPredefinedType(Call, Type))
+    storeProbeField(*Cache, Type << SizeBits | Size);
+  errno = SavedErrno;
+  return Size;
 }
 
-layout::Edge *CYGNET_ENTRY(before_lock)(const layout::Site *Site,
-                                        const void *Lock) {
-  noticeFork();
-  Node *Caller = currentNode();
-  Context Before = Context::current();
-  if (LocksOfThread *Locks = LockHolders.ofCaller())
-    Locks->Awaited.store(reinterpret_cast<uintptr_t>(Lock));
-  if (Caller)
-    Context::of(findCallee(*Caller, Site ? *Site : siteNamedByCaller()))
-        .makeCurrent();
-  return Before.forProbe();
-}
-
-/// A recursive mutex is held from its outermost lock to its outermost unlock.
-static bool isTakenAgain(const Node &TakenAt, const void *Lock) {
-  return TakenAt.kind() == format::SiteKind::Mutex &&
-         static_cast<const pthread_mutex_t *>(Lock)->__data.__count > 1;
-}
+layout::LockSlots *CYGNET_ENTRY(find_locks)() { return &CYGNET_ENTRY(locks); }
 
 void CYGNET_ENTRY(after_lock)(const void *Lock, uint32_t Outcome) {
-  LocksOfThread *Locks = LockHolders.of(CallingThread);
-  if (Locks)
-    Locks->Awaited.store(0);
   Context Place = Context::current();
-  Node *Path = Place.collects() ? Place.node() : nullptr;
-  // At the memory limit, the node may be a Folded one.
-  if (!Path || !Path->Site || !format::isThreadsLock(Path->kind()))
+  if (Outcome & layout::LockWasTaken)
+    holdLock(Lock, Place);
+  Node *Path = Place.collects() ? currentNode() : nullptr;
+  DetailedNode *Tried = Path ? detailsOf(*Path) : nullptr;
+  if (!Tried || Outcome == layout::LockWasTaken)
     return;
-  auto &TakenAt = static_cast<DetailedNode &>(*Path);
-  if (Outcome != layout::LockWasTaken)
-    record(TakenAt[Detail::LockTests]);
-  if (!(Outcome & layout::LockWasTaken))
-    return;
-  record(TakenAt.SlowCalls);
-  record(TakenAt[Outcome & layout::LockWasOnlyTried ? Detail::LockTestsOk
-                                                    : Detail::LockSets]);
-  if (Locks && !isTakenAgain(TakenAt, Lock))
-    Locks->hold(reinterpret_cast<uintptr_t>(Lock), TakenAt);
+  record((*Tried)[Detail::LockTests]);
+  if (Outcome & layout::LockWasTaken)
+    record((*Tried)[Detail::LockTestsOk]);
 }
 
-void *CYGNET_ENTRY(before_unlock)(const void *Lock) {
-  LocksOfThread *Locks = LockHolders.of(CallingThread);
-  LocksOfThread::Entry *Held =
-      Locks && Lock ? Locks->find(reinterpret_cast<uintptr_t>(Lock)) : nullptr;
-  if (!Held || isTakenAgain(*Held->TakenAt.load(), Lock))
-    return nullptr;
-  DetailedNode *TakenAt = Held->TakenAt.load();
-  Held->Address.store(0);
-  return TakenAt;
+layout::Edge *CYGNET_ENTRY(before_unlock)(const void *Lock) {
+  return releaseLock(Lock).forProbe();
 }
 
-void CYGNET_ENTRY(after_relock)(const void *Lock, void *Hold) {
-  if (LocksOfThread *Locks = Hold ? LockHolders.of(CallingThread) : nullptr)
-    Locks->hold(reinterpret_cast<uintptr_t>(Lock),
-                *static_cast<DetailedNode *>(Hold));
+void CYGNET_ENTRY(after_relock)(const void *Lock, layout::Edge *Row) {
+  if (Row)
+    holdLock(Lock, Context::fromProbe(Row));
 }

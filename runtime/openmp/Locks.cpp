@@ -30,6 +30,10 @@ struct Attempt {
 
 static __thread Attempt Pending __attribute__((tls_model("initial-exec")));
 
+static const void *lockAt(ompt_wait_id_t Address) {
+  return reinterpret_cast<const void *>(Address);
+}
+
 static bool isTest(ompt_mutex_t Kind) {
   return Kind == ompt_mutex_test_lock || Kind == ompt_mutex_test_nest_lock;
 }
@@ -81,8 +85,8 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
   if (Kind == ompt_mutex_atomic)
     return;
   Node *Current = currentNode();
-  if (LocksOfThread *Locks = isTest(Kind) ? nullptr : LockHolders.ofCaller())
-    Locks->Awaited.store(Address);
+  if (!isTest(Kind))
+    awaitLock(lockAt(Address));
   if (!Current)
     return;
   SiteKind LockKind = siteKindOf(Kind);
@@ -103,8 +107,7 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
 
 /// Gives null if the attempt was not recorded.
 static DetailedNode *endAttempt() {
-  if (LocksOfThread *Locks = LockHolders.of(CallingThread))
-    Locks->Awaited.store(0);
+  awaitLock(nullptr);
   auto [Lock, Waiter] = Pending;
   Pending.Lock = nullptr;
   if (!Lock)
@@ -114,15 +117,6 @@ static DetailedNode *endAttempt() {
   record(Lock->SlowCalls);
   record((*Lock)[Waiter ? Detail::LockSets : Detail::LockTestsOk]);
   return Lock;
-}
-
-/// False if \p Holder, which may be null, does not hold that lock.
-static bool noteReleased(Thread *Holder, uint64_t Address) {
-  LocksOfThread *Locks = LockHolders.of(Holder);
-  LocksOfThread::Entry *Held = Locks ? Locks->find(Address) : nullptr;
-  if (Held)
-    Held->Address.store(0);
-  return Held;
 }
 
 static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
@@ -136,8 +130,7 @@ static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
 static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
   if (DetailedNode *Lock = endAttempt())
-    if (LocksOfThread *Locks = LockHolders.ofCaller())
-      Locks->hold(Address, *Lock);
+    holdLock(lockAt(Address), Context::of(*Lock));
   correctTest(Kind, Code);
   tellChainedTool(ompt_callback_mutex_acquired, Kind, Address, Code);
 }
@@ -145,10 +138,9 @@ static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
 static void onReleased(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
   // An untied task may have moved to this thread with its lock.
-  if (!noteReleased(CallingThread, Address) && Kind != ompt_mutex_atomic &&
+  if (!releaseLock(lockAt(Address)) && Kind != ompt_mutex_atomic &&
       Context::current().collects())
-    for (Thread *Other = firstThread(); Other && !noteReleased(Other, Address);)
-      Other = Other->Next.load();
+    releaseForeignLock(lockAt(Address));
   tellChainedTool(ompt_callback_mutex_released, Kind, Address, Code);
 }
 

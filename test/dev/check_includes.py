@@ -38,7 +38,7 @@ LAYERS: Layers = {
     "runtime/host/tree": ["runtime/host/base"],
     "runtime/host/sampling": ["runtime/host/tree"],
     "runtime/host/devices": ["runtime/host/tree"],
-    "runtime/host/library": ["runtime/host/tree"],
+    "runtime/host/library": ["runtime/host/sampling"],
     "runtime/host/output": ["runtime/host/sampling", "runtime/host/devices"],
     "runtime/host/loader": ["runtime/host/base"],
     "runtime/host/process": ["runtime/host/output", "runtime/host/library"],

@@ -67,7 +67,7 @@ run_linters() {
   local linter failed=()
   (($#)) || set -- format shell python includes syntax tidy
   install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
-    libclang-rt-19-dev libgtest-dev
+    libclang-rt-19-dev libgtest-dev libmpich-dev pkgconf
   configure 19 "$build_root/19"
   for linter; do
     echo "Linting: $linter"

@@ -35,8 +35,7 @@ OUT void giveUp() { throw std::bad_alloc(); }
     after();                                                                   \
   }
 
-OUT void probed() { TRY_TO_ALLOCATE }
-OUT void unprobed() { TRY_TO_ALLOCATE }
+OUT void probed(){TRY_TO_ALLOCATE} OUT void unprobed() { TRY_TO_ALLOCATE }
 
 struct Cleanup {
   ~Cleanup() { after(); }

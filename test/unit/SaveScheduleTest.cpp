@@ -30,6 +30,15 @@ TEST(SaveSchedule, OneProcessSavesOnceASecond) {
   EXPECT_EQ(std::count(Saves.begin(), Saves.end(), 1), 999);
 }
 
+TEST(SaveSchedule, SlowSavesAreRarerUnlessAPeriodIsGiven) {
+  Settings Given;
+  Random Jitter(1);
+  EXPECT_EQ(pauseBeforeSave(Given, Second, Jitter, Millisecond), Second);
+  EXPECT_EQ(pauseBeforeSave(Given, Second, Jitter, Second / 10), 5 * Second);
+  Given.IsSavePeriodGiven = true;
+  EXPECT_EQ(pauseBeforeSave(Given, Second, Jitter, Second / 10), Second);
+}
+
 TEST(SaveSchedule, NoJobSwampsTheFileSystem) {
   for (uint64_t Ranks : {30, 1000, 10000}) {
     std::vector<uint64_t> Saves = savesBySecond({}, Ranks, 3600);

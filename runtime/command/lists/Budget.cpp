@@ -64,6 +64,12 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
     if (!Row.isLock())
       Pinned[baseSymbol(Row.Symbol)] = LeadsTo[Id];
   }
+  // A file in which all is skipped would lose its MPI calls.
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    if (const Path &Node = Run.Tree[Id];
+        Node.Parent != Top && Run.siteOf(Id).isMpi() &&
+        (Run.siteOf(Id).isWait() || Node.Self[Metric::Bytes]))
+      Pinned[baseSymbol(Run.siteOf(Node.Parent).Symbol)] = "it calls MPI";
   for (const auto &Count : Run.DeviceCalls)
     Pinned[baseSymbol(Run.Sites[Count.first.second].Symbol)] =
         "counted on a device";

@@ -34,11 +34,11 @@ static std::string fileAndLine(StringRef File, uint64_t Line) {
   return Line ? (File + ":" + Twine(Line)).str() : File.str();
 }
 
-/// The detail of such a lock is its variable.
+/// The name of such a lock's site is its variable.
 static std::string threadsLockLabel(const Site &Named) {
   std::string Label = Named.Kind == SiteKind::Mutex ? "[mutex" : "[rwlock";
-  if (!Named.Detail.empty())
-    Label += " " + Named.Detail;
+  if (!Named.Name.empty())
+    Label += " " + Named.Name;
   else if (Named.Line)
     Label += " at " + fileAndLine(sys::path::filename(Named.File), Named.Line);
   else if (!Named.Symbol.empty())

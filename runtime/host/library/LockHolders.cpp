@@ -5,48 +5,102 @@
 #include "host/library/LockHolders.h"
 #include "host/base/System.h"
 #include "host/tree/Annexes.h"
+#include "host/tree/Extension.h"
 #include <pthread.h>
 #include <sys/uio.h>
 
+using cygnet::layout::HeldLock;
+using cygnet::layout::LockStack;
+
+static LockStack AlwaysFull{nullptr, LockStack::MostHeld, {}};
+__thread cygnet::layout::LockSlots CYGNET_ENTRY(locks){&AlwaysFull, nullptr};
+
 namespace cygnet::runtime {
 
-LockExtension LockHolders;
+namespace {
+class LockExtension final : public Extension {
+public:
+  /// Gives null if \p Owner has none.
+  LockStack *stackOf(Thread &Owner) const {
+    return static_cast<LockStack *>(stateIn(Owner));
+  }
 
-LocksOfThread *LockExtension::createForCaller() const {
+  /// Gives null if the calling thread has no Thread, or there is no memory.
+  LockStack *ownStack() const;
+
+private:
+  void threadEnding(Thread &Ending) override { clear(Ending); }
+  void threadStarted(Thread &Started) override {
+    clear(Started);
+    ownStack();
+  }
+  void restartInChild() override;
+  void noteSample(Thread &Sampled, Sample Taken, Node *&Path) override;
+  void clear(Thread &Owner) const;
+  Node *findHolder(Thread &Waiter, const void *Lock);
+
+  /// The search for a holder starts here.
+  Shared<Thread *> LikelyHolder;
+} LockHolders;
+} // namespace
+
+/// Gives the outermost entry for \p Lock, or null. Any thread may call this.
+static HeldLock *findEntry(LockStack *Locks, const void *Lock) {
+  for (uint64_t I = 1; Locks && I <= loadProbeField(Locks->Depth); ++I)
+    if (loadProbeField(Locks->Held[I].Lock) == Lock)
+      return &Locks->Held[I];
+  return nullptr;
+}
+
+/// Gives null if the lock was taken where no call is collected.
+static DetailedNode *nodeOf(const HeldLock &Held) {
+  Context Place = Context::fromProbe(loadProbeField(Held.Row));
+  Node *Path = Place && Place.collects() ? Place.node() : nullptr;
+  return Path && Path->Site && format::isLock(Path->kind()) ? detailsOf(*Path)
+                                                            : nullptr;
+}
+
+LockStack *LockExtension::ownStack() const {
+  LockStack *&Own = CYGNET_ENTRY(locks).Stack;
+  if (Own != &AlwaysFull)
+    return Own;
   if (!CallingThread || !isAttached())
     return nullptr;
-  setState(*CallingThread, create<LocksOfThread>(Priority::Essential));
-  return of(CallingThread);
+  if (!stackOf(*CallingThread))
+    setState(*CallingThread, create<LockStack>(Priority::Essential));
+  LockStack *Locks = stackOf(*CallingThread);
+  return Locks ? Own = Locks : nullptr;
 }
 
-void LockExtension::threadStarted(Thread &Started) {
-  if (LocksOfThread *Locks = of(&Started))
-    Locks->clear();
+void LockExtension::clear(Thread &Owner) const {
+  if (LockStack *Locks = stackOf(Owner)) {
+    storeProbeField(Locks->Awaited, nullptr);
+    storeProbeField(Locks->Depth, 0);
+  }
 }
-
-void LockExtension::threadEnding(Thread &Ending) { threadStarted(Ending); }
 
 void LockExtension::restartInChild() {
   LikelyHolder.store(nullptr);
   if (CallingThread)
-    threadStarted(*CallingThread);
+    clear(*CallingThread);
 }
 
 /// Code without probes may have released a mutex, and even freed it. So the
 /// kernel reads the owner that glibc keeps in it.
-static bool hasReleased(long Tid, uintptr_t Mutex) {
+static bool hasReleased(long Tid, const void *Mutex) {
   int Owner = 0;
+  const int &Field =
+      static_cast<const pthread_mutex_t *>(Mutex)->__data.__owner;
   iovec Copy{&Owner, sizeof(Owner)};
-  iovec Original{&reinterpret_cast<pthread_mutex_t *>(Mutex)->__data.__owner,
-                 sizeof(Owner)};
+  iovec Original{const_cast<int *>(&Field), sizeof(Owner)};
   long Result = kernel(SYS_process_vm_readv, Tid, &Copy, 1, &Original, 1, 0);
   return Result == -EFAULT || (Result > 0 && Owner != Tid);
 }
 
 /// The readers of a read-write lock are found in turn.
-Node *LockExtension::findHolder(Thread &Waiter, uintptr_t Address) {
+Node *LockExtension::findHolder(Thread &Waiter, const void *Lock) {
   auto After = [](Thread *Listed) {
-    Thread *Next = Listed ? Listed->Next.load() : nullptr;
+    Thread *Next = Listed->Next.load();
     return Next ? Next : firstThread();
   };
   Thread *First = LikelyHolder.load();
@@ -54,10 +108,11 @@ Node *LockExtension::findHolder(Thread &Waiter, uintptr_t Address) {
     First = firstThread();
   Thread *Other = First;
   do {
-    LocksOfThread *Locks = Other == &Waiter ? nullptr : of(Other);
-    if (LocksOfThread::Entry *Held = Locks ? Locks->find(Address) : nullptr) {
-      Node *TakenAt = Held->TakenAt.load();
-      bool IsShared = TakenAt->kind() == format::SiteKind::ReadWriteLock;
+    if (HeldLock *Held =
+            Other == &Waiter ? nullptr : findEntry(stackOf(*Other), Lock)) {
+      Node *TakenAt = nodeOf(*Held);
+      bool IsShared =
+          TakenAt && TakenAt->kind() == format::SiteKind::ReadWriteLock;
       LikelyHolder.store(IsShared ? After(Other) : Other);
       return TakenAt;
     }
@@ -66,20 +121,75 @@ Node *LockExtension::findHolder(Thread &Waiter, uintptr_t Address) {
 }
 
 void LockExtension::noteSample(Thread &Sampled, Sample Taken, Node *&) {
-  LocksOfThread *Locks = of(&Sampled);
+  LockStack *Locks = stackOf(Sampled);
   if (!Locks)
     return;
-  Locks->forEachHeld([&](LocksOfThread::Entry &Held, uintptr_t Address) {
-    DetailedNode &TakenAt = *Held.TakenAt.load();
-    if (TakenAt.kind() == format::SiteKind::Mutex &&
-        hasReleased(Sampled.Tid.load(), Address))
-      Held.Address.exchangeIf(Address, 0);
-    else
-      TakenAt.SamplesWhileHeld.add(Taken);
-  });
-  if (uintptr_t Awaited = Locks->Awaited.load())
+  for (uint64_t I = 1; I <= loadProbeField(Locks->Depth); ++I) {
+    HeldLock &Held = Locks->Held[I];
+    const void *Lock = loadProbeField(Held.Lock);
+    // A recursive lock counts once, for the path that took it first.
+    DetailedNode *TakenAt =
+        Lock && findEntry(Locks, Lock) == &Held ? nodeOf(Held) : nullptr;
+    if (TakenAt && TakenAt->kind() == format::SiteKind::Mutex &&
+        hasReleased(Sampled.Tid.load(), Lock))
+      storeProbeField(Held.Lock, nullptr);
+    else if (TakenAt)
+      TakenAt->SamplesWhileHeld.add(Taken);
+  }
+  if (const void *Awaited = loadProbeField(Locks->Awaited))
     if (Node *Holder = findHolder(Sampled, Awaited))
       blame(Sampled, *Holder, Taken);
+}
+
+void startTrackingLocks() { LockHolders.attach(); }
+
+void awaitLock(const void *Lock) {
+  if (LockStack *Locks = LockHolders.ownStack())
+    storeProbeField(Locks->Awaited, Lock);
+}
+
+static void removeEntry(LockStack &Locks, uint64_t Index) {
+  for (; Index < Locks.Depth; ++Index) {
+    storeProbeField(Locks.Held[Index].Lock, nullptr);
+    storeProbeField(Locks.Held[Index].Row, Locks.Held[Index + 1].Row);
+    storeProbeField(Locks.Held[Index].Lock,
+                    loadProbeField(Locks.Held[Index + 1].Lock));
+  }
+  storeProbeField(Locks.Depth, Index - 1);
+}
+
+void holdLock(const void *Lock, Context TakenAt) {
+  LockStack *Locks = LockHolders.ownStack();
+  if (!Locks)
+    return;
+  // A full stack is mostly left from releases that were not seen.
+  if (Locks->Depth == LockStack::MostHeld) {
+    HeldLock *Unused = findEntry(Locks, nullptr);
+    if (!Unused)
+      Unused = findEntry(Locks, Lock);
+    removeEntry(*Locks, Unused ? Unused - Locks->Held : 1);
+  }
+  HeldLock &Held = Locks->Held[Locks->Depth + 1];
+  storeProbeField(Held.Row, TakenAt.forProbe());
+  storeProbeField(Held.Lock, Lock);
+  storeProbeField(Locks->Depth, Locks->Depth + 1);
+}
+
+Context releaseLock(const void *Lock) {
+  LockStack *Locks = CYGNET_ENTRY(locks).Stack;
+  for (uint64_t I = Locks == &AlwaysFull ? 0 : Locks->Depth; I; --I)
+    if (loadProbeField(Locks->Held[I].Lock) == Lock) {
+      Context TakenAt = Context::fromProbe(Locks->Held[I].Row);
+      removeEntry(*Locks, I);
+      return TakenAt;
+    }
+  return {};
+}
+
+void releaseForeignLock(const void *Lock) {
+  for (Thread *Other = firstThread(); Other; Other = Other->Next.load())
+    if (HeldLock *Held = findEntry(LockHolders.stackOf(*Other), Lock))
+      return storeProbeField(Held->Lock, nullptr);
 }
 
 } // namespace cygnet::runtime

@@ -9,99 +9,33 @@
 //   lookup's thread  lookup > [mutex]         its own time, which is the wait
 //   lookup's thread  update > [mutex]         waiting that is blamed on it
 //
-// This serves the locks of OpenMP, pthreads and C++ alike.
+// This serves the locks of OpenMP, pthreads and C++ alike. Each thread has a
+// layout::LockStack, which probes also change by themselves.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LIBRARY_LOCKHOLDERS_H
 #define CYGNET_HOST_LIBRARY_LOCKHOLDERS_H
 
-#include "host/tree/Extension.h"
+#include "host/tree/Context.h"
 
 namespace cygnet::runtime {
 
-/// Only its own thread adds to this, and any thread may read it.
-class LocksOfThread {
-public:
-  static constexpr unsigned MostHeld = 32;
+/// Call this once, at the start.
+void startTrackingLocks();
 
-  /// The address of the lock that the thread waits for, or 0.
-  Shared<uintptr_t> Awaited;
+/// Says that the calling thread now waits for \p Lock or, if that is null, for
+/// none.
+void awaitLock(const void *Lock);
 
-  /// Notes that the thread has taken the lock at \p Address on a path.
-  void hold(uintptr_t Address, DetailedNode &TakenAt) {
-    unsigned Count = Used.load(), Free = Count;
-    for (unsigned I = Count; I--;) {
-      uintptr_t Listed = Held[I].Address.load();
-      if (!Listed || Listed == Address)
-        Free = I;
-      // That entry is left from a release that was not seen.
-      if (Listed == Address)
-        break;
-    }
-    if (Free == MostHeld)
-      return;
-    Held[Free].TakenAt.store(&TakenAt);
-    Held[Free].Address.store(Address);
-    if (Free == Count)
-      Used.store(Count + 1);
-  }
+/// Says that the calling thread has taken \p Lock on the path \p TakenAt.
+void holdLock(const void *Lock, Context TakenAt);
 
-  struct Entry {
-    /// This is 0 in a free entry.
-    Shared<uintptr_t> Address;
-    Shared<DetailedNode *> TakenAt;
-  };
+/// Says that the calling thread gives \p Lock up. Gives where it had taken the
+/// lock, or no place if that is not known.
+Context releaseLock(const void *Lock);
 
-  /// Gives null if the thread does not hold that lock.
-  Entry *find(uintptr_t Address) {
-    for (unsigned I = Used.load(); I--;)
-      if (Held[I].Address.load() == Address)
-        return &Held[I];
-    return nullptr;
-  }
-
-  template <typename Visitor> void forEachHeld(Visitor Visit) {
-    for (unsigned I = Used.load(); I--;)
-      if (uintptr_t Address = Held[I].Address.load())
-        Visit(Held[I], Address);
-  }
-
-  void clear() {
-    Awaited.store(0);
-    Used.store(0);
-  }
-
-private:
-  Shared<unsigned> Used;
-  Entry Held[MostHeld];
-};
-
-class LockExtension final : public Extension {
-public:
-  /// Gives null if \p Owner, which may be null, has taken no lock.
-  LocksOfThread *of(Thread *Owner) const {
-    return Owner ? static_cast<LocksOfThread *>(stateIn(*Owner)) : nullptr;
-  }
-
-  /// The calling thread's, or null if it has no Thread or there is no memory.
-  LocksOfThread *ofCaller() const {
-    LocksOfThread *Locks = of(CallingThread);
-    return Locks ? Locks : createForCaller();
-  }
-
-private:
-  LocksOfThread *createForCaller() const;
-  void threadStarted(Thread &Started) override;
-  void threadEnding(Thread &Ending) override;
-  void restartInChild() override;
-  void noteSample(Thread &Sampled, Sample Taken, Node *&Path) override;
-  Node *findHolder(Thread &Waiter, uintptr_t Address);
-
-  /// The search for a holder starts here.
-  Shared<Thread *> LikelyHolder;
-};
-
-extern LockExtension LockHolders;
+/// The same for a lock that another thread has taken.
+void releaseForeignLock(const void *Lock);
 
 } // namespace cygnet::runtime
 

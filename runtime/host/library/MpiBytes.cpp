@@ -4,6 +4,7 @@
 
 #include "host/library/MpiBytes.h"
 #include "host/base/Caveats.h"
+#include "host/sampling/LoadedObject.h"
 
 namespace cygnet::runtime {
 
@@ -22,13 +23,14 @@ public:
         IsFortran(Form.Binding == MpiBinding::Fortran) {}
 
   uint64_t bytesOf(const MpiBuffer &Buffer) const;
+  uint64_t bytesOf(int64_t Count, int64_t Type) const;
 
-private:
   bool isLikeMpich() const {
     return IsFortran ? Call.Symbols[layout::MpichInPlace] != nullptr
                      : Form.Binding == MpiBinding::IntegerHandles;
   }
 
+private:
   int64_t element(uint8_t Position, int64_t Index, bool IsWide) const {
     uint64_t Array = Call.Arguments[Position];
     return IsWide ? reinterpret_cast<const int64_t *>(Array)[Index]
@@ -51,7 +53,6 @@ private:
   bool hasRole(MpiRole Role) const;
   int64_t countNeighbours(bool AreSources) const;
   int64_t countParts(MpiExtent Extent) const;
-  uint64_t bytesOf(int64_t Count, int64_t Type) const;
 
   const MpiCall &Call;
   const layout::MpiSignature &Form;
@@ -181,6 +182,26 @@ uint64_t bytesOf(const MpiCall &Call) {
   BufferSizer Sizer(Call);
   return Sizer.bytesOf(Call.Signature.Buffers[0]) +
          Sizer.bytesOf(Call.Signature.Buffers[1]);
+}
+
+uint64_t sizeOfType(const MpiCall &Call, uint64_t Type) {
+  return BufferSizer(Call).bytesOf(1, Type);
+}
+
+bool isPredefinedType(const MpiCall &Call, uint64_t Type) {
+  // The upper bits of MPICH's handles give their kind.
+  if (BufferSizer(Call).isLikeMpich())
+    return Type >> 24 == 0x4c;
+  // Open MPI numbers its predefined types first, and they are variables of its
+  // library.
+  if (Call.Signature.Binding == MpiBinding::Fortran)
+    return Call.Symbols[layout::OpenMpiInPlace] && Type < 40;
+#if CYGNET_FINDS_LOADED_OBJECTS
+  dl_find_object Loaded;
+  return findLoadedObject(Type, Loaded);
+#else
+  return false;
+#endif
 }
 
 } // namespace cygnet::runtime

@@ -24,6 +24,11 @@ bool hasSucceeded(const MpiCall &Call, uint64_t Status);
 /// asks the program's MPI, and adds a caveat if that cannot tell.
 uint64_t bytesOf(const MpiCall &Call);
 
+uint64_t sizeOfType(const MpiCall &Call, uint64_t Type);
+
+/// Whether \p Type is sure never to be freed, and so never to change its size.
+bool isPredefinedType(const MpiCall &Call, uint64_t Type);
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_LIBRARY_MPIBYTES_H

@@ -23,14 +23,14 @@ static bool hasProgramRun(uint64_t &LastCpuNs) {
 
 /// This outlives a pause of the thread.
 static struct {
-  uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
+  uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs, LastCostNs;
 } Saves;
 
 static void scheduleSave() {
   uint64_t NowNs = monotonicNs();
   Random Jitter(mixBits(NowNs + mixBits(settings().Job.RankPlusOne)));
-  Saves.PauseNs =
-      pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs), Jitter);
+  Saves.PauseNs = pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs),
+                                  Jitter, Saves.LastCostNs);
   Saves.DueNs = NowNs + Saves.PauseNs;
 }
 
@@ -50,9 +50,8 @@ static void runSaver() {
       continue;
     uint64_t StartCpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
     saveProfile(SaveReason::Periodic);
-    Saves.AffordableAtNs =
-        monotonicNs() +
-        2000 * (readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs);
+    Saves.LastCostNs = readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs;
+    Saves.AffordableAtNs = monotonicNs() + 2000 * Saves.LastCostNs;
   }
 }
 

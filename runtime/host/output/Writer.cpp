@@ -61,7 +61,7 @@ private:
   uint64_t siteNumber(const KnownSite &Needed);
   uint64_t moduleNumber(const KnownModule *Needed);
   void putPath(Node &Path) REQUIRES(FiguresLock);
-  void putDetails(DetailedNode &Path);
+  void putDetails(DetailedNode &Path) REQUIRES(FiguresLock);
   void putSamples(const Node &Path, const SampleCounts &Samples,
                   format::SampleRole Role);
 
@@ -110,10 +110,24 @@ void Writer::putDetails(DetailedNode &Path) {
                              Path[Detail::BytesFromDevice].load()});
   } else {
     uint64_t TestsOk = Path[Detail::LockTestsOk].load();
-    Out.put(format::Lock{Path.Number, Path[Detail::LockSets].load(), TestsOk,
-                         advance(TestsOk, Path[Detail::LockTests].load())});
+    uint64_t Tests = Path[Detail::LockTests].load();
+    uint64_t Sets = format::isThreadsLock(Path.kind())
+                        ? advance(Tests, recordedCalls(Path))
+                        : Path[Detail::LockSets].load();
+    Out.put(format::Lock{Path.Number, Sets, TestsOk, advance(TestsOk, Tests)});
     putSamples(Path, Path.SamplesWhileHeld, format::SampleRole::WhileHeld);
   }
+}
+
+/// The probe of a mutex counts each attempt, but only one that took the mutex
+/// is a call.
+static uint64_t callsOf(Node &Path) REQUIRES(FiguresLock) {
+  if (!format::isThreadsLock(Path.kind()))
+    return recordedCalls(Path);
+  DetailedNode &Lock = *detailsOf(Path);
+  uint64_t Failures =
+      advance(Lock[Detail::LockTestsOk].load(), Lock[Detail::LockTests].load());
+  return advance(Failures, recordedCalls(Path));
 }
 
 /// Writes \p Path after those of its ancestors that are not written yet.
@@ -127,7 +141,7 @@ void Writer::putPath(Node &Path) {
   Written.add(Path);
   uint64_t Site = siteNumber(*Path.Site);
   Out.put(format::Path{Path.Number, Path.Parent->Number, Site, ThreadNumber,
-                       recordedCalls(Path)});
+                       callsOf(Path)});
   putSamples(Path, Path.Samples, format::SampleRole::Own);
   if (DetailedNode *Detailed = detailsOf(Path))
     putDetails(*Detailed);

@@ -74,7 +74,7 @@ static void startBackgroundThreads() {
 }
 
 void startProcess() {
-  LockHolders.attach();
+  startTrackingLocks();
   if (settings().Time != TimeMode::Off)
     startCpuSampling();
   else if (!hasCaveat(CaveatCode::OwnNamespace))

@@ -119,7 +119,6 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
   if (!State || !Sampled->isRunning())
     return;
   State->SignalsTaken.add(1);
-  noteTimeWithoutCore(*State);
   if (Cause.si_code != SI_TIMER) {
     takeEventSample(*Sampled, *State, Interrupted);
   } else {

@@ -35,13 +35,12 @@ static void recordCpuSamples(Thread &Sampled, SampledThread &State,
     State.Addresses.record(*Path.Site, Address, Taken);
 }
 
-void noteTimeWithoutCore(SampledThread &State) {
+static void noteTimeWithoutCore(SampledThread &State, uint64_t CpuNs) {
   rusage Usage;
   if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
     return;
   uint64_t Ns = State.WithoutCore.advanceTo(
-      {monotonicNs(), readClockNs(CLOCK_THREAD_CPUTIME_ID),
-       static_cast<uint64_t>(Usage.ru_nvcsw)});
+      {monotonicNs(), CpuNs, static_cast<uint64_t>(Usage.ru_nvcsw)});
   if (IsRecording.load())
     State.WithoutCore.add(Ns);
 }
@@ -50,6 +49,7 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
                      const ucontext_t &Interrupted) {
   uint64_t PeriodNs = State.Event.periodNs();
   uint64_t Now = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  noteTimeWithoutCore(State, Now);
   uint64_t GapNs = advance(State.CpuNsAtLastEvent.load(), Now);
   // Signals that queued up while they were blocked all arrive in one place.
   if (!PeriodNs || GapNs < PeriodNs / 8)
@@ -90,6 +90,8 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   static Shared<uint64_t> TickNs;
   if (!TickNs.load())
     TickNs.store(tickNs());
+  if (!State.Event.isOpen())
+    noteTimeWithoutCore(State, readClockNs(CLOCK_THREAD_CPUTIME_ID));
   auto [UserNs, SystemNs] = takeTickTimes(/*Tid=*/0, State);
   // Most kernels count each tick wholly as user or as system time. One that
   // measures both exactly leaves only the instruction to tell.

@@ -10,7 +10,6 @@
 namespace cygnet::runtime {
 
 // These run in the signal handler of the thread \p Sampled.
-void noteTimeWithoutCore(SampledThread &State);
 void takeEventSample(Thread &Sampled, SampledThread &State,
                      const ucontext_t &Interrupted);
 void takeTickSample(Thread &Sampled, SampledThread &State,

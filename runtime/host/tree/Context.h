@@ -38,6 +38,9 @@ public:
   static Context ofThread(const layout::ThreadSlots &Slots) {
     return Context(loadProbeField(Slots.Current));
   }
+  /// The place that a probe has stored.
+  static Context fromProbe(layout::Edge *Row) { return Context(Row); }
+
   static Context current() { return ofThread(threadSlots()); }
 
   void makeCurrent() const { storeProbeField(threadSlots().Current, Row); }

@@ -64,18 +64,26 @@ void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
                                  void *const *Symbols,
                                  const uint64_t *Arguments, uint64_t Status);
 
-/// These surround each call that takes a lock. The first moves the thread to
-/// the lock's node, and gives the row to go back to. With a null site, the
-/// thread's Construct names the lock. \p Outcome has layout::LockOutcome's
-/// bits.
-cygnet::layout::Edge *CYGNET_ENTRY(before_lock)(const cygnet::layout::Site *,
-                                                const void *Lock);
+/// The wrapper of a call with plain buffers multiplies by itself, and calls
+/// this for the size of a type that is not in its \p Cache.
+uint64_t CYGNET_ENTRY(mpi_type_size)(const cygnet::layout::MpiSignature *,
+                                     void *const *Symbols, uint64_t Type,
+                                     uint64_t *Cache);
+
+extern __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks)
+    __attribute__((tls_model("initial-exec")));
+
+/// This is for `-femulated-tls`, as `find_slots` is.
+cygnet::layout::LockSlots *CYGNET_ENTRY(find_locks)();
+
+/// This follows a call that takes a lock, where layout::LockStack says so.
+/// \p Outcome has the bits of layout::LockOutcome.
 void CYGNET_ENTRY(after_lock)(const void *Lock, uint32_t Outcome);
 
-/// The first precedes each call that releases a lock. If that call takes the
-/// lock again, as a wait for a condition does, the second gets its result.
-void *CYGNET_ENTRY(before_unlock)(const void *Lock);
-void CYGNET_ENTRY(after_relock)(const void *Lock, void *Hold);
+/// The first precedes a release in the same way, and each wait for a condition.
+/// The second follows that wait, and gets the result of the first.
+cygnet::layout::Edge *CYGNET_ENTRY(before_unlock)(const void *Lock);
+void CYGNET_ENTRY(after_relock)(const void *Lock, cygnet::layout::Edge *Row);
 
 /// A personality routine calls this for a frame whose only landing pads are its
 /// probe's. If it gives true, the frame is to be unwound without them.

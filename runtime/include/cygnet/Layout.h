@@ -82,9 +82,6 @@ inline constexpr uintptr_t UncollectedBit = 8;
 /// In the row of a library call, the edge with this id counts bytes.
 inline constexpr uint64_t BytesId = 0xb17e5c0d'00000005;
 
-/// What a call that takes a lock has achieved.
-enum LockOutcome : uint32_t { LockWasTaken = 1, LockWasOnlyTried = 2 };
-
 inline constexpr int RedZoneBytes = 128;
 
 /// A function switches to another stack if its symbol has one of these in it.
@@ -95,8 +92,48 @@ inline constexpr const char *FiberSwitches[] = {"swapcontext", "jump_fcontext",
 /// Initial-exec TLS. It is tiny so that the runtime can be loaded by dlopen.
 struct ThreadSlots {
   Edge *Current;
-  /// Names the OpenMP construct or the lock whose call is in progress.
+  /// Names the OpenMP construct whose runtime call is in progress.
   const Site *Construct;
+};
+
+struct HeldLock {
+  /// This is null in an entry that has been given up.
+  const void *Lock;
+  /// The row of the path that took it.
+  Edge *Row;
+};
+
+/// The locks of one thread. A call that takes a lock has a probe, whose node is
+/// the lock's, and inside that:
+///
+///   Locks.Awaited = Lock
+///   take(Lock)
+///   Locks.Awaited = null
+///   if (it was taken, not just tried, and Locks.Depth < MostHeld)
+///     Locks.Held[++Locks.Depth] = {Lock, Thread.Current}
+///   else after_lock(Lock, Outcome)
+///
+/// Before a release:
+///
+///   if (Locks.Held[Locks.Depth].Lock == Lock) --Locks.Depth
+///   else before_unlock(Lock)
+struct LockStack {
+  static constexpr uint64_t MostHeld = 32;
+  const void *Awaited;
+  uint64_t Depth;
+  /// The first is never used.
+  HeldLock Held[1 + MostHeld];
+};
+
+/// What a call that takes a lock has achieved.
+enum LockOutcome : uint32_t { LockWasTaken = 1, LockWasOnlyTried = 2 };
+
+/// Initial-exec TLS, like ThreadSlots.
+struct LockSlots {
+  /// Until the thread has a stack of its own, this one is always full.
+  LockStack *Stack;
+  /// Names the lock for a helper such as `std::mutex::lock`, during its call.
+  const PackedSite *NamedByCaller;
 };
 
 /// The start of a source file's device counters. Count 64-bit counters follow,

@@ -1,5 +1,6 @@
 // Makes calls of each shape on three ranks. An argument that the standard calls
-// insignificant is an invalid handle, which would end the program if it were used.
+// insignificant is an invalid handle, which would end the program if it were
+// used.
 #include <mpi.h>
 #include <stdlib.h>
 
@@ -19,6 +20,11 @@ static void pointToPoint(int Rank, MPI_Comm All) {
     MPI_Waitall(2, Requests, MPI_STATUSES_IGNORE);
   }
   MPI_Type_free(&Triple);
+  // The next type may get the handle of the last.
+  MPI_Type_contiguous(5, MPI_INT, &Triple);
+  MPI_Type_commit(&Triple);
+  MPI_Isend(Out, 1, Triple, MPI_PROC_NULL, 0, All, &Requests[0]);
+  MPI_Waitall(1, Requests, MPI_STATUSES_IGNORE);
   MPI_Sendrecv(Out, 3, MPI_INT, Next, 0, In, 5, MPI_INT, Previous, 0, All,
                MPI_STATUS_IGNORE);
   if (Rank == 0)

@@ -1,0 +1,43 @@
+; A library call goes through a wrapper with a probe, which takes a variadic
+; call's arguments as fixed ones. In a short loop, an allocator's is inlined.
+
+; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
+; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
+
+target triple = "x86_64-pc-linux-gnu"
+
+@table = global [5 x i64] zeroinitializer
+
+declare i32 @open(ptr, i32, ...) nounwind
+declare ptr @malloc(i64) nounwind
+declare i32 @pthread_mutex_lock(ptr) nounwind
+declare i32 @atoi(ptr) nounwind
+
+; CHECK-LABEL: define void @calls(
+; CHECK: call i32 @[[OPEN:__cygnet_call_open\.[0-9A-F]+]](ptr %name, i32 66, i32 420)
+; CHECK: call i32 @atoi(
+; CHECK: call i32 @__cygnet_call_pthread_mutex_lock.{{.*}}(ptr @table, ptr @cygnet.packed.
+define void @calls(ptr %name) nounwind {
+  call i32 (ptr, i32, ...) @open(ptr %name, i32 66, i32 420)
+  call i32 @atoi(ptr %name)
+  call i32 @pthread_mutex_lock(ptr @table)
+  ret void
+}
+
+; CHECK-LABEL: define void @loop(
+; CHECK-NOT: @__cygnet_call
+; CHECK: add i64 %{{.*}}, %bytes
+; CHECK: call ptr @malloc(i64 %bytes)
+define void @loop(i64 %bytes) nounwind {
+  br label %again
+again:
+  %block = call ptr @malloc(i64 %bytes)
+  %failed = icmp eq ptr %block, null
+  br i1 %failed, label %again, label %done
+done:
+  ret void
+}
+
+; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
+; CHECK: call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
+; CHECK-NEXT: @__cygnet_thread_at_exit
