@@ -41,10 +41,6 @@ llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
     return Failure;
   const LangOptions &Language = Compiler.getLangOpts();
   bool CountsOnDevice = Opts.deviceMode() == DeviceMode::Count;
-  if (CountsOnDevice && Language.HIP)
-    return llvm::createStringError(
-        "'device=count' does not support HIP; use 'device=off' or "
-        "'device=hooks'");
   Opts.Filter.Lists.insert(Opts.Filter.Lists.begin(),
                            Language.ProfileListFiles.begin(),
                            Language.ProfileListFiles.end());
@@ -52,8 +48,9 @@ llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
   CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
   Flags.Hooks = takeOverHooks(CodeGen, Opts.AfterInlining);
   Flags.CounterSection = counterSection(CodeGen);
-  Flags.DeviceApi =
-      Language.CUDA ? layout::DeviceApi::Cuda : layout::DeviceApi::OpenMP;
+  if (Language.CUDA)
+    Flags.DeviceApi =
+        Language.HIP ? layout::DeviceApi::Hip : layout::DeviceApi::Cuda;
   Flags.HasLatePass = willRunLatePass(CodeGen);
   Flags.HasEmulatedTLS = CodeGen.EmulatedTLS;
   Flags.IsForLTO = CodeGen.PrepareForLTO && !CodeGen.FatLTO;

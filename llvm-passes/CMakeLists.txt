@@ -8,6 +8,7 @@ cygnet_add_library(CygnetFacts
   facts/ClangCounters.cpp
   facts/Gather.cpp
   facts/Gpu.cpp
+  facts/GpuCalls.cpp
   facts/Hooks.cpp
   facts/InlineOnly.cpp
   facts/LibraryCalls.cpp
@@ -43,6 +44,7 @@ cygnet_add_library(CygnetEmit
   emit/Emit.cpp
   emit/Emitter.cpp
   emit/EnterCall.cpp
+  emit/GpuTracking.cpp
   emit/GuardedHooks.cpp
   emit/HookCalls.cpp
   emit/IRHelpers.cpp

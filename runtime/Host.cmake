@@ -3,6 +3,7 @@
 
 set(host_sources
   host/Api.cpp
+  host/DeviceCalls.cpp
   host/LibcReplacements.cpp
   host/LibraryCalls.cpp
   host/Lifetime.cpp
@@ -19,8 +20,13 @@ set(host_sources
   host/base/System.cpp
   host/base/Tasks.cpp
   host/devices/DeviceCounts.cpp
-  host/devices/DeviceMemory.cpp
-  host/devices/Units.cpp
+  host/devices/DeviceLock.cpp
+  host/devices/GpuCalls.cpp
+  host/devices/GpuUnits.cpp
+  host/devices/Gpus.cpp
+  host/devices/OpenMPUnits.cpp
+  host/devices/RunningKernels.cpp
+  host/devices/Vendor.cpp
   host/libc/Interposition.cpp
   host/libc/Limits.cpp
   host/libc/MemoryLocking.cpp

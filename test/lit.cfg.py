@@ -105,7 +105,14 @@ offer("ptxas", "/usr/local/cuda/bin/ptxas")
 if int(major) >= 22:  # An older Clang cannot read CUDA 13's headers.
     offer("cuda", "/usr/local/cuda/lib64")
 offer("gpu", "/dev/nvidiactl")
-offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
+offer("cuda12", downloads / "cuda12")
+offer("gpu-rtl", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
+if offer("hip", "/usr/include/hip/hip_runtime.h"):
+    substitutions["%{hip}"] = f"--rocm-path=/usr --hip-device-lib-path={substitutions.get('%{rocm}')}"
+offloading = offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.so",
+                   downloads / f"liboffload{major}/lib/libomptarget.so")
+offloading = os.path.dirname(offloading) if offloading else config.llvm_libraries
+config.environment["LIBRARY_PATH"] += os.pathsep + offloading
 
 # Debian installs both MPIs side by side, and `mpirun` may be either's.
 for mpi, c, fortran, launch in [
@@ -140,8 +147,8 @@ substitutions.update({
     "%{profile}": f"--config={build}/share/cygnet/profile-{major}.cfg -I{inputs}",
     "%{arg}": "-fplugin-arg-cygnet-",
     "%{opt}": f"opt -load-pass-plugin={passes}",
-    "%{cpu-offload}": "-fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "
-                      f"-Wl,-rpath,{config.llvm_libraries}",
+    "%{cpu-offload}": f"{substitutions.get('%{openmp}')} -fopenmp-targets=x86_64-pc-linux-gnu "
+                      f"-Wl,-rpath,{offloading}",
     "%{scratch}": "rm -rf %t && mkdir -p %t && cd %t",
     "%{split}": "rm -rf %t && split-file %s %t && cd %t",
     "%{inputs}": inputs,

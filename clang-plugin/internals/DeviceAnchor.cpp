@@ -7,8 +7,8 @@
 #include "facts/Target.h"
 #include "selection/Paths.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
@@ -43,11 +43,12 @@ static std::string anchorName(CompilerInstance &Compiler) {
   std::string Fingerprint =
       absolutePath(Main.getBufferIdentifier(), currentDirectory());
   if (!Language.CUDA) {
-    // A program may have several objects from one source, with other macros.
+    // A program may have several objects from one source, with other macros or
+    // headers. The predefined text has each -D and -include, and the target's.
     Fingerprint += Main.getBuffer();
-    for (const auto &[Macro, IsUndefined] :
-         Compiler.getPreprocessorOpts().Macros)
-      Fingerprint += Macro;
+    Fingerprint += Compiler.getPreprocessor().getPredefines();
+    for (const auto &Folder : Compiler.getHeaderSearchOpts().UserEntries)
+      Fingerprint += absolutePath(Folder.Path, currentDirectory());
   }
   return anchorFor(Fingerprint);
 }

@@ -13,75 +13,73 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// OpenMP's functions are declared weak, because a file with no target region
-/// may be linked without libomptarget.
-static Constant *declareDeviceFunction(Module &M, const char *Symbol,
-                                       layout::DeviceApi Api) {
-  if (!Symbol)
-    return ConstantPointerNull::get(PointerType::getUnqual(M.getContext()));
-  if (GlobalValue *Known = M.getNamedValue(Symbol))
+Constant *declareDeviceFunction(Module &M, const Twine &Symbol) {
+  if (GlobalValue *Known = M.getNamedValue(Symbol.str()))
     return Known;
   return Function::Create(
       FunctionType::get(Type::getVoidTy(M.getContext()), /*isVarArg=*/false),
-      Api == layout::DeviceApi::OpenMP ? GlobalValue::ExternalWeakLinkage
-                                       : GlobalValue::ExternalLinkage,
-      Symbol, M);
+      GlobalValue::ExternalWeakLinkage, Symbol, M);
 }
 
-void announceDeviceCounters(Module &M, layout::DeviceApi Api) {
+Constant *dsoHandle(Module &M) {
+  auto *Handle = cast<GlobalValue>(
+      M.getOrInsertGlobal("__dso_handle", Type::getInt8Ty(M.getContext())));
+  Handle->setVisibility(GlobalValue::HiddenVisibility);
+  return Handle;
+}
+
+Constant *emitRecord(Module &M, const Twine &Name,
+                     ArrayRef<Constant *> Fields) {
+  Constant *Content = ConstantStruct::getAnon(M.getContext(), Fields);
+  return new GlobalVariable(M, Content->getType(), /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage, Content, Name);
+}
+
+void announceUnit(Module &M, StringRef Entry, Constant *Unit) {
+  // Exit handlers run in the reverse order of their constructors. With this
+  // priority the counters are read after the user's destructors have launched
+  // their kernels, and before OpenMP's device image is unregistered.
+  constexpr int AfterImageRegistration = 102;
+  callAtStartup(M, Entry, Unit, AfterImageRegistration);
+}
+
+void announceOpenMPCounters(Module &M) {
   GlobalVariable *Anchor = findDeviceAnchor(M);
   if (!Anchor)
     return;
-  IRBuilder<> Builder(M.getContext());
-  auto *DsoHandle = cast<GlobalValue>(
-      M.getOrInsertGlobal("__dso_handle", Builder.getInt8Ty()));
-  DsoHandle->setVisibility(GlobalValue::HiddenVisibility);
-
   static_assert(offsetof(layout::DeviceUnit, Functions) == 3 * sizeof(void *));
-  auto ApiIndex = static_cast<uint64_t>(Api);
-  assert(ApiIndex < std::size(layout::DeviceFunctionNames) &&
-         "each API needs its functions' names");
-  SmallVector<Constant *> Fields{Builder.getInt64(ApiIndex), Anchor, DsoHandle};
-  for (const char *Symbol : layout::DeviceFunctionNames[ApiIndex])
-    Fields.push_back(declareDeviceFunction(M, Symbol, Api));
-  Constant *Content = ConstantStruct::getAnon(Fields);
-  auto *Unit =
-      new GlobalVariable(M, Content->getType(), /*isConstant=*/true,
-                         GlobalValue::PrivateLinkage, Content, "cygnet.unit");
-
-  // Exit handlers run in the reverse order of their constructors. With this
-  // priority the counters are read after the user's destructors have launched
-  // their kernels, and before the device image is unregistered.
-  constexpr int AfterImageRegistration = 102;
-  callAtStartup(M, CYGNET_ENTRY_NAME(add_device_unit), Unit,
-                AfterImageRegistration);
+  SmallVector<Constant *> Fields{
+      ConstantInt::get(Type::getInt64Ty(M.getContext()),
+                       static_cast<uint64_t>(layout::DeviceApi::OpenMP)),
+      Anchor, dsoHandle(M)};
+  for (const char *Symbol : layout::OpenMPFunctionNames)
+    Fields.push_back(declareDeviceFunction(M, Symbol));
+  announceUnit(M, CYGNET_ENTRY_NAME(add_device_unit),
+               emitRecord(M, "cygnet.unit", Fields));
 }
 
-static bool isCudaReset(const Function &Callee) {
-  return Callee.isDeclarationForLinker() &&
-         Callee.getName() == "cudaDeviceReset";
-}
-
-static bool isCudaLaunch(const Function &Callee) {
-  return Callee.isDeclarationForLinker() &&
-         (Callee.getName().starts_with("cudaLaunch") ||
-          Callee.getName().starts_with("cudaGraphLaunch"));
-}
-
-void trackCudaCalls(Module &M) {
+void trackTargetLaunches(Module &M) {
   IRBuilder<> Builder(M.getContext());
-  for (CallBase *Reset : findCalls(M, isCudaReset)) {
-    moveTo(Builder, Reset);
-    emitCall(Builder, CYGNET_ENTRY_NAME(before_cuda_reset),
-             Builder.getVoidTy());
-  }
-  for (CallBase *Launch : findCalls(M, isCudaLaunch)) {
-    // The runtime is passed the launch's `cudaError_t`.
-    if (!Launch->getType()->isIntegerTy(32))
+  SmallVector<CallBase *> Launches = findCalls(M, [](const Function &Callee) {
+    return Callee.getName().starts_with("__tgt_target_kernel");
+  });
+  if (Launches.empty())
+    return;
+  constexpr unsigned DeviceArgument = 1;
+  for (CallBase *Launch : Launches) {
+    if (Launch->arg_size() <= DeviceArgument ||
+        !Launch->getType()->isIntegerTy(32))
       continue;
     moveTo(Builder, placeAfter(*Launch));
-    emitCall(Builder, CYGNET_ENTRY_NAME(after_cuda_launch), Builder.getVoidTy(),
-             Launch);
+    emitCall(Builder, CYGNET_ENTRY_NAME(after_target_launch),
+             Builder.getVoidTy(),
+             {Launch->getArgOperand(DeviceArgument), Launch});
+  }
+  for (CallBase *Wait : findCalls(M, [](const Function &Callee) {
+         return Callee.getName().starts_with("__kmpc_omp_taskwait");
+       })) {
+    moveTo(Builder, placeAfter(*Wait));
+    emitCall(Builder, CYGNET_ENTRY_NAME(after_task_wait), Builder.getVoidTy());
   }
 }
 

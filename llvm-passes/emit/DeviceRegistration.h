@@ -5,17 +5,31 @@
 #ifndef CYGNET_EMIT_DEVICEREGISTRATION_H
 #define CYGNET_EMIT_DEVICEREGISTRATION_H
 
-#include "cygnet/Layout.h"
 #include "llvm/IR/Module.h"
 
 namespace cygnet {
 
-/// Adds a constructor that gives the runtime a layout::DeviceUnit for this
-/// file's anchor. It does nothing if \p M has no anchor.
-void announceDeviceCounters(llvm::Module &M, layout::DeviceApi Api);
+/// Returns the function \p Symbol of a device's runtime. Unless the file calls
+/// it too, it is declared weak, since the program may be linked without it.
+llvm::Constant *declareDeviceFunction(llvm::Module &M,
+                                      const llvm::Twine &Symbol);
 
-/// Tells the runtime which CUDA devices were used, and when one is reset.
-void trackCudaCalls(llvm::Module &M);
+/// Returns the address by which exit handlers belong to this library.
+llvm::Constant *dsoHandle(llvm::Module &M);
+
+/// Adds a private constant that has these \p Fields.
+llvm::Constant *emitRecord(llvm::Module &M, const llvm::Twine &Name,
+                           llvm::ArrayRef<llvm::Constant *> Fields);
+
+/// Adds a constructor that passes \p Unit to the runtime's \p Entry.
+void announceUnit(llvm::Module &M, llvm::StringRef Entry, llvm::Constant *Unit);
+
+/// Gives the runtime a layout::DeviceUnit for this file's anchor, if it has
+/// one.
+void announceOpenMPCounters(llvm::Module &M);
+
+/// Tells the runtime which OpenMP devices were used, and when they may be read.
+void trackTargetLaunches(llvm::Module &M);
 
 } // namespace cygnet
 

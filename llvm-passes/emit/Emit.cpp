@@ -7,6 +7,7 @@
 #include "emit/ControlFlow.h"
 #include "emit/Deferred.h"
 #include "emit/DeviceRegistration.h"
+#include "emit/GpuTracking.h"
 #include "emit/Inserter.h"
 #include "emit/PGOExclusion.h"
 #include "emit/PrivateCopies.h"
@@ -66,10 +67,12 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
   }
   insertProbes(M, Early);
 
-  if (Planned.AnnouncedDevice)
-    announceDeviceCounters(M, *Planned.AnnouncedDevice);
-  if (Planned.TracksCudaCalls)
-    trackCudaCalls(M);
+  if (Planned.AnnouncedDevice == layout::DeviceApi::OpenMP)
+    announceOpenMPCounters(M);
+  if (Planned.TracksDeviceCalls) {
+    trackTargetLaunches(M);
+    trackGpuCalls(M, Planned);
+  }
 }
 
 } // namespace cygnet

@@ -95,6 +95,7 @@ static void readAttributes(FunctionFacts &Facts) {
   Facts.IsNaked = F.hasFnAttribute(Attribute::Naked);
   Facts.IsInterruptHandler = F.getCallingConv() == CallingConv::X86_INTR ||
                              F.hasFnAttribute("interrupt");
+  Facts.IsKernelStub = F.getName().contains(KernelStubMark);
   Facts.IsFortranMain = F.getName() == FortranMainSymbol;
   Facts.HasNoProfileAttribute = F.hasFnAttribute(Attribute::NoProfile);
   Facts.HasMcount =

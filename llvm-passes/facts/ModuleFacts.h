@@ -29,6 +29,9 @@ class Function;
 
 namespace cygnet {
 
+/// Clang puts this before a kernel's name to make that of its stub.
+inline constexpr llvm::StringLiteral KernelStubMark = "__device_stub__";
+
 /// A position in ModuleFacts::Functions.
 using FunctionIndex = unsigned;
 
@@ -94,6 +97,8 @@ struct FunctionFacts {
   bool IsNaked = false;
   bool IsInterruptHandler = false;
   bool IsGpuKernel = false;
+  /// It is the host's function that launches a CUDA or HIP kernel.
+  bool IsKernelStub = false;
   bool IsFortranMain = false;
   bool HasNoProfileAttribute = false;
   /// `-pg` has asked the code generator for a call at the function's entry.

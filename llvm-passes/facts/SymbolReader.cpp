@@ -6,6 +6,7 @@
 #include "facts/CallGraph.h"
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
+#include "facts/ModuleFacts.h"
 #include "facts/OpenMPNames.h"
 #include "facts/Target.h"
 #include "selection/Names.h"
@@ -79,7 +80,7 @@ static bool hasGeneratedName(StringRef Symbol) {
   return any_of(Prefixes,
                 [&](StringRef Prefix) { return Symbol.starts_with(Prefix); }) ||
          Symbol.contains(".__await_suspend_wrapper") ||
-         Symbol.contains("__device_stub__") || openmp::isGenerated(Symbol);
+         Symbol.contains(KernelStubMark) || openmp::isGenerated(Symbol);
 }
 
 std::optional<SourceFacts> SymbolReader::describe(StringRef Symbol) {

@@ -58,7 +58,8 @@ TargetFacts readTarget(Module &M) {
   Facts.DefinesWorkingHook = !all_of(findDefinedHooks(M), isEmptyHook);
   Facts.IsInstrumented = any_of(M, [](const Function &F) {
     return F.hasFnAttribute(SelectedAttribute) ||
-           F.getName() == CYGNET_ENTRY_NAME(add_device_unit);
+           F.getName() == CYGNET_ENTRY_NAME(add_device_unit) ||
+           F.getName() == CYGNET_ENTRY_NAME(add_gpu_unit);
   });
   return Facts;
 }

@@ -164,6 +164,13 @@ struct ConstructName {
   std::string Site;
 };
 
+/// Names the row of a CUDA or HIP kernel.
+struct KernelName {
+  llvm::Function *Stub = nullptr;
+  /// An encoded SiteName, or an empty string if the kernel gets no row.
+  std::string Site;
+};
+
 /// How a function's library calls get their nodes, after inlining.
 struct LibraryCallPolicy {
   /// The probe of each wrapper, which is Path or PathUnderRoots.
@@ -216,8 +223,10 @@ struct ModulePlan {
   bool TracksControlFlow = false;
   /// Set if a constructor tells the runtime of this file's device counters.
   std::optional<layout::DeviceApi> AnnouncedDevice;
-  /// The runtime is told of CUDA launches and resets.
-  bool TracksCudaCalls = false;
+  /// The runtime is told when a device is given work, waited for or reset.
+  bool TracksDeviceCalls = false;
+  /// Set if launches of kernels get rows. It has the kernels of this file.
+  std::optional<std::vector<KernelName>> Kernels;
 };
 
 } // namespace cygnet

@@ -224,6 +224,28 @@ static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
   }
 }
 
+static void planKernels(const ModuleFacts &Facts, ModulePlan &Result) {
+  std::vector<KernelName> Kernels;
+  bool HasRows = selectsAnything(Result);
+  for (const FunctionFacts &Function : Facts.Functions) {
+    if (!Function.IsKernelStub)
+      continue;
+    Kernels.push_back({Function.F});
+    if (!Function.ProbeVerdict.isAllowed() ||
+        Function.Source.IsMarkedUninstrumented)
+      continue;
+    SiteName Site = nameSite(Function, Timing::AfterInlining, /*IsRoot=*/false);
+    Site.Kind = SiteKind::Kernel;
+    Site.Name = qualifiedName(Site.Symbol);
+    if (size_t Mark = Site.Name.find(KernelStubMark); Mark != std::string::npos)
+      Site.Name.erase(Mark, KernelStubMark.size());
+    Kernels.back().Site = Site.encode();
+    HasRows = true;
+  }
+  if (HasRows)
+    Result.Kernels = std::move(Kernels);
+}
+
 static void planSelectedFunctions(const Mode &ModuleMode,
                                   const ModuleFacts &Facts,
                                   ModulePlan &Result) {
@@ -266,10 +288,11 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts) {
 
   if (ModuleMode.IsFreshHostModule) {
     Result.AnnouncedDevice = ModuleMode.CountedDevice;
+    if (ModuleMode.Output == Product::Profile)
+      planKernels(Facts, Result);
     // Any profiled file may launch a kernel of a file that counts, or reset its
     // device.
-    Result.TracksCudaCalls =
-        ModuleMode.CountedDevice || Result.TracksControlFlow;
+    Result.TracksDeviceCalls = ModuleMode.CountedDevice || Result.Kernels;
   }
   return Result;
 }

@@ -41,9 +41,10 @@ cygnet_add_library(CygnetCommand
   profile/RootScaling.cpp
   profile/TimePlacement.cpp
   report/Columns.cpp
+  report/DeviceViews.cpp
   report/FunctionViews.cpp
   report/LineView.cpp
-  report/ParallelViews.cpp
+  report/LockViews.cpp
   report/PathViews.cpp
   report/RankView.cpp
   report/Report.cpp

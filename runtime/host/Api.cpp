@@ -1,4 +1,4 @@
-//===- Api.cpp - The C API, and calls about devices -----------------------===//
+//===- Api.cpp - The C API ------------------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -6,8 +6,6 @@
 #include "cygnet/cygnet.h"
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
-#include "host/base/Settings.h"
-#include "host/devices/Units.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 #include "host/tree/Recording.h"
@@ -48,17 +46,3 @@ void CYGNET_ENTRY(check_slots)(const layout::ThreadSlots *Programs) {
           thread) ", so its call paths will be wrong; build it with 'cygnet cc "
                   "--no-slots'");
 }
-
-void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {
-  // A crash in the first moments must also leave a profile that says that the
-  // device counts are missing.
-  if (addDeviceUnit(*Source) && settings().SaveEveryNs)
-    saveProfile(SaveReason::Now);
-}
-
-void CYGNET_ENTRY(after_cuda_launch)(int Status) {
-  if (Status == 0)
-    noteCudaLaunch();
-}
-
-void CYGNET_ENTRY(before_cuda_reset)() { readBeforeCudaReset(); }

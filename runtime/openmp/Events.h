@@ -11,6 +11,11 @@ void listenToRegions();
 void listenToLocks();
 void listenToTargets();
 
+struct Handoff;
+
+/// The device has done the work of a `nowait` directive, so its task ends.
+void endTargetTask(const Handoff &Task);
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_OPENMP_EVENTS_H

@@ -23,6 +23,8 @@ void beginHandoff(ompt_data_t &Data) {
   Node *Collected = currentNode();
   Work->ChainedToolData.value = 0;
   Work->Maker.store(Maker);
+  Work->IsUntiedTask = false;
+  Work->DeviceStartNs = 0;
   Work->Path.store(Collected ? Collected : Context::current().node());
   storeProbeField(Data.value, reinterpret_cast<uintptr_t>(Work) ^ HandoffTag);
 }

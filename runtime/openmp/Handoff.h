@@ -31,6 +31,9 @@ struct Handoff {
   Handoff *NextFree;
   /// The thread that made it, and gets it back.
   Shared<OpenMPThread *> Maker;
+  bool IsUntiedTask;
+  /// For the task of a `nowait` directive: when it gave the device its work.
+  uint64_t DeviceStartNs;
 };
 
 /// This marks Cygnet's data words in their upper bits, which no address uses.

@@ -118,6 +118,8 @@ static void createTask(ompt_data_t *Parent, const ompt_frame_t *Frame,
     beginWait(TaskWait.Site);
   else if (Flags & (ompt_task_explicit | ompt_task_target))
     beginHandoff(*Task);
+  if (Handoff *Work = Flags & ompt_task_untied ? handoffIn(Task) : nullptr)
+    Work->IsUntiedTask = true;
   tellChainedTool(ompt_callback_task_create, Parent, Frame, Task, Flags,
                   HasDependences, Code);
 }
@@ -137,8 +139,11 @@ static void scheduleTask(ompt_data_t *Prior, ompt_task_status_t Status,
   else if (Handoff *Work = Suspends ? handoffIn(Next) : nullptr)
     beginScope(Scope::Task, takeOver(*Work), Next, Prior);
   if (Status == ompt_task_complete || Status == ompt_task_late_fulfill ||
-      (Status == ompt_task_cancel && Next))
+      (Status == ompt_task_cancel && Next)) {
+    if (Handoff *Done = handoffIn(Prior); Done && Done->DeviceStartNs)
+      endTargetTask(*Done);
     endHandoff(Prior);
+  }
 }
 
 void listenToRegions() {

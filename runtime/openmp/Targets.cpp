@@ -4,8 +4,15 @@
 // libomptarget sends a tool either the plain events or the `emi` ones. Cygnet
 // asks for the plain ones, and also understands those that a chained tool may
 // ask for.
+//
+// A `nowait` directive is an untied task. Its first run gives the device the
+// work, and is all that the target events cover. libomp then runs it again and
+// again, on any helper thread, until the device is done. Those runs go to the
+// directive's node too, and a clock times the whole.
 //===----------------------------------------------------------------------===//
 
+#include "host/base/System.h"
+#include "host/devices/OpenMPUnits.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
@@ -18,10 +25,38 @@ namespace cygnet::runtime {
 
 using format::SiteKind;
 
+/// The task of the `nowait` directive that is beginning beneath \p Current, if
+/// it is one. Unlike a task of the user's, that has no node of its own.
+static Handoff *findTargetTask(const Node *Current) {
+  const SavedContext *Innermost = innermostScope();
+  Handoff *Task = Innermost && Innermost->Cause == Scope::Task
+                      ? handoffIn(Innermost->Task)
+                      : nullptr;
+  return Task && Task->IsUntiedTask && !Task->DeviceStartNs &&
+                 (!Current || takeOver(*Task).node() == Current)
+             ? Task
+             : nullptr;
+}
+
+void endTargetTask(const Handoff &Task) {
+  endDeviceWork();
+  Node *Path = takeOver(Task).node();
+  if (!Path || !Path->Site || !format::isTarget(Path->kind()))
+    return;
+  DetailedNode &Directive = *detailsOf(*Path);
+  record(Directive[Detail::TimedLaunches]);
+  record(Directive[Detail::TimedNs],
+         advance(Task.DeviceStartNs, monotonicNs()));
+}
+
 static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
-                       const void *Code) {
-  if (Endpoint == ompt_scope_end)
+                       int Device, const void *Code) {
+  if (Endpoint == ompt_scope_end) {
+    endDeviceWork();
     return endScope(Scope::Target);
+  }
+  noteOpenMPDevice(Device);
+  beginDeviceWork();
   bool RunsCode = Kind == ompt_target || Kind == ompt_target_nowait;
   const layout::Site *Site =
       takeConstruct(RunsCode ? SiteKind::Target : SiteKind::TargetData, Code);
@@ -29,6 +64,14 @@ static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
   Node *Directive = Current && Site ? &findCallee(*Current, *Site) : nullptr;
   if (Directive)
     record(Directive->SlowCalls);
+  if (DetailedNode *Detailed = Directive ? detailsOf(*Directive) : nullptr)
+    record((*Detailed)[Detail::DeviceLaunches]);
+  if (Handoff *Task = findTargetTask(Current)) {
+    beginDeviceWork();
+    Task->DeviceStartNs = monotonicNs();
+    if (Directive)
+      Task->Path.store(Directive);
+  }
   beginScope(Scope::Target, Directive ? Context::of(*Directive) : Context());
 }
 
@@ -51,14 +94,14 @@ static void noteTransfer(ompt_target_data_op_t Kind, size_t Bytes) {
 static void onTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                      int Device, ompt_data_t *Task, ompt_id_t Id,
                      const void *Code) {
-  noteTarget(Kind, Endpoint, Code);
+  noteTarget(Kind, Endpoint, Device, Code);
   tellChainedTool(ompt_callback_target, Kind, Endpoint, Device, Task, Id, Code);
 }
 
 static void onTargetEmi(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                         int Device, ompt_data_t *Task, ompt_data_t *TargetTask,
                         ompt_data_t *Target, const void *Code) {
-  noteTarget(Kind, Endpoint, Code);
+  noteTarget(Kind, Endpoint, Device, Code);
   tellChainedTool(ompt_callback_target_emi, Kind, Endpoint, Device, Task,
                   TargetTask, Target, Code);
 }

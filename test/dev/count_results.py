@@ -22,9 +22,9 @@ MACHINE_FEATURES = {
 }
 
 # The features that only one LLVM version can have, each with that version. Debian ships OpenMP's
-# offloading runtime for 19 alone, and Clang 19 cannot read CUDA 13's headers.
+# runtime for GPUs for 19 alone, and Clang 19 cannot read CUDA 13's headers.
 # The runs under emulation lack `native`.
-VERSION_FEATURES = {"llvm-19": "19", "llvm-22": "22", "libomptarget": "19", "cuda": "22",
+VERSION_FEATURES = {"llvm-19": "19", "llvm-22": "22", "gpu-rtl": "19", "cuda": "22",
                     "native": "19"}
 
 PASSED_CODES = {"PASS", "FLAKYPASS", "XFAIL"}

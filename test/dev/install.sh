@@ -55,6 +55,14 @@ unpack_package() {
   apt-get -qq download "$1" && dpkg -x ./*.deb unpacked
 }
 
+# That version's libomp cannot be installed either, so its libomptarget gets 19's.
+unpack_offloading() {
+  apt-get -qq download "liboffload-$1" && dpkg -x ./*.deb package &&
+    mv "package/usr/lib/llvm-$1/lib" unpacked &&
+    ln -s "libomptarget.so.$1.1" unpacked/lib/libomptarget.so &&
+    ln -s /usr/lib/llvm-19/lib/libomp.so unpacked/lib
+}
+
 # Fetching a source package needs deb-src lines. They go into a private copy of apt's
 # sources, so that the machine's own stay as they are.
 unpack_source_package() {
@@ -133,7 +141,9 @@ install_workloads() {
   for version; do
     is_from_debian "$version" || continue
     install_packages "clang-tools-$version" "lld-$version" "libclang-rt-$version-dev"
-    [[ $version == 19 ]] || download "libomp$version" unpack_package "libomp-$version-dev"
+    [[ $version != 19 ]] || continue
+    download "libomp$version" unpack_package "libomp-$version-dev"
+    download "liboffload$version" unpack_offloading "$version"
   done
 }
 
@@ -154,12 +164,24 @@ install_flamegraph() {
   install_packages libdevel-nytprof-perl
 }
 
-# Each viewer serves one test. One that cannot be had is added to `missing_viewers`.
-install_viewers() {
-  local viewer
-  missing_viewers=()
-  for viewer in flamegraph go speedscope; do
-    "install_$viewer" || missing_viewers+=("$viewer")
+# Clang 19 and its libomptarget need CUDA 12, which comes from conda-forge. Clang
+# looks for the folders of NVIDIA's own installer.
+install_cuda12() {
+  [[ ! -e $downloads/cuda12/lib64 ]] || return 0
+  command -v micromamba >/dev/null || return
+  echo "Installing CUDA 12's tools from conda-forge"
+  conda_create cuda12 cuda-{nvcc-tools,nvcc-dev_linux-64,nvvm-impl,cudart-dev,cudart-static}=12.4 \
+    libcurand-dev=10.3.5 &&
+    ln -sT targets/x86_64-linux/include "$downloads/cuda12/include" &&
+    ln -sT targets/x86_64-linux/lib "$downloads/cuda12/lib64"
+}
+
+# Each of these serves a few tests. One that cannot be had is added to `missing_tools`.
+install_optional_tools() {
+  local tool
+  missing_tools=()
+  for tool in flamegraph go speedscope cuda12; do
+    "install_$tool" || missing_tools+=("$tool")
   done
 }
 
@@ -178,7 +200,7 @@ install_test_tools() {
   local version
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
     liblapack-dev strace gdb libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
-    libseccomp-dev \
+    libseccomp-dev libamdhip64-dev xz-utils \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++-12-dev-arm64-cross
   for version; do
@@ -186,7 +208,7 @@ install_test_tools() {
   done
   install_mpi
   install_workloads "$@"
-  install_viewers
+  install_optional_tools
   download nginx unpack_source_package nginx
   download libomp16 unpack_package libomp5-16
 }

@@ -9,13 +9,11 @@
 // RUN: %{hip-clang} %{hooks} -S -emit-llvm -o - | FileCheck %s --check-prefix=STUB
 // RUN: %{hip-clang} %{late-hooks} -O2 -DOWN=inline -S -o - | FileCheck %s --check-prefix=OWN
 // RUN: %{hip-clang} %{hooks} -DMANGLED -c -o %t 2>&1 | FileCheck %s --check-prefix=MANGLED
-// RUN: not %{hip-clang} %{profile} %{arg}device=count -c -o %t 2>&1 | FileCheck %s --check-prefix=COUNT
 
 // STUB: call void @__cyg_profile_func_enter(ptr null, ptr null)
 // OWN-LABEL: {{^}}_Z3tagPj:
 // OWN: __cyg_profile_func_enter{{.*}}@rel32
 // MANGLED: warning: cygnet: '__cyg_profile_func_enter' has a C++ symbol
-// COUNT: error: cygnet: 'device=count' does not support HIP
 
 #define DEVICE __attribute__((device))
 

@@ -16,29 +16,40 @@ show() {
 libraries=$(llvm-config-19 --libdir)
 export LIBRARY_PATH=$libraries
 compile=(clang-19 -O2 -fopenmp -fprofile-list=heat.list heat.c "-Wl,-rpath,$libraries")
-hooks=("-fplugin=$prefix/lib/cygnet-clang-19.so" -finstrument-functions hooks.o -rdynamic)
+plugin=-fplugin=$prefix/lib/cygnet-clang-19.so
+hooks=(-finstrument-functions hooks.o -rdynamic)
 cpu=-fopenmp-targets=$(clang-19 -dumpmachine)
 
 heading "Hooks on the CPU offload target, for what heat.list selects"
 show cat heat.list
 show clang-19 -c hooks.c
-show "${compile[@]}" "${hooks[@]}" "$cpu" -o heat-hooks
+show "${compile[@]}" "${hooks[@]}" "$cpu" -o heat-hooks "$plugin"
 show ./heat-hooks
 
-heading "The same build for GPUs, where stock Clang fails to link"
-if [[ -x /usr/local/cuda/bin/ptxas ]] || command -v ptxas >/dev/null; then
-  show "${compile[@]}" "${hooks[@]}" --offload-arch=sm_90 -Wno-unknown-cuda-version -o heat-nvptx
-  echo "Linked for NVPTX."
-else
-  echo "Left out: NVPTX, as there is no CUDA toolkit."
-fi
+# link_for NAME FLAG...: links for a GPU with stock Clang, which fails, and then with the plugin.
+link_for() {
+  heading "The same build for $1: stock Clang fails to link, and with Cygnet it links"
+  local command=("${compile[@]}" "${hooks[@]}" "${@:2}" -o "heat-${1,,}")
+  echo "\$ ${command[*]}"
+  if "${command[@]}" 2>stock.log; then
+    echo "This Clang links it too."
+  else
+    grep -im2 'undefined' stock.log
+  fi
+  show "${command[@]}" "$plugin"
+  echo "Linked for $1."
+}
+
 rocm=(/usr/lib/*/amdgcn/bitcode)
 if [[ -d ${rocm[0]} ]] && command -v ld.lld-19 >/dev/null; then
-  show "${compile[@]}" "${hooks[@]}" --offload-arch=gfx90a "--rocm-device-lib-path=${rocm[0]}" \
-    -o heat-amdgpu
-  echo "Linked for AMDGPU."
+  link_for AMDGPU --offload-arch=gfx90a "--rocm-device-lib-path=${rocm[0]}"
 else
   echo "Left out: AMDGPU, which needs the packages rocm-device-libs and lld-19."
+fi
+if [[ -x /usr/local/cuda/bin/ptxas ]] || command -v ptxas >/dev/null; then
+  link_for NVPTX --offload-arch=sm_90 -Wno-unknown-cuda-version
+else
+  echo "Left out: NVPTX, as there is no CUDA toolkit."
 fi
 
 heading "A profile in place of the hooks"

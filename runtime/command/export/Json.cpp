@@ -260,8 +260,14 @@ void JsonWriter::write(bool PackPaths) {
     reference(Target.Site);
     Out.attribute("launches", Run.Sites[Target.Site].calls());
     Out.attribute("total_ns", Run.Sites[Target.Site].Total[Metric::WallNs]);
-    Out.attribute("bytes_to", Target.Bytes.ToDevice);
-    Out.attribute("bytes_from", Target.Bytes.FromDevice);
+    Out.attribute("bytes_to", Target.Use.ToDevice);
+    Out.attribute("bytes_from", Target.Use.FromDevice);
+    Out.attribute("host_launches", Target.Use.OnHost);
+    if (Run.Sites[Target.Site].Kind == SiteKind::Kernel) {
+      Out.attribute("timed_launches", Target.Use.Timed);
+      Out.attribute("device_ns", Target.Use.TimedNs);
+      Out.attribute("waited_ns", Target.Use.WaitedNs);
+    }
     duration(Run.Sites[Target.Site]);
   });
   objects("device_functions", Run.DeviceCalls, [&](const auto &Count) {

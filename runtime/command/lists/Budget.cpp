@@ -56,7 +56,9 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
     if (Row.isLock() && !format::isThreadsLock(Row.Kind))
       LeadsTo[Id] = "on the path to a lock";
     else if (Row.isTarget())
-      LeadsTo[Id] = "on the path to a target region";
+      LeadsTo[Id] = Row.Kind == SiteKind::Kernel
+                        ? "on the path to a kernel"
+                        : "on the path to a target region";
     if (LeadsTo[Id].empty())
       continue;
     LeadsTo[Run.Tree[Id].Parent] = LeadsTo[Id];

@@ -76,13 +76,19 @@ struct LockUse {
   }
 };
 
-struct BytesMoved {
-  uint64_t ToDevice = 0;
-  uint64_t FromDevice = 0;
+/// These are the figures of format::Transfer.
+struct DeviceUse {
+  uint64_t ToDevice = 0, FromDevice = 0;
+  uint64_t OnHost = 0;
+  uint64_t Timed = 0, TimedNs = 0, WaitedNs = 0;
 
-  BytesMoved &operator+=(BytesMoved More) {
-    addTo(ToDevice, More.ToDevice);
-    addTo(FromDevice, More.FromDevice);
+  static constexpr uint64_t DeviceUse::*Parts[] = {
+      &DeviceUse::ToDevice, &DeviceUse::FromDevice, &DeviceUse::OnHost,
+      &DeviceUse::Timed,    &DeviceUse::TimedNs,    &DeviceUse::WaitedNs};
+
+  DeviceUse &operator+=(const DeviceUse &More) {
+    for (auto Part : Parts)
+      addTo(this->*Part, More.*Part);
     return *this;
   }
 };
@@ -137,7 +143,7 @@ public:
 
   std::map<PathId, RootUse> Roots;
   std::map<PathId, LockUse> Locks;
-  std::map<PathId, BytesMoved> Transfers;
+  std::map<PathId, DeviceUse> Transfers;
 
 private:
   /// A vector would need twice the memory while it grows.

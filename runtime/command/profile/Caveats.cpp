@@ -32,11 +32,15 @@ static Caveat describeCode(uint64_t Code) {
             "regions, locks and waits are missing, and its worker threads are "
             "not beneath their callers."};
   case CaveatCode::DeviceCountsPending:
-    return {"device_counts_pending", "Device counts are missing: they are read "
-                                     "when the program exits, and it had not."};
+    return {"device_counts_pending",
+            "Device counts are missing for the last part of the run. They are "
+            "read at "
+            "most once for each save, after a synchronisation, and then at "
+            "exit, which the program had not reached."};
   case CaveatCode::DeviceCountsLost:
     return {"device_counts_lost",
-            "Some device counts are missing: the device could not be read."};
+            "Some device counts are missing: a kernel was still running, or "
+            "the device could not be read."};
   case CaveatCode::NoRootEntered:
     return {"no_root_entered", "Only calls beneath context roots are "
                                "collected, and no root was entered."};
@@ -295,6 +299,36 @@ static std::string describeOversubscription(const Profile &Run) {
          "not from locks or I/O.";
 }
 
+static std::string describeHostFallback(const Profile &Run) {
+  uint64_t OnHost = 0, Launches = 0;
+  for (const TargetTotals &Target : Run.targets())
+    if (Run.Sites[Target.Site].Kind == SiteKind::Target) {
+      addTo(OnHost, Target.Use.OnHost);
+      addTo(Launches, Run.Sites[Target.Site].calls());
+    }
+  if (!OnHost)
+    return "";
+  return "Target regions fell back to the host in " + utostr(OnHost) + " of " +
+         counted(Launches, "launch", "launches") +
+         ". Such a launch uses no device, and moves no bytes.";
+}
+
+static std::string describeUntimedKernels(const Profile &Run) {
+  uint64_t Timed = 0, Launches = 0;
+  for (const TargetTotals &Target : Run.targets())
+    if (const Site &Row = Run.Sites[Target.Site];
+        Row.Kind == SiteKind::Kernel) {
+      addTo(Timed, std::min(Target.Use.Timed, Row.calls()));
+      addTo(Launches, Row.calls());
+    }
+  if (Timed == Launches ||
+      Run.CaveatCodes.count(static_cast<uint64_t>(CaveatCode::TimeOff)))
+    return "";
+  return "The kernels' device time lacks " + utostr(Launches - Timed) + " of " +
+         counted(Launches, "launch", "launches") +
+         ", whose end was not seen before the profile was saved.";
+}
+
 /// Adds a caveat for each notable part of the CPU time that is doubtful.
 static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
   constexpr uint64_t LeastNotableNs = 30'000'000;
@@ -351,6 +385,8 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"grouped_threads", describeGroupedThreads(Run)},
       {"limited_recursion", describeLimitedRecursion(Run)},
       {"mixed_formats", describeMixedFormats(Run)},
+      {"host_fallback", describeHostFallback(Run)},
+      {"untimed_kernels", describeUntimedKernels(Run)},
       {"oversubscribed", describeOversubscription(Run)}};
   for (const std::string &Note : Run.Notes)
     Caveats.push_back({"note", Note});

@@ -1,4 +1,4 @@
-//===- Labels.cpp - KindText sites are called ---------------------------------===//
+//===- Labels.cpp - What sites are called ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -18,7 +18,8 @@ StringRef kindName(SiteKind Kind) {
       "function",    "parallel",     "teams",     "task",   "target",
       "target_data", "barrier_wait", "task_wait", "idle",   "lock",
       "nest_lock",   "critical",     "ordered",   "folded", "library",
-      "library",     "library",      "library",   "mutex",  "mutex"};
+      "library",     "library",      "library",   "mutex",  "mutex",
+      "kernel"};
   static_assert(std::size(Names) == static_cast<size_t>(SiteKind::Last) + 1);
   return Names[static_cast<size_t>(Kind)];
 }

@@ -53,7 +53,6 @@ SiteId Merger::intern(format::Site Record) {
     Added.File = text(Record.File);
     Added.Detail = text(Record.Detail);
   }
-  Merged.Sites[Known->second].Flags |= Record.Flags;
   return Known->second;
 }
 
@@ -151,7 +150,8 @@ void Merger::add(Records File) {
   else
     hideSites(File, [](const format::Site &Site) {
       return format::isLibraryCall(kindOf(Site)) ||
-             format::isThreadsLock(kindOf(Site));
+             format::isThreadsLock(kindOf(Site)) ||
+             kindOf(Site) == SiteKind::Kernel;
     });
   if (!Merged.Processes.empty() &&
       !isSameRank(Merged.Processes.back().Header, File.Process.Header))
@@ -162,6 +162,9 @@ void Merger::add(Records File) {
   Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
+  // A device's copy of a function may have other flags than the host's.
+  for (const format::Path &Path : File.Paths)
+    Merged.Sites[Sites[Path.Site - 1]].Flags |= File.Sites[Path.Site - 1].Flags;
   // Position 0 stands for the paths of format 1, which belong to no thread.
   std::vector<bool> IsThreadShown = {true};
   for (const format::Thread &Record : File.Threads)
@@ -255,6 +258,9 @@ Expected<Profile> Merger::finish() && {
         limitRecursiveRounds(Merged.Tree, Merged.Sites.size());
   for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
     Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
+  for (const auto &Count : Merged.DeviceCalls)
+    if (Site &Counted = Merged.Sites[Count.first.second]; !Counted.IsInTree)
+      Counted.Flags |= format::SiteBeforeInlining;
   assignLabels(Merged.Sites);
   if (Options.ShowsLibraryNodes)
     addFoldersToLikeLabels(Merged.Sites);

@@ -119,6 +119,18 @@ void ProcessTreeBuilder::measureDurations() {
             : HasDuration && Path.Calls)
       Self[Position][Metric::DurationNs] = TotalNs[Position];
   }
+  // Threads take turns at a `nowait` directive, so a clock has timed it.
+  std::set<uint64_t> ClockedSites;
+  for (const format::Transfer &Transfer : File.Transfers)
+    if (Transfer.Timed && kindOf(siteRecord(Transfer.Path)) != SiteKind::Kernel)
+      ClockedSites.insert(record(Transfer.Path).Site);
+  for (size_t Position = 1; !ClockedSites.empty() && Position < Self.size();
+       ++Position)
+    if (ClockedSites.count(record(Position).Site))
+      Self[Position][Metric::DurationNs] = 0;
+  for (const format::Transfer &Transfer : File.Transfers)
+    if (ClockedSites.count(record(Transfer.Path).Site))
+      addTo(Self[Transfer.Path][Metric::DurationNs], Transfer.TimedNs);
 }
 
 /// A worker's calls are scaled by the entries of the threads that it helped, so
@@ -177,7 +189,8 @@ ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
     AddAt(Position, &CallTree::Locks, Times);
   for (const format::Transfer &Transfer : File.Transfers)
     AddAt(Transfer.Path, &CallTree::Transfers,
-          BytesMoved{Transfer.ToDevice, Transfer.FromDevice});
+          DeviceUse{Transfer.ToDevice, Transfer.FromDevice, Transfer.OnHost,
+                    Transfer.Timed, Transfer.TimedNs, Transfer.WaitedNs});
   return Trees;
 }
 

@@ -104,21 +104,24 @@ std::vector<LockTotals> Profile::locks() const {
 }
 
 std::vector<TargetTotals> Profile::targets() const {
-  MapVector<SiteId, BytesMoved> BySite;
+  MapVector<SiteId, DeviceUse> BySite;
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
     if (!siteOf(Id).isTarget())
       continue;
-    BytesMoved &Bytes = BySite[Tree[Id].Site];
+    DeviceUse &Use = BySite[Tree[Id].Site];
     if (auto Found = Tree.Transfers.find(Id); Found != Tree.Transfers.end())
-      Bytes += Found->second;
+      Use += Found->second;
   }
   std::vector<TargetTotals> Targets;
-  for (const auto &[Id, Bytes] : BySite)
-    Targets.push_back({Id, Bytes});
+  for (const auto &[Id, Use] : BySite)
+    Targets.push_back({Id, Use});
+  auto Cost = [&](const TargetTotals &Target) {
+    return std::max(Target.Use.TimedNs,
+                    Sites[Target.Site].Total[Metric::WallNs]);
+  };
   stable_sort(Targets,
               [&](const TargetTotals &Left, const TargetTotals &Right) {
-                return Sites[Left.Site].Total[Metric::WallNs] >
-                       Sites[Right.Site].Total[Metric::WallNs];
+                return Cost(Left) > Cost(Right);
               });
   return Targets;
 }

@@ -152,7 +152,7 @@ struct LockTotals {
 
 struct TargetTotals {
   SiteId Site;
-  BytesMoved Bytes;
+  DeviceUse Use;
 };
 
 struct Profile {
@@ -210,7 +210,7 @@ struct Profile {
 
   /// Those waited for longest come first.
   std::vector<LockTotals> locks() const;
-  /// Those that took longest come first.
+  /// The target directives and kernels. Those that took longest come first.
   std::vector<TargetTotals> targets() const;
 };
 

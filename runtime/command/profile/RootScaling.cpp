@@ -58,9 +58,9 @@ static void scaleTree(CallTree &Tree,
     Factors[Id]->Wall.scale(Use.HeldNs);
     Factors[Id]->Wall.scale(Use.BlamedNs);
   }
-  for (auto &[Id, Bytes] : Tree.Transfers)
-    for (uint64_t *Count : {&Bytes.ToDevice, &Bytes.FromDevice})
-      Factors[Id]->Counts.scale(*Count);
+  for (auto &[Id, Use] : Tree.Transfers)
+    for (auto Part : DeviceUse::Parts)
+      Factors[Id]->Counts.scale(Use.*Part);
 }
 
 /// Sets the factors that share \p Uncollected out as \p Collected is. Gives the

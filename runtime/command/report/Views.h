@@ -43,7 +43,7 @@ public:
   void callers();
   void roots(size_t Limit);
 
-  // These are in ParallelViews.cpp.
+  // These are in LockViews.cpp and DeviceViews.cpp.
   void locks(size_t Limit, bool WithPaths);
   void targets(size_t Limit);
   void deviceFunctions(size_t Limit);

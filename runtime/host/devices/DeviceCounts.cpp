@@ -3,14 +3,31 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/DeviceCounts.h"
+#include "host/base/Caveats.h"
 
 namespace cygnet::runtime {
 
 static DeviceCounts *FirstDeviceCounts GUARDED_BY(FiguresLock);
+static Shared<int64_t> OpenFiles;
 
 const DeviceCounts *firstDeviceCounts() { return FirstDeviceCounts; }
 
-void forgetDeviceCounts() { FirstDeviceCounts = nullptr; }
+bool openCountedFile() {
+  addCaveat(CaveatCode::DeviceCountsPending);
+  return OpenFiles.add(1) == 0;
+}
+
+void closeCountedFile() {
+  if (OpenFiles.add(-1) == 1)
+    removeCaveat(CaveatCode::DeviceCountsPending);
+}
+
+void forgetDeviceCounts() {
+  OpenFiles.store(0);
+  removeCaveat(CaveatCode::DeviceCountsPending);
+  ScopedLock Changing(FiguresLock);
+  FirstDeviceCounts = nullptr;
+}
 
 static DeviceCounts *findCounts(const void *Unit, int Device)
     REQUIRES(FiguresLock) {
@@ -30,7 +47,8 @@ static DeviceCounts *addCounts(const void *Unit, layout::DeviceApi Api,
     return nullptr;
   Counts->Unit = Unit;
   Counts->Device = Device;
-  Counts->DeviceName << (Api == layout::DeviceApi::Cuda ? "cuda:" : "openmp:")
+  static constexpr const char *ApiNames[] = {"openmp:", "cuda:", "hip:"};
+  Counts->DeviceName << ApiNames[static_cast<size_t>(Api)]
                      << static_cast<uint64_t>(Device);
   Counts->FunctionCount = FunctionCount;
   Counts->Functions = Functions;
@@ -47,8 +65,9 @@ static bool isWholeSite(const char *Start, const char *End) {
          Bytes % alignof(layout::Site) == 0;
 }
 
-bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api, int Device,
-                      const layout::DeviceTable &Table) {
+/// False if the table is damaged, or if there is no memory.
+static bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api,
+                             int Device, const layout::DeviceTable &Table) {
   ScopedLock Changing(FiguresLock);
   ScopedLock Naming(StructureLock);
   DeviceCounts *Counts = findCounts(Unit, Device);
@@ -67,6 +86,30 @@ bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api, int Device,
       return false;
   }
   return true;
+}
+
+bool TableReader::tryToRead(const void *Unit, layout::DeviceApi Api,
+                            int Device) {
+  char *Address = nullptr;
+  layout::DeviceTable Head{};
+  if (!findTable(Address))
+    return false;
+  if (!Address)
+    return true;
+  if (!copy(&Head, Address, sizeof(Head)) ||
+      Head.Version != CYGNET_LAYOUT_VERSION ||
+      Head.Bytes < sizeof(Head) + Head.Count * sizeof(uint64_t))
+    return false;
+  auto *Table = static_cast<layout::DeviceTable *>(mapMemory(Head.Bytes));
+  bool IsRead = Table && copy(Table, Address, Head.Bytes) &&
+                keepDeviceCounts(Unit, Api, Device, *Table);
+  unmapMemory(Table, Head.Bytes);
+  return IsRead;
+}
+
+void TableReader::read(const void *Unit, layout::DeviceApi Api, int Device) {
+  if (!tryToRead(Unit, Api, Device))
+    addCaveat(CaveatCode::DeviceCountsLost);
 }
 
 void noteDeviceReset(const void *Unit, int Device) {

@@ -5,8 +5,12 @@
 #ifndef CYGNET_HOST_DEVICES_DEVICECOUNTS_H
 #define CYGNET_HOST_DEVICES_DEVICECOUNTS_H
 
+#include "host/base/System.h"
 #include "host/base/Text.h"
 #include "host/tree/Node.h"
+
+/// This runs \p Run at exit, or when \p Library is closed.
+extern "C" int __cxa_atexit(void (*Run)(void *), void *Argument, void *Library);
 
 namespace cygnet::runtime {
 
@@ -31,15 +35,52 @@ struct DeviceCounts {
 
 const DeviceCounts *firstDeviceCounts() REQUIRES(FiguresLock);
 
-/// Takes the counts from a copy of a device's \p Table. False if the table is
-/// damaged, or if there is no memory.
-bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api, int Device,
-                      const layout::DeviceTable &Table) EXCLUDES(FiguresLock);
+/// The profile says that device counts are missing while any file is open.
+/// The first gives true if no other file was.
+bool openCountedFile();
+void closeCountedFile();
+
+/// One source file's table in the memory of one device.
+class TableReader {
+public:
+  /// Reads the table, and keeps its counts under \p Unit. If it cannot, the
+  /// profile says so.
+  void read(const void *Unit, layout::DeviceApi Api, int Device)
+      EXCLUDES(FiguresLock);
+
+protected:
+  ~TableReader() = default;
+
+private:
+  /// \p Table stays null if the file counts nothing on this device.
+  virtual bool findTable(char *&Table) = 0;
+  virtual bool copy(void *ToHost, const void *FromDevice, size_t Bytes) = 0;
+
+  bool tryToRead(const void *Unit, layout::DeviceApi Api, int Device);
+};
 
 /// Notes that the device's counters are about to go back to 0.
 void noteDeviceReset(const void *Unit, int Device) EXCLUDES(FiguresLock);
 
-void forgetDeviceCounts() REQUIRES(FiguresLock);
+/// A forked child has none of its parent's counts or open files.
+void forgetDeviceCounts() EXCLUDES(FiguresLock);
+
+/// Devices with higher numbers are not read.
+inline constexpr int MostDevices = 64;
+
+/// At exit, a kernel has this long to end before its counts are given up.
+inline constexpr uint64_t ExitPatienceNs = 500 * Millisecond;
+
+/// Gives false if \p IsDone has not come true after \p PatienceNs.
+template <typename Test> bool pollUntil(uint64_t PatienceNs, Test IsDone) {
+  for (uint64_t EndNs = monotonicNs() + PatienceNs; !IsDone();) {
+    uint64_t NowNs = monotonicNs();
+    if (NowNs >= EndNs)
+      return false;
+    sleepUntil(NowNs + 200 * Microsecond);
+  }
+  return true;
+}
 
 } // namespace cygnet::runtime
 

@@ -5,6 +5,7 @@
 #include "host/output/Saver.h"
 #include "host/base/BackgroundThread.h"
 #include "host/base/Settings.h"
+#include "host/devices/ReadSchedule.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/SaveSchedule.h"
 
@@ -32,6 +33,7 @@ static void scheduleSave() {
   Saves.PauseNs = pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs),
                                   Jitter, Saves.LastCostNs);
   Saves.DueNs = NowNs + Saves.PauseNs;
+  ReadSchedule::notePause(NowNs, Saves.PauseNs);
 }
 
 /// A save has nothing new but time asleep if the program has not run. A job

@@ -106,8 +106,15 @@ void Writer::putDetails(DetailedNode &Path) {
   if (Path.flags() & format::SiteRoot) {
     Out.put(format::Root{Path.Number, Path[Detail::RootEntries].load()});
   } else if (format::isTarget(Path.kind())) {
-    Out.put(format::Transfer{Path.Number, Path[Detail::BytesToDevice].load(),
-                             Path[Detail::BytesFromDevice].load()});
+    // The probe of a region's host version counts the launches that fell back.
+    uint64_t Calls =
+        Path.kind() == format::SiteKind::Target ? recordedCalls(Path) : 0;
+    Out.put(format::Transfer{
+        Path.Number, Path[Detail::BytesToDevice].load(),
+        Path[Detail::BytesFromDevice].load(),
+        advance(Path[Detail::DeviceLaunches].load(), Calls),
+        Path[Detail::TimedLaunches].load(), Path[Detail::TimedNs].load(),
+        Path[Detail::WaitedNs].load()});
   } else {
     uint64_t TestsOk = Path[Detail::LockTestsOk].load();
     uint64_t Tests = Path[Detail::LockTests].load();

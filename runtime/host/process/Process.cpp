@@ -8,7 +8,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
 #include "host/base/Settings.h"
-#include "host/devices/Units.h"
+#include "host/devices/GpuCalls.h"
 #include "host/library/LockHolders.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/Saver.h"

@@ -148,10 +148,15 @@ enum class Detail : uint8_t {
   LockTestsOk,
   BytesToDevice,
   BytesFromDevice,
+  // A node has the details of only one kind, so these use the room of others.
+  DeviceLaunches = RootEntries,
+  TimedLaunches = LockSets,
+  TimedNs = LockTests,
+  WaitedNs = LockTestsOk,
   Last = BytesFromDevice,
 };
 
-/// The node of a root, a lock or a target directive.
+/// The node of a root, a lock, a target directive or a kernel.
 struct DetailedNode : Node {
   Counter Details[static_cast<unsigned>(Detail::Last) + 1];
   /// For a lock, the samples that its thread took while it held it.

@@ -9,6 +9,7 @@
 #ifndef CYGNET_ENTRYPOINTS_H
 #define CYGNET_ENTRYPOINTS_H
 
+#include "cygnet/GpuLayout.h"
 #include "cygnet/Layout.h"
 #include "cygnet/MpiLayout.h"
 
@@ -107,10 +108,20 @@ void CYGNET_ENTRY(after_leaving)();
 cygnet::layout::Edge *CYGNET_ENTRY(before_switch)();
 void CYGNET_ENTRY(after_switch)(cygnet::layout::Edge *);
 
-/// A constructor calls this in each file that has device counters.
+/// A constructor calls one of these in each file that concerns a device.
 void CYGNET_ENTRY(add_device_unit)(const cygnet::layout::DeviceUnit *);
+void CYGNET_ENTRY(add_gpu_unit)(const cygnet::layout::GpuUnit *);
 
-/// These follow each CUDA launch and precede each `cudaDeviceReset`.
+/// These surround each call of CUDA or HIP that launches, copies or waits.
+void CYGNET_ENTRY(before_gpu_call)(cygnet::layout::GpuCall *);
+void CYGNET_ENTRY(after_gpu_call)(cygnet::layout::GpuCall *, int Status);
+
+/// This follows `__tgt_target_kernel`, with its device and its result.
+void CYGNET_ENTRY(after_target_launch)(int64_t Device, int Status);
+/// This follows a `taskwait` in a file that launches target regions.
+void CYGNET_ENTRY(after_task_wait)();
+
+/// Older objects call these after each CUDA launch and before each reset.
 void CYGNET_ENTRY(after_cuda_launch)(int Status);
 void CYGNET_ENTRY(before_cuda_reset)();
 }

@@ -77,7 +77,9 @@ enum class SiteKind : uint8_t {
   // These are the locks of pthreads and C++. Their paths are like Lock's.
   Mutex,
   ReadWriteLock,
-  Last = ReadWriteLock,
+  /// The launch of a CUDA or HIP kernel.
+  Kernel,
+  Last = Kernel,
 };
 
 constexpr bool isMpi(SiteKind Kind) {
@@ -98,8 +100,10 @@ constexpr bool isHostRegion(SiteKind Kind) {
          Kind == SiteKind::Task;
 }
 
+/// Whether such a site gives a device work or data.
 constexpr bool isTarget(SiteKind Kind) {
-  return Kind == SiteKind::Target || Kind == SiteKind::TargetData;
+  return Kind == SiteKind::Target || Kind == SiteKind::TargetData ||
+         Kind == SiteKind::Kernel;
 }
 
 constexpr bool isLock(SiteKind Kind) {
@@ -369,15 +373,24 @@ struct Bytes {
   }
 };
 
-/// Bytes moved by a Target or TargetData path. Its Calls are its launches.
+/// What a Target, TargetData or Kernel path had a device do. Its Calls are its
+/// launches.
 struct Transfer {
   static constexpr Tag RecordTag = Tag::Transfer;
   uint64_t Path = 0;
   uint64_t ToDevice = 0;
   uint64_t FromDevice = 0;
+  /// The launches of a Target that ran on the host.
+  uint64_t OnHost = 0;
+  /// The launches that a clock timed, and their time from start to end. That is
+  /// the device's clock for a Kernel, and the host's for a `nowait` directive.
+  uint64_t Timed = 0;
+  uint64_t TimedNs = 0;
+  /// The part of a Kernel's TimedNs for which the host waited.
+  uint64_t WaitedNs = 0;
 
   template <typename Visitor> void fields(Visitor &&Visit) {
-    Visit(Path, ToDevice, FromDevice);
+    Visit(Path, ToDevice, FromDevice, OnHost, Timed, TimedNs, WaitedNs);
   }
 };
 

@@ -144,18 +144,18 @@ struct DeviceTable {
   uint64_t Bytes;
 };
 
-enum class DeviceApi : uint64_t { OpenMP, Cuda };
+enum class DeviceApi : uint64_t { OpenMP, Cuda, Hip };
 
-/// The functions that read a device's memory. The program passes them in, since
-/// the runtime links to nothing but libc.
+/// The functions that read an OpenMP device's memory. The program passes them
+/// in, since the runtime links to nothing but libc. Older objects have null for
+/// the last.
+inline constexpr const char *OpenMPFunctionNames[] = {
+    "omp_get_num_devices", "omp_get_initial_device", "omp_get_mapped_ptr",
+    "omp_target_memcpy", "omp_get_default_device"};
 inline constexpr unsigned DeviceFunctionCount = 5;
-inline constexpr const char *DeviceFunctionNames[][DeviceFunctionCount] = {
-    {"omp_get_num_devices", "omp_get_initial_device", "omp_get_mapped_ptr",
-     "omp_target_memcpy", nullptr},
-    {"cudaGetDevice", "cudaSetDevice", "cudaDeviceSynchronize",
-     "cudaMemcpyFromSymbol", "cudaMemcpy"}};
 
-/// A source file with device counters, as its host side announces it.
+/// An OpenMP source file with device counters, as its host side announces it.
+/// Older objects also announce CUDA files so, with the first five GpuFunctions.
 struct DeviceUnit {
   DeviceApi Api;
   /// The host's copy of a device variable that points to the DeviceTable.

@@ -1,4 +1,4 @@
-//===- ParallelViews.cpp - Locks, target regions and device functions -----===//
+//===- LockViews.cpp - Locks, and the paths that took them ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -84,62 +84,6 @@ void Views::mostBlamedHolder() {
     OS << "Others waited " << showNs(MostNs) << " while "
        << name(Run.Tree[Holder].Site) << " was held by "
        << callPath(Run.Tree[Holder].Parent) << '\n';
-}
-
-void Views::targets(size_t Limit) {
-  Columns Shown = ifCpuTime({Column::TotalCpu, Column::TotalOffCpu});
-  Table Rows =
-      table(withHeadings({"launches", "time", "bytes_to", "bytes_from"}, Shown,
-                         "target region"),
-            Limit);
-  for (const TargetTotals &Target : Run.targets())
-    if (PassesFilter[Target.Site])
-      Rows.add([&] {
-        const Site &Row = Run.Sites[Target.Site];
-        SampledTime Duration{Row.Self[Metric::DurationNs],
-                             Row.Total.wall().Samples};
-        return withCells({utostr(Row.calls()), showTime(Duration),
-                          utostr(Target.Bytes.ToDevice),
-                          utostr(Target.Bytes.FromDevice)},
-                         Shown, Row, Run.total(), name(Target.Site));
-      });
-  print(Rows, "");
-}
-
-void Views::deviceFunctions(size_t Limit) {
-  struct DeviceRow : Figures {
-    StringRef Device;
-    SiteId Function;
-  };
-  std::vector<DeviceRow> Counts;
-  for (const auto &[Key, Calls] : Run.DeviceCalls) {
-    if (!PassesFilter[Key.second])
-      continue;
-    Counts.push_back({{}, Key.first, Key.second});
-    Counts.back().Self[Metric::Calls] = Calls;
-  }
-  stable_sort(Counts, [&](const DeviceRow &Left, const DeviceRow &Right) {
-    if (int Order = Left.Device.compare_numeric(Right.Device))
-      return Order < 0;
-    return isBefore(Left, Run.Sites[Left.Function].Label, Right,
-                    Run.Sites[Right.Function].Label, SortKey::Calls);
-  });
-
-  Table Rows = table({"device", "calls", "function"}, Limit);
-  for (const DeviceRow &Row : Counts)
-    Rows.add([&]() -> Table::Row {
-      return {Row.Device.str(), utostr(Row.calls()), name(Row.Function)};
-    });
-  StringRef IfEmpty =
-      "No device function was counted. Build with the option 'device=count'.";
-  if (!Run.ThreadFilter.empty())
-    IfEmpty =
-        "Device functions belong to no thread, so --thread leaves them out.";
-  else if (!Run.isComplete())
-    IfEmpty = "No device function was counted; a run that did not end may lack "
-              "its device counts.";
-  print(Rows, IfEmpty,
-        "Device functions, counted per GPU thread and before inlining");
 }
 
 } // namespace cygnet

@@ -1,0 +1,57 @@
+//===- DeviceCalls.cpp - The entry points that concern devices ------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cygnet/EntryPoints.h"
+#include "host/base/Settings.h"
+#include "host/devices/GpuCalls.h"
+#include "host/devices/GpuUnits.h"
+#include "host/devices/OpenMPUnits.h"
+#include "host/output/ProfileFile.h"
+#include "host/process/Process.h"
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+/// A crash in the first moments must also leave a profile that says that the
+/// device counts are missing.
+static void saveIfFirst(bool IsFirstCountedFile) {
+  if (IsFirstCountedFile && settings().SaveEveryNs)
+    saveProfile(SaveReason::Now);
+}
+
+void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {
+  saveIfFirst(Source->Api == layout::DeviceApi::OpenMP ? addOpenMPUnit(*Source)
+                                                       : addGpuUnit(*Source));
+}
+
+void CYGNET_ENTRY(add_gpu_unit)(const layout::GpuUnit *Source) {
+  saveIfFirst(addGpuUnit(*Source));
+}
+
+void CYGNET_ENTRY(before_gpu_call)(layout::GpuCall *Call) {
+  noticeFork();
+  beginGpuCall(*Call);
+}
+
+void CYGNET_ENTRY(after_gpu_call)(layout::GpuCall *Call, int Status) {
+  endGpuCall(*Call, Status);
+}
+
+void CYGNET_ENTRY(after_target_launch)(int64_t Device, int Status) {
+  if (Status != 0)
+    return;
+  noteOpenMPDevice(Device);
+  passOpenMPSafePoint();
+}
+
+void CYGNET_ENTRY(after_task_wait)() { passOpenMPSafePoint(); }
+
+void CYGNET_ENTRY(after_cuda_launch)(int Status) {
+  if (Status == 0)
+    noteOlderCudaCall(layout::GpuAction::Launch);
+}
+
+void CYGNET_ENTRY(before_cuda_reset)() {
+  noteOlderCudaCall(layout::GpuAction::Reset);
+}

@@ -1,0 +1,211 @@
+//===- GpuUnits.cpp - The files that use CUDA or HIP, and their counters --===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/devices/GpuUnits.h"
+#include "host/base/Caveats.h"
+#include "host/devices/DeviceCounts.h"
+#include "host/devices/DeviceLock.h"
+
+namespace cygnet::runtime {
+
+namespace {
+struct Unit {
+  Unit *Next;
+  /// This is null once its library is gone.
+  const layout::GpuUnit *Source;
+  /// Bit N is set if device N has run a kernel since the unit last read it.
+  uint64_t UnreadDevices;
+  bool Counts;
+  bool HasExitHandler;
+
+  bool uses(const Gpu &Device) const {
+    return Source && Source->Interface->Api == Device.Api;
+  }
+  bool hasToRead(const Gpu &Device) const {
+    return uses(Device) && (UnreadDevices >> Device.Number & 1);
+  }
+};
+
+class GpuTable final : public TableReader {
+public:
+  explicit GpuTable(const layout::GpuUnit &Source)
+      : Anchor(Source.Anchor), Calls(*Source.Interface) {
+    Calls.relaxCapture();
+  }
+
+private:
+  static constexpr auto ToHostKind = layout::CopyDirection::FromDevice;
+
+  bool findTable(char *&Table) override {
+    return Calls.call(GpuFunction::MemcpyFromSymbol, &Table, Anchor,
+                      sizeof(Table), size_t{0}, ToHostKind) == Vendor::Success;
+  }
+  bool copy(void *ToHost, const void *FromDevice, size_t Bytes) override {
+    return Calls.call(GpuFunction::Memcpy, ToHost, FromDevice, Bytes,
+                      ToHostKind) == Vendor::Success;
+  }
+
+  void *Anchor;
+  Vendor Calls;
+};
+} // namespace
+
+static Unit *FirstUnit;
+static unsigned CountingUnits;
+
+bool countsOnGpus() { return CountingUnits; }
+
+static void readUnit(Unit &Counted, Gpu &Device) {
+  if (!Counted.hasToRead(Device))
+    return;
+  Counted.UnreadDevices &= ~(uint64_t{1} << Device.Number);
+  Device.HasToldUnits = false;
+  GpuTable(*Counted.Source).read(&Counted, Device.Api, Device.Number);
+}
+
+static void giveUpUnread(Unit &Counted, const Gpu &Device) {
+  if (!Counted.hasToRead(Device))
+    return;
+  Counted.UnreadDevices &= ~(uint64_t{1} << Device.Number);
+  addCaveat(CaveatCode::DeviceCountsLost);
+}
+
+/// Takes the last times and counts, while the vendor's runtime is still up.
+static void finishUnit(void *Argument) {
+  auto &Ending = *static_cast<Unit *>(Argument);
+  DeviceLock Locked;
+  if (!Locked)
+    return;
+  Ending.HasExitHandler = false;
+  for (Gpu *Device = firstGpu(); Device; Device = Device->Next) {
+    Device->HasToldUnits = false;
+    bool Reads = Ending.hasToRead(*Device);
+    if (!Ending.uses(*Device) || (!Reads && Device->Kernels.empty()))
+      continue;
+    Device->visit(*Ending.Source->Interface, [&](Vendor &Calls) {
+      if (Device->settle(Calls, Reads ? ExitPatienceNs : 0))
+        readUnit(Ending, *Device);
+    });
+    Device->Kernels.credit();
+    giveUpUnread(Ending, *Device);
+  }
+}
+
+static void stopCounting(Unit &Counted) {
+  CountingUnits -= Counted.Counts;
+  Counted.Counts = false;
+  Counted.UnreadDevices = 0;
+}
+
+static void closeUnit(void *Argument) {
+  auto &Closing = *static_cast<Unit *>(Argument);
+  DeviceLock Locked;
+  if (!Locked)
+    return;
+  if (Closing.Counts)
+    closeCountedFile();
+  stopCounting(Closing);
+  Closing.Source = nullptr;
+}
+
+bool addGpuUnit(const layout::GpuUnit &Source) {
+  DeviceLock Locked;
+  auto *Added = Locked ? create<Unit>(Priority::Essential) : nullptr;
+  if (!Added) {
+    if (Source.Anchor)
+      addCaveat(CaveatCode::DeviceCountsLost);
+    return false;
+  }
+  *Added = {FirstUnit, &Source, 0, Source.Anchor != nullptr, false};
+  FirstUnit = Added;
+  CountingUnits += Added->Counts;
+  for (Gpu *Device = firstGpu(); Device; Device = Device->Next)
+    Device->HasToldUnits = false;
+  __cxa_atexit(closeUnit, Added, Source.DsoHandle);
+  return Added->Counts && openCountedFile();
+}
+
+bool addGpuUnit(const layout::DeviceUnit &Source) {
+  struct Converted {
+    layout::GpuUnit Unit;
+    layout::GpuInterface Interface;
+  };
+  auto *Copy = create<Converted>(Priority::Essential);
+  if (!Copy) {
+    addCaveat(CaveatCode::DeviceCountsLost);
+    return false;
+  }
+  Copy->Interface.Api = Source.Api;
+  copyBytes(Copy->Interface.Functions, Source.Functions,
+            sizeof(Source.Functions));
+  Copy->Unit = {&Copy->Interface, Source.Anchor, Source.DsoHandle, 0, nullptr};
+  return addGpuUnit(Copy->Unit);
+}
+
+const layout::GpuInterface *findInterface(layout::DeviceApi Api) {
+  const layout::GpuInterface *Found = nullptr;
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+    if (Listed->Source && Listed->Source->Interface->Api == Api)
+      Found = Listed->Source->Interface;
+  return Found;
+}
+
+const layout::GpuKernel *findKernel(const void *Handle) {
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+    for (uint64_t I = 0; Listed->Source && I < Listed->Source->KernelCount; ++I)
+      if (Listed->Source->Kernels[I].Handle == Handle)
+        return &Listed->Source->Kernels[I];
+  return nullptr;
+}
+
+void noteLaunch(Gpu &Used) {
+  Used.HasRun = true;
+  if (Used.HasToldUnits)
+    return;
+  Used.HasToldUnits = true;
+  // With relocatable device code, a kernel may call into any file.
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next) {
+    if (!Listed->uses(Used))
+      continue;
+    Listed->UnreadDevices |= uint64_t{Listed->Counts} << Used.Number;
+    if (!Listed->HasExitHandler)
+      __cxa_atexit(finishUnit, Listed, Listed->Source->DsoHandle);
+    Listed->HasExitHandler = true;
+  }
+}
+
+void passSafePoint(Gpu &Current, Vendor &Calls) {
+  if (!CountingUnits || !Current.HasToldUnits || !Current.Kernels.empty() ||
+      Calls.hasPendingError() || !Current.Reads.isDue() ||
+      !Current.settle(Calls, 0))
+    return;
+  Current.Reads.noteRead();
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+    readUnit(*Listed, Current);
+}
+
+void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface) {
+  // A reset waits for the kernels by itself, unless they never end.
+  constexpr uint64_t ResetPatienceNs = 5 * Second;
+  Vendor Calls(Interface);
+  bool IsIdle = Current.settle(Calls, CountingUnits ? ResetPatienceNs : 0);
+  Current.Kernels.credit();
+  Current.Kernels.forgetEvents();
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next) {
+    if (IsIdle)
+      readUnit(*Listed, Current);
+    giveUpUnread(*Listed, Current);
+    if (Listed->uses(Current))
+      noteDeviceReset(Listed, Current.Number);
+  }
+  Current.HasRun = Current.HasToldUnits = Current.IsStuck = false;
+  Current.ContextId = 0;
+}
+
+void forgetGpuCounters() {
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+    stopCounting(*Listed);
+}
+
+} // namespace cygnet::runtime

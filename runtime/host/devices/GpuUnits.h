@@ -1,0 +1,48 @@
+//===- GpuUnits.h - The files that use CUDA or HIP, and their counters ----===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A device can be read only while the vendor's runtime is up. That runtime
+// registers its own end as an exit handler when it is first used, and handlers
+// run in the reverse order of their registration. So a unit registers its
+// handler after a launch, and again if a destructor launches once that handler
+// has run.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_DEVICES_GPUUNITS_H
+#define CYGNET_HOST_DEVICES_GPUUNITS_H
+
+#include "host/devices/Gpus.h"
+
+namespace cygnet::runtime {
+
+/// These give what openCountedFile does. The second is for an older object.
+bool addGpuUnit(const layout::GpuUnit &Source);
+bool addGpuUnit(const layout::DeviceUnit &Source);
+
+// The caller of all that follows holds DeviceLock.
+
+/// The functions of the first unit of \p Api, or null if it has none.
+const layout::GpuInterface *findInterface(layout::DeviceApi Api);
+
+/// Gives null if no unit has a kernel with this handle.
+const layout::GpuKernel *findKernel(const void *Handle);
+
+/// Whether some unit has counters.
+bool countsOnGpus();
+
+/// A kernel has been launched on \p Used.
+void noteLaunch(Gpu &Used);
+
+/// Reads the counters of the calling thread's device, if that is due and the
+/// device is idle.
+void passSafePoint(Gpu &Current, Vendor &Calls);
+
+/// The calling thread's device is about to lose its counters and events.
+void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface);
+
+/// A forked child counts nothing on devices.
+void forgetGpuCounters();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_DEVICES_GPUUNITS_H

@@ -1,0 +1,37 @@
+//===- OpenMPUnits.h - Reading the counters of OpenMP's devices -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A unit is a source file with device counters. Asking libomptarget about a
+// device starts that device and runs the image's constructors on it, so only
+// devices that the program has used are read.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_DEVICES_OPENMPUNITS_H
+#define CYGNET_HOST_DEVICES_OPENMPUNITS_H
+
+#include "cygnet/Layout.h"
+
+namespace cygnet::runtime {
+
+/// Reads the counters of \p Source at safe points, and when its library is
+/// closed or the program exits. Gives what openCountedFile does.
+bool addOpenMPUnit(const layout::DeviceUnit &Source);
+
+/// Notes that the program has used \p Device, or the default one if that is
+/// negative.
+void noteOpenMPDevice(int64_t Device);
+
+/// These surround the time in which a directive keeps a device busy. They may
+/// come from different threads, and one directive may have several pairs.
+void beginDeviceWork();
+void endDeviceWork();
+
+/// The calling thread has just waited for a device, or for tasks.
+void passOpenMPSafePoint();
+
+/// A forked child can use none of its parent's devices.
+void forgetOpenMPUnits();
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_DEVICES_OPENMPUNITS_H

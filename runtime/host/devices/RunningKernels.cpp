@@ -1,0 +1,138 @@
+//===- RunningKernels.cpp - The launches that one GPU has not finished ----===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/devices/RunningKernels.h"
+#include "host/base/System.h"
+#include "host/tree/ThreadLife.h"
+#include "host/tree/Tree.h"
+
+namespace cygnet::runtime {
+
+static bool recordEvent(Vendor &Calls, void *&Event, void *Stream) {
+  if (!Event && Calls.call(GpuFunction::EventCreate, &Event) != Vendor::Success)
+    Event = nullptr;
+  return Event &&
+         Calls.call(GpuFunction::EventRecord, Event, Stream) == Vendor::Success;
+}
+
+static void push(Launch *&List, Launch &Added) {
+  Added.Next = List;
+  List = &Added;
+}
+
+Launch *RunningKernels::begin(Vendor &Calls, void *Stream, Node *Row) {
+  // A driver blocks long before this, unless a pending error stops all queries.
+  constexpr unsigned MostRunning = 16384;
+  if (Count >= MostRunning || !Calls.has(GpuFunction::EventRecord))
+    return nullptr;
+  Launch *Begun = Spare ? Spare : create<Launch>(Priority::Normal);
+  if (!Begun)
+    return nullptr;
+  Spare = Begun->Next;
+  Begun->Row = Row && recordEvent(Calls, Begun->Start, Stream) ? Row : nullptr;
+  return Begun;
+}
+
+void RunningKernels::cancel(Launch &Begun) { push(Spare, Begun); }
+
+RunningKernels::Queue *RunningKernels::findOrAddQueue(void *Stream) {
+  Queue *Found = nullptr;
+  for (Queue *Listed = Queues; Listed; Listed = Listed->Next) {
+    if (Listed->First && Listed->Stream == Stream)
+      return Listed;
+    if (!Listed->First)
+      Found = Listed;
+  }
+  if (!Found && (Found = create<Queue>(Priority::Normal))) {
+    Found->Next = Queues;
+    Queues = Found;
+  }
+  if (Found)
+    Found->Stream = Stream;
+  return Found;
+}
+
+void RunningKernels::end(Vendor &Calls, void *Stream, Launch &Begun) {
+  if (!recordEvent(Calls, Begun.End, Stream))
+    return cancel(Begun);
+  // A program may use each stream only once, so all have their turn at times.
+  if (!Calls.hasPendingError() && Count > 2 * CountAfterSweep + 16)
+    collectAll(Calls);
+  else if (!Calls.hasPendingError())
+    collect(Calls, Stream);
+  Queue *Running = findOrAddQueue(Stream);
+  if (!Running)
+    return cancel(Begun);
+  Begun.Next = nullptr;
+  (Running->First ? Running->Last->Next : Running->First) = &Begun;
+  Running->Last = &Begun;
+  ++Count;
+}
+
+void RunningKernels::collect(Vendor &Calls, Queue &Running) {
+  while (Launch *Oldest = Running.First) {
+    Calls.relaxCapture();
+    int Status = Calls.call(GpuFunction::EventQuery, Oldest->End);
+    if (Status == Vendor::NotReady)
+      return;
+    Running.First = Oldest->Next;
+    --Count;
+    float Ms = 0;
+    bool IsTimed = Status == Vendor::Success && Oldest->Row &&
+                   Calls.call(GpuFunction::EventElapsedTime, &Ms, Oldest->Start,
+                              Oldest->End) == Vendor::Success &&
+                   Ms >= 0;
+    Oldest->DeviceNs =
+        IsTimed ? static_cast<uint64_t>(double{Ms} * Millisecond) : 0;
+    push(IsTimed ? Collected : Spare, *Oldest);
+  }
+}
+
+void RunningKernels::collect(Vendor &Calls, void *Stream) {
+  for (Queue *Listed = Queues; Listed; Listed = Listed->Next)
+    if (Listed->Stream == Stream)
+      collect(Calls, *Listed);
+}
+
+void RunningKernels::collectAll(Vendor &Calls) {
+  for (Queue *Listed = Queues; Listed; Listed = Listed->Next)
+    collect(Calls, *Listed);
+  CountAfterSweep = Count;
+}
+
+void RunningKernels::credit(uint64_t WaitedNs) {
+  uint64_t AllNs = 0;
+  for (Launch *Ended = Collected; Ended; Ended = Ended->Next)
+    AllNs += Ended->DeviceNs;
+  // The rest of a longer wait was for something else, such as a copy.
+  double WaitedPart = WaitedNs < AllNs ? double(WaitedNs) / double(AllNs) : 1;
+  while (Launch *Ended = Collected) {
+    Collected = Ended->Next;
+    push(Spare, *Ended);
+    Thread *Caller = thisThread();
+    DetailedNode *Row =
+        Caller ? detailsOf(copyPath(Caller->Paths, *Ended->Row)) : nullptr;
+    if (!Row)
+      continue;
+    (*Row)[Detail::TimedLaunches].add();
+    (*Row)[Detail::TimedNs].add(Ended->DeviceNs);
+    (*Row)[Detail::WaitedNs].add(
+        static_cast<uint64_t>(WaitedPart * double(Ended->DeviceNs)));
+  }
+}
+
+void RunningKernels::forgetEvents() {
+  for (Queue *Listed = Queues; Listed; Listed = Listed->Next)
+    while (Launch *Lost = Listed->First) {
+      Listed->First = Lost->Next;
+      push(Spare, *Lost);
+    }
+  Count = CountAfterSweep = 0;
+  Launch *Lists[] = {Collected, Spare};
+  for (Launch *Listed : Lists)
+    for (; Listed; Listed = Listed->Next)
+      Listed->Start = Listed->End = nullptr;
+}
+
+} // namespace cygnet::runtime

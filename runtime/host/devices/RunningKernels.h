@@ -1,0 +1,71 @@
+//===- RunningKernels.h - The launches that one GPU has not finished ------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A launch lies between two events in its stream, which the device stamps as it
+// reaches them. Later calls of the program ask whether the second has happened.
+// So the time costs no synchronisation:
+//
+//   host    record Start, launch, record End   ...   End has happened: collect
+//   device                Start | kernel | End
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_DEVICES_RUNNINGKERNELS_H
+#define CYGNET_HOST_DEVICES_RUNNINGKERNELS_H
+
+#include "host/devices/Vendor.h"
+#include "host/tree/Node.h"
+
+namespace cygnet::runtime {
+
+struct Launch {
+  Launch *Next;
+  /// These are the vendor's events. They serve one launch after another.
+  void *Start, *End;
+  /// This is null if only the end matters, and not the time.
+  Node *Row;
+  uint64_t DeviceNs;
+};
+
+/// Zero bytes make an empty one. The GPU must be the calling thread's device
+/// wherever a Vendor is passed.
+class RunningKernels {
+public:
+  /// These surround a launch. The first gives null if it cannot be followed.
+  Launch *begin(Vendor &Calls, void *Stream, Node *Row);
+  void end(Vendor &Calls, void *Stream, Launch &Begun);
+  /// This replaces end() if the launch has failed.
+  void cancel(Launch &Begun);
+
+  /// These take the times of the launches that have ended, and never wait.
+  void collect(Vendor &Calls, void *Stream);
+  void collectAll(Vendor &Calls);
+
+  /// Adds the times that were collected to the calling thread's tree. Those
+  /// launches share \p WaitedNs, in proportion to their times.
+  void credit(uint64_t WaitedNs = 0);
+
+  bool empty() const { return !Count; }
+
+  /// The GPU has been reset, so its events are gone.
+  void forgetEvents();
+
+private:
+  /// The launches of one stream, which end in their order.
+  struct Queue {
+    Queue *Next;
+    void *Stream;
+    Launch *First, *Last;
+  };
+
+  Queue *findOrAddQueue(void *Stream);
+  void collect(Vendor &Calls, Queue &Running);
+
+  /// An empty queue may be taken for another stream.
+  Queue *Queues;
+  Launch *Collected, *Spare;
+  unsigned Count, CountAfterSweep;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_DEVICES_RUNNINGKERNELS_H

@@ -1,0 +1,81 @@
+//===- Vendor.cpp - Calling CUDA or HIP behind the program's back ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/devices/Vendor.h"
+
+namespace cygnet::runtime {
+
+static constexpr void *DefaultStream = nullptr;
+
+bool Vendor::hasError() const {
+  return has(GpuFunction::PeekAtLastError) &&
+         call(GpuFunction::PeekAtLastError) != Success;
+}
+
+Vendor::Vendor(const layout::GpuInterface &Interface)
+    : Interface(Interface), HasPendingError(hasError()) {}
+
+Vendor::~Vendor() {
+  if (IsRelaxed)
+    call(GpuFunction::ThreadExchangeStreamCaptureMode, &OtherCaptureMode);
+  if (!HasPendingError && hasError())
+    call(GpuFunction::GetLastError);
+}
+
+void Vendor::relaxCapture() {
+  constexpr int Relaxed = 2;
+  if (IsRelaxed)
+    return;
+  OtherCaptureMode = Relaxed;
+  IsRelaxed = call(GpuFunction::ThreadExchangeStreamCaptureMode,
+                   &OtherCaptureMode) == Success;
+}
+
+int Vendor::currentDevice() const {
+  int Device = -1;
+  return call(GpuFunction::GetDevice, &Device) == Success ? Device : -1;
+}
+
+bool Vendor::isCapturing(void *Stream) const {
+  int CaptureStatus = 0;
+  // The default stream gives an error while a stream that it waits for
+  // captures.
+  return call(GpuFunction::StreamIsCapturing, Stream, &CaptureStatus) ==
+             CaptureImplicit ||
+         CaptureStatus;
+}
+
+bool Vendor::canCopyAtOnce() {
+  // An older object can only wait.
+  if (!has(GpuFunction::StreamQuery)) {
+    call(GpuFunction::DeviceSynchronize);
+    return true;
+  }
+  relaxCapture();
+  return !isCapturing(DefaultStream) &&
+         call(GpuFunction::StreamQuery, DefaultStream) != NotReady;
+}
+
+uint64_t Vendor::contextId() const {
+  unsigned long long Id = 0;
+  // Each context has a default stream of its own, and no id is used twice.
+  return has(GpuFunction::StreamGetId) && !isCapturing(DefaultStream) &&
+                 call(GpuFunction::StreamGetId, DefaultStream, &Id) == Success
+             ? Id + 1
+             : 0;
+}
+
+bool Vendor::isDeviceMemory(const void *Address) const {
+  // The values of Type differ between versions, and later ones add fields.
+  struct {
+    int Type, Device;
+    void *DevicePointer, *HostPointer;
+    long Later[32];
+  } Attributes{};
+  return call(GpuFunction::PointerGetAttributes, &Attributes, Address) ==
+             Success &&
+         Attributes.DevicePointer && !Attributes.HostPointer;
+}
+
+} // namespace cygnet::runtime

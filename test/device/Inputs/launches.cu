@@ -1,0 +1,137 @@
+// For CUDA and HIP, under their stand-ins. The first argument picks a case. The
+// third figure of a launch is the kernel's time in milliseconds.
+#ifdef __HIP__
+#include <hip/hip_runtime.h>
+#define API(Name) (void)hip##Name
+#define NAME(Name) hip##Name
+#else
+#define API(Name) cuda##Name
+#define NAME(Name) cuda##Name
+#endif
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define KEPT __attribute__((noinline))
+
+__global__ void fill(int *Values) { Values[threadIdx.x] = 1; }
+namespace ns2 {
+template <typename Type> __global__ void sum(Type *Values) { ++*Values; }
+} // namespace ns2
+
+static int Host[256], *Memory;
+extern "C" void resetUnseen();
+
+static NAME(Stream_t) newStream(unsigned Flags) {
+  NAME(Stream_t) Stream;
+  API(StreamCreateWithFlags)(&Stream, Flags);
+  return Stream;
+}
+
+KEPT void prepare() { fill<<<2, 48, 40>>>(Memory); }
+
+KEPT void pipeline() {
+  API(Malloc)(reinterpret_cast<void **>(&Memory), sizeof(Host));
+  API(Memcpy)(Memory, Host, 1000, NAME(MemcpyHostToDevice));
+  API(Memcpy)(Memory, Host, 24, NAME(MemcpyDefault));
+  prepare();
+  prepare();
+  usleep(200'000);
+  ns2::sum<<<1, 8, 200>>>(Memory);
+  API(Memcpy)(Host, Memory, 4, NAME(MemcpyDefault));
+}
+
+KEPT void streams() {
+  NAME(Stream_t)
+  Slow = newStream(NAME(StreamNonBlocking)), Quick = newStream(0);
+  ns2::sum<<<1, 1, 300, Slow>>>(Memory);
+  void *Arguments[] = {&Memory};
+  for (int I = 0; I < 2000; ++I)
+    API(LaunchKernel)(reinterpret_cast<void *>(fill), 1, 1, Arguments, 0,
+                      Quick);
+  API(StreamSynchronize)(Quick);
+  API(StreamSynchronize)(Slow);
+}
+
+KEPT void errors() {
+  fill<<<1, 1, 50>>>(Memory);
+  fill<<<1, 1, 50>>>(Memory);
+  std::printf("error %d\n", NAME(GetLastError)());
+  fill<<<1, 9999>>>(Memory);
+  std::printf("error %d\n", NAME(PeekAtLastError)());
+  fill<<<1, 1, 50>>>(Memory);
+  API(DeviceSynchronize)();
+  std::printf("error %d\n", NAME(GetLastError)());
+}
+
+KEPT void capture() {
+  NAME(Stream_t)
+  Captured = newStream(0), Other = newStream(NAME(StreamNonBlocking));
+  API(StreamBeginCapture)(Captured, NAME(StreamCaptureModeGlobal));
+  fill<<<1, 1, 0, Captured>>>(Memory);
+  ns2::sum<<<1, 1, 20, Other>>>(Memory);
+  API(StreamSynchronize)(Other);
+  API(StreamEndCapture)(Captured, nullptr);
+  std::printf("error %d\n", NAME(GetLastError)());
+}
+
+KEPT void secondGpu() {
+  pthread_t Worker;
+  pthread_create(
+      &Worker, nullptr,
+      [](void *) -> void * {
+        API(SetDevice)(1);
+        prepare();
+        return nullptr;
+      },
+      nullptr);
+  pthread_join(Worker, nullptr);
+}
+
+KEPT void stuck() {
+  fill<<<1, 1, 40'000, newStream(NAME(StreamNonBlocking))>>>(Memory);
+  std::exit(3);
+}
+
+KEPT void killed() {
+  for (int I = 0; I < 400; ++I) {
+    fill<<<1, 1, 5>>>(Memory);
+    API(DeviceSynchronize)();
+  }
+  raise(SIGKILL);
+}
+
+static struct Global {
+  bool Launches = std::getenv("IN_DESTRUCTOR");
+  Global() {
+    if (Launches)
+      API(Malloc)(reinterpret_cast<void **>(&Memory), 4);
+  }
+  ~Global() {
+    if (Launches)
+      prepare();
+  }
+} Ending;
+
+int main(int, char **Arguments) {
+  const struct {
+    const char *Name;
+    void (*Run)();
+  } Cases[] = {{"pipeline", pipeline},
+               {"streams", streams},
+               {"errors", errors},
+               {"capture", capture},
+               {"second-gpu", secondGpu},
+               {"stuck", stuck},
+               {"killed", killed},
+               {"launch", prepare},
+               {"reset", [] { API(DeviceReset)(); }},
+               {"unseen-reset", resetUnseen}};
+  while (*++Arguments)
+    for (const auto &Case : Cases)
+      if (!std::strcmp(Case.Name, *Arguments))
+        Case.Run();
+}
