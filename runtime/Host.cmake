@@ -21,6 +21,7 @@ set(host_sources
   host/base/Tasks.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
+  host/devices/Directives.cpp
   host/devices/GpuCalls.cpp
   host/devices/GpuUnits.cpp
   host/devices/Gpus.cpp

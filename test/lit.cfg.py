@@ -108,7 +108,10 @@ offer("gpu", "/dev/nvidiactl")
 offer("cuda12", downloads / "cuda12")
 offer("gpu-rtl", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
 if offer("hip", "/usr/include/hip/hip_runtime.h"):
-    substitutions["%{hip}"] = f"--rocm-path=/usr --hip-device-lib-path={substitutions.get('%{rocm}')}"
+    substitutions["%{hip}"] = ("--rocm-path=/usr -mcode-object-version=5 "
+                               f"--hip-device-lib-path={substitutions.get('%{rocm}')}")
+    if int(major) >= 22:
+        substitutions["%{hip}"] += f" -include {inputs}/wavefront-size.h"
 offloading = offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.so",
                    downloads / f"liboffload{major}/lib/libomptarget.so")
 offloading = os.path.dirname(offloading) if offloading else config.llvm_libraries

@@ -7,6 +7,7 @@
 #include "emit/IRHelpers.h"
 #include "emit/placement/Boundaries.h"
 #include "facts/CallGraph.h"
+#include "facts/OpenMPNames.h"
 #include "facts/Target.h"
 
 using namespace llvm;
@@ -58,22 +59,31 @@ void announceOpenMPCounters(Module &M) {
                emitRecord(M, "cygnet.unit", Fields));
 }
 
-void trackTargetLaunches(Module &M) {
+void trackTargetDirectives(Module &M) {
   IRBuilder<> Builder(M.getContext());
-  SmallVector<CallBase *> Launches = findCalls(M, [](const Function &Callee) {
-    return Callee.getName().starts_with("__tgt_target_kernel");
+  SmallVector<CallBase *> Directives = findCalls(M, [](const Function &Callee) {
+    auto Kind = openmp::constructKind(Callee.getName());
+    return Kind && format::isTarget(*Kind);
   });
-  if (Launches.empty())
+  if (Directives.empty())
     return;
   constexpr unsigned DeviceArgument = 1;
-  for (CallBase *Launch : Launches) {
-    if (Launch->arg_size() <= DeviceArgument ||
-        !Launch->getType()->isIntegerTy(32))
+  for (CallBase *Call : Directives) {
+    if (Call->arg_size() <= DeviceArgument ||
+        !Call->getArgOperand(DeviceArgument)->getType()->isIntegerTy(64))
       continue;
-    moveTo(Builder, placeAfter(*Launch));
-    emitCall(Builder, CYGNET_ENTRY_NAME(after_target_launch),
-             Builder.getVoidTy(),
-             {Launch->getArgOperand(DeviceArgument), Launch});
+    moveTo(Builder, Call);
+    SmallVector<Value *, 3> Arguments{
+        emitCall(Builder, CYGNET_ENTRY_NAME(before_target), Builder.getPtrTy()),
+        Call->getArgOperand(DeviceArgument)};
+    bool IsLaunch = Call->getType()->isIntegerTy(32);
+    if (IsLaunch)
+      Arguments.push_back(Call);
+    moveTo(Builder, placeAfter(*Call));
+    emitCall(Builder,
+             IsLaunch ? CYGNET_ENTRY_NAME(after_target_launch)
+                      : CYGNET_ENTRY_NAME(after_target_data),
+             Builder.getVoidTy(), Arguments);
   }
   for (CallBase *Wait : findCalls(M, [](const Function &Callee) {
          return Callee.getName().starts_with("__kmpc_omp_taskwait");

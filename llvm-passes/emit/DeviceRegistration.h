@@ -28,8 +28,8 @@ void announceUnit(llvm::Module &M, llvm::StringRef Entry, llvm::Constant *Unit);
 /// one.
 void announceOpenMPCounters(llvm::Module &M);
 
-/// Tells the runtime which OpenMP devices were used, and when they may be read.
-void trackTargetLaunches(llvm::Module &M);
+/// Tells the runtime of each target directive, and when a device may be read.
+void trackTargetDirectives(llvm::Module &M);
 
 } // namespace cygnet
 

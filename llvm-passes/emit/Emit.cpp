@@ -70,7 +70,7 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
   if (Planned.AnnouncedDevice == layout::DeviceApi::OpenMP)
     announceOpenMPCounters(M);
   if (Planned.TracksDeviceCalls) {
-    trackTargetLaunches(M);
+    trackTargetDirectives(M);
     trackGpuCalls(M, Planned);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "cygnet/EntryPoints.h"
 #include "host/base/Settings.h"
+#include "host/devices/Directives.h"
 #include "host/devices/GpuCalls.h"
 #include "host/devices/GpuUnits.h"
 #include "host/devices/OpenMPUnits.h"
@@ -38,11 +39,18 @@ void CYGNET_ENTRY(after_gpu_call)(layout::GpuCall *Call, int Status) {
   endGpuCall(*Call, Status);
 }
 
-void CYGNET_ENTRY(after_target_launch)(int64_t Device, int Status) {
-  if (Status != 0)
-    return;
-  noteOpenMPDevice(Device);
-  passOpenMPSafePoint();
+layout::Edge *CYGNET_ENTRY(before_target)() {
+  noticeFork();
+  return beginDirective().forProbe();
+}
+
+void CYGNET_ENTRY(after_target_launch)(layout::Edge *Row, int64_t Device,
+                                       int Status) {
+  endLaunchDirective(Context::fromProbe(Row), Device, Status);
+}
+
+void CYGNET_ENTRY(after_target_data)(layout::Edge *Row, int64_t Device) {
+  endDataDirective(Context::fromProbe(Row), Device);
 }
 
 void CYGNET_ENTRY(after_task_wait)() { passOpenMPSafePoint(); }

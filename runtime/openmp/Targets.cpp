@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/base/System.h"
+#include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
@@ -25,17 +26,20 @@ namespace cygnet::runtime {
 
 using format::SiteKind;
 
-/// The task of the `nowait` directive that is beginning beneath \p Current, if
-/// it is one. Unlike a task of the user's, that has no node of its own.
-static Handoff *findTargetTask(const Node *Current) {
+/// If the directive is a `nowait` one, moves its task to it. Unlike a task of
+/// the user's, that one has no node between its maker and the directive.
+static void adoptTargetTask(const Node *Caller, Node *Directive) {
   const SavedContext *Innermost = innermostScope();
   Handoff *Task = Innermost && Innermost->Cause == Scope::Task
                       ? handoffIn(Innermost->Task)
                       : nullptr;
-  return Task && Task->IsUntiedTask && !Task->DeviceStartNs &&
-                 (!Current || takeOver(*Task).node() == Current)
-             ? Task
-             : nullptr;
+  if (!Task || !Task->IsUntiedTask || Task->DeviceStartNs ||
+      (Caller && takeOver(*Task).node() != Caller))
+    return;
+  beginDeviceWork();
+  Task->DeviceStartNs = monotonicNs();
+  if (Directive)
+    Task->Path.store(Directive);
 }
 
 void endTargetTask(const Handoff &Task) {
@@ -55,23 +59,14 @@ static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
     endDeviceWork();
     return endScope(Scope::Target);
   }
-  noteOpenMPDevice(Device);
   beginDeviceWork();
   bool RunsCode = Kind == ompt_target || Kind == ompt_target_nowait;
   const layout::Site *Site =
       takeConstruct(RunsCode ? SiteKind::Target : SiteKind::TargetData, Code);
   Node *Current = currentNode();
   Node *Directive = Current && Site ? &findCallee(*Current, *Site) : nullptr;
-  if (Directive)
-    record(Directive->SlowCalls);
-  if (DetailedNode *Detailed = Directive ? detailsOf(*Directive) : nullptr)
-    record((*Detailed)[Detail::DeviceLaunches]);
-  if (Handoff *Task = findTargetTask(Current)) {
-    beginDeviceWork();
-    Task->DeviceStartNs = monotonicNs();
-    if (Directive)
-      Task->Path.store(Directive);
-  }
+  countDirective(Directive, Device);
+  adoptTargetTask(Current, Directive);
   beginScope(Scope::Target, Directive ? Context::of(*Directive) : Context());
 }
 
@@ -126,6 +121,7 @@ static void onDataEmi(ompt_scope_endpoint_t Endpoint, ompt_data_t *TargetTask,
 }
 
 void listenToTargets() {
+  OnDirective.store(adoptTargetTask);
   setHandler<ompt_callback_target_t>(ompt_callback_target, onTarget);
   setHandler<ompt_callback_target_data_op_t>(ompt_callback_target_data_op,
                                              onData);

@@ -3,11 +3,12 @@
 
 // REQUIRES: libomptarget
 // RUN: echo 'function:skipped=skip' > %t.list
+// RUN: echo 'source:*/omp.h=skip' | tee -a %t.list > %t.header.list
 // DEFINE: %{compile} = clang %{hooks} %{cpu-offload} -rdynamic %s -o %t
 // DEFINE: %{check} = env OMP_TARGET_OFFLOAD=mandatory %{events} %t | FileCheck %s
 // RUN: %{compile} -O0 -fprofile-list=%t.list && %{check}
 // RUN: %{compile} -O2 -fprofile-list=%t.list && %{check}
-// RUN: %{compile} %{arg}device=off
+// RUN: %{compile} %{arg}device=off -fprofile-list=%t.header.list
 // RUN: %{events} %t | FileCheck %s --check-prefix=OFF
 
 // The device's image is a library of its own. events.py cannot name addresses

@@ -5,7 +5,12 @@
 // RUN: clang %{profile} %{cpu-offload} -O2 app.c -o app && ./app
 // RUN: cygnet export --format=json . | %{python} -c 'import json, sys; \
 // RUN:   [print(row["name"], row["launches"], row["bytes_to"], row["bytes_from"]) \
-// RUN:    for row in json.load(sys.stdin)["targets"]]' | FileCheck %s
+// RUN:    for row in json.load(sys.stdin)["targets"]]' > targets.txt
+
+// Debian's libomptarget for LLVM 22 sends no events, which tell of the bytes.
+// RUN: %if llvm-19 %{ FileCheck %s < targets.txt %} %else %{ \
+// RUN:   cut -d']' -f2 targets.txt | sort | xargs | grep -x '1 0 0 1 0 0 3 0 0' && \
+// RUN:   cygnet report | grep 'bytes that target directives moved are not known' %}
 
 // RUN: %{paths} . | grep '^main;main .target at app.c:[0-9]*. 1$'
 

@@ -107,7 +107,7 @@ function makeTables(onPick) {
     ["lock-paths", "Paths that waited for and held locks", lockPaths, "waited", [
       ...lockColumns((row) => profile.paths[row.path].self_samples),
       textColumn("path", (row) => [...row.stack, siteOf(row).name].join(" › "))]],
-    ["targets", "Target regions", profile.targets, "time", [
+    ["targets", "Target regions and kernels", profile.targets, "time", [
       countColumn("launches"), timeColumn("time", "duration_ns", totalSamples),
       ...ifCpuTime(timeColumn("total CPU", "total_cpu_ns", totalSamples)),
       countColumn("bytes to", "bytes_to"), countColumn("bytes from", "bytes_from"),

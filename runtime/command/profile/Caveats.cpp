@@ -41,6 +41,11 @@ static Caveat describeCode(uint64_t Code) {
     return {"device_counts_lost",
             "Some device counts are missing: a kernel was still running, or "
             "the device could not be read."};
+  case CaveatCode::NoTargetEvents:
+    return {"no_target_events",
+            "The bytes that target directives moved are not known, since "
+            "libomptarget sent no events (OMPT). "
+            "Debian's for LLVM 22 is built without them."};
   case CaveatCode::NoRootEntered:
     return {"no_root_entered", "Only calls beneath context roots are "
                                "collected, and no root was entered."};
@@ -321,8 +326,7 @@ static std::string describeUntimedKernels(const Profile &Run) {
       addTo(Timed, std::min(Target.Use.Timed, Row.calls()));
       addTo(Launches, Row.calls());
     }
-  if (Timed == Launches ||
-      Run.CaveatCodes.count(static_cast<uint64_t>(CaveatCode::TimeOff)))
+  if (Timed == Launches || Run.has(CaveatCode::TimeOff))
     return "";
   return "The kernels' device time lacks " + utostr(Launches - Timed) + " of " +
          counted(Launches, "launch", "launches") +

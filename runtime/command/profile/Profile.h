@@ -195,6 +195,9 @@ struct Profile {
   /// The longest of any process.
   uint64_t wallNs() const;
   bool isComplete() const;
+  bool has(format::CaveatCode Code) const {
+    return CaveatCodes.count(static_cast<uint64_t>(Code));
+  }
   /// Whether some process is an MPI rank. Those come last.
   bool hasRanks() const { return Processes.back().Header.RankPlusOne; }
   /// The number of a rank, or the id of a process that is none.

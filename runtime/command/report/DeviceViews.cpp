@@ -22,6 +22,7 @@ void Views::targets(size_t Limit) {
   });
   bool HasFallback = any_of(
       Targets, [](const TargetTotals &Target) { return Target.Use.OnHost; });
+  bool HasBytes = !Run.has(format::CaveatCode::NoTargetEvents);
   Columns Shown = ifCpuTime({Column::TotalCpu, Column::TotalOffCpu});
   Table::Row Headings = {"launches", "time", "bytes_to", "bytes_from"};
   if (HasFallback)
@@ -35,8 +36,12 @@ void Views::targets(size_t Limit) {
     const DeviceUse &Use = Target.Use;
     bool IsKernel = Row.Kind == SiteKind::Kernel;
     (IsKernel ? Kernels : Regions).add([&] {
-      Table::Row Cells = {utostr(Row.calls()), showDuration(Row, Use),
-                          utostr(Use.ToDevice), utostr(Use.FromDevice)};
+      Table::Row Cells = {
+          utostr(Row.calls()),
+          showDuration(Row, Use),
+      };
+      for (uint64_t Bytes : {Use.ToDevice, Use.FromDevice})
+        Cells.push_back(Bytes || IsKernel || HasBytes ? utostr(Bytes) : "-");
       if (IsKernel)
         for (uint64_t Ns : {Use.TimedNs, Use.WaitedNs})
           Cells.push_back(Use.Timed ? showNs(Ns) : "-");

@@ -4,8 +4,8 @@
 // Clang's thread-safety analysis checks the annotations, in `./dev lint`. The
 // locks are taken in this order:
 //
-//   the lock of BackgroundThread, FileLock, FiguresLock, a Thread's Lock,
-//   LockTable's seqlock, StructureLock
+//   DeviceLock, the lock of BackgroundThread, FileLock, FiguresLock, a Thread's
+//   Lock, LockTable's seqlock, StructureLock
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_LOCK_H

@@ -5,7 +5,7 @@
 // a *safe point*: just after a synchronisation that the program made, if the
 // device has nothing left to do. A device is read at most once for each save.
 // The read waits for the last quarter of the pause before that save, so that
-// its counts are fresh.
+// its counts are fresh, unless the save before had no read.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_DEVICES_READSCHEDULE_H

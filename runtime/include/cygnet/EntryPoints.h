@@ -116,8 +116,12 @@ void CYGNET_ENTRY(add_gpu_unit)(const cygnet::layout::GpuUnit *);
 void CYGNET_ENTRY(before_gpu_call)(cygnet::layout::GpuCall *);
 void CYGNET_ENTRY(after_gpu_call)(cygnet::layout::GpuCall *, int Status);
 
-/// This follows `__tgt_target_kernel`, with its device and its result.
-void CYGNET_ENTRY(after_target_launch)(int64_t Device, int Status);
+/// These surround each call of libomptarget for a directive. The first gives
+/// the thread's row, and \p Status is the result of `__tgt_target_kernel`.
+cygnet::layout::Edge *CYGNET_ENTRY(before_target)();
+void CYGNET_ENTRY(after_target_launch)(cygnet::layout::Edge *, int64_t Device,
+                                       int Status);
+void CYGNET_ENTRY(after_target_data)(cygnet::layout::Edge *, int64_t Device);
 /// This follows a `taskwait` in a file that launches target regions.
 void CYGNET_ENTRY(after_task_wait)();
 

@@ -188,7 +188,8 @@ enum class CaveatCode : uint8_t {
   /// A reader adds this one, from the header of a held file.
   HeldFileFull,
   MpiBytesUnknown,
-  Last = MpiBytesUnknown,
+  NoTargetEvents,
+  Last = NoTargetEvents,
 };
 
 /// Bytes that the record does not own.

@@ -1,0 +1,68 @@
+//===- Directives.cpp - Target directives in profiled code ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/devices/Directives.h"
+#include "host/base/Caveats.h"
+#include "host/devices/OpenMPUnits.h"
+#include "host/tree/ThreadLife.h"
+#include "host/tree/Tree.h"
+
+extern "C" __attribute__((weak, visibility("default"))) int
+omp_get_num_devices();
+
+namespace cygnet::runtime {
+
+Shared<void (*)(const Node *, Node *)> OnDirective;
+
+static __thread bool IsDirectiveCounted;
+
+void countDirective(Node *Directive, int64_t Device) {
+  IsDirectiveCounted = true;
+  noteOpenMPDevice(Device);
+  if (!Directive)
+    return;
+  record(Directive->SlowCalls);
+  if (DetailedNode *Detailed = detailsOf(*Directive))
+    record((*Detailed)[Detail::DeviceLaunches]);
+}
+
+Context beginDirective() {
+  Context Before = Context::current();
+  IsDirectiveCounted = false;
+  beginDeviceWork();
+  const layout::Site *Named = threadSlots().Construct;
+  Node *Caller =
+      Named && format::isTarget(Named->Kind) ? currentNode() : nullptr;
+  Node *Directive = Caller ? &findCallee(*Caller, *Named) : nullptr;
+  if (auto *Listener = OnDirective.load())
+    Listener(Caller, Directive);
+  if (Directive)
+    Context::of(*Directive).makeCurrent();
+  return Directive ? Before : Context();
+}
+
+template <typename Test>
+static void endDirective(Context Before, int64_t Device, Test HasUsedDevice) {
+  if (!IsDirectiveCounted && HasUsedDevice()) {
+    countDirective(Before ? currentNode() : nullptr, Device);
+    addCaveat(CaveatCode::NoTargetEvents);
+  }
+  if (Before)
+    Before.makeCurrent();
+  endDeviceWork();
+  passOpenMPSafePoint();
+}
+
+void endLaunchDirective(Context Before, int64_t Device, int Status) {
+  endDirective(Before, Device, [&] { return Status == 0; });
+}
+
+void endDataDirective(Context Before, int64_t Device) {
+  endDirective(Before, Device, [&] {
+    return omp_get_num_devices &&
+           larger(Device, int64_t{0}) < omp_get_num_devices();
+  });
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,33 @@
+//===- Directives.h - Target directives in profiled code ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// OMPT's events tell of directives too, and also of their bytes and of code
+// that Cygnet did not compile. But a libomptarget may be built without them, as
+// Debian's for LLVM 22 is, and the static runtime is no OMPT tool.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_DEVICES_DIRECTIVES_H
+#define CYGNET_HOST_DEVICES_DIRECTIVES_H
+
+#include "host/tree/Context.h"
+
+namespace cygnet::runtime {
+
+/// Moves the thread to the node of the directive that it is about to start.
+/// Gives the place that it had.
+Context beginDirective();
+
+/// \p Status is libomptarget's for a launch, which is 0 if the device took it.
+void endLaunchDirective(Context Before, int64_t Device, int Status);
+void endDataDirective(Context Before, int64_t Device);
+
+/// Counts that a device has taken the work of \p Directive, which may be null.
+/// OMPT's event calls this, and otherwise the two above do.
+void countDirective(Node *Directive, int64_t Device);
+
+/// If set, this hears of each \p Directive that begins beneath \p Caller.
+extern Shared<void (*)(const Node *Caller, Node *Directive)> OnDirective;
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_DEVICES_DIRECTIVES_H
