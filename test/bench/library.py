@@ -52,8 +52,8 @@ def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[st
 
 def ping_pong(session: Session) -> None:
     """an MPI round trip of 8 bytes, a rank on each core, alternated"""
-    for mpi, commands in two_ranks(session, "ping", session.size(3_000_000)):
-        pairs = [interleave(commands, 1) for _ in range(2 * session.rounds + 1)]
+    for mpi, commands in two_ranks(session, "ping", session.size(20_000_000)):
+        pairs = [interleave(commands, 1) for _ in range(session.rounds)]
         session.figure(f"{mpi}: plain",
                        statistics.median(runs["plain"].printed for runs in pairs), "ns")
         session.figure(f"{mpi}: profiled", statistics.median(

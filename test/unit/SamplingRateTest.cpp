@@ -41,6 +41,17 @@ TEST(EventPeriod, ChangesOftenEnoughToEscapeALoop) {
   EXPECT_LT(Periods.size(), 200U);
 }
 
+TEST(EventPeriod, GrowsFourfoldInALongMpiJob) {
+  cygnet::runtime::Random Jitter(1);
+  EventPeriod Period;
+  Period.draw({}, Jitter, /*IsRank=*/true);
+  for (auto [Seconds, ExpectedNs] :
+       {std::pair(1, 3e6), {3, 6e6}, {6, 12e6}, {600, 12e6}})
+    EXPECT_NEAR(
+        Period.draw({Seconds * Second, Seconds * Second, 0}, Jitter, true),
+        ExpectedNs, ExpectedNs / 5);
+}
+
 static int looksInAMinute(const LookResult &Found) {
   Pace Looks;
   int Count = 0;

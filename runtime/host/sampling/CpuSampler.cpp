@@ -72,7 +72,8 @@ static void beginStretch(long Tid, SampledThread &State) {
   Random Jitter(mixBits(Now.WallNs));
   bool WasOpen = State.Event.isOpen();
   uint64_t OldPeriodNs = State.Event.periodNs();
-  State.LacksEvent = !State.Event.open(Tid, State.Period.draw(Now, Jitter));
+  State.LacksEvent = !State.Event.open(
+      Tid, State.Period.draw(Now, Jitter, settings().Job.leastSize() > 1));
   if (State.LacksEvent)
     return;
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));

@@ -10,6 +10,10 @@
 //   is blocked for half of its time         1.5 ms
 //   never blocks                            3 ms
 //
+// A delay of one MPI rank holds up all that wait for it, so their costs add up.
+// Once a rank has run for 1.5 s its periods grow with its CPU time, up to four
+// times those. Its shares still get surer as the run goes on.
+//
 // Each period is drawn at random around that, and holds for one stretch of CPU
 // time. A loop could fall into step with a fixed one, since each sample delays
 // the loop a little. A sample weighs its period, so stretches count alike.
@@ -33,7 +37,7 @@ public:
   bool isOver(uint64_t CpuNs) const { return CpuNs >= EndCpuNs; }
 
   /// Begins a stretch, and gives its period. \p Now has the thread's clocks.
-  uint64_t draw(const TimeTotals &Now, Random &Jitter) {
+  uint64_t draw(const TimeTotals &Now, Random &Jitter, bool IsRank = false) {
     uint64_t PeriodNs = ShortestNs;
     if (EndCpuNs) {
       uint64_t CpuNs = larger<uint64_t>(advance(Start.CpuNs, Now.CpuNs), 1);
@@ -42,6 +46,10 @@ public:
       PeriodNs = larger<uint64_t>(
           ShortestNs, LongestNs / (1 + static_cast<double>(BlockedNs) / CpuNs));
     }
+    constexpr uint64_t GrowthStartNs = 1500 * Millisecond;
+    if (IsRank && Now.CpuNs > GrowthStartNs)
+      PeriodNs =
+          PeriodNs * smaller(Now.CpuNs, 4 * GrowthStartNs) / GrowthStartNs;
     // A change loses part of a period and takes some system calls, so changes
     // grow rarer as the run goes on.
     constexpr uint64_t LeastSamples = 80;
