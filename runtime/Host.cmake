@@ -19,6 +19,7 @@ set(host_sources
   host/base/SyscallFilter.cpp
   host/base/System.cpp
   host/base/Tasks.cpp
+  host/base/Ticks.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
   host/devices/Directives.cpp
@@ -61,6 +62,7 @@ set(host_sources
   host/tree/Annexes.cpp
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
+  host/tree/EntryTimes.cpp
   host/tree/Extension.cpp
   host/tree/Fibers.cpp
   host/tree/Node.cpp
@@ -73,6 +75,7 @@ set(host_sources
   host/tree/ThreadStack.cpp
   host/tree/ThreadTimes.cpp
   host/tree/Threads.cpp
+  host/tree/Timeline.cpp
   host/tree/Tree.cpp
   host/tree/Unwinding.cpp
   openmp/MissingTool.cpp)

@@ -115,7 +115,8 @@ if offer("hip", "/usr/include/hip/hip_runtime.h"):
 offloading = offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.so",
                    downloads / f"liboffload{major}/lib/libomptarget.so")
 offloading = os.path.dirname(offloading) if offloading else config.llvm_libraries
-config.environment["LIBRARY_PATH"] += os.pathsep + offloading
+for variable in "LIBRARY_PATH", "LD_LIBRARY_PATH":
+    config.environment[variable] += os.pathsep + offloading
 
 # Debian installs both MPIs side by side, and `mpirun` may be either's.
 for mpi, c, fortran, launch in [

@@ -53,7 +53,12 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   Value *Bytes = Argument(Callee.Size);
   if (Callee.Count != layout::NoArgument)
     Bytes = Builder.CreateMul(Bytes, Argument(Callee.Count));
-  addBytesBefore(Call, Bytes);
+  // A request for more than any machine has would swamp or wrap the sum.
+  constexpr uint64_t ImpossibleBytes = uint64_t{1} << 48;
+  addBytesBefore(
+      Call, Builder.CreateSelect(
+                Builder.CreateICmpULT(Bytes, Builder.getInt64(ImpossibleBytes)),
+                Bytes, Builder.getInt64(0)));
 }
 
 /// The references are weak, since a stand-in for MPI may lack these symbols.
@@ -116,12 +121,20 @@ private:
 };
 } // namespace
 
+/// Fortran passes the lengths of strings after the last argument of the source.
+static Value *lastPointerArgument(const CallInst &Call) {
+  for (Value *Argument : reverse(Call.args()))
+    if (Argument->getType()->isPointerTy())
+      return Argument;
+  llvm_unreachable("the arguments were checked against the signature");
+}
+
 MpiCounter::MpiCounter(CallInst &Call, layout::MpiSignature Signature)
     : Call(Call), Signature(Signature),
       IsFortran(Signature.Binding == layout::MpiBinding::Fortran),
       Builder(Call.getNextNode()),
       Symbols(&findOrAddMpiSymbols(*Call.getModule(), IsFortran)),
-      Status(IsFortran ? Call.getArgOperand(Call.arg_size() - 1) : &Call) {
+      Status(IsFortran ? lastPointerArgument(Call) : &Call) {
   // An array of types is a pointer under either kind of handle.
   const layout::MpiBuffer &First = Signature.Buffers[0];
   unsigned Handle = First.HasTypes ? Signature.Communicator : First.Type;

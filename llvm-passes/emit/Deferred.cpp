@@ -114,7 +114,8 @@ void deferLibraryCalls(ArrayRef<Function *> Callers,
       MDString::get(Context, Policy.IsProvisional ? Provisional : Final),
       MDString::get(Context, probeKindName(Policy.Kind)),
       MDString::get(Context, Policy.Rules.Globs),
-      MDString::get(Context, Policy.Rules.Expressions)};
+      MDString::get(Context, Policy.Rules.Expressions),
+      MDString::get(Context, Policy.MainFile)};
   MDNode *Node = MDNode::get(Context, Fields);
   for (Function *Caller : Callers)
     Caller->setMetadata(CallsMetadata, Node);
@@ -126,11 +127,13 @@ static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
     if (const auto *Text = dyn_cast_or_null<MDString>(Field))
       Fields.push_back(Text->getString());
   std::optional<ProbeKind> Kind =
-      Fields.size() == 4 ? parseProbeKind(Fields[1]) : std::nullopt;
+      Fields.size() == 5 ? parseProbeKind(Fields[1]) : std::nullopt;
   if (Kind != ProbeKind::Path && Kind != ProbeKind::PathUnderRoots)
     return std::nullopt;
-  return LibraryCallPolicy{
-      *Kind, Fields[0] == Provisional, {Fields[2].str(), Fields[3].str()}};
+  return LibraryCallPolicy{*Kind,
+                           Fields[0] == Provisional,
+                           {Fields[2].str(), Fields[3].str()},
+                           Fields[4].str()};
 }
 
 static MapVector<MDNode *, SmallVector<Function *>> groupByPolicy(Module &M) {

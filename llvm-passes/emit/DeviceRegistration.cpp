@@ -86,7 +86,8 @@ void trackTargetDirectives(Module &M) {
              Builder.getVoidTy(), Arguments);
   }
   for (CallBase *Wait : findCalls(M, [](const Function &Callee) {
-         return Callee.getName().starts_with("__kmpc_omp_taskwait");
+         return Callee.getName().starts_with("__kmpc_omp_taskwait") ||
+                Callee.getName() == "__kmpc_end_taskgroup";
        })) {
     moveTo(Builder, placeAfter(*Wait));
     emitCall(Builder, CYGNET_ENTRY_NAME(after_task_wait), Builder.getVoidTy());

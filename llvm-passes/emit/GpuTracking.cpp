@@ -85,9 +85,8 @@ void GpuTracker::describeLaunch(const GpuCallFacts &Facts, Value *Record) {
   // A graph, or a kernel that no profiled file defines, goes by its launcher.
   SiteName Launcher{format::SiteKind::Kernel};
   Launcher.Symbol = Facts.Call->getCalledOperand()->getName();
-  store(Record, offsetof(GpuCall, Named),
+  store(Record, offsetof(GpuCall, Launcher),
         emitSite(M, Launcher.encode(), /*IsShared=*/true));
-  store(Record, offsetof(GpuCall, Kernel), Facts.Kernel);
 }
 
 void GpuTracker::surround(const GpuCallFacts &Facts) {
@@ -107,6 +106,7 @@ void GpuTracker::surround(const GpuCallFacts &Facts) {
         Builder.getInt32(static_cast<uint32_t>(Facts.Action)));
   store(Record, offsetof(GpuCall, Direction), Resize(Facts.Direction, 32));
   store(Record, offsetof(GpuCall, Stream), emitStream(Facts));
+  store(Record, offsetof(GpuCall, Kernel), Facts.Kernel);
   store(Record, offsetof(GpuCall, To), Facts.To);
   store(Record, offsetof(GpuCall, From), Facts.From);
   Value *Bytes = Resize(Facts.Width, 64);

@@ -83,6 +83,7 @@ void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
 }
 
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
+  finishCall(Builder);
   returnTo(Builder, ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                                    ParentSlot,
                                                    /*IsVolatile=*/true)
@@ -191,6 +192,7 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
   Instruction *End = SplitBlockAndInsertIfThen(
       emitMayExitFirst(Builder), Call.Before, /*Unreachable=*/true);
   moveTo(Builder, End);
+  finishCall(Builder);
   returnTo(Builder, EntryRows[ParentRow]);
   Call.Copy->insertInto(End->getParent(), End->getIterator());
   Builder.CreateRet(

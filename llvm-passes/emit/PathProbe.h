@@ -68,6 +68,9 @@ protected:
   /// Emits the code that makes \p Row the thread's current row.
   virtual void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
 
+  /// Emits what else the probe does when the function ends, in any way.
+  virtual void finishCall(llvm::IRBuilder<> & /*Builder*/) const {}
+
   /// Emits the code that moves the thread from \p Parent to the callee's row.
   virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
 

@@ -27,10 +27,18 @@ public:
 
 protected:
   State descend(IRBuilder<> &Builder, Value *Parent) override {
-    Value *Root = emitCall(Builder, CYGNET_ENTRY_NAME(enter_root),
-                           Builder.getPtrTy(), Site);
+    static_assert(sizeof(layout::RootEntry) == 3 * sizeof(uint64_t));
+    if (Type *Word = Builder.getInt64Ty(); !Entry)
+      Entry = createLocal(*Builder.GetInsertBlock()->getParent(),
+                          StructType::get(Word, Word, Word));
+    Value *Root = emitCall(Builder, CYGNET_ENTRY_NAME(begin_entry),
+                           Builder.getPtrTy(), {Site, Entry});
     storeCurrentRow(Builder, Root);
     return {Parent, Root};
+  }
+
+  void finishCall(IRBuilder<> &Builder) const override {
+    emitCall(Builder, CYGNET_ENTRY_NAME(end_entry), Builder.getVoidTy(), Entry);
   }
 
   /// LLVM 18 would keep the address of the slots from the entry, though a fiber
@@ -45,6 +53,9 @@ protected:
   Value *emitMayExitFirst(IRBuilder<> &Builder) const override {
     return Builder.CreateIsNotNull(loadDepth(Builder, ParentRow));
   }
+
+private:
+  Value *Entry = nullptr;
 };
 
 class UnderRootsEmitter final : public PathEmitter {

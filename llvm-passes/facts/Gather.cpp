@@ -218,9 +218,13 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
     readProbeFacts(Facts, M, Indices, Lists);
   if (Needed.PureDeclarations)
     readPureDeclarations(Facts, M, Source, Lists);
-  if (Needed.CallRules)
+  if (Needed.CallRules) {
     Facts.Calls = {Lists.callRules(Syntax::Glob),
                    Lists.callRules(Syntax::Regex)};
+    if (!Facts.Functions.empty())
+      Facts.RecordedMainFile =
+          Source.recordedPath(Facts.Functions.front().Source.Id.MainFile);
+  }
   if (Needed.Constructs)
     readConstructs(Facts, M, Indices);
   return Facts;

@@ -128,7 +128,11 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
   StringRef Listed = Described.Name;
   if (Listed.starts_with("PMPI_"))
     Listed = Listed.drop_front();
-  if (const FunctionRow *Row = findRow(FunctionRows, Listed)) {
+  // A C++ function of the program's own may be called `wait` or `read`.
+  bool IsLookalike = Symbol.starts_with("_Z") && !Listed.contains("::") &&
+                     !Listed.starts_with("operator");
+  if (const FunctionRow *Row =
+          IsLookalike ? nullptr : findRow(FunctionRows, Listed)) {
     Described.IsKnown = true;
     Described.Kind = Row->Kind;
     Described.Size = Row->Size;

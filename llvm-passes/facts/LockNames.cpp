@@ -99,7 +99,9 @@ static void nameByVariable(const Value *Address, LockName &Name) {
   else if (!Offset.isZero())
     Name.Variable += "+" + utostr(Offset.getZExtValue());
   if (Declared ? Declared->isLocalToUnit() : Variable.hasLocalLinkage())
-    Name.File = Declared ? Declared->getFilename() : M.getSourceFileName();
+    Name.File = Declared ? absolutePath(Declared->getFilename(),
+                                        Declared->getDirectory())
+                         : M.getSourceFileName();
 }
 
 static void nameByPlace(const CallBase &Call, LockName &Name) {
@@ -144,11 +146,16 @@ std::optional<LockName> nameLockOfHelper(const CallBase &Call) {
   for (const Value *Argument : Call.args())
     if (Argument->getType()->isPointerTy() && findVariable(Argument))
       Variables.push_back(Argument);
+  // These take all their locks under one name, which no one variable may give.
+  bool TakesSeveral =
+      Name == "std::lock" || Name == "std::try_lock" ||
+      StringRef(Name).ends_with("lock_impl") ||
+      (StringRef(Name).starts_with("std::scoped_lock") && Call.arg_size() > 2);
   bool IsShared = Symbol.contains("shared_") || Symbol.contains("rwlock");
-  return nameLock(Call,
-                  IsShared ? format::SiteKind::ReadWriteLock
-                           : format::SiteKind::Mutex,
-                  Variables.size() == 1 ? Variables.front() : nullptr);
+  return nameLock(
+      Call,
+      IsShared ? format::SiteKind::ReadWriteLock : format::SiteKind::Mutex,
+      Variables.size() == 1 && !TakesSeveral ? Variables.front() : nullptr);
 }
 
 } // namespace cygnet

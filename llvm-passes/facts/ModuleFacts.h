@@ -155,6 +155,8 @@ struct ModuleFacts {
   std::vector<UnemittedFunction> Unemitted;
   std::vector<ConstructFacts> Constructs;
   CallRules Calls;
+  /// The source file as a profile should record it. It is read with Calls.
+  std::string RecordedMainFile;
   /// The lists have context roots.
   bool HasRoots = false;
   /// The module has the variable through which the host finds device counters.

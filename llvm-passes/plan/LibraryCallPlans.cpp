@@ -4,10 +4,21 @@
 
 #include "plan/LibraryCallPlans.h"
 #include "plan/SiteName.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+/// Without debug information, a static lock has its file as the command line
+/// gave it, and files in other folders may have been given just so.
+static std::string fileOfLock(const LockName &Lock,
+                              const LibraryCallPolicy &Policy) {
+  bool IsMainFile =
+      !Lock.File.empty() && sys::path::is_relative(Lock.File) &&
+      sys::path::filename(Lock.File) == sys::path::filename(Policy.MainFile);
+  return IsMainFile ? Policy.MainFile : Lock.File;
+}
 
 std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
@@ -28,10 +39,10 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
         IsHotSpot && Caller && Caller->Code.Kind == ProbeKind::Path &&
         !Policy.IsProvisional && Caller->Form == ProbeForm::Final;
     if (Lock)
-      Planned.LockSite =
-          SiteName{Lock->Kind,     0,         Lock->Line, Lock->Symbol,
-                   Lock->Variable, Lock->File}
-              .encode();
+      Planned.LockSite = SiteName{Lock->Kind,     0,
+                                  Lock->Line,     Lock->Symbol,
+                                  Lock->Variable, fileOfLock(*Lock, Policy)}
+                             .encode();
     if (!Callee || Callee->Lock == LockAction::Release)
       continue;
     SiteName Site{Callee->Kind};

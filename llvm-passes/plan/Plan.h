@@ -178,6 +178,8 @@ struct LibraryCallPolicy {
   /// The linker may take the wrappers back, to choose calls anew after LTO.
   bool IsProvisional = false;
   CallRules Rules;
+  /// The source file as a profile records it, which names its static locks.
+  std::string MainFile;
 };
 
 /// A call that goes through a wrapper, or that only names a lock.

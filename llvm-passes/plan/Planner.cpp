@@ -203,9 +203,10 @@ static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
   if (ModuleMode.HasLibraryCalls)
-    Result.LibraryCalls = {
-        Facts.HasRoots ? ProbeKind::PathUnderRoots : ProbeKind::Path,
-        ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS, Facts.Calls};
+    Result.LibraryCalls = {Facts.HasRoots ? ProbeKind::PathUnderRoots
+                                          : ProbeKind::Path,
+                           ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS,
+                           Facts.Calls, Facts.RecordedMainFile};
   for (const ConstructFacts &Construct : Facts.Constructs) {
     const Plan &Owner = Result.Functions[Construct.Owner];
     // A region is named by the site of its own probe, so that both share a

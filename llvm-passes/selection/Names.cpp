@@ -51,6 +51,32 @@ static std::string demangleFortran(StringRef Symbol) {
   return join(Scopes, "::");
 }
 
+/// LLVM's demangler loses the template arguments of a generic lambda that is
+/// local to a function, and then refuses the parameters that refer to them.
+/// This puts the type `auto` in the place of each such reference.
+static std::string withAutoParameters(StringRef Symbol) {
+  std::string Result;
+  while (!Symbol.empty()) {
+    StringRef Digits = Symbol.drop_front().take_while(isDigit);
+    StringRef After = Symbol.drop_front(1 + Digits.size());
+    size_t Length = 0, Taken = 1;
+    if (Symbol.front() == 'T' && After.starts_with("_")) {
+      Result += "u4auto";
+      Symbol = After.drop_front();
+      continue;
+    }
+    // These digits are an index or a value, and not the length of a name.
+    if ((StringRef("SAp").contains(Symbol.front()) && After.starts_with("_")) ||
+        (StringRef(Result).ends_with("L") && isLower(Symbol.front())))
+      Taken += Digits.size();
+    else if (StringRef Name = Symbol; !Name.consumeInteger(10, Length))
+      Taken = Symbol.size() - Name.substr(Length).size();
+    Result += Symbol.take_front(Taken);
+    Symbol = Symbol.drop_front(Taken);
+  }
+  return Result;
+}
+
 static Demangled demangleFunction(StringRef Symbol, bool WithParameters) {
   std::string Base = baseSymbol(Symbol).str();
   Demangled Result;
@@ -58,7 +84,12 @@ static Demangled demangleFunction(StringRef Symbol, bool WithParameters) {
     Result.Name = demangleFortran(Base);
   } else if (StringRef(Base).starts_with("_Z")) {
     ItaniumPartialDemangler Demangler;
-    if (!Demangler.partialDemangle(Base.c_str()) && Demangler.isFunction()) {
+    std::string Mended;
+    bool HasFailed = Demangler.partialDemangle(Base.c_str());
+    if (HasFailed)
+      HasFailed = Demangler.partialDemangle(
+          (Mended = withAutoParameters(Base)).c_str());
+    if (!HasFailed && Demangler.isFunction()) {
       size_t Size = 0;
       Result.Name = takeBuffer(Demangler.getFunctionName(nullptr, &Size));
       if (WithParameters)

@@ -1,5 +1,5 @@
 # The page's files become one string literal, and a change to one makes it anew.
-foreach(part page.css words.js flames.js tables.js page.js page.html)
+foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js page.js page.html)
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ page/${part} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
@@ -7,10 +7,16 @@ endforeach()
 file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
 
 cygnet_add_library(CygnetCommand
+  diff/Causes.cpp
+  diff/Diff.cpp
+  diff/DiffReport.cpp
+  diff/Inlining.cpp
+  diff/Matching.cpp
   export/Folded.cpp
   export/Gzip.cpp
   export/Json.cpp
   export/Pprof.cpp
+  export/Trace.cpp
   lines/ModuleFiles.cpp
   lines/SourceLines.cpp
   lines/SymbolNames.cpp
@@ -26,6 +32,7 @@ cygnet_add_library(CygnetCommand
   profile/Format1.cpp
   profile/HeldSaves.cpp
   profile/HiddenSites.cpp
+  profile/History.cpp
   profile/Jobs.cpp
   profile/Labels.cpp
   profile/LatestRun.cpp
@@ -34,24 +41,31 @@ cygnet_add_library(CygnetCommand
   profile/Method.cpp
   profile/Metrics.cpp
   profile/MpiSummary.cpp
+  profile/Narrowing.cpp
+  profile/ProcessHistory.cpp
   profile/ProcessTree.cpp
   profile/Profile.cpp
   profile/Reader.cpp
   profile/RecursionLimit.cpp
   profile/RootScaling.cpp
+  profile/SiteNames.cpp
+  profile/Subtraction.cpp
   profile/TimePlacement.cpp
+  report/CallerView.cpp
   report/Columns.cpp
   report/DeviceViews.cpp
   report/FunctionViews.cpp
   report/LineView.cpp
   report/LockViews.cpp
-  report/PathViews.cpp
   report/RankView.cpp
   report/Report.cpp
+  report/RootViews.cpp
   report/Table.cpp
   report/ThreadView.cpp
+  report/TreeViews.cpp
   report/Views.cpp
   subcommands/CheckCommand.cpp
+  subcommands/DiffCommand.cpp
   subcommands/ExportCommand.cpp
   subcommands/OutputFile.cpp
   subcommands/ReportCommand.cpp

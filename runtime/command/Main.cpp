@@ -28,6 +28,10 @@ EXAMPLES:
   cygnet report --lines --thread='io-*'    the hottest lines of some threads
   cygnet report --callers=solve results/   merge a folder; who calls solve?
   cygnet report --html=profile.html        a flame graph and tables
+  cygnet report --slowest                  why were some requests slow?
+  cygnet report --from=2 --to=5 --hide='std::*'
+  cygnet diff --fail-over=5 old/ new/      what changed? fail if calls grew
+  cygnet export --format=trace -o app.json
   cygnet export --format=folded --weight=cpu | flamegraph.pl > flame.svg
   cygnet export --format=pprof -o app.pb && go tool pprof -top app.pb
   cygnet suggest --overhead=3% -o app.list
@@ -100,8 +104,8 @@ int main(int Count, char **Arguments) {
   // A file-size limit is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   std::unique_ptr<Subcommand> Subcommands[] = {
-      makeReportSubcommand(), makeExportSubcommand(), makeSuggestSubcommand(),
-      makeCheckSubcommand()};
+      makeReportSubcommand(), makeDiffSubcommand(), makeExportSubcommand(),
+      makeSuggestSubcommand(), makeCheckSubcommand()};
   cl::extrahelp MoreHelp(Examples);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(

@@ -6,6 +6,7 @@
 #include "host/base/Caveats.h"
 #include "host/loader/LoadedImage.h"
 #include "host/process/Process.h"
+#include "host/tree/EntryTimes.h"
 #include "host/tree/Fibers.h"
 #include "host/tree/PackedSites.h"
 #include "host/tree/Roots.h"
@@ -83,7 +84,21 @@ bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
 
 layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
   noticeFork();
-  return enterRoot(*Site).forProbe();
+  layout::RootEntry Untimed;
+  return enterRoot(*Site, Untimed).forProbe();
+}
+
+layout::Edge *CYGNET_ENTRY(begin_entry)(const layout::Site *Site,
+                                        layout::RootEntry *Entry) {
+  noticeFork();
+  Context Inside = enterRoot(*Site, *Entry);
+  beginEntry(*Entry);
+  return Inside.forProbe();
+}
+
+void CYGNET_ENTRY(end_entry)(const layout::RootEntry *Entry) {
+  noticeFork();
+  endEntry(*Entry);
 }
 
 /// A library such as Boost.Fiber switches both in its headers, which Cygnet has

@@ -8,6 +8,7 @@ import calls
 import command
 import compiling
 import device
+import history
 import library
 import openmp
 import programs
@@ -39,6 +40,9 @@ BENCHMARKS = {
     "sqlite": programs.sqlite_overhead,
     "server": server.redis_overhead,
     "worst": programs.worst_cases,
+    "diff": history.diff,
+    "timeline": history.timeline,
+    "entries": history.entries,
     "library": library.call_costs,
     "nodes": library.in_programs,
     "ping": library.ping_pong,

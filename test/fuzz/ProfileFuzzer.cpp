@@ -6,11 +6,13 @@
 // open the files that the input names.
 //===----------------------------------------------------------------------===//
 
+#include "diff/DiffReport.h"
 #include "export/Export.h"
 #include "lists/Suggest.h"
 #include "profile/HeldSaves.h"
 #include "profile/Merger.h"
 #include "profile/Reader.h"
+#include "profile/Subtraction.h"
 #include "report/Report.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
@@ -22,14 +24,16 @@ using namespace llvm;
 static void useProfile(const Profile &Run) {
   ReportOptions Options;
   cantFail(printReport(Run, Options, nulls()));
-  Options.Views = {View::Flat, View::Tree, View::Roots, View::Locks,
-                   View::Device};
+  Options.Views = {View::Flat,  View::Tree,   View::Roots,
+                   View::Locks, View::Device, View::Inverted};
   if (Run.hasCpuTime())
-    Options.Views.push_back(View::Threads);
+    append_range(Options.Views, ArrayRef{View::Threads, View::Slowest});
   Options.Callers = Run.Sites.empty() ? "" : "*";
   cantFail(printReport(Run, Options, nulls()));
   writeFolded(Run, Metric::Calls, nulls());
   writePprof(Run, Metric::WallNs, nulls());
+  writeTrace(Run, nulls());
+  describeDiff(cantFail(Diff::of(Run, Run)), {}).print(nulls());
 
   std::string Json;
   raw_string_ostream JsonStream(Json);
@@ -56,8 +60,15 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   // Twice, so that sums can overflow and ranks have a spread.
   MergeOptions Options{"", /*KeepsAddresses=*/true};
   Options.ShowsLibraryNodes = Size % 2;
+  Options.KeepsTimeline = true;
+  if (Size % 3 == 0 && File->Process.hasCpuTime())
+    Options.Span = {1'000'000, 50'000'000};
+  if (!File->Sites.empty())
+    Options.Hidden.insert(siteKey(File->Sites.back()));
   Merger Merged(Options);
   Merged.add(*File);
+  if (Size % 5 == 0 && File->Process.hasCpuTime())
+    cantFail(subtractEarlierSave(*File, Records(*File)));
   Merged.add(*File);
   useProfile(cantFail(std::move(Merged).finish()));
   return 0;

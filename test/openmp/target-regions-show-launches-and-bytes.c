@@ -7,12 +7,17 @@
 // RUN:   [print(row["name"], row["launches"], row["bytes_to"], row["bytes_from"]) \
 // RUN:    for row in json.load(sys.stdin)["targets"]]' > targets.txt
 
-// Debian's libomptarget for LLVM 22 sends no events, which tell of the bytes.
-// RUN: %if llvm-19 %{ FileCheck %s < targets.txt %} %else %{ \
-// RUN:   cut -d']' -f2 targets.txt | sort | xargs | grep -x '1 0 0 1 0 0 3 0 0' && \
-// RUN:   cygnet report | grep 'bytes that target directives moved are not known' %}
+// RUN: FileCheck %s < targets.txt
 
 // RUN: %{paths} . | grep '^main;main .target at app.c:[0-9]*. 1$'
+
+// Without OMPT's events they have their launches, and the report says what is
+// missing.
+// RUN: rm *.cygprof && env OMP_TOOL=disabled ./app && cygnet report > report.txt
+// RUN: grep -E '^ *3 .* - +- .*main .target at' report.txt
+// RUN: grep 'bytes that target directives moved are not known' report.txt
+// RUN: rm *.cygprof && env OMP_TARGET_OFFLOAD=disabled ./app
+// RUN: %{figures} . '"no_target_events" not in caveats and "host_fallback" in caveats'
 
 int main(void) {
   static char Bytes[1000];

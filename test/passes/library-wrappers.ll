@@ -26,7 +26,8 @@ define void @calls(ptr %name) nounwind {
 
 ; CHECK-LABEL: define void @loop(
 ; CHECK-NOT: @__cygnet_call
-; CHECK: add i64 %{{.*}}, %bytes
+; CHECK: [[BYTES:%.*]] = select i1 %{{.*}}, i64 %bytes, i64 0
+; CHECK: add i64 %{{.*}}, [[BYTES]]
 ; CHECK: call ptr @malloc(i64 %bytes)
 define void @loop(i64 %bytes) nounwind {
   br label %again

@@ -7,10 +7,12 @@
 target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @run()
+; CHECK-NEXT: [[CALL:%.+]] = alloca
 ; CHECK-NEXT: call void @daemon()
 ; CHECK-NEXT: call i32 @cudaLaunchAll()
-; CHECK-NEXT: call void @__cygnet_before_cuda_reset_layout1()
-; CHECK-NEXT: call i32 @cudaDeviceReset()
+; CHECK: call void @__cygnet_before_gpu_call_layout1(ptr [[CALL]])
+; CHECK-NEXT: [[STATUS:%.+]] = call i32 @cudaDeviceReset()
+; CHECK-NEXT: call void @__cygnet_after_gpu_call_layout1(ptr [[CALL]], i32 [[STATUS]])
 ; CHECK-NEXT: call void @__cygnet_before_leaving_layout1()
 ; CHECK-NEXT: call i32 @execv(ptr null, ptr null)
 ; CHECK-NEXT: call void @__cygnet_after_leaving_layout1()

@@ -1,5 +1,5 @@
-; A context root asks the runtime for its row, before inlining. A constructor
-; announces that the program has roots.
+; A context root asks the runtime for its row, before inlining, and tells it of
+; its end. A constructor announces that the program has roots.
 
 ; RUN: echo 'root:solve' > %t.list
 ; RUN: %{opt} -passes='cygnet-plan<profile;list=%t.list>' -S %s | FileCheck %s
@@ -9,12 +9,14 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK: @llvm.global_ctors = {{.*}} { i32 101, ptr @cygnet.startup, ptr null }
 
 ; CHECK-LABEL: define void @solve()
+; CHECK-NEXT: [[ENTRY:%.+]] = alloca
 ; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
-; CHECK-NEXT: [[ROOT:%.+]] = call ptr @__cygnet_enter_root_layout1(ptr @cygnet.site)
+; CHECK-NEXT: [[ROOT:%.+]] = call ptr @__cygnet_begin_entry_layout1(ptr @cygnet.site, ptr [[ENTRY]])
 ; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
 ; CHECK-NEXT: store volatile ptr [[ROOT]], ptr [[SLOT2]], align 8, !nosanitize
 ; CHECK-NEXT: call void @step()
+; CHECK-NEXT: call void @__cygnet_end_entry_layout1(ptr [[ENTRY]])
 ; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
 ; CHECK-NEXT: store volatile ptr [[CALLER]], ptr [[SLOT3]], align 8, !nosanitize
 ; CHECK-NEXT: ret void

@@ -6,7 +6,7 @@ target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp
-  SyscallFilterTest.cpp TreeTest.cpp
+  SyscallFilterTest.cpp TimelineTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
   ${runtime}/host/base/Lock.cpp
   ${runtime}/host/base/SyscallFilter.cpp
@@ -15,6 +15,7 @@ add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveSchedule
   ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/Node.cpp
   ${runtime}/host/tree/Sites.cpp
+  ${runtime}/host/tree/Timeline.cpp
   ${runtime}/host/tree/Tree.cpp
   ${runtime}/openmp/LockTable.cpp)
 target_include_directories(runtime-tests PRIVATE ${runtime} ${runtime}/include)

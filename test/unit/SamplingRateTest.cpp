@@ -67,6 +67,14 @@ TEST(Pace, SlowsDownWhileItLearnsNothing) {
   EXPECT_LT(looksInAMinute({/*HasChanged=*/false, Second, CostNs}), 350);
 }
 
+TEST(Pace, StaysQuickWhileRootsAreEntered) {
+  LookResult Steady{/*HasChanged=*/false, Second, 50 * Microsecond,
+                    /*HasNewEntry=*/true};
+  EXPECT_GE(looksInAMinute(Steady), 4000);
+  Steady.CostNs = 2 * Millisecond;
+  EXPECT_LT(looksInAMinute(Steady), 700);
+}
+
 TEST(Pace, KeepsLookingAtManyThreadsCheap) {
   constexpr uint64_t CostNs = 2 * Millisecond;
   EXPECT_LT(looksInAMinute({/*HasChanged=*/true, Second, CostNs}) * CostNs,

@@ -19,11 +19,13 @@ void writePprof(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
 llvm::Error writeGzip(llvm::StringRef Content, llvm::raw_ostream &OS);
 
-/// All that is known, in the schema of docs/command.md. \p PackPaths writes
-/// each path as an array of its values, at a third the size, and their keys
-/// once as `path_keys`.
+/// All that is known, in the schema of docs/command.md. The page has the paths
+/// in a form of its own.
 void writeJson(const Profile &Run, llvm::raw_ostream &OS,
-               bool PackPaths = false);
+               bool WithPaths = true);
+
+/// The timeline in Chrome's trace event format, with a track for each thread.
+void writeTrace(const Profile &Run, llvm::raw_ostream &OS);
 
 } // namespace cygnet
 

@@ -25,7 +25,7 @@ class JsonWriter {
 public:
   JsonWriter(const Profile &Run, raw_ostream &OS)
       : Run(Run), HasCpuTime(Run.hasCpuTime()), Out(OS) {}
-  void write(bool PackPaths);
+  void write(bool WithPaths);
 
 private:
   /// An array with one object for each of \p Items.
@@ -38,13 +38,14 @@ private:
   }
   void process(const ProcessInfo &Process);
   void function(SiteId Id);
-  void paths(bool IsPacked);
+  void paths();
   void lock(const LockTotals &Lock);
   void mpi(const MpiSummary &Summary);
   void reference(SiteId Id);
   void thread(const ThreadInfo &Thread);
   void figures(const Figures &Values);
   void duration(const Figures &Entered);
+  void entries(const EntryTimes *Times);
   void perRank(const Site &Summed);
   void lockUse(const LockUse &Use, const Metrics &Waited);
   json::Value cpuFigure(uint64_t Value) const {
@@ -118,6 +119,15 @@ void JsonWriter::duration(const Figures &Entered) {
   Out.attribute("total_cpu_ns", cpuFigure(Entered.Total[Metric::CpuNs]));
 }
 
+void JsonWriter::entries(const EntryTimes *Times) {
+  Out.attribute("timed", Times ? Times->count() : 0);
+  Out.attribute("p50_ns",
+                Times ? json::Value(Times->percentileNs(0.5)) : nullptr);
+  Out.attribute("p99_ns",
+                Times ? json::Value(Times->percentileNs(0.99)) : nullptr);
+  Out.attribute("max_ns", Times ? json::Value(Times->longestNs()) : nullptr);
+}
+
 void JsonWriter::perRank(const Site &Summed) {
   Out.attribute("slowest_process", Run.Ranks[Summed.SlowestInSelf].Process);
   forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
@@ -149,32 +159,13 @@ void JsonWriter::function(SiteId Id) {
 }
 
 /// The array has no element for Top, so a path's index is one less than its id.
-void JsonWriter::paths(bool IsPacked) {
-  if (IsPacked)
-    Out.attributeArray("path_keys", [&] {
-      Out.value("parent");
-      Out.value("function");
-      forEachFigure([&](StringRef Key, auto, const auto &) { Out.value(Key); });
-    });
-  Out.attributeArray("paths", [&] {
-    for (PathId Id = 1; Id < Run.Tree.size(); ++Id) {
-      const Path &Node = Run.Tree[Id];
-      json::Value Parent = Node.Parent ? json::Value(Node.Parent - 1) : nullptr;
-      if (IsPacked)
-        Out.array([&] {
-          Out.value(Parent);
-          Out.value(Node.Site);
-          forEachFigure([&](StringRef, auto Part, const MetricInfo &Info) {
-            Out.value(figure(Node.*Part, Info));
-          });
-        });
-      else
-        Out.object([&] {
-          Out.attribute("parent", Parent);
-          Out.attribute("function", Node.Site);
-          figures(Node);
-        });
-    }
+void JsonWriter::paths() {
+  objects("paths", seq<PathId>(1, Run.Tree.size()), [&](PathId Id) {
+    const Path &Node = Run.Tree[Id];
+    Out.attribute("parent",
+                  Node.Parent ? json::Value(Node.Parent - 1) : nullptr);
+    Out.attribute("function", Node.Site);
+    figures(Node);
   });
 }
 
@@ -216,7 +207,7 @@ void JsonWriter::mpi(const MpiSummary &Summary) {
   Out.attribute("sentences", describeMpi(Run));
 }
 
-void JsonWriter::write(bool PackPaths) {
+void JsonWriter::write(bool WithPaths) {
   Out.objectBegin();
   Out.attribute("schema", JsonSchemaVersion);
   Out.attribute("title", headline(Run));
@@ -246,7 +237,8 @@ void JsonWriter::write(bool PackPaths) {
   objects("threads", Run.Threads, [&](const auto &Thread) { thread(Thread); });
   objects("functions", seq<SiteId>(0, Run.Sites.size()),
           [&](SiteId Id) { function(Id); });
-  paths(PackPaths);
+  if (WithPaths)
+    paths();
   objects("roots", Run.Tree.Roots, [&](const auto &Root) {
     reference(Run.Tree[Root.first].Site);
     Out.attribute("path", Root.first - 1);
@@ -254,6 +246,7 @@ void JsonWriter::write(bool PackPaths) {
     Out.attribute("collected", Root.second.Collected);
     Out.attribute("total_ns", Run.Tree[Root.first].Total[Metric::WallNs]);
     duration(Run.Tree[Root.first]);
+    entries(Run.Past.entriesOf(Run.Tree[Root.first].Site));
   });
   objects("locks", Run.locks(), [&](const LockTotals &Lock) { lock(Lock); });
   objects("targets", Run.targets(), [&](const TargetTotals &Target) {
@@ -278,8 +271,8 @@ void JsonWriter::write(bool PackPaths) {
   Out.objectEnd();
 }
 
-void writeJson(const Profile &Run, raw_ostream &OS, bool PackPaths) {
-  JsonWriter(Run, OS).write(PackPaths);
+void writeJson(const Profile &Run, raw_ostream &OS, bool WithPaths) {
+  JsonWriter(Run, OS).write(WithPaths);
   OS << '\n';
 }
 

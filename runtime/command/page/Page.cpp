@@ -3,28 +3,204 @@
 //===----------------------------------------------------------------------===//
 
 #include "page/Page.h"
+#include "diff/DiffReport.h"
 #include "export/Export.h"
+#include "report/Views.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-void writePage(const Profile &Run, raw_ostream &OS) {
+static constexpr size_t MostRows = 500;
+
+/// Writes one value for each path, Top included. The page takes a column that
+/// is missing for one of zeros.
+static void writeColumn(json::OStream &Out, StringRef Key, size_t Paths,
+                        function_ref<int64_t(PathId)> ValueOf) {
+  if (any_of(seq<PathId>(0, Paths), ValueOf))
+    Out.attributeArray(Key, [&] {
+      for (PathId Id = 0; Id < Paths; ++Id)
+        Out.value(ValueOf(Id));
+    });
+}
+
+static void writeShape(json::OStream &Out, const CallTree &Tree) {
+  Out.attribute("size", Tree.size());
+  writeColumn(Out, "parent", Tree.size(),
+              [&](PathId Id) { return Tree[Id].Parent; });
+  writeColumn(Out, "function", Tree.size(),
+              [&](PathId Id) { return Tree[Id].Site; });
+}
+
+/// The page adds up the totals by itself.
+static void writeOwnFigures(json::OStream &Out, size_t Paths,
+                            const Twine &Prefix,
+                            function_ref<const Figures &(PathId)> FiguresOf) {
+  for (const MetricInfo &Info : MetricTable)
+    if (!Info.SelfKey.empty())
+      writeColumn(Out, (Prefix + Info.SelfKey).str(), Paths, [&](PathId Id) {
+        return Id == Top
+                   ? 0
+                   : std::min<uint64_t>(FiguresOf(Id).Self[Info.Id], INT64_MAX);
+      });
+}
+
+static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
+  Out.attributeArray("tables", [&] {
+    for (const TitledTable &Shown : Tables)
+      Out.value(json::Object{{"title", Shown.Title},
+                             {"rows", Shown.Rows.rows()},
+                             {"left_out", Shown.Rows.leftOut()}});
+  });
+}
+
+/// These are the views of the text report that the JSON export does not have.
+static void writeViews(json::OStream &Out, const Profile &Run,
+                       ArrayRef<std::string> DebugFolders) {
+  ReportOptions Options;
+  Options.FullNames = true;
+  Options.DebugFolders = DebugFolders;
+  auto Add = [&](StringRef Id, StringRef Title, std::optional<size_t> Limit,
+                 function_ref<void(Views &)> Show) {
+    Options.Limit = Limit;
+    std::string Remarks;
+    raw_string_ostream Stream(Remarks);
+    std::vector<TitledTable> Tables;
+    Views Source(Run, Options, Stream);
+    Source.keepTablesIn(Tables);
+    Show(Source);
+    if (!Tables.empty())
+      Out.object([&] {
+        Out.attribute("id", Id);
+        Out.attribute("title", Title);
+        Out.attribute("remarks", StringRef(Remarks).trim());
+        writeTables(Out, Tables);
+      });
+  };
+  if (Run.hasCpuTime()) {
+    Add("off-cpu", "Waits and time off the CPU", MostRows,
+        [](Views &Source) { Source.longestOffCpu(0); });
+    Add("slowest", "Slowest entries", std::nullopt,
+        [](Views &Source) { Source.slowest(); });
+    Add("lines", "Source lines", MostRows,
+        [](Views &Source) { Source.lines(); });
+    Add("threads", "Threads", MostRows,
+        [](Views &Source) { Source.threads(); });
+  }
+  Add("library", "Library calls", MostRows,
+      [](Views &Source) { Source.libraryCalls(0, /*OnlyMpi=*/false); });
+  Add("serial", "Idle workers", MostRows,
+      [](Views &Source) { Source.serialCode(0); });
+  if (Run.Ranks.size() > 1)
+    Add("processes", Run.hasRanks() ? "Ranks" : "Processes", 0,
+        [](Views &Source) { Source.ranks(); });
+}
+
+/// Cuts the run into bins, and adds up the time of all threads in each by
+/// stack.
+static void writeTimeline(json::OStream &Out, const History &Past) {
+  constexpr uint64_t Bins = 500;
+  uint64_t FromNs = UINT64_MAX, ToNs = 0;
+  for (const Moment &Kept : Past.Timeline) {
+    FromNs = std::min(FromNs, Kept.StartNs);
+    ToNs = std::max(ToNs, Kept.EndNs);
+  }
+  uint64_t BinNs = (ToNs - FromNs) / Bins + 1;
+  std::map<std::pair<uint64_t, PathId>, std::array<double, 3>> Pieces;
+  for (const Moment &Kept : Past.Timeline) {
+    uint64_t First = (Kept.StartNs - FromNs) / BinNs,
+             Last = (Kept.EndNs - FromNs) / BinNs;
+    for (uint64_t Bin = First; Bin <= Last && Kept.Stack != Top; ++Bin) {
+      double BinStartNs = FromNs + double(Bin) * BinNs;
+      double Part = First == Last
+                        ? 1
+                        : (std::min<double>(Kept.EndNs, BinStartNs + BinNs) -
+                           std::max<double>(Kept.StartNs, BinStartNs)) /
+                              (Kept.EndNs - Kept.StartNs);
+      auto &[WallNs, CpuNs, Samples] = Pieces[{Bin, Kept.Stack}];
+      WallNs += Part * Kept.WallNs;
+      CpuNs += Part * Kept.CpuNs;
+      Samples += Part * Kept.Samples;
+    }
+  }
+  Out.attribute("start_ns", FromNs);
+  Out.attribute("bin_ns", BinNs);
+  Out.attribute("bins", Bins);
+  Out.attributeObject("stacks", [&] { writeShape(Out, Past.Stacks); });
+  Out.attributeArray("pieces", [&] {
+    for (const auto &[Key, Sums] : Pieces)
+      Out.value(json::Array{Key.first, Key.second, toWhole(Sums[0]),
+                            toWhole(Sums[1]), toWhole(100 * Sums[2])});
+  });
+}
+
+/// \p WriteMore adds to the object that has the page's own data.
+static void fillTemplate(const Profile &Run, raw_ostream &OS,
+                         function_ref<void(json::OStream &)> WriteMore) {
   StringRef Template =
 #include "Page.inc"
       ;
   std::string Json;
   raw_string_ostream JsonStream(Json);
-  writeJson(Run, JsonStream, /*PackPaths=*/true);
+  json::OStream Out(JsonStream);
+  Out.object([&] {
+    Out.attributeBegin("profile");
+    Out.rawValue(
+        [&](raw_ostream &Raw) { writeJson(Run, Raw, /*WithPaths=*/false); });
+    Out.attributeEnd();
+    Out.attributeObject("paths", [&] {
+      writeShape(Out, Run.Tree);
+      writeOwnFigures(
+          Out, Run.Tree.size(), "",
+          [&](PathId Id) -> const Figures & { return Run.Tree[Id]; });
+    });
+    WriteMore(Out);
+  });
 
-  auto [Before, After] = Template.split("{{profile}}");
+  auto [Before, After] = Template.split("{{data}}");
   OS << Before;
   // With no `<` in it, no name can end the script element that holds the data.
   ListSeparator Escape("\\u003c");
   for (StringRef Part : split(Json, '<'))
     OS << Escape << Part;
   OS << After;
+}
+
+void writePage(const Profile &Run, ArrayRef<std::string> DebugFolders,
+               raw_ostream &OS) {
+  fillTemplate(Run, OS, [&](json::OStream &Out) {
+    Out.attributeArray("views", [&] { writeViews(Out, Run, DebugFolders); });
+    if (!Run.Past.Timeline.empty())
+      Out.attributeObject("timeline", [&] { writeTimeline(Out, Run.Past); });
+  });
+}
+
+void writeDiffPage(const Diff &Both, raw_ostream &OS) {
+  const CallTree &Tree = Both.New.Tree;
+  DiffReport Report = describeDiff(Both, {MostRows, /*FullNames=*/true});
+  fillTemplate(Both.New, OS, [&](json::OStream &Out) {
+    Out.attributeObject("diff", [&] {
+      Out.attribute("heading", Report.Heading);
+      Out.attribute("notes", Report.Notes);
+      Out.attribute("method", Report.Method);
+      Out.attribute("has_cpu_time", Both.hasCpuTime());
+      writeTables(Out, Report.Tables);
+      Out.attributeObject("paths", [&] {
+        writeOwnFigures(
+            Out, Tree.size(), "old_",
+            [&](PathId Id) -> const Figures & { return Both.oldPath(Id); });
+        for (auto [Key, Kind] : {std::pair("work_changed", Clock::Working),
+                                 {"blocking_changed", Clock::Blocked}})
+          writeColumn(Out, Key, Tree.size(), [&, Kind = Kind](PathId Id) {
+            return Both.compare(Both.oldPath(Id).Total, Tree[Id].Total, Kind)
+                .isBeyondNoise();
+          });
+      });
+    });
+  });
 }
 
 } // namespace cygnet

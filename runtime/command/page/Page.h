@@ -5,14 +5,18 @@
 #ifndef CYGNET_COMMAND_PAGE_PAGE_H
 #define CYGNET_COMMAND_PAGE_PAGE_H
 
-#include "profile/Profile.h"
+#include "diff/Diff.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cygnet {
 
-/// The page holds its style, its scripts and the JSON export, and loads
-/// nothing.
-void writePage(const Profile &Run, llvm::raw_ostream &OS);
+/// The page holds its style, its scripts and its data, and loads nothing.
+/// \p DebugFolders are for the source lines.
+void writePage(const Profile &Run, llvm::ArrayRef<std::string> DebugFolders,
+               llvm::raw_ostream &OS);
+
+/// The same page with a differential flame graph, and the tables of the diff.
+void writeDiffPage(const Diff &Both, llvm::raw_ostream &OS);
 
 } // namespace cygnet
 

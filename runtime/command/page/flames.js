@@ -1,17 +1,26 @@
 // The flame graph. Only frames that are in view and wide enough to see are
-// drawn, so the cost of a picture does not grow with the profile.
+// drawn, so the cost of a picture does not grow with the profile. All frames
+// are light and all their text is dark, whatever the colour scheme.
 
 const ROW = 20;
 const MIN_WIDTH = 0.5;
+const NEUTRAL = "#d5dae0", FOUND = "#d98cf0", INK = "#14181c";
 
-function frameColour(site) {
-  if (!site) return "#d5dae0";
+function siteColour(site) {
+  if (!site) return NEUTRAL;
   if (site.wait) return "#b9c4cf";
   if (site.kind === "folded") return "#d9cfc0";
   let hash = 0;
   for (const letter of site.short_name) hash = (hash * 31 + letter.codePointAt(0)) % 9973;
-  const hue = site.kind === "function" ? 12 + (hash % 38) : 150 + (hash % 30);
-  return `hsl(${hue} ${site.kind === "function" ? 88 : 45}% ${66 + (hash % 9)}%)`;
+  if (site.kind === "function") return `hsl(${12 + (hash % 38)} 88% ${66 + (hash % 9)}%)`;
+  return `hsl(${(site.kind === "library" ? 195 : 150) + (hash % 30)} 45% ${68 + (hash % 9)}%)`;
+}
+
+// Red for more and blue for less, the deeper the larger the change is.
+function changeColour(before, after) {
+  if (before === after) return NEUTRAL;
+  const part = Math.abs(after - before) / Math.max(before, after);
+  return `hsl(${after > before ? 4 : 212} 90% ${86 - 18 * Math.sqrt(part)}%)`;
 }
 
 // Neighbours share their scopes, so those go before the function's own name.
@@ -19,68 +28,46 @@ function fitName(name, fits) {
   const outerScope = /^[^:<(]*(<[^:]*>)?::/;
   while (!fits(name) && outerScope.test(name)) name = name.replace(outerScope, "");
   let text = name;
-  for (let keep = name.length; keep > 0 && !fits(text); ) text = name.slice(0, --keep) + "…";
+  for (const letters = [...name]; letters.pop() && !fits(text); ) text = letters.join("") + "…";
   return text;
 }
 
 class FlameGraph {
-  constructor(onChange) {
-    this.onChange = onChange;
-    this.canvas = byId("flames");
-    this.viewport = byId("viewport");
-    const { total_ns, total_cpu_ns, calls } = profile;
-    this.top = { total_ns, total_cpu_ns, all_calls: calls, children: [], depth: 0 };
-    for (const path of profile.paths) {
-      path.above = profile.paths[path.parent] ?? this.top;
-      path.above.children.push(path);
-      path.children = [];
-      path.depth = path.above.depth + 1;
-      path.all_calls = path.calls;
-    }
-    for (const path of profile.paths.slice().reverse())
-      if (path.above !== this.top) path.above.all_calls += path.all_calls;
-    this.focus = this.top;
-
-    this.canvas.onclick = (event) => this.zoom(this.frameAt(event) ?? this.focus);
-    this.canvas.onmousemove = (event) => onChange(this.frameAt(event) ?? this.focus);
-    this.canvas.onmouseleave = () => onChange(this.focus);
-    this.viewport.onscroll = () => this.draw();
-    window.addEventListener("resize", () => this.layOut());
+  // `onPoint` gets the path under the mouse or the keyboard's cursor, and `onZoom` one that is chosen.
+  constructor(onPoint, onZoom) {
+    Object.assign(this, { onPoint, onZoom, canvas: byId("flames"), viewport: byId("viewport") });
+    this.canvas.onclick = (event) => onZoom(this.frameAt(event) ?? this.focus);
+    this.canvas.onmousemove = (event) => onPoint(this.frameAt(event) ?? this.cursor);
+    this.canvas.onmouseleave = () => onPoint(this.cursor);
+    this.canvas.onkeydown = (event) => this.press(event);
+    this.canvas.onfocus = this.canvas.onblur = this.viewport.onscroll = () => this.draw();
   }
 
-  // `key` is total_cpu_ns, total_ns or all_calls.
-  weigh(key) {
-    this.key = key;
-    this.zoom(this.focus[key] ? this.focus : this.top);
-  }
-
-  zoom(path) {
-    this.focus = path;
+  // Frames are as wide as the total of `key`, and `focus` fills the width.
+  show(tree, key, focus, colourOf) {
+    if (tree !== this.tree || key !== this.key || focus !== this.focus) this.cursor = focus;
+    Object.assign(this, { tree, key, focus, colourOf, weights: tree.total(key) });
     this.layOut();
-    this.onChange(path);
+    this.onPoint(this.cursor);
   }
 
-  // The share of the whole that lies at or beneath a site that the search found.
-  matchedShare() {
-    let sum = 0;
-    for (const path of profile.paths) {
-      path.covered = path.site.found || path.above.covered;
-      if (path.site.found && !path.above.covered) sum += path[this.key];
-    }
-    return showShare(sum, this.top[this.key]);
+  childrenByWidth(parent, leastWeight) {
+    const { weights } = this;
+    return this.tree.children(parent).filter((path) => weights[path] && weights[path] >= leastWeight)
+      .sort((a, b) => weights[b] - weights[a]);
   }
 
   layOut() {
     const width = this.viewport.clientWidth;
-    const scale = width / (this.focus[this.key] || 1);
+    const scale = width / (this.weights[this.focus] || 1);
     this.rows = [];
-    for (let path = this.focus; path; path = path.above)
-      this.rows[path.depth] = [{ path, left: 0, width }];
-    for (let depth = this.focus.depth; this.rows[depth]; ++depth) {
+    let depth = this.tree.stack(this.focus).length;
+    for (let path = this.focus, row = depth; row >= 0; path = this.tree.parent[path])
+      this.rows[row--] = [{ path, left: 0, width }];
+    for (; this.rows[depth]; ++depth) {
       for (let { path, left } of this.rows[depth]) {
-        const wide = path.children.filter((child) => child[this.key] * scale >= MIN_WIDTH);
-        for (const child of wide.sort((a, b) => b[this.key] - a[this.key])) {
-          const frame = { path: child, left, width: child[this.key] * scale };
+        for (const child of this.childrenByWidth(path, MIN_WIDTH / scale)) {
+          const frame = { path: child, left, width: this.weights[child] * scale };
           (this.rows[depth + 1] ??= []).push(frame);
           left += frame.width;
         }
@@ -92,30 +79,54 @@ class FlameGraph {
 
   draw() {
     const { clientWidth, clientHeight, scrollTop } = this.viewport;
-    this.canvas.width = clientWidth * devicePixelRatio;
-    this.canvas.height = clientHeight * devicePixelRatio;
-    const pen = this.canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = "12px system-ui, sans-serif";
-    pen.textBaseline = "middle";
+    const pen = penFor(this.canvas, clientWidth, clientHeight);
     const end = Math.min(this.rows.length, (scrollTop + clientHeight) / ROW);
-    for (let depth = Math.max(0, Math.floor(scrollTop / ROW)); depth < end; ++depth) {
-      pen.globalAlpha = depth < this.focus.depth ? 0.6 : 1;
+    for (let depth = Math.max(0, Math.floor(scrollTop / ROW)); depth < end; ++depth)
       for (const frame of this.rows[depth]) this.drawFrame(pen, frame, depth * ROW - scrollTop);
-    }
   }
 
-  drawFrame(pen, { path: { site }, left, width }, y) {
-    pen.fillStyle = site?.found ? "#d98cf0" : frameColour(site);
+  drawFrame(pen, { path, left, width }, y) {
+    const site = this.tree.site(path);
+    pen.fillStyle = site?.found ? FOUND : this.colourOf(path);
     pen.fillRect(left, y, width > 3 ? width - 1 : width, ROW - 1);
+    pen.fillStyle = pen.strokeStyle = INK;
+    pen.lineWidth = 2;
+    if (path === this.cursor && document.activeElement === this.canvas)
+      pen.strokeRect(left + 1, y + 1, Math.max(width - 3, 1), ROW - 3);
     if (width < 30) return;
     const text = fitName(site?.short_name ?? "all", (t) => pen.measureText(t).width <= width - 8);
-    pen.fillStyle = "#14181c";
     pen.fillText(text, left + 4, y + ROW / 2);
   }
 
   frameAt({ offsetX: x, offsetY: y }) {
     const row = this.rows[Math.floor((y + this.viewport.scrollTop) / ROW)];
     return row?.find(({ left, width }) => left <= x && x < left + width)?.path;
+  }
+
+  // The keys also reach frames that are too narrow to be drawn.
+  press(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { cursor, tree } = this;
+    const depth = tree.stack(cursor).length, focusDepth = tree.stack(this.focus).length;
+    const siblings = depth > focusDepth ? this.childrenByWidth(tree.parent[cursor], 0) : [cursor];
+    const moves = {
+      ArrowUp: () => tree.parent[cursor],
+      ArrowDown: () => (depth < focusDepth ? this.rows[depth + 1][0].path : this.childrenByWidth(cursor, 0)[0]),
+      ArrowLeft: () => siblings[siblings.indexOf(cursor) - 1],
+      ArrowRight: () => siblings[siblings.indexOf(cursor) + 1],
+      Home: () => this.focus,
+    };
+    if (event.key === "Enter" || event.key === " ") this.onZoom(cursor);
+    else if (event.key in moves) this.moveCursor(moves[event.key]() ?? cursor);
+    else return;
+    event.preventDefault();
+  }
+
+  moveCursor(path) {
+    this.cursor = path;
+    const { viewport } = this, top = this.tree.stack(path).length * ROW;
+    viewport.scrollTop = Math.min(top, Math.max(viewport.scrollTop, top + ROW - viewport.clientHeight));
+    this.draw();
+    this.onPoint(path);
   }
 }

@@ -1,69 +1,155 @@
-// Joins the controls to the flame graph and the tables.
+// Joins the controls to the flame graph, the timeline and the tables. A control only changes the
+// address, and all that is shown follows from that.
 
-function describeCpuTime(path) {
+const METRICS = {
+  cpu: { key: "self_cpu_ns", noun: "CPU time", mark: "work_changed" },
+  blocked: { key: "blocked_ns", noun: "time asleep or blocked", mark: "blocking_changed" },
+  time: { key: "self_ns", noun: "wall-clock time", mark: "work_changed" },
+  calls: { key: "calls", noun: "number of calls" },
+};
+// A diff judges noise in wall-clock time only where it has no other.
+const metricNames = hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"]), "calls"] : ["time", "calls"];
+// A run too short to be sampled still has its calls.
+const defaultMetric = diff || !profile.total_ns ? "calls" : profile.total_cpu_ns ? "cpu" : "time";
+
+let state, metric, tree, shown = {};
+let passesSearch = () => true;
+
+function describeFigures(path) {
+  const own = (key) => tree.own(key)[path], total = (key) => tree.total(key)[path];
+  const time = (label, sum, key, samples) => `${label} ${showTime(sum(key), sum(samples))}` +
+    (sum === total ? ` (${showShare(total(key), tree.total(key)[0])})` : "");
+  const offCpu = own("self_ns") - own("self_cpu_ns");
   return [
-    `CPU total ${showTime(path.total_cpu_ns, path.total_cpu_samples)} ` +
-      `(${showShare(path.total_cpu_ns, profile.total_cpu_ns)})`,
-    `CPU self ${showTime(path.self_cpu_ns, path.self_cpu_samples)}`,
-    `self off the CPU ${showTime(offCpuNs(path), offCpuSamples(path))}`];
+    tree === wholeTree && counted(own("calls"), "call"),
+    metric === "calls" && `${counted(total("calls"), "call")} with all beneath it`,
+    time("total", total, "self_ns", "self_samples"),
+    time("self", own, "self_ns", "self_samples"),
+    ...ifCpuTime(
+      time("CPU total", total, "self_cpu_ns", "self_cpu_samples"),
+      time("CPU self", own, "self_cpu_ns", "self_cpu_samples"),
+      `self off the CPU ${showTime(offCpu, own("self_samples") - own("self_cpu_samples"))}`),
+    own("bytes") && counted(own("bytes"), "byte")];
+}
+
+function describeChange(path) {
+  const change = (label, sum, key, show) => `${label} ${show(sum(`old_${key}`)[path])} → ${show(sum(key)[path])}`;
+  const total = (key) => tree.total(key);
+  const { key, noun, mark } = METRICS[metric === "calls" ? metricNames[0] : metric];
+  return [
+    change("calls", (figure) => tree.own(figure), "calls", showCount),
+    change("with all beneath it", total, "calls", showCount),
+    change(noun, total, key, showTime) + (tree.own(mark)[path] ? "" : " (within noise)")];
 }
 
 function describe(path) {
-  const { site } = path;
-  const parts = site
-    ? [site.name, `${showCount(path.calls)} calls`,
-       `total ${showTime(path.total_ns, path.total_samples)} ` +
-         `(${showShare(path.total_ns, profile.total_ns)})`,
-       `self ${showTime(path.self_ns, path.self_samples)}`,
-       ...(hasCpuTime ? describeCpuTime(path) : []),
-       site.file && `${site.file}:${site.line}`]
-    : ["Point at a frame to see its figures, and click it to zoom."];
-  byId("detail").textContent = parts.filter(Boolean).join(" · ");
-  byId("reset").disabled = flames.focus === flames.top;
+  const site = tree.site(path);
+  byId("frame-name").textContent = site?.short_name ?? "all";
+  byId("frame-name").title = site?.name ?? "";
+  byId("frame-figures").textContent = site
+    ? [...(diff ? describeChange : describeFigures)(path), site.file && `${site.file}:${site.line}`]
+      .filter(Boolean).join(" · ")
+    : "Point at a frame to see its figures, and click it to zoom. " +
+      "With the keyboard, the arrows move, Enter zooms in, and Escape zooms out.";
 }
 
-// A site's `found` is undefined while nothing is searched for.
-function search() {
-  const text = byId("search").value.toLowerCase();
-  for (const site of profile.functions)
-    site.found = text ? site.name.toLowerCase().includes(text) : undefined;
-  byId("matched").textContent = text && `${flames.matchedShare()} matched`;
-  flames.draw();
-  for (const table of tables) table.fill();
+function explainWidths(hasSpan) {
+  const { noun } = METRICS[metric];
+  let text = `A frame's width is the ${noun} of that function and of all beneath it`;
+  if (diff) text += ", in both runs together. Red has grown, blue has shrunk, and grey is the same or within noise";
+  if (hasSpan && metric === "calls") text += ". Calls have no timeline, so these are of the whole run";
+  else if (hasSpan) text += ", in the chosen span. The tables are of the whole run";
+  byId("meaning").textContent = `${text}.`;
 }
 
-function weigh() {
-  const keys = { "by-cpu": "total_cpu_ns", "by-time": "total_ns", "by-calls": "all_calls" };
-  flames.weigh(keys[document.querySelector("[name=weight]:checked").id]);
-  search();
+function colourOf(path) {
+  if (!diff) return siteColour(tree.site(path));
+  const { key, mark } = METRICS[metric];
+  if (mark && !tree.own(mark)[path]) return NEUTRAL;
+  return changeColour(tree.total(`old_${key}`)[path], tree.total(key)[path]);
+}
+
+// A chosen function is marked alone. Otherwise all that the search finds are.
+function markSites() {
+  const hasSearch = state.search.trim() !== "";
+  passesSearch = hasSearch ? nameTest(state.search) : () => true;
+  for (const site of sites) {
+    site.passes = !hasSearch || passesSearch(site.name) || passesSearch(site.short_name) || site.symbol === state.search;
+    site.found = state.function === undefined ? hasSearch && site.passes : site.id === state.function;
+  }
+}
+
+function describeMatches(key) {
+  if (state.function === undefined && !state.search.trim()) return "";
+  const count = sites.filter((site) => site.found).length;
+  if (!count) return "No function matches.";
+  let sum = 0;
+  tree.forEachWith((site) => site.found, (path, isOutermost) => (sum += isOutermost * tree.total(key)[path]));
+  return `${showShare(sum, tree.total(key)[0])} matched, in ${counted(count, "function")}`;
+}
+
+function render() {
+  state = readAddress();
+  metric = metricNames.includes(state.metric) ? state.metric : defaultMetric;
+  const hasSpan = timeline && (state.from !== undefined || state.to !== undefined);
+  const span = hasSpan && metric !== "calls" ? `${state.from} ${state.to}` : "";
+  if (span !== shown.span) tree = span ? timeline.treeOf(state.from, state.to) : wholeTree;
+  const key = (diff ? "both_" : "") + METRICS[metric].key, focus = tree.find(state.zoom, key);
+
+  byId(`by-${metric}`).checked = true;
+  if (byId("search").value !== state.search) byId("search").value = state.search;
+  byId("reset").disabled = !focus;
+  markSites();
+  byId("matched").textContent = describeMatches(key);
+  explainWidths(hasSpan);
+  if (state.search !== shown.search) for (const table of tables) table.fill();
+  if (state.function !== shown.function) showRelatives(sites[state.function], pick);
+  flames.show(tree, key, focus, colourOf);
+  timeline?.show(state.from, state.to, metric === "cpu");
+  shown = { ...state, span };
+}
+
+function change(changes, addsStep = true) {
+  writeAddress({ ...state, ...changes }, addsStep);
+  render();
 }
 
 function pick(site) {
-  byId("search").value = site.name;
-  search();
-  window.scrollTo(0, 0);
+  change({ function: site.id });
+  byId("unchoose").focus({ preventScroll: true });
+  byId("meaning").scrollIntoView();
 }
 
-document.title = byId("title").textContent = profile.title;
-byId("totals").textContent =
-  `${showCount(profile.calls)} calls on ${showCount(profile.paths.length)} paths, ` +
-  `${showTime(profile.total_ns, profile.samples)} of thread time` +
-  (hasCpuTime
-    ? `: ${showTime(profile.total_cpu_ns)} on the CPU, ` +
-      `${showTime(profile.total_ns - profile.total_cpu_ns)} off it ` +
-      `(${showTime(profile.total_ready_ns)} of it ready to run, with no core)`
-    : "");
-for (const note of profile.notes) element(byId("notes"), "li", note);
-for (const sentence of profile.method) element(byId("method"), "p", sentence);
+function showHeading() {
+  document.title = byId("title").textContent = diff ? "What changed between two runs" : profile.title;
+  const totals = `${counted(profile.calls, "call")} on ${counted(wholeTree.size - 1, "path")}, ` +
+    `${showTime(profile.total_ns, profile.samples)} of thread time` +
+    (hasCpuTime
+      ? `: ${showTime(profile.total_cpu_ns)} on the CPU, ` +
+        `${showTime(profile.total_ns - profile.total_cpu_ns)} off it ` +
+        `(${showTime(profile.total_ready_ns)} of it ready to run, with no core)`
+      : "");
+  for (const line of diff?.heading ?? [...(profile.mpi?.sentences ?? []), totals]) element(byId("totals"), "p", line);
+  for (const note of (diff ?? profile).notes) element(byId("notes"), "li", note);
+  for (const sentence of (diff ?? profile).method) element(byId("method"), "p", sentence);
+}
 
-const flames = new FlameGraph(describe);
-const tables = makeTables(pick);
-byId("search").oninput = search;
-for (const choice of document.getElementsByName("weight")) choice.onchange = weigh;
-byId("reset").onclick = () => flames.zoom(flames.top);
-window.addEventListener("keydown", ({ key }) => key === "Escape" && flames.zoom(flames.top));
-byId("cpu-choice").hidden = !hasCpuTime;
-byId("by-cpu").checked ||= profile.total_cpu_ns > 0;
-// A run too short to be sampled still has its calls.
-byId("by-calls").checked ||= !profile.total_ns;
-weigh();
+showHeading();
+const zoom = (path) => change({ zoom: tree.stack(path) });
+const flames = new FlameGraph(describe, zoom);
+const timeline = data.timeline && new Timeline(data.timeline, (from, to) => change({ from, to }));
+const tables = makeTables(pick, (name) => passesSearch(name));
+for (const choice of document.getElementsByName("weight")) {
+  choice.parentNode.hidden = !metricNames.includes(choice.value);
+  choice.onchange = () => change({ metric: choice.value });
+}
+// One step of Back takes away a whole search, and not one letter.
+byId("search").oninput = ({ target }) => change({ search: target.value, function: undefined }, !state.search);
+byId("reset").onclick = () => zoom(0);
+byId("unchoose").onclick = () => change({ function: undefined });
+window.addEventListener("keydown", ({ key }) => key === "Escape" && zoom(0));
+for (const event of ["popstate", "resize"]) window.addEventListener(event, render);
+// A browser may put its own memory of the controls back when it returns to the page.
+window.addEventListener("pageshow", ({ persisted }) => persisted && render());
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", render);
+render();

@@ -2,25 +2,35 @@
 // textContent or on the canvas, never as markup.
 
 const byId = (id) => document.getElementById(id);
-const profile = JSON.parse(byId("profile").textContent);
-profile.paths = profile.paths.map((values) => {
-  const path = {};
-  profile.path_keys.forEach((key, index) => (path[key] = values[index]));
-  path.site = profile.functions[path.function];
-  return path;
-});
+const data = JSON.parse(byId("data").textContent);
+const { profile, diff } = data;
+const sites = profile.functions;
+sites.forEach((site, id) => (site.id = id));
 // A profile of format 1 has only wall-clock time.
-const hasCpuTime = profile.total_cpu_ns !== null;
+const hasCpuTime = diff ? diff.has_cpu_time : profile.total_cpu_ns !== null;
 const offCpuNs = (row) => row.self_ns - row.self_cpu_ns;
 const offCpuSamples = (row) => row.self_samples - row.self_cpu_samples;
 
-function element(parent, tag, text = "") {
+function element(parent, tag, text = "", className = "") {
   const child = parent.appendChild(document.createElement(tag));
   child.textContent = text;
+  if (className) child.className = className;
   return child;
 }
 
+// Gives a pen for a canvas of this size in CSS pixels, which is cleared.
+function penFor(canvas, width, height) {
+  canvas.width = width * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.font = "12px system-ui, sans-serif";
+  pen.textBaseline = "middle";
+  return pen;
+}
+
 const showCount = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
+const counted = (count, noun) => `${showCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 const showShare = (part, whole) => (whole ? (100 * part) / whole : 0).toFixed(1) + "%";
 
 function showTime(ns, samples = Infinity) {
@@ -29,4 +39,31 @@ function showTime(ns, samples = Infinity) {
   if (ns >= 1e6) return `${mark}${(ns / 1e6).toFixed(1)} ms`;
   if (ns >= 1e3) return `${mark}${(ns / 1e3).toFixed(1)} µs`;
   return ns ? `${mark}${Math.round(ns)} ns` : `${mark}0`;
+}
+
+// Gives the test for a search: like `--filter`, it takes part of a name or a glob, in any case.
+function nameTest(search) {
+  const text = search.trim().toLowerCase();
+  const glob = /[*?[{\\]/.test(text) ? globExpression(text) : null;
+  return (name) => [name, name.replace(/@[\w.]+/g, "")].some((form) =>
+    form.toLowerCase().includes(text) || glob?.test(form));
+}
+
+function globExpression(glob) {
+  let braces = 0;
+  const source = glob.replace(/\\.|\[[!^]?.[^\]]*\]|\*+|[^\w]/gsu, (token) => {
+    if (token[0] === "[" && token.length > 1) return token.replace("[!", "[^");
+    if (token[0] === "*") return ".*";
+    if (token === "?") return ".";
+    if (token === "{") return ++braces && "(?:";
+    if (token === "," && braces) return "|";
+    if (token === "}" && braces) return braces-- && ")";
+    return token.replace(/^\\(?=.)/, "").replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+  });
+  try {
+    return new RegExp(`^(?:${source})$`, "is");
+  } catch {
+    // `operator[` is no glob, but it is fair text to look for.
+    return null;
+  }
 }

@@ -45,7 +45,12 @@ static Caveat describeCode(uint64_t Code) {
     return {"no_target_events",
             "The bytes that target directives moved are not known, since "
             "libomptarget sent no events (OMPT). "
-            "Debian's for LLVM 22 is built without them."};
+            "It needs to find a file named libomp.so, so put its folder on "
+            "LD_LIBRARY_PATH."};
+  case CaveatCode::TimelineLost:
+    return {"timeline_lost", "Some threads have no timeline, since there was "
+                             "no memory left for one. "
+                             "A span or a trace lacks their time."};
   case CaveatCode::NoRootEntered:
     return {"no_root_entered", "Only calls beneath context roots are "
                                "collected, and no root was entered."};
@@ -333,6 +338,25 @@ static std::string describeUntimedKernels(const Profile &Run) {
          ", whose end was not seen before the profile was saved.";
 }
 
+static std::string describeSpan(const Profile &Run) {
+  if (!Run.Span)
+    return "";
+  return "Only sampled time is narrowed to the span. Calls have no timeline, "
+         "so they are those of the whole run, "
+         "as are bytes, entries, device time, and time held or blamed. A "
+         "source line keeps as much of its time as its function.";
+}
+
+static std::string describeNotHidden(const Profile &Run) {
+  std::vector<std::string> Names;
+  for (SiteId Id : Run.NotHidden)
+    Names.push_back(Run.Sites[Id].Label);
+  return Names.empty()
+             ? ""
+             : "Where it has no caller to take its time, --hide leaves " +
+                   firstFew(Names) + ".";
+}
+
 /// Adds a caveat for each notable part of the CPU time that is doubtful.
 static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
   constexpr uint64_t LeastNotableNs = 30'000'000;
@@ -383,6 +407,8 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"incomplete", describeIncomplete(Run)},
       {"missing_ranks", describeMissingRanks(Run, Jobs)},
       {"several_jobs", describeSeveralJobs(Jobs)},
+      {"time_span", describeSpan(Run)},
+      {"not_hidden", describeNotHidden(Run)},
       {"folded", describeFolded(Run)},
       {"scaled", describeScaling(Run)},
       {"few_collected", describeThinRoots(Run)},

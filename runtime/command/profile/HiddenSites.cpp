@@ -37,30 +37,42 @@ static size_t findRecursion(ArrayRef<format::Path> Paths, size_t Caller,
   return Merges ? *Same : 0;
 }
 
-/// \p IsHidden goes by a site's position, from 1.
-static void removeSites(Records &File, const std::vector<bool> &IsHidden) {
-  if (!is_contained(IsHidden, true))
-    return;
-  std::vector<uint64_t> NewSites(IsHidden.size());
-  std::vector<format::Site> Sites;
-  for (size_t Position = 1; Position < IsHidden.size(); ++Position)
-    if (!IsHidden[Position]) {
-      Sites.push_back(File.Sites[Position - 1]);
-      NewSites[Position] = Sites.size();
-    }
+namespace {
+/// Where a path's figures go. One that is gone has the position of its caller.
+struct Move {
+  size_t Position = 0;
+  bool IsGone = false, IsAtOrBeneathGone = false;
+};
+} // namespace
 
-  // A hidden path has the new position of its caller.
-  struct Move {
-    size_t Position = 0;
-    bool IsGone = false, IsAtOrBeneathGone = false;
-  };
+/// Only format 1 has times that go by the position of a path or a lock.
+static void moveFormat1Times(Records &File, ArrayRef<Move> Moves,
+                             size_t PathCount) {
+  std::vector<SampledTime> Times(File.PathTimes.empty() ? 0 : PathCount);
+  for (auto [Moved, Time] : zip(Moves.drop_front(), File.PathTimes))
+    if (Moved.Position) {
+      addTo(Times[Moved.Position - 1].Ns, Time.Ns);
+      addTo(Times[Moved.Position - 1].Samples, Time.Samples);
+    }
+  File.PathTimes = std::move(Times);
+  std::vector<uint64_t> HeldTimes;
+  for (auto [Lock, Ns] : zip(File.Locks, File.HeldTimes))
+    if (!Moves[Lock.Path].IsGone)
+      HeldTimes.push_back(Ns);
+  File.HeldTimes = std::move(HeldTimes);
+}
+
+/// Takes out the paths that \p IsGone accepts. It gets each one's position, and
+/// whether any of its callers stays.
+static void
+removePaths(Records &File,
+            function_ref<bool(size_t Position, bool HasCaller)> IsGone) {
   std::vector<Move> Moves(1);
   std::vector<format::Path> Paths;
   for (format::Path Path : File.Paths) {
     Move Caller = Moves[Path.Parent];
-    Path.Site = NewSites[Path.Site];
     Path.Parent = Caller.Position;
-    if (!Path.Site) {
+    if (IsGone(Moves.size(), Caller.Position)) {
       Moves.push_back({Caller.Position, true, true});
       continue;
     }
@@ -75,39 +87,99 @@ static void removeSites(Records &File, const std::vector<bool> &IsHidden) {
         {Position ? Position : Paths.size(), false, Caller.IsAtOrBeneathGone});
   }
 
+  moveFormat1Times(File, Moves, Paths.size());
   erase_if(File.Samples, [&](const format::Samples &Samples) {
     return Moves[Samples.Path].IsGone &&
            !Samples.hasRole(format::SampleRole::Own) &&
            format::isLock(
                kindOf(File.Sites[File.Paths[Samples.Path - 1].Site - 1]));
   });
-  for (format::Samples &Samples : File.Samples)
-    Samples.Path = Moves[Samples.Path].Position;
-  auto MovePaths = [&](auto &Table) {
-    erase_if(Table, [&](auto &Record) { return Moves[Record.Path].IsGone; });
+  auto MoveToCallers = [&](auto &Table) {
     for (auto &Record : Table)
       Record.Path = Moves[Record.Path].Position;
   };
-  MovePaths(File.Roots);
-  MovePaths(File.Locks);
-  MovePaths(File.Transfers);
-  MovePaths(File.Bytes);
+  auto MoveOrDrop = [&](auto &Table) {
+    erase_if(Table, [&](auto &Record) { return Moves[Record.Path].IsGone; });
+    MoveToCallers(Table);
+  };
+  MoveToCallers(File.Samples);
+  MoveToCallers(File.Moments);
+  for (SlowEntryRecords &Entry : File.SlowEntries)
+    MoveToCallers(Entry.Samples);
+  MoveOrDrop(File.Roots);
+  MoveOrDrop(File.Durations);
+  MoveOrDrop(File.SlowEntries);
+  MoveOrDrop(File.Locks);
+  MoveOrDrop(File.Transfers);
+  MoveOrDrop(File.Bytes);
+  File.Paths = std::move(Paths);
+}
+
+/// \p IsHidden goes by a site's position, from 1.
+static void removeSites(Records &File, std::vector<bool> IsHidden,
+                        bool KeepsOutermost = false) {
+  if (!is_contained(IsHidden, true))
+    return;
+  // A hidden site's addresses go to its first caller that is shown.
+  std::vector<uint64_t> Heirs(IsHidden.size());
+  for (const format::Path &Path : File.Paths)
+    if (uint64_t Caller = Path.Parent ? File.Paths[Path.Parent - 1].Site : 0;
+        !Heirs[Path.Site])
+      Heirs[Path.Site] =
+          IsHidden[Caller] && Heirs[Caller] ? Heirs[Caller] : Caller;
+  removePaths(File, [&](size_t Position, bool HasCaller) {
+    return IsHidden[File.Paths[Position - 1].Site] &&
+           (HasCaller || !KeepsOutermost);
+  });
+  for (const format::Path &Path : File.Paths)
+    IsHidden[Path.Site] = false;
+  for (format::Address &Address : File.Addresses)
+    if (IsHidden[Address.Site] && Heirs[Address.Site])
+      Address.Site = Heirs[Address.Site];
+
+  std::vector<uint64_t> NewSites(IsHidden.size());
+  std::vector<format::Site> Sites;
+  for (size_t Position = 1; Position < IsHidden.size(); ++Position)
+    if (!IsHidden[Position]) {
+      Sites.push_back(File.Sites[Position - 1]);
+      NewSites[Position] = Sites.size();
+    }
   auto MoveSites = [&](auto &Table) {
     erase_if(Table, [&](auto &Record) { return IsHidden[Record.Site]; });
     for (auto &Record : Table)
       Record.Site = NewSites[Record.Site];
   };
+  MoveSites(File.Paths);
   MoveSites(File.DeviceCounts);
   MoveSites(File.Addresses);
   File.Sites = std::move(Sites);
-  File.Paths = std::move(Paths);
 }
 
-void hideSites(Records &File,
-               function_ref<bool(const format::Site &)> IsHidden) {
+void hideSites(Records &File, function_ref<bool(const format::Site &)> IsHidden,
+               bool KeepsOutermost) {
   std::vector<bool> Marks = {false};
   append_range(Marks, map_range(File.Sites, IsHidden));
-  removeSites(File, Marks);
+  removeSites(File, std::move(Marks), KeepsOutermost);
+}
+
+void removeEmptyPaths(Records &File) {
+  std::vector<bool> IsUsed(File.Paths.size() + 1);
+  for (const format::Samples &Samples : File.Samples)
+    IsUsed[Samples.Path] = true;
+  auto MarkIf = [&](const auto &Table, auto Field) {
+    for (const auto &Record : Table)
+      IsUsed[Record.Path] = IsUsed[Record.Path] || Record.*Field;
+  };
+  MarkIf(File.Roots, &format::Root::Entries);
+  MarkIf(File.Durations, &format::Durations::Count);
+  MarkIf(File.Locks, &format::Lock::TestFailed);
+  MarkIf(File.Transfers, &format::Transfer::Timed);
+  MarkIf(File.Transfers, &format::Transfer::FromDevice);
+  for (size_t Position = File.Paths.size(); Position; --Position)
+    if (const format::Path &Path = File.Paths[Position - 1];
+        Path.Calls || IsUsed[Position])
+      IsUsed[Position] = IsUsed[Path.Parent] = true;
+  removePaths(File, [&](size_t Position, bool) { return !IsUsed[Position]; });
 }
 
 /// A call names the complete variant of a constructor, and its probe the base.

@@ -16,9 +16,14 @@
 
 namespace cygnet {
 
-/// Takes out the sites that \p IsHidden accepts, and their paths.
+/// Takes out the sites that \p IsHidden accepts, and their paths. With
+/// \p KeepsOutermost, a path stays if it has no caller to take its time.
 void hideSites(Records &File,
-               llvm::function_ref<bool(const format::Site &)> IsHidden);
+               llvm::function_ref<bool(const format::Site &)> IsHidden,
+               bool KeepsOutermost = false);
+
+/// Takes out the paths that have no figure in or beneath them.
+void removeEmptyPaths(Records &File);
 
 /// Where a library call went to a function with a probe of its own, leaves only
 /// that function, which gets the call's bytes.

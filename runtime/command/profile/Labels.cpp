@@ -47,7 +47,7 @@ static std::string threadsLockLabel(const Site &Named) {
   return Label + "]";
 }
 
-static std::string plainLabel(const Site &Named) {
+std::string plainLabel(const Site &Named) {
   if (format::isThreadsLock(Named.Kind))
     return threadsLockLabel(Named);
   if (Named.Kind == SiteKind::Function || Named.isLibraryCall()) {
@@ -102,8 +102,7 @@ void assignLabels(MutableArrayRef<Site> Sites) {
     Named.Label = printable(Named.Label);
 }
 
-/// The last \p Parts parts of \p Path, or all if it has no more.
-static StringRef lastParts(StringRef Path, unsigned Parts) {
+StringRef lastParts(StringRef Path, unsigned Parts) {
   size_t Slash = Path.size();
   for (; Parts && Slash != StringRef::npos; --Parts)
     Slash = Path.take_front(Slash).rfind('/');

@@ -22,6 +22,12 @@ void addFoldersToLikeLabels(llvm::MutableArrayRef<Site> Sites);
 /// The qualified name of the function that \p Named is, or is in.
 std::string functionName(const Site &Named);
 
+/// The last \p Parts parts of \p Path, or all if it has no more.
+llvm::StringRef lastParts(llvm::StringRef Path, unsigned Parts);
+
+/// The label of \p Named, without what tells it from others of that name.
+std::string plainLabel(const Site &Named);
+
 /// One word: `function`, `nest_lock`, `barrier_wait`.
 llvm::StringRef kindName(SiteKind Kind);
 

@@ -5,7 +5,9 @@
 #include "profile/Loader.h"
 #include "profile/HeldSaves.h"
 #include "profile/LatestRun.h"
+#include "profile/Narrowing.h"
 #include "profile/Reader.h"
+#include "profile/Subtraction.h"
 #include "selection/BoundedRead.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
@@ -173,8 +175,9 @@ static Error keepRank(uint64_t Rank, std::vector<ProcessInfo> &Files) {
                             " to " + utostr(*Others.rbegin())));
 }
 
-static Error mergeFile(const ProcessInfo &Process, FileReader &Reader,
-                       Merger &Into) {
+/// Calls \p Take with the records of each save that \p Process stands for.
+static Error readSaves(const ProcessInfo &Process, FileReader &Reader,
+                       function_ref<Error(Records &)> Take) {
   Expected<const HeldSaves &> Held = Reader.read(Process.File);
   if (!Held)
     return Held.takeError();
@@ -194,25 +197,82 @@ static Error mergeFile(const ProcessInfo &Process, FileReader &Reader,
     if (Held->WasFull)
       File->Caveats.push_back(
           {static_cast<uint64_t>(format::CaveatCode::HeldFileFull)});
-    Into.add(std::move(*File));
+    if (Error Failure = Take(*File))
+      return Failure;
   }
   return Error::success();
 }
 
+static Error addFileOrFolder(StringRef Name, std::vector<ProcessInfo> &Files) {
+  if (sys::fs::is_directory(Name))
+    return addFolder(Name, Files);
+  addFile(Name, Files);
+  return Error::success();
+}
+
+/// Finds the saves that --since names, which must be of some of \p Files.
+static Error findEarlierSaves(StringRef Name, ArrayRef<ProcessInfo> Files,
+                              std::vector<ProcessInfo> &Earlier) {
+  if (Error Failure = addFileOrFolder(Name, Earlier))
+    return Failure;
+  dropEarlierSaves(Earlier);
+  for (const ProcessInfo &Old : Earlier) {
+    FileReader Reader;
+    if (!Old.FormatVersion)
+      if (Error Failure = readSaves(Old, Reader,
+                                    [](Records &) { return Error::success(); }))
+        return createFileError(Old.File, std::move(Failure));
+    if (!Old.hasCpuTime())
+      return createStringError(
+          "--since needs saves of format 2, and " + quote(Old.File) +
+          (Old.FormatVersion ? " has format 1" : " is no regular file"));
+  }
+  if (any_of(Files, [&](const ProcessInfo &File) {
+        return any_of(Earlier, [&](const ProcessInfo &Old) {
+          return isSameProcess(Old, File);
+        });
+      }))
+    return Error::success();
+  return createStringError(
+      "--since needs an earlier save of the same process, and " + quote(Name) +
+      " is of another; 'cygnet diff' compares two runs");
+}
+
+/// Sets the moment from which times count, and checks the span against the run.
+static Error placeRun(ArrayRef<ProcessInfo> Files, MergeOptions &Options) {
+  uint64_t EndUnixNs = 0, FirstUnixNs = UINT64_MAX;
+  for (const ProcessInfo &File : Files)
+    if (File.FormatVersion) {
+      FirstUnixNs = std::min(FirstUnixNs, File.Header.StartUnixNs);
+      EndUnixNs = std::max(EndUnixNs, File.endUnixNs());
+    }
+  Options.StartUnixNs = EndUnixNs ? FirstUnixNs : 0;
+  uint64_t LengthNs = EndUnixNs - Options.StartUnixNs;
+  if (!Options.Span || !LengthNs)
+    return Error::success();
+  if (Options.Span->FromNs >= LengthNs)
+    return createStringError("--from is outside the run, which ends at " +
+                             showMoment(LengthNs));
+  Options.Span->ToNs = std::min(Options.Span->ToNs, LengthNs);
+  return Error::success();
+}
+
 Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
-                               const MergeOptions &Options) {
-  std::vector<ProcessInfo> Files;
+                               LoadOptions Options) {
+  std::vector<ProcessInfo> Files, Earlier;
   if (Arguments.empty()) {
     if (Error Failure = addFolder(".", Files))
       return Failure;
     Files = latestRun(Files);
   }
-  for (const std::string &Name : Arguments) {
-    if (!sys::fs::is_directory(Name))
-      addFile(Name, Files);
-    else if (Error Failure = addFolder(Name, Files))
+  for (const std::string &Name : Arguments)
+    if (Error Failure = addFileOrFolder(Name, Files))
       return Failure;
-  }
+  if (!Options.Since.empty())
+    if (Error Failure = findEarlierSaves(Options.Since, Files, Earlier))
+      return Failure;
+  if (Error Failure = placeRun(Files, Options))
+    return Failure;
   if (Options.Rank)
     if (Error Failure = keepRank(*Options.Rank, Files))
       return Failure;
@@ -223,14 +283,34 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
   });
 
   Merger Merged(Options);
-  FileReader Reader;
+  FileReader Reader, EarlierReader;
+  // A file that is whole but does not suit the options is never left out.
+  bool IsUnsuitable = false;
+  auto Merge = [&](Records &File) -> Error {
+    IsUnsuitable = true;
+    if (!Options.NeedsTimeline.empty())
+      if (Error Failure = requireTimeline(File, Options.NeedsTimeline))
+        return Failure;
+    auto Old = find_if(Earlier, [&](const ProcessInfo &Save) {
+      return isSameProcess(Save, File.Process);
+    });
+    if (Old != Earlier.end())
+      if (Error Failure = readSaves(*Old, EarlierReader, [&](Records &Save) {
+            return subtractEarlierSave(File, Save);
+          }))
+        return Failure;
+    IsUnsuitable = false;
+    Merged.add(std::move(File));
+    return Error::success();
+  };
   Progress Meter(Files.size());
   std::vector<std::string> Faults;
   for (const ProcessInfo &Process : Files) {
-    if (Error Failure = mergeFile(Process, Reader, Merged)) {
+    if (Error Failure = readSaves(Process, Reader, Merge)) {
       Faults.push_back(
           toString(createFileError(Process.File, std::move(Failure))));
-      if (!Options.SkipsDamagedFiles || !sys::fs::exists(Process.File))
+      if (IsUnsuitable || !Options.SkipsDamagedFiles ||
+          !sys::fs::exists(Process.File))
         return createStringError(Faults.back());
     }
     Meter.step();

@@ -5,10 +5,11 @@
 #include "profile/Merger.h"
 #include "profile/HiddenSites.h"
 #include "profile/Labels.h"
+#include "profile/Narrowing.h"
+#include "profile/ProcessHistory.h"
 #include "profile/ProcessTree.h"
 #include "profile/RecursionLimit.h"
 #include "selection/Quote.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -17,24 +18,26 @@ namespace cygnet {
 
 Merger::Merger(const MergeOptions &Options) : Options(Options) {
   Merged.RankFilter = Options.Rank;
+  Merged.Span = Options.Span;
   Merged.ThreadFilter = printable(Options.Thread);
   // A name that is no valid glob can still match as it is.
   consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
 }
 
-SiteId Merger::intern(format::Site Record) {
-  if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
-      !Options.ShowsLibraryNodes && Record.File.Size)
-    Record = {Record.SiteKind};
-  // All overloads and bindings of a library's function share its plain name.
-  format::Text Symbol = Record.Symbol;
-  if (format::isLibraryCall(kindOf(Record))) {
-    Record.Name = Record.Name.Size ? Record.Name : Symbol;
+/// All overloads and bindings of a library's function share its plain name.
+static format::Text nameOf(const format::Site &Record) {
+  return format::isLibraryCall(kindOf(Record)) && !Record.Name.Size
+             ? Record.Symbol
+             : Record.Name;
+}
+
+std::string siteKey(format::Site Record) {
+  Record.Name = nameOf(Record);
+  if (format::isLibraryCall(kindOf(Record)))
     Record.Symbol = {};
-  }
-  SmallString<256> Key;
+  std::string Key;
   auto AddNumber = [&](uint64_t Number) {
-    Key += StringRef(reinterpret_cast<const char *>(&Number), sizeof(Number));
+    Key.append(reinterpret_cast<const char *>(&Number), sizeof(Number));
   };
   AddNumber(Record.SiteKind);
   AddNumber(Record.Line);
@@ -43,13 +46,30 @@ SiteId Merger::intern(format::Site Record) {
     AddNumber(Part.Size);
     Key += text(Part);
   }
-  auto [Known, IsNew] = SiteIds.try_emplace(Key, Merged.Sites.size());
+  return Key;
+}
+
+std::string siteKey(const Site &Merged) {
+  auto Text = [](StringRef Bytes) {
+    return format::Text{Bytes.data(), Bytes.size()};
+  };
+  return siteKey(format::Site{
+      static_cast<uint64_t>(Merged.Kind), 0, Merged.Line, Text(Merged.Symbol),
+      Text(Merged.Name), Text(Merged.File), Text(Merged.Detail)});
+}
+
+SiteId Merger::intern(format::Site Record) {
+  if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
+      !Options.ShowsLibraryNodes && Record.File.Size)
+    Record = {Record.SiteKind};
+  auto [Known, IsNew] =
+      SiteIds.try_emplace(siteKey(Record), Merged.Sites.size());
   if (IsNew) {
     Site &Added = Merged.Sites.emplace_back();
     Added.Kind = kindOf(Record);
     Added.Line = Record.Line;
-    Added.Symbol = text(Symbol);
-    Added.Name = text(Record.Name);
+    Added.Symbol = text(Record.Symbol);
+    Added.Name = text(nameOf(Record));
     Added.File = text(Record.File);
     Added.Detail = text(Record.Detail);
   }
@@ -58,6 +78,9 @@ SiteId Merger::intern(format::Site Record) {
 
 bool Merger::isShown(const format::Thread &Thread) const {
   StringRef Filter = Options.Thread;
+  // A report marks a main thread so.
+  if (Thread.Tid == Merged.Processes.back().Header.Pid)
+    Filter.consume_back(" (main)");
   std::string Name = printable(text(Thread.Name));
   bool Matches = Filter.empty() || Name == Filter ||
                  (Thread.Tid && utostr(Thread.Tid) == Filter);
@@ -69,8 +92,10 @@ bool Merger::isShown(const format::Thread &Thread) const {
   return Matches;
 }
 
-void Merger::addThreads(const Records &File, const TimePlacement &Placement,
-                        const std::vector<bool> &IsThreadShown) {
+std::vector<std::optional<uint32_t>>
+Merger::addThreads(const Records &File, const TimePlacement &Placement,
+                   const std::vector<bool> &IsThreadShown) {
+  std::vector<std::optional<uint32_t>> Indices(File.Threads.size());
   for (auto [Index, Record] : enumerate(File.Threads)) {
     ThreadInfo Thread{printable(text(Record.Name)),
                       Record.Tid,
@@ -85,9 +110,11 @@ void Merger::addThreads(const Records &File, const TimePlacement &Placement,
         Merged.HiddenGroups.insert(Thread.Name);
     } else if (Thread.Count) {
       Merged.Cpu += Placement.account(Index + 1);
+      Indices[Index] = Merged.Threads.size();
       Merged.Threads.push_back(std::move(Thread));
     }
   }
+  return Indices;
 }
 
 void Merger::addAddresses(const Records &File, const TimePlacement &Placement,
@@ -116,35 +143,57 @@ static bool isSameRank(const format::Process &Left,
          Left.RunId == Right.RunId;
 }
 
-/// The wall-clock time of the threads that called MPI.
-static uint64_t mpiThreadsNs(const Records &File) {
-  std::set<uint64_t> Callers;
+/// Marks the threads that called MPI, by their positions. It is empty if none
+/// did.
+static std::vector<bool> findMpiThreads(const Records &File) {
+  std::vector<bool> CallsMpi;
   for (const format::Path &Path : File.Paths)
-    if (Path.Thread && format::isMpi(kindOf(File.Sites[Path.Site - 1])))
-      Callers.insert(Path.Thread);
-  uint64_t Ns = 0;
-  for (uint64_t Thread : Callers)
-    addTo(Ns, timesOf(File.Threads[Thread - 1])[Metric::WallNs]);
-  return Ns;
+    if (Path.Thread && format::isMpi(kindOf(File.Sites[Path.Site - 1]))) {
+      CallsMpi.resize(File.Threads.size() + 1);
+      CallsMpi[Path.Thread] = true;
+    }
+  return CallsMpi;
 }
 
-void Merger::addToRank(const Records &File, const CallTree &Tree) {
-  OpenRank.resize(Merged.Sites.size());
+void Merger::addWork(const CallTree &Tree) {
   OpenRanksWorkNs.resize(Merged.Sites.size());
-  Tree.forEachShare(
-      Merged.Sites.size(), [&](const Path &Node, const Figures &Share) {
-        OpenRank[Node.Site] += Share;
-        const Site &Named = Merged.Sites[Node.Site];
-        if (Named.isMpi() || (Named.isWait() && !Named.isLibraryCall()))
-          return;
-        bool IsCallers = Named.isLibraryCall() && Node.Parent != Top;
-        addTo(OpenRanksWorkNs[IsCallers ? Tree[Node.Parent].Site : Node.Site],
-              Node.Self[Metric::WallNs]);
-      });
-  addTo(OpenRanksMpiThreadsNs, mpiThreadsNs(File));
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    const Path &Node = Tree[Id];
+    const Site &Named = Merged.Sites[Node.Site];
+    if (Named.isMpi() || (Named.isWait() && !Named.isLibraryCall()))
+      continue;
+    bool IsCallers = Named.isLibraryCall() && Node.Parent != Top;
+    addTo(OpenRanksWorkNs[IsCallers ? Tree[Node.Parent].Site : Node.Site],
+          Node.Self[Metric::WallNs]);
+  }
 }
 
-void Merger::add(Records File) {
+void Merger::addToRank(const Records &File, const TimePlacement &Placement,
+                       ArrayRef<SiteId> Sites,
+                       const std::vector<bool> &IsThreadShown,
+                       const CallTree &Tree) {
+  OpenRank.resize(Merged.Sites.size());
+  Tree.forEachShare(Merged.Sites.size(),
+                    [&](const Path &Node, const Figures &Share) {
+                      OpenRank[Node.Site] += Share;
+                    });
+  // Only a thread that calls MPI can keep other ranks waiting.
+  std::vector<bool> Matters = findMpiThreads(File);
+  bool HasOthers = false;
+  for (size_t Thread = 1; Thread < Matters.size(); ++Thread) {
+    if (Matters[Thread])
+      addTo(OpenRanksMpiThreadsNs,
+            timesOf(File.Threads[Thread - 1])[Metric::WallNs]);
+    HasOthers |= IsThreadShown[Thread] && !Matters[Thread];
+    Matters[Thread] = Matters[Thread] && IsThreadShown[Thread];
+  }
+  if (HasOthers && is_contained(Matters, true))
+    addWork(buildProcessTree(File, Placement, Sites, Matters));
+  else
+    addWork(Tree);
+}
+
+void Merger::hideAndNarrow(Records &File) const {
   if (Options.ShowsLibraryNodes)
     hideCallsOfProbedFunctions(File);
   else
@@ -153,6 +202,20 @@ void Merger::add(Records File) {
              format::isThreadsLock(kindOf(Site)) ||
              kindOf(Site) == SiteKind::Kernel;
     });
+  if (!Options.Hidden.empty())
+    hideSites(
+        File,
+        [&](const format::Site &Site) {
+          return Options.Hidden.count(siteKey(Site)) != 0;
+        },
+        /*KeepsOutermost=*/true);
+  if (Options.Span)
+    narrowTime(File, {lessOrZero(Options.Span->FromNs, startNs(File)),
+                      lessOrZero(Options.Span->ToNs, startNs(File))});
+}
+
+void Merger::add(Records File) {
+  hideAndNarrow(File);
   if (!Merged.Processes.empty() &&
       !isSameRank(Merged.Processes.back().Header, File.Process.Header))
     closeRank();
@@ -162,18 +225,28 @@ void Merger::add(Records File) {
   Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
-  // A device's copy of a function may have other flags than the host's.
-  for (const format::Path &Path : File.Paths)
-    Merged.Sites[Sites[Path.Site - 1]].Flags |= File.Sites[Path.Site - 1].Flags;
+  // A device's copy of a function has other flags than the host's, which count.
+  for (auto [Id, Record] : zip_equal(Sites, File.Sites))
+    if (!Merged.Sites[Id].IsInTree)
+      Merged.Sites[Id].Flags |= Record.Flags;
+  for (const format::Path &Path : File.Paths) {
+    Site &Called = Merged.Sites[Sites[Path.Site - 1]];
+    Called.Flags = (std::exchange(Called.IsInTree, true) ? Called.Flags : 0) |
+                   File.Sites[Path.Site - 1].Flags;
+  }
   // Position 0 stands for the paths of format 1, which belong to no thread.
   std::vector<bool> IsThreadShown = {true};
   for (const format::Thread &Record : File.Threads)
     IsThreadShown.push_back(isShown(Record));
   TimePlacement Placement(File, IsThreadShown);
-  addThreads(File, Placement, IsThreadShown);
+  auto Threads = addThreads(File, Placement, IsThreadShown);
+  ProcessHistory Past(File, Sites, Threads, startNs(File), Merged.Past);
+  Past.addEntries();
+  if (Options.KeepsTimeline)
+    Past.addTimeline(Placement);
   CallTree Tree = buildProcessTree(File, Placement, Sites, IsThreadShown);
   Merged.Tree.merge(Tree);
-  addToRank(File, Tree);
+  addToRank(File, Placement, Sites, IsThreadShown, Tree);
 
   if (Options.KeepsAddresses)
     addAddresses(File, Placement, Sites, IsThreadShown);
@@ -256,11 +329,15 @@ Expected<Profile> Merger::finish() && {
   if (Merged.hasCpuTime())
     Merged.HasLimitedRecursion =
         limitRecursiveRounds(Merged.Tree, Merged.Sites.size());
+  // The paths of threads that are not shown do not count here.
+  for (Site &Listed : Merged.Sites)
+    Listed.IsInTree = false;
   for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
     Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
-  for (const auto &Count : Merged.DeviceCalls)
-    if (Site &Counted = Merged.Sites[Count.first.second]; !Counted.IsInTree)
-      Counted.Flags |= format::SiteBeforeInlining;
+  for (auto [Id, Shown] : enumerate(Merged.Sites))
+    if (!Options.Hidden.empty() && Shown.IsInTree &&
+        Options.Hidden.count(siteKey(Shown)))
+      Merged.NotHidden.push_back(Id);
   assignLabels(Merged.Sites);
   if (Options.ShowsLibraryNodes)
     addFoldersToLikeLabels(Merged.Sites);

@@ -28,7 +28,19 @@ struct MergeOptions {
   bool ShowsLibraryNodes = false;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
+  /// Take only the time of this part of the run.
+  std::optional<TimeSpan> Span;
+  /// Only a view of the timeline needs Profile::Past to have it.
+  bool KeepsTimeline = false;
+  /// The siteKey of each site whose time goes to its caller.
+  std::set<std::string> Hidden;
+  /// Times count from this moment.
+  uint64_t StartUnixNs = 0;
 };
+
+/// This is equal for sites that are the same in all files of a run.
+std::string siteKey(format::Site Record);
+std::string siteKey(const Site &Merged);
 
 class Merger {
 public:
@@ -42,12 +54,21 @@ public:
 private:
   SiteId intern(format::Site Record);
   bool isShown(const format::Thread &Thread) const;
-  void addThreads(const Records &File, const TimePlacement &Placement,
-                  const std::vector<bool> &IsThreadShown);
+  void hideAndNarrow(Records &File) const;
+  uint64_t startNs(const Records &File) const {
+    return lessOrZero(File.Process.Header.StartUnixNs, Options.StartUnixNs);
+  }
+  /// Gives each thread's index in the profile, if it has one.
+  std::vector<std::optional<uint32_t>>
+  addThreads(const Records &File, const TimePlacement &Placement,
+             const std::vector<bool> &IsThreadShown);
   void addAddresses(const Records &File, const TimePlacement &Placement,
                     llvm::ArrayRef<SiteId> Sites,
                     const std::vector<bool> &IsThreadShown);
-  void addToRank(const Records &File, const CallTree &Tree);
+  void addWork(const CallTree &Tree);
+  void addToRank(const Records &File, const TimePlacement &Placement,
+                 llvm::ArrayRef<SiteId> Sites,
+                 const std::vector<bool> &IsThreadShown, const CallTree &Tree);
   void closeRank();
 
   MergeOptions Options;

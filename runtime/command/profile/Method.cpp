@@ -32,7 +32,13 @@ std::string headline(const Profile &Run) {
   else
     Text += utostr(ShownThreads) + " of " + counted(Threads, "thread") + " (" +
             Run.ThreadFilter + ")";
-  return Text + ", " + showNs(Run.wallNs()) + " of wall-clock time";
+  Text += ", " + showNs(Run.wallNs()) + " of wall-clock time";
+  if (any_of(Run.Processes, std::mem_fn(&ProcessInfo::SinceNs)))
+    Text += " since an earlier save";
+  if (Run.Span)
+    Text += ", narrowed from " + showMoment(Run.Span->FromNs) + " to " +
+            showMoment(Run.Span->ToNs);
+  return Text;
 }
 
 static std::string describeCounting(const Profile &Run) {

@@ -11,7 +11,9 @@
 
 #include "text/Formatting.h"
 #include "llvm/Support/MathExtras.h"
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace cygnet {
 
@@ -62,6 +64,13 @@ inline void addTo(uint64_t &Sum, uint64_t More) {
 
 inline uint64_t lessOrZero(uint64_t Whole, uint64_t Part) {
   return Whole > Part ? Whole - Part : 0;
+}
+
+/// Rounds \p Value, and brings it into range.
+inline uint64_t toWhole(double Value) {
+  return Value < 0x1p64
+             ? static_cast<uint64_t>(std::round(std::max(Value, 0.0)))
+             : UINT64_MAX;
 }
 
 /// A value for each Metric.

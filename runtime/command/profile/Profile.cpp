@@ -33,7 +33,7 @@ Metrics Profile::threadTimes() const {
 uint64_t Profile::wallNs() const {
   uint64_t Longest = 0;
   for (const ProcessInfo &Process : Processes)
-    Longest = std::max(Longest, Process.Header.WallNs);
+    Longest = std::max(Longest, Process.Header.WallNs - Process.SinceNs);
   return Longest;
 }
 

@@ -9,7 +9,7 @@
 #define CYGNET_COMMAND_PROFILE_PROFILE_H
 
 #include "cygnet/Format.h"
-#include "profile/CallTree.h"
+#include "profile/History.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -38,6 +38,7 @@ struct Site : Figures {
   size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
   /// Its wall-clock self time with that of its library calls, but for MPI's.
+  /// Where some threads call MPI, only those count.
   uint64_t WorkNs = 0;
 
   bool isLibraryCall() const { return format::isLibraryCall(Kind); }
@@ -54,6 +55,8 @@ struct ProcessInfo {
   std::string File, Host, Program;
   /// Its number in a held file, or 0.
   uint64_t HeldWriter = 0;
+  /// The age of the process at an earlier save that has been subtracted, or 0.
+  uint64_t SinceNs = 0;
 
   /// Format 1 has only wall-clock time, and no threads.
   bool hasCpuTime() const { return FormatVersion >= 2; }
@@ -170,6 +173,11 @@ struct Profile {
   std::set<std::string> HiddenGroups;
   std::vector<Site> Sites;
   CallTree Tree;
+  History Past;
+  /// If this is set, the times are those of only that part of the run.
+  std::optional<TimeSpan> Span;
+  /// The sites that were to be hidden, but have no caller.
+  std::vector<SiteId> NotHidden;
   /// Whether some rounds of recursion are not on paths of their own.
   bool HasLimitedRecursion = false;
   CpuAccount Cpu;
@@ -192,7 +200,7 @@ struct Profile {
   Metrics outsideWaits() const;
   /// The kernel's figures for all threads, also outside probed functions.
   Metrics threadTimes() const;
-  /// The longest of any process.
+  /// The longest of any process, since the earlier save if there is one.
   uint64_t wallNs() const;
   bool isComplete() const;
   bool has(format::CaveatCode Code) const {

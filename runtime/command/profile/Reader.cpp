@@ -57,7 +57,8 @@ private:
     In.require(Id && Id <= File.Sites.size(), "a record names a missing site");
   }
   void readPath();
-  void readSamples();
+  template <typename Record> void readSamples(std::vector<Record> &Known);
+  void readEntrySamples();
 
   Decoder &In;
   Records &File;
@@ -77,14 +78,26 @@ void RecordReader::readPath() {
   Paths.add(Path.Number);
 }
 
-void RecordReader::readSamples() {
-  format::Samples &Samples = append(File.Samples);
+template <typename Record>
+void RecordReader::readSamples(std::vector<Record> &Known) {
+  Record &Samples = append(Known);
   Threads.resolve(Samples.Thread);
   if (Samples.Path)
     Paths.resolve(Samples.Path);
-  if (Samples.SampleKind >= format::SampleKindCount ||
-      Samples.Role > static_cast<uint64_t>(format::SampleRole::Last))
-    File.Samples.pop_back();
+  bool IsUnknown = Samples.SampleKind >= format::SampleKindCount;
+  if constexpr (std::is_same_v<Record, format::Samples>)
+    IsUnknown |= Samples.Role > static_cast<uint64_t>(format::SampleRole::Last);
+  if (IsUnknown)
+    Known.pop_back();
+}
+
+void RecordReader::readEntrySamples() {
+  auto Samples = In.readSized<format::EntrySamples>();
+  if (Samples.Path)
+    Paths.resolve(Samples.Path);
+  In.require(!File.SlowEntries.empty(), "a record names a missing entry");
+  if (!In.problem() && Samples.SampleKind < format::SampleKindCount)
+    File.SlowEntries.back().Samples.push_back(Samples);
 }
 
 void RecordReader::read(uint64_t RecordTag) {
@@ -100,7 +113,15 @@ void RecordReader::read(uint64_t RecordTag) {
   case Tag::Path:
     return readPath();
   case Tag::Samples:
-    return readSamples();
+    return readSamples(File.Samples);
+  case Tag::Moment:
+    return readSamples(File.Moments);
+  case Tag::Durations:
+    return Paths.resolve(append(File.Durations).Path);
+  case Tag::SlowEntry:
+    return Paths.resolve(append(File.SlowEntries).Path);
+  case Tag::EntrySamples:
+    return readEntrySamples();
   case Tag::Root:
     return Paths.resolve(append(File.Roots).Path);
   case Tag::Lock:

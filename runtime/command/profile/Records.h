@@ -9,6 +9,10 @@
 
 namespace cygnet {
 
+struct SlowEntryRecords : format::SlowEntry {
+  std::vector<format::EntrySamples> Samples;
+};
+
 /// Their text points into the file's bytes. The reader has replaced each number
 /// that refers to a record by that record's position, from 1, in its vector.
 /// Each is in range, or is 0 where cygnet/Format.h allows that.
@@ -19,7 +23,10 @@ struct Records {
   /// In format 1, their Thread is 0.
   std::vector<format::Path> Paths;
   std::vector<format::Samples> Samples;
+  std::vector<format::Moment> Moments;
   std::vector<format::Root> Roots;
+  std::vector<format::Durations> Durations;
+  std::vector<SlowEntryRecords> SlowEntries;
   std::vector<format::Lock> Locks;
   std::vector<format::Transfer> Transfers;
   std::vector<format::Bytes> Bytes;

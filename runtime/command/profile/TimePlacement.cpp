@@ -24,11 +24,6 @@ static constexpr auto ReadyKind =
 static constexpr auto BlockedKind =
     static_cast<size_t>(format::SampleKind::Blocked);
 
-static uint64_t wholeNs(double Ns) {
-  return Ns < 0x1p64 ? static_cast<uint64_t>(std::round(std::max(Ns, 0.0)))
-                     : UINT64_MAX;
-}
-
 std::string threadNamePattern(StringRef Name) {
   std::string Pattern;
   raw_string_ostream OS(Pattern);
@@ -58,14 +53,14 @@ void TimePlacement::SampleGroup::placeCpuTime(double TickNs) {
 
   // There are Running samples only from times when no signal came through.
   if (Weights[RunningKind] && (RestNs > TickedNs || !Weights[TickKind])) {
-    Account.FromOutsideNs = wholeNs(RestNs - TickedNs);
+    Account.FromOutsideNs = toWhole(RestNs - TickedNs);
     Place(RunningKind, RestNs - TickedNs);
     RestNs = TickedNs;
   }
   // A few ticks must not stand for far more time than they can have seen.
   constexpr double MostNsPerTickedNs = 4;
   if (Weights[EventKind] && RestNs > MostNsPerTickedNs * TickedNs) {
-    Account.SpreadSystemNs = wholeNs(RestNs - MostNsPerTickedNs * TickedNs);
+    Account.SpreadSystemNs = toWhole(RestNs - MostNsPerTickedNs * TickedNs);
     Place(EventKind, RestNs - MostNsPerTickedNs * TickedNs);
     RestNs = MostNsPerTickedNs * TickedNs;
   }
@@ -194,8 +189,12 @@ void TimePlacement::discountOwnPreemptions() {
                        std::max<double>(Sampled.Times[Metric::CpuNs], 1),
                    0.0, 1.0);
     Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
-    if (Samples.hasRole(format::SampleRole::Own))
-      KeptWeights[GroupOfThread[Samples.Thread - 1]] += Weight;
+    if (!Samples.hasRole(format::SampleRole::Own))
+      continue;
+    KeptWeights[GroupOfThread[Samples.Thread - 1]] += Weight;
+    auto &[Kept, All] = ReadyWeights[{Samples.Thread, Samples.Path}];
+    Kept += Weight;
+    All += Samples.Weight;
   }
   for (auto [Sampled, Weight] : zip_equal(Groups, KeptWeights))
     Sampled.Weights[ReadyKind] = Weight;
@@ -213,15 +212,30 @@ Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
   const SampleGroup &Sampled = groupOf(Thread);
   auto Index = static_cast<size_t>(Kind);
   Metrics Time;
-  Time[Metric::CpuNs] = wholeNs(Weight * Sampled.CpuRates[Index]);
-  Time[Metric::ReadyNs] = wholeNs(Weight * Sampled.ReadyRates[Index]);
+  Time[Metric::CpuNs] = toWhole(Weight * Sampled.CpuRates[Index]);
+  Time[Metric::ReadyNs] = toWhole(Weight * Sampled.ReadyRates[Index]);
   Time[Metric::WallNs] = SaturatingAdd(
-      Time[Metric::CpuNs], wholeNs(Weight * Sampled.OffCpuRates[Index]));
+      Time[Metric::CpuNs], toWhole(Weight * Sampled.OffCpuRates[Index]));
   if (Time[Metric::WallNs])
     Time[Metric::WallSamples] = Count;
   if (Time[Metric::CpuNs])
     Time[Metric::CpuSamples] = Count;
   return Time;
+}
+
+double TimePlacement::weightOf(const format::Moment &Moment) const {
+  if (Moment.SampleKind != ReadyKind)
+    return Moment.Weight;
+  auto Found = ReadyWeights.find({Moment.Thread, Moment.Path});
+  if (Found == ReadyWeights.end() || !Found->second.second)
+    return 0;
+  return Moment.Weight * Found->second.first / Found->second.second;
+}
+
+Metrics TimePlacement::timeOf(const format::Moment &Moment) const {
+  return timeOf(Moment.Thread,
+                static_cast<format::SampleKind>(Moment.SampleKind),
+                Moment.Count, weightOf(Moment));
 }
 
 Metrics TimePlacement::unsampledTime(uint64_t Thread) const {
@@ -244,7 +258,7 @@ CpuAccount TimePlacement::account(uint64_t Thread) const {
       double(File.Threads[Thread - 1].CpuNs) / Sampled.Times[Metric::CpuNs];
   CpuAccount Part = Sampled.Account;
   for (auto Field : CpuAccount::Parts)
-    Part.*Field = wholeNs(Part.*Field * Share);
+    Part.*Field = toWhole(Part.*Field * Share);
   return Part;
 }
 

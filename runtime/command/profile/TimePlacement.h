@@ -38,6 +38,9 @@ public:
   /// The time that these samples stand for. \p Thread is a position, from 1.
   Metrics timeOf(uint64_t Thread, format::SampleKind Kind, uint64_t Count,
                  double Weight) const;
+  /// The weight of a piece of the timeline after corrections, and its time.
+  double weightOf(const format::Moment &Moment) const;
+  Metrics timeOf(const format::Moment &Moment) const;
   /// The part of a thread's time that no sample places.
   Metrics unsampledTime(uint64_t Thread) const;
   /// How the thread's CPU time was placed.
@@ -69,6 +72,9 @@ private:
   const Records &File;
   /// The weight of each Samples record, after corrections.
   std::vector<double> RecordWeights;
+  /// The weights of the Ready looks of each thread and path: kept, and all.
+  std::map<std::pair<uint64_t, uint64_t>, std::pair<double, double>>
+      ReadyWeights;
   std::vector<SampleGroup> Groups;
   std::vector<size_t> GroupOfThread;
 };

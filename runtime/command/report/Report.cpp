@@ -107,6 +107,10 @@ static void printView(View Kind, Views &Tables) {
   case View::Tree:
     Tables.tree();
     return Tables.targets(0);
+  case View::Inverted:
+    return Tables.inverted();
+  case View::Slowest:
+    return Tables.slowest();
   case View::Roots:
     return Tables.roots(0);
   case View::Locks:
@@ -128,6 +132,8 @@ static void printView(View Kind, Views &Tables) {
 static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
   if (is_contained(Options.Views, View::Threads))
     return Run.requireCpuTime("--threads");
+  if (is_contained(Options.Views, View::Slowest))
+    return Run.requireCpuTime("--slowest");
   if (is_contained(Options.Views, View::Lines))
     return Run.requireCpuTime("--lines");
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
@@ -141,7 +147,9 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
     return Failure;
   Views Tables(Run, Options, OS);
   bool ShowsCallers = !Options.Callers.empty();
-  if (ShowsCallers && !is_contained(Tables.named(Options.Callers), true))
+  if (ShowsCallers &&
+      !is_contained(sitesNamed(Run.Sites, Options.Callers, /*MayBePart=*/true),
+                    true))
     return createStringError("no function in the profile matches " +
                              quote(Options.Callers));
   bool IsSummary = Options.Views.empty() && !ShowsCallers;
@@ -163,6 +171,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
     OS << "More: cygnet report --flat, --tree, "
        << (Run.hasCpuTime() ? "--lines, --threads, " : "")
        << (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, " : "")
+       << (Run.Past.Entries.empty() ? "" : "--slowest, ")
        << (Run.Ranks.size() > 1 ? "--ranks, " : "")
        << "--callers=NAME, --html=FILE\n";
   return Error::success();

@@ -21,7 +21,9 @@ enum class View : uint8_t {
   Threads,
   Ranks,
   Library,
-  Lines
+  Lines,
+  Inverted,
+  Slowest
 };
 
 /// TotalCpu is no option's value: it is the tree's own order.

@@ -25,6 +25,11 @@ public:
   /// Calls \p Make only if the row will be shown.
   void add(llvm::function_ref<Row()> Make, bool IsDim = false);
   bool empty() const { return Rows.size() == 1; }
+  /// Notes rows that were left out without being offered to add().
+  void leaveOut(size_t Count) { LeftOut += Count; }
+  /// The first is the headings.
+  const std::vector<Row> &rows() const { return Rows; }
+  size_t leftOut() const { return LeftOut; }
   void print(llvm::raw_ostream &OS) const;
 
 private:
@@ -32,6 +37,11 @@ private:
   std::vector<bool> Dim = {false};
   size_t Limit;
   size_t LeftOut = 0;
+};
+
+struct TitledTable {
+  std::string Title;
+  Table Rows;
 };
 
 /// Prints a line in \p Colour, if \p OS has colours on.

@@ -3,45 +3,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "report/Views.h"
-#include "profile/Labels.h"
-#include "selection/Names.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-NameFilter::NameFilter(StringRef Text) : Text(Text) {
-  // `operator[` is no glob, but it is fair text to look for.
-  consumeError(Glob.add(Text, Syntax::Glob, 0));
-}
-
-bool NameFilter::matches(StringRef Name) const {
-  bool Matches = Name.contains(Text);
-  if (!Matches)
-    Glob.match(Name, [&](unsigned, bool) { Matches = true; });
-  return Matches;
-}
-
-std::vector<bool> Views::matching(StringRef Pattern) const {
-  NameFilter Filter(Pattern);
-  std::vector<bool> Marks;
-  Marks.reserve(Run.Sites.size());
-  for (const Site &Named : Run.Sites)
-    Marks.push_back(Named.Symbol == Pattern || Filter.matches(Named.Label));
-  return Marks;
-}
-
-std::vector<bool> Views::named(StringRef Pattern) const {
-  std::vector<bool> Marks;
-  Marks.reserve(Run.Sites.size());
-  for (const Site &Named : Run.Sites)
-    Marks.push_back(Named.Label == Pattern ||
-                    (Named.Kind == SiteKind::Function &&
-                     withoutTemplateArguments(functionName(Named)) == Pattern));
-  return is_contained(Marks, true) ? Marks : matching(Pattern);
-}
 
 /// The figures that order rows, with the most important first.
 static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
@@ -117,16 +84,18 @@ std::string Views::shorten(StringRef Label) const {
   return Options.FullNames ? Label.str() : shortLabel(Label);
 }
 
-std::string Views::callPath(PathId Id) const {
+std::string Views::callPath(const CallTree &Tree, PathId Id) const {
   if (Id == Top)
     return "[top of a thread]";
   return join(
-      map_range(Run.Tree.stack(Id), [&](SiteId Frame) { return name(Frame); }),
+      map_range(Tree.stack(Id), [&](SiteId Frame) { return name(Frame); }),
       " > ");
 }
 
 void Views::print(const Table &Rows, StringRef IfEmpty, StringRef Title) {
-  if (!Rows.empty())
+  if (!Rows.empty() && Kept)
+    Kept->push_back({Title.str(), Rows});
+  else if (!Rows.empty())
     Rows.print(OS << '\n' << Title << (Title.empty() ? "" : ":\n"));
   else if (!IfEmpty.empty())
     OS << '\n'

@@ -5,22 +5,11 @@
 #ifndef CYGNET_COMMAND_REPORT_VIEWS_H
 #define CYGNET_COMMAND_REPORT_VIEWS_H
 
+#include "profile/SiteNames.h"
 #include "report/Columns.h"
 #include "report/ReportOptions.h"
-#include "selection/PatternSet.h"
 
 namespace cygnet {
-
-/// Matches names that contain a text, or that match it as a glob.
-class NameFilter {
-public:
-  explicit NameFilter(llvm::StringRef Text);
-  bool matches(llvm::StringRef Name) const;
-
-private:
-  llvm::StringRef Text;
-  PatternSet Glob;
-};
 
 /// Each view prints a blank line and then its tables. A Limit is the number of
 /// rows if the user gave none, and 0 stands for all.
@@ -28,7 +17,7 @@ class Views {
 public:
   Views(const Profile &Run, const ReportOptions &Options, llvm::raw_ostream &OS)
       : Run(Run), Options(Options), OS(OS), HasCpuTime(Run.hasCpuTime()),
-        PassesFilter(matching(Options.Filter)) {}
+        PassesFilter(sitesMatching(Run.Sites, Options.Filter)) {}
 
   // These are in FunctionViews.cpp.
   void hottest(size_t Limit);
@@ -38,10 +27,14 @@ public:
   void libraryCalls(size_t Limit, bool OnlyMpi);
   void serialCode(size_t Limit);
 
-  // These are in PathViews.cpp.
+  // These are in TreeViews.cpp and CallerView.cpp.
   void tree();
+  void inverted();
   void callers();
+
+  // These are in RootViews.cpp.
   void roots(size_t Limit);
+  void slowest();
 
   // These are in LockViews.cpp and DeviceViews.cpp.
   void locks(size_t Limit, bool WithPaths);
@@ -53,16 +46,22 @@ public:
   void ranks();
   void lines();
 
-  /// Marks the sites with exactly this name or, if there is none, those that
-  /// contain \p Pattern or match it as a glob.
-  std::vector<bool> named(llvm::StringRef Pattern) const;
+  /// From now on, tables go to \p Sink, and only other text to the stream.
+  void keepTablesIn(std::vector<TitledTable> &Sink) { Kept = &Sink; }
 
 private:
   void mostBlamedHolder();
   Table::Row withLockHeadings(Table::Row Row, llvm::StringRef Name) const;
   Table::Row withLockCells(Table::Row Row, const LockUse &Use,
                            const Figures &Waited, std::string Name) const;
-  std::vector<bool> matching(llvm::StringRef Pattern) const;
+  struct Branch;
+  /// Prints the branches with most time, in the order of a tree. \p Expand
+  /// gives those beneath one. \p Count is the number of all, if it is known.
+  void printBranches(std::vector<Branch> Tops,
+                     llvm::function_ref<std::vector<Branch>(Branch &)> Expand,
+                     const Columns &Shown, llvm::StringRef Heading,
+                     size_t Limit, std::optional<size_t> Count);
+  void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
   /// The sites that have paths and pass the filter, in order.
   std::vector<SiteId> sortedSites(SortKey Default) const;
   /// Compares by the user's key or \p Default, and then by name.
@@ -79,13 +78,17 @@ private:
   std::string name(SiteId Id) const { return shorten(Run.Sites[Id].Label); }
   /// Whether serial code left OpenMP's workers idle for a notable time.
   bool hasIdleBlame() const;
-  std::string callPath(PathId Id) const;
+  std::string callPath(PathId Id) const { return callPath(Run.Tree, Id); }
+  std::string callPath(const CallTree &Tree, PathId Id) const;
   Table table(Table::Row Headings, size_t Limit = 0) const {
     return {std::move(Headings), Options.Limit.value_or(Limit)};
   }
   void print(const Table &Rows, llvm::StringRef IfEmpty,
              llvm::StringRef Title = "");
 
+  static constexpr Column CpuColumnsOfPaths[] = {Column::Cpu, Column::TotalCpu,
+                                                 Column::TotalCpuShare,
+                                                 Column::TotalOffCpu};
   static constexpr llvm::StringLiteral NoCalls = "No calls were recorded.";
 
   const Profile &Run;
@@ -93,6 +96,7 @@ private:
   llvm::raw_ostream &OS;
   bool HasCpuTime;
   std::vector<bool> PassesFilter;
+  std::vector<TitledTable> *Kept = nullptr;
 };
 
 } // namespace cygnet

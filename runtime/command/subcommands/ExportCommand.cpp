@@ -11,7 +11,7 @@ using namespace llvm;
 namespace cygnet {
 
 namespace {
-enum class ExportFormat : uint8_t { Folded, Pprof, Json };
+enum class ExportFormat : uint8_t { Folded, Pprof, Json, Trace };
 
 class ExportSubcommand final : public ProfileSubcommand {
 public:
@@ -21,7 +21,6 @@ public:
 
 private:
   Error write(const Profile &Run, raw_ostream &OS) const;
-  bool showsLibraryNodes() const override { return Library; }
 
   cl::opt<ExportFormat> Format{
       "format",
@@ -30,6 +29,8 @@ private:
       cl::values(clEnumValN(ExportFormat::Folded, "folded",
                             "Stacks for flamegraph.pl and speedscope"),
                  clEnumValN(ExportFormat::Pprof, "pprof", "For go tool pprof"),
+                 clEnumValN(ExportFormat::Trace, "trace",
+                            "The timeline, for Perfetto and Chrome"),
                  clEnumValN(ExportFormat::Json, "json", "Everything")),
       InCommand,
       InCategory};
@@ -56,8 +57,7 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
       return Failure;
   switch (Format.getValue()) {
   case ExportFormat::Folded:
-    if (Weight != Metric::Calls && Run.CaveatCodes.count(static_cast<uint64_t>(
-                                       format::CaveatCode::TimeOff)))
+    if (Weight != Metric::Calls && Run.has(format::CaveatCode::TimeOff))
       WithColor::warning(errs(), "cygnet")
           << "CYGNET_TIME=off left this run without time; pass "
              "--weight=calls\n";
@@ -65,6 +65,9 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
     break;
   case ExportFormat::Json:
     writeJson(Run, OS);
+    break;
+  case ExportFormat::Trace:
+    writeTrace(Run, OS);
     break;
   case ExportFormat::Pprof:
     if (OS.is_displayed())
@@ -83,9 +86,14 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
 
 Expected<ExitStatus> ExportSubcommand::run() {
   if (!ifGiven(Format))
-    return createStringError("export needs --format=folded, pprof or json");
+    return createStringError(
+        "export needs --format=folded, pprof, json or trace");
+  LoadOptions Loading;
+  Loading.ShowsLibraryNodes = Library;
+  if ((Loading.KeepsTimeline = Format == ExportFormat::Trace))
+    Loading.NeedsTimeline = "--format=trace";
   return withProfile(
-      OutputPath, /*NeedsAddresses=*/false,
+      OutputPath, Loading,
       [&](const Profile &Run, raw_ostream &OS) { return write(Run, OS); });
 }
 

@@ -20,9 +20,7 @@ public:
   Expected<ExitStatus> run() override;
 
 private:
-  bool mayBePartial() const override { return true; }
-  bool showsLibraryNodes() const override { return true; }
-  Expected<ExitStatus> runForPage();
+  Expected<ExitStatus> runForPage(LoadOptions Loading);
 
   // InCommand comes first, since cl::values registers each flag at once.
   cl::list<View> ChosenViews{
@@ -30,15 +28,19 @@ private:
       cl::values(
           clEnumValN(View::Flat, "flat", "Each function"),
           clEnumValN(View::Tree, "tree", "Each call path"),
+          clEnumValN(View::Inverted, "inverted",
+                     "The tree from callees up to callers"),
           clEnumValN(View::Lines, "lines", "CPU time by source line"),
           clEnumValN(View::Threads, "threads", "Each thread or pool"),
           clEnumValN(View::Ranks, "ranks", "Each MPI rank or process"),
           clEnumValN(View::Library, "library", "Library calls, with bytes"),
           clEnumValN(View::Roots, "roots", "Context roots and their entries"),
+          clEnumValN(View::Slowest, "slowest",
+                     "Each root's slowest entries, and where their time went"),
           clEnumValN(View::Locks, "locks",
                      "Locks and mutexes, and who held them"),
           clEnumValN(View::Device, "device",
-                     "Device functions, target regions"))};
+                     "Device functions, target regions and kernels"))};
   cl::opt<std::string> Callers{"callers", cl::desc("Show who calls NAME"),
                                cl::value_desc("NAME"), InCommand, InCategory};
   cl::opt<std::string> Filter{
@@ -71,16 +73,17 @@ private:
 };
 } // namespace
 
-Expected<ExitStatus> ReportSubcommand::runForPage() {
+Expected<ExitStatus> ReportSubcommand::runForPage(LoadOptions Loading) {
   if (PagePath.empty())
     return createStringError("--html needs a file name");
   if (!ChosenViews.empty() || ifGiven(Callers) || ifGiven(Filter) ||
       ifGiven(Sort) || ifGiven(Limit) || ifGiven(Depth) || ifGiven(OutputPath))
     return createStringError("--html writes all views, and takes none of the "
                              "text report's options");
-  return withProfile(PagePath, /*NeedsAddresses=*/false,
-                     [](const Profile &Run, raw_ostream &OS) {
-                       writePage(Run, OS);
+  Loading.KeepsAddresses = Loading.KeepsTimeline = true;
+  return withProfile(PagePath, Loading,
+                     [&](const Profile &Run, raw_ostream &OS) {
+                       writePage(Run, DebugFolders, OS);
                        return Error::success();
                      });
 }
@@ -90,11 +93,15 @@ Expected<ExitStatus> ReportSubcommand::run() {
     if (!sys::fs::is_directory(Folder))
       return createStringError("--debug-dir needs a folder, and " +
                                quote(Folder) + " is none");
+  LoadOptions Loading;
+  // A person can weigh a note about a damaged file, but a script would miss it.
+  Loading.SkipsDamagedFiles = Loading.ShowsLibraryNodes = true;
   if (ifGiven(PagePath))
-    return runForPage();
+    return runForPage(Loading);
+  Loading.KeepsAddresses = is_contained(ChosenViews, View::Lines);
   ReportOptions Options{ChosenViews,    Callers, Filter,    ifGiven(Sort),
                         ifGiven(Limit), Depth,   FullNames, DebugFolders};
-  return withProfile(OutputPath, is_contained(ChosenViews, View::Lines),
+  return withProfile(OutputPath, Loading,
                      [&](const Profile &Run, raw_ostream &OS) {
                        return printReport(Run, Options, OS);
                      });

@@ -8,7 +8,7 @@
 #ifndef CYGNET_COMMAND_SUBCOMMANDS_SUBCOMMAND_H
 #define CYGNET_COMMAND_SUBCOMMANDS_SUBCOMMAND_H
 
-#include "profile/Merger.h"
+#include "profile/Loader.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace cygnet {
@@ -42,22 +42,21 @@ protected:
   const llvm::cl::cat InCategory{optionCategory()};
 };
 
-/// A subcommand that reads profiles and writes one output.
-class ProfileSubcommand : public Subcommand {
+/// A subcommand that reads profiles, which its options may narrow.
+class NarrowingSubcommand : public Subcommand {
 protected:
   using Subcommand::Subcommand;
 
-  /// Opens \p Path only once the profiles have been read.
-  llvm::Expected<ExitStatus> withProfile(
-      llvm::StringRef Path, bool NeedsAddresses,
-      llvm::function_ref<llvm::Error(const Profile &, llvm::raw_ostream &)>
-          Write);
+  /// Loads one profile for each list of \p Arguments, as \p Options and the
+  /// command line say.
+  llvm::Expected<std::vector<Profile>>
+  load(llvm::ArrayRef<std::vector<std::string>> Arguments,
+       LoadOptions Options) const;
 
-  /// A person can weigh a note about a damaged file, but a script would miss
-  /// it.
-  virtual bool mayBePartial() const { return false; }
-
-  virtual bool showsLibraryNodes() const { return false; }
+  /// Whether some time or calls are left out of what is shown.
+  bool hidesOrCuts() const {
+    return !Hidden.empty() || ifGiven(From) || ifGiven(To);
+  }
 
   llvm::cl::opt<std::string> OutputPath{"o",
                                         llvm::cl::desc("Write to FILE"),
@@ -67,17 +66,52 @@ protected:
                                         InCategory};
 
 private:
-  llvm::cl::list<std::string> Inputs{llvm::cl::Positional,
-                                     llvm::cl::desc("[PROFILE|FOLDER...]"),
-                                     InCommand, InCategory};
+  llvm::Error readSpan(LoadOptions &Options) const;
+  llvm::Error findHidden(llvm::ArrayRef<std::vector<std::string>> Arguments,
+                         LoadOptions &Options) const;
+
   llvm::cl::opt<std::string> Thread{
       "thread", llvm::cl::desc("Only threads with this name, glob or id"),
       llvm::cl::value_desc("NAME"), InCommand, InCategory};
   llvm::cl::opt<unsigned> Rank{"rank", llvm::cl::desc("Only this MPI rank"),
                                llvm::cl::value_desc("N"), InCommand,
                                InCategory};
+  llvm::cl::opt<std::string> From{
+      "from", llvm::cl::desc("Only the time after this moment of the run"),
+      llvm::cl::value_desc("SECONDS"), InCommand, InCategory};
+  llvm::cl::opt<std::string> To{
+      "to", llvm::cl::desc("Only the time before this moment of the run"),
+      llvm::cl::value_desc("SECONDS"), InCommand, InCategory};
+  llvm::cl::list<std::string> Hidden{
+      "hide",
+      llvm::cl::desc("Give the time of this function or glob to its callers"),
+      llvm::cl::value_desc("NAME"), InCommand, InCategory};
 };
 
+/// A subcommand that merges profiles into one, and writes one output.
+class ProfileSubcommand : public NarrowingSubcommand {
+protected:
+  using NarrowingSubcommand::NarrowingSubcommand;
+
+  /// Opens \p Path only once the profiles have been read.
+  llvm::Expected<ExitStatus> withProfile(
+      llvm::StringRef Path, LoadOptions Options,
+      llvm::function_ref<llvm::Error(const Profile &, llvm::raw_ostream &)>
+          Write);
+
+private:
+  llvm::cl::list<std::string> Inputs{llvm::cl::Positional,
+                                     llvm::cl::desc("[PROFILE|FOLDER...]"),
+                                     InCommand, InCategory};
+  llvm::cl::opt<std::string> Since{
+      "since", llvm::cl::desc("Subtract an earlier save of the same process"),
+      llvm::cl::value_desc("EARLIER"), InCommand, InCategory};
+};
+
+/// Reads a number that is not negative, which \p Unit may follow.
+std::optional<double> parseAmount(llvm::StringRef Text, llvm::StringRef Unit);
+
+std::unique_ptr<Subcommand> makeDiffSubcommand();
 std::unique_ptr<Subcommand> makeReportSubcommand();
 std::unique_ptr<Subcommand> makeExportSubcommand();
 std::unique_ptr<Subcommand> makeSuggestSubcommand();

@@ -24,8 +24,6 @@ public:
   Expected<ExitStatus> run() override;
 
 private:
-  bool showsLibraryNodes() const override { return Use == ListUse::Profile; }
-
   cl::opt<std::string> Overhead{"overhead",
                                 cl::desc("The budget; 3% by default"),
                                 cl::value_desc("PERCENT"),
@@ -54,11 +52,8 @@ private:
 /// The value of \p Option, which may end in \p Unit.
 static Expected<double> positiveNumber(const cl::opt<std::string> &Option,
                                        StringRef Unit, StringRef Example) {
-  StringRef Text = Option;
-  Text.consume_back(Unit);
-  double Value = 0;
-  if (to_float(Text, Value) && Value > 0 && std::isfinite(Value))
-    return Value;
+  if (std::optional<double> Value = parseAmount(Option, Unit); Value > 0)
+    return *Value;
   return createStringError("--" + Option.ArgStr +
                            " needs a number above 0, such as " + Example +
                            ", not " + quote(Option));
@@ -77,16 +72,20 @@ Expected<ExitStatus> SuggestSubcommand::run() {
     if (Error Failure =
             positiveNumber(Cost, "ns", "120").moveInto(Options.CostNs))
       return Failure;
-  return withProfile(OutputPath, /*NeedsAddresses=*/false,
-                     [&](const Profile &Run, raw_ostream &OS) {
-                       Expected<Suggestion> Result = suggestList(Run, Options);
-                       if (Result)
-                         OS << Result->List;
-                       if (Result && !Result->Warning.empty())
-                         WithColor::warning(errs(), "cygnet")
-                             << Result->Warning << '\n';
-                       return Result.takeError();
-                     });
+  if (hidesOrCuts())
+    return createStringError("suggest weighs all calls against all time, so it "
+                             "takes no --hide, --from or --to");
+  LoadOptions Loading;
+  Loading.ShowsLibraryNodes = !IsForHooks;
+  return withProfile(
+      OutputPath, Loading, [&](const Profile &Run, raw_ostream &OS) {
+        Expected<Suggestion> Result = suggestList(Run, Options);
+        if (Result)
+          OS << Result->List;
+        if (Result && !Result->Warning.empty())
+          WithColor::warning(errs(), "cygnet") << Result->Warning << '\n';
+        return Result.takeError();
+      });
 }
 
 std::unique_ptr<Subcommand> makeSuggestSubcommand() {

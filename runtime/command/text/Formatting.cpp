@@ -25,6 +25,8 @@ std::string showTime(SampledTime Time) {
   return (Time.Samples < FewSamples ? "~" : "") + showNs(Time.Ns);
 }
 
+std::string showMoment(uint64_t Ns) { return formatv("{0:f3}s", Ns / 1e9); }
+
 std::string showShare(double Part, double Whole) {
   return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
 }

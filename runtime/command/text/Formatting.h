@@ -24,6 +24,8 @@ inline constexpr uint64_t FewSamples = 25;
 std::string showNs(double Ns);
 /// The same, after `~` if it rests on few samples.
 std::string showTime(SampledTime Time);
+/// `12.345s`: a moment of the run, as `--from` and `--to` count them.
+std::string showMoment(uint64_t Ns);
 /// `12.3%`
 std::string showShare(double Part, double Whole);
 /// `+-1.2`: the points by which the share of \p Part in \p Whole may be off,

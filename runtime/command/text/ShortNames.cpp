@@ -4,7 +4,6 @@
 
 #include "text/ShortNames.h"
 #include "selection/Names.h"
-#include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -68,7 +67,11 @@ std::string shortLabel(StringRef Label, size_t Width) {
   }
   if (Short.size() <= Width)
     return Short;
-  return printable(StringRef(Short).take_front(Width - 3)) + "...";
+  // A byte that continues a letter of UTF-8 starts with the bits 10.
+  size_t End = Width - 3;
+  while (End && (Short[End] & 0xc0) == 0x80)
+    --End;
+  return Short.substr(0, End) + "...";
 }
 
 } // namespace cygnet

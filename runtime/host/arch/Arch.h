@@ -7,6 +7,8 @@
 //                      or a negative `errno` value.
 //   addUninterrupted   Adds to a variable that only this thread writes, so that
 //                      a signal handler cannot come between load and store.
+//   readTicks          Reads a clock that is quick, steady and the same on all
+//                      cores, in units of its own.
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
 //   lacksThreadPointer Says whether libc has yet to set that pointer.
 //   setThreadPointer   Sets it.

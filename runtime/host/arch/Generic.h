@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <stdint.h>
+#include <time.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -32,6 +33,12 @@ inline long rawSyscall(long Number, long First = 0, long Second = 0,
 
 inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
   __atomic_fetch_add(&Variable, Amount, __ATOMIC_RELAXED);
+}
+
+inline uint64_t readTicks() {
+  timespec Now{};
+  clock_gettime(CLOCK_MONOTONIC, &Now);
+  return Now.tv_sec * uint64_t{1'000'000'000} + Now.tv_nsec;
 }
 
 inline void prepareThreadBlock(void **) {}

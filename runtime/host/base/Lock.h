@@ -5,7 +5,7 @@
 // locks are taken in this order:
 //
 //   DeviceLock, the lock of BackgroundThread, FileLock, FiguresLock, a Thread's
-//   Lock, LockTable's seqlock, StructureLock
+//   Lock, a Thread's HistoryLock, LockTable's seqlock, StructureLock
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_LOCK_H
@@ -47,6 +47,9 @@ class CYGNET_ANNOTATE(capability("mutex")) Mutex {
 public:
   /// All signals must be blocked, since a handler may need the same mutex.
   void lock() CYGNET_ANNOTATE(acquire_capability());
+  bool tryLock() CYGNET_ANNOTATE(try_acquire_capability(true)) {
+    return Owner.exchangeIf(nullptr, __builtin_thread_pointer());
+  }
   void unlock() CYGNET_ANNOTATE(release_capability())
       CYGNET_ANNOTATE(no_thread_safety_analysis) {
     Owner.store(nullptr);

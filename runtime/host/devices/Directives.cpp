@@ -7,6 +7,8 @@
 #include "host/devices/OpenMPUnits.h"
 #include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
+#include <stdlib.h>
+#include <strings.h>
 
 extern "C" __attribute__((weak, visibility("default"))) int
 omp_get_num_devices();
@@ -60,7 +62,10 @@ void endLaunchDirective(Context Before, int64_t Device, int Status) {
 
 void endDataDirective(Context Before, int64_t Device) {
   endDirective(Before, Device, [&] {
-    return omp_get_num_devices &&
+    // LLVM 19 counts its devices even if it may not use them.
+    const char *Policy = getenv("OMP_TARGET_OFFLOAD");
+    return (!Policy || strcasecmp(Policy, "disabled") != 0) &&
+           omp_get_num_devices &&
            larger(Device, int64_t{0}) < omp_get_num_devices();
   });
 }

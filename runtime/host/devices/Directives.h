@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // OMPT's events tell of directives too, and also of their bytes and of code
-// that Cygnet did not compile. But a libomptarget may be built without them, as
-// Debian's for LLVM 22 is, and the static runtime is no OMPT tool.
+// that Cygnet did not compile. But libomptarget sends none unless it finds a
+// file named libomp.so, and the static runtime is no OMPT tool.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_DEVICES_DIRECTIVES_H

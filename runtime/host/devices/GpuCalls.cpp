@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/GpuCalls.h"
+#include "host/base/Random.h"
 #include "host/base/Settings.h"
 #include "host/devices/DeviceCounts.h"
 #include "host/devices/DeviceLock.h"
@@ -38,34 +39,53 @@ static CallState &stateOf(GpuCall &Call) {
 }
 
 static Node *kernelRow(const GpuCall &Call) {
-  Node *Caller = Call.Named ? currentNode() : nullptr;
+  Node *Caller = Call.Named || Call.Launcher ? currentNode() : nullptr;
   if (!Caller)
     return nullptr;
-  const layout::GpuKernel *Known =
-      Call.Kernel ? findKernel(Call.Kernel) : nullptr;
-  const layout::Site *Named = Known ? Known->Named : Call.Named;
+  const layout::Site *Named = Call.Named;
+  if (!Named) {
+    const layout::GpuKernel *Known =
+        Call.Kernel ? findKernel(Call.Kernel) : nullptr;
+    Named = Known ? Known->Named : Call.Launcher;
+  }
   return Named ? &findCallee(*Caller, *Named) : nullptr;
 }
 
-static void beginLaunch(GpuCall &Call, CallState &State) {
-  Vendor Calls(*Call.Interface);
-  Gpu *Device = currentGpu(Calls);
+/// Gives whether the kernel may not be loaded yet.
+static bool openLaunch(const GpuCall &Call, CallState &State, Vendor &Calls) {
+  DeviceLock Locked;
+  Gpu *Device = Locked ? currentGpu(Calls) : nullptr;
   if (!Device || Calls.isCapturing(Call.Stream))
-    return;
+    return false;
   State.Device = Device;
   ++Device->OpenLaunches;
   State.Row = kernelRow(Call);
   bool IsTimed =
       State.Row && IsRecording.load() && settings().Time != TimeMode::Off;
-  if (Call.Action == GpuAction::Launch && (IsTimed || countsOnGpus())) {
+  if (Call.Action != GpuAction::Launch || !(IsTimed || countsOnGpus()))
+    return false;
+  if (!Calls.hasPendingError())
     Device->noticeReset(Calls);
-    State.Begun = Device->Kernels.begin(Calls, Call.Stream,
-                                        IsTimed ? State.Row : nullptr);
-  }
+  State.Begun = Device->Kernels.begin(IsTimed ? State.Row : nullptr);
+  const void *&Loaded = Device->Loaded[static_cast<uint8_t>(
+      mixBits(reinterpret_cast<uintptr_t>(Call.Kernel)))];
+  bool IsNew = IsTimed && Call.Kernel && Loaded != Call.Kernel;
+  Loaded = Call.Kernel;
+  return IsNew;
+}
+
+static void beginLaunch(const GpuCall &Call, CallState &State) {
+  Vendor Calls(*Call.Interface);
+  bool MayBeUnloaded = openLaunch(Call, State, Calls);
   if (State.Row) {
     State.Before = Context::current();
     Context::of(*State.Row).makeCurrent();
   }
+  // Loading may take seconds, which must not lie between the two events.
+  if (MayBeUnloaded)
+    Calls.load(Call.Kernel);
+  if (State.Begun)
+    State.Begun->recordStart(Calls, Call.Stream);
 }
 
 static void countLaunch(Node *Row) {
@@ -77,23 +97,36 @@ static void countLaunch(Node *Row) {
   BytesForNextKernel = 0;
 }
 
-static void endLaunch(GpuCall &Call, CallState &State, bool HasSucceeded) {
+static void endLaunch(const GpuCall &Call, CallState &State,
+                      bool HasSucceeded) {
+  // In HIP 5, any call after a launch that has failed would wipe out its error.
+  bool IsRecorded = false, HasPendingError = false;
+  if (HasSucceeded && State.Begun) {
+    Vendor Calls(*Call.Interface);
+    IsRecorded = State.Begun->recordEnd(Calls, Call.Stream);
+    HasPendingError = Calls.hasPendingError();
+  }
   if (State.Before)
     State.Before.makeCurrent();
+  DeviceLock Locked;
   Gpu &Device = *State.Device;
   --Device.OpenLaunches;
-  // In HIP 5, any further call would wipe out the launch's error.
-  if (!HasSucceeded) {
+  if (HasSucceeded) {
+    countLaunch(State.Row);
+    noteLaunch(Device);
+  }
+  if (!IsRecorded) {
     if (State.Begun)
       Device.Kernels.cancel(*State.Begun);
     return;
   }
-  countLaunch(State.Row);
-  noteLaunch(Device);
-  if (!State.Begun)
-    return;
-  Vendor Calls(*Call.Interface);
-  Device.Kernels.end(Calls, Call.Stream, *State.Begun);
+  // A program may use each stream only once, so all have their turn at times.
+  if (Device.Kernels.needsSweep())
+    Device.visit(*Call.Interface,
+                 [&](Vendor &Calls) { Device.Kernels.collectAll(Calls); });
+  else if (Vendor Calls(*Call.Interface); !HasPendingError)
+    Device.Kernels.collect(Calls, queueKeyOf(Call.Stream));
+  Device.Kernels.end(queueKeyOf(Call.Stream), *State.Begun);
   Device.Kernels.credit();
 }
 
@@ -111,9 +144,7 @@ static CopyDirection directionOf(const GpuCall &Call) {
 }
 
 static void countCopy(const GpuCall &Call) {
-  if (!Call.Bytes || !IsRecording.load() || !currentNode() ||
-      (Call.Action == GpuAction::AsyncCopy &&
-       Vendor(*Call.Interface).isCapturing(Call.Stream)))
+  if (!Call.Bytes || !IsRecording.load() || !currentNode())
     return;
   CopyDirection Direction = directionOf(Call);
   if (Direction == CopyDirection::ToDevice)
@@ -122,66 +153,71 @@ static void countCopy(const GpuCall &Call) {
     record((*LastKernel)[Detail::BytesFromDevice], Call.Bytes);
 }
 
-static void collectAwaited(const GpuCall &Call, Gpu &Device, Vendor &Calls) {
-  if (Device.Kernels.empty())
+/// Collects the kernels that \p Call may wait for, and gives them \p WaitedNs.
+static void collectAwaited(const GpuCall &Call, Gpu &Device, uint64_t WaitedNs,
+                           bool Reads) {
+  if (Device.Kernels.empty() && !Reads)
     return;
-  Device.noticeReset(Calls);
-  if (Call.Action == GpuAction::WaitForStream)
-    Device.Kernels.collect(Calls, Call.Stream);
-  else
-    Device.Kernels.collectAll(Calls);
-}
-
-static void beginWait(GpuCall &Call, CallState &State) {
-  if (!(State.Device = currentGpuIfUsed(*Call.Interface)))
-    return;
-  // The host does not wait for the kernels that have ended already.
-  if (Vendor Calls(*Call.Interface); !Calls.hasPendingError())
-    collectAwaited(Call, *State.Device, Calls);
-  State.Device->Kernels.credit();
-  State.StartNs = monotonicNs();
-}
-
-static void endWait(const GpuCall &Call, Gpu &Device, uint64_t WaitedNs) {
-  Vendor Calls(*Call.Interface);
-  // After these two, no query can fail and so replace a pending error.
-  if (!Calls.hasPendingError() || Call.Action == GpuAction::WaitForDevice ||
-      Call.Action == GpuAction::WaitForStream)
-    collectAwaited(Call, Device, Calls);
+  bool IsForStream = Call.Action == GpuAction::WaitForStream ||
+                     Call.Action == GpuAction::AsyncCopy;
+  const void *QueueKey = queueKeyOf(Call.Stream);
+  Device.visit(*Call.Interface, [&](Vendor &Calls) {
+    Device.noticeReset(Calls);
+    if (IsForStream)
+      Device.Kernels.collect(Calls, QueueKey);
+    else
+      Device.Kernels.collectAll(Calls);
+    if (Reads)
+      readIfIdle(Device, Calls);
+  });
   Device.Kernels.credit(WaitedNs);
-  passSafePoint(Device, Calls);
+}
+
+static bool mayBlock(const GpuCall &Call) {
+  // Even an asynchronous copy blocks if it is to pageable memory.
+  return Call.Action == GpuAction::AsyncCopy
+             ? Call.Direction == CopyDirection::FromDevice ||
+                   Call.Direction == CopyDirection::ByAddresses
+             : Call.Action != GpuAction::Poll;
 }
 
 void beginGpuCall(GpuCall &Call) {
-  if (Call.Action == GpuAction::Poll || Call.Action == GpuAction::AsyncCopy)
+  CallState &State = stateOf(Call);
+  if (layout::isLaunch(Call.Action))
+    return beginLaunch(Call, State);
+  if (!mayBlock(Call))
     return;
   DeviceLock Locked;
-  if (!Locked)
+  Gpu *Device = Locked ? currentGpuIfUsed(*Call.Interface) : nullptr;
+  if (Device && Call.Action == GpuAction::Reset)
+    return prepareForReset(*Device, *Call.Interface);
+  if (!Device)
     return;
-  if (layout::isLaunch(Call.Action))
-    beginLaunch(Call, stateOf(Call));
-  else if (Call.Action != GpuAction::Reset)
-    beginWait(Call, stateOf(Call));
-  else if (Gpu *Device = currentGpuIfUsed(*Call.Interface))
-    prepareForReset(*Device, *Call.Interface);
+  // The host does not wait for the kernels that have ended already.
+  collectAwaited(Call, *Device, 0, /*Reads=*/false);
+  State.Device = Device;
+  State.StartNs = monotonicNs();
 }
 
 void endGpuCall(GpuCall &Call, int Status) {
   CallState &State = stateOf(Call);
-  bool IsLaunch = layout::isLaunch(Call.Action);
-  if (IsLaunch ? !State.Device : Status != Vendor::Success)
+  if (layout::isLaunch(Call.Action))
+    return State.Device ? endLaunch(Call, State, Status == Vendor::Success)
+                        : void();
+  bool IsCopyOnly = Call.Action == GpuAction::AsyncCopy;
+  if (Status != Vendor::Success ||
+      (IsCopyOnly && Vendor(*Call.Interface).isCapturing(Call.Stream)))
     return;
   uint64_t WaitedNs = State.StartNs ? advance(State.StartNs, monotonicNs()) : 0;
   DeviceLock Locked;
   if (!Locked)
     return;
-  if (IsLaunch)
-    return endLaunch(Call, State, Status == Vendor::Success);
   countCopy(Call);
   if (Gpu *Device = Call.Action == GpuAction::Poll
                         ? currentGpuIfUsed(*Call.Interface)
                         : State.Device)
-    endWait(Call, *Device, WaitedNs);
+    collectAwaited(Call, *Device, WaitedNs,
+                   /*Reads=*/!IsCopyOnly && isReadDue(*Device));
 }
 
 void noteOlderCudaCall(GpuAction Action) {

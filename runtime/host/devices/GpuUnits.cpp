@@ -175,10 +175,12 @@ void noteLaunch(Gpu &Used) {
   }
 }
 
-void passSafePoint(Gpu &Current, Vendor &Calls) {
-  if (!CountingUnits || !Current.HasToldUnits || !Current.Kernels.empty() ||
-      Calls.hasPendingError() || !Current.Reads.isDue() ||
-      !Current.settle(Calls, 0))
+bool isReadDue(const Gpu &Device) {
+  return CountingUnits && Device.HasToldUnits && Device.Reads.isDue();
+}
+
+void readIfIdle(Gpu &Current, Vendor &Calls) {
+  if (!Current.Kernels.empty() || !Current.settle(Calls, 0))
     return;
   Current.Reads.noteRead();
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
@@ -188,13 +190,16 @@ void passSafePoint(Gpu &Current, Vendor &Calls) {
 void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface) {
   // A reset waits for the kernels by itself, unless they never end.
   constexpr uint64_t ResetPatienceNs = 5 * Second;
-  Vendor Calls(Interface);
-  bool IsIdle = Current.settle(Calls, CountingUnits ? ResetPatienceNs : 0);
+  Current.visit(Interface, [&](Vendor &Calls) {
+    if (Current.settle(Calls, CountingUnits ? ResetPatienceNs : 0))
+      for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+        readUnit(*Listed, Current);
+  });
   Current.Kernels.credit();
   Current.Kernels.forgetEvents();
+  for (const void *&Kernel : Current.Loaded)
+    Kernel = nullptr;
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next) {
-    if (IsIdle)
-      readUnit(*Listed, Current);
     giveUpUnread(*Listed, Current);
     if (Listed->uses(Current))
       noteDeviceReset(Listed, Current.Number);

@@ -33,9 +33,10 @@ bool countsOnGpus();
 /// A kernel has been launched on \p Used.
 void noteLaunch(Gpu &Used);
 
-/// Reads the counters of the calling thread's device, if that is due and the
-/// device is idle.
-void passSafePoint(Gpu &Current, Vendor &Calls);
+/// Whether it is time to read \p Device at a safe point.
+bool isReadDue(const Gpu &Device);
+/// Reads the counters of the calling thread's device if it is idle.
+void readIfIdle(Gpu &Current, Vendor &Calls);
 
 /// The calling thread's device is about to lose its counters and events.
 void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface);

@@ -66,8 +66,8 @@ bool Gpu::settle(Vendor &Calls, uint64_t PatienceNs) {
 
 void Gpu::visit(const layout::GpuInterface &Interface, void *Work,
                 void (*Run)(void *, Vendor &)) {
-  if (Gpu *Current = currentGpuIfUsed(Interface)) {
-    Vendor Calls(Interface);
+  Gpu *Current = currentGpuIfUsed(Interface);
+  if (Vendor Calls(Interface); Current && !Calls.hasPendingError()) {
     if (Current != this)
       Calls.call(GpuFunction::SetDevice, Number);
     Run(Work, Calls);
@@ -75,7 +75,8 @@ void Gpu::visit(const layout::GpuInterface &Interface, void *Work,
       Calls.call(GpuFunction::SetDevice, Current->Number);
     return;
   }
-  // Setting this thread's device back would give that device a context.
+  // Setting this thread's device back would give that device a context, and a
+  // query that fails would replace its error.
   auto RunElsewhere = [&] {
     Vendor Calls(Interface);
     if (Calls.call(GpuFunction::SetDevice, Number) == Vendor::Success)

@@ -24,6 +24,8 @@ struct Gpu {
   /// The launches that other threads are in the middle of.
   unsigned OpenLaunches;
   uint64_t ContextId;
+  /// The kernels that were launched of late, by a hash of their handles.
+  const void *Loaded[256];
   RunningKernels Kernels;
   ReadSchedule Reads;
 
@@ -36,7 +38,8 @@ struct Gpu {
   bool settle(Vendor &Calls, uint64_t PatienceNs);
 
   /// Calls \p Work on a thread whose device this is. It gives no other device a
-  /// context, and leaves the calling thread with the device that it had.
+  /// context, and leaves the calling thread with the device and the error that
+  /// it had.
   template <typename Function>
   void visit(const layout::GpuInterface &Interface, Function Work) {
     visit(Interface, &Work, [](void *Erased, Vendor &Calls) {

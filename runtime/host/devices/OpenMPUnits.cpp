@@ -68,6 +68,10 @@ static void readOpenMPUnit(const OpenMPUnit &Unit, uint64_t Devices) {
   if (!Devices || !Unit.has(MappedPointer) || !Unit.has(NumDevices))
     return;
   int Count = smaller(Unit.call<int>(NumDevices), MostDevices);
+  // libomptarget sees no device any more once it has been closed and opened
+  // again.
+  if (Unit.has(DefaultDevice) && Count < MostDevices && Devices >> Count)
+    addCaveat(CaveatCode::DeviceCountsLost);
   for (int Device = 0; Device < Count; ++Device)
     if (Devices >> Device & 1)
       OpenMPTable(Unit, Device).read(&Unit, layout::DeviceApi::OpenMP, Device);

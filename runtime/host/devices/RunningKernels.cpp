@@ -21,25 +21,36 @@ static void push(Launch *&List, Launch &Added) {
   List = &Added;
 }
 
-Launch *RunningKernels::begin(Vendor &Calls, void *Stream, Node *Row) {
-  // A driver blocks long before this, unless a pending error stops all queries.
-  constexpr unsigned MostRunning = 16384;
-  if (Count >= MostRunning || !Calls.has(GpuFunction::EventRecord))
-    return nullptr;
+void Launch::recordStart(Vendor &Calls, void *Stream) {
+  if (Row && !recordEvent(Calls, Start, Stream))
+    Row = nullptr;
+}
+
+bool Launch::recordEnd(Vendor &Calls, void *Stream) {
+  return recordEvent(Calls, End, Stream);
+}
+
+const void *queueKeyOf(void *Stream) {
+  return reinterpret_cast<uintptr_t>(Stream) == layout::PerThreadStream
+             ? __builtin_thread_pointer()
+             : Stream;
+}
+
+Launch *RunningKernels::begin(Node *Row) {
   Launch *Begun = Spare ? Spare : create<Launch>(Priority::Normal);
   if (!Begun)
     return nullptr;
   Spare = Begun->Next;
-  Begun->Row = Row && recordEvent(Calls, Begun->Start, Stream) ? Row : nullptr;
+  Begun->Row = Row;
   return Begun;
 }
 
 void RunningKernels::cancel(Launch &Begun) { push(Spare, Begun); }
 
-RunningKernels::Queue *RunningKernels::findOrAddQueue(void *Stream) {
+RunningKernels::Queue *RunningKernels::findOrAddQueue(const void *Key) {
   Queue *Found = nullptr;
   for (Queue *Listed = Queues; Listed; Listed = Listed->Next) {
-    if (Listed->First && Listed->Stream == Stream)
+    if (Listed->First && Listed->Key == Key)
       return Listed;
     if (!Listed->First)
       Found = Listed;
@@ -49,19 +60,12 @@ RunningKernels::Queue *RunningKernels::findOrAddQueue(void *Stream) {
     Queues = Found;
   }
   if (Found)
-    Found->Stream = Stream;
+    Found->Key = Key;
   return Found;
 }
 
-void RunningKernels::end(Vendor &Calls, void *Stream, Launch &Begun) {
-  if (!recordEvent(Calls, Begun.End, Stream))
-    return cancel(Begun);
-  // A program may use each stream only once, so all have their turn at times.
-  if (!Calls.hasPendingError() && Count > 2 * CountAfterSweep + 16)
-    collectAll(Calls);
-  else if (!Calls.hasPendingError())
-    collect(Calls, Stream);
-  Queue *Running = findOrAddQueue(Stream);
+void RunningKernels::end(const void *QueueKey, Launch &Begun) {
+  Queue *Running = findOrAddQueue(QueueKey);
   if (!Running)
     return cancel(Begun);
   Begun.Next = nullptr;
@@ -89,9 +93,9 @@ void RunningKernels::collect(Vendor &Calls, Queue &Running) {
   }
 }
 
-void RunningKernels::collect(Vendor &Calls, void *Stream) {
+void RunningKernels::collect(Vendor &Calls, const void *QueueKey) {
   for (Queue *Listed = Queues; Listed; Listed = Listed->Next)
-    if (Listed->Stream == Stream)
+    if (Listed->Key == QueueKey)
       collect(Calls, *Listed);
 }
 

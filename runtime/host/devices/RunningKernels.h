@@ -24,21 +24,31 @@ struct Launch {
   /// This is null if only the end matters, and not the time.
   Node *Row;
   uint64_t DeviceNs;
+
+  /// These block while the driver's queue is full, so the caller holds no lock.
+  /// The second gives false if it fails.
+  void recordStart(Vendor &Calls, void *Stream);
+  bool recordEnd(Vendor &Calls, void *Stream);
 };
+
+/// Each thread's own default stream has one handle. This tells them apart.
+const void *queueKeyOf(void *Stream);
 
 /// Zero bytes make an empty one. The GPU must be the calling thread's device
 /// wherever a Vendor is passed.
 class RunningKernels {
 public:
-  /// These surround a launch. The first gives null if it cannot be followed.
-  Launch *begin(Vendor &Calls, void *Stream, Node *Row);
-  void end(Vendor &Calls, void *Stream, Launch &Begun);
+  /// These surround a launch. The first gives null at the memory limit.
+  Launch *begin(Node *Row);
+  void end(const void *QueueKey, Launch &Begun);
   /// This replaces end() if the launch has failed.
   void cancel(Launch &Begun);
 
   /// These take the times of the launches that have ended, and never wait.
-  void collect(Vendor &Calls, void *Stream);
+  void collect(Vendor &Calls, const void *QueueKey);
   void collectAll(Vendor &Calls);
+  /// Whether so many have gathered that all streams should be looked at.
+  bool needsSweep() const { return Count > 2 * CountAfterSweep + 64; }
 
   /// Adds the times that were collected to the calling thread's tree. Those
   /// launches share \p WaitedNs, in proportion to their times.
@@ -53,11 +63,11 @@ private:
   /// The launches of one stream, which end in their order.
   struct Queue {
     Queue *Next;
-    void *Stream;
+    const void *Key;
     Launch *First, *Last;
   };
 
-  Queue *findOrAddQueue(void *Stream);
+  Queue *findOrAddQueue(const void *Key);
   void collect(Vendor &Calls, Queue &Running);
 
   /// An empty queue may be taken for another stream.

@@ -66,6 +66,11 @@ uint64_t Vendor::contextId() const {
              : 0;
 }
 
+void Vendor::load(const void *Kernel) const {
+  long Attributes[64];
+  call(GpuFunction::FuncGetAttributes, Attributes, Kernel);
+}
+
 bool Vendor::isDeviceMemory(const void *Address) const {
   // The values of Type differ between versions, and later ones add fields.
   struct {

@@ -49,6 +49,8 @@ public:
   bool canCopyAtOnce();
   /// This changes when the current device is reset. It is 0 if unknown.
   uint64_t contextId() const;
+  /// Makes the driver load \p Kernel, as it would in its first launch.
+  void load(const void *Kernel) const;
   bool isDeviceMemory(const void *Address) const;
 
 private:

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/base/Settings.h"
+#include "host/base/Ticks.h"
 #include "host/libc/Wrapped.h"
 #include "host/process/Confinement.h"
 #include "host/process/Process.h"
@@ -114,6 +115,8 @@ static long installFilter(bool IsStrict, long Address, bool MayNameThread,
   if (!IsStrict &&
       (!Program || !Program->filter || Program->len > BPF_MAXINSNS))
     return Install();
+  if (IsStrict)
+    stopTicks();
   FilterInstallation Installing(IsStrict ? nullptr : Program);
   long Result = Install();
   if (Result < 0 || (Result && MayNameThread))
@@ -127,6 +130,10 @@ static long controlProcess(int Option, long Second, long Third, Function Call) {
   case PR_SET_SECCOMP:
     return installFilter(Second == SECCOMP_MODE_STRICT, Third,
                          /*MayNameThread=*/false, Call);
+  case PR_SET_TSC:
+    if (Second == PR_TSC_SIGSEGV)
+      stopTicks();
+    return Call();
   case PR_CAPBSET_DROP:
   case PR_SET_NO_NEW_PRIVS:
   case PR_SET_SECUREBITS:

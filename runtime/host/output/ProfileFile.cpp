@@ -62,7 +62,7 @@ static int encodeProfile(Sink Target, SaveReason Reason) REQUIRES(FileLock) {
     Process.Threads = threadsSeen();
     Process.MemoryUsed = memoryUsed();
     Out.put(Process);
-    putProfile(Out);
+    putProfile(Out, Output.StartNs);
   }
   return Out.finish();
 }

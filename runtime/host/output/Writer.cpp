@@ -51,7 +51,7 @@ private:
 
 class Writer {
 public:
-  explicit Writer(Encoder &Out) : Out(Out) {}
+  Writer(Encoder &Out, uint64_t StartNs) : Out(Out), StartNs(StartNs) {}
 
   void putThread(Thread &Owner) REQUIRES(FiguresLock);
   void putDeviceCounts() REQUIRES(FiguresLock);
@@ -64,8 +64,15 @@ private:
   void putDetails(DetailedNode &Path) REQUIRES(FiguresLock);
   void putSamples(const Node &Path, const SampleCounts &Samples,
                   format::SampleRole Role);
+  void putHistory(Thread &Owner);
+  void putEntries(const Node &Root, const EntryTimes &Times);
+  bool isWritten(const Node &Path) const {
+    return !Path.Parent || (Written.covers(Path) && Written.has(Path));
+  }
 
   Encoder &Out;
+  uint64_t StartNs;
+  double NsPerTick = HasTimedEntries.load() ? nsPerTick() : 0;
   WrittenNodes Written;
   const KnownSite *LastSite = nullptr;
   const KnownModule *LastModule = nullptr;
@@ -154,6 +161,44 @@ void Writer::putPath(Node &Path) {
     putDetails(*Detailed);
 }
 
+void Writer::putEntries(const Node &Root, const EntryTimes &Times) {
+  auto InNs = [&](uint64_t Ticks) {
+    return static_cast<uint64_t>(double(Ticks) * NsPerTick);
+  };
+  Times.forEachBucket([&](unsigned Bucket, uint64_t Ticks, uint64_t Count) {
+    Out.put(format::Durations{Root.Number, Bucket, InNs(Ticks), Count});
+  });
+  Times.forEachSlowEntry([&](const SlowEntry &Entry) {
+    uint64_t Ns = InNs(Entry.Ticks);
+    Out.put(format::SlowEntry{Root.Number, advance(StartNs + Ns, Entry.EndNs),
+                              Ns, static_cast<uint64_t>(Entry.Tid),
+                              InNs(Entry.SampledTicks), Entry.IsCollected});
+    for (const PlacedSamples &Place : Entry.Places)
+      if (Place.Count)
+        Out.put(format::EntrySamples{
+            Place.Path && isWritten(*Place.Path) ? Place.Path->Number : 0,
+            static_cast<uint64_t>(Place.Kind), Place.Count, Place.Ns});
+  });
+}
+
+void Writer::putHistory(Thread &Owner) {
+  ScopedLock Reading(Owner.HistoryLock);
+  for (const Moment &Kept : Owner.History) {
+    uint64_t StartUs = advance(StartNs, Kept.StartNs) / Microsecond;
+    if (isWritten(*Kept.Path))
+      Out.put(format::Moment{
+          ThreadNumber, Kept.Path->Number, static_cast<uint64_t>(Kept.Kind),
+          Kept.Count, Kept.Weight, StartUs,
+          advance(StartNs, Kept.EndNs) / Microsecond - StartUs});
+  }
+  Owner.Paths.Top.Callees.forEach([&](Node &Path) {
+    DetailedNode *Root =
+        NsPerTick && isWritten(Path) ? detailsOf(Path) : nullptr;
+    if (Root && Root->Durations.load())
+      putEntries(Path, *Root->Durations.load());
+  });
+}
+
 void Writer::putThread(Thread &Owner) {
   SampledThread *Sampled = samplingStateOf(Owner);
   {
@@ -177,6 +222,7 @@ void Writer::putThread(Thread &Owner) {
     if (hasFigures(Path) || !Written.isKept())
       putPath(Path);
   });
+  putHistory(Owner);
   if (!Sampled)
     return;
   Sampled->Addresses.forEach([&](const AddressSamples &Entry) {
@@ -211,8 +257,8 @@ void Writer::putCaveats() {
     Out.put(format::Caveat{static_cast<uint64_t>(__builtin_ctzll(Bits))});
 }
 
-void putProfile(Encoder &Out) {
-  Writer Records(Out);
+void putProfile(Encoder &Out, uint64_t StartNs) {
+  Writer Records(Out, StartNs);
   forEachThread([&](Thread &Owner)
                     REQUIRES(FiguresLock) { Records.putThread(Owner); });
   Records.putDeviceCounts();

@@ -13,8 +13,9 @@
 
 namespace cygnet::runtime {
 
-/// Puts all records that follow the Process record.
-void putProfile(Encoder &Out) REQUIRES(FiguresLock);
+/// Puts all records that follow the Process record. \p StartNs is the monotonic
+/// clock's time at the start of the process.
+void putProfile(Encoder &Out, uint64_t StartNs) REQUIRES(FiguresLock);
 
 } // namespace cygnet::runtime
 

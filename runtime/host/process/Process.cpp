@@ -8,6 +8,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
 #include "host/base/Settings.h"
+#include "host/base/Ticks.h"
 #include "host/devices/GpuCalls.h"
 #include "host/library/LockHolders.h"
 #include "host/output/ProfileFile.h"
@@ -75,10 +76,12 @@ static void startBackgroundThreads() {
 
 void startProcess() {
   startTrackingLocks();
-  if (settings().Time != TimeMode::Off)
+  if (settings().Time != TimeMode::Off) {
+    startTicks();
     startCpuSampling();
-  else if (!hasCaveat(CaveatCode::OwnNamespace))
+  } else if (!hasCaveat(CaveatCode::OwnNamespace)) {
     addCaveat(CaveatCode::TimeOff);
+  }
   {
     ScopedLock Changing(FiguresLock);
     restartProcessClock();

@@ -49,7 +49,7 @@ static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
   return Owner == &Seen ? Context::ofThread(Slots) : Context();
 }
 
-static void lookAtThread(Thread &Seen, SampledThread &State, uint64_t WeightNs,
+static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
                          LookResult &Found) REQUIRES(Seen.Lock) {
   long Tid = Seen.Tid.load();
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
@@ -74,19 +74,25 @@ static void lookAtThread(Thread &Seen, SampledThread &State, uint64_t WeightNs,
   Found.ProgramCpuNs += UsedNs;
 
   if (IsRecording.load()) {
+    Look.Kind = Kind;
     if (Kind != SampleKind::Running)
-      recordSample(Seen, Place, {Kind, WeightNs});
+      recordSample(Seen, Place, Look);
+    Look.Kind = SampleKind::Running;
     // A thread that waits for a core may have lost it to this very look.
     if (Kind != SampleKind::Blocked &&
         (!State.TakesSignals || State.Look.UnsampledNs > UnsampledAfterNs))
-      recordSample(Seen, Place, {SampleKind::Running, WeightNs});
+      recordSample(Seen, Place, Look);
   }
   if (UsedNs)
     maintainSources(Seen, State);
 }
 
-static LookResult lookAtAllThreads(uint64_t WeightNs) {
+/// The look stands for the time from \p FromNs to \p ToNs.
+static LookResult lookAtAllThreads(uint64_t FromNs, uint64_t ToNs) {
+  Sample Look{SampleKind::Running, ToNs - FromNs};
+  Look.EndNs = ToNs;
   LookResult Found;
+  Found.HasNewEntry = WasEntryTimed.exchange(false);
   uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   forEachThread([&](Thread &Seen) {
     SampledThread *State = Seen.isRunning() ? samplingStateOf(Seen) : nullptr;
@@ -94,7 +100,7 @@ static LookResult lookAtAllThreads(uint64_t WeightNs) {
       return;
     Seen.Lock.lock();
     if (Seen.isRunning())
-      lookAtThread(Seen, *State, WeightNs, Found);
+      lookAtThread(Seen, *State, Look, Found);
     Seen.Lock.unlock();
   });
   if (Found.ProgramCpuNs)
@@ -160,7 +166,7 @@ static void runObserver() {
     uint64_t EndNs = StartNs + Looks.intervalNs();
     if (!sleepUntilLook(StartNs, Looks.intervalNs(), Moments))
       return;
-    LookResult Found = lookAtAllThreads(EndNs - CoveredNs);
+    LookResult Found = lookAtAllThreads(CoveredNs, EndNs);
     Looks.adapt(Found);
     HasRun |= Found.ProgramCpuNs != 0;
     if (CoveredNs / Second != EndNs / Second) {

@@ -12,6 +12,9 @@
 //
 // A look at many threads costs more. That last limit then rises to 2 s, and the
 // interval is always long enough that looking takes about 1% of a core at most.
+//
+// For 5 s after each entry of a context root, the interval is at most 15 ms, if
+// that takes under 2%. A rare entry that blocks for 30 ms is then always seen.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_PACE_H
@@ -29,6 +32,8 @@ struct LookResult {
   uint64_t ProgramCpuNs = 0;
   /// The CPU time of the look itself.
   uint64_t CostNs = 0;
+  /// A context root has been entered since the look before.
+  bool HasNewEntry = false;
 };
 
 class Pace {
@@ -52,6 +57,11 @@ public:
                               smaller(SteadyNs / 24, Longest));
     uint64_t Affordable = smaller(100 * UsualCostNs, Second);
     IntervalNs = larger(larger(Shortest, Relaxed), Affordable);
+    if (Found.HasNewEntry)
+      WatchfulUntilNs = AgeNs + 5 * Second;
+    if (AgeNs < WatchfulUntilNs)
+      IntervalNs =
+          smaller(IntervalNs, larger(15 * Millisecond, Affordable / 2));
   }
 
 private:
@@ -59,6 +69,7 @@ private:
   uint64_t AgeNs = 0;
   uint64_t SteadyNs = 0;
   uint64_t UsualCostNs = 0;
+  uint64_t WatchfulUntilNs = 0;
 };
 
 } // namespace cygnet::runtime

@@ -102,7 +102,8 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   // One long system call spans several ticks, and ends in one signal.
   uint32_t Ticks = larger<uint64_t>(
       WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 0, 1);
-  recordCpuSamples(Sampled, State, {SampleKind::Tick, Ticks, Ticks},
+  recordCpuSamples(Sampled, State,
+                   {SampleKind::Tick, Ticks, Ticks, Ticks * TickNs.load()},
                    programCounter(Interrupted) - FollowsCall);
 }
 

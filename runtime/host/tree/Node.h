@@ -26,6 +26,7 @@
 namespace cygnet::runtime {
 
 struct EdgePool;
+class EntryTimes;
 struct Node;
 struct Tree;
 
@@ -165,6 +166,8 @@ struct DetailedNode : Node {
   // Only Roots uses these.
   uint64_t EntriesToSkip;
   Node *UncollectedNode;
+  /// For a root, this is null until an entry has been timed.
+  Shared<EntryTimes *> Durations;
 
   Counter &operator[](Detail Kind) {
     return Details[static_cast<unsigned>(Kind)];

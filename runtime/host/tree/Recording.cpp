@@ -4,6 +4,7 @@
 
 #include "host/tree/Recording.h"
 #include "host/base/BackgroundThread.h"
+#include "host/base/Caveats.h"
 #include "host/base/System.h"
 #include "host/tree/Extension.h"
 #include "host/tree/Tree.h"
@@ -14,12 +15,30 @@ static uint64_t Clearings GUARDED_BY(FiguresLock);
 static uint64_t ProcessCpuNs GUARDED_BY(FiguresLock);
 static uint64_t LastProcessCpuReading GUARDED_BY(FiguresLock);
 
+static void addToHistory(Thread &Sampled, Node &Path, Sample Taken) {
+  uint64_t LengthNs = Taken.LengthNs ? Taken.LengthNs : Taken.Weight;
+  uint64_t EndNs = Taken.EndNs ? Taken.EndNs : monotonicNs();
+  if (!Sampled.HistoryLock.tryLock())
+    return;
+  if (!Sampled.History.add({&Path, advance(LengthNs, EndNs), EndNs,
+                            Taken.Weight, Taken.Count, Taken.Kind}))
+    addCaveat(CaveatCode::TimelineLost);
+  if (Path.Parent && HasTimedEntries.load()) {
+    if (!Sampled.Recent)
+      Sampled.Recent = create<RecentSamples>(Priority::Low);
+    if (Sampled.Recent)
+      Sampled.Recent->add({&Path, LengthNs, Taken.Count, Taken.Kind});
+  }
+  Sampled.HistoryLock.unlock();
+}
+
 Node &recordSample(Thread &Sampled, Context Place, Sample Taken) {
   Node *Path = Place.node();
   Extension::forEach(
       [&](Extension &Attached) { Attached.noteSample(Sampled, Taken, Path); });
   Path = Path ? &copyPath(Sampled.Paths, *Path) : &Sampled.Paths.Top;
   Path->Samples.add(Taken);
+  addToHistory(Sampled, *Path, Taken);
   return *Path;
 }
 
@@ -65,7 +84,10 @@ bool hasFigures(Node &Path) {
   for (const Counter &Count : Detailed->Details)
     if (Count.load())
       return true;
-  return !Detailed->SamplesWhileHeld.empty();
+  bool HasDurations = false;
+  if (const EntryTimes *Times = Detailed->Durations.load())
+    Times->forEachBucket([&](auto...) { HasDurations = true; });
+  return HasDurations || !Detailed->SamplesWhileHeld.empty();
 }
 
 /// Ends the period of recording, or the pause, for one node. Gives false if its
@@ -90,7 +112,17 @@ void setRecording(bool Records) {
   IsRecording.store(Records);
 }
 
+static void clearHistory(Thread &Cleared) {
+  ScopedLock Changing(Cleared.HistoryLock);
+  Cleared.History.clear();
+  Cleared.Paths.forEachNode([](Node &Path) {
+    if (DetailedNode *Root = detailsOf(Path); Root && Root->Durations.load())
+      Root->Durations.load()->clear();
+  });
+}
+
 void clearFigures(Thread &Cleared) {
+  clearHistory(Cleared);
   Cleared.Paths.forEachNode([](Node &Path) REQUIRES(FiguresLock) {
     Path.BaselineCalls = countEdgeCalls(Path);
     Path.FrozenCalls = -Path.SlowCalls.load();

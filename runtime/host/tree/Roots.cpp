@@ -39,7 +39,8 @@ static Node *findVariant(DetailedNode &Root, uint8_t Variant) {
   return Found && Found->Site == Site ? Found : nullptr;
 }
 
-Context enterRoot(const layout::Site &Site) {
+Context enterRoot(const layout::Site &Site, layout::RootEntry &Entry) {
+  Entry.Root = nullptr;
   Thread *Caller = thisThread();
   if (!Caller || !IsRecording.load())
     return Context::suspendedInRoot();
@@ -47,6 +48,8 @@ Context enterRoot(const layout::Site &Site) {
   if (DetailedNode *Root = detailsOf(*Entered)) {
     record((*Root)[Detail::RootEntries]);
     uint8_t Variant = chooseVariant(*Root);
+    Entry.Root = Root;
+    Entry.IsCollected = Variant != SiteUncollected;
     if (Variant && !Root->UncollectedNode)
       Root->UncollectedNode = findVariant(*Root, SiteUncollected);
     if (Variant == SiteUncollected)

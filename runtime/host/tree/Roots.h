@@ -19,7 +19,9 @@
 namespace cygnet::runtime {
 
 /// Counts an entry of the root \p Site, and gives the place for its calls.
-Context enterRoot(const layout::Site &Site);
+/// It fills in \p Entry but for the time. The Root is null if nothing is
+/// recorded.
+Context enterRoot(const layout::Site &Site, layout::RootEntry &Entry);
 
 /// From now on, only calls beneath context roots are collected.
 void collectBeneathRootsOnly();

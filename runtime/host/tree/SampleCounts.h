@@ -18,6 +18,9 @@ struct Sample {
   SampleKind Kind;
   uint64_t Weight;
   uint32_t Count = 1;
+  /// The stretch of the run that it stands for. Unless these say otherwise, it
+  /// is as long as the weight, and ends now.
+  uint64_t LengthNs = 0, EndNs = 0;
 };
 
 /// The thread's signal handler and the observer both add to these, and a reset

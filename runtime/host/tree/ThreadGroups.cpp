@@ -75,6 +75,23 @@ static void addPathFigures(Node &From, Tree &Into) REQUIRES(FiguresLock) {
   DetailSums->SamplesWhileHeld.add(Details->SamplesWhileHeld);
 }
 
+/// Only a holder of FiguresLock uses the history of a group.
+static void addHistory(Thread &Ended, Thread &Group)
+    REQUIRES(FiguresLock) PASSES_LOCKS_ON {
+  ScopedLock Reading(Ended.HistoryLock);
+  for (Moment Kept : Ended.History) {
+    Kept.Path = &copyPath(Group.Paths, *Kept.Path);
+    Group.History.add(Kept);
+  }
+  Ended.Paths.forEachNode([&](Node &Path) {
+    DetailedNode *Root = detailsOf(Path);
+    const EntryTimes *Times = Root ? Root->Durations.load() : nullptr;
+    if (DetailedNode *Sum =
+            Times ? detailsOf(copyPath(Group.Paths, Path)) : nullptr)
+      addEntryTimes(*Times, *Sum, Group);
+  });
+}
+
 static void moveToGroup(Thread &Ended) {
   assert(Ended.State.load() == Thread::Phase::Claimed);
   ScopedLock Moving(FiguresLock);
@@ -93,6 +110,7 @@ static void moveToGroup(Thread &Ended) {
   Ended.Paths.forEachNode([&](Node &Path) REQUIRES(FiguresLock) {
     addPathFigures(Path, Group->Paths);
   });
+  addHistory(Ended, *Group);
   Extension::forEach(
       [&](Extension &Attached) { Attached.addFigures(Ended, *Group); });
   clearFigures(Ended);

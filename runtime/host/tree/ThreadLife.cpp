@@ -155,6 +155,7 @@ void restartThreadsInChild() {
   restartNodeNumbers();
   forgetThreadList();
   forgetKeptThreads();
+  Timeline::restartInChild();
   ThreadsSeen.store(0);
   Thread *Parents = CallingThread;
   if (!Parents || !(CallingThread = createThread()))

@@ -17,8 +17,10 @@
 
 #include "host/base/Tasks.h"
 #include "host/tree/Context.h"
+#include "host/tree/EntryTimes.h"
 #include "host/tree/ThreadStack.h"
 #include "host/tree/ThreadTimes.h"
+#include "host/tree/Timeline.h"
 #include "host/tree/Unwinding.h"
 
 namespace cygnet::runtime {
@@ -59,6 +61,12 @@ struct Thread {
   uint64_t Number GUARDED_BY(Lock);
   /// How many threads its figures are of.
   uint64_t Count GUARDED_BY(Lock);
+
+  /// A sample that finds this taken stays out of what it guards.
+  Mutex HistoryLock;
+  Timeline History GUARDED_BY(HistoryLock);
+  /// This is null until a sample falls in a root.
+  RecentSamples *Recent GUARDED_BY(HistoryLock);
 
   /// Each Extension may keep a pointer here.
   Shared<void *> ExtensionStates[MaxExtensions];

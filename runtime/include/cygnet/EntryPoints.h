@@ -93,6 +93,11 @@ bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
 
 /// A context root's probe calls this on each entry. It counts the entry, and
 /// gives the root's row or, if the entry is not collected, an uncollected row.
+cygnet::layout::Edge *CYGNET_ENTRY(begin_entry)(const cygnet::layout::Site *,
+                                                cygnet::layout::RootEntry *);
+/// It calls this at each exit, which times the entry.
+void CYGNET_ENTRY(end_entry)(const cygnet::layout::RootEntry *);
+/// Older probes call only this, so their entries are not timed.
 cygnet::layout::Edge *CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
 
 /// A constructor calls this in each file whose lists have context roots.
@@ -122,7 +127,8 @@ cygnet::layout::Edge *CYGNET_ENTRY(before_target)();
 void CYGNET_ENTRY(after_target_launch)(cygnet::layout::Edge *, int64_t Device,
                                        int Status);
 void CYGNET_ENTRY(after_target_data)(cygnet::layout::Edge *, int64_t Device);
-/// This follows a `taskwait` in a file that launches target regions.
+/// This follows a `taskwait` or `taskgroup` in a file that launches target
+/// regions.
 void CYGNET_ENTRY(after_task_wait)();
 
 /// Older objects call these after each CUDA launch and before each reset.

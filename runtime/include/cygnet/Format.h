@@ -44,6 +44,10 @@ enum class Tag : uint8_t {
   Module = 11,
   Address = 12,
   Bytes = 13,
+  Moment = 14,
+  Durations = 15,
+  SlowEntry = 16,
+  EntrySamples = 17,
 };
 
 /// What a node of the call tree stands for.
@@ -189,7 +193,8 @@ enum class CaveatCode : uint8_t {
   HeldFileFull,
   MpiBytesUnknown,
   NoTargetEvents,
-  Last = NoTargetEvents,
+  TimelineLost,
+  Last = TimelineLost,
 };
 
 /// Bytes that the record does not own.
@@ -335,6 +340,70 @@ struct Samples {
 
   template <typename Visitor> void fields(Visitor &&Visit) {
     Visit(Thread, Path, SampleKind, Count, Weight, Role);
+  }
+};
+
+/// A piece of a thread's timeline: samples of one kind, and the stretch of the
+/// run in which they fell. They are among those that the Samples records count.
+/// Where the timeline is thinned, one sample has the weight of its neighbours.
+struct Moment {
+  static constexpr Tag RecordTag = Tag::Moment;
+  uint64_t Thread = 0;
+  uint64_t Path = 0;
+  uint64_t SampleKind = 0;
+  uint64_t Count = 0;
+  uint64_t Weight = 0;
+  /// In microseconds, from the start of the process.
+  uint64_t StartUs = 0;
+  uint64_t LengthUs = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Thread, Path, SampleKind, Count, Weight, StartUs, LengthUs);
+  }
+};
+
+/// The entries of a context root that took within 3.2% of Ns.
+struct Durations {
+  static constexpr Tag RecordTag = Tag::Durations;
+  uint64_t Path = 0;
+  /// This stands for the same durations in each save of a process.
+  uint64_t Bucket = 0;
+  uint64_t Ns = 0;
+  uint64_t Count = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Path, Bucket, Ns, Count);
+  }
+};
+
+/// One of the slowest entries of a context root in one thread.
+struct SlowEntry {
+  static constexpr Tag RecordTag = Tag::SlowEntry;
+  uint64_t Path = 0;
+  /// From the start of the process.
+  uint64_t StartNs = 0;
+  uint64_t Ns = 0;
+  uint64_t Tid = 0;
+  /// The last part of Ns, of which the samples were still at hand.
+  uint64_t SampledNs = 0;
+  uint64_t WasCollected = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Path, StartNs, Ns, Tid, SampledNs, WasCollected);
+  }
+};
+
+/// Samples that fell during the SlowEntry before it, and the time that they
+/// stand for. A Path of 0 stands for all that have no record of their own.
+struct EntrySamples {
+  static constexpr Tag RecordTag = Tag::EntrySamples;
+  uint64_t Path = 0;
+  uint64_t SampleKind = 0;
+  uint64_t Count = 0;
+  uint64_t Ns = 0;
+
+  template <typename Visitor> void fields(Visitor &&Visit) {
+    Visit(Path, SampleKind, Count, Ns);
   }
 };
 

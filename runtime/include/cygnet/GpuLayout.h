@@ -31,6 +31,7 @@ enum class GpuFunction : uint8_t {
   EventRecord,
   EventQuery,
   EventElapsedTime,
+  FuncGetAttributes,
 };
 
 /// Their names after `cuda` or `hip`, in the same order.
@@ -50,7 +51,8 @@ inline constexpr const char *GpuFunctionNames[] = {
     "EventCreate",
     "EventRecord",
     "EventQuery",
-    "EventElapsedTime"};
+    "EventElapsedTime",
+    "FuncGetAttributes"};
 
 /// The vendor's runtime that one program or library is linked with.
 struct GpuInterface {
@@ -114,8 +116,9 @@ struct GpuCall {
   GpuAction Action;
   CopyDirection Direction;
   void *Stream;
-  /// The row of a launch, unless a GpuUnit has its Kernel.
-  const Site *Named;
+  /// A launch has the row Named, or else that which a GpuUnit has for its
+  /// Kernel, or else that of its Launcher. With no site at all, it has no row.
+  const Site *Named, *Launcher;
   const void *Kernel;
   uint64_t Bytes;
   /// The ends of a copy. That of a device variable is null.

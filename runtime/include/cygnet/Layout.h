@@ -96,6 +96,13 @@ struct ThreadSlots {
   const Site *Construct;
 };
 
+/// One entry of a context root, in the root's frame. Only the runtime uses it.
+struct RootEntry {
+  void *Root;
+  uint64_t StartTicks;
+  bool IsCollected;
+};
+
 struct HeldLock {
   /// This is null in an entry that has been given up.
   const void *Lock;

@@ -11,11 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-FLAGS = ["--headless", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
-         "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=1200,900",
-         "--run-all-compositor-stages-before-draw",
-         "--virtual-time-budget=30000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+from chromium import FLAGS
+
+WAIT = ["--run-all-compositor-stages-before-draw", "--virtual-time-budget=30000"]
 SAY = """const said = document.body.appendChild(document.createElement("pre"));
 const say = (...words) => said.append(words.join(" ") + "\\n");
 window.onerror = (message) => say("error:", message);"""
@@ -27,7 +25,8 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "page.html").write_text(Path(page).read_text() + script)
         page = f"{folder}/page.html"
     dom = subprocess.check_output(
-        ["chromium", *FLAGS, f"--user-data-dir={folder}/user", "--dump-dom", f"file://{page}"],
+        ["chromium", *FLAGS, *WAIT, f"--user-data-dir={folder}/user", "--dump-dom",
+         f"file://{page}"],
         text=True, timeout=120, env={**os.environ, "HOME": folder})
 shown = re.sub(r"<(script|style)\b.*?</\1>", "", dom, flags=re.S).rpartition("<pre>")[2]
 print(html.unescape(re.sub(r"<[^>]*>", " ", shown)))

@@ -62,6 +62,13 @@ assert kernel(figures, SUM)["device_ns"] > 299e6 and not device_caveats(figures)
 figures = profile("errors")
 assert kernel(figures, FILL)["launches"] == kernel(figures, FILL)["timed_launches"] == 3
 
+# An error that the program has not fetched stays, and costs no figure.
+figures = profile("fail pipeline streams tell")
+assert kernel(figures, SUM)["waited_ns"] > 120e6 and not device_caveats(figures)
+profile("fail capture")
+
+assert kernel(profile("launch reset", SLOW_LOAD="1"), FILL)["device_ns"] < 100e6
+
 figures = profile("capture")
 assert len(figures["targets"]) == 1 and counts(figures) == {(f"{API}:0", SUM): 1}
 
@@ -80,7 +87,7 @@ assert counts(figures) == {(f"{API}:0", FILL): 192} and not device_caveats(figur
 assert device_caveats(profile("stuck")) == ["untimed_kernels", "device_counts_lost"]
 
 # The run takes over 2 s, and so has ten saves or more, and 400 synchronisations.
-_, told = run("./app", "killed", {"CYGNET_SAVE_EVERY": "0.2", "TELL_READS": "1"})
+_, told = run("./app", "fail killed", {"CYGNET_SAVE_EVERY": "0.2", "TELL_READS": "1"})
 figures = export("--library")
 seconds = figures["processes"][0]["wall_ns"] / 1e9
 assert counts(figures)[f"{API}:0", FILL] > 280, counts(figures)

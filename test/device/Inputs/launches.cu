@@ -120,16 +120,19 @@ int main(int, char **Arguments) {
   const struct {
     const char *Name;
     void (*Run)();
-  } Cases[] = {{"pipeline", pipeline},
-               {"streams", streams},
-               {"errors", errors},
-               {"capture", capture},
-               {"second-gpu", secondGpu},
-               {"stuck", stuck},
-               {"killed", killed},
-               {"launch", prepare},
-               {"reset", [] { API(DeviceReset)(); }},
-               {"unseen-reset", resetUnseen}};
+  } Cases[] = {
+      {"pipeline", pipeline},
+      {"streams", streams},
+      {"errors", errors},
+      {"capture", capture},
+      {"second-gpu", secondGpu},
+      {"stuck", stuck},
+      {"killed", killed},
+      {"fail", [] { fill<<<1, 9999>>>(Memory); }},
+      {"tell", [] { std::printf("error %d\n", NAME(GetLastError)()); }},
+      {"launch", prepare},
+      {"reset", [] { API(DeviceReset)(); }},
+      {"unseen-reset", resetUnseen}};
   while (*++Arguments)
     for (const auto &Case : Cases)
       if (!std::strcmp(Case.Name, *Arguments))

@@ -10,6 +10,8 @@
 //   SetDevice           It makes a context at once, and GetDevice makes none.
 //   Default stream      It waits for all blocking streams, and they for it.
 //   Memcpy              It returns when the default stream has reached it.
+//   Lazy loading        A kernel is loaded by FuncGetAttributes or by its first
+//                       launch, which takes 100 ms here if SLOW_LOAD is set.
 //   EventQuery          It gives NotReady until the work before the event ends.
 //   EventElapsedTime    It gives NotReady until both events have happened.
 //   DeviceReset         Events die with the context, and variables start anew.
@@ -30,6 +32,7 @@
 #include <cstdlib>
 #include <list>
 #include <mutex>
+#include <set>
 #include <thread>
 
 using Status = API(Error_t);
@@ -60,6 +63,7 @@ struct Gpu {
   Stream Default;
   std::list<Stream> Streams;
   std::list<Kernel> Running;
+  std::set<const void *> Loaded;
   std::map<const void *, DeviceImage> Images;
 
   DeviceImage &image(const void *Container) {
@@ -182,6 +186,12 @@ static Status copy(Gpu &Device, void *To, const void *From, size_t Bytes,
   return Ok;
 }
 
+static Status load(Gpu &Device, const void *Handle) {
+  if (Device.Loaded.insert(Handle).second && std::getenv("SLOW_LOAD"))
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  return Ok;
+}
+
 static void **registerImage(void *Wrapper) {
   // The wrapper has a magic number and a version before its pointer.
   return static_cast<void **>(Wrapper) + 1;
@@ -260,11 +270,15 @@ Status API(LaunchKernel)(const void *Handle, dim3 Grid, dim3 Block, void **,
       return BadConfiguration;
     if (Queue.IsCapturing)
       return Ok;
+    load(Device, Handle);
     Queue.BusyUntilMs = startMs(Device, Queue) + Shared;
     Device.Running.push_back({All.Registered.at(Handle),
                               uint64_t{Grid.x} * Block.x, Queue.BusyUntilMs});
     return Ok;
   });
+}
+Status API(FuncGetAttributes)(API(FuncAttributes) *, const void *Handle) {
+  return serve([&](Gpu &Device) { return load(Device, Handle); });
 }
 Status API(DeviceSynchronize)() {
   return serve([](Gpu &Device) {

@@ -1,0 +1,104 @@
+//===- Causes.cpp - Where changes start, and whether they are too large ---===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "diff/Causes.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+std::vector<Start> findStarts(const Diff &Both,
+                              const std::vector<bool> &IsExplained) {
+  const CallTree &Tree = Both.New.Tree;
+  // For each path: the factor by which its calls have grown, and the largest
+  // start above it.
+  std::vector<double> Growth(Tree.size(), 1), Above(Tree.size());
+  std::vector<Start> Starts;
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    const Figures &Old = Both.oldPath(Id);
+    const Path &New = Tree[Id];
+    double CallersGrowth = Growth[New.Parent];
+    Growth[Id] =
+        Old.calls() ? double(New.calls()) / Old.calls() : CallersGrowth;
+    Above[Id] = Above[New.Parent];
+    double Gained = callsGained(Old.Self, New.Self);
+    if (!Gained || IsExplained[Id] || Both.isNewPath(New.Parent) ||
+        Both.isVanishedPath(New.Parent) || Both.New.siteOf(Id).isWait())
+      continue;
+    double Calls = Old.calls()
+                       ? (Growth[Id] - CallersGrowth) * Old.Total[Metric::Calls]
+                       : double(New.Total[Metric::Calls]);
+    // Work that depends on data seldom grows in exact step with its caller.
+    if (Calls * Gained <= 0 || std::abs(Calls) < std::max(0.5, Above[Id] / 4))
+      continue;
+    Starts.push_back({Id, Calls});
+    Above[Id] = std::max(Above[Id], std::abs(Calls));
+  }
+  // What is beneath a start has grown because of it, so it never comes before
+  // it.
+  std::vector<double> Ranks(Tree.size());
+  for (const Start &Found : Starts)
+    Ranks[Found.Path] = std::abs(
+        callsGained(Both.oldPath(Found.Path).Total, Tree[Found.Path].Total));
+  for (Start &Found : Starts)
+    Ranks[Found.Path] = std::min(Ranks[Found.Path], 4 * std::abs(Found.Calls));
+  stable_sort(Starts, [&](const Start &Left, const Start &Right) {
+    return Ranks[Left.Path] > Ranks[Right.Path];
+  });
+  return Starts;
+}
+
+std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind,
+                                    ArrayRef<Start> Starts) {
+  const CallTree &Tree = Both.New.Tree;
+  std::vector<bool> IsCovered(Tree.size()), HasChangedChild(Tree.size());
+  for (const Start &Found : Starts)
+    IsCovered[Found.Path] = true;
+  for (PathId Id = 1; Id < Tree.size(); ++Id)
+    IsCovered[Id] = IsCovered[Id] || IsCovered[Tree[Id].Parent];
+  std::vector<std::pair<double, PathId>> Changes;
+  for (PathId Id = Tree.size() - 1; Id != Top; --Id) {
+    if (!Tree[Id].Total[Metric::WallNs] &&
+        !Both.oldPath(Id).Total[Metric::WallNs])
+      continue;
+    TimeChange Total =
+        Both.compare(Both.oldPath(Id).Total, Tree[Id].Total, Kind);
+    bool IsOwn = HasChangedChild[Id]
+                     ? Both.compare(Both.oldPath(Id).Self, Tree[Id].Self, Kind)
+                           .isBeyondNoise()
+                     : Total.isBeyondNoise();
+    if (IsOwn && !IsCovered[Id])
+      Changes.emplace_back(-std::abs(Total.ns()), Id);
+    if (IsOwn || HasChangedChild[Id])
+      HasChangedChild[Tree[Id].Parent] = true;
+  }
+  sort(Changes);
+  std::vector<PathId> Paths;
+  append_range(Paths, make_second_range(Changes));
+  return Paths;
+}
+
+std::vector<Excess> findExcess(const Diff &Both, double Percent) {
+  uint64_t AllOld = Both.Old.outsideWaits()[Metric::Calls],
+           AllNew = Both.New.outsideWaits()[Metric::Calls];
+  std::vector<Excess> Found;
+  auto Check = [&](Excess Calls) {
+    if (100.0 * lessOrZero(Calls.NewCalls, Calls.OldCalls) >
+        Percent * Calls.OldCalls)
+      Found.push_back(Calls);
+  };
+  Check({std::nullopt, AllOld, AllNew});
+  for (auto [Id, Named] : enumerate(Both.New.Sites)) {
+    uint64_t OldCalls = Both.oldSite(Id).calls();
+    if (!Named.isWait() && (100.0 * Named.calls() >= AllNew ||
+                            (OldCalls && 100.0 * OldCalls >= AllOld)))
+      Check({Id, OldCalls, Named.calls()});
+  }
+  stable_sort(Found, [](const Excess &Left, const Excess &Right) {
+    return Left.NewCalls - Left.OldCalls > Right.NewCalls - Right.OldCalls;
+  });
+  return Found;
+}
+
+} // namespace cygnet

@@ -1,0 +1,74 @@
+//===- Diff.cpp - Two runs, side by side ----------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "diff/Diff.h"
+#include "diff/Matching.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+Expected<Diff> Diff::of(Profile Old, Profile New) {
+  std::vector<std::optional<SiteId>> Matches = matchSites(Old.Sites, New.Sites);
+  if (Error Failure = requireSameProgram(Old, New, Matches))
+    return Failure;
+  Diff Both;
+  Both.HasCpuTime = Old.hasCpuTime() && New.hasCpuTime();
+  Both.FirstVanishedSite = New.Sites.size();
+  Both.OldSites.resize(New.Sites.size());
+  for (auto [Id, Named] : enumerate(Old.Sites)) {
+    if (!Named.IsInTree)
+      continue;
+    if (!Matches[Id]) {
+      Matches[Id] = New.Sites.size();
+      Site &Vanished = New.Sites.emplace_back(Named);
+      static_cast<Figures &>(Vanished) = Vanished.LeastPerRank =
+          Vanished.MostPerRank = {};
+      Vanished.SlowestInSelf = Vanished.SlowestInTotal = 0;
+      Both.OldSites.emplace_back();
+    }
+    Both.OldSites[*Matches[Id]] = Id;
+  }
+
+  Both.FirstVanishedPath = New.Tree.size();
+  std::vector<PathId> NewPaths(Old.Tree.size(), Top);
+  for (PathId Id = 1; Id < Old.Tree.size(); ++Id)
+    NewPaths[Id] = New.Tree.child(NewPaths[Old.Tree[Id].Parent],
+                                  *Matches[Old.Tree[Id].Site]);
+  Both.OldPaths.resize(New.Tree.size(), Top);
+  for (auto [OldId, NewId] : enumerate(NewPaths))
+    Both.OldPaths[NewId] = OldId;
+  Both.Old = std::move(Old);
+  Both.New = std::move(New);
+  return Both;
+}
+
+SampledTime Diff::timeOf(const Metrics &Values, Clock Kind) const {
+  if (Kind == Clock::Working)
+    return HasCpuTime ? Values.cpu() : Values.wall();
+  if (!HasCpuTime)
+    return {};
+  return {lessOrZero(Values.offCpu().Ns, Values[Metric::ReadyNs]),
+          Values.offCpu().Samples};
+}
+
+TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
+                         Clock Kind) const {
+  auto Variance = [&](const Metrics &Values, const Profile &Run) {
+    SampledTime Part = timeOf(Values, Kind), Whole = timeOf(Run.total(), Kind);
+    // A part with no sample may still have had as much time as one stands for.
+    double SampleNs = double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1);
+    return double(Part.Ns) * Part.Ns / std::max<uint64_t>(Part.Samples, 1) +
+           SampleNs * SampleNs;
+  };
+  auto HasTime = [](const Profile &Run) {
+    return Run.Processes.front().Header.SamplePeriodNs != 0;
+  };
+  return {timeOf(Before, Kind).Ns, timeOf(After, Kind).Ns,
+          HasTime(Old) && HasTime(New)
+              ? 3 * std::sqrt(Variance(Before, Old) + Variance(After, New))
+              : INFINITY};
+}
+
+} // namespace cygnet

@@ -1,0 +1,73 @@
+//===- Diff.h - Two runs, side by side ------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_DIFF_DIFF_H
+#define CYGNET_COMMAND_DIFF_DIFF_H
+
+#include "profile/Profile.h"
+
+namespace cygnet {
+
+/// The difference between two times that were estimated from samples.
+struct TimeChange {
+  uint64_t OldNs = 0, NewNs = 0;
+  /// Three standard errors of sampling, since a diff makes many comparisons.
+  double ErrorNs = 0;
+
+  double ns() const { return double(NewNs) - double(OldNs); }
+  /// A machine's own speed varies too, so a change must pass the error by a
+  /// tenth of the time.
+  bool isBeyondNoise() const {
+    return std::abs(ns()) > ErrorNs + std::min(OldNs, NewNs) / 10.0;
+  }
+};
+
+/// CPU time, or wall-clock time where a run has no other; and time blocked.
+enum class Clock : uint8_t { Working, Blocked };
+
+inline double callsGained(const Metrics &Before, const Metrics &After) {
+  return double(After[Metric::Calls]) - double(Before[Metric::Calls]);
+}
+
+class Diff {
+public:
+  /// Fails if the runs are of different programs.
+  static llvm::Expected<Diff> of(Profile Old, Profile New);
+
+  Profile Old;
+  /// It also has the sites and paths that only Old has, with no figures. All
+  /// ids in a diff are its.
+  Profile New;
+
+  const Figures &oldPath(PathId Id) const {
+    return Id == Top || OldPaths[Id] ? Old.Tree[OldPaths[Id]] : Nothing;
+  }
+  const Figures &oldSite(SiteId Id) const {
+    return OldSites[Id] ? Old.Sites[*OldSites[Id]] : Nothing;
+  }
+  bool isNewPath(PathId Id) const { return Id != Top && !OldPaths[Id]; }
+  bool isVanishedPath(PathId Id) const { return Id >= FirstVanishedPath; }
+  bool isNewSite(SiteId Id) const {
+    return !OldSites[Id] && New.Sites[Id].IsInTree;
+  }
+  bool isVanishedSite(SiteId Id) const { return Id >= FirstVanishedSite; }
+
+  bool hasCpuTime() const { return HasCpuTime; }
+  TimeChange compare(const Metrics &Before, const Metrics &After,
+                     Clock Kind) const;
+
+private:
+  SampledTime timeOf(const Metrics &Values, Clock Kind) const;
+
+  static inline const Figures Nothing;
+  std::vector<PathId> OldPaths;
+  std::vector<std::optional<SiteId>> OldSites;
+  PathId FirstVanishedPath = 0;
+  SiteId FirstVanishedSite = 0;
+  bool HasCpuTime = false;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_DIFF_DIFF_H

@@ -1,0 +1,290 @@
+//===- DiffReport.cpp - The words and tables of a diff --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "diff/DiffReport.h"
+#include "diff/Inlining.h"
+#include "profile/Caveats.h"
+#include "profile/Method.h"
+#include "selection/Quote.h"
+#include "text/ShortNames.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static std::string showGain(uint64_t Old, uint64_t New) {
+  if (New == Old)
+    return "0";
+  return New > Old ? "+" + utostr(New - Old) : "-" + utostr(Old - New);
+}
+
+static std::string showGrowth(uint64_t Old, uint64_t New) {
+  if (!Old || !New)
+    return Old == New ? "-" : New ? "new" : "gone";
+  return (New < Old ? "-" : "+") +
+         showShare(New < Old ? Old - New : New - Old, Old);
+}
+
+static std::string showChange(const TimeChange &Time) {
+  if (!Time.isBeyondNoise())
+    return Time.OldNs || Time.NewNs ? "noise" : "-";
+  return (Time.ns() < 0 ? "-" : "+") + showNs(std::abs(Time.ns()));
+}
+
+static std::string showError(const TimeChange &Time) {
+  return (Time.OldNs || Time.NewNs) && std::isfinite(Time.ErrorNs)
+             ? "+-" + showNs(Time.ErrorNs)
+             : "-";
+}
+
+namespace {
+class DiffDescriber {
+public:
+  DiffDescriber(const Diff &Both, const DiffOptions &Options)
+      : Both(Both), Tree(Both.New.Tree), Options(Options),
+        Inlined(findInlining(Both)),
+        Starts(findStarts(Both, Inlined.IsExplained)) {}
+
+  DiffReport describe() &&;
+
+private:
+  std::string name(SiteId Id) const {
+    return Options.FullNames ? Both.New.Sites[Id].Label
+                             : shortLabel(Both.New.Sites[Id].Label);
+  }
+  std::string callPath(PathId Id) const;
+  StringRef clockName(Clock Kind) const {
+    return Kind == Clock::Blocked ? "blocked"
+           : Both.hasCpuTime()    ? "cpu"
+                                  : "time";
+  }
+  Table table(StringRef Name, Clock Kind = Clock::Working,
+              bool IsOfPaths = false) const;
+  Table::Row cells(const Figures &Old, const Figures &New, std::string Name,
+                   Clock Kind = Clock::Working, bool IsOfPaths = false) const;
+  void keep(StringRef Title, Table Rows) {
+    if (!Rows.empty())
+      Result.Tables.push_back({Title.str(), std::move(Rows)});
+  }
+  void addPaths(StringRef Title, ArrayRef<PathId> Paths,
+                Clock Kind = Clock::Working);
+  void addFunctions(StringRef Title, function_ref<bool(SiteId)> IsListed);
+  void addInlining();
+  void addHeading();
+
+  const Diff &Both;
+  const CallTree &Tree;
+  DiffOptions Options;
+  Inlinings Inlined;
+  std::vector<Start> Starts;
+  DiffReport Result;
+};
+} // namespace
+
+std::string DiffDescriber::callPath(PathId Id) const {
+  constexpr size_t Outer = 2, Inner = 5;
+  std::vector<std::string> Names;
+  for (SiteId Frame : Tree.stack(Id))
+    Names.push_back(name(Frame));
+  if (!Options.FullNames && Names.size() > Outer + Inner + 1)
+    *Names.erase(Names.begin() + Outer, Names.end() - Inner - 1) = "...";
+  return join(Names, " > ");
+}
+
+Table DiffDescriber::table(StringRef Name, Clock Kind, bool IsOfPaths) const {
+  std::string Time = ((IsOfPaths ? "total_" : "") + clockName(Kind)).str();
+  Table::Row Headings = {"old_calls", "new_calls", "change", "change%"};
+  if (IsOfPaths)
+    Headings.emplace_back("with_callees");
+  append_range(Headings, Table::Row{"old_" + Time, "new_" + Time, "change",
+                                    "error", Name.str()});
+  return {std::move(Headings), Options.Limit};
+}
+
+Table::Row DiffDescriber::cells(const Figures &Old, const Figures &New,
+                                std::string Name, Clock Kind,
+                                bool IsOfPaths) const {
+  Table::Row Cells = {utostr(Old.calls()), utostr(New.calls()),
+                      showGain(Old.calls(), New.calls()),
+                      showGrowth(Old.calls(), New.calls())};
+  if (IsOfPaths)
+    Cells.push_back(
+        showGain(Old.Total[Metric::Calls], New.Total[Metric::Calls]));
+  auto Part = IsOfPaths ? &Figures::Total : &Figures::Self;
+  TimeChange Time = Both.compare(Old.*Part, New.*Part, Kind);
+  append_range(Cells,
+               Table::Row{showNs(Time.OldNs), showNs(Time.NewNs),
+                          showChange(Time), showError(Time), std::move(Name)});
+  return Cells;
+}
+
+void DiffDescriber::addPaths(StringRef Title, ArrayRef<PathId> Paths,
+                             Clock Kind) {
+  Table Rows = table("path", Kind, /*IsOfPaths=*/true);
+  for (PathId Id : Paths)
+    Rows.add([&] {
+      return cells(Both.oldPath(Id), Tree[Id], callPath(Id), Kind,
+                   /*IsOfPaths=*/true);
+    });
+  keep(Title, std::move(Rows));
+}
+
+void DiffDescriber::addFunctions(StringRef Title,
+                                 function_ref<bool(SiteId)> IsListed) {
+  // A change of time that is beyond noise matters more than one of calls.
+  std::vector<std::tuple<double, double, SiteId>> Changed;
+  for (auto [Id, Named] : enumerate(Both.New.Sites)) {
+    if (!Named.IsInTree || !IsListed(Id))
+      continue;
+    TimeChange Time =
+        Both.compare(Both.oldSite(Id).Self, Named.Self, Clock::Working);
+    double Calls = callsGained(Both.oldSite(Id).Self, Named.Self);
+    if (Calls || Time.isBeyondNoise())
+      Changed.emplace_back(Time.isBeyondNoise() ? -std::abs(Time.ns()) : 0,
+                           -std::abs(Calls), Id);
+  }
+  sort(Changed);
+  Table Rows = table("function");
+  for (const auto &Change : Changed) {
+    SiteId Id = std::get<SiteId>(Change);
+    Rows.add(
+        [&] { return cells(Both.oldSite(Id), Both.New.Sites[Id], name(Id)); },
+        Both.New.Sites[Id].isWait());
+  }
+  keep(Title, std::move(Rows));
+}
+
+void DiffDescriber::addInlining() {
+  // One row has all the paths on which a function went into one caller.
+  std::map<std::tuple<SiteId, SiteId, bool>,
+           std::tuple<uint64_t, uint64_t, bool>>
+      Pairs;
+  for (const Inlining &Found : Inlined.Found) {
+    const Path &Node = Tree[Found.Path];
+    auto &[OldCalls, NewCalls, HasEvidence] =
+        Pairs[{Node.Site, Tree[Node.Parent].Site, Found.IsNowInlined}];
+    addTo(OldCalls, Both.oldPath(Found.Path).calls());
+    addTo(NewCalls, Node.calls());
+    HasEvidence |= Found.HasEvidence;
+  }
+  auto Sorted = to_vector<0>(make_pointer_range(Pairs));
+  auto Calls = [](const auto *Pair) {
+    return std::max(std::get<0>(Pair->second), std::get<1>(Pair->second));
+  };
+  stable_sort(Sorted, [&](const auto *Left, const auto *Right) {
+    return Calls(Left) > Calls(Right);
+  });
+  Table Rows({"old_calls", "new_calls", "function"}, Options.Limit);
+  for (const auto *Pair : Sorted)
+    Rows.add([&]() -> Table::Row {
+      auto [Function, Caller, IsNowInlined] = Pair->first;
+      auto [OldCalls, NewCalls, HasEvidence] = Pair->second;
+      std::string Verb = IsNowInlined ? " is now inlined into "
+                                      : " is no longer inlined into ";
+      return {utostr(OldCalls), utostr(NewCalls),
+              name(Function) + Verb + name(Caller) +
+                  (HasEvidence ? "" : ", unless that call was removed")};
+    });
+  keep("Differences that are probably inlining", std::move(Rows));
+}
+
+void DiffDescriber::addHeading() {
+  for (auto [Side, Run] : {std::pair("Old", &Both.Old), {"New", &Both.New}}) {
+    Result.Heading.push_back(formatv("{0}: {1}, from {2}", Side, headline(*Run),
+                                     printable(Run->Processes.front().File)));
+    for (const Caveat &Noted : caveats(*Run))
+      if (Noted.Code != "merged_recursion")
+        Result.Notes.push_back(formatv("{0} run: {1}", Side, Noted.Sentence));
+  }
+  uint64_t Old = Both.Old.outsideWaits()[Metric::Calls],
+           New = Both.New.outsideWaits()[Metric::Calls];
+  bool AreCallsSame = all_of(seq<PathId>(1, Tree.size()), [&](PathId Id) {
+    return Both.New.siteOf(Id).isWait() ||
+           Both.oldPath(Id).calls() == Tree[Id].calls();
+  });
+  Result.Heading.push_back(
+      AreCallsSame
+          ? formatv("Calls: {0} in both runs, with no difference on any path; "
+                    "waits are left out.",
+                    New)
+                .str()
+          : formatv("Calls: {0} to {1} ({2}, {3}); waits are left out.", Old,
+                    New, showGain(Old, New), showGrowth(Old, New))
+                .str());
+  for (Clock Kind : {Clock::Working, Clock::Blocked}) {
+    TimeChange Time = Both.compare(Both.Old.total(), Both.New.total(), Kind);
+    if (!std::isfinite(Time.ErrorNs) ||
+        (Kind == Clock::Blocked && !Time.isBeyondNoise()))
+      continue;
+    Result.Heading.push_back(
+        formatv("{0}: {1} to {2} ({3}, with an error of {4}).",
+                Kind == Clock::Blocked ? "Time blocked"
+                : Both.hasCpuTime()    ? "CPU time"
+                                       : "Wall-clock time",
+                showNs(Time.OldNs), showNs(Time.NewNs),
+                Time.isBeyondNoise() ? showChange(Time) : "within noise",
+                showError(Time)));
+  }
+}
+
+DiffReport DiffDescriber::describe() && {
+  addHeading();
+  std::vector<PathId> Increases, Decreases;
+  for (const Start &Found : Starts)
+    (Found.Calls > 0 ? Increases : Decreases).push_back(Found.Path);
+  addPaths("Where more calls start", Increases);
+  addPaths("Where fewer calls start", Decreases);
+  addInlining();
+  addPaths("Other paths whose time changed",
+           findTimeChanges(Both, Clock::Working, Starts));
+  addPaths("Paths whose time blocked changed",
+           findTimeChanges(Both, Clock::Blocked, {}), Clock::Blocked);
+  addFunctions("Functions that changed", [&](SiteId Id) {
+    return !Both.isNewSite(Id) && !Both.isVanishedSite(Id);
+  });
+  addFunctions("New functions", [&](SiteId Id) { return Both.isNewSite(Id); });
+  addFunctions("Vanished functions",
+               [&](SiteId Id) { return Both.isVanishedSite(Id); });
+  Result.Method = {
+      Both.Old.isScaled() || Both.New.isScaled()
+          ? "Calls beneath roots are estimates."
+          : "Calls are exact.",
+      "'error' is three standard errors of sampling. A change of time is "
+      "'noise' unless it passes "
+      "that by a tenth of the time, since a machine's speed varies too."};
+  return std::move(Result);
+}
+
+DiffReport describeDiff(const Diff &Both, const DiffOptions &Options) {
+  return DiffDescriber(Both, Options).describe();
+}
+
+void DiffReport::print(raw_ostream &OS) const {
+  for (const std::string &Line : Heading)
+    OS << Line << '\n';
+  for (const std::string &Note : Notes)
+    printNote(OS, Note);
+  for (const TitledTable &Shown : Tables)
+    Shown.Rows.print(OS << '\n' << Shown.Title << ":\n");
+  OS << '\n' << join(Method, "\n") << '\n';
+}
+
+std::string describeExcess(const Diff &Both, ArrayRef<Excess> Found,
+                           double Percent) {
+  std::vector<std::string> Parts;
+  for (const Excess &Calls : Found)
+    Parts.push_back((Calls.Function
+                         ? shortLabel(Both.New.Sites[*Calls.Function].Label)
+                         : "all functions") +
+                    " (" + showGrowth(Calls.OldCalls, Calls.NewCalls) + ")");
+  std::string Limit;
+  raw_string_ostream(Limit) << llvm::format("%g%%", Percent);
+  return "calls grew by more than " + Limit + ": " + firstFew(Parts);
+}
+
+} // namespace cygnet

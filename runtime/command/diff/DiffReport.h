@@ -1,0 +1,36 @@
+//===- DiffReport.h - The words and tables of a diff ----------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_DIFF_DIFFREPORT_H
+#define CYGNET_COMMAND_DIFF_DIFFREPORT_H
+
+#include "diff/Causes.h"
+#include "report/Table.h"
+
+namespace cygnet {
+
+struct DiffOptions {
+  /// Rows of each table, or 0 for all.
+  size_t Limit = 0;
+  bool FullNames = false;
+};
+
+/// The text and the page both show this.
+struct DiffReport {
+  std::vector<std::string> Heading, Notes;
+  std::vector<TitledTable> Tables;
+  std::vector<std::string> Method;
+
+  void print(llvm::raw_ostream &OS) const;
+};
+
+DiffReport describeDiff(const Diff &Both, const DiffOptions &Options);
+
+/// One sentence on the calls that have grown by more than \p Percent.
+std::string describeExcess(const Diff &Both, llvm::ArrayRef<Excess> Found,
+                           double Percent);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_DIFF_DIFFREPORT_H

@@ -1,0 +1,37 @@
+//===- Inlining.h - Differences that are probably the inliner's -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Calls are counted after inlining, so an edit anywhere may make a function
+// come or go. It has probably been inlined if its caller has as many calls as
+// before, and has taken over its callees or its time:
+//
+//   old   main > solve > step > sqrt        new   main > solve > sqrt
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_DIFF_INLINING_H
+#define CYGNET_COMMAND_DIFF_INLINING_H
+
+#include "diff/Diff.h"
+
+namespace cygnet {
+
+/// A function that has a node beneath its caller in only one of the runs.
+struct Inlining {
+  PathId Path;
+  /// It is the old run that has the node.
+  bool IsNowInlined;
+  /// If this is false, nothing tells it from a call that was removed.
+  bool HasEvidence;
+};
+
+struct Inlinings {
+  std::vector<Inlining> Found;
+  /// Whether each path's change of calls is explained by one of those.
+  std::vector<bool> IsExplained;
+};
+
+Inlinings findInlining(const Diff &Both);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_DIFF_INLINING_H

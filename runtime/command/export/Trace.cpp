@@ -1,0 +1,151 @@
+//===- Trace.cpp - The timeline in Chrome's trace event format ------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "export/Export.h"
+#include "profile/Method.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+/// Turns one thread's moments into nested slices. Times are whole microseconds,
+/// so that no rounding makes a slice outlast its caller.
+class Track {
+public:
+  Track(const Profile &Run, uint64_t Pid, uint64_t Tid, json::OStream &Out)
+      : Run(Run), Pid(Pid), Tid(Tid), Out(Out) {}
+
+  /// Moments must come in the order of their starts.
+  void add(const Moment &Next);
+  void finish() { closeFrom(0); }
+
+private:
+  struct Slice {
+    /// A site, or a negative number for what the thread does off the CPU.
+    int64_t Frame;
+    uint64_t StartUs;
+  };
+
+  void closeFrom(size_t Depth);
+
+  const Profile &Run;
+  uint64_t Pid, Tid;
+  json::OStream &Out;
+  std::vector<Slice> Open;
+  /// These are of the last moment.
+  uint64_t EndUs = 0, LengthUs = 0;
+};
+} // namespace
+
+void Track::closeFrom(size_t Depth) {
+  for (const Slice &Ended : drop_begin(Open, Depth))
+    Out.object([&] {
+      bool IsSite = Ended.Frame >= 0;
+      Out.attribute(
+          "name",
+          IsSite
+              ? Run.Sites[Ended.Frame].Label
+              : ("[" + activityName(static_cast<Activity>(-Ended.Frame)) + "]")
+                    .str());
+      Out.attribute("cat", IsSite ? "function" : "off_cpu");
+      Out.attribute("ph", "X");
+      Out.attribute("ts", Ended.StartUs);
+      Out.attribute("dur", EndUs - Ended.StartUs);
+      Out.attribute("pid", Pid);
+      Out.attribute("tid", Tid);
+    });
+  Open.resize(Depth);
+}
+
+void Track::add(const Moment &Next) {
+  // Moments that share a stretch of the run take turns, each for its own time.
+  uint64_t StartUs = std::max(Next.StartNs / 1000, EndUs);
+  uint64_t NextEndUs =
+      std::min(StartUs + Next.WallNs / 1000, Next.EndNs / 1000);
+  if (NextEndUs <= StartUs)
+    return;
+  // Samples do not quite touch. After a longer gap, nothing is known to go on.
+  constexpr uint64_t UsualGapUs = 20'000;
+  if (StartUs - EndUs > std::max(UsualGapUs, LengthUs))
+    closeFrom(0);
+  EndUs = StartUs;
+
+  std::vector<int64_t> Frames;
+  append_range(Frames, Run.Past.Stacks.stack(Next.Stack));
+  if (Next.Doing != Activity::OnCpu && !Frames.empty())
+    Frames.push_back(-static_cast<int64_t>(Next.Doing));
+  size_t Shared = 0;
+  while (Shared < std::min(Frames.size(), Open.size()) &&
+         Open[Shared].Frame == Frames[Shared])
+    ++Shared;
+  closeFrom(Shared);
+  for (int64_t Frame : drop_begin(Frames, Shared))
+    Open.push_back({Frame, StartUs});
+  LengthUs = NextEndUs - StartUs;
+  EndUs = NextEndUs;
+}
+
+/// Gives \p Wanted, or another id if that is 0 or taken, as on another host.
+static uint64_t uniqueId(uint64_t Wanted, std::set<uint64_t> &Taken) {
+  constexpr uint64_t AboveKernelsIds = 1 << 23;
+  uint64_t Id = Wanted && Wanted < AboveKernelsIds && !Taken.count(Wanted)
+                    ? Wanted
+                    : AboveKernelsIds + Taken.size();
+  Taken.insert(Id);
+  return Id;
+}
+
+void writeTrace(const Profile &Run, raw_ostream &OS) {
+  json::OStream Out(OS);
+  auto Describe = [&](StringRef What, uint64_t Pid, uint64_t Tid, StringRef Key,
+                      json::Value Value) {
+    Out.value(json::Object{{"name", What},
+                           {"ph", "M"},
+                           {"ts", 0},
+                           {"cat", "__metadata"},
+                           {"pid", Pid},
+                           {"tid", Tid},
+                           {"args", json::Object{{Key, std::move(Value)}}}});
+  };
+  std::vector<std::vector<Moment>> MomentsOf(Run.Threads.size());
+  for (const Moment &Kept : Run.Past.Timeline)
+    MomentsOf[Kept.Thread].push_back(Kept);
+
+  Out.objectBegin();
+  Out.attributeArray("traceEvents", [&] {
+    std::set<uint64_t> TakenPids, TakenTids;
+    std::vector<uint64_t> Pids;
+    for (const ProcessInfo &Process : Run.Processes) {
+      uint64_t Rank = Process.Header.RankPlusOne;
+      Pids.push_back(uniqueId(Process.Header.Pid, TakenPids));
+      Describe("process_name", Pids.back(), 0, "name",
+               (Rank ? "rank " + utostr(Rank - 1) + ": " : "") +
+                   Process.Program);
+      Describe("process_sort_index", Pids.back(), 0, "sort_index", Pids.size());
+    }
+    for (auto [Thread, Moments] : zip_equal(Run.Threads, MomentsOf)) {
+      uint64_t Tid = uniqueId(Thread.Tid, TakenTids);
+      Describe("thread_name", Pids[Thread.Process], Tid, "name", Thread.Name);
+      stable_sort(Moments, [](const Moment &Left, const Moment &Right) {
+        return Left.StartNs < Right.StartNs;
+      });
+      Track Slices(Run, Pids[Thread.Process], Tid, Out);
+      for (const Moment &Next : Moments)
+        Slices.add(Next);
+      Slices.finish();
+    }
+  });
+  Out.attribute("displayTimeUnit", "ms");
+  Out.attribute("otherData",
+                json::Object{{"title", headline(Run)},
+                             {"method", "Each slice is a run of samples with "
+                                        "that frame, and not one call."}});
+  Out.objectEnd();
+  OS << '\n';
+}
+
+} // namespace cygnet

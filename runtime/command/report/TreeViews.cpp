@@ -1,0 +1,179 @@
+//===- TreeViews.cpp - The call tree, from the top or from the callees ----===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "report/Views.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include <queue>
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// One row of either tree.
+struct Views::Branch : Figures {
+  SiteId Site = 0;
+  /// Each pair is a path whose figures are in the row, and the path on its
+  /// stack that the row stands for. Outside the inverted tree, those are the
+  /// same.
+  SmallVector<std::pair<PathId, PathId>, 1> Members;
+  size_t Depth = 0;
+  /// These index the list of all branches.
+  SmallVector<size_t, 0> ShownChildren;
+};
+
+/// The paths that lead to a marked site or lie beneath one.
+static std::vector<bool> pathsThrough(const CallTree &Tree,
+                                      const std::vector<bool> &Sites) {
+  std::vector<bool> Marks(Tree.size());
+  for (PathId Id = 1; Id < Tree.size(); ++Id)
+    Marks[Id] = Sites[Tree[Id].Site] || Marks[Tree[Id].Parent];
+  for (PathId Id = Tree.size() - 1; Id != Top; --Id)
+    if (Marks[Id])
+      Marks[Tree[Id].Parent] = true;
+  return Marks;
+}
+
+/// Past a screen's width, a number takes the place of more blanks.
+static std::string indentation(size_t Depth) {
+  constexpr size_t MaxIndented = 40;
+  return std::string(2 * std::min(Depth, MaxIndented), ' ') +
+         (Depth > MaxIndented ? "(" + utostr(Depth) + ") " : "");
+}
+
+/// How much a branch deserves a row. Without a key, either a share of the CPU
+/// time or one of the wall-clock time earns it.
+static double weightOf(const Metrics &Part, const Metrics &Whole,
+                       std::optional<SortKey> Key) {
+  auto Share = [](double Value, double All) { return All ? Value / All : 0; };
+  double Cpu = Share(Part.cpu().Ns, Whole.cpu().Ns);
+  double Wall = Share(Part[Metric::WallNs], Whole[Metric::WallNs]);
+  double Calls = Share(Part[Metric::Calls], Whole[Metric::Calls]);
+  // Calls only decide among branches that have no time.
+  constexpr double TieBreak = 1e-9;
+  if (Key == SortKey::Calls)
+    return Calls;
+  if (Key == SortKey::OffCpu)
+    return Share(Part.offCpu().Ns, Whole.offCpu().Ns) + TieBreak * Calls;
+  bool IsByWall = Key == SortKey::Self || Key == SortKey::Total ||
+                  Whole.cpu().Samples < FewSamples;
+  return (IsByWall ? Wall : std::max(Cpu, Key == SortKey::Cpu ? 0 : Wall)) +
+         TieBreak * Calls;
+}
+
+void Views::printBranches(std::vector<Branch> Tops,
+                          function_ref<std::vector<Branch>(Branch &)> Expand,
+                          const Columns &Shown, StringRef Heading, size_t Limit,
+                          std::optional<size_t> Count) {
+  // The first branch stands for the top. A candidate has its weight, a number
+  // that is lower for a later one, and its parent.
+  std::deque<Branch> All(1);
+  std::priority_queue<std::tuple<double, size_t, size_t>> Candidates;
+  auto Offer = [&](std::vector<Branch> Children, size_t Parent) {
+    for (Branch &Child : Children) {
+      Child.Depth = All[Parent].Depth + 1;
+      // Otherwise one long chain of calls could take all rows from its
+      // siblings.
+      double Weight =
+          std::log(weightOf(Child.Total, Run.total(), Options.Sort)) -
+          Child.Depth / 10.0;
+      Candidates.emplace(Weight, ~All.size(), Parent);
+      All.push_back(std::move(Child));
+    }
+  };
+  size_t RowCount = 0;
+  for (Offer(std::move(Tops), 0);
+       !Candidates.empty() && (!Limit || RowCount < Limit); ++RowCount) {
+    size_t Index = ~std::get<1>(Candidates.top());
+    All[std::get<2>(Candidates.top())].ShownChildren.push_back(Index);
+    Candidates.pop();
+    if (All[Index].Depth != Options.Depth)
+      Offer(Expand(All[Index]), Index);
+    All[Index].Members = {};
+  }
+
+  Table Rows(withHeadings({}, Shown, Heading), /*Limit=*/0);
+  for (std::vector<size_t> Pending = {0}; !Pending.empty();) {
+    Branch &Next = All[Pending.back()];
+    Pending.pop_back();
+    if (Next.Depth)
+      Rows.add(
+          [&] {
+            return withCells({}, Shown, Next, Run.total(),
+                             indentation(Next.Depth - 1) + name(Next.Site));
+          },
+          Run.Sites[Next.Site].isWait());
+    stable_sort(Next.ShownChildren, [&](size_t Left, size_t Right) {
+      return isBefore(All[Left], Run.Sites[All[Left].Site].Label, All[Right],
+                      Run.Sites[All[Right].Site].Label, SortKey::TotalCpu);
+    });
+    append_range(Pending, reverse(Next.ShownChildren));
+  }
+  Rows.leaveOut(Count ? *Count - RowCount : Candidates.size());
+  print(Rows, NoCalls);
+}
+
+void Views::tree() {
+  const CallTree &Tree = Run.Tree;
+  std::vector<bool> IsShown = pathsThrough(Tree, PassesFilter);
+  std::vector<size_t> Depths(Tree.size());
+  size_t Count = 0;
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    Depths[Id] = Depths[Tree[Id].Parent] + 1;
+    Count += IsShown[Id] && (!Options.Depth || Depths[Id] <= Options.Depth);
+  }
+  auto ChildrenOf = [&](PathId Parent) {
+    std::vector<Branch> Children;
+    for (PathId Id = Tree[Parent].FirstChild; Id; Id = Tree[Id].NextSibling)
+      if (IsShown[Id])
+        Children.push_back({Tree[Id], Tree[Id].Site, {{Id, Id}}});
+    std::reverse(Children.begin(), Children.end());
+    return Children;
+  };
+  printBranches(
+      ChildrenOf(Top),
+      [&](Branch &Row) { return ChildrenOf(Row.Members.front().first); },
+      figureColumns(CpuColumnsOfPaths, Column::TotalReady), "path",
+      Options.Limit.value_or(0), Count);
+}
+
+void Views::inverted() {
+  constexpr size_t DefaultRows = 100;
+  const CallTree &Tree = Run.Tree;
+  auto GroupBySite = [&](ArrayRef<std::pair<PathId, PathId>> Members) {
+    MapVector<SiteId, Branch, DenseMap<SiteId, unsigned>,
+              std::vector<std::pair<SiteId, Branch>>>
+        Groups;
+    for (auto [Source, Frame] : Members) {
+      if (Frame == Top)
+        continue;
+      Branch &Group = Groups[Tree[Frame].Site];
+      Group += {Tree[Source].Self, Tree[Source].Self};
+      Group.Site = Tree[Frame].Site;
+      Group.Members.emplace_back(Source, Frame);
+    }
+    std::vector<Branch> Branches;
+    for (Branch &Group : make_second_range(Groups))
+      Branches.push_back(std::move(Group));
+    return Branches;
+  };
+  std::vector<std::pair<PathId, PathId>> Callees;
+  for (PathId Id = 1; Id < Tree.size(); ++Id)
+    if (PassesFilter[Tree[Id].Site] &&
+        (Tree[Id].calls() || Tree[Id].Self[Metric::WallNs]))
+      Callees.emplace_back(Id, Id);
+  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare};
+  append_range(Shown,
+               ifCpuTime({Column::Cpu, Column::CpuShare, Column::OffCpu}));
+  auto CallersOf = [&](Branch &Row) {
+    for (PathId &Frame : make_second_range(Row.Members))
+      Frame = Tree[Frame].Parent;
+    return GroupBySite(Row.Members);
+  };
+  printBranches(GroupBySite(Callees), CallersOf, Shown,
+                "function, and its own figures by its callers",
+                Options.Limit.value_or(DefaultRows), std::nullopt);
+}
+
+} // namespace cygnet

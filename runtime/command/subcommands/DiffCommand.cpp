@@ -1,0 +1,94 @@
+//===- DiffCommand.cpp - cygnet diff --------------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "diff/DiffReport.h"
+#include "page/Page.h"
+#include "selection/Quote.h"
+#include "subcommands/OutputFile.h"
+#include "subcommands/Subcommand.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+class DiffSubcommand final : public NarrowingSubcommand {
+public:
+  DiffSubcommand() : NarrowingSubcommand("diff", "Compare two runs") {}
+  Expected<ExitStatus> run() override;
+
+private:
+  Error write(const Diff &Both) const;
+
+  cl::list<std::string> Inputs{cl::Positional, cl::desc("OLD NEW"), InCommand,
+                               InCategory};
+  cl::opt<std::string> FailOver{
+      "fail-over", cl::desc("Exit with 1 if calls grew by more than this"),
+      cl::value_desc("PERCENT"), InCommand, InCategory};
+  cl::opt<unsigned> Limit{"limit",
+                          cl::desc("At most N rows a table; 0 for all"),
+                          cl::value_desc("N"),
+                          cl::init(15),
+                          InCommand,
+                          InCategory};
+  cl::opt<bool> FullNames{"full-names",
+                          cl::desc("Do not shorten long names and paths"),
+                          InCommand, InCategory};
+  cl::opt<std::string> PagePath{
+      "html", cl::desc("Also write a differential flame graph to FILE"),
+      cl::value_desc("FILE"), InCommand, InCategory};
+};
+} // namespace
+
+Error DiffSubcommand::write(const Diff &Both) const {
+  if (ifGiven(PagePath))
+    if (Error Failure = writeOutput(PagePath, [&](raw_ostream &OS) {
+          writeDiffPage(Both, OS);
+          return Error::success();
+        }))
+      return Failure;
+  return writeOutput(OutputPath, [&](raw_ostream &OS) {
+    describeDiff(Both, {Limit, FullNames}).print(OS);
+    return Error::success();
+  });
+}
+
+Expected<ExitStatus> DiffSubcommand::run() {
+  if (Inputs.size() != 2)
+    return createStringError(
+        "diff needs two runs, OLD and NEW; each is a file or a folder");
+  if (ifGiven(PagePath) && PagePath.empty())
+    return createStringError("--html needs a file name");
+  std::optional<double> Percent = parseAmount(FailOver, "%");
+  if (ifGiven(FailOver) && !Percent)
+    return createStringError(
+        "--fail-over needs a percentage, such as 5, and not " +
+        quote(FailOver));
+  LoadOptions Loading;
+  Loading.ShowsLibraryNodes = true;
+  auto Runs = load({{Inputs[0]}, {Inputs[1]}}, Loading);
+  if (!Runs)
+    return Runs.takeError();
+  Expected<Diff> Both =
+      Diff::of(std::move(Runs->front()), std::move(Runs->back()));
+  if (!Both)
+    return Both.takeError();
+  if (Error Failure = write(*Both))
+    return Failure;
+  std::vector<Excess> Found =
+      Percent ? findExcess(*Both, *Percent) : std::vector<Excess>();
+  if (Found.empty())
+    return ExitSuccess;
+  outs().flush();
+  WithColor::error(errs(), "cygnet")
+      << describeExcess(*Both, Found, *Percent) << '\n';
+  return ExitFindings;
+}
+
+std::unique_ptr<Subcommand> makeDiffSubcommand() {
+  return std::make_unique<DiffSubcommand>();
+}
+
+} // namespace cygnet
