@@ -58,7 +58,9 @@ TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
   auto Variance = [&](const Metrics &Values, const Profile &Run) {
     SampledTime Part = timeOf(Values, Kind), Whole = timeOf(Run.total(), Kind);
     // A part with no sample may still have had as much time as one stands for.
-    double SampleNs = double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1);
+    constexpr double LeastSampleNs = 2e6;
+    double SampleNs = std::max(
+        double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1), LeastSampleNs);
     return double(Part.Ns) * Part.Ns / std::max<uint64_t>(Part.Samples, 1) +
            SampleNs * SampleNs;
   };

@@ -24,8 +24,10 @@ static std::string showGain(uint64_t Old, uint64_t New) {
 }
 
 static std::string showGrowth(uint64_t Old, uint64_t New) {
+  if (Old == New)
+    return "-";
   if (!Old || !New)
-    return Old == New ? "-" : New ? "new" : "gone";
+    return New ? "new" : "gone";
   return (New < Old ? "-" : "+") +
          showShare(New < Old ? Old - New : New - Old, Old);
 }

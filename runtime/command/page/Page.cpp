@@ -61,7 +61,6 @@ static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
 static void writeViews(json::OStream &Out, const Profile &Run,
                        ArrayRef<std::string> DebugFolders) {
   ReportOptions Options;
-  Options.FullNames = true;
   Options.DebugFolders = DebugFolders;
   auto Add = [&](StringRef Id, StringRef Title, std::optional<size_t> Limit,
                  function_ref<void(Views &)> Show) {
@@ -180,7 +179,7 @@ void writePage(const Profile &Run, ArrayRef<std::string> DebugFolders,
 
 void writeDiffPage(const Diff &Both, raw_ostream &OS) {
   const CallTree &Tree = Both.New.Tree;
-  DiffReport Report = describeDiff(Both, {MostRows, /*FullNames=*/true});
+  DiffReport Report = describeDiff(Both, {MostRows});
   fillTemplate(Both.New, OS, [&](json::OStream &Out) {
     Out.attributeObject("diff", [&] {
       Out.attribute("heading", Report.Heading);

@@ -86,11 +86,13 @@ let sitesByName;
 
 // Shows a table as the text report has it. `passes` tests a name against the search.
 function addTextTable(section, { rows: [headings, ...cells], left_out }, onPick, passes, keepsOrder) {
-  sitesByName ??= new Map(sites.map((site) => [site.name, site.id]));
+  // A short name that several functions share stands for none of them.
+  sitesByName ??= sites.reduce((found, { short_name, id }) =>
+    found.set(short_name, found.has(short_name) ? undefined : id), new Map());
   const rows = cells.map((row) => ({ row, function: sitesByName.get(row.at(-1)) }));
   const columns = headings.map((heading, index) =>
     [heading.replaceAll("_", " "), ({ row }) => cellValue(row[index]), ({ row }) => row[index]]);
-  columns.push(textColumn(columns.pop()[0], (line) => siteOf(line)?.short_name ?? line.row.at(-1)));
+  columns.push(textColumn(columns.pop()[0], ({ row }) => row.at(-1)));
   const table = new SortableTable(section, rows, keepsOrder ? null : "", columns, onPick,
     (line) => keepsOrder || (siteOf(line) ? siteOf(line).passes : passes(line.row.at(-1))));
   if (left_out) element(section, "p", `The text report has ${counted(left_out, "more row")}.`, "remark");
