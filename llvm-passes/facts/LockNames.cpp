@@ -7,6 +7,7 @@
 #include "selection/Names.h"
 #include "selection/Paths.h"
 #include "selection/PatternSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Demangle/Demangle.h"

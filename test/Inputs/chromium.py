@@ -81,7 +81,8 @@ class Browser:
         self.wait_until("!window.isOld && document.readyState === 'complete'")
 
     def open(self, address):
-        self.load("Page.navigate", url=address if "://" in address else Path(address).resolve().as_uri())
+        url = address if "://" in address else Path(address).resolve().as_uri()
+        self.load("Page.navigate", url=url)
 
     def resize(self, width, height):
         self.send("Emulation.setDeviceMetricsOverride", width=width, height=height,
@@ -130,4 +131,5 @@ class Browser:
         self.send("Input.insertText", text=text)
 
     def photograph(self, file, **params):
-        Path(file).write_bytes(base64.b64decode(self.send("Page.captureScreenshot", **params)["data"]))
+        picture = self.send("Page.captureScreenshot", **params)["data"]
+        Path(file).write_bytes(base64.b64decode(picture))

@@ -42,5 +42,5 @@ def entries(session: Session) -> None:
         "clock": Command([program, "clock", 1, count], {"CYGNET_TIME": "off"})})
     session.figure("an entry that is not timed", runs["untimed"].printed, "ns")
     session.figure("two readings", runs["clock"].printed, "ns")
-    session.figure("added beyond them",
-                   runs["timed"].printed - runs["untimed"].printed - runs["clock"].printed, "ns", 10)
+    added = runs["timed"].printed - runs["untimed"].printed
+    session.figure("added beyond them", added - runs["clock"].printed, "ns", 10)

@@ -30,7 +30,10 @@ std::vector<Start> findStarts(const Diff &Both,
                        ? (Growth[Id] - CallersGrowth) * Old.Total[Metric::Calls]
                        : double(New.Total[Metric::Calls]);
     // Work that depends on data seldom grows in exact step with its caller.
-    if (Calls * Gained <= 0 || std::abs(Calls) < std::max(0.5, Above[Id] / 4))
+    bool IsFarOff = Old.calls() && (Growth[Id] > 2 * CallersGrowth ||
+                                    2 * Growth[Id] < CallersGrowth);
+    if (Calls * Gained <= 0 ||
+        std::abs(Calls) < std::max(0.5, IsFarOff ? 0 : Above[Id] / 4))
       continue;
     Starts.push_back({Id, Calls});
     Above[Id] = std::max(Above[Id], std::abs(Calls));
@@ -49,27 +52,34 @@ std::vector<Start> findStarts(const Diff &Both,
   return Starts;
 }
 
-std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind,
-                                    ArrayRef<Start> Starts) {
+/// Whether the \p Time of a path has changed by other than its calls have.
+static bool isUnexplained(TimeChange Time, uint64_t OldCalls,
+                          uint64_t NewCalls) {
+  if (OldCalls == NewCalls)
+    return true;
+  if (!OldCalls || !NewCalls)
+    return false;
+  double Growth = double(NewCalls) / OldCalls;
+  Time.OldNs = toWhole(Time.OldNs * Growth);
+  Time.ErrorNs *= std::max(Growth, 1.0);
+  return Time.isBeyondNoise();
+}
+
+std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind) {
   const CallTree &Tree = Both.New.Tree;
-  std::vector<bool> IsCovered(Tree.size()), HasChangedChild(Tree.size());
-  for (const Start &Found : Starts)
-    IsCovered[Found.Path] = true;
-  for (PathId Id = 1; Id < Tree.size(); ++Id)
-    IsCovered[Id] = IsCovered[Id] || IsCovered[Tree[Id].Parent];
+  std::vector<bool> HasChangedChild(Tree.size());
   std::vector<std::pair<double, PathId>> Changes;
   for (PathId Id = Tree.size() - 1; Id != Top; --Id) {
     if (!Tree[Id].Total[Metric::WallNs] &&
         !Both.oldPath(Id).Total[Metric::WallNs])
       continue;
-    TimeChange Total =
-        Both.compare(Both.oldPath(Id).Total, Tree[Id].Total, Kind);
-    bool IsOwn = HasChangedChild[Id]
-                     ? Both.compare(Both.oldPath(Id).Self, Tree[Id].Self, Kind)
-                           .isBeyondNoise()
-                     : Total.isBeyondNoise();
-    if (IsOwn && !IsCovered[Id])
-      Changes.emplace_back(-std::abs(Total.ns()), Id);
+    const Figures &Old = Both.oldPath(Id);
+    auto Part = HasChangedChild[Id] ? &Figures::Self : &Figures::Total;
+    TimeChange Time = Both.compare(Old.*Part, Tree[Id].*Part, Kind);
+    bool IsOwn = Time.isBeyondNoise();
+    if (IsOwn && (Kind == Clock::Blocked ||
+                  isUnexplained(Time, Old.calls(), Tree[Id].calls())))
+      Changes.emplace_back(-std::abs(Time.ns()), Id);
     if (IsOwn || HasChangedChild[Id])
       HasChangedChild[Tree[Id].Parent] = true;
   }

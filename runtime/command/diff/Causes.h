@@ -21,10 +21,9 @@ struct Start {
 std::vector<Start> findStarts(const Diff &Both,
                               const std::vector<bool> &IsExplained);
 
-/// The paths whose time has changed, and not only through one callee's. It
-/// leaves out those beneath \p Starts.
-std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind,
-                                    llvm::ArrayRef<Start> Starts);
+/// The paths whose time has changed, and not only through one callee's. For the
+/// time at work, it leaves out what more or fewer calls explain.
+std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind);
 
 /// Calls that have grown past a limit.
 struct Excess {

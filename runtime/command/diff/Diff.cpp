@@ -15,6 +15,7 @@ Expected<Diff> Diff::of(Profile Old, Profile New) {
     return Failure;
   Diff Both;
   Both.HasCpuTime = Old.hasCpuTime() && New.hasCpuTime();
+  Both.IsScaled = Old.isScaled() || New.isScaled();
   Both.FirstVanishedSite = New.Sites.size();
   Both.OldSites.resize(New.Sites.size());
   for (auto [Id, Named] : enumerate(Old.Sites)) {
@@ -49,8 +50,10 @@ SampledTime Diff::timeOf(const Metrics &Values, Clock Kind) const {
     return HasCpuTime ? Values.cpu() : Values.wall();
   if (!HasCpuTime)
     return {};
-  return {lessOrZero(Values.offCpu().Ns, Values[Metric::ReadyNs]),
-          Values.offCpu().Samples};
+  // The looks that found a thread ready say nothing of its time blocked.
+  SampledTime OffCpu = Values.offCpu();
+  uint64_t Ns = lessOrZero(OffCpu.Ns, Values[Metric::ReadyNs]);
+  return {Ns, Ns ? toWhole(double(OffCpu.Samples) * Ns / OffCpu.Ns) : 0};
 }
 
 TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
@@ -61,6 +64,9 @@ TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
     constexpr double LeastSampleNs = 2e6;
     double SampleNs = std::max(
         double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1), LeastSampleNs);
+    // Beneath roots, a rare wait may have been in no entry that was collected.
+    if (IsScaled && Kind == Clock::Blocked && &Values != &Run.total())
+      SampleNs = std::max(SampleNs, Whole.Ns / 3.0);
     return double(Part.Ns) * Part.Ns / std::max<uint64_t>(Part.Samples, 1) +
            SampleNs * SampleNs;
   };

@@ -65,7 +65,7 @@ private:
   std::vector<std::optional<SiteId>> OldSites;
   PathId FirstVanishedPath = 0;
   SiteId FirstVanishedSite = 0;
-  bool HasCpuTime = false;
+  bool HasCpuTime = false, IsScaled = false;
 };
 
 } // namespace cygnet

@@ -89,7 +89,7 @@ private:
 } // namespace
 
 std::string DiffDescriber::callPath(PathId Id) const {
-  constexpr size_t Outer = 2, Inner = 5;
+  constexpr size_t Outer = 3, Inner = 9;
   std::vector<std::string> Names;
   for (SiteId Frame : Tree.stack(Id))
     Names.push_back(name(Frame));
@@ -190,7 +190,9 @@ void DiffDescriber::addInlining() {
                                       : " is no longer inlined into ";
       return {utostr(OldCalls), utostr(NewCalls),
               name(Function) + Verb + name(Caller) +
-                  (HasEvidence ? "" : ", unless that call was removed")};
+                  (HasEvidence    ? ""
+                   : IsNowInlined ? ", unless that call was removed"
+                                  : ", unless that call is new")};
     });
   keep("Differences that are probably inlining", std::move(Rows));
 }
@@ -242,10 +244,10 @@ DiffReport DiffDescriber::describe() && {
   addPaths("Where more calls start", Increases);
   addPaths("Where fewer calls start", Decreases);
   addInlining();
-  addPaths("Other paths whose time changed",
-           findTimeChanges(Both, Clock::Working, Starts));
+  addPaths("Paths whose time for each call changed",
+           findTimeChanges(Both, Clock::Working));
   addPaths("Paths whose time blocked changed",
-           findTimeChanges(Both, Clock::Blocked, {}), Clock::Blocked);
+           findTimeChanges(Both, Clock::Blocked), Clock::Blocked);
   addFunctions("Functions that changed", [&](SiteId Id) {
     return !Both.isNewSite(Id) && !Both.isVanishedSite(Id);
   });

@@ -34,11 +34,17 @@ private:
     return Named.Kind == SiteKind::Function &&
            !(Named.Flags & format::SiteBeforeInlining);
   }
-  /// Gives nothing if \p Lacked was not inlined into its caller, whose callees
-  /// by site are \p Siblings. Otherwise it says whether there is evidence.
-  std::optional<bool> judge(PathId Lacked,
-                            const DenseMap<SiteId, PathId> &Siblings,
-                            std::vector<PathId> &Moved) const;
+  /// The figures that inlining has moved to each of a caller's callees.
+  using MovedFigures = SmallDenseMap<PathId, Figures, 2>;
+
+  /// Gives the own figures of the functions that have gone into the caller, or
+  /// nothing if \p Lacked was not inlined. \p Siblings has the caller's
+  /// callees.
+  std::optional<Metrics> takeApart(PathId Lacked,
+                                   const DenseMap<SiteId, PathId> &Siblings,
+                                   MovedFigures &Moved) const;
+  /// Gives nothing if too few samples can tell.
+  std::optional<bool> hasTakenTime(PathId Caller, const Metrics &Inlined) const;
 
   const Diff &Both;
   const CallTree &Tree;
@@ -47,9 +53,10 @@ private:
 };
 } // namespace
 
-std::optional<bool>
-InliningFinder::judge(PathId Lacked, const DenseMap<SiteId, PathId> &Siblings,
-                      std::vector<PathId> &Moved) const {
+std::optional<Metrics>
+InliningFinder::takeApart(PathId Lacked,
+                          const DenseMap<SiteId, PathId> &Siblings,
+                          MovedFigures &Moved) const {
   // Its callees must have moved up to the caller, or have been inlined too.
   Metrics Inlined;
   for (std::vector<PathId> Pending = {Lacked}; !Pending.empty();) {
@@ -58,7 +65,8 @@ InliningFinder::judge(PathId Lacked, const DenseMap<SiteId, PathId> &Siblings,
     PathId Twin = Id == Lacked ? Top : Siblings.lookup(Tree[Id].Site);
     if (Twin != Top &&
         without(Twin).calls() >= with(Twin).calls() + with(Id).calls()) {
-      Moved.push_back(Twin);
+      if (with(Id).calls())
+        Moved[Twin] += with(Id);
       continue;
     }
     if (!canBeInlined(Id))
@@ -68,37 +76,67 @@ InliningFinder::judge(PathId Lacked, const DenseMap<SiteId, PathId> &Siblings,
          Child = Tree[Child].NextSibling)
       Pending.push_back(Child);
   }
-  if (!Moved.empty())
-    return true;
+  return Inlined;
+}
+
+std::optional<bool> InliningFinder::hasTakenTime(PathId Caller,
+                                                 const Metrics &Inlined) const {
   constexpr uint64_t TellingSamples = 10;
   if (Inlined[Metric::WallSamples] < TellingSamples)
-    return IsNowInlined ? std::optional(false) : std::nullopt;
+    return std::nullopt;
   // Inlined code is often quicker, but the caller must have gained some time.
-  PathId Caller = Tree[Lacked].Parent;
-  double GainedNs = double(without(Caller).Self[Metric::WallNs]) -
-                    double(with(Caller).Self[Metric::WallNs]);
-  return GainedNs > Inlined[Metric::WallNs] / 4.0 ? std::optional(true)
-                                                  : std::nullopt;
+  return lessOrZero(without(Caller).Self[Metric::WallNs],
+                    with(Caller).Self[Metric::WallNs]) >
+         Inlined[Metric::WallNs] / 4;
 }
 
 void InliningFinder::examine(PathId Caller) {
   if (Both.isNewPath(Caller) || Both.isVanishedPath(Caller) ||
       with(Caller).calls() != without(Caller).calls())
     return;
-  DenseMap<SiteId, PathId> Siblings;
+  SmallVector<PathId> Lacked;
+  bool HasGainedCallee = false;
   for (PathId Id = Tree[Caller].FirstChild; Id; Id = Tree[Id].NextSibling) {
-    if (!isLacked(Id) || !with(Id).calls())
-      continue;
-    for (PathId Other = Siblings.empty() ? Tree[Caller].FirstChild : Top; Other;
-         Other = Tree[Other].NextSibling)
-      Siblings[Tree[Other].Site] = Other;
-    std::vector<PathId> Moved;
-    std::optional<bool> HasEvidence = judge(Id, Siblings, Moved);
+    if (isLacked(Id) && with(Id).calls())
+      Lacked.push_back(Id);
+    HasGainedCallee |= !with(Id).calls() && without(Id).calls();
+  }
+  if (Lacked.empty())
+    return;
+  DenseMap<SiteId, PathId> Siblings;
+  for (PathId Id = Tree[Caller].FirstChild; Id; Id = Tree[Id].NextSibling)
+    Siblings[Tree[Id].Site] = Id;
+
+  MovedFigures AllMoved;
+  std::vector<std::tuple<PathId, Metrics, MovedFigures>> Candidates;
+  for (PathId Id : Lacked)
+    if (MovedFigures Moved;
+        std::optional<Metrics> Inlined = takeApart(Id, Siblings, Moved)) {
+      for (const auto &[Twin, Values] : Moved)
+        AllMoved[Twin] += Values;
+      Candidates.emplace_back(Id, *Inlined, std::move(Moved));
+    }
+  // Inlining changes no callee's calls, though it may change some beneath them.
+  auto IsExplained = [&](const auto &Callee) {
+    const Figures &Values = AllMoved[Callee.first],
+                  &Before = with(Callee.first), &After = without(Callee.first);
+    return callsGained(Before.Self, After.Self) == Values.calls() &&
+           std::abs(callsGained(Before.Total, After.Total) /
+                        Values.Total[Metric::Calls] -
+                    1) < 0.1;
+  };
+  for (const auto &[Id, Inlined, Moved] : Candidates) {
+    std::optional<bool> HasTime =
+        Moved.empty() ? hasTakenTime(Caller, Inlined) : std::nullopt;
+    bool HasEvidence =
+        Moved.empty() ? HasTime == true : all_of(Moved, IsExplained);
+    // Without evidence, a function that another has replaced was not inlined.
+    if (HasEvidence || !Moved.empty() || (!HasTime && !HasGainedCallee))
+      Result.Found.push_back({Id, IsNowInlined, HasEvidence});
     if (!HasEvidence)
       continue;
-    Result.Found.push_back({Id, IsNowInlined, *HasEvidence});
-    Result.IsExplained[Id] = *HasEvidence;
-    for (PathId Twin : Moved)
+    Result.IsExplained[Id] = true;
+    for (PathId Twin : make_first_range(Moved))
       Result.IsExplained[Twin] = true;
   }
 }
@@ -114,6 +152,10 @@ Inlinings findInlining(const Diff &Both) {
   for (PathId Id = 1; Id < Tree.size(); ++Id)
     if (Result.IsExplained[Tree[Id].Parent])
       Result.IsExplained[Id] = true;
+  // A callee that has only moved was not inlined itself.
+  erase_if(Result.Found, [&](const Inlining &Found) {
+    return !Found.HasEvidence && Result.IsExplained[Found.Path];
+  });
   return Result;
 }
 

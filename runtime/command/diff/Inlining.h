@@ -20,7 +20,7 @@ struct Inlining {
   PathId Path;
   /// It is the old run that has the node.
   bool IsNowInlined;
-  /// If this is false, nothing tells it from a call that was removed.
+  /// If this is false, nothing tells it from a call that was removed or added.
   bool HasEvidence;
 };
 

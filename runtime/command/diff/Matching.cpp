@@ -83,11 +83,13 @@ static std::pair<StringRef, StringRef> namesOfProgram(const Profile &Run) {
 Error requireSameProgram(const Profile &Old, const Profile &New,
                          ArrayRef<std::optional<SiteId>> Matches) {
   auto OldNames = namesOfProgram(Old), NewNames = namesOfProgram(New);
-  bool HaveOwnCode =
-      any_of(Old.Sites, isProgramsOwn) && any_of(New.Sites, isProgramsOwn);
-  bool ShareCode = any_of(zip_equal(Old.Sites, Matches), [](const auto &Pair) {
+  size_t Fewer = std::min(count_if(Old.Sites, isProgramsOwn),
+                          count_if(New.Sites, isProgramsOwn));
+  size_t Shared = count_if(zip_equal(Old.Sites, Matches), [](const auto &Pair) {
     return std::get<1>(Pair) && isProgramsOwn(std::get<0>(Pair));
   });
+  // Unrelated programs may both have an `init`.
+  bool HaveOwnCode = Fewer, ShareCode = 4 * Shared > Fewer;
   // Where one build has inlined all into `main`, only the names are left to go
   // by.
   bool LookAlike = HaveOwnCode ? OldNames == NewNames
@@ -98,7 +100,7 @@ Error requireSameProgram(const Profile &Old, const Profile &New,
   return createStringError("these are profiles of different programs: " +
                            quote(Old.Processes.front().Program) + " and " +
                            quote(New.Processes.front().Program) +
-                           " have no function of their own in common");
+                           " have few or no functions of their own in common");
 }
 
 } // namespace cygnet

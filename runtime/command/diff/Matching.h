@@ -18,7 +18,7 @@ namespace cygnet {
 std::vector<std::optional<SiteId>> matchSites(llvm::ArrayRef<Site> Old,
                                               llvm::ArrayRef<Site> New);
 
-/// Fails if the two runs have nothing of their own code in common.
+/// Fails if the two runs have hardly any of their own code in common.
 llvm::Error requireSameProgram(const Profile &Old, const Profile &New,
                                llvm::ArrayRef<std::optional<SiteId>> Matches);
 

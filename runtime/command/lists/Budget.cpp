@@ -24,6 +24,7 @@ SampledTime busyTime(const Profile &Run, const Metrics &Values) {
 /// A function counts with its library calls. A region keeps its function.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
   std::vector<Metrics> Own;
+  Own.reserve(Run.Sites.size());
   for (const Site &Row : Run.Sites)
     Own.push_back(Row.isLibraryCall() ? Metrics() : Row.Self);
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)

@@ -58,6 +58,7 @@ function explainWidths(hasSpan) {
   let text = `A frame's width is the ${noun} of that function and of all beneath it`;
   if (diff) text += ", in both runs together. Red has grown, blue has shrunk, and grey is the same or within noise";
   if (hasSpan && metric === "calls") text += ". Calls have no timeline, so these are of the whole run";
+  else if (hasSpan && !tree.total("self_ns")[0]) text = "No sample is in that span: it is empty, or outside the run";
   else if (hasSpan) text += ", in the chosen span. The tables are of the whole run";
   byId("meaning").textContent = `${text}.`;
 }
@@ -147,7 +148,7 @@ for (const choice of document.getElementsByName("weight")) {
 byId("search").oninput = ({ target }) => change({ search: target.value, function: undefined }, !state.search);
 byId("reset").onclick = () => zoom(0);
 byId("unchoose").onclick = () => change({ function: undefined });
-window.addEventListener("keydown", ({ key }) => key === "Escape" && zoom(0));
+window.addEventListener("keydown", ({ key, target }) => key === "Escape" && target.id !== "search" && zoom(0));
 for (const event of ["popstate", "resize"]) window.addEventListener(event, render);
 // A browser may put its own memory of the controls back when it returns to the page.
 window.addEventListener("pageshow", ({ persisted }) => persisted && render());

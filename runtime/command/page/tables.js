@@ -82,6 +82,10 @@ function cellValue(text) {
   return number ? number * { us: 1e3, ms: 1e6, s: 1e9, "": 1 }[unit] : 0;
 }
 
+// Writes such a cell as the page's other figures are written.
+const restyle = (text) => text.replace("+-", "±").replace(/(?<=\d)([num]?s)$/, " $1").replace(" us", " µs")
+  .replace(/(?<=^[-+]?)\d+$/, (digits) => showCount(BigInt(digits)));
+
 let sitesByName;
 
 // Shows a table as the text report has it. `passes` tests a name against the search.
@@ -91,7 +95,8 @@ function addTextTable(section, { rows: [headings, ...cells], left_out }, onPick,
     found.set(short_name, found.has(short_name) ? undefined : id), new Map());
   const rows = cells.map((row) => ({ row, function: sitesByName.get(row.at(-1)) }));
   const columns = headings.map((heading, index) =>
-    [heading.replaceAll("_", " "), ({ row }) => cellValue(row[index]), ({ row }) => row[index]]);
+    [heading.replaceAll("_", " "), ({ row }) => cellValue(row[index]),
+     ({ row }) => (/^(tid|pid|rank|host)$/.test(heading) ? row[index] : restyle(row[index]))]);
   columns.push(textColumn(columns.pop()[0], ({ row }) => row.at(-1)));
   const table = new SortableTable(section, rows, keepsOrder ? null : "", columns, onPick,
     (line) => keepsOrder || (siteOf(line) ? siteOf(line).passes : passes(line.row.at(-1))));

@@ -90,7 +90,7 @@ class Timeline {
       pen.fillRect(x, height, 1, AXIS - 4);
       pen.fillText(`${Number((tick * every).toPrecision(6))} s`, x + 3, height + AXIS / 2 + 1);
     }
-    if (from === undefined && to === undefined) return;
+    if ((from === undefined && to === undefined) || from >= to) return;
     const left = xOf(from ?? this.startSeconds), right = xOf(to ?? this.startSeconds + this.seconds);
     pen.fillStyle = "rgb(60 140 230 / 35%)";
     pen.fillRect(left, 0, right - left, height);

@@ -342,13 +342,15 @@ static std::string describeSpan(const Profile &Run) {
   if (!Run.Span)
     return "";
   return "Only sampled time is narrowed to the span. Calls have no timeline, "
-         "so they are those of the whole run, "
-         "as are bytes, entries, device time, and time held or blamed. A "
-         "source line keeps as much of its time as its function.";
+         "so they are those of the whole run. "
+         "So are bytes, entries and their percentiles, device time, and time "
+         "held or blamed. A source line keeps as much of its time as its "
+         "function.";
 }
 
 static std::string describeNotHidden(const Profile &Run) {
   std::vector<std::string> Names;
+  Names.reserve(Run.NotHidden.size());
   for (SiteId Id : Run.NotHidden)
     Names.push_back(Run.Sites[Id].Label);
   return Names.empty()

@@ -24,9 +24,7 @@ uint64_t EntryTimes::longestNs() const {
   assert(!Counts.empty() && "no entry was timed");
   // After --since, the slowest of the entries that are left may not be kept.
   uint64_t AboutNs = Counts.rbegin()->first;
-  return !Slowest.empty() && Slowest.front().Ns > 0.95 * AboutNs
-             ? Slowest.front().Ns
-             : AboutNs;
+  return LongestKeptNs > 0.95 * AboutNs ? LongestKeptNs : AboutNs;
 }
 
 uint64_t EntryTimes::percentileNs(double Part) const {

@@ -58,6 +58,9 @@ struct EntryTimes {
   std::map<uint64_t, uint64_t> Counts;
   /// The slowest comes first.
   std::vector<SlowEntry> Slowest;
+  /// The time of the slowest that was kept, also outside the span that is
+  /// shown.
+  uint64_t LongestKeptNs = 0;
 
   uint64_t count() const;
   /// These need at least one count. \p Part is from 0 to 1.

@@ -239,7 +239,8 @@ static Error findEarlierSaves(StringRef Name, ArrayRef<ProcessInfo> Files,
 }
 
 /// Sets the moment from which times count, and checks the span against the run.
-static Error placeRun(ArrayRef<ProcessInfo> Files, MergeOptions &Options) {
+static Error placeRun(ArrayRef<ProcessInfo> Files,
+                      ArrayRef<ProcessInfo> Earlier, MergeOptions &Options) {
   uint64_t EndUnixNs = 0, FirstUnixNs = UINT64_MAX;
   for (const ProcessInfo &File : Files)
     if (File.FormatVersion) {
@@ -253,6 +254,14 @@ static Error placeRun(ArrayRef<ProcessInfo> Files, MergeOptions &Options) {
   if (Options.Span->FromNs >= LengthNs)
     return createStringError("--from is outside the run, which ends at " +
                              showMoment(LengthNs));
+  uint64_t SavedNs = Earlier.empty() ? 0 : LengthNs;
+  for (const ProcessInfo &Save : Earlier)
+    SavedNs =
+        std::min(SavedNs, lessOrZero(Save.endUnixNs(), Options.StartUnixNs));
+  if (Options.Span->ToNs <= SavedNs)
+    return createStringError(
+        "--to is before the save that --since names, which was made at " +
+        showMoment(SavedNs));
   Options.Span->ToNs = std::min(Options.Span->ToNs, LengthNs);
   return Error::success();
 }
@@ -271,7 +280,7 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
   if (!Options.Since.empty())
     if (Error Failure = findEarlierSaves(Options.Since, Files, Earlier))
       return Failure;
-  if (Error Failure = placeRun(Files, Options))
+  if (Error Failure = placeRun(Files, Earlier, Options))
     return Failure;
   if (Options.Rank)
     if (Error Failure = keepRank(*Options.Rank, Files))

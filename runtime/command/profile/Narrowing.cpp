@@ -34,10 +34,9 @@ void clipHistory(Records &File, TimeSpan Span) {
   }
   erase_if(File.Moments,
            [](const format::Moment &Moment) { return !Moment.Weight; });
-  erase_if(File.SlowEntries, [&](const format::SlowEntry &Entry) {
-    return Entry.StartNs >= Span.ToNs ||
-           SaturatingAdd(Entry.StartNs, Entry.Ns) <= Span.FromNs;
-  });
+  for (SlowEntryRecords &Entry : File.SlowEntries)
+    Entry.IsOutside = Entry.StartNs >= Span.ToNs ||
+                      SaturatingAdd(Entry.StartNs, Entry.Ns) <= Span.FromNs;
 }
 
 /// The weight of the samples of each thread, site and kind.

@@ -16,8 +16,8 @@ namespace cygnet {
 /// The stretch of \p Moment, from the start of its process and within its life.
 TimeSpan spanOf(const format::Moment &Moment, const ProcessInfo &Process);
 
-/// Keeps the part of the timeline that is within \p Span, and the slow entries
-/// that reach into it. Here the span counts from the start of the process.
+/// Keeps the part of the timeline that is within \p Span, and marks the slow
+/// entries outside it. Here the span counts from the start of the process.
 void clipHistory(Records &File, TimeSpan Span);
 
 /// Does that, and gives the paths and threads only the time of that part.

@@ -95,10 +95,13 @@ void ProcessHistory::addEntries() {
     std::optional<uint32_t> Thread = threadOf(Record.Path);
     if (!Thread || entriesOf(Record.Path).Counts.empty())
       continue;
-    std::vector<SlowEntry> &Slowest = entriesOf(Record.Path).Slowest;
+    EntryTimes &Times = entriesOf(Record.Path);
+    Times.LongestKeptNs = std::max(Times.LongestKeptNs, Record.Ns);
+    std::vector<SlowEntry> &Slowest = Times.Slowest;
     auto Place = partition_point(
         Slowest, [&](const SlowEntry &Kept) { return Kept.Ns >= Record.Ns; });
-    if (static_cast<size_t>(Place - Slowest.begin()) == MostKept)
+    if (Record.IsOutside ||
+        static_cast<size_t>(Place - Slowest.begin()) == MostKept)
       continue;
     Slowest.insert(Place, {SaturatingAdd(StartNs, Record.StartNs), Record.Ns,
                            Record.SampledNs, *Thread, Record.Tid,

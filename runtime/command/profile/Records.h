@@ -11,6 +11,8 @@ namespace cygnet {
 
 struct SlowEntryRecords : format::SlowEntry {
   std::vector<format::EntrySamples> Samples;
+  /// It lies outside the part of the run that is wanted.
+  bool IsOutside = false;
 };
 
 /// Their text points into the file's bytes. The reader has replaced each number

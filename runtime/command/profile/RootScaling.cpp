@@ -21,18 +21,23 @@ struct Ratio {
 };
 
 struct RootFactors {
-  Ratio Counts, Cpu, OffCpu, Wall;
+  Ratio Counts, Cpu, Blocked, Ready, Wall;
 };
 } // namespace
 
+static uint64_t blockedNs(const Metrics &Time) {
+  return lessOrZero(Time.offCpu().Ns, Time[Metric::ReadyNs]);
+}
+
 static void scaleMetrics(Metrics &Scaled, const RootFactors &Factors) {
-  uint64_t OffCpuNs = Scaled.offCpu().Ns;
+  uint64_t OffCpuNs = blockedNs(Scaled);
   Factors.Counts.scale(Scaled[Metric::Calls]);
   Factors.Counts.scale(Scaled[Metric::Bytes]);
   Factors.Wall.scale(Scaled[Metric::IdleBlameNs]);
   Factors.Cpu.scale(Scaled[Metric::CpuNs]);
-  Factors.OffCpu.scale(OffCpuNs);
-  Factors.OffCpu.scale(Scaled[Metric::ReadyNs]);
+  Factors.Blocked.scale(OffCpuNs);
+  Factors.Ready.scale(Scaled[Metric::ReadyNs]);
+  addTo(OffCpuNs, Scaled[Metric::ReadyNs]);
   Scaled[Metric::WallNs] = llvm::SaturatingAdd(Scaled[Metric::CpuNs], OffCpuNs);
 }
 
@@ -71,17 +76,24 @@ static Metrics shareOut(const Metrics &Uncollected, const Metrics &Collected,
     return Ratio{llvm::SaturatingAdd(Known, More), Known};
   };
   Factors.Cpu = Growth(Collected.cpu().Ns, Uncollected.cpu().Ns);
-  Factors.OffCpu = Growth(Collected.offCpu().Ns, Uncollected.offCpu().Ns);
+  // Time blocked goes only to paths on which a look has found a thread blocked.
+  bool HasBlocked = Collected.offCpu().Samples &&
+                    blockedNs(Collected) > Collected.offCpu().Ns / 20;
+  if (HasBlocked)
+    Factors.Blocked = Growth(blockedNs(Collected), blockedNs(Uncollected));
+  Factors.Ready =
+      Growth(Collected[Metric::ReadyNs], Uncollected[Metric::ReadyNs]);
   Factors.Wall = Growth(Collected[Metric::WallNs], Uncollected[Metric::WallNs]);
 
   Metrics Left;
   Left[Metric::DurationNs] = Uncollected[Metric::DurationNs];
   if (!Collected.cpu().Ns)
     Left[Metric::WallNs] = Left[Metric::CpuNs] = Uncollected.cpu().Ns;
-  if (!Collected.offCpu().Ns) {
-    addTo(Left[Metric::WallNs], Uncollected.offCpu().Ns);
+  if (!Collected[Metric::ReadyNs])
     Left[Metric::ReadyNs] = Uncollected[Metric::ReadyNs];
-  }
+  addTo(Left[Metric::WallNs], Left[Metric::ReadyNs]);
+  if (!HasBlocked)
+    addTo(Left[Metric::WallNs], blockedNs(Uncollected));
   return Left;
 }
 
@@ -95,7 +107,7 @@ CallTree scaleByRoots(UnscaledTrees Trees) {
     Ratio Later{lessOrZero(Entries.All, Entries.First), Entries.Later};
     LaterFactors[Root] = Trees.HasUncollectedTime
                              ? RootFactors{Later}
-                             : RootFactors{Later, Later, Later, Later};
+                             : RootFactors{Later, Later, Later, Later, Later};
     // With no later entry collected, only the first ones tell of the calls.
     if (!Entries.Later)
       FirstFactors[Root].Counts = {Entries.All, Entries.First};

@@ -157,6 +157,7 @@ Error subtractEarlierSave(Records &Later, const Records &Earlier) {
   Header.CpuNs = lessOrZero(Header.CpuNs, Old.CpuNs);
   Later.Process.SinceNs = Old.WallNs;
   clipHistory(Later, {Old.WallNs});
+  erase_if(Later.SlowEntries, std::mem_fn(&SlowEntryRecords::IsOutside));
   for (format::Thread &Thread : Later.Threads)
     Thread.Count = Thread.WallNs || !Header.SamplePeriodNs ? Thread.Count : 0;
   erase_if(Later.Samples,

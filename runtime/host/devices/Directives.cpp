@@ -4,6 +4,7 @@
 
 #include "host/devices/Directives.h"
 #include "host/base/Caveats.h"
+#include "host/base/System.h"
 #include "host/devices/OpenMPUnits.h"
 #include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"

@@ -92,6 +92,7 @@ static LookResult lookAtAllThreads(uint64_t FromNs, uint64_t ToNs) {
   Sample Look{SampleKind::Running, ToNs - FromNs};
   Look.EndNs = ToNs;
   LookResult Found;
+  EntryTimes::noteTime(monotonicNs());
   Found.HasNewEntry = WasEntryTimed.exchange(false);
   uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   forEachThread([&](Thread &Seen) {

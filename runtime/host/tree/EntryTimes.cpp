@@ -26,22 +26,64 @@ bool EntryTimes::count(uint64_t Ticks, uint64_t Entries) {
   return Counts;
 }
 
-SlowEntry *EntryTimes::replaceQuickest(uint64_t Ticks) {
-  auto Quickest = [&]() -> SlowEntry *& {
-    SlowEntry **Found = Slowest;
-    for (SlowEntry *&Entry : Slowest)
-      if (*Found && (!Entry || Entry->Ticks < (*Found)->Ticks))
-        Found = &Entry;
-    return *Found;
+bool EntryTimes::isAmongSlowest(const SlowEntry &Entry) const {
+  for (const SlowEntry *Kept : Slowest)
+    if (Kept && Kept->Ticks == Entry.Ticks && Kept->EndNs == Entry.EndNs)
+      return true;
+  return false;
+}
+
+SlowEntry *&EntryTimes::quickestOfSlowest() {
+  SlowEntry **Found = Slowest;
+  for (SlowEntry *&Entry : Slowest)
+    if (*Found && (!Entry || Entry->Ticks < (*Found)->Ticks))
+      Found = &Entry;
+  return *Found;
+}
+
+/// Of the two neighbours that are closest for their age, the quicker one goes.
+void EntryTimes::joinTwoWindows(uint64_t NowNs) {
+  auto Distance = [&](unsigned Index) {
+    uint64_t EndNs = ByWindow[Index]->EndNs;
+    return double(advance(EndNs, ByWindow[Index + 1]->EndNs)) /
+           double(advance(EndNs, NowNs) + 1);
   };
-  SlowEntry *&Replaced = Quickest();
-  if (!Replaced && !(Replaced = create<SlowEntry>(Priority::Normal))) {
-    Threshold.store(Ticks);
-    return nullptr;
+  unsigned Gone = 0;
+  for (unsigned Index = 1; Index + 1 < WindowCount; ++Index)
+    Gone = Distance(Index) < Distance(Gone) ? Index : Gone;
+  Gone += ByWindow[Gone + 1]->Ticks < ByWindow[Gone]->Ticks;
+  SlowEntry *Spare = ByWindow[Gone];
+  for (--WindowCount; Gone < WindowCount; ++Gone)
+    ByWindow[Gone] = ByWindow[Gone + 1];
+  ByWindow[WindowCount] = Spare;
+}
+
+void EntryTimes::offerToWindow(const SlowEntry &Entry) {
+  if (SlowEntry *Last = WindowCount ? ByWindow[WindowCount - 1] : nullptr;
+      Last && Last->EndNs >> WindowBits >= Entry.EndNs >> WindowBits) {
+    if (Entry.Ticks > Last->Ticks)
+      *Last = Entry;
+    return;
   }
-  *Replaced = {Ticks};
-  Threshold.store(Quickest() ? Quickest()->Ticks : 0);
-  return Replaced;
+  if (WindowCount == MostWindows)
+    joinTwoWindows(Entry.EndNs);
+  SlowEntry *&Added = ByWindow[WindowCount];
+  if (Added || (Added = create<SlowEntry>(Priority::Low)))
+    *ByWindow[WindowCount++] = Entry;
+}
+
+void EntryTimes::offer(const SlowEntry &Entry) {
+  SlowEntry *&Quickest = quickestOfSlowest();
+  if (!Quickest)
+    Quickest = create<SlowEntry>(Priority::Normal);
+  bool HasMemory = Quickest;
+  if (Quickest && Entry.Ticks > Quickest->Ticks)
+    *Quickest = Entry;
+  offerToWindow(Entry);
+  uint64_t ForAll = quickestOfSlowest() ? quickestOfSlowest()->Ticks : 0;
+  uint64_t ForWindow = WindowCount ? ByWindow[WindowCount - 1]->Ticks : ForAll;
+  Threshold.store(HasMemory ? smaller(ForAll, ForWindow) : Entry.Ticks);
+  LastWindow.store(CurrentWindow.load());
 }
 
 void EntryTimes::clear() {
@@ -51,6 +93,7 @@ void EntryTimes::clear() {
   for (SlowEntry *Entry : Slowest)
     if (Entry)
       Entry->Ticks = 0;
+  WindowCount = 0;
   Threshold.store(0);
 }
 
@@ -94,17 +137,12 @@ static void takeSamples(SlowEntry &Entry, uint64_t StartTicks,
   // This is a handler that has come although the thread blocks signals.
   if (Caller.HistoryLock.isHeldByCaller())
     return;
-  uint64_t EndNs = monotonicNs();
+  SlowEntry Ended{Ticks, Ticks, monotonicNs(), Caller.Tid.load(),
+                  Entry.IsCollected};
   ScopedLock Changing(Caller.HistoryLock);
-  SlowEntry *Kept = Times.replaceQuickest(Ticks);
-  if (!Kept)
-    return;
-  Kept->SampledTicks = Ticks;
-  Kept->EndNs = EndNs;
-  Kept->Tid = Caller.Tid.load();
-  Kept->IsCollected = Entry.IsCollected;
   if (Caller.Recent)
-    takeSamples(*Kept, Entry.StartTicks, *Caller.Recent);
+    takeSamples(Ended, Entry.StartTicks, *Caller.Recent);
+  Times.offer(Ended);
 }
 
 void endEntry(const layout::RootEntry &Entry) {
@@ -118,7 +156,7 @@ void endEntry(const layout::RootEntry &Entry) {
   if (Root->Owner != &Caller->Paths)
     Root = detailsOf(copyPath(Caller->Paths, *Root));
   EntryTimes *Times = Root ? findOrCreate(Root->Durations) : nullptr;
-  if (Times && Times->count(Ticks) && Times->isAmongSlowest(Ticks))
+  if (Times && Times->count(Ticks) && Times->mayKeep(Ticks))
     keepSlowEntry(*Caller, *Times, Entry, Ticks);
 }
 
@@ -129,15 +167,10 @@ void addEntryTimes(const EntryTimes &From, DetailedNode &Into, Thread &Group) {
   From.forEachBucket([&](unsigned, uint64_t Ticks, uint64_t Count) {
     Sum->count(Ticks, Count);
   });
-  From.forEachSlowEntry([&](const SlowEntry &Entry) {
-    SlowEntry *Copy = Sum->isAmongSlowest(Entry.Ticks)
-                          ? Sum->replaceQuickest(Entry.Ticks)
-                          : nullptr;
-    if (!Copy)
-      return;
-    *Copy = Entry;
-    for (PlacedSamples &Place : Copy->Places)
+  From.forEachSlowEntry([&](SlowEntry Copy) {
+    for (PlacedSamples &Place : Copy.Places)
       Place.Path = Place.Path ? &copyPath(Group.Paths, *Place.Path) : nullptr;
+    Sum->offer(Copy);
   });
 }
 

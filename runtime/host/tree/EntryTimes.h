@@ -59,10 +59,13 @@ class EntryTimes {
 public:
   /// Gives false at the memory limit.
   bool count(uint64_t Ticks, uint64_t Entries = 1);
-  bool isAmongSlowest(uint64_t Ticks) const { return Ticks > Threshold.load(); }
-  /// Gives the entry to fill in, with only its Ticks set, or null if there is
-  /// no memory.
-  SlowEntry *replaceQuickest(uint64_t Ticks);
+  bool mayKeep(uint64_t Ticks) const {
+    return Ticks > Threshold.load() ||
+           LastWindow.load() != CurrentWindow.load();
+  }
+  /// Keeps a copy of \p Entry if it is among the slowest of all, or of its
+  /// window.
+  void offer(const SlowEntry &Entry);
   void clear();
 
   /// Calls \p Visit with the number, the middle and the count of each bucket.
@@ -77,6 +80,14 @@ public:
     for (const SlowEntry *Entry : Slowest)
       if (Entry && Entry->Ticks)
         Visit(*Entry);
+    for (unsigned Index = 0; Index < WindowCount; ++Index)
+      if (!isAmongSlowest(*ByWindow[Index]))
+        Visit(*ByWindow[Index]);
+  }
+
+  /// The observer sets the window that the run is in.
+  static void noteTime(uint64_t MonotonicNs) {
+    CurrentWindow.store(MonotonicNs >> WindowBits);
   }
 
 private:
@@ -89,12 +100,23 @@ private:
                : Step;
   }
 
-  /// An entry must take longer than this to be kept.
-  Shared<uint64_t> Threshold;
+  static constexpr unsigned WindowBits = 27, MostWindows = 24;
+  static inline Shared<uint64_t> CurrentWindow;
+
+  bool isAmongSlowest(const SlowEntry &Entry) const;
+  SlowEntry *&quickestOfSlowest();
+  void offerToWindow(const SlowEntry &Entry);
+  void joinTwoWindows(uint64_t NowNs);
+
+  /// While the run is in LastWindow, an entry must take longer to be kept.
+  Shared<uint64_t> Threshold, LastWindow;
   /// Octave 0 has a bucket for each duration under Steps. Each further one has
   /// twice the durations of the one before, in as many buckets.
   Shared<Counter *> Octaves[OctaveCount];
   SlowEntry *Slowest[10];
+  /// The oldest comes first. Those past the count are spare.
+  SlowEntry *ByWindow[MostWindows];
+  unsigned WindowCount;
 };
 
 /// Each entry that is timed sets these. The observer clears the second.
