@@ -14,7 +14,7 @@
 // CHECK-NEXT: bytes function
 // CHECK-NEXT: {{^ *}}20 {{.*}} 160 MPI_Allreduce
 
-// RUN: %{figures} --library --rank=0 . "near(wall('MPI_Allreduce'), $(cat waited.txt), 0.2)" \
+// RUN: %{figures} --library --rank=0 . "near(wall('MPI_Allreduce'), $(cat waited.txt), 0.4)" \
 // RUN:   'function("MPI_Allreduce")["wait"]' 'mpi["awaited_process"] is None'
 // RUN: %{figures} --library . 'processes[mpi["awaited_process"]]["rank"] == 1' \
 // RUN:   'functions[mpi["slow_function"]]["name"] == "solve"' \

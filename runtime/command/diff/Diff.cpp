@@ -15,7 +15,11 @@ Expected<Diff> Diff::of(Profile Old, Profile New) {
     return Failure;
   Diff Both;
   Both.HasCpuTime = Old.hasCpuTime() && New.hasCpuTime();
-  Both.IsScaled = Old.isScaled() || New.isScaled();
+  for (const Profile *Run : {&Old, &New})
+    for (const RootUse &Use : make_second_range(Run->Tree.Roots))
+      Both.Scale =
+          std::max(Both.Scale,
+                   double(Use.Entries) / std::max<uint64_t>(Use.Collected, 1));
   Both.FirstVanishedSite = New.Sites.size();
   Both.OldSites.resize(New.Sites.size());
   for (auto [Id, Named] : enumerate(Old.Sites)) {
@@ -64,9 +68,9 @@ TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
     constexpr double LeastSampleNs = 2e6;
     double SampleNs = std::max(
         double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1), LeastSampleNs);
-    // Beneath roots, a rare wait may have been in no entry that was collected.
-    if (IsScaled && Kind == Clock::Blocked && &Values != &Run.total())
-      SampleNs = std::max(SampleNs, Whole.Ns / 3.0);
+    // Beneath roots, only the samples of the collected entries divide the time.
+    if (&Values != &Run.total())
+      SampleNs = std::max(SampleNs, std::min(SampleNs * Scale, Whole.Ns / 3.0));
     return double(Part.Ns) * Part.Ns / std::max<uint64_t>(Part.Samples, 1) +
            SampleNs * SampleNs;
   };

@@ -65,7 +65,9 @@ private:
   std::vector<std::optional<SiteId>> OldSites;
   PathId FirstVanishedPath = 0;
   SiteId FirstVanishedSite = 0;
-  bool HasCpuTime = false, IsScaled = false;
+  bool HasCpuTime = false;
+  /// The most entries that one collected entry stands for, in either run.
+  double Scale = 1;
 };
 
 } // namespace cygnet

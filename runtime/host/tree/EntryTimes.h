@@ -6,6 +6,10 @@
 // ticks of the processor's clock, which become nanoseconds only in a save. An
 // entry that is among the ten slowest so far is kept, with the samples that
 // fell during it.
+//
+// A slow start must not hide all later entries, so the slowest of each *window*
+// of the run is kept too. A window is 0.13 s at first. When there are too many,
+// neighbours join, so that windows grow with their age.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_ENTRYTIMES_H

@@ -19,11 +19,11 @@ for name in sys.argv[1:]:
     print(f"{name}:", end="")
     while tag := number(file):
         fields = io.BytesIO(file.read(number(file)))
-        if TAGS[tag] == "site":
+        if tag == TAGS.index("site"):
             symbols.append(fields.read([number(fields) for _ in range(4)][-1]).decode())
-        elif TAGS[tag] == "thread":
+        elif tag == TAGS.index("thread"):
             print(f" thread {number(fields)}:", end="")
-        elif TAGS[tag] == "path":
+        elif tag == TAGS.index("path"):
             path, _, site = (number(fields) for _ in range(3))
             print(f" {symbols[site - 1]}={path}", end="")
     print()
