@@ -13,17 +13,6 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// The dynamic linker's lazy binding would clobber registers that the entry
-/// points for x86-64 promise to keep.
-static Function &declareEagerly(IRBuilder<> &Builder, StringRef Symbol,
-                                FunctionType *Form) {
-  auto &Entry = *cast<Function>(
-      declareFunction(*Builder.GetInsertBlock()->getModule(), Symbol, Form)
-          .getCallee());
-  Entry.addFnAttr(Attribute::NonLazyBind);
-  return Entry;
-}
-
 /// A real call would make a leaf function set up a stack frame even when its
 /// probe hits, so this one is in inline assembly.
 static Value *emitCallWithoutFrame(IRBuilder<> &Builder, Value *Site) {

@@ -56,6 +56,15 @@ FunctionCallee declareFunction(Module &M, StringRef Symbol,
   return Declared;
 }
 
+Function &declareEagerly(IRBuilder<> &Builder, StringRef Symbol,
+                         FunctionType *Form) {
+  auto &Entry = *cast<Function>(
+      declareFunction(*Builder.GetInsertBlock()->getModule(), Symbol, Form)
+          .getCallee());
+  Entry.addFnAttr(Attribute::NonLazyBind);
+  return Entry;
+}
+
 CallInst *emitCall(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
                    ArrayRef<Value *> Arguments) {
   SmallVector<Type *, 2> Parameters;

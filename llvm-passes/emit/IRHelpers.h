@@ -31,6 +31,12 @@ llvm::LoadInst *emitUncheckedLoad(llvm::IRBuilder<> &Builder,
 llvm::FunctionCallee declareFunction(llvm::Module &M, llvm::StringRef Symbol,
                                      llvm::FunctionType *Form);
 
+/// The same for a function that is called without the dynamic linker's stub.
+/// That saves a jump, and lazy binding would clobber r10 and r11 on x86-64.
+llvm::Function &declareEagerly(llvm::IRBuilder<> &Builder,
+                               llvm::StringRef Symbol,
+                               llvm::FunctionType *Form);
+
 /// Declares \p Symbol as it is called, and calls it. It must not unwind.
 llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
                          llvm::Type *Result,

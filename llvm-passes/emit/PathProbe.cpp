@@ -133,16 +133,22 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
 }
 
 /// Rows lie in the order of their first use. So a loop over more paths than the
-/// caches hold will soon need what lies just past the end of \p Row.
-static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row) {
-  constexpr uint64_t EdgesAhead = layout::RowLength + 32;
+/// caches hold will soon need what lies just past the end of \p Row. Each edge
+/// moves the rows on by a cache line or two, and the callees of one row start
+/// at different lines, so that few are left out.
+static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
+                              uint64_t CalleeId) {
+  constexpr uint64_t LineBytes = 64, Lines = 3, LinesAhead = 16, Starts = 8;
   Value *ForWriting = Builder.getInt32(1), *InAllCaches = Builder.getInt32(3),
         *IsData = Builder.getInt32(1);
-  Builder.CreateIntrinsic(
-      Builder.getVoidTy(), Intrinsic::prefetch,
-      {Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Row,
-                                  EdgesAhead * sizeof(Edge)),
-       ForWriting, InAllCaches, IsData});
+  uint64_t FirstLine = LinesAhead + CalleeId % Starts;
+  for (uint64_t Line = FirstLine; Line < FirstLine + Lines; ++Line)
+    Builder.CreateIntrinsic(
+        Builder.getVoidTy(), Intrinsic::prefetch,
+        {Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Row,
+                                    layout::RowLength * sizeof(Edge) +
+                                        Line * LineBytes),
+         ForWriting, InAllCaches, IsData});
 }
 
 Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
@@ -160,7 +166,7 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
                                      EdgeField(offsetof(Edge, Child)));
     storeCurrentRow(Builder, Child);
     if (PrefetchesRows)
-      prefetchRowsAfter(Builder, Child);
+      prefetchRowsAfter(Builder, Parent, SiteId);
     return State{Parent, Child};
   };
   LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),

@@ -23,22 +23,30 @@ static Function &createPersonality(Function &Usual, StringRef Symbol) {
       createHelper(*Usual.getParent(), Symbol, /*IsShared=*/true, Form);
   Builder.SetInsertPoint(&Routine.getEntryBlock());
 
-  Value *Stack =
-      emitCall(Builder, "_Unwind_GetCFA", Word, Routine.getArg(Frame));
-  Value *Start = emitCall(Builder, "_Unwind_GetRegionStart", Pointer,
-                          Routine.getArg(Frame));
+  auto AskUnwinder = [&](StringRef Question, Type *Answer) {
+    return Builder.CreateCall(
+        &declareEagerly(Builder, Question,
+                        FunctionType::get(Answer, Pointer, /*isVarArg=*/false)),
+        Routine.getArg(Frame));
+  };
+  Value *Stack = AskUnwinder("_Unwind_GetCFA", Word);
+  Value *Start = AskUnwinder("_Unwind_GetRegionStart", Pointer);
   LoadInst *Mark = emitUncheckedLoad(
       Builder, Word,
       Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Start,
                                  -sizeof(layout::FunctionMark)));
   Mark->setAlignment(Align(1));
-  Value *Skips = emitCall(
-      Builder, CYGNET_ENTRY_NAME(skips_landing), Builder.getInt8Ty(),
+  Value *Skips = Builder.CreateCall(
+      &declareEagerly(Builder, CYGNET_ENTRY_NAME(skips_landing),
+                      FunctionType::get(Builder.getInt8Ty(),
+                                        {Int, Pointer, Word, Word},
+                                        /*isVarArg=*/false)),
       {Routine.getArg(Actions), Routine.getArg(Exception), Stack, Mark});
 
   auto *Skip = BasicBlock::Create(Context, "skip", &Routine);
   auto *Land = BasicBlock::Create(Context, "land", &Routine);
-  Builder.CreateCondBr(Builder.CreateIsNotNull(Skips), Skip, Land);
+  Builder.CreateCondBr(Builder.CreateIsNull(Skips), Land, Skip,
+                       unlikelyWeights(Context));
   Builder.SetInsertPoint(Skip);
   Builder.CreateRet(Builder.getInt32(ContinueUnwind));
   Builder.SetInsertPoint(Land);

@@ -69,11 +69,14 @@ layout::Edge *CYGNET_ENTRY(enter)(const layout::PackedSite *Site) {
 /// ThreadSanitizer adds calls of this to every landing pad, after the probes.
 extern "C" __attribute__((weak, visibility("default"))) void __tsan_func_exit();
 
-bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
-                                 uintptr_t Stack, uint64_t SiteId) {
+/// Each call or jump here makes the unwinder's own branches harder to predict.
+[[gnu::flatten]] bool CYGNET_ENTRY(skips_landing)(int Actions,
+                                                  const void *Exception,
+                                                  uintptr_t Stack,
+                                                  uint64_t SiteId) {
   // These are _UA_SEARCH_PHASE and _UA_CLEANUP_PHASE of the Itanium ABI.
   constexpr int Searching = 1, CleaningUp = 2;
-  if (!CallingThread || __tsan_func_exit)
+  if (__builtin_expect(!CallingThread || __tsan_func_exit, false))
     return false;
   UnwoundFrame Frame{Exception, Stack, SiteId};
   if (Actions == Searching)

@@ -6,9 +6,9 @@
 // RUN:   | FileCheck %s --implicit-check-not='call void @llvm.prefetch'
 
 // CHECK-LABEL: define {{.*}} @indirect(
-// CHECK:       call void @llvm.prefetch
+// CHECK-COUNT-3: call void @llvm.prefetch
 // CHECK-LABEL: define {{.*}} @wide(
-// CHECK:       call void @llvm.prefetch
+// CHECK-COUNT-3: call void @llvm.prefetch
 // CHECK-LABEL: define {{.*}} @narrow(
 // clang-format on
 

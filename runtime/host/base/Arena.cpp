@@ -13,7 +13,6 @@ Mutex StructureLock;
 
 static constexpr size_t CacheLineBytes = 64;
 static constexpr size_t FirstChunkBytes = size_t{1} << 20;
-static constexpr size_t HugePageBytes = size_t{2} << 20;
 
 static BumpAllocator SmallObjects;
 /// Once the system refuses memory, these chunks serve what is essential.
@@ -63,11 +62,10 @@ bool hasRoom(size_t Bytes, Priority Level) {
   return memoryUsed() + wholeCacheLines(Bytes) <= limitFor(Level);
 }
 
-/// Page faults would be most of what a new path costs. Huge pages avoid them,
-/// but would multiply the memory of a small profile.
-static bool wantsHugePages() { return memoryUsed() > 4 * HugePageBytes; }
-
-static void *mapInHugePages(size_t Bytes) {
+void *mapHugePageIfWorthIt() {
+  constexpr size_t Bytes = HugePageBytes;
+  if (memoryUsed() <= 4 * Bytes)
+    return nullptr;
   auto *Start = static_cast<char *>(mapMemory(Bytes + HugePageBytes));
   if (!Start)
     return nullptr;
@@ -86,7 +84,7 @@ struct alignas(CacheLineBytes) BumpAllocator::Chunk {
 
 bool BumpAllocator::addChunk(Chunk *Full) {
   size_t Bytes = HugePageBytes;
-  void *Start = wantsHugePages() ? mapInHugePages(Bytes) : nullptr;
+  void *Start = mapHugePageIfWorthIt();
   if (!Start)
     Start = mapMemory(Bytes = FirstChunkBytes);
   bool IsMapped = Start;

@@ -47,11 +47,8 @@ void unmapMemory(void *Start, size_t Bytes) {
     kernel(SYS_munmap, Start, Bytes);
 }
 
-void *mapWipedOnFork(size_t Bytes) {
-  void *Start = mapMemory(Bytes);
-  if (Start)
-    kernel(SYS_madvise, Start, Bytes, MADV_WIPEONFORK);
-  return Start;
+void wipeOnFork(void *Start, size_t Bytes) {
+  kernel(SYS_madvise, Start, Bytes, MADV_WIPEONFORK);
 }
 
 void wipeMemory(void *Start, size_t Bytes) {

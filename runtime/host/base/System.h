@@ -75,11 +75,10 @@ struct AddressRange {
 void *mapMemory(size_t Bytes);
 void unmapMemory(void *Start, size_t Bytes);
 
-/// Gives zeroed memory that is all zeros again in a forked child, or null. An
-/// emulator may ignore that wish.
-void *mapWipedOnFork(size_t Bytes);
+/// Makes a mapping all zeros in a forked child. An emulator may ignore that.
+void wipeOnFork(void *Start, size_t Bytes);
 
-/// Sets memory from mapWipedOnFork to zeros.
+/// Sets such a mapping to zeros now.
 void wipeMemory(void *Start, size_t Bytes);
 
 /// Gives 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ

@@ -214,7 +214,16 @@ void Writer::putThread(Thread &Owner) {
         Sampled ? Sampled->UnderEvent.ns() : 0, textOf(Owner.Name.data())});
   }
   putSamples(Owner.Paths.Top, Owner.Paths.Top.Samples, format::SampleRole::Own);
+  const Node *Ahead = &Owner.Paths.Top;
+  // A large tree's edges are seldom in a cache, so they are fetched early.
+  auto LookAhead = [&] {
+    if (Ahead && (Ahead = Ahead->Next.load()))
+      prefetchEdges(*Ahead);
+  };
+  for (int Lead = 0; Lead < 8; ++Lead)
+    LookAhead();
   Owner.Paths.forEachNode([&](Node &Path) REQUIRES(FiguresLock) {
+    LookAhead();
     if (!Path.Parent || !Written.covers(Path))
       return;
     HasRoot |= Path.flags() & format::SiteRoot;

@@ -87,7 +87,8 @@ void startProcess() {
     restartProcessClock();
   }
   openProfileFile();
-  if ((WipedFlag = static_cast<bool *>(mapWipedOnFork(sizeof(bool))))) {
+  if ((WipedFlag = static_cast<bool *>(mapMemory(sizeof(bool))))) {
+    wipeOnFork(WipedFlag, sizeof(bool));
     keepUntilUnloaded(WipedFlag, sizeof(bool));
     *WipedFlag = true;
     IsSameProcess.store(WipedFlag);

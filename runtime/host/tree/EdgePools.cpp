@@ -58,7 +58,8 @@ bool PlaceSet::areFreeIn(const Edge *Row) const {
 /// Each pool has twice the rows of the last. The edges of all pools keep to a
 /// quarter of the memory limit, since paths matter more than speed.
 static bool addPool(Tree &Owner, EdgePool *Full) {
-  constexpr uint64_t FewestRowStarts = 256, MostRowStarts = 64 << 10;
+  constexpr uint64_t FewestRowStarts = 256,
+                     MostRowStarts = HugePageBytes / sizeof(Edge) - RowLength;
   uint64_t RowStarts =
       Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
   size_t EdgeBytes = bytesOfEdges(RowStarts);
@@ -66,13 +67,16 @@ static bool addPool(Tree &Owner, EdgePool *Full) {
   if (AllPoolsBytes.load() + EdgeBytes + OwnBytes > memoryLimit() / 4 ||
       !hasRoom(EdgeBytes + OwnBytes, Priority::Normal))
     return false;
-  void *Edges = mapWipedOnFork(EdgeBytes);
+  void *Edges = RowStarts == MostRowStarts ? mapHugePageIfWorthIt() : nullptr;
+  if (!Edges)
+    Edges = mapMemory(EdgeBytes);
   auto *Added = static_cast<EdgePool *>(
       Edges ? allocate(OwnBytes, Priority::Normal) : nullptr);
   if (!Added) {
     unmapMemory(Edges, EdgeBytes);
     return false;
   }
+  wipeOnFork(Edges, EdgeBytes);
   chargeMemory(EdgeBytes);
   keepUntilUnloaded(Edges, EdgeBytes);
   AllPoolsBytes.add(EdgeBytes + OwnBytes);

@@ -7,16 +7,6 @@
 
 namespace cygnet::runtime {
 
-void Unwinding::noteFrame(const UnwoundFrame &Frame) {
-  if (!IsSearching || Frame.Exception != Exception) {
-    *this = {};
-    Exception = Frame.Exception;
-    IsSearching = true;
-  }
-  Outermost[Frame.SiteId % RememberedFunctions] = {Frame.SiteId, Frame.Stack};
-  LastStack = Frame.Stack;
-}
-
 /// The node of the caller of the innermost frame of \p SiteId, or null if the
 /// tree does not tell. Frames of C code may have been unwound unnoticed.
 static Node *findCaller(uint64_t SiteId) {
@@ -38,6 +28,12 @@ bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {
   if (Frame.Exception != Exception || Frame.Stack > LastStack)
     return false;
   IsSearching = false;
+  // A landing pad resumes unwinding in its own frame, which it has left
+  // already.
+  bool HasLeft = LandedSiteId == Frame.SiteId;
+  LandedSiteId = 0;
+  if (HasLeft)
+    return true;
   const auto &Last = Outermost[Frame.SiteId % RememberedFunctions];
   if (Last.SiteId == Frame.SiteId && Last.Stack > Frame.Stack)
     return HasFallenBehind = true;
@@ -45,6 +41,8 @@ bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {
   HasFallenBehind = false;
   if (Caller)
     Context::of(*Caller).makeCurrent();
+  else
+    LandedSiteId = Frame.SiteId;
   return Caller;
 }
 

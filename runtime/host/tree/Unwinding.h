@@ -36,7 +36,16 @@ struct UnwoundFrame {
 class Unwinding {
 public:
   /// The search for a handler calls this with each frame, innermost first.
-  void noteFrame(const UnwoundFrame &Frame);
+  void noteFrame(const UnwoundFrame &Frame) {
+    if (!IsSearching || Frame.Exception != Exception) {
+      Exception = Frame.Exception;
+      IsSearching = true;
+      HasFallenBehind = false;
+      LandedSiteId = 0;
+    }
+    Outermost[Frame.SiteId % RememberedFunctions] = {Frame.SiteId, Frame.Stack};
+    LastStack = Frame.Stack;
+  }
 
   /// Moves the thread out of \p Frame. Gives false if only the frame's landing
   /// pad can do that.
@@ -45,13 +54,16 @@ public:
 private:
   static constexpr unsigned RememberedFunctions = 32;
 
-  /// The outermost frame of some functions, by their ids' lowest bits.
+  /// The outermost frame of some functions, by their ids' lowest bits. A search
+  /// writes each entry that its frames will read, so none is ever cleared.
   struct {
     uint64_t SiteId;
     uintptr_t Stack;
   } Outermost[RememberedFunctions];
   const void *Exception;
   uintptr_t LastStack;
+  /// The function whose landing pad has just run, or 0.
+  uint64_t LandedSiteId;
   bool IsSearching;
   /// The thread is still in the place of a frame that has been unwound.
   bool HasFallenBehind;
