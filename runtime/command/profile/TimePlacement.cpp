@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>
+#include <set>
 
 using namespace llvm;
 
@@ -40,16 +41,19 @@ Metrics timesOf(const format::Thread &Thread) {
   return Times;
 }
 
+double TimePlacement::SampleGroup::userNs() const {
+  return Weights[EventKind] ? std::min(EventNs, Times[Metric::CpuNs]) : 0;
+}
+
 void TimePlacement::SampleGroup::placeCpuTime(double TickNs) {
   auto Place = [&](size_t Kind, double Ns) {
     if (Weights[Kind])
       CpuRates[Kind] += Ns / Weights[Kind];
     IsCpuPlaced |= Weights[Kind] != 0 && Ns > 0;
   };
-  double CpuNs = Times[Metric::CpuNs];
-  double UserNs = Weights[EventKind] ? std::min<double>(EventNs, CpuNs) : 0;
-  double RestNs = CpuNs - UserNs, TickedNs = Weights[TickKind] * TickNs;
-  Place(EventKind, UserNs);
+  double RestNs = Times[Metric::CpuNs] - userNs();
+  double TickedNs = Weights[TickKind] * TickNs;
+  Place(EventKind, userNs());
 
   // There are Running samples only from times when no signal came through.
   if (Weights[RunningKind] && (RestNs > TickedNs || !Weights[TickKind])) {
@@ -152,11 +156,60 @@ TimePlacement::TimePlacement(const Records &File,
     Sampled.Weights[Samples.SampleKind] += Samples.Weight;
     Sampled.Counts[Samples.SampleKind] += Samples.Count;
   }
+  creditMissedTicks();
   for (SampleGroup &Sampled : Groups)
     Sampled.placeCpuTime(File.Process.Header.TickNs);
   discountOwnPreemptions();
   for (SampleGroup &Sampled : Groups)
     Sampled.placeTimeOffCpu();
+}
+
+void TimePlacement::correctWeight(size_t Index, double Weight) {
+  const format::Samples &Samples = File.Samples[Index];
+  RecordWeights[Index] = Weight;
+  if (!Samples.hasRole(format::SampleRole::Own))
+    return;
+  auto &[Corrected, First] =
+      Corrections[{Samples.Thread, Samples.Path, Samples.SampleKind}];
+  Corrected += Weight;
+  First += Samples.Weight;
+}
+
+/// Ticks miss most of a context switch, during which interrupts are off, and in
+/// a virtual machine that can be most of a thread's system time. What they have
+/// clearly missed goes to the ticks on the paths where the thread blocks.
+void TimePlacement::creditMissedTicks() {
+  auto IsOwn = [](const format::Samples &Samples, size_t Kind) {
+    return Samples.SampleKind == Kind &&
+           Samples.hasRole(format::SampleRole::Own);
+  };
+  std::set<std::pair<uint64_t, uint64_t>> Blocking;
+  for (const format::Samples &Samples : File.Samples)
+    if (IsOwn(Samples, BlockedKind))
+      Blocking.emplace(Samples.Thread, Samples.Path);
+  std::vector<std::vector<size_t>> BlockingTicks(Groups.size());
+  for (auto [Index, Samples] : enumerate(File.Samples))
+    if (IsOwn(Samples, TickKind) &&
+        Blocking.count({Samples.Thread, Samples.Path}))
+      BlockingTicks[GroupOfThread[Samples.Thread - 1]].push_back(Index);
+
+  double TickNs = std::max<double>(File.Process.Header.TickNs, 1);
+  for (auto [Sampled, Indices] : zip_equal(Groups, BlockingTicks)) {
+    double Seen = 0;
+    for (size_t Index : Indices)
+      Seen += File.Samples[Index].Weight;
+    double Due = (Sampled.Times[Metric::CpuNs] - Sampled.userNs()) / TickNs;
+    double Missed = Due - Sampled.Weights[TickKind];
+    constexpr double StandardErrors = 3;
+    if (!Seen || !Sampled.Weights[EventKind] || Sampled.Weights[RunningKind] ||
+        Missed < StandardErrors * std::sqrt(Due))
+      continue;
+    // The fewer those ticks are, the less may be staked on each.
+    Missed = std::min(Missed, Seen * Seen);
+    for (size_t Index : Indices)
+      correctWeight(Index, RecordWeights[Index] * (1 + Missed / Seen));
+    Sampled.Weights[TickKind] += Missed;
+  }
 }
 
 /// The observer finds a thread ready also when it has just taken that thread's
@@ -170,14 +223,14 @@ void TimePlacement::discountOwnPreemptions() {
   for (const format::Samples &Samples : File.Samples)
     if (Samples.SampleKind == ReadyKind)
       CpuNsOfPath.emplace(PathOf(Samples), 0);
-  for (const format::Samples &Samples : File.Samples)
+  for (auto [Samples, Weight] : zip_equal(File.Samples, RecordWeights))
     if (auto Found = CpuNsOfPath.find(PathOf(Samples));
         Found != CpuNsOfPath.end())
       Found->second +=
-          Samples.Weight * groupOf(Samples.Thread).CpuRates[Samples.SampleKind];
+          Weight * groupOf(Samples.Thread).CpuRates[Samples.SampleKind];
 
   std::vector<double> KeptWeights(Groups.size());
-  for (auto [Samples, Weight] : zip_equal(File.Samples, RecordWeights)) {
+  for (auto [Index, Samples] : enumerate(File.Samples)) {
     if (Samples.SampleKind != ReadyKind)
       continue;
     const SampleGroup &Sampled = groupOf(Samples.Thread);
@@ -188,13 +241,11 @@ void TimePlacement::discountOwnPreemptions() {
         std::clamp((Sampled.Weights[ReadyKind] - RealNs) /
                        std::max<double>(Sampled.Times[Metric::CpuNs], 1),
                    0.0, 1.0);
-    Weight = std::max(Weight - OwnShare * CpuNsOfPath[PathOf(Samples)], 0.0);
-    if (!Samples.hasRole(format::SampleRole::Own))
-      continue;
-    KeptWeights[GroupOfThread[Samples.Thread - 1]] += Weight;
-    auto &[Kept, All] = ReadyWeights[{Samples.Thread, Samples.Path}];
-    Kept += Weight;
-    All += Samples.Weight;
+    correctWeight(Index, std::max(Samples.Weight -
+                                      OwnShare * CpuNsOfPath[PathOf(Samples)],
+                                  0.0));
+    if (Samples.hasRole(format::SampleRole::Own))
+      KeptWeights[GroupOfThread[Samples.Thread - 1]] += RecordWeights[Index];
   }
   for (auto [Sampled, Weight] : zip_equal(Groups, KeptWeights))
     Sampled.Weights[ReadyKind] = Weight;
@@ -224,12 +275,12 @@ Metrics TimePlacement::timeOf(uint64_t Thread, format::SampleKind Kind,
 }
 
 double TimePlacement::weightOf(const format::Moment &Moment) const {
-  if (Moment.SampleKind != ReadyKind)
-    return Moment.Weight;
-  auto Found = ReadyWeights.find({Moment.Thread, Moment.Path});
-  if (Found == ReadyWeights.end() || !Found->second.second)
-    return 0;
-  return Moment.Weight * Found->second.first / Found->second.second;
+  auto Found =
+      Corrections.find({Moment.Thread, Moment.Path, Moment.SampleKind});
+  if (Found == Corrections.end())
+    return Moment.SampleKind == ReadyKind ? 0 : Moment.Weight;
+  auto [Corrected, First] = Found->second;
+  return First ? Moment.Weight * Corrected / First : 0;
 }
 
 Metrics TimePlacement::timeOf(const format::Moment &Moment) const {

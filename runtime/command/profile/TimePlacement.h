@@ -59,6 +59,8 @@ private:
     CpuAccount Account;
     bool IsCpuPlaced = false, IsOffCpuPlaced = false;
 
+    /// The CPU time that the event's samples stand for.
+    double userNs() const;
     void placeCpuTime(double TickNs);
     void placeTimeOffCpu();
   };
@@ -67,14 +69,16 @@ private:
     return Groups[GroupOfThread[Thread - 1]];
   }
 
+  void creditMissedTicks();
   void discountOwnPreemptions();
+  /// Notes that the file's Samples record at \p Index has this \p Weight.
+  void correctWeight(size_t Index, double Weight);
 
   const Records &File;
   /// The weight of each Samples record, after corrections.
   std::vector<double> RecordWeights;
-  /// The weights of the Ready looks of each thread and path: kept, and all.
-  std::map<std::pair<uint64_t, uint64_t>, std::pair<double, double>>
-      ReadyWeights;
+  /// The corrected and the first weights, by thread, path and kind of sample.
+  std::map<std::array<uint64_t, 3>, std::pair<double, double>> Corrections;
   std::vector<SampleGroup> Groups;
   std::vector<size_t> GroupOfThread;
 };

@@ -65,12 +65,21 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
 
   uint64_t UsedNs = advance(Before.CpuNs, CpuNs);
   uint64_t Signals = State.SignalsTaken.load();
-  State.Look = {CpuNs, Place, nullptr, Signals,
+  State.Look = {CpuNs,
+                Place,
+                nullptr,
+                Signals,
                 Signals == Before.SignalsTaken ? Before.UnsampledNs + UsedNs
-                                               : 0};
+                                               : 0,
+                State.Blocks.load()};
   if (Kind == SampleKind::Blocked)
     State.Look.BlockedAt = Place.node() ? Place.node() : &Seen.Paths.Top;
   Found.HasChanged |= State.Look.BlockedAt != Before.BlockedAt;
+  // The observer's own timer ends a sleep that is nearly over. So on the same
+  // core, a thread with many short sleeps is seldom found blocked.
+  Found.HasChanged |=
+      Kind == SampleKind::Ready &&
+      advance(Before.Blocks, State.Look.Blocks) > 1 + UsedNs / Millisecond;
   Found.ProgramCpuNs += UsedNs;
 
   if (IsRecording.load()) {

@@ -39,8 +39,9 @@ static void noteTimeWithoutCore(SampledThread &State, uint64_t CpuNs) {
   rusage Usage;
   if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
     return;
-  uint64_t Ns = State.WithoutCore.advanceTo(
-      {monotonicNs(), CpuNs, static_cast<uint64_t>(Usage.ru_nvcsw)});
+  State.Blocks.store(Usage.ru_nvcsw);
+  uint64_t Ns =
+      State.WithoutCore.advanceTo({monotonicNs(), CpuNs, State.Blocks.load()});
   if (IsRecording.load())
     State.WithoutCore.add(Ns);
 }

@@ -23,6 +23,7 @@ struct LastLook {
   uint64_t SignalsTaken;
   /// The CPU time that it has used since it last took a signal.
   uint64_t UnsampledNs;
+  uint64_t Blocks;
 };
 
 /// The CPU time that a thread's Event samples stand for, by two clocks. The
@@ -64,6 +65,8 @@ struct SampledThread {
   Shared<uint64_t> SignalsTaken;
   /// The ticks that were taken just as a system call failed with EINTR.
   Shared<uint64_t> TicksAtInterruption;
+  /// How often the thread had blocked when it took its last sample.
+  Shared<uint64_t> Blocks;
   Shared<uint64_t> CpuNsAtLastEvent;
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;
