@@ -31,10 +31,13 @@ static void addBytesBefore(Instruction &Next, Value *Bytes) {
   Value *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
                                  EdgeField(offsetof(Edge, Key)));
   Instruction *Miss = nullptr, *Hit = nullptr;
-  SplitBlockAndInsertIfThenElse(
-      Builder.CreateICmpNE(Key,
-                           Builder.getInt32(layout::keyOf(layout::BytesId))),
-      &Next, &Miss, &Hit, unlikelyWeights(Next.getContext()));
+  // The runtime decides whether a very large amount is believable.
+  Value *IsLarge = Builder.CreateICmpUGT(Bytes, Builder.getInt64(INT32_MAX));
+  Value *HasNoEdge = Builder.CreateICmpNE(
+      Key, Builder.getInt32(layout::keyOf(layout::BytesId)));
+  SplitBlockAndInsertIfThenElse(Builder.CreateOr(HasNoEdge, IsLarge), &Next,
+                                &Miss, &Hit,
+                                unlikelyWeights(Next.getContext()));
   Builder.SetInsertPoint(Hit);
   emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)), /*IsFinal=*/true,
                 Bytes);
@@ -53,12 +56,7 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   Value *Bytes = Argument(Callee.Size);
   if (Callee.Count != layout::NoArgument)
     Bytes = Builder.CreateMul(Bytes, Argument(Callee.Count));
-  // A request for more than any machine has would swamp or wrap the sum.
-  constexpr uint64_t ImpossibleBytes = uint64_t{1} << 48;
-  addBytesBefore(
-      Call, Builder.CreateSelect(
-                Builder.CreateICmpULT(Bytes, Builder.getInt64(ImpossibleBytes)),
-                Bytes, Builder.getInt64(0)));
+  addBytesBefore(Call, Bytes);
 }
 
 /// The references are weak, since a stand-in for MPI may lack these symbols.

@@ -125,8 +125,9 @@ static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
 static void trackTaking(CallInst &Call, bool IsTry) {
   IRBuilder<> Builder(&Call);
   Value *Lock = Call.getArgOperand(0);
+  Value *Stack = IsTry ? nullptr : loadStack(Builder);
   if (!IsTry)
-    storeField(Builder, Lock, loadStack(Builder), offsetof(LockStack, Awaited));
+    storeField(Builder, Lock, Stack, offsetof(LockStack, Awaited));
   Builder.SetInsertPoint(Call.getNextNode());
   auto TellRuntime = [&] {
     static_assert(layout::LockWasTaken == 1);
@@ -140,7 +141,7 @@ static void trackTaking(CallInst &Call, bool IsTry) {
   if (IsTry)
     return TellRuntime();
 
-  Value *Stack = loadStack(Builder), *Depth = loadDepth(Builder, Stack);
+  Value *Depth = loadDepth(Builder, Stack);
   storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()), Stack,
              offsetof(LockStack, Awaited));
   Instruction *Usual = branchIfUnusual(

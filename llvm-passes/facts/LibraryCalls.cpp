@@ -6,7 +6,10 @@
 #include "cygnet/Layout.h"
 #include "facts/LibraryFunctions.h"
 #include "facts/LockNames.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Analysis/EHUtils.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -129,25 +132,41 @@ static bool hasExpectedArguments(const CallBase &Call,
          });
 }
 
+static bool callsItself(const Function &F) {
+  return any_of(F.users(), [&](const User *Reference) {
+    const auto *Call = dyn_cast<CallBase>(Reference);
+    return Call && Call->getFunction() == &F;
+  });
+}
+
+static bool isShort(const Loop &Around) {
+  constexpr size_t ShortLoop = 60;
+  if (Around.getNumBlocks() > ShortLoop)
+    return false;
+  size_t Length = 0;
+  for (const BasicBlock *Block : Around.blocks())
+    Length += Block->sizeWithoutDebug();
+  return Length <= ShortLoop;
+}
+
 static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
-  constexpr size_t ShortLoop = 60, ShortFunction = 30;
+  constexpr size_t ShortFunction = 30;
   auto IsAllocator = [](const LibraryCallFacts &Facts) {
     return Facts.Callee && Facts.Callee->IsAllocator;
   };
   if (none_of(Calls, IsAllocator) || F.hasOptSize())
     return;
+  DenseSet<BasicBlock *> OnlyWhenThrowing;
+  computeEHOnlyBlocks(F, OnlyWhenThrowing);
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
-  bool IsShort = F.getInstructionCount() <= ShortFunction;
+  // A function that calls itself is the loop that builds or frees a tree.
+  bool IsAllHot = F.getInstructionCount() <= ShortFunction || callsItself(F);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, IsAllocator)) {
-    const Loop *Around = Loops.getLoopFor(Facts.Call->getParent());
-    Facts.IsHotSpot = IsShort;
-    if (IsShort || !Around || Around->getNumBlocks() > ShortLoop)
-      continue;
-    size_t Length = 0;
-    for (const BasicBlock *Block : Around->blocks())
-      Length += Block->sizeWithoutDebug();
-    Facts.IsHotSpot = Length <= ShortLoop;
+    BasicBlock *Block = Facts.Call->getParent();
+    const Loop *Around = Loops.getLoopFor(Block);
+    Facts.IsHotSpot = !OnlyWhenThrowing.contains(Block) &&
+                      (IsAllHot || (Around && isShort(*Around)));
   }
 }
 

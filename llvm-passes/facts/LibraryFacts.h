@@ -75,7 +75,8 @@ struct LibraryCallFacts {
   const LibraryFunction *Callee = nullptr;
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
-  /// The call is an allocator's, and most of a short loop or function.
+  /// The call is an allocator's, in a short loop or a short or recursive
+  /// function.
   bool IsHotSpot = false;
 };
 

@@ -12,7 +12,12 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-void CYGNET_ENTRY(add_bytes)(uint64_t Bytes) { addBytes(Bytes); }
+void CYGNET_ENTRY(add_bytes)(uint64_t Bytes) {
+  // A request for more than any machine has would swamp or wrap the sum.
+  constexpr uint64_t ImpossibleBytes = uint64_t{1} << 48;
+  if (Bytes < ImpossibleBytes)
+    addBytes(Bytes);
+}
 
 void CYGNET_ENTRY(add_mpi_bytes)(const layout::MpiSignature *Signature,
                                  void *const *Symbols,

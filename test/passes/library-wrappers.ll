@@ -1,5 +1,6 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
-; call's arguments as fixed ones. In a short loop, an allocator's is inlined.
+; call's arguments as fixed ones. An allocator's is inlined in a short loop or a
+; recursive function, unless only an exception leads there.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -11,6 +12,8 @@ target triple = "x86_64-pc-linux-gnu"
 declare i32 @open(ptr, i32, ...) nounwind
 declare ptr @malloc(i64) nounwind
 declare i32 @pthread_mutex_lock(ptr) nounwind
+declare void @free(ptr) nounwind
+declare i32 @__gxx_personality_v0(...)
 declare i32 @atoi(ptr) nounwind
 
 ; CHECK-LABEL: define void @calls(
@@ -26,8 +29,7 @@ define void @calls(ptr %name) nounwind {
 
 ; CHECK-LABEL: define void @loop(
 ; CHECK-NOT: @__cygnet_call
-; CHECK: [[BYTES:%.*]] = select i1 %{{.*}}, i64 %bytes, i64 0
-; CHECK: add i64 %{{.*}}, [[BYTES]]
+; CHECK: add i64 %{{.*}}, %bytes
 ; CHECK: call ptr @malloc(i64 %bytes)
 define void @loop(i64 %bytes) nounwind {
   br label %again
@@ -37,6 +39,27 @@ again:
   br i1 %failed, label %again, label %done
 done:
   ret void
+}
+
+; CHECK-LABEL: define void @recursive(
+; CHECK-NOT: @__cygnet_call
+; CHECK: call void @free(ptr %tree)
+; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %tree)
+define void @recursive(ptr %tree) personality ptr @__gxx_personality_v0 {
+  %empty = icmp eq ptr %tree, null
+  br i1 %empty, label %done, label %descend
+descend:
+  %child = load ptr, ptr %tree
+  invoke void @recursive(ptr %child) to label %release unwind label %cleanup
+release:
+  call void @free(ptr %tree)
+  br label %done
+done:
+  ret void
+cleanup:
+  %thrown = landingpad { ptr, i32 } cleanup
+  call void @free(ptr %tree)
+  resume { ptr, i32 } %thrown
 }
 
 ; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
