@@ -7,7 +7,6 @@
 #include "emit/CallCounter.h"
 #include "emit/EnterCall.h"
 #include "emit/IRHelpers.h"
-#include "emit/Roots.h"
 #include "emit/ThreadSlots.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -12,6 +12,7 @@
 #include "emit/PathProbe.h"
 #include "emit/ProvisionalProbes.h"
 #include "emit/Roots.h"
+#include "emit/ThreadSlots.h"
 #include "facts/Gpu.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
@@ -77,11 +78,12 @@ void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
     insertPathProbe(F, Finder, Planned);
     break;
   case ProbeKind::ProvisionalPath:
+  case ProbeKind::ProvisionalPathUnderRoots:
     insertProvisionalProbe(F, Finder, Planned);
     break;
   case ProbeKind::PathUnderRoots:
     if (Planned.ForwardsToCopy)
-      insertPathProbe(forwardToCopy(F), Finder, Planned);
+      insertPathProbe(forwardToCopy(F, emitThreadCollects), Finder, Planned);
     else
       insertProbeUnderRoots(F, Finder, Planned);
     break;

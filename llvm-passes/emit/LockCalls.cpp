@@ -7,7 +7,6 @@
 #include "emit/IRHelpers.h"
 #include "emit/PackedSite.h"
 #include "emit/PathProbe.h"
-#include "emit/Roots.h"
 #include "emit/ThreadSlots.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -75,10 +74,8 @@ private:
     auto Descend = [&] {
       return followEdge(Builder, Parent, readSite(Builder));
     };
-    if (!IsUnderRoots)
-      return Descend();
-    return emitEither(Builder, emitIsCollecting(Builder, Parent), Descend,
-                      [&] { return State{Parent, Parent}; });
+    return IsUnderRoots ? emitIfCollecting(Builder, Parent, Descend)
+                        : Descend();
   }
 
   Callee readSite(IRBuilder<> &Builder) const {

@@ -24,7 +24,8 @@ using layout::Edge;
 /// Other files may define the function too, or import it for LTO.
 static bool mayShareSite(const Plan &Planned) {
   return !Planned.F->hasExternalLinkage() ||
-         Planned.Code.Kind == ProbeKind::ProvisionalPath;
+         Planned.Code.Kind == ProbeKind::ProvisionalPath ||
+         Planned.Code.Kind == ProbeKind::ProvisionalPathUnderRoots;
 }
 
 static GlobalVariable *emitOwnSite(const Plan &Planned) {
@@ -121,6 +122,13 @@ Emitter::State PathEmitter::emitEither(IRBuilder<> &Builder, Value *Condition,
     Merged.push_back(Phi);
   }
   return Merged;
+}
+
+Emitter::State PathEmitter::emitIfCollecting(IRBuilder<> &Builder,
+                                             Value *Parent,
+                                             function_ref<State()> Descend) {
+  return emitEither(Builder, emitIsCollecting(Builder, Parent), Descend,
+                    [&] { return State{Parent, Parent}; });
 }
 
 PathEmitter::Callee PathEmitter::ownConstants(IRBuilder<> &Builder) const {

@@ -85,6 +85,10 @@ protected:
                           llvm::function_ref<State()> Unlikely,
                           llvm::function_ref<State()> Likely);
 
+  /// Emits \p Descend so that it runs only if \p Parent collects.
+  static State emitIfCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Parent,
+                                llvm::function_ref<State()> Descend);
+
   llvm::GlobalVariable *Site;
   /// The rows of the entry that was emitted last.
   State EntryRows;

@@ -7,7 +7,9 @@
 #include "emit/Deferred.h"
 #include "emit/IRHelpers.h"
 #include "emit/PathProbe.h"
+#include "emit/Roots.h"
 #include "emit/ThreadSlots.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -43,24 +45,37 @@ callHelper(IRBuilder<> &Builder, StringRef Symbol, Type *Result,
   return Call;
 }
 
+static Probe finalFormOf(Probe Provisional) {
+  Provisional.Kind = Provisional.Kind == ProbeKind::ProvisionalPath
+                         ? ProbeKind::Path
+                         : ProbeKind::PathUnderRoots;
+  return Provisional;
+}
+
 namespace {
 class ProvisionalEmitter final : public PathEmitter {
 public:
   explicit ProvisionalEmitter(const Plan &Planned)
-      : PathEmitter(Planned), Final(Planned.Code) {
-    Final.Kind = ProbeKind::Path;
-  }
+      : PathEmitter(Planned), Final(finalFormOf(Planned.Code)) {}
 
   State enter(IRBuilder<> &Builder) override {
     Callee Own = ownConstants(Builder);
+    bool IsUnderRoots = Final.Kind == ProbeKind::PathUnderRoots;
     CallInst *Rows = callHelper(
-        Builder, CYGNET_ENTRY_NAME(provisional_enter),
+        Builder,
+        IsUnderRoots ? CYGNET_ENTRY_NAME(provisional_enter_under_roots)
+                     : CYGNET_ENTRY_NAME(provisional_enter),
         StructType::get(Builder.getPtrTy(), Builder.getPtrTy()),
         {Own.Site, Own.EdgeOffset, Own.Key},
         [&](IRBuilder<> &Inner, Function &Helper) {
-          State Entered = followEdge(
-              Inner, loadCurrentRow(Inner),
-              {Helper.getArg(0), Helper.getArg(1), Helper.getArg(2)});
+          Value *Parent = loadCurrentRow(Inner);
+          auto Follow = [&] {
+            return followEdge(
+                Inner, Parent,
+                {Helper.getArg(0), Helper.getArg(1), Helper.getArg(2)});
+          };
+          State Entered =
+              IsUnderRoots ? emitIfCollecting(Inner, Parent, Follow) : Follow();
           Inner.CreateAggregateRet(Entered.data(), Entered.size());
         });
     storeProbe(*Rows, Final);
@@ -86,8 +101,35 @@ private:
 
 void insertProvisionalProbe(Function &F, BoundaryFinder &Finder,
                             const Plan &Planned) {
-  ProvisionalEmitter(Planned).insertKeepingTailCalls(
-      F, Finder, prepareRecursiveTailCalls(F));
+  if (!Planned.ForwardsToCopy)
+    return ProvisionalEmitter(Planned).insertKeepingTailCalls(
+        F, Finder, prepareRecursiveTailCalls(F));
+  Function &Copy = forwardToCopy(F, [&](IRBuilder<> &Builder) {
+    CallInst *Test =
+        callHelper(Builder, CYGNET_ENTRY_NAME(provisional_collects),
+                   Builder.getInt1Ty(), {}, [](IRBuilder<> &Inner, Function &) {
+                     Inner.CreateRet(emitThreadCollects(Inner));
+                   });
+    storeProbe(*Test, finalFormOf(Planned.Code));
+    return Test;
+  });
+  insertPathProbe(Copy, Finder, Planned);
+}
+
+/// Leaves the function of \p Test with only its plain body. Gives the copy to
+/// which it jumped, if it still did.
+static Function *withdrawJumpToCopy(CallInst &Test) {
+  BasicBlock *Entry = Test.getParent();
+  auto *Branch = dyn_cast<BranchInst>(Entry->getTerminator());
+  CallInst *Jump =
+      Branch && Branch->isConditional() && Branch->getCondition() == &Test
+          ? Branch->getSuccessor(0)->getTerminatingMustTailCall()
+          : nullptr;
+  Function *Copy = Jump ? Jump->getCalledFunction() : nullptr;
+  Test.replaceAllUsesWith(ConstantInt::getFalse(Test.getContext()));
+  Test.eraseFromParent();
+  removeUnreachableBlocks(*Entry->getParent());
+  return Copy;
 }
 
 /// A probe may have given \p F its landing pads and a personality, which would
@@ -126,22 +168,33 @@ bool withdrawProvisionalProbes(Module &M) {
     }
     return BlankRows;
   };
+  bool IsChanged = false;
+  SmallSetVector<Function *, 0> Copies;
   for (Function &F : M) {
-    bool WasProbed = false;
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      if (!Call || !Call->hasFnAttr(ProvisionalAttribute))
-        continue;
+    SmallVector<CallInst *> Calls;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && Call->hasFnAttr(ProvisionalAttribute))
+        Calls.push_back(Call);
+    for (CallInst *Call : Calls) {
       deferStoredProbe(*Call);
+      if (Call->getType()->isIntegerTy(1)) {
+        Copies.insert(withdrawJumpToCopy(*Call));
+        continue;
+      }
       if (!Call->getType()->isVoidTy())
         Call->replaceAllUsesWith(GetBlankRows(Call->getType()));
       Call->eraseFromParent();
-      WasProbed = true;
     }
-    if (WasProbed)
+    if (!Calls.empty())
       removeIdleLandingPads(F);
+    IsChanged |= !Calls.empty();
   }
-  return BlankRows;
+  // The optimiser would keep a copy that is in its function's comdat.
+  for (Function *Copy : Copies)
+    if (Copy && Copy->hasLocalLinkage() && Copy->use_empty())
+      Copy->eraseFromParent();
+  return IsChanged;
 }
 
 } // namespace cygnet

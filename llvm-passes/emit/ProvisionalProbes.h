@@ -12,6 +12,9 @@
 // A linker with the plugin withdraws these calls before it optimises, and
 // inserts real probes into the functions that are left. Any other linker
 // inlines the two helpers, and gets the probes of a build without LTO.
+//
+// With context roots, only the test before the jump to a function's probed copy
+// is provisional. Without that test, the copy is never used.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PROVISIONALPROBES_H

@@ -14,12 +14,6 @@ using namespace llvm;
 
 namespace cygnet {
 
-Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {
-  return Builder.CreateIsNull(
-      Builder.CreateAnd(Builder.CreatePtrToInt(Row, Builder.getInt64Ty()),
-                        layout::UncollectedBit));
-}
-
 namespace {
 class RootEmitter final : public PathEmitter {
 public:
@@ -64,10 +58,8 @@ public:
 
 protected:
   State descend(IRBuilder<> &Builder, Value *Parent) override {
-    return emitEither(
-        Builder, emitIsCollecting(Builder, Parent),
-        [&] { return PathEmitter::descend(Builder, Parent); },
-        [&] { return State{Parent, Parent}; });
+    return emitIfCollecting(
+        Builder, Parent, [&] { return PathEmitter::descend(Builder, Parent); });
   }
 };
 } // namespace
@@ -83,7 +75,8 @@ void insertProbeUnderRoots(Function &F, BoundaryFinder &Finder,
       F, Finder, prepareRecursiveTailCalls(F));
 }
 
-Function &forwardToCopy(Function &F) {
+Function &forwardToCopy(Function &F,
+                        function_ref<Value *(IRBuilder<> &)> EmitTest) {
   assert(!F.isVarArg() && "the jump cannot pass on variable arguments");
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&F, Map);
@@ -95,9 +88,9 @@ Function &forwardToCopy(Function &F) {
 
   IRBuilder<> Builder(F.getContext());
   moveTo(Builder, prepareStart(F));
+  Value *Collects = EmitTest(Builder);
   Instruction *End = SplitBlockAndInsertIfThen(
-      emitIsCollecting(Builder, loadCurrentRow(Builder)),
-      Builder.GetInsertPoint(),
+      Collects, Builder.GetInsertPoint(),
       /*Unreachable=*/true, unlikelyWeights(F.getContext()));
   moveTo(Builder, End);
   CallInst *Jump = Builder.CreateCall(

@@ -6,7 +6,7 @@
 // address, and probes test that bit first. With `root:serve`:
 //
 //   serve:  Parent = Thread.Current
-//           Thread.Current = enter_root(Site)
+//           Thread.Current = begin_entry(Site)
 //           ...
 //           Thread.Current = Parent
 //
@@ -23,9 +23,6 @@
 
 namespace cygnet {
 
-/// Emits the test of whether calls beneath \p Row are collected.
-llvm::Value *emitIsCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Row);
-
 void insertRootProbe(llvm::Function &F, BoundaryFinder &Finder,
                      const Plan &Planned);
 
@@ -35,7 +32,10 @@ void insertProbeUnderRoots(llvm::Function &F, BoundaryFinder &Finder,
 
 /// Makes \p F jump to a copy of itself while the thread collects, and returns
 /// the copy. Outside the roots, \p F keeps its registers and its tail calls.
-llvm::Function &forwardToCopy(llvm::Function &F);
+/// \p EmitTest emits the test of whether it collects.
+llvm::Function &
+forwardToCopy(llvm::Function &F,
+              llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> EmitTest);
 
 /// Tells the runtime, before `main`, to collect beneath context roots only.
 void announceRoots(llvm::Module &M);

@@ -103,6 +103,16 @@ Value *loadCurrentRowIfNeeded(IRBuilder<> &Builder) {
   return emitCurrentRowLoad(Builder, /*IsVolatile=*/false);
 }
 
+Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {
+  return Builder.CreateIsNull(
+      Builder.CreateAnd(Builder.CreatePtrToInt(Row, Builder.getInt64Ty()),
+                        layout::UncollectedBit));
+}
+
+Value *emitThreadCollects(IRBuilder<> &Builder) {
+  return emitIsCollecting(Builder, loadCurrentRow(Builder));
+}
+
 void storeCurrentRow(IRBuilder<> &Builder, Value *Row) {
   storeSlot(Builder, offsetof(ThreadSlots, Current), Row);
 }

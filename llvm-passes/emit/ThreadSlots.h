@@ -27,6 +27,11 @@ llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 /// Does what storeCurrentRow does, with no register that the entry set up.
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
+/// These emit the test of whether calls are collected beneath \p Row, or
+/// beneath the thread's current row.
+llvm::Value *emitIsCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Row);
+llvm::Value *emitThreadCollects(llvm::IRBuilder<> &Builder);
+
 /// Gives the address of the thread's layout::LockSlots.
 llvm::Value *emitLockSlots(llvm::IRBuilder<> &Builder);
 

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "facts/Gather.h"
+#include "cygnet/EntryPoints.h"
 #include "facts/CallGraph.h"
 #include "facts/ClangCounters.h"
 #include "facts/Gpu.h"
@@ -230,6 +231,12 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
   return Facts;
 }
 
+/// A function into which a root was inlined collects in its plain body too.
+static bool entersRoot(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->getName() == CYGNET_ENTRY_NAME(begin_entry);
+}
+
 static bool canForwardToCopy(const Function &F) {
   // Other targets' code generators cannot honour every `musttail`.
   return Triple(F.getParent()->getTargetTriple()).isX86() && !F.isVarArg() &&
@@ -241,7 +248,8 @@ static bool canForwardToCopy(const Function &F) {
          none_of(instructions(F), [](const Instruction &I) {
            const auto *Call = dyn_cast<CallBase>(&I);
            return I.getParent()->hasAddressTaken() ||
-                  (Call && (Call->isInlineAsm() || Call->cannotDuplicate()));
+                  (Call && (Call->isInlineAsm() || Call->cannotDuplicate() ||
+                            entersRoot(*Call)));
          });
 }
 

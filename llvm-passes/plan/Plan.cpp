@@ -31,6 +31,8 @@ StringRef probeKindName(ProbeKind Kind) {
     return "provisional-path";
   case ProbeKind::PathUnderRoots:
     return "path-under-roots";
+  case ProbeKind::ProvisionalPathUnderRoots:
+    return "provisional-path-under-roots";
   case ProbeKind::Root:
     return "root";
   case ProbeKind::DeviceCounter:
@@ -60,6 +62,7 @@ bool callsHooks(ProbeKind Kind) {
   case ProbeKind::Path:
   case ProbeKind::ProvisionalPath:
   case ProbeKind::PathUnderRoots:
+  case ProbeKind::ProvisionalPathUnderRoots:
   case ProbeKind::Root:
   case ProbeKind::DeviceCounter:
     return false;

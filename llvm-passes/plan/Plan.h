@@ -45,6 +45,8 @@ enum class ProbeKind : uint8_t {
   ProvisionalPath,
   /// The path probe, but only while the thread is beneath a context root.
   PathUnderRoots,
+  /// The same in a form that the linker can take back.
+  ProvisionalPathUnderRoots,
   /// The probe of a context root.
   Root,
   /// A count of the calls on a device, with no path.

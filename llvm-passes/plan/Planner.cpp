@@ -104,15 +104,17 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
         !Function.IsAddressTaken && !ModuleMode.IsGpu;
     return;
   }
+  bool IsProvisional = ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS &&
+                       Planned.When == Timing::AfterInlining;
   if (Code.Kind == ProbeKind::DeviceCounter)
     Planned.MustStaySequential =
         ModuleMode.IsGpu && mayRunSequentially(Function, Facts);
   else if (Planned.ProbeVerdict.IsRoot)
     Code.Kind = ProbeKind::Root;
   else if (Facts.HasRoots)
-    Code.Kind = ProbeKind::PathUnderRoots;
-  else if (ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS &&
-           Planned.When == Timing::AfterInlining)
+    Code.Kind = IsProvisional ? ProbeKind::ProvisionalPathUnderRoots
+                              : ProbeKind::PathUnderRoots;
+  else if (IsProvisional)
     Code.Kind = ProbeKind::ProvisionalPath;
   Planned.IsOutlined = (Code.Kind == ProbeKind::Path ||
                         Code.Kind == ProbeKind::PathUnderRoots) &&
@@ -323,7 +325,9 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
   Planned.Code = std::move(Deferred);
   Planned.UsesStandIn = Facts.IsGpuKernel;
   Planned.ForwardsToCopy =
-      Planned.Code.Kind == ProbeKind::PathUnderRoots && Facts.CanForwardToCopy;
+      (Planned.Code.Kind == ProbeKind::PathUnderRoots ||
+       Planned.Code.Kind == ProbeKind::ProvisionalPathUnderRoots) &&
+      Facts.CanForwardToCopy;
   if (Planned.Code.Kind == ProbeKind::Path || Planned.ForwardsToCopy) {
     Planned.Form = chooseFinalForm(Facts);
     Planned.StaysFrameless =

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 
 import programs
+import server
 from measure import Command, Word, interleave, run
 from session import Session
 from toolchain import OPTION, WORKLOADS, need_program
@@ -30,14 +31,21 @@ def call_costs(session: Session) -> None:
 
 
 def in_programs(session: Session) -> None:
-    """what library calls add to real programs, against library-calls=off"""
-    flags = session.tools.executable
+    """what library calls add to real programs, as the mean of eight layouts of their code"""
+    flags, off = session.tools.executable, f"{OPTION}library-calls=off"
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
-        off = program.command(*flags, f"{OPTION}library-calls=off", length=0.5)
-        ratio = session.paired(program.command(*flags, length=0.5), off,
-                               compares_output=not program.prints_times)
-        session.figure(program.name, 100 * (ratio - 1), "%", 2)
+        ratios = [session.paired(*pair, seconds=8, compares_output=not program.prints_times)
+                  for pair in zip(program.in_layouts(8, *flags, length=0.3),
+                                  program.in_layouts(8, *flags, off, length=0.3))]
+        session.figure(program.name, 100 * (statistics.mean(ratios) - 1), "%", 2)
+        session.figure(f"{program.name}: standard error",
+                       100 * statistics.stdev(ratios) / len(ratios) ** 0.5, "%")
+    profile = session.tools.profile
+    ratio = server.compare_servers(
+        session, server.build_redis(session, "redis-lto", "-O3 -flto", profile),
+        server.build_redis(session, "redis-lto-off", "-O3 -flto", [*profile, off]))
+    session.figure("Redis with LTO, in one layout", 100 * (ratio - 1), "%", 2)
 
 
 def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[str, Command]]]:

@@ -28,6 +28,18 @@ class Program:
         return Command([self.session.tools.build(self.name, *self.sources, *flags),
                         *self.arguments_for(length)])
 
+    def in_layouts(self, count: int, *flags: Word, length: float = 1) -> list[Command]:
+        """The same build, with its functions in several random orders."""
+        tools = self.session.tools
+        options = [word for word in self.sources if not isinstance(word, Path)]
+        compiling = [word for word in (*options, *flags) if not str(word).startswith(("-l", "-Wl"))]
+        objects = [tools.build(f"{self.name}.o", source, "-c", "-ffunction-sections", *compiling)
+                   for source in self.sources if isinstance(source, Path)]
+        return [Command([tools.build(self.name, *objects, *options, *flags, "-fuse-ld=lld",
+                                     f"-Wl,--shuffle-sections=.text*={seed}"),
+                         *self.arguments_for(length)])
+                for seed in range(1, count + 1)]
+
     def arguments_for(self, length: float) -> list[Word]:
         return [*self.arguments, self.session.size(round(self.rounds * length))]
 

@@ -68,21 +68,26 @@ def used_cpu_seconds(address: list[str]) -> float:
     return float(fields["used_cpu_sys"]) + float(fields["used_cpu_user"])
 
 
-def redis_overhead(session: Session) -> None:
-    """Redis at -O3 -flto: the server's CPU time for pipelined requests, against its plain build"""
-    profiled = build_redis(session, "redis-lto", "-O3 -flto", session.tools.profile)
-    plain = build_redis(session, "redis-plain", "-O3 -flto", [])
+def compare_servers(session: Session, measured: Path, plain: Path) -> float:
+    """The ratio of the CPU times that two builds of Redis take for pipelined requests."""
     # Both servers share one core, and get each kind of request at the same time.
     cores = os.sched_getaffinity(0)
     with (tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool,
-          serving(["taskset", "-c", max(cores), profiled], Path(name)) as first,
+          serving(["taskset", "-c", max(cores), measured], Path(name)) as first,
           serving(["taskset", "-c", max(cores), plain], Path(name)) as second):
         for command in COMMANDS.split(","):
             for client in [pool.submit(send_requests, address, session.size(600_000), command,
                                        "taskset", "-c", min(cores))
                            for address in (first, second)]:
                 client.result()
-        session.figure("CPU time", used_cpu_seconds(first) / used_cpu_seconds(second), "x", 1.20)
+        return used_cpu_seconds(first) / used_cpu_seconds(second)
+
+
+def redis_overhead(session: Session) -> None:
+    """Redis at -O3 -flto: the server's CPU time for pipelined requests, against its plain build"""
+    profiled = build_redis(session, "redis-lto", "-O3 -flto", session.tools.profile)
+    plain = build_redis(session, "redis-plain", "-O3 -flto", [])
+    session.figure("CPU time", compare_servers(session, profiled, plain), "x", 1.20)
 
 
 def perf_samples(server: Path, folder: Path) -> Counter[str]:
