@@ -28,6 +28,7 @@ cygnet_add_library(CygnetCommand
   lists/Suggest.cpp
   page/Page.cpp
   profile/CallTree.cpp
+  profile/CaveatCodes.cpp
   profile/Caveats.cpp
   profile/Format1.cpp
   profile/HeldSaves.cpp

@@ -259,8 +259,8 @@ DiffReport DiffDescriber::describe() && {
           ? "Calls beneath roots are estimates."
           : "Calls are exact.",
       "'error' is three standard errors of sampling. A change of time is "
-      "'noise' unless it passes "
-      "that by a tenth of the time, since a machine's speed varies too."};
+      "'noise' unless it passes that by a tenth of the time, since a machine's "
+      "speed varies too."};
   return std::move(Result);
 }
 

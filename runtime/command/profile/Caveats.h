@@ -5,15 +5,10 @@
 #ifndef CYGNET_COMMAND_PROFILE_CAVEATS_H
 #define CYGNET_COMMAND_PROFILE_CAVEATS_H
 
+#include "profile/CaveatCodes.h"
 #include "profile/Profile.h"
 
 namespace cygnet {
-
-struct Caveat {
-  /// One word that a script can test for, such as `incomplete`.
-  llvm::StringRef Code;
-  std::string Sentence;
-};
 
 /// What the runtime noted, and what follows from the figures.
 std::vector<Caveat> caveats(const Profile &Run);

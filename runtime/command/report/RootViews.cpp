@@ -108,8 +108,8 @@ void Views::slowest() {
           Run.Tree.Roots.empty()
               ? StringRef(NoRoots)
               : "No entry was timed. That needs an entry that has ended, a "
-                "program that this "
-                "Cygnet built, and a run without CYGNET_TIME=off.");
+                "program that this Cygnet built, and a run without "
+                "CYGNET_TIME=off.");
   for (SiteId Root : Roots) {
     const EntryTimes &Times = *Run.Past.entriesOf(Root);
     Table Rows({"time", "began", "share", "state",

@@ -21,6 +21,7 @@
 #ifndef CYGNET_FORMAT_H
 #define CYGNET_FORMAT_H
 
+#include "cygnet/SiteKinds.h"
 #include <stdint.h>
 
 namespace cygnet::format {
@@ -48,91 +49,6 @@ enum class Tag : uint8_t {
   Durations = 15,
   SlowEntry = 16,
   EntrySamples = 17,
-};
-
-/// What a node of the call tree stands for.
-enum class SiteKind : uint8_t {
-  Function,
-  // These are code that was outlined from the function that the site names.
-  Parallel,
-  Teams,
-  Task,
-  Target,
-  /// A `target data`, `enter data`, `exit data` or `update` directive.
-  TargetData,
-  // These are time in which the user's code does not run. They have no name.
-  BarrierWait,
-  TaskWait,
-  Idle,
-  // A path that ends in one of these took the lock; its self time is the wait.
-  Lock,
-  NestLock,
-  Critical,
-  Ordered,
-  /// The parent of calls whose paths did not fit under CYGNET_MAX_MEMORY. Its
-  /// own calls are those for which not even the function could be kept.
-  Folded,
-  // These are calls of a function that another file defines. Those of the
-  // second and the fourth kind block or poll.
-  Library,
-  LibraryWait,
-  Mpi,
-  MpiWait,
-  // These are the locks of pthreads and C++. Their paths are like Lock's.
-  Mutex,
-  ReadWriteLock,
-  /// The launch of a CUDA or HIP kernel.
-  Kernel,
-  Last = Kernel,
-};
-
-constexpr bool isMpi(SiteKind Kind) {
-  return Kind == SiteKind::Mpi || Kind == SiteKind::MpiWait;
-}
-
-constexpr bool isLibraryCall(SiteKind Kind) {
-  return Kind == SiteKind::Library || Kind == SiteKind::LibraryWait ||
-         isMpi(Kind);
-}
-
-constexpr bool isThreadsLock(SiteKind Kind) {
-  return Kind == SiteKind::Mutex || Kind == SiteKind::ReadWriteLock;
-}
-
-constexpr bool isHostRegion(SiteKind Kind) {
-  return Kind == SiteKind::Parallel || Kind == SiteKind::Teams ||
-         Kind == SiteKind::Task;
-}
-
-/// Whether such a site gives a device work or data.
-constexpr bool isTarget(SiteKind Kind) {
-  return Kind == SiteKind::Target || Kind == SiteKind::TargetData ||
-         Kind == SiteKind::Kernel;
-}
-
-constexpr bool isLock(SiteKind Kind) {
-  return Kind == SiteKind::Lock || Kind == SiteKind::NestLock ||
-         Kind == SiteKind::Critical || Kind == SiteKind::Ordered ||
-         isThreadsLock(Kind);
-}
-
-/// Whether self time at such a site is spent outside the user's code.
-constexpr bool isWait(SiteKind Kind) {
-  return Kind == SiteKind::BarrierWait || Kind == SiteKind::TaskWait ||
-         Kind == SiteKind::Idle || Kind == SiteKind::LibraryWait ||
-         Kind == SiteKind::MpiWait || isLock(Kind);
-}
-
-enum SiteFlags : uint8_t {
-  /// The probe went in before inlining, so calls that were inlined count too.
-  SiteBeforeInlining = 1,
-  /// The site is a context root. Its path is always at the top of the tree.
-  SiteRoot = 2,
-  /// This copy of a root stands for a thread's first entry, which is often
-  /// unlike the others.
-  SiteFirstEntry = 4,
-  /// This copy of a root has the time of the entries that were not collected.
-  SiteUncollected = 8,
 };
 
 /// How a sample was taken, and so which part of a thread's time it places.
