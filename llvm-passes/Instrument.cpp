@@ -75,7 +75,7 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     PlanOf[Planned.F] = &Planned;
   std::vector<Plan> Wrappers;
   SmallVector<Function *> Inlined;
-  for (const auto &[Policy, Callers] : *Waiting) {
+  for (const auto &[Policy, Callers, Strays] : *Waiting) {
     auto Lists = Selection::create(
         Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
         {});
@@ -84,9 +84,11 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     LibraryCallFinder Finder(**Lists, isFortran(M));
     std::vector<LibraryCallPlan> Calls;
     for (Function *F : Callers)
-      if (!F->isDeclarationForLinker())
-        append_range(
-            Calls, planLibraryCalls(Policy, Finder.find(*F), PlanOf.lookup(F)));
+      append_range(Calls,
+                   planLibraryCalls(Policy, Finder.find(*F), PlanOf.lookup(F)));
+    append_range(Calls, planLibraryCalls(Policy,
+                                         Finder.findAmong(Strays.getArrayRef()),
+                                         /*Caller=*/nullptr));
     for (const NewWrapper &Wrapper : wrapLibraryCalls(M, Calls)) {
       Wrappers.push_back(planAfterInlining(
           Wrapper.F, Wrapper.Code,

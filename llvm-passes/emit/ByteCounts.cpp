@@ -53,8 +53,11 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
                                      Builder.getInt64Ty());
   };
   Value *Bytes = Argument(Callee.Size);
+  // A product that overflows must stay too large to be believed.
   if (Callee.Count != layout::NoArgument)
-    Bytes = Builder.CreateMul(Bytes, Argument(Callee.Count));
+    Bytes = Builder.CreateIntrinsic(
+        Builder.getInt64Ty(), Intrinsic::umul_fix_sat,
+        {Bytes, Argument(Callee.Count), /*Scale=*/Builder.getInt32(0)});
   addBytesBefore(Call, Bytes);
 }
 

@@ -9,6 +9,7 @@
 #include "selection/Quote.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -105,20 +106,34 @@ Expected<Probe> takeDeferredProbe(Function &F) {
 static constexpr StringRef CallsMetadata = CYGNET_ENTRY_NAME(library_calls);
 static constexpr StringRef Provisional = "provisional", Final = "final";
 
-void deferLibraryCalls(ArrayRef<Function *> Callers,
-                       const LibraryCallPolicy &Policy) {
-  if (Callers.empty())
-    return;
-  LLVMContext &Context = Callers.front()->getContext();
+static MDNode *encodePolicy(LLVMContext &Context,
+                            const LibraryCallPolicy &Policy) {
   Metadata *Fields[] = {
       MDString::get(Context, Policy.IsProvisional ? Provisional : Final),
       MDString::get(Context, probeKindName(Policy.Kind)),
       MDString::get(Context, Policy.Rules.Globs),
       MDString::get(Context, Policy.Rules.Expressions),
       MDString::get(Context, Policy.MainFile)};
-  MDNode *Node = MDNode::get(Context, Fields);
-  for (Function *Caller : Callers)
-    Caller->setMetadata(CallsMetadata, Node);
+  return MDNode::get(Context, Fields);
+}
+
+static void setPolicy(const WaitingCalls &Waiting, MDNode *Policy) {
+  for (Function *Caller : Waiting.Callers)
+    Caller->setMetadata(CallsMetadata, Policy);
+  for (CallBase *Call : Waiting.Strays)
+    Call->setMetadata(CallsMetadata, Policy);
+}
+
+void deferLibraryCalls(ArrayRef<Function *> Callers,
+                       const LibraryCallPolicy &Policy) {
+  if (!Callers.empty())
+    setPolicy({{}, SmallVector<Function *>(Callers)},
+              encodePolicy(Callers.front()->getContext(), Policy));
+}
+
+void keepLibraryPolicy(CallBase &Call) {
+  if (MDNode *Policy = Call.getFunction()->getMetadata(CallsMetadata))
+    Call.setMetadata(CallsMetadata, Policy);
 }
 
 static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
@@ -136,37 +151,48 @@ static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
                            Fields[4].str()};
 }
 
-static MapVector<MDNode *, SmallVector<Function *>> groupByPolicy(Module &M) {
-  MapVector<MDNode *, SmallVector<Function *>> Callers;
+/// A call in a function that has a policy loses its own.
+static MapVector<MDNode *, WaitingCalls> groupByPolicy(Module &M) {
+  MapVector<MDNode *, WaitingCalls> Groups;
   unsigned Kind = M.getContext().getMDKindID(CallsMetadata);
-  for (Function &F : M)
-    if (MDNode *Node = F.getMetadata(Kind))
-      Callers[Node].push_back(&F);
-  return Callers;
+  for (Function &F : M) {
+    MDNode *Shared = F.getMetadata(Kind);
+    if (Shared)
+      Groups[Shared].Callers.push_back(&F);
+    for (Instruction &I : instructions(F)) {
+      MDNode *Own = isa<CallBase>(I) ? I.getMetadata(Kind) : nullptr;
+      if (Own && Shared)
+        I.setMetadata(Kind, nullptr);
+      else if (Own)
+        Groups[Own].Strays.insert(cast<CallBase>(&I));
+    }
+  }
+  return Groups;
 }
 
-Expected<std::vector<std::pair<LibraryCallPolicy, SmallVector<Function *>>>>
-takeDeferredLibraryCalls(Module &M) {
-  std::vector<std::pair<LibraryCallPolicy, SmallVector<Function *>>> Waiting;
-  for (auto &[Node, Callers] : groupByPolicy(M)) {
+Expected<std::vector<WaitingCalls>> takeDeferredLibraryCalls(Module &M) {
+  std::vector<WaitingCalls> All;
+  for (auto &[Node, Waiting] : groupByPolicy(M)) {
     std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
     if (!Policy)
-      return unreadablePlan(*Callers.front());
+      return unreadablePlan(Waiting.Callers.empty()
+                                ? *Waiting.Strays.front()->getFunction()
+                                : *Waiting.Callers.front());
     if (!Policy->IsProvisional)
-      for (Function *Caller : Callers)
-        Caller->setMetadata(CallsMetadata, nullptr);
-    Waiting.emplace_back(std::move(*Policy), std::move(Callers));
+      setPolicy(Waiting, nullptr);
+    Waiting.Policy = std::move(*Policy);
+    All.push_back(std::move(Waiting));
   }
-  return Waiting;
+  return All;
 }
 
 bool finishLibraryCallPolicies(Module &M) {
   bool IsChanged = false;
-  for (auto &[Node, Callers] : groupByPolicy(M)) {
+  for (auto &[Node, Waiting] : groupByPolicy(M)) {
     std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
     if (!Policy || !std::exchange(Policy->IsProvisional, false))
       continue;
-    deferLibraryCalls(Callers, *Policy);
+    setPolicy(Waiting, encodePolicy(M.getContext(), *Policy));
     IsChanged = true;
   }
   return IsChanged;

@@ -15,7 +15,9 @@
 #define CYGNET_EMIT_DEFERRED_H
 
 #include "plan/Plan.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/Error.h"
 
 namespace cygnet {
@@ -35,10 +37,21 @@ llvm::Expected<Probe> takeDeferredProbe(llvm::Function &F);
 void deferLibraryCalls(llvm::ArrayRef<llvm::Function *> Callers,
                        const LibraryCallPolicy &Policy);
 
-/// Gives the functions of \p M that wait for that, by their policy. They wait
-/// no longer, unless the policy is provisional.
-llvm::Expected<std::vector<
-    std::pair<LibraryCallPolicy, llvm::SmallVector<llvm::Function *>>>>
+/// Makes \p Call keep its function's policy, even if it is inlined into a
+/// function that has none.
+void keepLibraryPolicy(llvm::CallBase &Call);
+
+struct WaitingCalls {
+  LibraryCallPolicy Policy;
+  /// The policy is for all the calls of these.
+  llvm::SmallVector<llvm::Function *> Callers;
+  /// These have kept it, in functions that have none.
+  llvm::SmallSetVector<llvm::CallBase *, 0> Strays;
+};
+
+/// Gives what waits in \p M for that, by policy. It waits no longer, unless the
+/// policy is provisional.
+llvm::Expected<std::vector<WaitingCalls>>
 takeDeferredLibraryCalls(llvm::Module &M);
 
 /// Makes each provisional policy in \p M final, and returns whether there was

@@ -73,9 +73,11 @@ void trackTargetDirectives(Module &M) {
         !Call->getArgOperand(DeviceArgument)->getType()->isIntegerTy(64))
       continue;
     moveTo(Builder, Call);
-    SmallVector<Value *, 3> Arguments{
-        emitCall(Builder, CYGNET_ENTRY_NAME(before_target), Builder.getPtrTy()),
-        Call->getArgOperand(DeviceArgument)};
+    Value *Device = Call->getArgOperand(DeviceArgument);
+    SmallVector<Value *, 3> Arguments{emitCall(Builder,
+                                               CYGNET_ENTRY_NAME(before_target),
+                                               Builder.getPtrTy(), Device),
+                                      Device};
     bool IsLaunch = Call->getType()->isIntegerTy(32);
     if (IsLaunch)
       Arguments.push_back(Call);

@@ -13,12 +13,28 @@
 #include "emit/PrivateCopies.h"
 #include "emit/Roots.h"
 #include "emit/ThreadSlots.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+static void deferWrapping(const ModulePlan &Planned) {
+  SmallVector<Function *> Callers;
+  for (const Plan &FunctionPlan : Planned.Functions)
+    if (FunctionPlan.MayWrapLibraryCalls)
+      Callers.push_back(FunctionPlan.F);
+  deferLibraryCalls(Callers, *Planned.LibraryCalls);
+  // A probe that goes in now is inlined anywhere, and these calls go with it.
+  for (const Plan &FunctionPlan : Planned.Functions)
+    if (FunctionPlan.isSelected() &&
+        FunctionPlan.When == Timing::BeforeInlining)
+      for (Instruction &I : instructions(*FunctionPlan.F))
+        if (auto *Call = dyn_cast<CallBase>(&I))
+          keepLibraryPolicy(*Call);
+}
 
 void emitModulePlan(Module &M, const ModulePlan &Planned) {
   TimeTraceScope Trace("CygnetEmit");
@@ -41,13 +57,8 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
   for (const ConstructName &Construct : Planned.Constructs)
     nameConstruct(*Construct.Call, Construct.Site);
 
-  if (Planned.LibraryCalls) {
-    SmallVector<Function *> Callers;
-    for (const Plan &FunctionPlan : Planned.Functions)
-      if (FunctionPlan.MayWrapLibraryCalls)
-        Callers.push_back(FunctionPlan.F);
-    deferLibraryCalls(Callers, *Planned.LibraryCalls);
-  }
+  if (Planned.LibraryCalls)
+    deferWrapping(Planned);
 
   SmallVector<const Plan *> Early;
   for (const Plan &FunctionPlan : Planned.Functions) {

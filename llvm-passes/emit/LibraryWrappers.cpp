@@ -4,6 +4,7 @@
 
 #include "emit/LibraryWrappers.h"
 #include "emit/ByteCounts.h"
+#include "emit/Deferred.h"
 #include "emit/IRHelpers.h"
 #include "emit/LockCalls.h"
 #include "emit/PackedSite.h"
@@ -234,9 +235,9 @@ static void unwrap(CallBase &Call) {
     Fixed.truncate(std::min(Fixed.size(), Declared->arg_size()));
   Call.setAttributes(Call.getAttributes().removeFnAttribute(
       Call.getContext(), ProvisionalCallAttribute));
-  replaceCall(Call,
-              {FunctionType::get(Call.getType(), Fixed, IsVariadic), Callee},
-              Arguments);
+  keepLibraryPolicy(replaceCall(
+      Call, {FunctionType::get(Call.getType(), Fixed, IsVariadic), Callee},
+      Arguments));
 }
 
 void withdrawLibraryWrappers(Module &M) {

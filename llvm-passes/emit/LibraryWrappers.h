@@ -5,8 +5,7 @@
 // *wrapper*, which gets a probe as any function does. So a call site grows by
 // nothing, and the linker keeps one wrapper for each function and signature:
 //
-//   %p = call @malloc(%n)    becomes    %p = call
-//   @__cygnet_call_malloc.HASH(%n)
+//   call @malloc(%n)    becomes    call @__cygnet_call_malloc.HASH(%n)
 //
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in

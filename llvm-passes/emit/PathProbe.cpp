@@ -141,11 +141,11 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
 }
 
 /// Rows lie in the order of their first use. So a loop over more paths than the
-/// caches hold will soon need what lies just past the end of \p Row. Each edge
-/// moves the rows on by a cache line or two, and the callees of one row start
-/// at different lines, so that few are left out.
+/// caches hold will soon need what lies just past the end of the caller's row.
 static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
                               uint64_t CalleeId) {
+  // Rows advance by about two lines for each caller, and not all its callees
+  // prefetch. So each fetches three lines, from a start that its id picks.
   constexpr uint64_t LineBytes = 64, Lines = 3, LinesAhead = 16, Starts = 8;
   Value *ForWriting = Builder.getInt32(1), *InAllCaches = Builder.getInt32(3),
         *IsData = Builder.getInt32(1);

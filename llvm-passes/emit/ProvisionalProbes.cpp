@@ -19,6 +19,8 @@ using namespace llvm;
 namespace cygnet {
 
 static constexpr StringRef ProvisionalAttribute = "cygnet-provisional";
+static constexpr StringRef CollectsHelper =
+    CYGNET_ENTRY_NAME(provisional_collects);
 
 /// Calls the helper \p Symbol. If the module lacks it, \p EmitBody makes it.
 static CallInst *
@@ -105,11 +107,10 @@ void insertProvisionalProbe(Function &F, BoundaryFinder &Finder,
     return ProvisionalEmitter(Planned).insertKeepingTailCalls(
         F, Finder, prepareRecursiveTailCalls(F));
   Function &Copy = forwardToCopy(F, [&](IRBuilder<> &Builder) {
-    CallInst *Test =
-        callHelper(Builder, CYGNET_ENTRY_NAME(provisional_collects),
-                   Builder.getInt1Ty(), {}, [](IRBuilder<> &Inner, Function &) {
-                     Inner.CreateRet(emitThreadCollects(Inner));
-                   });
+    CallInst *Test = callHelper(Builder, CollectsHelper, Builder.getInt1Ty(),
+                                {}, [](IRBuilder<> &Inner, Function &) {
+                                  Inner.CreateRet(emitThreadCollects(Inner));
+                                });
     storeProbe(*Test, finalFormOf(Planned.Code));
     return Test;
   });
@@ -176,23 +177,28 @@ bool withdrawProvisionalProbes(Module &M) {
       if (auto *Call = dyn_cast<CallInst>(&I);
           Call && Call->hasFnAttr(ProvisionalAttribute))
         Calls.push_back(Call);
-    for (CallInst *Call : Calls) {
+    if (Calls.empty())
+      continue;
+    IsChanged = true;
+    for (CallInst *Call : Calls)
       deferStoredProbe(*Call);
-      if (Call->getType()->isIntegerTy(1)) {
-        Copies.insert(withdrawJumpToCopy(*Call));
-        continue;
-      }
+    // A function that jumps to a copy has no other provisional call.
+    if (Calls.front()->getCalledOperand()->getName().starts_with(
+            CollectsHelper)) {
+      if (Function *Copy = withdrawJumpToCopy(*Calls.front()))
+        Copies.insert(Copy);
+      continue;
+    }
+    for (CallInst *Call : Calls) {
       if (!Call->getType()->isVoidTy())
         Call->replaceAllUsesWith(GetBlankRows(Call->getType()));
       Call->eraseFromParent();
     }
-    if (!Calls.empty())
-      removeIdleLandingPads(F);
-    IsChanged |= !Calls.empty();
+    removeIdleLandingPads(F);
   }
   // The optimiser would keep a copy that is in its function's comdat.
   for (Function *Copy : Copies)
-    if (Copy && Copy->hasLocalLinkage() && Copy->use_empty())
+    if (Copy->hasLocalLinkage() && Copy->use_empty())
       Copy->eraseFromParent();
   return IsChanged;
 }

@@ -11,10 +11,10 @@
 //
 // A linker with the plugin withdraws these calls before it optimises, and
 // inserts real probes into the functions that are left. Any other linker
-// inlines the two helpers, and gets the probes of a build without LTO.
+// inlines the helpers, and gets the probes of a build without LTO.
 //
-// With context roots, only the test before the jump to a function's probed copy
-// is provisional. Without that test, the copy is never used.
+// With context roots, most functions jump to a probed copy (Roots.h). Only the
+// test before that jump is then provisional, since without it the copy is dead.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PROVISIONALPROBES_H

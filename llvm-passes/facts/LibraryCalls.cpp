@@ -150,7 +150,7 @@ static bool isShort(const Loop &Around) {
 }
 
 static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
-  constexpr size_t ShortFunction = 30;
+  constexpr size_t ShortFunction = 30, ShortRecursion = 400;
   auto IsAllocator = [](const LibraryCallFacts &Facts) {
     return Facts.Callee && Facts.Callee->IsAllocator;
   };
@@ -161,7 +161,8 @@ static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   // A function that calls itself is the loop that builds or frees a tree.
-  bool IsAllHot = F.getInstructionCount() <= ShortFunction || callsItself(F);
+  bool IsAllHot = F.getInstructionCount() <=
+                  (callsItself(F) ? ShortRecursion : ShortFunction);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, IsAllocator)) {
     BasicBlock *Block = Facts.Call->getParent();
     const Loop *Around = Loops.getLoopFor(Block);
@@ -177,11 +178,12 @@ bool LibraryCallFinder::isHelper(const Function &F) {
   return Known->second;
 }
 
-std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
+std::vector<LibraryCallFacts>
+LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
   std::vector<LibraryCallFacts> Found;
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call)
+  for (CallBase *Call : Calls) {
+    const Function &F = *Call->getFunction();
+    if (F.isDeclarationForLinker())
       continue;
     std::string Symbol = findLibrarySymbol(*Call);
     if (Symbol == "syscall" && isFutexWait(*Call))
@@ -201,6 +203,15 @@ std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
     if (Callee.takesLock() && !isHelper(F))
       Found.back().Lock = nameLock(*Call, Callee.Kind);
   }
+  return Found;
+}
+
+std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  std::vector<LibraryCallFacts> Found = findAmong(Calls);
   findHotSpots(F, Found);
   return Found;
 }

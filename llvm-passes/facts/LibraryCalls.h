@@ -32,6 +32,9 @@ public:
 
   /// Returns the calls in \p F that are chosen.
   std::vector<LibraryCallFacts> find(llvm::Function &F);
+  /// Returns those of \p Calls that are.
+  std::vector<LibraryCallFacts>
+  findAmong(llvm::ArrayRef<llvm::CallBase *> Calls);
 
 private:
   bool isHelper(const llvm::Function &F);

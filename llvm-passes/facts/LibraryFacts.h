@@ -75,8 +75,7 @@ struct LibraryCallFacts {
   const LibraryFunction *Callee = nullptr;
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
-  /// The call is an allocator's, in a short loop or a short or recursive
-  /// function.
+  /// The call is an allocator's, in a short loop, recursion or function.
   bool IsHotSpot = false;
 };
 

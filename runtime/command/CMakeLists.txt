@@ -11,6 +11,7 @@ cygnet_add_library(CygnetCommand
   diff/Diff.cpp
   diff/DiffReport.cpp
   diff/Inlining.cpp
+  diff/Lambdas.cpp
   diff/Matching.cpp
   export/Folded.cpp
   export/Gzip.cpp

@@ -39,9 +39,9 @@ void CYGNET_ENTRY(after_gpu_call)(layout::GpuCall *Call, int Status) {
   endGpuCall(*Call, Status);
 }
 
-layout::Edge *CYGNET_ENTRY(before_target)() {
+layout::Edge *CYGNET_ENTRY(before_target)(int64_t Device) {
   noticeFork();
-  return beginDirective().forProbe();
+  return beginDirective(Device).forProbe();
 }
 
 void CYGNET_ENTRY(after_target_launch)(layout::Edge *Row, int64_t Device,

@@ -32,8 +32,9 @@ struct Handoff {
   /// The thread that made it, and gets it back.
   Shared<OpenMPThread *> Maker;
   bool IsUntiedTask;
-  /// For the task of a `nowait` directive: when it gave the device its work.
+  /// For the task of a `nowait` directive: when it gave which device its work.
   uint64_t DeviceStartNs;
+  int64_t Device;
 };
 
 /// This marks Cygnet's data words in their upper bits, which no address uses.

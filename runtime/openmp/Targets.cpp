@@ -28,7 +28,8 @@ using format::SiteKind;
 
 /// If the directive is a `nowait` one, moves its task to it. Unlike a task of
 /// the user's, that one has no node between its maker and the directive.
-static void adoptTargetTask(const Node *Caller, Node *Directive) {
+static void adoptTargetTask(const Node *Caller, Node *Directive,
+                            int64_t Device) {
   const SavedContext *Innermost = innermostScope();
   Handoff *Task = Innermost && Innermost->Cause == Scope::Task
                       ? handoffIn(Innermost->Task)
@@ -36,14 +37,15 @@ static void adoptTargetTask(const Node *Caller, Node *Directive) {
   if (!Task || !Task->IsUntiedTask || Task->DeviceStartNs ||
       (Caller && takeOver(*Task).node() != Caller))
     return;
-  beginDeviceWork();
+  Task->Device = resolveOpenMPDevice(Device);
+  beginDeviceWork(Task->Device);
   Task->DeviceStartNs = monotonicNs();
   if (Directive)
     Task->Path.store(Directive);
 }
 
 void endTargetTask(const Handoff &Task) {
-  endDeviceWork();
+  endDeviceWork(Task.Device);
   Node *Path = takeOver(Task).node();
   if (!Path || !Path->Site || !format::isTarget(Path->kind()))
     return;
@@ -56,17 +58,17 @@ void endTargetTask(const Handoff &Task) {
 static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
                        int Device, const void *Code) {
   if (Endpoint == ompt_scope_end) {
-    endDeviceWork();
+    endDeviceWork(Device);
     return endScope(Scope::Target);
   }
-  beginDeviceWork();
+  beginDeviceWork(Device);
   bool RunsCode = Kind == ompt_target || Kind == ompt_target_nowait;
   const layout::Site *Site =
       takeConstruct(RunsCode ? SiteKind::Target : SiteKind::TargetData, Code);
   Node *Current = currentNode();
   Node *Directive = Current && Site ? &findCallee(*Current, *Site) : nullptr;
   countDirective(Directive, Device);
-  adoptTargetTask(Current, Directive);
+  adoptTargetTask(Current, Directive, Device);
   beginScope(Scope::Target, Directive ? Context::of(*Directive) : Context());
 }
 

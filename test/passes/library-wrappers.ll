@@ -1,6 +1,6 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
-; call's arguments as fixed ones. An allocator's is inlined in a short loop or a
-; recursive function, unless only an exception leads there.
+; call's arguments as fixed ones. An allocator's is inlined in a short loop or
+; recursion, unless only an exception leads there.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call

@@ -90,21 +90,29 @@ std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind) {
 }
 
 std::vector<Excess> findExcess(const Diff &Both, double Percent) {
-  uint64_t AllOld = Both.Old.outsideWaits()[Metric::Calls],
-           AllNew = Both.New.outsideWaits()[Metric::Calls];
+  Excess OnHost{"all functions", Both.Old.outsideWaits()[Metric::Calls],
+                Both.New.outsideWaits()[Metric::Calls]};
   std::vector<Excess> Found;
-  auto Check = [&](Excess Calls) {
-    if (100.0 * lessOrZero(Calls.NewCalls, Calls.OldCalls) >
-        Percent * Calls.OldCalls)
-      Found.push_back(Calls);
+  auto Check = [&](Excess Calls, const Excess &All) {
+    bool IsNotable = 100.0 * Calls.NewCalls >= All.NewCalls ||
+                     (Calls.OldCalls && 100.0 * Calls.OldCalls >= All.OldCalls);
+    if (IsNotable && 100.0 * lessOrZero(Calls.NewCalls, Calls.OldCalls) >
+                         Percent * Calls.OldCalls)
+      Found.push_back(std::move(Calls));
   };
-  Check({std::nullopt, AllOld, AllNew});
-  for (auto [Id, Named] : enumerate(Both.New.Sites)) {
-    uint64_t OldCalls = Both.oldSite(Id).calls();
-    if (!Named.isWait() && (100.0 * Named.calls() >= AllNew ||
-                            (OldCalls && 100.0 * OldCalls >= AllOld)))
-      Check({Id, OldCalls, Named.calls()});
+  Check(OnHost, OnHost);
+  for (auto [Id, Named] : enumerate(Both.New.Sites))
+    if (!Named.isWait())
+      Check({Named.Label, Both.oldSite(Id).calls(), Named.calls()}, OnHost);
+
+  Excess OnDevices{"all device functions", 0, 0};
+  for (const DeviceChange &Change : Both.OnDevices) {
+    addTo(OnDevices.OldCalls, Change.OldCalls);
+    addTo(OnDevices.NewCalls, Change.NewCalls);
   }
+  Check(OnDevices, OnDevices);
+  for (const auto &[Name, OldCalls, NewCalls] : Both.OnDevices)
+    Check({Name + " on a device", OldCalls, NewCalls}, OnDevices);
   stable_sort(Found, [](const Excess &Left, const Excess &Right) {
     return Left.NewCalls - Left.OldCalls > Right.NewCalls - Right.OldCalls;
   });

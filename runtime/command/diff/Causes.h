@@ -27,13 +27,13 @@ std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind);
 
 /// Calls that have grown past a limit.
 struct Excess {
-  /// It is empty for all functions together.
-  std::optional<SiteId> Function;
+  std::string Name;
   uint64_t OldCalls, NewCalls;
 };
 
 /// Looks at all calls together, and at each function that has 1% of them or
 /// more in either run. Waits do not count, since their calls follow the clock.
+/// The calls on devices are looked at in the same way, by themselves.
 std::vector<Excess> findExcess(const Diff &Both, double Percent);
 
 } // namespace cygnet

@@ -4,16 +4,36 @@
 
 #include "diff/Diff.h"
 #include "diff/Matching.h"
+#include "profile/Labels.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+static std::vector<DeviceChange> compareDeviceCalls(const Profile &Old,
+                                                    const Profile &New) {
+  if (Old.DeviceCalls.empty() || New.DeviceCalls.empty())
+    return {};
+  std::map<std::string, DeviceChange> ByName;
+  for (auto [Run, Side] : {std::pair(&Old, &DeviceChange::OldCalls),
+                           {&New, &DeviceChange::NewCalls}})
+    for (const auto &[Key, Calls] : Run->DeviceCalls) {
+      std::string Name = functionName(Run->Sites[Key.second]);
+      DeviceChange &Change = ByName[Name];
+      Change.Name = Name;
+      addTo(Change.*Side, Calls);
+    }
+  std::vector<DeviceChange> Changes;
+  append_range(Changes, make_second_range(ByName));
+  return Changes;
+}
 
 Expected<Diff> Diff::of(Profile Old, Profile New) {
   std::vector<std::optional<SiteId>> Matches = matchSites(Old.Sites, New.Sites);
   if (Error Failure = requireSameProgram(Old, New, Matches))
     return Failure;
   Diff Both;
+  Both.OnDevices = compareDeviceCalls(Old, New);
   Both.HasCpuTime = Old.hasCpuTime() && New.hasCpuTime();
   for (const Profile *Run : {&Old, &New})
     for (const RootUse &Use : make_second_range(Run->Tree.Roots))

@@ -30,6 +30,12 @@ inline double callsGained(const Metrics &Before, const Metrics &After) {
   return double(After[Metric::Calls]) - double(Before[Metric::Calls]);
 }
 
+/// A function's calls on all devices, with those of its regions.
+struct DeviceChange {
+  std::string Name;
+  uint64_t OldCalls = 0, NewCalls = 0;
+};
+
 class Diff {
 public:
   /// Fails if the runs are of different programs.
@@ -39,6 +45,8 @@ public:
   /// It also has the sites and paths that only Old has, with no figures. All
   /// ids in a diff are its.
   Profile New;
+  /// This is empty unless both runs have device counts.
+  std::vector<DeviceChange> OnDevices;
 
   const Figures &oldPath(PathId Id) const {
     return Id == Top || OldPaths[Id] ? Old.Tree[OldPaths[Id]] : Nothing;

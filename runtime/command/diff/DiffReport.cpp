@@ -76,6 +76,7 @@ private:
   void addPaths(StringRef Title, ArrayRef<PathId> Paths,
                 Clock Kind = Clock::Working);
   void addFunctions(StringRef Title, function_ref<bool(SiteId)> IsListed);
+  void addDeviceFunctions();
   void addInlining();
   void addHeading();
 
@@ -161,6 +162,31 @@ void DiffDescriber::addFunctions(StringRef Title,
   keep(Title, std::move(Rows));
 }
 
+void DiffDescriber::addDeviceFunctions() {
+  if (Both.Old.DeviceCalls.empty() != Both.New.DeviceCalls.empty())
+    Result.Notes.emplace_back(
+        "Only one run has device counts, so those are not compared.");
+  auto Size = [](const DeviceChange &Change) {
+    return AbsoluteDifference(Change.OldCalls, Change.NewCalls);
+  };
+  std::vector<DeviceChange> Changes;
+  append_range(Changes, make_filter_range(Both.OnDevices, Size));
+  stable_sort(Changes,
+              [&](const DeviceChange &Left, const DeviceChange &Right) {
+                return Size(Left) > Size(Right);
+              });
+  Table Rows({"old_calls", "new_calls", "change", "change%", "function"},
+             Options.Limit);
+  for (const DeviceChange &Change : Changes)
+    Rows.add([&]() -> Table::Row {
+      const auto &[Name, Old, New] = Change;
+      return {utostr(Old), utostr(New), showGain(Old, New),
+              showGrowth(Old, New),
+              Options.FullNames ? Name : shortLabel(Name)};
+    });
+  keep("Device functions that changed", std::move(Rows));
+}
+
 void DiffDescriber::addInlining() {
   // One row has all the paths on which a function went into one caller.
   std::map<std::tuple<SiteId, SiteId, bool>,
@@ -211,15 +237,15 @@ void DiffDescriber::addHeading() {
     return Both.New.siteOf(Id).isWait() ||
            Both.oldPath(Id).calls() == Tree[Id].calls();
   });
+  std::string Calls =
+      utostr(New) + " in both runs, " +
+      (AreCallsSame ? "with no difference on any path" : "but on other paths");
+  if (Old != New)
+    Calls = formatv("{0} to {1} ({2}, {3})", Old, New, showGain(Old, New),
+                    showGrowth(Old, New));
   Result.Heading.push_back(
-      AreCallsSame
-          ? formatv("Calls: {0} in both runs, with no difference on any path; "
-                    "waits are left out.",
-                    New)
-                .str()
-          : formatv("Calls: {0} to {1} ({2}, {3}); waits are left out.", Old,
-                    New, showGain(Old, New), showGrowth(Old, New))
-                .str());
+      (Both.OnDevices.empty() ? "Calls: " : "Calls on the host: ") + Calls +
+      "; waits are left out.");
   for (Clock Kind : {Clock::Working, Clock::Blocked}) {
     TimeChange Time = Both.compare(Both.Old.total(), Both.New.total(), Kind);
     if (!std::isfinite(Time.ErrorNs) ||
@@ -254,6 +280,7 @@ DiffReport DiffDescriber::describe() && {
   addFunctions("New functions", [&](SiteId Id) { return Both.isNewSite(Id); });
   addFunctions("Vanished functions",
                [&](SiteId Id) { return Both.isVanishedSite(Id); });
+  addDeviceFunctions();
   Result.Method = {
       Both.Old.isScaled() || Both.New.isScaled()
           ? "Calls beneath roots are estimates."
@@ -278,14 +305,11 @@ void DiffReport::print(raw_ostream &OS) const {
   OS << '\n' << join(Method, "\n") << '\n';
 }
 
-std::string describeExcess(const Diff &Both, ArrayRef<Excess> Found,
-                           double Percent) {
+std::string describeExcess(ArrayRef<Excess> Found, double Percent) {
   std::vector<std::string> Parts;
   for (const Excess &Calls : Found)
-    Parts.push_back((Calls.Function
-                         ? shortLabel(Both.New.Sites[*Calls.Function].Label)
-                         : "all functions") +
-                    " (" + showGrowth(Calls.OldCalls, Calls.NewCalls) + ")");
+    Parts.push_back(shortLabel(Calls.Name) + " (" +
+                    showGrowth(Calls.OldCalls, Calls.NewCalls) + ")");
   std::string Limit;
   raw_string_ostream(Limit) << llvm::format("%g%%", Percent);
   return "calls grew by more than " + Limit + ": " + firstFew(Parts);

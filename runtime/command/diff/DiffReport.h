@@ -28,8 +28,7 @@ struct DiffReport {
 DiffReport describeDiff(const Diff &Both, const DiffOptions &Options);
 
 /// One sentence on the calls that have grown by more than \p Percent.
-std::string describeExcess(const Diff &Both, llvm::ArrayRef<Excess> Found,
-                           double Percent);
+std::string describeExcess(llvm::ArrayRef<Excess> Found, double Percent);
 
 } // namespace cygnet
 

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "diff/Matching.h"
+#include "diff/Lambdas.h"
 #include "profile/Labels.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
@@ -25,6 +26,13 @@ std::vector<std::optional<SiteId>> matchSites(ArrayRef<Site> Old,
                                               ArrayRef<Site> New) {
   std::vector<std::optional<SiteId>> Matches(Old.size());
   std::vector<bool> IsTaken(New.size());
+  LambdaMatches Lambdas = matchRenumberedLambdas(Old, New);
+  for (auto [From, To] : Lambdas.Pairs) {
+    Matches[From] = To;
+    IsTaken[To] = true;
+  }
+  for (SiteId Added : Lambdas.Added)
+    IsTaken[Added] = true;
   auto MatchBy = [&](function_ref<std::string(const Site &)> KeyOf) {
     StringMap<std::array<SmallVector<SiteId, 1>, 2>> Alike;
     for (auto [Id, Named] : enumerate(Old))

@@ -69,9 +69,43 @@ static void scaleAddresses(Records &File, WeightsBySite Before) {
   });
 }
 
+/// Gives the stretch of the run that each thread's timeline covers.
+static std::vector<TimeSpan> findLives(const Records &File) {
+  std::vector<TimeSpan> Lives(File.Threads.size(), {UINT64_MAX, 0});
+  for (const format::Moment &Moment : File.Moments) {
+    TimeSpan Own = spanOf(Moment, File.Process),
+             &Life = Lives[Moment.Thread - 1];
+    Life = {std::min(Life.FromNs, Own.FromNs), std::max(Life.ToNs, Own.ToNs)};
+  }
+  return Lives;
+}
+
+/// Looks at a running thread are rare, so they tell badly when it had no core.
+/// But its time in \p Span is known, if it was recorded for all its \p Life.
+static void fitToSpan(format::Thread &Narrowed, const format::Thread &Whole,
+                      TimeSpan Life, TimeSpan Span) {
+  if (Whole.Count != 1 ||
+      lessOrZero(Life.ToNs, Life.FromNs) > 1.05 * Whole.WallNs)
+    return;
+  uint64_t LeftNs = lessOrZero(std::min(Life.ToNs, Span.ToNs),
+                               std::max(Life.FromNs, Span.FromNs));
+  auto Take = [&](uint64_t WantedNs) {
+    uint64_t TakenNs = std::min(WantedNs, LeftNs);
+    LeftNs -= TakenNs;
+    return TakenNs;
+  };
+  uint64_t BlockedNs = lessOrZero(
+      Narrowed.WallNs, SaturatingAdd(Narrowed.CpuNs, Narrowed.ReadyNs));
+  Narrowed.CpuNs = Take(Narrowed.CpuNs);
+  BlockedNs = Take(BlockedNs);
+  Narrowed.ReadyNs = Take(timesOf(Whole)[Metric::ReadyNs]);
+  Narrowed.WallNs = Narrowed.CpuNs + BlockedNs + Narrowed.ReadyNs;
+}
+
 void narrowTime(Records &File, TimeSpan Span) {
   TimePlacement Whole(File, std::vector<bool>(File.Threads.size() + 1, true));
   WeightsBySite Before = weighSites(File);
+  std::vector<TimeSpan> Lives = findLives(File);
   clipHistory(File, Span);
   std::vector<format::Thread> Threads = File.Threads;
   for (format::Thread &Thread : Threads)
@@ -100,6 +134,9 @@ void narrowTime(Records &File, TimeSpan Span) {
     addTo(Sum.Weight, Moment.Weight);
   }
   append_range(File.Samples, make_second_range(Kept));
+  for (auto [Narrowed, Thread, Life] : zip_equal(Threads, File.Threads, Lives))
+    if (Narrowed.WallNs)
+      fitToSpan(Narrowed, Thread, Life, Span);
   File.Threads = std::move(Threads);
   scaleAddresses(File, std::move(Before));
 }

@@ -50,6 +50,7 @@ static std::vector<bool> markSites(ArrayRef<Site> Sites, Test IsWanted) {
 }
 
 std::vector<bool> sitesMatching(ArrayRef<Site> Sites, StringRef Pattern) {
+  Pattern = Pattern.split(CallerMark).first;
   NameFilter Filter(Pattern);
   return markSites(Sites, [&](const Site &Named) {
     return Named.Symbol == Pattern || Filter.matches(Named.Label);
@@ -70,6 +71,7 @@ static bool hasName(const Site &Named, StringRef Name) {
 
 std::vector<bool> sitesNamed(ArrayRef<Site> Sites, StringRef Name,
                              bool MayBePart) {
+  Name = Name.split(CallerMark).first;
   std::vector<bool> Marks =
       markSites(Sites, [&](const Site &Named) { return hasName(Named, Name); });
   if (is_contained(Marks, true))

@@ -23,6 +23,9 @@ private:
   PatternSet Glob;
 };
 
+/// A report may put this and a caller after a name, which stays acceptable.
+inline constexpr llvm::StringLiteral CallerMark = ", called by ";
+
 // Each of these gives a mark for each site.
 
 /// Those that a NameFilter matches, or that have \p Pattern as their symbol.

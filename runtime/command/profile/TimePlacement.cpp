@@ -169,10 +169,10 @@ void TimePlacement::correctWeight(size_t Index, double Weight) {
   RecordWeights[Index] = Weight;
   if (!Samples.hasRole(format::SampleRole::Own))
     return;
-  auto &[Corrected, First] =
+  auto &[Corrected, Original] =
       Corrections[{Samples.Thread, Samples.Path, Samples.SampleKind}];
   Corrected += Weight;
-  First += Samples.Weight;
+  Original += Samples.Weight;
 }
 
 /// Ticks miss most of a context switch, during which interrupts are off, and in
@@ -204,7 +204,8 @@ void TimePlacement::creditMissedTicks() {
     if (!Seen || !Sampled.Weights[EventKind] || Sampled.Weights[RunningKind] ||
         Missed < StandardErrors * std::sqrt(Due))
       continue;
-    // The fewer those ticks are, the less may be staked on each.
+    // A few ticks may have fallen there by chance, so N of them stand for at
+    // most N more each.
     Missed = std::min(Missed, Seen * Seen);
     for (size_t Index : Indices)
       correctWeight(Index, RecordWeights[Index] * (1 + Missed / Seen));
@@ -279,8 +280,8 @@ double TimePlacement::weightOf(const format::Moment &Moment) const {
       Corrections.find({Moment.Thread, Moment.Path, Moment.SampleKind});
   if (Found == Corrections.end())
     return Moment.SampleKind == ReadyKind ? 0 : Moment.Weight;
-  auto [Corrected, First] = Found->second;
-  return First ? Moment.Weight * Corrected / First : 0;
+  auto [Corrected, Original] = Found->second;
+  return Original ? Moment.Weight * Corrected / Original : 0;
 }
 
 Metrics TimePlacement::timeOf(const format::Moment &Moment) const {

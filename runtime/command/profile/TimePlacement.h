@@ -77,7 +77,8 @@ private:
   const Records &File;
   /// The weight of each Samples record, after corrections.
   std::vector<double> RecordWeights;
-  /// The corrected and the first weights, by thread, path and kind of sample.
+  /// The corrected and the original weights, by thread, path and kind of
+  /// sample.
   std::map<std::array<uint64_t, 3>, std::pair<double, double>> Corrections;
   std::vector<SampleGroup> Groups;
   std::vector<size_t> GroupOfThread;

@@ -62,7 +62,7 @@ void Views::longestOffCpu(size_t Limit) {
   });
   for (const Path &Row : Blocked) {
     std::string Caller =
-        Row.Parent ? ", called by " + name(Run.Tree[Row.Parent].Site) : "";
+        Row.Parent ? CallerMark.str() + name(Run.Tree[Row.Parent].Site) : "";
     Rows.add(
         [&] {
           return withCells({}, Shown, Row, Whole, name(Row.Site) + Caller);

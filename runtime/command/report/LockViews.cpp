@@ -58,6 +58,8 @@ void Views::locks(size_t Limit, bool WithPaths) {
     });
   print(Rows, "No lock, mutex, 'critical' or 'ordered' was recorded.");
   mostBlamedHolder();
+  if (!Listed.empty())
+    noteUnknownHolder(*Listed.front());
   if (!WithPaths)
     return;
 
@@ -73,10 +75,27 @@ void Views::locks(size_t Limit, bool WithPaths) {
   }
 }
 
+/// A shorter wait is no cause for advice.
+static uint64_t leastNotableNs(const Profile &Run) {
+  return Run.total()[Metric::WallNs] / 200;
+}
+
+void Views::noteUnknownHolder(const LockTotals &Lock) {
+  // A lock that is named by its place has its blame in the holder's row.
+  uint64_t BlamedNs = 0;
+  for (const LockUse &Use : make_second_range(Run.Tree.Locks))
+    addTo(BlamedNs, Use.BlamedNs);
+  uint64_t WaitedNs = Run.Sites[Lock.Site].Self[Metric::WallNs];
+  if (!Run.Tree.Roots.empty() && HasCpuTime && WaitedNs > leastNotableNs(Run) &&
+      BlamedNs < WaitedNs / 2)
+    OS << "The holder of " << name(Lock.Site)
+       << " is not known for most of the wait. Only calls beneath roots are "
+          "collected, so add a root for the code that may hold it.\n";
+}
+
 void Views::mostBlamedHolder() {
   PathId Holder = Top;
-  // A wait for less than this part of all time is no cause for advice.
-  uint64_t MostNs = Run.total()[Metric::WallNs] / 200;
+  uint64_t MostNs = leastNotableNs(Run);
   for (const auto &[Id, Use] : Run.Tree.Locks)
     if (PassesFilter[Run.Tree[Id].Site] && Use.BlamedNs > MostNs)
       std::tie(Holder, MostNs) = std::pair(Id, Use.BlamedNs);

@@ -161,6 +161,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
     printView(Kind, Tables);
   if (ShowsCallers)
     Tables.callers();
+  Tables.noteUnmatchedFilter();
   OS << '\n';
   if (ShowsCallers)
     OS << "A function's calls of itself count for the caller of the outermost "

@@ -18,6 +18,9 @@ struct Views::Branch : Figures {
   /// stack that the row stands for. Outside the inverted tree, those are the
   /// same.
   SmallVector<std::pair<PathId, PathId>, 1> Members;
+  /// The first of the callers between it and the row above, if those have no
+  /// rows.
+  std::optional<SiteId> FirstPassedOver;
   size_t Depth = 0;
   /// These index the list of all branches.
   SmallVector<size_t, 0> ShownChildren;
@@ -100,8 +103,12 @@ void Views::printBranches(std::vector<Branch> Tops,
     if (Next.Depth)
       Rows.add(
           [&] {
+            std::string Way = Next.FirstPassedOver
+                                  ? name(*Next.FirstPassedOver) + " > ... > "
+                                  : "";
             return withCells({}, Shown, Next, Run.total(),
-                             indentation(Next.Depth - 1) + name(Next.Site));
+                             indentation(Next.Depth - 1) + Way +
+                                 name(Next.Site));
           },
           Run.Sites[Next.Site].isWait());
     stable_sort(Next.ShownChildren, [&](size_t Left, size_t Right) {
@@ -114,6 +121,29 @@ void Views::printBranches(std::vector<Branch> Tops,
   print(Rows, NoCalls);
 }
 
+PathId Views::endOfChain(PathId First, const std::vector<bool> &IsShown) const {
+  constexpr double NearlyAll = 0.97;
+  constexpr size_t FewestPassedOver = 3;
+  const CallTree &Tree = Run.Tree;
+  auto Weight = [&](PathId Id) {
+    return weightOf(Tree[Id].Total, Run.total(), Options.Sort);
+  };
+  double LeastWeight = NearlyAll * Weight(First);
+  PathId End = First;
+  size_t PassedOver = 0;
+  for (PathId Id = Tree[End].FirstChild; Id && LeastWeight > 0;) {
+    if (!Options.Filter.empty() && PassesFilter[Tree[End].Site])
+      break;
+    if (!IsShown[Id] || Weight(Id) < LeastWeight) {
+      Id = Tree[Id].NextSibling;
+      continue;
+    }
+    End = std::exchange(Id, Tree[Id].FirstChild);
+    ++PassedOver;
+  }
+  return PassedOver < FewestPassedOver ? First : End;
+}
+
 void Views::tree() {
   const CallTree &Tree = Run.Tree;
   std::vector<bool> IsShown = pathsThrough(Tree, PassesFilter);
@@ -123,19 +153,26 @@ void Views::tree() {
     Depths[Id] = Depths[Tree[Id].Parent] + 1;
     Count += IsShown[Id] && (!Options.Depth || Depths[Id] <= Options.Depth);
   }
+  size_t Limit = Options.Limit.value_or(0);
+  bool LacksRows = Limit && Count > Limit && !Options.Depth;
   auto ChildrenOf = [&](PathId Parent) {
     std::vector<Branch> Children;
-    for (PathId Id = Tree[Parent].FirstChild; Id; Id = Tree[Id].NextSibling)
-      if (IsShown[Id])
-        Children.push_back({Tree[Id], Tree[Id].Site, {{Id, Id}}});
+    for (PathId Id = Tree[Parent].FirstChild; Id; Id = Tree[Id].NextSibling) {
+      if (!IsShown[Id])
+        continue;
+      PathId End = LacksRows && Parent != Top ? endOfChain(Id, IsShown) : Id;
+      Children.push_back({Tree[End], Tree[End].Site, {{End, End}}});
+      if (End != Id)
+        Children.back().FirstPassedOver = Tree[Id].Site;
+    }
     std::reverse(Children.begin(), Children.end());
     return Children;
   };
   printBranches(
       ChildrenOf(Top),
       [&](Branch &Row) { return ChildrenOf(Row.Members.front().first); },
-      figureColumns(CpuColumnsOfPaths, Column::TotalReady), "path",
-      Options.Limit.value_or(0), Count);
+      figureColumns(CpuColumnsOfPaths, Column::TotalReady), "path", Limit,
+      Count);
 }
 
 void Views::inverted() {

@@ -93,14 +93,18 @@ std::string Views::callPath(const CallTree &Tree, PathId Id) const {
 }
 
 void Views::print(const Table &Rows, StringRef IfEmpty, StringRef Title) {
+  HasPrintedRow |= !Rows.empty();
   if (!Rows.empty() && Kept)
     Kept->push_back({Title.str(), Rows});
   else if (!Rows.empty())
     Rows.print(OS << '\n' << Title << (Title.empty() ? "" : ":\n"));
-  else if (!IfEmpty.empty())
-    OS << '\n'
-       << (Options.Filter.empty() ? IfEmpty : "Nothing matches the filter.")
-       << '\n';
+  else if (!IfEmpty.empty() && Options.Filter.empty())
+    OS << '\n' << IfEmpty << '\n';
+}
+
+void Views::noteUnmatchedFilter() {
+  if (!HasPrintedRow && !Options.Filter.empty())
+    OS << "\nNothing matches the filter.\n";
 }
 
 } // namespace cygnet

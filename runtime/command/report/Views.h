@@ -46,11 +46,15 @@ public:
   void ranks();
   void lines();
 
+  /// Says so if the filter has left no row in any table so far.
+  void noteUnmatchedFilter();
+
   /// From now on, tables go to \p Sink, and only other text to the stream.
   void keepTablesIn(std::vector<TitledTable> &Sink) { Kept = &Sink; }
 
 private:
   void mostBlamedHolder();
+  void noteUnknownHolder(const LockTotals &Lock);
   Table::Row withLockHeadings(Table::Row Row, llvm::StringRef Name) const;
   Table::Row withLockCells(Table::Row Row, const LockUse &Use,
                            const Figures &Waited, std::string Name) const;
@@ -61,6 +65,9 @@ private:
                      llvm::function_ref<std::vector<Branch>(Branch &)> Expand,
                      const Columns &Shown, llvm::StringRef Heading,
                      size_t Limit, std::optional<size_t> Count);
+  /// If nearly all the time of \p First goes down a long chain of callees, this
+  /// gives the last of them, and otherwise \p First.
+  PathId endOfChain(PathId First, const std::vector<bool> &IsShown) const;
   void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
   /// The sites that have paths and pass the filter, in order.
   std::vector<SiteId> sortedSites(SortKey Default) const;
@@ -97,6 +104,7 @@ private:
   bool HasCpuTime;
   std::vector<bool> PassesFilter;
   std::vector<TitledTable> *Kept = nullptr;
+  bool HasPrintedRow = false;
 };
 
 } // namespace cygnet

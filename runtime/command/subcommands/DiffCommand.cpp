@@ -82,8 +82,7 @@ Expected<ExitStatus> DiffSubcommand::run() {
   if (Found.empty())
     return ExitSuccess;
   outs().flush();
-  WithColor::error(errs(), "cygnet")
-      << describeExcess(*Both, Found, *Percent) << '\n';
+  WithColor::error(errs(), "cygnet") << describeExcess(Found, *Percent) << '\n';
   return ExitFindings;
 }
 

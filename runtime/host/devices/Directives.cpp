@@ -16,7 +16,7 @@ omp_get_num_devices();
 
 namespace cygnet::runtime {
 
-Shared<void (*)(const Node *, Node *)> OnDirective;
+Shared<void (*)(const Node *, Node *, int64_t)> OnDirective;
 
 static __thread bool IsDirectiveCounted;
 
@@ -30,16 +30,16 @@ void countDirective(Node *Directive, int64_t Device) {
     record((*Detailed)[Detail::DeviceLaunches]);
 }
 
-Context beginDirective() {
+Context beginDirective(int64_t Device) {
   Context Before = Context::current();
   IsDirectiveCounted = false;
-  beginDeviceWork();
+  beginDeviceWork(Device);
   const layout::Site *Named = threadSlots().Construct;
   Node *Caller =
       Named && format::isTarget(Named->Kind) ? currentNode() : nullptr;
   Node *Directive = Caller ? &findCallee(*Caller, *Named) : nullptr;
   if (auto *Listener = OnDirective.load())
-    Listener(Caller, Directive);
+    Listener(Caller, Directive, Device);
   if (Directive)
     Context::of(*Directive).makeCurrent();
   return Directive ? Before : Context();
@@ -53,8 +53,8 @@ static void endDirective(Context Before, int64_t Device, Test HasUsedDevice) {
   }
   if (Before)
     Before.makeCurrent();
-  endDeviceWork();
-  passOpenMPSafePoint();
+  endDeviceWork(Device);
+  passOpenMPSafePoint(Device);
 }
 
 void endLaunchDirective(Context Before, int64_t Device, int Status) {

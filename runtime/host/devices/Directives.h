@@ -15,7 +15,7 @@ namespace cygnet::runtime {
 
 /// Moves the thread to the node of the directive that it is about to start.
 /// Gives the place that it had.
-Context beginDirective();
+Context beginDirective(int64_t Device);
 
 /// \p Status is libomptarget's for a launch, which is 0 if the device took it.
 void endLaunchDirective(Context Before, int64_t Device, int Status);
@@ -26,7 +26,8 @@ void endDataDirective(Context Before, int64_t Device);
 void countDirective(Node *Directive, int64_t Device);
 
 /// If set, this hears of each \p Directive that begins beneath \p Caller.
-extern Shared<void (*)(const Node *Caller, Node *Directive)> OnDirective;
+extern Shared<void (*)(const Node *Caller, Node *Directive, int64_t Device)>
+    OnDirective;
 
 } // namespace cygnet::runtime
 

@@ -61,8 +61,19 @@ private:
 /// DeviceLock guards the units.
 static Shared<OpenMPUnit *> FirstOpenMPUnit;
 static Shared<uint64_t> UsedDevices;
-static Shared<int64_t> BusyDirectives;
-static ReadSchedule OpenMPReads;
+static Shared<int64_t> BusyDirectives[MostDevices];
+static ReadSchedule OpenMPReads[MostDevices];
+
+/// Gives a bit for each of \p Devices that passes \p Test.
+template <typename Predicate>
+static uint64_t selectDevices(uint64_t Devices, Predicate Test) {
+  for (uint64_t Rest = Devices; Rest; Rest &= Rest - 1)
+    if (!Test(__builtin_ctzll(Rest)))
+      Devices ^= Rest & -Rest;
+  return Devices;
+}
+
+static bool isBusy(int Device) { return BusyDirectives[Device].load() > 0; }
 
 static void readOpenMPUnit(const OpenMPUnit &Unit, uint64_t Devices) {
   if (!Devices || !Unit.has(MappedPointer) || !Unit.has(NumDevices))
@@ -87,12 +98,13 @@ static void closeOpenMPUnit(void *Argument) {
       Unit.has(DefaultDevice) ? UsedDevices.load() : ~uint64_t{0};
   // Only the first unit waits for a kernel that does not end.
   static bool HasGivenUp;
-  HasGivenUp = !pollUntil(HasGivenUp ? 0 : ExitPatienceNs,
-                          [] { return BusyDirectives.load() <= 0; });
+  uint64_t Busy = 0;
+  HasGivenUp = !pollUntil(HasGivenUp ? 0 : ExitPatienceNs, [&] {
+    return !(Busy = selectDevices(~uint64_t{0}, isBusy));
+  });
   if (HasGivenUp)
     addCaveat(CaveatCode::DeviceCountsLost);
-  else
-    readOpenMPUnit(Unit, Devices);
+  readOpenMPUnit(Unit, Devices & ~Busy);
   Unit.Source = nullptr;
   closeCountedFile();
 }
@@ -116,46 +128,61 @@ bool addOpenMPUnit(const layout::DeviceUnit &Source) {
   return openCountedFile();
 }
 
-static int64_t defaultDevice() {
+int64_t resolveOpenMPDevice(int64_t Device) {
+  if (Device >= 0 || !FirstOpenMPUnit.load())
+    return Device;
   DeviceLock Locked;
   for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Locked && Unit;
        Unit = Unit->Next)
     if (Unit->has(DefaultDevice))
       return Unit->call<int>(DefaultDevice);
-  return -1;
+  return Device;
+}
+
+static bool isReadable(int64_t Device) {
+  return Device >= 0 && Device < MostDevices;
 }
 
 void noteOpenMPDevice(int64_t Device) {
-  if (Device < 0 && FirstOpenMPUnit.load())
-    Device = defaultDevice();
-  if (Device >= 0 && Device < MostDevices &&
-      !(UsedDevices.load() >> Device & 1))
+  Device = resolveOpenMPDevice(Device);
+  if (isReadable(Device) && !(UsedDevices.load() >> Device & 1))
     UsedDevices.setBits(uint64_t{1} << Device);
 }
 
-void beginDeviceWork() { BusyDirectives.add(1); }
+static void addDeviceWork(int64_t Device, int64_t Directives) {
+  if (isReadable(Device = resolveOpenMPDevice(Device)))
+    BusyDirectives[Device].add(Directives);
+}
 
-void endDeviceWork() { BusyDirectives.add(-1); }
+void beginDeviceWork(int64_t Device) { addDeviceWork(Device, 1); }
+void endDeviceWork(int64_t Device) { addDeviceWork(Device, -1); }
 
-void passOpenMPSafePoint() {
-  auto IsDue = [] {
-    return FirstOpenMPUnit.load() && UsedDevices.load() &&
-           BusyDirectives.load() <= 0 && OpenMPReads.isDue();
+void passOpenMPSafePoint(int64_t Awaited) {
+  if (!FirstOpenMPUnit.load())
+    return;
+  Awaited = resolveOpenMPDevice(Awaited);
+  // Several threads may keep a device busy for ever. libomptarget copies in a
+  // stream of its own, and this thread's work has just come through one.
+  auto IsDue = [&](int Device) {
+    return OpenMPReads[Device].isDue() &&
+           (!isBusy(Device) ||
+            (Device == Awaited && OpenMPReads[Device].isOverdue()));
   };
-  if (!IsDue())
+  if (!selectDevices(UsedDevices.load(), IsDue))
     return;
   DeviceLock Locked;
-  if (!Locked || !IsDue())
-    return;
-  OpenMPReads.noteRead();
+  uint64_t Due = selectDevices(Locked ? UsedDevices.load() : 0, IsDue);
+  for (uint64_t Rest = Due; Rest; Rest &= Rest - 1)
+    OpenMPReads[__builtin_ctzll(Rest)].noteRead();
   for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Unit; Unit = Unit->Next)
-    readOpenMPUnit(*Unit, UsedDevices.load());
+    readOpenMPUnit(*Unit, Due);
 }
 
 void forgetOpenMPUnits() {
   for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Unit; Unit = Unit->Next)
     Unit->Source = nullptr;
-  BusyDirectives.store(0);
+  for (Shared<int64_t> &Busy : BusyDirectives)
+    Busy.store(0);
 }
 
 } // namespace cygnet::runtime

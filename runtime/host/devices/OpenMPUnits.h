@@ -10,6 +10,7 @@
 #define CYGNET_HOST_DEVICES_OPENMPUNITS_H
 
 #include "cygnet/Layout.h"
+#include "host/devices/DeviceCounts.h"
 
 namespace cygnet::runtime {
 
@@ -21,13 +22,17 @@ bool addOpenMPUnit(const layout::DeviceUnit &Source);
 /// negative.
 void noteOpenMPDevice(int64_t Device);
 
-/// These surround the time in which a directive keeps a device busy. They may
-/// come from different threads, and one directive may have several pairs.
-void beginDeviceWork();
-void endDeviceWork();
+/// Gives the default device for a negative \p Device. That stays negative until
+/// there is a unit.
+int64_t resolveOpenMPDevice(int64_t Device);
 
-/// The calling thread has just waited for a device, or for tasks.
-void passOpenMPSafePoint();
+/// These surround the time in which a directive keeps \p Device busy. They may
+/// come from different threads, and one directive may have several pairs.
+void beginDeviceWork(int64_t Device);
+void endDeviceWork(int64_t Device);
+
+/// The calling thread has just waited for tasks, or for the device \p Awaited.
+void passOpenMPSafePoint(int64_t Awaited = MostDevices);
 
 /// A forked child can use none of its parent's devices.
 void forgetOpenMPUnits();

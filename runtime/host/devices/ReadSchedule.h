@@ -26,10 +26,12 @@ public:
 
   /// This is never true in a process that saves only at its end.
   bool isDue() const {
-    uint64_t ReadNs = LastReadNs.load();
-    return ReadNs < PauseStartNs.load() &&
-           (ReadNs <= EarlierPauseStartNs.load() ||
-            monotonicNs() >= LastQuarterNs.load());
+    return LastReadNs.load() < PauseStartNs.load() &&
+           (isOverdue() || monotonicNs() >= LastQuarterNs.load());
+  }
+  /// Whether the save before had no read.
+  bool isOverdue() const {
+    return LastReadNs.load() <= EarlierPauseStartNs.load();
   }
   void noteRead() { LastReadNs.store(monotonicNs()); }
 

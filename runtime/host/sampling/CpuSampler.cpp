@@ -148,8 +148,9 @@ static void prepareForSignals(SampledThread &State) {
   State.Period = {};
   State.WithoutCore.restart();
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
-  State.Look = {State.CpuNsAtStart,        Context(), nullptr,
-                State.SignalsTaken.load(), 0,         State.Blocks.load()};
+  State.Look = {State.CpuNsAtStart};
+  State.Look.SignalsTaken = State.SignalsTaken.load();
+  State.Look.Blocks = State.Blocks.load();
   State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
   if (HasSampleHandler.load() && !State.TakesSignals &&
       !hasCaveat(CaveatCode::SeccompFilter))

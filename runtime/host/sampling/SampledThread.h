@@ -23,6 +23,7 @@ struct LastLook {
   uint64_t SignalsTaken;
   /// The CPU time that it has used since it last took a signal.
   uint64_t UnsampledNs;
+  /// How often it had blocked.
   uint64_t Blocks;
 };
 

@@ -41,7 +41,7 @@ struct EdgePool {
 static Shared<EdgePool *> NewestPool;
 static Shared<uint64_t> AllPoolsBytes;
 
-static size_t bytesOfEdges(uint64_t RowStarts) {
+static constexpr size_t bytesOfEdges(uint64_t RowStarts) {
   return (RowStarts + RowLength) * sizeof(Edge);
 }
 
@@ -60,6 +60,7 @@ bool PlaceSet::areFreeIn(const Edge *Row) const {
 static bool addPool(Tree &Owner, EdgePool *Full) {
   constexpr uint64_t FewestRowStarts = 256,
                      MostRowStarts = HugePageBytes / sizeof(Edge) - RowLength;
+  static_assert(bytesOfEdges(MostRowStarts) == HugePageBytes);
   uint64_t RowStarts =
       Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
   size_t EdgeBytes = bytesOfEdges(RowStarts);

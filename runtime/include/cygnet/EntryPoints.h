@@ -124,7 +124,7 @@ void CYGNET_ENTRY(after_gpu_call)(cygnet::layout::GpuCall *, int Status);
 
 /// These surround each call of libomptarget for a directive. The first gives
 /// the thread's row, and \p Status is the result of `__tgt_target_kernel`.
-cygnet::layout::Edge *CYGNET_ENTRY(before_target)();
+cygnet::layout::Edge *CYGNET_ENTRY(before_target)(int64_t Device);
 void CYGNET_ENTRY(after_target_launch)(cygnet::layout::Edge *, int64_t Device,
                                        int Status);
 void CYGNET_ENTRY(after_target_data)(cygnet::layout::Edge *, int64_t Device);

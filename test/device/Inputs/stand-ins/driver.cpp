@@ -80,7 +80,10 @@ CUresult cuModuleGetGlobal(CUdeviceptr *Address, size_t *Bytes, CUmodule Module,
   return give(Address, Found->second.Address);
 }
 
-CUresult cuStreamCreate(CUstream *Stream, unsigned) {
+CUresult cuStreamCreate(CUstream *Stream, unsigned Flags) {
+  // The runtime relies on this when it reads a device that other threads use.
+  if (Flags != CU_STREAM_NON_BLOCKING)
+    std::abort();
   return give(Stream, new CUstream_st);
 }
 CUresult cuStreamQuery(CUstream Stream) {
