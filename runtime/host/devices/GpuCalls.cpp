@@ -169,6 +169,8 @@ static void collectAwaited(const GpuCall &Call, Gpu &Device, uint64_t WaitedNs,
       Device.Kernels.collectAll(Calls);
     if (Reads)
       readIfIdle(Device, Calls);
+    if (Reads && IsForStream)
+      readBesideKernels(Device, Call.Stream);
   });
   Device.Kernels.credit(WaitedNs);
 }

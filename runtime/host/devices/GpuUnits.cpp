@@ -29,26 +29,38 @@ struct Unit {
 
 class GpuTable final : public TableReader {
 public:
-  explicit GpuTable(const layout::GpuUnit &Source)
-      : Anchor(Source.Anchor), Calls(*Source.Interface) {
+  /// Without a \p Stream, it copies in the default one.
+  explicit GpuTable(const layout::GpuUnit &Source, void *Stream = nullptr)
+      : Anchor(Source.Anchor), Stream(Stream), Calls(*Source.Interface) {
     Calls.relaxCapture();
   }
 
 private:
-  static constexpr auto ToHostKind = layout::CopyDirection::FromDevice;
+  template <typename... Types>
+  bool copyBy(GpuFunction Blocking, GpuFunction InStream, Types... Arguments) {
+    constexpr auto ToHost = layout::CopyDirection::FromDevice;
+    if (!Stream)
+      return Calls.call(Blocking, Arguments..., ToHost) == Vendor::Success;
+    return Calls.call(InStream, Arguments..., ToHost, Stream) ==
+               Vendor::Success &&
+           Calls.call(GpuFunction::StreamSynchronize, Stream) ==
+               Vendor::Success;
+  }
 
   bool findTable(char *&Table) override {
-    return Calls.call(GpuFunction::MemcpyFromSymbol, &Table, Anchor,
-                      sizeof(Table), size_t{0}, ToHostKind) == Vendor::Success;
+    return copyBy(GpuFunction::MemcpyFromSymbol,
+                  GpuFunction::MemcpyFromSymbolAsync, &Table, Anchor,
+                  sizeof(Table), size_t{0});
   }
   bool copy(void *ToHost, const void *FromDevice, size_t Bytes) override {
-    return Calls.call(GpuFunction::Memcpy, ToHost, FromDevice, Bytes,
-                      ToHostKind) == Vendor::Success;
+    return copyBy(GpuFunction::Memcpy, GpuFunction::MemcpyAsync, ToHost,
+                  FromDevice, Bytes);
   }
 
-  void *Anchor;
+  void *Anchor, *Stream;
   Vendor Calls;
 };
+
 } // namespace
 
 static Unit *FirstUnit;
@@ -185,6 +197,22 @@ void readIfIdle(Gpu &Current, Vendor &Calls) {
   Current.Reads.noteRead();
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
     readUnit(*Listed, Current);
+}
+
+void readBesideKernels(Gpu &Current, void *Stream) {
+  // Work in the default stream would hold up a copy in most others.
+  if (!Current.Reads.isOverdue() || layout::isDefaultStream(Stream) ||
+      Current.OpenLaunches ||
+      !Current.Kernels.isIdleBesideOthers(queueKeyOf(Stream)))
+    return;
+  Current.Reads.noteRead();
+  // The units stay unread, since those kernels go on counting.
+  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
+    if (Listed->hasToRead(Current) &&
+        Vendor(*Listed->Source->Interface)
+            .has(GpuFunction::MemcpyFromSymbolAsync))
+      GpuTable(*Listed->Source, Stream)
+          .read(Listed, Current.Api, Current.Number);
 }
 
 void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface) {

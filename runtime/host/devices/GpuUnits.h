@@ -38,6 +38,10 @@ bool isReadDue(const Gpu &Device);
 /// Reads the counters of the calling thread's device if it is idle.
 void readIfIdle(Gpu &Current, Vendor &Calls);
 
+/// Reads a device that is never idle, by copies in \p Stream, for which the
+/// calling thread has just waited.
+void readBesideKernels(Gpu &Current, void *Stream);
+
 /// The calling thread's device is about to lose its counters and events.
 void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface);
 

@@ -105,6 +105,17 @@ void RunningKernels::collectAll(Vendor &Calls) {
   CountAfterSweep = Count;
 }
 
+bool RunningKernels::isIdleBesideOthers(const void *QueueKey) const {
+  bool IsKnown = false;
+  for (Queue *Listed = Queues; Listed; Listed = Listed->Next) {
+    if (Listed->First &&
+        (Listed->Key == QueueKey || layout::isDefaultStream(Listed->Key)))
+      return false;
+    IsKnown |= Listed->Key == QueueKey;
+  }
+  return IsKnown;
+}
+
 void RunningKernels::credit(uint64_t WaitedNs) {
   uint64_t AllNs = 0;
   for (Launch *Ended = Collected; Ended; Ended = Ended->Next)

@@ -55,6 +55,9 @@ public:
   void credit(uint64_t WaitedNs = 0);
 
   bool empty() const { return !Count; }
+  /// Whether that queue has had launches and has none left, and the default
+  /// stream has none either.
+  bool isIdleBesideOthers(const void *QueueKey) const;
 
   /// The GPU has been reset, so its events are gone.
   void forgetEvents();

@@ -32,6 +32,9 @@ enum class GpuFunction : uint8_t {
   EventQuery,
   EventElapsedTime,
   FuncGetAttributes,
+  MemcpyFromSymbolAsync,
+  MemcpyAsync,
+  StreamSynchronize,
 };
 
 /// Their names after `cuda` or `hip`, in the same order.
@@ -52,7 +55,10 @@ inline constexpr const char *GpuFunctionNames[] = {
     "EventRecord",
     "EventQuery",
     "EventElapsedTime",
-    "FuncGetAttributes"};
+    "FuncGetAttributes",
+    "MemcpyFromSymbolAsync",
+    "MemcpyAsync",
+    "StreamSynchronize"};
 
 /// The vendor's runtime that one program or library is linked with.
 struct GpuInterface {
@@ -108,6 +114,11 @@ enum class CopyDirection : uint32_t {
 
 /// This handle is cudaStreamPerThread and hipStreamPerThread.
 inline constexpr uintptr_t PerThreadStream = 2;
+
+/// The handle 1 is cudaStreamLegacy, which is another name for null.
+inline bool isDefaultStream(const void *Stream) {
+  return reinterpret_cast<uintptr_t>(Stream) <= 1;
+}
 
 /// One call of the vendor's runtime. It lies in the caller's frame, and what
 /// does not apply is 0.

@@ -93,3 +93,10 @@ seconds = figures["processes"][0]["wall_ns"] / 1e9
 assert counts(figures)[f"{API}:0", FILL] > 280, counts(figures)
 assert told.count("read") <= seconds / 0.2 + 6, told.count("read")
 assert "device_counts_pending" in figures["caveats"]
+
+# A device that is never idle is read too, and no read waits for its long kernel.
+_, told = run("./app", "never-idle kill", {"CYGNET_SAVE_EVERY": "0.1"})
+assert 150 < counts(export("--library"))[f"{API}:0", FILL] <= 307
+assert "blocked in a copy" not in told, told
+run("./app", "never-idle wait", {"CYGNET_SAVE_EVERY": "0.1"})
+assert counts(export("--library")) == {(f"{API}:0", FILL): 307}

@@ -104,6 +104,15 @@ KEPT void killed() {
   raise(SIGKILL);
 }
 
+KEPT void neverIdle() {
+  NAME(Stream_t) Short = newStream(0);
+  fill<<<1, 7, 2500, newStream(0)>>>(Memory);
+  for (int I = 0; I < 300; ++I) {
+    fill<<<1, 1, 5, Short>>>(Memory);
+    API(StreamSynchronize)(Short);
+  }
+}
+
 static struct Global {
   bool Launches = std::getenv("IN_DESTRUCTOR");
   Global() {
@@ -128,6 +137,9 @@ int main(int, char **Arguments) {
       {"second-gpu", secondGpu},
       {"stuck", stuck},
       {"killed", killed},
+      {"never-idle", neverIdle},
+      {"kill", [] { raise(SIGKILL); }},
+      {"wait", [] { API(DeviceSynchronize)(); }},
       {"fail", [] { fill<<<1, 9999>>>(Memory); }},
       {"tell", [] { std::printf("error %d\n", NAME(GetLastError)()); }},
       {"launch", prepare},

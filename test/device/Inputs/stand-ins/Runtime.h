@@ -10,6 +10,7 @@
 //   SetDevice           It makes a context at once, and GetDevice makes none.
 //   Default stream      It waits for all blocking streams, and they for it.
 //   Memcpy              It returns when the default stream has reached it.
+//   MemcpyAsync         To pageable memory, it returns when its stream has.
 //   Lazy loading        A kernel is loaded by FuncGetAttributes or by its first
 //                       launch, which takes 100 ms here if SLOW_LOAD is set.
 //   EventQuery          It gives NotReady until the work before the event ends.
@@ -249,8 +250,9 @@ Status API(MemcpyAsync)(void *To, const void *From, size_t Bytes,
   return serve(
       [&](Gpu &Device) { return copy(Device, To, From, Bytes, Queue); });
 }
-Status API(MemcpyFromSymbol)(void *To, const void *Symbol, size_t Bytes,
-                             size_t Offset, API(MemcpyKind)) {
+Status API(MemcpyFromSymbolAsync)(void *To, const void *Symbol, size_t Bytes,
+                                  size_t Offset, API(MemcpyKind),
+                                  StreamHandle Queue) {
   return serve([&](Gpu &Device) {
     const Registration &Known = All.Registered.at(Symbol);
     if (std::getenv("TELL_READS"))
@@ -258,8 +260,12 @@ Status API(MemcpyFromSymbol)(void *To, const void *Symbol, size_t Bytes,
     return copy(Device, To,
                 Device.image(Known.Container).Variables.at(Known.Name).Address +
                     Offset,
-                Bytes, nullptr);
+                Bytes, Queue);
   });
+}
+Status API(MemcpyFromSymbol)(void *To, const void *Symbol, size_t Bytes,
+                             size_t Offset, API(MemcpyKind) Kind) {
+  return API(MemcpyFromSymbolAsync)(To, Symbol, Bytes, Offset, Kind, nullptr);
 }
 
 Status API(LaunchKernel)(const void *Handle, dim3 Grid, dim3 Block, void **,
