@@ -131,8 +131,8 @@ struct Plan {
   ProbeForm Form = ProbeForm::Inlinable;
   /// The probe must not make the function set up a stack frame.
   bool StaysFrameless = true;
-  /// The probe prefetches the rows that follow its own, since the function may
-  /// be on very many paths.
+  /// The probe prefetches the rows that follow its caller's, since the function
+  /// may be on very many paths.
   bool PrefetchesRows = false;
   /// The probe does nothing when an exception leaves the function, since the
   /// probe of each caller puts the path right.

@@ -1,4 +1,4 @@
-"""Writes a thread that has a core for half of each moment, and that only a late look finds ready."""
+"""Writes a thread that has a core for half of each moment, and that only a late look sees ready."""
 
 from profiles import MS
 from sampled_profiles import SAMPLE_KINDS, Profile
