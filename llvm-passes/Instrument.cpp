@@ -89,13 +89,15 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     append_range(Calls, planLibraryCalls(Policy,
                                          Finder.findAmong(Strays.getArrayRef()),
                                          /*Caller=*/nullptr));
-    for (const NewWrapper &Wrapper : wrapLibraryCalls(M, Calls)) {
+    for (const auto &[F, Code, Form] : wrapLibraryCalls(M, Calls)) {
+      if (Form == WrapperForm::Inlined)
+        Inlined.push_back(F);
+      if (Code.Kind == ProbeKind::None)
+        continue;
       Wrappers.push_back(planAfterInlining(
-          Wrapper.F, Wrapper.Code,
-          gatherOptimizedFacts(*Wrapper.F, /*IsForProfiler=*/true)));
-      Wrappers.back().LeavesUnwindingToCallers = Wrapper.IsInlined;
-      if (Wrapper.IsInlined)
-        Inlined.push_back(Wrapper.F);
+          F, Code, gatherOptimizedFacts(*F, /*IsForProfiler=*/true)));
+      Wrappers.back().LeavesUnwindingToCallers = Form != WrapperForm::Returning;
+      Wrappers.back().LeavesExitToCallers = Form == WrapperForm::Jumping;
     }
   }
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));

@@ -8,6 +8,7 @@
 #include "emit/IRHelpers.h"
 #include "emit/LockCalls.h"
 #include "emit/PackedSite.h"
+#include "emit/ThreadSlots.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -119,7 +120,7 @@ public:
   explicit WrapperMaker(Module &M) : M(M), Finder(M) {}
   void wrap(const LibraryCallPlan &Planned);
 
-  std::vector<NewWrapper> Unprobed;
+  std::vector<NewWrapper> Made;
 
 private:
   Function &findOrAddWrapper(CallBase &Call, const LibraryCallPlan &Planned,
@@ -140,7 +141,7 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   raw_string_ostream OS(Signature);
   OS << Call.getCalledOperand()->getName() << *Form << *Call.getFunctionType()
      << Call.getCallingConv() << probeKindName(Planned.Code.Kind)
-     << Planned.IsInlined;
+     << static_cast<unsigned>(Planned.Form);
   Own.print(OS);
   std::string Symbol =
       ("__cygnet_call_" + StringRef(Planned.Callee->Symbol).ltrim('\1') + "." +
@@ -170,9 +171,20 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
 
   countBytes(*Inner, *Planned.Callee);
   trackLock(*Inner, Planned, Finder);
-  if (format::isLibraryCall(Planned.Callee->Kind))
-    Unprobed.push_back({&Wrapper, Planned.Code, Planned.IsInlined});
+  Made.push_back(
+      {&Wrapper,
+       format::isLibraryCall(Planned.Callee->Kind) ? Planned.Code : Probe(),
+       Planned.Form});
   return Wrapper;
+}
+
+/// The row is read here, since OpenMP and inlined probes move it away from the
+/// caller's own.
+static void restoreRowAfter(CallBase &Call) {
+  IRBuilder<> Builder(&Call);
+  Value *Row = loadCurrentRow(Builder);
+  moveTo(Builder, placeAfter(Call));
+  storeCurrentRowAtExit(Builder, Row);
 }
 
 void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
@@ -196,6 +208,8 @@ void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
                                          /*isVarArg=*/false));
   CallBase &Wrapped = replaceCall(Call, &Wrapper, Arguments);
   Wrapped.removeFnAttr(Attribute::Memory);
+  if (Planned.Form == WrapperForm::Jumping)
+    restoreRowAfter(Wrapped);
   if (Planned.IsProvisional)
     Wrapped.addFnAttr(Attribute::get(M.getContext(), ProvisionalCallAttribute,
                                      utostr(OwnArguments)));
@@ -208,7 +222,7 @@ std::vector<NewWrapper> wrapLibraryCalls(Module &M,
   WrapperMaker Maker(M);
   for (const LibraryCallPlan &Planned : Plans)
     Maker.wrap(Planned);
-  return std::move(Maker.Unprobed);
+  return std::move(Maker.Made);
 }
 
 void inlineWrapper(Function &Wrapper) {

@@ -7,6 +7,8 @@
 //
 //   call @malloc(%n)    becomes    call @__cygnet_call_malloc.HASH(%n)
 //
+// Calls that are quick and may be frequent get another WrapperForm.
+//
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in
 // ProvisionalProbes.h, and its last argument keeps the callee for the linker.
@@ -22,11 +24,12 @@ namespace cygnet {
 
 struct NewWrapper {
   llvm::Function *F;
+  /// The probe that it still needs, if any.
   Probe Code;
-  bool IsInlined;
+  WrapperForm Form;
 };
 
-/// Carries \p Plans out. Gives the new wrappers that still need their probes.
+/// Carries \p Plans out. Gives the new wrappers.
 std::vector<NewWrapper> wrapLibraryCalls(llvm::Module &M,
                                          llvm::ArrayRef<LibraryCallPlan> Plans);
 

@@ -44,6 +44,7 @@ PathEmitter::PathEmitter(const Plan &Planned)
       Form(Planned.Form), StaysFrameless(Planned.StaysFrameless),
       PrefetchesRows(Planned.PrefetchesRows),
       LeavesUnwindingToCallers(Planned.LeavesUnwindingToCallers),
+      LeavesExitToCallers(Planned.LeavesExitToCallers),
       IsOutlined(Planned.IsOutlined), HasOwnPads(hasLandingPad(*Planned.F)) {}
 
 bool PathEmitter::hasOnlyProbesPads(const Function &F) const {
@@ -84,6 +85,8 @@ void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
 }
 
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
+  if (LeavesExitToCallers)
+    return;
   finishCall(Builder);
   returnTo(Builder, ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                                    ParentSlot,

@@ -105,6 +105,7 @@ private:
   bool StaysFrameless;
   bool PrefetchesRows;
   bool LeavesUnwindingToCallers;
+  bool LeavesExitToCallers;
   bool IsOutlined;
   bool HasOwnPads;
   /// The caller's row is kept here, if not in a register.

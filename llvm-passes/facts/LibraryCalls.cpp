@@ -149,12 +149,19 @@ static bool isShort(const Loop &Around) {
   return Length <= ShortLoop;
 }
 
-static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
+static bool isQuick(const LibraryCallFacts &Facts) {
+  if (!Facts.Callee)
+    return false;
+  LockAction Lock = Facts.Callee->Lock;
+  return Facts.Callee->IsAllocator ||
+         ((Lock == LockAction::Take || Lock == LockAction::Release) &&
+          Facts.Call->doesNotThrow());
+}
+
+static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   constexpr size_t ShortFunction = 30, ShortRecursion = 400;
-  auto IsAllocator = [](const LibraryCallFacts &Facts) {
-    return Facts.Callee && Facts.Callee->IsAllocator;
-  };
-  if (none_of(Calls, IsAllocator) || F.hasOptSize())
+  if (none_of(Calls, isQuick) || F.hasOptSize() || F.hasOptNone() ||
+      F.hasFnAttribute(Attribute::Cold))
     return;
   DenseSet<BasicBlock *> OnlyWhenThrowing;
   computeEHOnlyBlocks(F, OnlyWhenThrowing);
@@ -163,11 +170,12 @@ static void findHotSpots(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   // A function that calls itself is the loop that builds or frees a tree.
   bool IsAllHot = F.getInstructionCount() <=
                   (callsItself(F) ? ShortRecursion : ShortFunction);
-  for (LibraryCallFacts &Facts : make_filter_range(Calls, IsAllocator)) {
+  for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
     BasicBlock *Block = Facts.Call->getParent();
     const Loop *Around = Loops.getLoopFor(Block);
-    Facts.IsHotSpot = !OnlyWhenThrowing.contains(Block) &&
-                      (IsAllHot || (Around && isShort(*Around)));
+    if (!OnlyWhenThrowing.contains(Block))
+      Facts.Heat = IsAllHot || (Around && isShort(*Around)) ? CallHeat::Hot
+                                                            : CallHeat::Warm;
   }
 }
 
@@ -212,7 +220,7 @@ std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
     if (auto *Call = dyn_cast<CallBase>(&I))
       Calls.push_back(Call);
   std::vector<LibraryCallFacts> Found = findAmong(Calls);
-  findHotSpots(F, Found);
+  findHeat(F, Found);
   return Found;
 }
 

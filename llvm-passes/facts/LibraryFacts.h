@@ -68,6 +68,16 @@ struct LockName {
   unsigned Line = 0;
 };
 
+/// How much a few instructions matter at a call. They only can at the quick
+/// calls, which allocate, free, lock or unlock.
+enum class CallHeat : uint8_t {
+  /// The call is slow itself, or only an exception leads to it.
+  Cold,
+  Warm,
+  /// It is in a short loop, recursion or function.
+  Hot,
+};
+
 struct LibraryCallFacts {
   llvm::CallBase *Call = nullptr;
   /// This is null for a call of a helper, such as the constructor of
@@ -75,8 +85,7 @@ struct LibraryCallFacts {
   const LibraryFunction *Callee = nullptr;
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
-  /// The call is an allocator's, in a short loop, recursion or function.
-  bool IsHotSpot = false;
+  CallHeat Heat = CallHeat::Cold;
 };
 
 } // namespace cygnet

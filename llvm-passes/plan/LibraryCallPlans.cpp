@@ -20,11 +20,22 @@ static std::string fileOfLock(const LockName &Lock,
   return IsMainFile ? Policy.MainFile : Lock.File;
 }
 
+static WrapperForm chooseForm(const LibraryFunction *Callee, CallHeat Heat,
+                              const Plan *Caller) {
+  // After an exception, the caller's own probe must put the path right.
+  if (Heat == CallHeat::Cold || !Caller || Caller->Code.Kind != ProbeKind::Path)
+    return WrapperForm::Returning;
+  if (Heat == CallHeat::Hot && Caller->Form == ProbeForm::Final)
+    return WrapperForm::Inlined;
+  // A lock's wrapper has more to do after its call.
+  return Callee->IsAllocator ? WrapperForm::Jumping : WrapperForm::Returning;
+}
+
 std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  for (const auto &[Call, Callee, Lock, IsHotSpot] : Calls) {
+  for (const auto &[Call, Callee, Lock, Heat] : Calls) {
     // Such a caller only runs while its thread collects nothing. But it may
     // release a lock that was taken beneath a root, or wait for one.
     if (Caller && Caller->ForwardsToCopy &&
@@ -34,10 +45,8 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Call = Call;
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.IsProvisional;
-    // After an exception, the caller's own probe must put the path right.
-    Planned.IsInlined =
-        IsHotSpot && Caller && Caller->Code.Kind == ProbeKind::Path &&
-        !Policy.IsProvisional && Caller->Form == ProbeForm::Final;
+    if (!Policy.IsProvisional)
+      Planned.Form = chooseForm(Callee, Heat, Caller);
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,

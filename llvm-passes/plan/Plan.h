@@ -137,6 +137,8 @@ struct Plan {
   /// The probe does nothing when an exception leaves the function, since the
   /// probe of each caller puts the path right.
   bool LeavesUnwindingToCallers = false;
+  /// They also do so after it has returned.
+  bool LeavesExitToCallers = false;
   /// The function keeps its plain body, and jumps to a probed copy while the
   /// thread collects.
   bool ForwardsToCopy = false;
@@ -184,6 +186,17 @@ struct LibraryCallPolicy {
   std::string MainFile;
 };
 
+/// Each form is quicker than the one before, and takes more room at each call.
+enum class WrapperForm : uint8_t {
+  /// The wrapper has a whole probe.
+  Returning,
+  /// It enters the node and jumps to the library. Its caller puts the path
+  /// back, in 20 bytes.
+  Jumping,
+  /// It is inlined, in 50 bytes or more.
+  Inlined,
+};
+
 /// A call that goes through a wrapper, or that only names a lock.
 struct LibraryCallPlan {
   llvm::CallBase *Call = nullptr;
@@ -195,8 +208,7 @@ struct LibraryCallPlan {
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
   bool IsProvisional = false;
-  /// The wrapper is inlined, which halves its cost and takes 50 bytes more.
-  bool IsInlined = false;
+  WrapperForm Form = WrapperForm::Returning;
 };
 
 struct PlanWarning {

@@ -4,6 +4,7 @@ import json
 import statistics
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 
 import programs
 import server
@@ -31,21 +32,24 @@ def call_costs(session: Session) -> None:
 
 
 def in_programs(session: Session) -> None:
-    """what library calls add to real programs, as the mean of eight layouts of their code"""
+    """points that library calls add to real programs, as the mean of eight layouts of their code"""
     flags, off = session.tools.executable, f"{OPTION}library-calls=off"
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
-        ratios = [session.paired(*pair, seconds=8, compares_output=not program.prints_times)
-                  for pair in zip(program.in_layouts(8, *flags, length=0.3),
-                                  program.in_layouts(8, *flags, off, length=0.3))]
-        session.figure(program.name, 100 * (statistics.mean(ratios) - 1), "%", 2)
+        compare = partial(session.paired, seconds=10, compares_output=not program.prints_times)
+        without = program.in_layouts(8, *flags, off, length=0.5)
+        # A point is 1% of the plain build's time.
+        scale = 100 * compare(without[0], program.command(length=0.5))
+        points = [scale * (compare(*pair) - 1)
+                  for pair in zip(program.in_layouts(8, *flags, length=0.5), without)]
+        session.figure(program.name, statistics.mean(points), "%", 2)
         session.figure(f"{program.name}: standard error",
-                       100 * statistics.stdev(ratios) / len(ratios) ** 0.5, "%")
+                       statistics.stdev(points) / len(points) ** 0.5, "%")
     profile = session.tools.profile
-    ratio = server.compare_servers(
-        session, server.build_redis(session, "redis-lto", "-O3 -flto", profile),
-        server.build_redis(session, "redis-lto-off", "-O3 -flto", [*profile, off]))
-    session.figure("Redis with LTO, in one layout", 100 * (ratio - 1), "%", 2)
+    with_nodes = server.build_redis(session, "redis-lto", "-O3 -flto", profile)
+    without_nodes = server.build_redis(session, "redis-lto-off", "-O3 -flto", [*profile, off])
+    session.figure("Redis with LTO, in one layout",
+                   100 * (server.compare_servers(session, with_nodes, without_nodes) - 1), "%", 2)
 
 
 def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[str, Command]]]:

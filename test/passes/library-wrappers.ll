@@ -1,6 +1,7 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
-; call's arguments as fixed ones. An allocator's is inlined in a short loop or
-; recursion, unless only an exception leads there.
+; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
+; short function, loop or recursion, unless only an exception leads there.
+; Elsewhere an allocator's jumps to the library.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -19,7 +20,8 @@ declare i32 @atoi(ptr) nounwind
 ; CHECK-LABEL: define void @calls(
 ; CHECK: call i32 @[[OPEN:__cygnet_call_open\.[0-9A-F]+]](ptr %name, i32 66, i32 420)
 ; CHECK: call i32 @atoi(
-; CHECK: call i32 @__cygnet_call_pthread_mutex_lock.{{.*}}(ptr @table, ptr @cygnet.packed.
+; CHECK: store volatile ptr @table
+; CHECK-NEXT: call i32 @pthread_mutex_lock(ptr @table)
 define void @calls(ptr %name) nounwind {
   call i32 (ptr, i32, ...) @open(ptr %name, i32 66, i32 420)
   call i32 @atoi(ptr %name)
@@ -62,6 +64,48 @@ cleanup:
   resume { ptr, i32 } %thrown
 }
 
+; CHECK-LABEL: define void @small(
+; CHECK: call i32 @__cygnet_call_pthread_mutex_lock.{{.*}}(ptr @table, ptr @cygnet.packed.
+define void @small() nounwind optsize {
+  call i32 @pthread_mutex_lock(ptr @table)
+  ret void
+}
+
+; CHECK-LABEL: define void @long(
+; CHECK: call i32 @atoi(
+; CHECK: %[[ROW:[0-9]+]] = load volatile ptr
+; CHECK-NEXT: call void @[[FREE:__cygnet_call_free\.[0-9A-F]+]](ptr %text)
+; CHECK-NEXT: @__cygnet_thread_at_exit
+; CHECK: store volatile ptr %[[ROW]]
+define void @long(ptr %text) nounwind {
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call i32 @atoi(ptr %text)
+  call void @free(ptr %text)
+  ret void
+}
+
 ; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
 ; CHECK: call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
 ; CHECK-NEXT: @__cygnet_thread_at_exit
+
+; CHECK: define linkonce_odr hidden void @[[FREE]](
+; CHECK: tail call void @free(ptr %0)
+; CHECK-NEXT: ret void
