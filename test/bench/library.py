@@ -48,8 +48,10 @@ def in_programs(session: Session) -> None:
     profile = session.tools.profile
     with_nodes = server.build_redis(session, "redis-lto", "-O3 -flto", profile)
     without_nodes = server.build_redis(session, "redis-lto-off", "-O3 -flto", [*profile, off])
+    plain = server.build_redis(session, "redis-plain", "-O3 -flto", [])
+    scale = 100 * server.compare_servers(session, without_nodes, plain)
     session.figure("Redis with LTO, in one layout",
-                   100 * (server.compare_servers(session, with_nodes, without_nodes) - 1), "%", 2)
+                   scale * (server.compare_servers(session, with_nodes, without_nodes) - 1), "%", 2)
 
 
 def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[str, Command]]]:
