@@ -37,8 +37,9 @@ bool giveEmptyRow(Node &Added) {
   chargeMemory(sizeof(Edge));
   auto *Row =
       reinterpret_cast<Edge *>(Start + (Collects ? 0 : layout::UncollectedBit));
-  Row->RowOwner = &Added;
   Row->RowDepth = Added.Parent ? Added.Parent->Row.load()->RowDepth + 1 : 0;
+  // A probe hands the row to other threads by a store that orders nothing.
+  storeProbeField(Row->RowOwner, &Added);
   Added.Row.store(Row);
   return true;
 }

@@ -1,5 +1,5 @@
-// stress SEED: threads make random calls while signals, forks, dlopen, saves
-// and OpenMP regions go on. It prints how often it has called `leaf`.
+// stress SEED: threads make random calls while signals, forks, dlopen, saves,
+// mutexes and OpenMP regions go on. It prints how often it has called `leaf`.
 #define _GNU_SOURCE
 #include "spin.h"
 #include <cygnet/cygnet.h>
@@ -26,10 +26,21 @@ OUT void leaf(void) {
   atomic_fetch_add_explicit(Made, 1, memory_order_relaxed);
 }
 
+/// The observer finds this path through the lock, when it looks at a waiter.
+OUT static void inLock(void) {
+  static pthread_mutex_t Contended = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&Contended);
+  usleep(3000);
+  pthread_mutex_unlock(&Contended);
+}
+
+// A signal handler starts at a depth of 2, and so takes no lock.
 static void (*const Branches[6])(unsigned *Seed, int Depth);
 #define BRANCH(Name)                                                           \
   OUT static void Name(unsigned *Seed, int Depth) {                            \
     leaf();                                                                    \
+    if (Depth == 3 && rand_r(Seed) % 100 == 0)                                 \
+      inLock();                                                                \
     for (int Calls = Depth ? rand_r(Seed) % 4 : 0; Calls--;)                   \
       Branches[rand_r(Seed) % 6](Seed, Depth - 1);                             \
   }
