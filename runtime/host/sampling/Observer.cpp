@@ -49,6 +49,14 @@ static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
   return Owner == &Seen ? Context::ofThread(Slots) : Context();
 }
 
+/// Whether a thread that has no core ran until the observer woke up. It has
+/// then lost its core to this very look, which says nothing about the program.
+static bool ranUntilLook(const SampledThread &State, const LastLook &Before) {
+  constexpr uint64_t LongestWakeUpNs = 200 * Microsecond;
+  return advance(larger(Before.LagNs, State.LagNs.load()), State.Look.LagNs) <
+         LongestWakeUpNs;
+}
+
 static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
                          LookResult &Found) REQUIRES(Seen.Lock) {
   long Tid = Seen.Tid.load();
@@ -71,7 +79,8 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
                 Signals,
                 Signals == Before.SignalsTaken ? Before.UnsampledNs + UsedNs
                                                : 0,
-                State.Blocks.load()};
+                State.Blocks.load(),
+                advance(CpuNs, monotonicNs())};
   if (Kind == SampleKind::Blocked)
     State.Look.BlockedAt = Place.node() ? Place.node() : &Seen.Paths.Top;
   Found.HasChanged |= State.Look.BlockedAt != Before.BlockedAt;
@@ -84,7 +93,8 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
 
   if (IsRecording.load()) {
     Look.Kind = Kind;
-    if (Kind != SampleKind::Running)
+    if (Kind == SampleKind::Blocked ||
+        (Kind == SampleKind::Ready && !ranUntilLook(State, Before)))
       recordSample(Seen, Place, Look);
     Look.Kind = SampleKind::Running;
     // A thread that waits for a core may have lost it to this very look.

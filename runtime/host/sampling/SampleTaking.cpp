@@ -40,8 +40,10 @@ static void noteTimeWithoutCore(SampledThread &State, uint64_t CpuNs) {
   if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
     return;
   State.Blocks.store(Usage.ru_nvcsw);
+  uint64_t WallNs = monotonicNs();
+  State.LagNs.store(advance(CpuNs, WallNs));
   uint64_t Ns =
-      State.WithoutCore.advanceTo({monotonicNs(), CpuNs, State.Blocks.load()});
+      State.WithoutCore.advanceTo({WallNs, CpuNs, State.Blocks.load()});
   if (IsRecording.load())
     State.WithoutCore.add(Ns);
 }

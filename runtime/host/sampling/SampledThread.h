@@ -25,6 +25,8 @@ struct LastLook {
   uint64_t UnsampledNs;
   /// How often it had blocked.
   uint64_t Blocks;
+  /// The monotonic clock less its CPU clock, which grows while it does not run.
+  uint64_t LagNs;
 };
 
 /// The CPU time that a thread's Event samples stand for, by two clocks. The
@@ -68,6 +70,8 @@ struct SampledThread {
   Shared<uint64_t> TicksAtInterruption;
   /// How often the thread had blocked when it took its last sample.
   Shared<uint64_t> Blocks;
+  /// The monotonic clock less the CPU clock, at that sample.
+  Shared<uint64_t> LagNs;
   Shared<uint64_t> CpuNsAtLastEvent;
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;
