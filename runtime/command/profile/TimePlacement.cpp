@@ -214,8 +214,10 @@ void TimePlacement::creditMissedTicks() {
 }
 
 /// The observer finds a thread ready also when it has just taken that thread's
-/// core itself. Such looks fall as CPU time does, and the kernel's time off the
-/// CPU says how many there were, so they can be taken out of each path's looks.
+/// core itself. It leaves out such a look only if the thread has run without a
+/// break since its last sample or look. The others fall as CPU time does, and
+/// the kernel's time off the CPU says how many there were, so they can be taken
+/// out of each path's looks.
 void TimePlacement::discountOwnPreemptions() {
   auto PathOf = [](const format::Samples &Samples) {
     return std::tuple(Samples.Thread, Samples.Path, Samples.Role);
