@@ -149,16 +149,18 @@ static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
                               uint64_t CalleeId) {
   // Rows advance by about two lines for each caller, and not all its callees
   // prefetch. So each fetches three lines, from a start that its id picks.
-  constexpr uint64_t LineBytes = 64, Lines = 3, LinesAhead = 16, Starts = 8;
+  constexpr uint64_t LineBytes = 64, Lines = 3, Starts = 8;
+  constexpr uint64_t FirstByte = layout::FirstPrefetchedEdge * sizeof(Edge);
+  static_assert(FirstByte + (Starts - 1 + Lines) * LineBytes ==
+                layout::EndOfPrefetchedEdges * sizeof(Edge));
   Value *ForWriting = Builder.getInt32(1), *InAllCaches = Builder.getInt32(3),
         *IsData = Builder.getInt32(1);
-  uint64_t FirstLine = LinesAhead + CalleeId % Starts;
+  uint64_t FirstLine = CalleeId % Starts;
   for (uint64_t Line = FirstLine; Line < FirstLine + Lines; ++Line)
     Builder.CreateIntrinsic(
         Builder.getVoidTy(), Intrinsic::prefetch,
         {Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Row,
-                                    layout::RowLength * sizeof(Edge) +
-                                        Line * LineBytes),
+                                    FirstByte + Line * LineBytes),
          ForWriting, InAllCaches, IsData});
 }
 

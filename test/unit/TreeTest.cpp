@@ -9,7 +9,9 @@
 #include <gtest/gtest.h>
 #include <map>
 #include <set>
+#include <sys/mman.h>
 #include <thread>
+#include <unistd.h>
 
 using namespace cygnet;
 using namespace cygnet::runtime;
@@ -155,6 +157,26 @@ TEST(Tree, VeryManyHotPathsSoonHaveEdges) {
     CallsInRound += Count;
   EXPECT_GT(Calls.Expected.size(), 10000U);
   EXPECT_GT(Calls.Hits, CallsInRound * 0.97);
+}
+
+static bool isResident(const void *Address) {
+  auto Page = reinterpret_cast<uintptr_t>(Address) & -sysconf(_SC_PAGESIZE);
+  unsigned char State = 0;
+  return mincore(reinterpret_cast<void *>(Page), 1, &State) == 0 && (State & 1);
+}
+
+TEST(Tree, WhatProbesPrefetchIsResident) {
+  Walker Calls(17, 2000);
+  // With the first place, the callee's edges touch no page that lies ahead.
+  layout::Site &Callee = Calls.Sites.back().Site;
+  Callee.Id = Calls.Choose.word() * layout::RowLength;
+  for (const NamelessSite &Caller : Calls.Sites) {
+    layout::Edge *Row = findCallee(Calls.Paths.Top, Caller.Site).Row.load();
+    for (uint64_t Hits = Calls.Hits; Hits == Calls.Hits;)
+      Calls.call(Row, Callee);
+    ASSERT_TRUE(isResident(Row + layout::FirstPrefetchedEdge));
+    ASSERT_TRUE(isResident(Row + layout::EndOfPrefetchedEdges - 1));
+  }
 }
 
 /// Threads interleave in all the ways that a signal handler can, and more.

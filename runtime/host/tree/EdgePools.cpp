@@ -9,6 +9,7 @@
 namespace cygnet::runtime {
 
 using layout::Edge;
+using layout::EndOfPrefetchedEdges;
 using layout::RowLength;
 
 namespace {
@@ -23,7 +24,8 @@ struct RowHistory {
 
 /// A RowHistory follows it for each place where a row can start.
 struct EdgePool {
-  /// There is one for each such place, and then the rest of the last row.
+  /// There is one for each such place, then the rest of the last row, and then
+  /// what that row's probes prefetch.
   Edge *Edges;
   uint64_t RowStarts;
   Shared<uint64_t> NextRowStart;
@@ -42,7 +44,7 @@ static Shared<EdgePool *> NewestPool;
 static Shared<uint64_t> AllPoolsBytes;
 
 static constexpr size_t bytesOfEdges(uint64_t RowStarts) {
-  return (RowStarts + RowLength) * sizeof(Edge);
+  return (RowStarts + EndOfPrefetchedEdges) * sizeof(Edge);
 }
 
 bool PlaceSet::areFreeIn(const Edge *Row) const {
@@ -58,8 +60,9 @@ bool PlaceSet::areFreeIn(const Edge *Row) const {
 /// Each pool has twice the rows of the last. The edges of all pools keep to a
 /// quarter of the memory limit, since paths matter more than speed.
 static bool addPool(Tree &Owner, EdgePool *Full) {
-  constexpr uint64_t FewestRowStarts = 256,
-                     MostRowStarts = HugePageBytes / sizeof(Edge) - RowLength;
+  constexpr uint64_t FewestRowStarts = 200;
+  constexpr uint64_t MostRowStarts =
+      HugePageBytes / sizeof(Edge) - EndOfPrefetchedEdges;
   static_assert(bytesOfEdges(MostRowStarts) == HugePageBytes);
   uint64_t RowStarts =
       Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
@@ -91,6 +94,11 @@ static bool addPool(Tree &Owner, EdgePool *Full) {
   return true;
 }
 
+static void touchPrefetchedEdges(Edge *Row) {
+  addUninterrupted(Row[layout::FirstPrefetchedEdge].Calls, 0);
+  addUninterrupted(Row[EndOfPrefetchedEdges - 1].Calls, 0);
+}
+
 Edge *takeRow(Node &Owner, const PlaceSet &Places) {
   for (;;) {
     EdgePool *Pool = Owner.Owner->Edges.load();
@@ -107,6 +115,7 @@ Edge *takeRow(Node &Owner, const PlaceSet &Places) {
     Pool->historyAt(Start).Owner.store(&Owner);
     Row->RowDepth = Previous->RowDepth;
     storeProbeField(Row->RowOwner, &Owner);
+    touchPrefetchedEdges(Row);
     return Row;
   }
 }

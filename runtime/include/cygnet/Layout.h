@@ -75,6 +75,12 @@ inline constexpr uint64_t RowLength = 1024;
 constexpr uint64_t placeOf(uint64_t Id) { return Id % RowLength; }
 constexpr uint32_t keyOf(uint64_t Id) { return Id >> 32 ? Id >> 32 : 1; }
 
+/// A probe may prefetch the edges in this range past the start of its caller's
+/// row. Their pages must be resident: a prefetch from any other page walks the
+/// page tables each time, which takes as long as many probes.
+inline constexpr uint64_t FirstPrefetchedEdge = RowLength + 32,
+                          EndOfPrefetchedEdges = RowLength + 52;
+
 /// This bit is set in the address of the rows beneath which a program with
 /// context roots collects nothing, and in no other row's.
 inline constexpr uintptr_t UncollectedBit = 8;
