@@ -7,6 +7,7 @@
 #include "facts/LibraryFunctions.h"
 #include "facts/LockNames.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/EHUtils.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
@@ -158,6 +159,15 @@ static bool isQuick(const LibraryCallFacts &Facts) {
           Facts.Call->doesNotThrow());
 }
 
+/// Unlike LoopInfo, this also finds loops that have several entries.
+static DenseSet<BasicBlock *> findRepeatedBlocks(Function &F) {
+  DenseSet<BasicBlock *> Repeated;
+  for (auto Component = scc_begin(&F); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      Repeated.insert(Component->begin(), Component->end());
+  return Repeated;
+}
+
 static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   constexpr size_t ShortFunction = 30, ShortRecursion = 400;
   if (none_of(Calls, isQuick) || F.hasOptSize() || F.hasOptNone() ||
@@ -165,6 +175,7 @@ static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
     return;
   DenseSet<BasicBlock *> OnlyWhenThrowing;
   computeEHOnlyBlocks(F, OnlyWhenThrowing);
+  DenseSet<BasicBlock *> Repeated = findRepeatedBlocks(F);
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   // A function that calls itself is the loop that builds or frees a tree.
@@ -173,9 +184,11 @@ static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
     BasicBlock *Block = Facts.Call->getParent();
     const Loop *Around = Loops.getLoopFor(Block);
-    if (!OnlyWhenThrowing.contains(Block))
-      Facts.Heat = IsAllHot || (Around && isShort(*Around)) ? CallHeat::Hot
-                                                            : CallHeat::Warm;
+    if (OnlyWhenThrowing.contains(Block))
+      continue;
+    Facts.Heat = IsAllHot || (Around && isShort(*Around)) ? CallHeat::Hot
+                                                          : CallHeat::Warm;
+    Facts.IsInLoop = Repeated.contains(Block);
   }
 }
 

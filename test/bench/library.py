@@ -21,13 +21,14 @@ def call_costs(session: Session) -> None:
     """time added to a malloc and free, and to an uncontended std::mutex"""
     tools = session.tools
     sources: list[Word] = [WORKLOADS / "library-calls.cpp", *programs.CXX_LIBRARIES]
-    for kind, at_most in ("malloc", 3), ("mutex", 10):
+    for kind, label, at_most in (("malloc", "malloc", 3), ("long", "malloc in a long loop", 3),
+                                 ("mutex", "mutex", 10)):
         runs = session.compare({
             name: Command([tools.build("library-calls", *sources, *flags), kind,
                            session.size(3_000_000)])
             for name, flags in (("plain", tools.plain), ("profile", tools.profile))})
-        session.figure(f"{kind}: plain", runs["plain"].printed, "ns")
-        session.figure(f"{kind}: added", runs["profile"].printed - runs["plain"].printed, "ns",
+        session.figure(f"{label}: plain", runs["plain"].printed, "ns")
+        session.figure(f"{label}: added", runs["profile"].printed - runs["plain"].printed, "ns",
                        at_most)
 
 

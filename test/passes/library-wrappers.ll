@@ -1,7 +1,8 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
 ; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
 ; short function, loop or recursion, unless only an exception leads there.
-; Elsewhere an allocator's jumps to the library.
+; Elsewhere an allocator's jumps to the library, unless it is in a loop, which
+; may have several entries.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -46,7 +47,7 @@ done:
 ; CHECK-LABEL: define void @recursive(
 ; CHECK-NOT: @__cygnet_call
 ; CHECK: call void @free(ptr %tree)
-; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %tree)
+; CHECK: call void @[[RETURNING_FREE:__cygnet_call_free\.[0-9A-F]+]](ptr %tree)
 define void @recursive(ptr %tree) personality ptr @__gxx_personality_v0 {
   %empty = icmp eq ptr %tree, null
   br i1 %empty, label %done, label %descend
@@ -77,7 +78,10 @@ define void @small() nounwind optsize {
 ; CHECK-NEXT: call void @[[FREE:__cygnet_call_free\.[0-9A-F]+]](ptr %text)
 ; CHECK-NEXT: @__cygnet_thread_at_exit
 ; CHECK: store volatile ptr %[[ROW]]
-define void @long(ptr %text) nounwind {
+; CHECK: {{^}}second:
+; CHECK-NEXT: call void @[[RETURNING_FREE]](ptr %text)
+; CHECK-NEXT: br i1 %again
+define void @long(ptr %text, i1 %skips, i1 %again) nounwind {
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
@@ -99,6 +103,13 @@ define void @long(ptr %text) nounwind {
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
   call void @free(ptr %text)
+  br i1 %skips, label %second, label %first
+first:
+  br label %second
+second:
+  call void @free(ptr %text)
+  br i1 %again, label %first, label %done
+done:
   ret void
 }
 

@@ -1,7 +1,8 @@
-//===- library-calls.cpp - library-calls malloc|mutex COUNT ---------------===//
+//===- library-calls.cpp - library-calls malloc|long|mutex COUNT ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Prints the nanoseconds of a malloc and free, or of a lock and unlock.
+// Prints the nanoseconds of a malloc and free, in a short or a long loop, or of
+// a lock and unlock.
 //===----------------------------------------------------------------------===//
 
 #include "stopwatch.h"
@@ -18,6 +19,19 @@ static void allocate(long Count) {
   }
 }
 
+/// A loop of this length does not have the probes of its calls inlined.
+static void allocateInLongLoop(long Count) {
+  while (Count--) {
+    void *volatile Block = std::malloc(48);
+    if (!Block) {
+#pragma clang loop unroll(full)
+      for (int Round = 0; Round < 100; ++Round)
+        Block = nullptr;
+    }
+    std::free(Block);
+  }
+}
+
 static void lock(long Count) {
   static std::mutex Uncontended;
   while (Count--)
@@ -29,7 +43,9 @@ int main(int Argc, char **Argv) {
     return 2;
   // Until a second thread has run, glibc locks without atomic instructions.
   std::thread([] {}).join();
-  bool Allocates = std::string_view(Argv[1]) == "malloc";
-  std::printf("%f\n", nanosecondsPerStep(Allocates ? allocate : lock,
-                                         std::atol(Argv[2])));
+  std::string_view Kind = Argv[1];
+  auto *Loop = Kind == "malloc" ? allocate
+               : Kind == "long" ? allocateInLongLoop
+                                : lock;
+  std::printf("%f\n", nanosecondsPerStep(Loop, std::atol(Argv[2])));
 }
