@@ -60,6 +60,7 @@ cygnet_add_library(CygnetEmit
   emit/ProvisionalProbes.cpp
   emit/PrivateCopies.cpp
   emit/Roots.cpp
+  emit/RowForwarding.cpp
   emit/ThreadSlots.cpp
   emit/placement/Boundaries.cpp
   emit/placement/Coroutines.cpp

@@ -10,11 +10,13 @@
 #include "emit/Inserter.h"
 #include "emit/LibraryWrappers.h"
 #include "emit/OutlinedProbes.h"
+#include "emit/RowForwarding.h"
 #include "facts/Gather.h"
 #include "facts/LibraryCalls.h"
 #include "facts/Target.h"
 #include "plan/LibraryCallPlans.h"
 #include "plan/Planner.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -75,6 +77,7 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     PlanOf[Planned.F] = &Planned;
   std::vector<Plan> Wrappers;
   SmallVector<Function *> Inlined;
+  SetVector<Function *> SharingProbes;
   for (const auto &[Policy, Callers, Strays] : *Waiting) {
     auto Lists = Selection::create(
         Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
@@ -89,6 +92,9 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     append_range(Calls, planLibraryCalls(Policy,
                                          Finder.findAmong(Strays.getArrayRef()),
                                          /*Caller=*/nullptr));
+    for (const LibraryCallPlan &Planned : Calls)
+      if (Planned.Form != WrapperForm::Returning)
+        SharingProbes.insert(Planned.Call->getFunction());
     for (const auto &[F, Code, Form] : wrapLibraryCalls(M, Calls)) {
       if (Form == WrapperForm::Inlined)
         Inlined.push_back(F);
@@ -101,8 +107,12 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     }
   }
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));
+  for (const Plan &Wrapper : Wrappers)
+    forwardRows(*Wrapper.F);
   for (Function *Wrapper : Inlined)
     inlineWrapper(*Wrapper);
+  for (Function *Caller : SharingProbes)
+    forwardRows(*Caller);
   return !Waiting->empty();
 }
 

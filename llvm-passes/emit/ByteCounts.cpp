@@ -31,7 +31,7 @@ static void addBytesBefore(Instruction &Next, Value *Bytes) {
                                  EdgeField(offsetof(Edge, Key)));
   Instruction *Miss = nullptr, *Hit = nullptr;
   // The runtime decides whether a very large amount is believable.
-  Value *IsLarge = Builder.CreateICmpUGT(Bytes, Builder.getInt64(INT32_MAX));
+  Value *IsLarge = Builder.CreateICmpUGT(Bytes, Builder.getInt64(1 << 30));
   Value *HasNoEdge = Builder.CreateICmpNE(
       Key, Builder.getInt32(layout::keyOf(layout::BytesId)));
   SplitBlockAndInsertIfThenElse(Builder.CreateOr(HasNoEdge, IsLarge), &Next,

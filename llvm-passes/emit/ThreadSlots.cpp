@@ -15,6 +15,7 @@ namespace cygnet {
 using layout::ThreadSlots;
 
 static constexpr StringRef SlotAccessFlag = "cygnet-slot-access";
+static constexpr StringRef RowMetadata = "cygnet.row";
 
 void recordSlotAccess(Module &M, SlotAccess Access) {
   if (Access != SlotAccess::InitialExec && !M.getModuleFlag(SlotAccessFlag))
@@ -78,21 +79,31 @@ Value *emitLockSlots(IRBuilder<> &Builder) {
                          GlobalValue::InitialExecTLSModel);
 }
 
-static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer,
-                      StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
-  Builder
-      .CreateStore(
-          Pointer,
-          emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
-          /*isVolatile=*/true)
-      ->setNoSanitizeMetadata();
+static Instruction *storeSlot(IRBuilder<> &Builder, size_t Offset,
+                              Value *Pointer,
+                              StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
+  StoreInst *Store = Builder.CreateStore(
+      Pointer, emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
+      /*isVolatile=*/true);
+  Store->setNoSanitizeMetadata();
+  return Store;
 }
 
-static LoadInst *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile) {
-  return emitUncheckedLoad(Builder, Builder.getPtrTy(),
-                           emitFieldAddress(Builder, emitSlots(Builder),
-                                            offsetof(ThreadSlots, Current)),
-                           IsVolatile);
+static Instruction *markRowAccess(Instruction *Access) {
+  Access->setMetadata(RowMetadata, MDNode::get(Access->getContext(), {}));
+  return Access;
+}
+
+bool accessesCurrentRow(const Instruction &I) {
+  return isa<LoadInst, StoreInst>(I) && I.hasMetadata(RowMetadata);
+}
+
+static Value *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile) {
+  return markRowAccess(
+      emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                        emitFieldAddress(Builder, emitSlots(Builder),
+                                         offsetof(ThreadSlots, Current)),
+                        IsVolatile));
 }
 
 Value *loadCurrentRow(IRBuilder<> &Builder) {
@@ -114,12 +125,12 @@ Value *emitThreadCollects(IRBuilder<> &Builder) {
 }
 
 void storeCurrentRow(IRBuilder<> &Builder, Value *Row) {
-  storeSlot(Builder, offsetof(ThreadSlots, Current), Row);
+  markRowAccess(storeSlot(Builder, offsetof(ThreadSlots, Current), Row));
 }
 
 void storeCurrentRowAtExit(IRBuilder<> &Builder, Value *Row) {
-  storeSlot(Builder, offsetof(ThreadSlots, Current), Row,
-            CYGNET_ENTRY_NAME(thread_at_exit));
+  markRowAccess(storeSlot(Builder, offsetof(ThreadSlots, Current), Row,
+                          CYGNET_ENTRY_NAME(thread_at_exit)));
 }
 
 void nameConstruct(CallBase &RuntimeCall, StringRef EncodedSite) {

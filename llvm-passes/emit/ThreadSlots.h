@@ -27,6 +27,9 @@ llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 /// Does what storeCurrentRow does, with no register that the entry set up.
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
+/// Whether \p I is one of the loads and stores above.
+bool accessesCurrentRow(const llvm::Instruction &I);
+
 /// These emit the test of whether calls are collected beneath \p Row, or
 /// beneath the thread's current row.
 llvm::Value *emitIsCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Row);

@@ -56,7 +56,7 @@ cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
 
 /// A library call's probe calls this if its row has no edge for its bytes, or
-/// for 2 GiB or more.
+/// for more than 1 GiB.
 /// x86-64 also has `add_bytes_preserving`, which is like `enter_preserving`.
 void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
 
