@@ -169,6 +169,9 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   Inner->setTailCall(!Passing.hasAttrSomewhere(Attribute::ByVal));
   Builder.CreateRet(Inner->getType()->isVoidTy() ? nullptr : Inner);
 
+  // This spares a quick call the jump through the PLT, as -fno-plt would.
+  if (Planned.Form != WrapperForm::Returning)
+    cast<Function>(Call.getCalledOperand())->addFnAttr(Attribute::NonLazyBind);
   countBytes(*Inner, *Planned.Callee);
   trackLock(*Inner, Planned, Finder);
   Made.push_back(

@@ -9,9 +9,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/EHUtils.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -140,16 +138,6 @@ static bool callsItself(const Function &F) {
   });
 }
 
-static bool isShort(const Loop &Around) {
-  constexpr size_t ShortLoop = 60;
-  if (Around.getNumBlocks() > ShortLoop)
-    return false;
-  size_t Length = 0;
-  for (const BasicBlock *Block : Around.blocks())
-    Length += Block->sizeWithoutDebug();
-  return Length <= ShortLoop;
-}
-
 static bool isQuick(const LibraryCallFacts &Facts) {
   if (!Facts.Callee)
     return false;
@@ -176,19 +164,14 @@ static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   DenseSet<BasicBlock *> OnlyWhenThrowing;
   computeEHOnlyBlocks(F, OnlyWhenThrowing);
   DenseSet<BasicBlock *> Repeated = findRepeatedBlocks(F);
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
   // A function that calls itself is the loop that builds or frees a tree.
   bool IsAllHot = F.getInstructionCount() <=
                   (callsItself(F) ? ShortRecursion : ShortFunction);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
     BasicBlock *Block = Facts.Call->getParent();
-    const Loop *Around = Loops.getLoopFor(Block);
-    if (OnlyWhenThrowing.contains(Block))
-      continue;
-    Facts.Heat = IsAllHot || (Around && isShort(*Around)) ? CallHeat::Hot
-                                                          : CallHeat::Warm;
-    Facts.IsInLoop = Repeated.contains(Block);
+    if (!OnlyWhenThrowing.contains(Block))
+      Facts.Heat =
+          IsAllHot || Repeated.contains(Block) ? CallHeat::Hot : CallHeat::Warm;
   }
 }
 

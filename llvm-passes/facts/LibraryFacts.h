@@ -45,7 +45,7 @@ struct LibraryFunction {
   format::SiteKind Kind = format::SiteKind::Library;
   /// It is in LibraryFunctions.def.
   bool IsKnown = false;
-  /// It allocates or frees.
+  /// It allocates or frees the host's memory.
   bool IsAllocator = false;
   /// The arguments whose product is the bytes that it allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
@@ -74,7 +74,7 @@ enum class CallHeat : uint8_t {
   /// The call is slow itself, or only an exception leads to it.
   Cold,
   Warm,
-  /// It is in a short loop, recursion or function.
+  /// It is in a loop, or in a short recursion or function.
   Hot,
 };
 
@@ -86,8 +86,6 @@ struct LibraryCallFacts {
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
   CallHeat Heat = CallHeat::Cold;
-  /// This is only set for a call that is not Cold.
-  bool IsInLoop = false;
 };
 
 } // namespace cygnet

@@ -26,14 +26,14 @@ constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
 #define ALLOCATORS(Pattern, Size, Count)                                       \
   {Pattern, format::SiteKind::Library, Size, Count, LockAction::None, true},
-#define COPIES(Pattern, Size, Count)                                           \
+#define WITH_BYTES(Pattern, Size, Count)                                       \
   {Pattern, format::SiteKind::Library, Size, Count},
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
 #include "facts/LibraryFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
-#undef COPIES
+#undef WITH_BYTES
 #undef LOCKS
 };
 

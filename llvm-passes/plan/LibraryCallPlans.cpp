@@ -20,28 +20,30 @@ static std::string fileOfLock(const LockName &Lock,
   return IsMainFile ? Policy.MainFile : Lock.File;
 }
 
-static WrapperForm chooseForm(const LibraryCallFacts &Facts,
-                              const Plan *Caller) {
+static WrapperForm chooseForm(const LibraryFunction *Callee, CallHeat Heat,
+                              const Plan *Caller, size_t HotCalls) {
+  // Hundreds of inlined wrappers would slow the code generator down many times.
+  constexpr size_t MostInlined = 32;
   // After an exception, the caller's own probe must put the path right.
-  if (Facts.Heat == CallHeat::Cold || !Caller ||
-      Caller->Code.Kind != ProbeKind::Path)
+  if (Heat == CallHeat::Cold || !Caller || Caller->Code.Kind != ProbeKind::Path)
     return WrapperForm::Returning;
-  if (Facts.Heat == CallHeat::Hot &&
-      (Facts.IsInLoop || Caller->Form == ProbeForm::Final))
-    return WrapperForm::Inlined;
-  // A lock's wrapper has more to do after its call. And the caller of a jumping
-  // one puts back the row that it had before, even if a miss has moved that
-  // row, so a loop would miss in every round.
-  return Facts.Callee->IsAllocator && !Facts.IsInLoop ? WrapperForm::Jumping
-                                                      : WrapperForm::Returning;
+  // A loop needs a wrapper that restores the row by itself. The caller of a
+  // jumping one restores the row from before a miss, and would miss each round.
+  if (Heat == CallHeat::Hot)
+    return HotCalls <= MostInlined ? WrapperForm::Inlined
+                                   : WrapperForm::Returning;
+  // A lock's wrapper has more to do after its call.
+  return Callee->IsAllocator ? WrapperForm::Jumping : WrapperForm::Returning;
 }
 
 std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  for (const LibraryCallFacts &Facts : Calls) {
-    const auto &[Call, Callee, Lock, Heat, IsInLoop] = Facts;
+  size_t HotCalls = count_if(Calls, [](const LibraryCallFacts &Facts) {
+    return Facts.Heat == CallHeat::Hot;
+  });
+  for (const auto &[Call, Callee, Lock, Heat] : Calls) {
     // Such a caller only runs while its thread collects nothing. But it may
     // release a lock that was taken beneath a root, or wait for one.
     if (Caller && Caller->ForwardsToCopy &&
@@ -52,7 +54,7 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.IsProvisional;
     if (!Policy.IsProvisional)
-      Planned.Form = chooseForm(Facts, Caller);
+      Planned.Form = chooseForm(Callee, Heat, Caller, HotCalls);
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,

@@ -1,8 +1,8 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
 ; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
-; short function, loop or recursion, unless only an exception leads there.
-; Elsewhere an allocator's jumps to the library, unless it is in a loop, which
-; may have several entries.
+; loop, which may have several entries, and in a short function or recursion,
+; unless only an exception leads there. Elsewhere an allocator's jumps to the
+; library. Only these quick calls bypass the PLT.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -11,8 +11,15 @@ target triple = "x86_64-pc-linux-gnu"
 
 @table = global [5 x i64] zeroinitializer
 
+; CHECK: Function Attrs: nounwind{{$}}
+; CHECK-NEXT: declare i32 @open(
 declare i32 @open(ptr, i32, ...) nounwind
+; CHECK: Function Attrs: nounwind nonlazybind{{$}}
+; CHECK-NEXT: declare ptr @malloc(
 declare ptr @malloc(i64) nounwind
+; CHECK: Function Attrs: nounwind{{$}}
+; CHECK-NEXT: declare i32 @cudaMalloc(
+declare i32 @cudaMalloc(ptr, i64) nounwind
 declare i32 @pthread_mutex_lock(ptr) nounwind
 declare void @free(ptr) nounwind
 declare i32 @__gxx_personality_v0(...)
@@ -24,6 +31,7 @@ declare i32 @atoi(ptr) nounwind
 ; CHECK: store volatile ptr @table
 ; CHECK-NEXT: call i32 @pthread_mutex_lock(ptr @table)
 define void @calls(ptr %name) nounwind {
+  call i32 @cudaMalloc(ptr %name, i64 8)
   call i32 (ptr, i32, ...) @open(ptr %name, i32 66, i32 420)
   call i32 @atoi(ptr %name)
   call i32 @pthread_mutex_lock(ptr @table)
@@ -47,7 +55,7 @@ done:
 ; CHECK-LABEL: define void @recursive(
 ; CHECK-NOT: @__cygnet_call
 ; CHECK: call void @free(ptr %tree)
-; CHECK: call void @[[RETURNING_FREE:__cygnet_call_free\.[0-9A-F]+]](ptr %tree)
+; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %tree)
 define void @recursive(ptr %tree) personality ptr @__gxx_personality_v0 {
   %empty = icmp eq ptr %tree, null
   br i1 %empty, label %done, label %descend
@@ -79,8 +87,8 @@ define void @small() nounwind optsize {
 ; CHECK-NEXT: @__cygnet_thread_at_exit
 ; CHECK: store volatile ptr %[[ROW]]
 ; CHECK: {{^}}second:
-; CHECK-NEXT: call void @[[RETURNING_FREE]](ptr %text)
-; CHECK-NEXT: br i1 %again
+; CHECK-NOT: @__cygnet_call
+; CHECK: call void @free(ptr %text)
 define void @long(ptr %text, i1 %skips, i1 %again) nounwind {
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
