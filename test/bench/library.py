@@ -4,11 +4,10 @@ import json
 import statistics
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 
 import programs
 import server
-from measure import Command, Word, interleave, run
+from measure import Command, Word, interleave, paired_ratio, run
 from session import Session
 from toolchain import OPTION, WORKLOADS, need_program
 
@@ -23,26 +22,29 @@ def call_costs(session: Session) -> None:
     sources: list[Word] = [WORKLOADS / "library-calls.cpp", *programs.CXX_LIBRARIES]
     for kind, label, at_most in (("malloc", "malloc", 3), ("long", "malloc in a long loop", 3),
                                  ("mutex", "mutex", 10)):
-        runs = session.compare({
-            name: Command([tools.build("library-calls", *sources, *flags), kind,
-                           session.size(3_000_000)])
-            for name, flags in (("plain", tools.plain), ("profile", tools.profile))})
-        session.figure(f"{label}: plain", runs["plain"].printed, "ns")
-        session.figure(f"{label}: added", runs["profile"].printed - runs["plain"].printed, "ns",
-                       at_most)
+        commands = {name: Command([tools.build("library-calls", *sources, *flags), kind,
+                                   session.size(1_000_000)])
+                    for name, flags in (("plain", tools.plain), ("profile", tools.profile))}
+        pairs = [interleave(commands, 1) for _ in range(2 * session.rounds + 1)]
+        session.figure(f"{label}: plain",
+                       statistics.median(runs["plain"].printed for runs in pairs), "ns")
+        session.figure(f"{label}: added", statistics.median(
+            runs["profile"].printed - runs["plain"].printed for runs in pairs), "ns", at_most)
 
 
 def in_programs(session: Session) -> None:
-    """points that library calls add to real programs, as the mean of eight layouts of their code"""
+    """points that library calls add to real programs, as the mean of many layouts of their code"""
     flags, off = session.tools.executable, f"{OPTION}library-calls=off"
+    # Layouts differ by more than two runs of one do, so each gets only a short turn.
+    layouts = max(2, session.size(60))
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
-        compare = partial(session.paired, seconds=10, compares_output=not program.prints_times)
-        without = program.in_layouts(8, *flags, off, length=0.5)
+        without = program.in_layouts(layouts, *flags, off, length=0.3)
         # A point is 1% of the plain build's time.
-        scale = 100 * compare(without[0], program.command(length=0.5))
-        points = [scale * (compare(*pair) - 1)
-                  for pair in zip(program.in_layouts(8, *flags, length=0.5), without)]
+        scale = 100 * session.paired(without[0], program.command(length=0.3), seconds=10,
+                                     compares_output=not program.prints_times)
+        points = [scale * (paired_ratio(*pair, seconds=2) - 1)
+                  for pair in zip(program.in_layouts(layouts, *flags, length=0.3), without)]
         session.figure(program.name, statistics.mean(points), "%", 2)
         session.figure(f"{program.name}: standard error",
                        statistics.stdev(points) / len(points) ** 0.5, "%")
