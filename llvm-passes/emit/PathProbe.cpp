@@ -238,6 +238,12 @@ static bool markFunction(Function &F, uint64_t SiteId) {
 void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
                                          ArrayRef<TailCall> TailCalls) {
   emitAtBoundaries(F, Finder, *this);
+  // The code generator turns arithmetic such as `fmod` into a call. As a tail
+  // call, that would run after the exit, and its time would be the caller's.
+  if (Form != ProbeForm::Inlinable && TailCalls.empty() &&
+      (F.getReturnType()->isFPOrFPVectorTy() ||
+       F.getReturnType()->isIntegerTy(128)))
+    F.addFnAttr("disable-tail-calls", "true");
   bool IsMarked = markFunction(F, SiteId);
   // The inliner refuses a function whose personality is not its caller's.
   if (IsMarked && hasOnlyProbesPads(F))

@@ -70,7 +70,15 @@ static Value *findKnownRow(LoadInst &Load) {
   return Rows.GetValueInMiddleOfBlock(Load.getParent());
 }
 
-/// A fault between the two stores would run its handler beneath the wrong path.
+/// Such an instruction cannot fault, and does not become a call, as a division
+/// or floating-point arithmetic may.
+static bool isTrivial(const Instruction &I) {
+  if (const auto *Builtin = dyn_cast<IntrinsicInst>(&I))
+    return Builtin->isAssumeLikeIntrinsic() ||
+           Builtin->getIntrinsicID() == Intrinsic::threadlocal_address;
+  return isa<PHINode, GetElementPtrInst, ICmpInst, SelectInst, ZExtInst>(I);
+}
+
 static bool isOverwrittenAtOnce(StoreInst &Store) {
   Instruction *I = Store.getNextNode();
   for (unsigned Passed = 0; Passed < MostInstructionsAfterStore;) {
@@ -80,9 +88,7 @@ static bool isOverwrittenAtOnce(StoreInst &Store) {
     if (auto *Branch = dyn_cast<BranchInst>(I);
         Branch && Branch->isUnconditional())
       I = &Branch->getSuccessor(0)->front();
-    else if (isa<PHINode>(I) || I->isDebugOrPseudoInst() ||
-             I->isLifetimeStartOrEnd() ||
-             (!I->mayReadFromMemory() && isSafeToSpeculativelyExecute(I)))
+    else if (isTrivial(*I))
       I = I->getNextNode();
     else
       return false;

@@ -1,0 +1,30 @@
+// The code generator turns some arithmetic into calls, after the probes are in.
+// Their time is the function's own: not its caller's, nor that of a library
+// call just before.
+
+// RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
+// RUN: clang %{profile} -O2 -fno-math-errno %s -lm -o app && ./app
+// RUN: %{figures} run.cygprof 'cpu("remains") > cpu("main")' 'cpu("sines") > cpu("main")'
+
+#include "work.h"
+#include <math.h>
+#include <stdlib.h>
+
+void *volatile Nothing;
+volatile double Large = 1e300, Small = 3, Result;
+
+OUT double remains(double Dividend, double Divisor) {
+  return fmod(Dividend, Divisor);
+}
+
+OUT double sines(void *Block, double Angle) {
+  free(Block);
+  return sin(Angle) + sin(2 * Angle);
+}
+
+int main(void) {
+  for (int Round = 0; Round < 1000000; ++Round)
+    Result = remains(Large, Small);
+  for (int Round = 0; Round < 1000000; ++Round)
+    Result = sines(Nothing, Large);
+}
