@@ -32,7 +32,7 @@ struct EdgePool {
   /// The pools of all trees are in one list, with those from before a fork.
   EdgePool *Older;
 
-  /// No row reaches the last edge, so it can tell whether the pool was wiped.
+  /// No row reaches this edge, so it can tell whether the pool was wiped.
   uint64_t &canary() const { return Edges[RowStarts + RowLength - 1].Calls; }
 
   RowHistory &historyAt(uint64_t Start) {
