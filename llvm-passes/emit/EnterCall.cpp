@@ -15,7 +15,8 @@ namespace cygnet {
 
 /// A real call would make a leaf function set up a stack frame even when its
 /// probe hits, so this one is in inline assembly.
-static Value *emitCallWithoutFrame(IRBuilder<> &Builder, Value *Site) {
+static Value *emitCallWithoutFrame(IRBuilder<> &Builder, StringRef Symbol,
+                                   Value *Argument) {
   // This is `lea -128(%rsp), %rsp; call *%r11`, which steps over the red zone.
   // It is written in bytes, so that it suits both AT&T and Intel syntax.
   static_assert(layout::RedZoneBytes == 128);
@@ -29,13 +30,13 @@ static Value *emitCallWithoutFrame(IRBuilder<> &Builder, Value *Site) {
     Constraints += ",~{k" + std::to_string(Number) + "}";
 
   Function &Entry = declareEagerly(
-      Builder, CYGNET_ENTRY_NAME(enter_anywhere),
+      Builder, Symbol,
       FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false));
   PointerType *Pointer = Builder.getPtrTy();
   CallInst *Call = Builder.CreateCall(
       InlineAsm::get(FunctionType::get(Pointer, {Pointer, Pointer}, false),
                      Code, Constraints, /*hasSideEffects=*/true),
-      {Site, &Entry});
+      {Argument, &Entry});
   Call->setDoesNotThrow();
   Call->setNoSanitizeMetadata();
   return Call;
@@ -77,15 +78,18 @@ Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   }
   // Flang has no assembler for inline asm.
   return StaysFrameless && !isFortran(M)
-             ? emitCallWithoutFrame(Builder, Site)
+             ? emitCallWithoutFrame(Builder, CYGNET_ENTRY_NAME(enter_anywhere),
+                                    Site)
              : emitPreservingCall(Builder, CYGNET_ENTRY_NAME(enter_preserving),
                                   Site);
 }
 
 void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
-  if (hasPreservingCalls(*Builder.GetInsertBlock()->getModule()))
-    emitPreservingCall(Builder, CYGNET_ENTRY_NAME(add_bytes_preserving),
-                       Builder.CreateIntToPtr(Bytes, Builder.getPtrTy()));
+  const Module &M = *Builder.GetInsertBlock()->getModule();
+  // A wrapper that jumps to the library then needs no frame.
+  if (hasPreservingCalls(M) && !isFortran(M))
+    emitCallWithoutFrame(Builder, CYGNET_ENTRY_NAME(add_bytes_anywhere),
+                         Builder.CreateIntToPtr(Bytes, Builder.getPtrTy()));
   else
     emitCall(Builder, CYGNET_ENTRY_NAME(add_bytes), Builder.getVoidTy(), Bytes);
 }

@@ -45,7 +45,7 @@ asm(R"(.macro cygnet_call_preserving entry, argument, above
   .cfi_restore %rbp
 .endm)");
 
-// These two tell the unwinder that the caller's frame starts above its red
+// These tell the unwinder that the caller's frame starts above its red
 // zone.
 static_assert(cygnet::layout::RedZoneBytes == 128);
 #define CYGNET_ANYWHERE(Name, Entry, Argument)                                 \
@@ -58,6 +58,7 @@ static_assert(cygnet::layout::RedZoneBytes == 128);
       CYGNET_END(Name))
 CYGNET_ANYWHERE(miss_anywhere, miss, "%rax");
 CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
+CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");
 
 // Probes that are not inline call this each time, so it follows an edge that
 // exists without saving any register.
@@ -87,12 +88,6 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   cygnet_call_preserving )" CYGNET_ENTRY_NAME(enter) R"(, %r10, 8
   ret
 )" CYGNET_END(enter_preserving));
-
-asm(CYGNET_BEGIN(add_bytes_preserving) R"(
-  endbr64
-  cygnet_call_preserving )" CYGNET_ENTRY_NAME(add_bytes) R"(, %r10, 8
-  ret
-)" CYGNET_END(add_bytes_preserving));
 
 // Unwinders know a signal frame by these very two instructions. They look up
 // the byte before a return address, so that byte belongs to no function.

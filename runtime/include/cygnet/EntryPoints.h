@@ -57,7 +57,7 @@ cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
 
 /// A library call's probe calls this if its row has no edge for its bytes, or
 /// for more than 1 GiB.
-/// x86-64 also has `add_bytes_preserving`, which is like `enter_preserving`.
+/// x86-64 also has `add_bytes_anywhere`, which is like `enter_anywhere`.
 void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
 
 /// This follows an MPI call that has buffers. \p Status is its result or, in
