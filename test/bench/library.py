@@ -35,26 +35,24 @@ def call_costs(session: Session) -> None:
 def in_programs(session: Session) -> None:
     """points that library calls add to real programs, as the mean of many layouts of their code"""
     flags, off = session.tools.executable, f"{OPTION}library-calls=off"
-    # Layouts differ by more than two runs of one do, so each gets only a short turn.
-    layouts = max(2, session.size(60))
+    # Layouts differ by more than two runs of one do, so each pair runs only once.
+    layouts = max(2, session.size(150))
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
         without = program.in_layouts(layouts, *flags, off, length=0.3)
         # A point is 1% of the plain build's time.
         scale = 100 * session.paired(without[0], program.command(length=0.3), seconds=10,
                                      compares_output=not program.prints_times)
-        points = [scale * (paired_ratio(*pair, seconds=2) - 1)
+        points = [scale * (paired_ratio(*pair, seconds=0) - 1)
                   for pair in zip(program.in_layouts(layouts, *flags, length=0.3), without)]
-        session.figure(program.name, statistics.mean(points), "%", 2)
-        session.figure(f"{program.name}: standard error",
-                       statistics.stdev(points) / len(points) ** 0.5, "%")
+        session.mean(program.name, points, "%", 2)
     profile = session.tools.profile
-    with_nodes = server.build_redis(session, "redis-lto", "-O3 -flto", profile)
-    without_nodes = server.build_redis(session, "redis-lto-off", "-O3 -flto", [*profile, off])
-    plain = server.build_redis(session, "redis-plain", "-O3 -flto", [])
-    scale = 100 * server.compare_servers(session, without_nodes, plain)
-    session.figure("Redis with LTO, in one layout",
-                   scale * (server.compare_servers(session, with_nodes, without_nodes) - 1), "%", 2)
+    with_nodes = server.redis_in_layouts(session, "redis-lto", profile)
+    without_nodes = server.redis_in_layouts(session, "redis-lto-off", [*profile, off])
+    plain = server.redis_in_layouts(session, "redis-plain", [])
+    scale = 100 * statistics.mean(server.compare_servers(session, without_nodes[:4], plain))
+    ratios = server.compare_servers(session, with_nodes, without_nodes)
+    session.mean("Redis with LTO", (scale * (ratio - 1) for ratio in ratios), "%", 2)
 
 
 def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[str, Command]]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from measure import Command, Word, count_instructions, run
 from peers import working_peers
 from session import Session
-from toolchain import OPTION, WORKLOADS, need_path, need_program
+from toolchain import OPTION, WORKLOADS, in_layout, need_path, need_program
 
 JSON_HEADER = Path("/usr/include/nlohmann/json.hpp")
 CXX_LIBRARIES = ["-lstdc++", "-lm"]
@@ -35,8 +35,7 @@ class Program:
         compiling = [word for word in (*options, *flags) if not str(word).startswith(("-l", "-Wl"))]
         objects = [tools.build(f"{self.name}.o", source, "-c", "-ffunction-sections", *compiling)
                    for source in self.sources if isinstance(source, Path)]
-        return [Command([tools.build(self.name, *objects, *options, *flags, "-fuse-ld=lld",
-                                     f"-Wl,--shuffle-sections=.text*={seed}"),
+        return [Command([tools.build(self.name, *objects, *options, *flags, *in_layout(seed)),
                          *self.arguments_for(length)])
                 for seed in range(1, count + 1)]
 

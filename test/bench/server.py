@@ -14,7 +14,7 @@ from pathlib import Path
 
 from measure import Failed, Word, run
 from session import Session
-from toolchain import need_path, need_program
+from toolchain import in_layout, need_path, need_program
 
 COMMANDS = "set,get,incr,lpush,sadd,hset,zadd,lrange_100"
 
@@ -24,12 +24,27 @@ def build_redis(session: Session, name: str, optimisation: str, flags: list[str]
     folder = tools.cache / name
     server = folder / "src/redis-server"
     if not server.exists() or (flags and server.stat().st_mtime < tools.plugin.stat().st_mtime):
-        shutil.rmtree(folder, ignore_errors=True)
-        shutil.copytree(need_path(tools.downloads / "redis"), folder)
-        run("make", "-j2", "-C", folder / "src", "redis-server", "MALLOC=libc",
+        linking = tools.in_linker + tools.slots if flags else []
+        # A file's path goes into its functions' places in rows, so all builds have the same path.
+        building = tools.cache / "redis-building"
+        for old in folder, building:
+            shutil.rmtree(old, ignore_errors=True)
+        shutil.copytree(need_path(tools.downloads / "redis"), building)
+        run("make", "-j2", "-C", building / "src", "redis-server", "MALLOC=libc",
             f"OPTIMIZATION={optimisation}", f"CC={' '.join([str(tools.clang), *flags])}",
-            f"LDFLAGS=-fuse-ld=lld {' '.join(tools.in_linker + tools.slots if flags else [])}")
+            f"LDFLAGS=-fuse-ld=lld -Wl,--lto-obj-path=lto.o {' '.join(linking)}")
+        building.rename(folder)
     return server
+
+
+def redis_in_layouts(session: Session, name: str, flags: list[str]) -> list[Path]:
+    """The same build with LTO, with its functions in several random orders."""
+    tools = session.tools
+    source = build_redis(session, name, "-O3 -flto", flags).parent
+    libraries = sorted(source.parent.glob("deps/**/*.a"))
+    return [tools.build("redis-server", source / "lto.o", *libraries, "-lm", *flags,
+                        *(tools.slots if flags else []), *in_layout(seed))
+            for seed in range(1, 2 + session.size(39))]
 
 
 def free_port() -> int:
@@ -68,26 +83,27 @@ def used_cpu_seconds(address: list[str]) -> float:
     return float(fields["used_cpu_sys"]) + float(fields["used_cpu_user"])
 
 
-def compare_servers(session: Session, measured: Path, plain: Path) -> float:
-    """The ratio of the CPU times that two builds of Redis take for pipelined requests."""
+def compare_servers(session: Session, measured: list[Path], plain: list[Path]) -> Iterator[float]:
+    """The ratios of the CPU times that pairs of builds of Redis take for pipelined requests."""
     # Both servers share one core, and get each kind of request at the same time.
     cores = os.sched_getaffinity(0)
-    with (tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool,
-          serving(["taskset", "-c", max(cores), measured], Path(name)) as first,
-          serving(["taskset", "-c", max(cores), plain], Path(name)) as second):
-        for command in COMMANDS.split(","):
-            for client in [pool.submit(send_requests, address, session.size(600_000), command,
-                                       "taskset", "-c", min(cores))
-                           for address in (first, second)]:
-                client.result()
-        return used_cpu_seconds(first) / used_cpu_seconds(second)
+    for pair in zip(measured, plain):
+        with (tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(2) as pool,
+              serving(["taskset", "-c", max(cores), pair[0]], Path(name)) as first,
+              serving(["taskset", "-c", max(cores), pair[1]], Path(name)) as second):
+            for command in COMMANDS.split(","):
+                for client in [pool.submit(send_requests, address, session.size(100_000), command,
+                                           "taskset", "-c", min(cores))
+                               for address in (first, second)]:
+                    client.result()
+            yield used_cpu_seconds(first) / used_cpu_seconds(second)
 
 
 def redis_overhead(session: Session) -> None:
     """Redis at -O3 -flto: the server's CPU time for pipelined requests, against its plain build"""
-    profiled = build_redis(session, "redis-lto", "-O3 -flto", session.tools.profile)
-    plain = build_redis(session, "redis-plain", "-O3 -flto", [])
-    session.figure("CPU time", compare_servers(session, profiled, plain), "x", 1.20)
+    ratios = compare_servers(session, redis_in_layouts(session, "redis-lto", session.tools.profile),
+                             redis_in_layouts(session, "redis-plain", []))
+    session.mean("CPU time", ratios, "x", 1.20)
 
 
 def perf_samples(server: Path, folder: Path) -> Counter[str]:

@@ -3,7 +3,7 @@
 import json
 import statistics
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -78,6 +78,13 @@ class Session:
             self.missed += not met
             line += f"{f'at most {at_most:g}':>15}  {'met' if met else 'MISSED'}"
         print(line.rstrip(), flush=True)
+
+    def mean(self, name: str, values: Iterable[float], unit: str, at_most: float) -> None:
+        """Gives the mean of some measurements as a figure, and then its standard error."""
+        measured = list(values)
+        self.figure(name, statistics.mean(measured), unit, at_most)
+        self.figure(f"{name}: standard error",
+                    statistics.stdev(measured) / len(measured) ** 0.5, unit)
 
     @contextmanager
     def part(self, name: str) -> Iterator[None]:

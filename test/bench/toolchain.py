@@ -23,6 +23,11 @@ def need_path(path: Path) -> Path:
     return path
 
 
+def in_layout(seed: int) -> list[str]:
+    """The options that link a program's functions in a random order."""
+    return ["-fuse-ld=lld", f"-Wl,--shuffle-sections=.text*={seed}"]
+
+
 def write_if_changed(path: Path, text: str) -> Path:
     if not path.exists() or path.read_text() != text:
         path.write_text(text)
