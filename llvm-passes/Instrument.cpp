@@ -104,7 +104,7 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
           F, Code, gatherOptimizedFacts(*F, /*IsForProfiler=*/true)));
       Wrappers.back().LeavesUnwindingToCallers = Form != WrapperForm::Returning;
       Wrappers.back().LeavesExitToCallers = Form == WrapperForm::Jumping;
-      Wrappers.back().StaysFrameless = Form == WrapperForm::Jumping;
+      Wrappers.back().StaysFrameless |= Form == WrapperForm::Jumping;
     }
   }
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));
