@@ -36,7 +36,7 @@ def in_programs(session: Session) -> None:
     """points that library calls add to real programs, as the mean of many layouts of their code"""
     flags, off = session.tools.executable, f"{OPTION}library-calls=off"
     # Layouts differ by more than two runs of one do, so each pair runs only once.
-    layouts = max(2, session.size(150))
+    layouts = max(2, session.size(100))
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
         without = program.in_layouts(layouts, *flags, off, length=0.3)
