@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import programs
 import server
 from measure import Command, Word, interleave, paired_ratio, run
-from session import Session
+from session import Session, require_same_output
 from toolchain import OPTION, WORKLOADS, need_program
 
 # Each MPI's package for pkg-config, and its options for a rank on each core.
@@ -43,8 +43,10 @@ def in_programs(session: Session) -> None:
         # A point is 1% of the plain build's time.
         scale = 100 * session.paired(without[0], program.command(length=0.3), seconds=10,
                                      compares_output=not program.prints_times)
-        points = [scale * (paired_ratio(*pair, seconds=0) - 1)
-                  for pair in zip(program.in_layouts(layouts, *flags, length=0.3), without)]
+        with_calls = program.in_layouts(layouts, *flags, length=0.3)
+        if not program.prints_times:
+            require_same_output(interleave({"with": with_calls[0], "without": without[0]}, 1))
+        points = [scale * (paired_ratio(*pair, seconds=0) - 1) for pair in zip(with_calls, without)]
         session.mean(program.name, points, "%", 2)
     profile = session.tools.profile
     with_nodes = server.redis_in_layouts(session, "redis-lto", profile)

@@ -19,7 +19,7 @@ static void allocate(long Count) {
   }
 }
 
-/// A loop of this length does not have the probes of its calls inlined.
+/// In a loop of this length, the probes are too far apart to share their rows.
 static void allocateInLongLoop(long Count) {
   while (Count--) {
     void *volatile Block = std::malloc(48);
