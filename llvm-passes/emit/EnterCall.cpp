@@ -43,16 +43,15 @@ static Value *emitCallWithoutFrame(IRBuilder<> &Builder, StringRef Symbol,
 }
 
 /// The function's arguments can stay in their registers across this call.
-static Value *emitPreservingCall(IRBuilder<> &Builder, StringRef Symbol,
-                                 Value *Argument) {
+static Value *emitPreservingEnter(IRBuilder<> &Builder, Value *Site) {
   Function &Entry =
-      declareEagerly(Builder, Symbol,
-                     FunctionType::get(Builder.getPtrTy(), Argument->getType(),
+      declareEagerly(Builder, CYGNET_ENTRY_NAME(enter_preserving),
+                     FunctionType::get(Builder.getPtrTy(), Site->getType(),
                                        /*isVarArg=*/false));
   Entry.setCallingConv(CallingConv::PreserveMost);
   // That attribute passes a parameter in r10.
   Entry.addParamAttr(0, Attribute::Nest);
-  CallInst *Call = Builder.CreateCall(&Entry, Argument);
+  CallInst *Call = Builder.CreateCall(&Entry, Site);
   Call->setCallingConv(Entry.getCallingConv());
   Call->addParamAttr(0, Attribute::Nest);
   Call->setDoesNotThrow();
@@ -80,8 +79,7 @@ Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   return StaysFrameless && !isFortran(M)
              ? emitCallWithoutFrame(Builder, CYGNET_ENTRY_NAME(enter_anywhere),
                                     Site)
-             : emitPreservingCall(Builder, CYGNET_ENTRY_NAME(enter_preserving),
-                                  Site);
+             : emitPreservingEnter(Builder, Site);
 }
 
 void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {

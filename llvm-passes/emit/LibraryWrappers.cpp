@@ -169,12 +169,7 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   Inner->setTailCall(!Passing.hasAttrSomewhere(Attribute::ByVal));
   Builder.CreateRet(Inner->getType()->isVoidTy() ? nullptr : Inner);
 
-  // This spares a quick call the jump through the PLT, as -fno-plt would. But
-  // a shared library must still load if it never calls a function that is
-  // absent.
-  bool IsForProgram = M.getPICLevel() == PICLevel::NotPIC ||
-                      M.getPIELevel() != PIELevel::Default;
-  if (Planned.Form != WrapperForm::Returning && IsForProgram)
+  if (Planned.BypassesPlt)
     cast<Function>(Call.getCalledOperand())->addFnAttr(Attribute::NonLazyBind);
   countBytes(*Inner, *Planned.Callee);
   trackLock(*Inner, Planned, Finder);

@@ -6,6 +6,7 @@
 #include "cygnet/Layout.h"
 #include "facts/LibraryFunctions.h"
 #include "facts/LockNames.h"
+#include "facts/Target.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/EHUtils.h"
@@ -204,6 +205,7 @@ LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
     if (!Answer.isAllowed() || !hasExpectedArguments(*Call, Callee))
       continue;
     Found.push_back({Call, &Callee});
+    Found.back().MayBeInLibrary = mayBeSharedLibrary(*F.getParent());
     if (Callee.takesLock() && !isHelper(F))
       Found.back().Lock = nameLock(*Call, Callee.Kind);
   }

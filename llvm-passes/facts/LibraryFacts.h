@@ -86,6 +86,8 @@ struct LibraryCallFacts {
   /// A call inside such a helper has none, and uses that of the helper's call.
   std::optional<LockName> Lock;
   CallHeat Heat = CallHeat::Cold;
+  /// The caller is compiled with -fPIC.
+  bool MayBeInLibrary = false;
 };
 
 } // namespace cygnet

@@ -15,6 +15,9 @@ TargetFacts readTarget(llvm::Module &M);
 /// Returns whether Flang made \p M.
 bool isFortran(const llvm::Module &M);
 
+/// Returns whether \p M is compiled with -fPIC, and not only with -fPIE.
+bool mayBeSharedLibrary(const llvm::Module &M);
+
 /// Returns whether the target can compile `llvm.returnaddress`.
 bool hasReturnAddress(const llvm::Module &M);
 

@@ -43,7 +43,7 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
   size_t HotCalls = count_if(Calls, [](const LibraryCallFacts &Facts) {
     return Facts.Heat == CallHeat::Hot;
   });
-  for (const auto &[Call, Callee, Lock, Heat] : Calls) {
+  for (const auto &[Call, Callee, Lock, Heat, MayBeInLibrary] : Calls) {
     // Such a caller only runs while its thread collects nothing. But it may
     // release a lock that was taken beneath a root, or wait for one.
     if (Caller && Caller->ForwardsToCopy &&
@@ -55,6 +55,10 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.IsProvisional = Policy.IsProvisional;
     if (!Policy.IsProvisional)
       Planned.Form = chooseForm(Callee, Heat, Caller, HotCalls);
+    // A shared library must still load if it never calls a function that is
+    // absent.
+    Planned.BypassesPlt =
+        Planned.Form != WrapperForm::Returning && !MayBeInLibrary;
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,

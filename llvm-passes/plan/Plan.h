@@ -209,6 +209,8 @@ struct LibraryCallPlan {
   std::string LockSite;
   bool IsProvisional = false;
   WrapperForm Form = WrapperForm::Returning;
+  /// The callee is bound when the program loads, as with -fno-plt.
+  bool BypassesPlt = false;
 };
 
 struct PlanWarning {

@@ -45,8 +45,7 @@ asm(R"(.macro cygnet_call_preserving entry, argument, above
   .cfi_restore %rbp
 .endm)");
 
-// These tell the unwinder that the caller's frame starts above its red
-// zone.
+// These tell the unwinder that the caller's frame starts above its red zone.
 static_assert(cygnet::layout::RedZoneBytes == 128);
 #define CYGNET_ANYWHERE(Name, Entry, Argument)                                 \
   asm(CYGNET_BEGIN(Name)                                                       \
