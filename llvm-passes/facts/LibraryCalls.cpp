@@ -143,7 +143,7 @@ static bool isQuick(const LibraryCallFacts &Facts) {
   if (!Facts.Callee)
     return false;
   LockAction Lock = Facts.Callee->Lock;
-  return Facts.Callee->IsAllocator ||
+  return Facts.Callee->IsAllocator || Facts.Callee->IsMessage ||
          ((Lock == LockAction::Take || Lock == LockAction::Release) &&
           Facts.Call->doesNotThrow());
 }

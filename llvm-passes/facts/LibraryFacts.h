@@ -47,6 +47,8 @@ struct LibraryFunction {
   bool IsKnown = false;
   /// It allocates or frees the host's memory.
   bool IsAllocator = false;
+  /// It sends, receives or completes a message between two MPI ranks.
+  bool IsMessage = false;
   /// The arguments whose product is the bytes that it allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
   LockAction Lock = LockAction::None;
@@ -69,7 +71,7 @@ struct LockName {
 };
 
 /// How much a few instructions matter at a call. They only can at the quick
-/// calls, which allocate, free, lock or unlock.
+/// calls, which allocate, free, lock, unlock or pass a message.
 enum class CallHeat : uint8_t {
   /// The call is slow itself, or only an exception leads to it.
   Cold,

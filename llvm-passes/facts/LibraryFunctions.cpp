@@ -20,6 +20,7 @@ struct FunctionRow {
   uint8_t Size = NoArgument, Count = NoArgument;
   LockAction Lock = LockAction::None;
   bool IsAllocator = false;
+  bool IsMessage = false;
 };
 
 constexpr FunctionRow FunctionRows[] = {
@@ -28,12 +29,16 @@ constexpr FunctionRow FunctionRows[] = {
   {Pattern, format::SiteKind::Library, Size, Count, LockAction::None, true},
 #define WITH_BYTES(Pattern, Size, Count)                                       \
   {Pattern, format::SiteKind::Library, Size, Count},
+#define MESSAGES(Pattern, Kind)                                                \
+  {Pattern,          format::SiteKind::Kind, NoArgument,        NoArgument,    \
+   LockAction::None, /*IsAllocator=*/false,  /*IsMessage=*/true},
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
 #include "facts/LibraryFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
 #undef WITH_BYTES
+#undef MESSAGES
 #undef LOCKS
 };
 
@@ -139,6 +144,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Count = Row->Count;
     Described.Lock = Row->Lock;
     Described.IsAllocator = Row->IsAllocator;
+    Described.IsMessage = Row->IsMessage;
   }
   if (format::isMpi(Described.Kind))
     Described.Mpi = findMpiSignature(Listed.split('_').second);

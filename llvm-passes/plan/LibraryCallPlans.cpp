@@ -32,7 +32,7 @@ static WrapperForm chooseForm(const LibraryFunction *Callee, CallHeat Heat,
   if (Heat == CallHeat::Hot)
     return HotCalls <= MostInlined ? WrapperForm::Inlined
                                    : WrapperForm::Returning;
-  // A lock's wrapper has more to do after its call.
+  // The wrapper of a lock or a message has more to do after its call.
   return Callee->IsAllocator ? WrapperForm::Jumping : WrapperForm::Returning;
 }
 
@@ -56,9 +56,9 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     if (!Policy.IsProvisional)
       Planned.Form = chooseForm(Callee, Heat, Caller, HotCalls);
     // A shared library must still load if it never calls a function that is
-    // absent.
-    Planned.BypassesPlt =
-        Planned.Form != WrapperForm::Returning && !MayBeInLibrary;
+    // absent. A message was measured to gain nothing.
+    Planned.BypassesPlt = Planned.Form != WrapperForm::Returning &&
+                          !MayBeInLibrary && !Callee->IsMessage;
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,

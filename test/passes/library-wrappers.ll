@@ -2,7 +2,8 @@
 ; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
 ; loop, which may have several entries, and in a short function or recursion,
 ; unless only an exception leads there. Elsewhere an allocator's jumps to the
-; library. Only these quick calls bypass the PLT.
+; library. Only these calls bypass the PLT. A message's wrapper is inlined
+; too, but a collective's is not.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -20,6 +21,10 @@ declare ptr @malloc(i64) nounwind
 ; CHECK: Function Attrs: nounwind{{$}}
 ; CHECK-NEXT: declare i32 @cudaMalloc(
 declare i32 @cudaMalloc(ptr, i64) nounwind
+; CHECK: Function Attrs: nounwind{{$}}
+; CHECK-NEXT: declare i32 @MPI_Send(
+declare i32 @MPI_Send(ptr, i32, i32, i32, i32, i32) nounwind
+declare i32 @MPI_Barrier(i32) nounwind
 declare i32 @pthread_mutex_lock(ptr) nounwind
 declare void @free(ptr) nounwind
 declare i32 @__gxx_personality_v0(...)
@@ -48,6 +53,21 @@ again:
   %block = call ptr @malloc(i64 %bytes)
   %failed = icmp eq ptr %block, null
   br i1 %failed, label %again, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: define void @messages(
+; CHECK-NOT: @__cygnet_call
+; CHECK: call i32 @MPI_Send(
+; CHECK: call i32 @__cygnet_call_MPI_Barrier.
+define void @messages(ptr %data, i32 %type, i32 %group) nounwind {
+  br label %again
+again:
+  call i32 @MPI_Send(ptr %data, i32 1, i32 %type, i32 0, i32 0, i32 %group)
+  %status = call i32 @MPI_Barrier(i32 %group)
+  %passed = icmp eq i32 %status, 0
+  br i1 %passed, label %again, label %done
 done:
   ret void
 }
