@@ -20,13 +20,29 @@ namespace cygnet::runtime {
 /// That is three ticks of the slowest kernel.
 static constexpr uint64_t UnsampledAfterNs = 30 * Millisecond;
 
-static SampleKind findState(long Tid, uint64_t CpuNs, const LastLook &Before) {
+/// Gives the time for which a thread has not run, since its last sample or the
+/// last look. \p LagNs is the monotonic clock less its CPU clock.
+static uint64_t recentOffCpuNs(const SampledThread &State,
+                               const LastLook &Before, uint64_t LagNs) {
+  return advance(larger(Before.LagNs, State.LagNs.load()), LagNs);
+}
+
+static SampleKind findState(long Tid, uint64_t CpuNs,
+                            const SampledThread &State) {
+  const LastLook &Before = State.Look;
   // A blocked thread that has not run since is taken to be blocked still, which
   // makes a pool of sleeping threads cheap to look at.
   if (CpuNs == Before.CpuNs && Before.BlockedAt)
     return SampleKind::Blocked;
   if (readClockNs(cpuClockOf(Tid)) != CpuNs)
     return SampleKind::Running;
+  // A look stops a thread that is pinned to its core, and reading /proc would
+  // double that pause. So a thread that seldom blocks, and stopped only a
+  // context switch ago, is taken to be ready.
+  constexpr uint64_t SwitchNs = 50 * Microsecond;
+  if (State.Blocks.load() == Before.Blocks &&
+      recentOffCpuNs(State, Before, advance(CpuNs, monotonicNs())) < SwitchNs)
+    return SampleKind::Ready;
   return isRunnable(Tid) ? SampleKind::Ready : SampleKind::Blocked;
 }
 
@@ -53,8 +69,7 @@ static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
 /// then lost its core to this very look, which says nothing about the program.
 static bool ranUntilLook(const SampledThread &State, const LastLook &Before) {
   constexpr uint64_t LongestWakeUpNs = 200 * Microsecond;
-  return advance(larger(Before.LagNs, State.LagNs.load()), State.Look.LagNs) <
-         LongestWakeUpNs;
+  return recentOffCpuNs(State, Before, State.Look.LagNs) < LongestWakeUpNs;
 }
 
 static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
@@ -69,7 +84,7 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
       CpuNs == Before.CpuNs && Before.Place ? Before.Place : readPlace(Seen);
   if (!Place)
     return;
-  SampleKind Kind = findState(Tid, CpuNs, Before);
+  SampleKind Kind = findState(Tid, CpuNs, State);
 
   uint64_t UsedNs = advance(Before.CpuNs, CpuNs);
   uint64_t Signals = State.SignalsTaken.load();
