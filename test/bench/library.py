@@ -3,17 +3,26 @@
 import json
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import programs
 import server
-from measure import Command, Word, interleave, paired_ratio, run
+from measure import Command, Word, alternate, interleave, paired_ratio, run
 from session import Session, require_same_output
 from toolchain import OPTION, WORKLOADS, need_program
 
 # Each MPI's package for pkg-config, and its options for a rank on each core.
 MPIS = {"mpich": ("mpich", ["-bind-to", "core"]),
         "openmpi": ("ompi-c", ["--allow-run-as-root", "--oversubscribe", "--bind-to", "core"])}
+
+
+def alternated_times(session: Session, label: str, commands: Mapping[str, Command],
+                     pairs: int) -> list[tuple[float, float]]:
+    """The profiled and the plain nanoseconds of each pair of runs. Shows the usual plain time."""
+    times = [(profiled.printed, plain.printed)
+             for profiled, plain in alternate(commands["profile"], commands["plain"], pairs)]
+    session.figure(f"{label}: plain", statistics.median(plain for _, plain in times), "ns")
+    return times
 
 
 def call_costs(session: Session) -> None:
@@ -25,11 +34,9 @@ def call_costs(session: Session) -> None:
         commands = {name: Command([tools.build("library-calls", *sources, *flags), kind,
                                    session.size(1_000_000)])
                     for name, flags in (("plain", tools.plain), ("profile", tools.profile))}
-        pairs = [interleave(commands, 1) for _ in range(2 * session.rounds + 1)]
-        session.figure(f"{label}: plain",
-                       statistics.median(runs["plain"].printed for runs in pairs), "ns")
-        session.figure(f"{label}: added", statistics.median(
-            runs["profile"].printed - runs["plain"].printed for runs in pairs), "ns", at_most)
+        times = alternated_times(session, label, commands, 2 * session.rounds + 1)
+        session.median(f"{label}: added", (profiled - plain for profiled, plain in times), "ns",
+                       at_most)
 
 
 def in_programs(session: Session) -> None:
@@ -69,12 +76,11 @@ def two_ranks(session: Session, *arguments: Word) -> Iterator[tuple[str, dict[st
 
 def ping_pong(session: Session) -> None:
     """an MPI round trip of 8 bytes, a rank on each core, alternated"""
-    for mpi, commands in two_ranks(session, "ping", session.size(20_000_000)):
-        pairs = [interleave(commands, 1) for _ in range(session.rounds)]
-        session.figure(f"{mpi}: plain",
-                       statistics.median(runs["plain"].printed for runs in pairs), "ns")
-        session.figure(f"{mpi}: profiled", statistics.median(
-            runs["profile"].printed / runs["plain"].printed for runs in pairs), "x", 1.05)
+    for mpi, commands in two_ranks(session, "ping", session.size(1_000_000)):
+        # Whenever the host moves a core, the round trip can double or halve.
+        times = alternated_times(session, mpi, commands, 15 * session.rounds)
+        session.median(f"{mpi}: profiled", (profiled / plain for profiled, plain in times), "x",
+                       1.05)
 
 
 def time_in_mpi(session: Session) -> None:

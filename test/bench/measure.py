@@ -71,6 +71,16 @@ def interleave(commands: Mapping[str, Command], rounds: int) -> dict[str, Runs]:
     return results
 
 
+def alternate(measured: Command, plain: Command, pairs: int) -> list[tuple[Runs, Runs]]:
+    """Each pair is one run of both, and they take turns to go first."""
+    results = [(Runs(), Runs()) for _ in range(pairs)]
+    for number, pair in enumerate(results):
+        turns = list(zip(pair, (measured, plain)))
+        for runs, command in reversed(turns) if number % 2 else turns:
+            runs.add(command)
+    return results
+
+
 def cpu_seconds(command: Command, core: int | None = None) -> float:
     """The user and system time of one run, with all its threads."""
     pinning = [] if core is None else ["taskset", "-c", str(core)]

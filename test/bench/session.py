@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from measure import Command, Failed, Missing, Runs, interleave, paired_ratio, run
+from measure import Command, Failed, Missing, Runs, alternate, interleave, paired_ratio, run
 from toolchain import Toolchain
 
 
@@ -47,10 +47,9 @@ class Session:
 
     def alternated(self, measured: Command, plain: Command) -> float:
         """The median ratio of wall-clock times, for builds whose threads need a core each."""
-        pairs = [interleave({"measured": measured, "plain": plain}, 1)
-                 for _ in range(2 * self.rounds + 1)]
-        require_same_output(pairs[0])
-        return statistics.median(runs["measured"].seconds / runs["plain"].seconds for runs in pairs)
+        pairs = alternate(measured, plain, 2 * self.rounds + 1)
+        require_same_output(dict(zip(("measured", "plain"), pairs[0])))
+        return statistics.median(runs.seconds / baseline.seconds for runs, baseline in pairs)
 
     @contextmanager
     def recorded(self, command: Command, runs: int = 1) -> Iterator[Path]:
@@ -85,6 +84,15 @@ class Session:
         self.figure(name, statistics.mean(measured), unit, at_most)
         self.figure(f"{name}: standard error",
                     statistics.stdev(measured) / len(measured) ** 0.5, unit)
+
+    def median(self, name: str, values: Iterable[float], unit: str, at_most: float) -> None:
+        """Gives the median of some measurements as a figure, and then its standard error."""
+        measured = sorted(values)
+        self.figure(name, statistics.median(measured), unit, at_most)
+        # The number of measurements below the true median is binomial, whatever their spread.
+        outside = int(len(measured) - len(measured) ** 0.5) // 2
+        self.figure(f"{name}: standard error",
+                    (measured[-1 - outside] - measured[outside]) / 2, unit)
 
     @contextmanager
     def part(self, name: str) -> Iterator[None]:
