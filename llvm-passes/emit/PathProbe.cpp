@@ -240,6 +240,8 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
   emitAtBoundaries(F, Finder, *this);
   // The code generator turns arithmetic such as `fmod` into a call. As a tail
   // call, that would run after the exit, and its time would be the caller's.
+  // Beside a kept tail call, the result reaches the exit through a phi, which
+  // prevents that too.
   if (Form != ProbeForm::Inlinable && TailCalls.empty() &&
       (F.getReturnType()->isFPOrFPVectorTy() ||
        F.getReturnType()->isIntegerTy(128)))

@@ -1,10 +1,10 @@
 // The code generator turns some arithmetic into calls, after the probes are in.
 // Their time is the function's own: not its caller's, nor that of a library
-// call just before.
+// call just before. That also holds in a function that keeps a tail call.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: clang %{profile} -O2 -fno-math-errno %s -lm -o app && ./app
-// RUN: %{figures} run.cygprof 'cpu("remains") > cpu("main")' 'cpu("sines") > cpu("main")'
+// RUN: %{figures} run.cygprof 'cpu("remains") > cpu("main")' 'cpu("sines") > cpu("main")' 'cpu("forwards") > cpu("main")'
 
 #include "work.h"
 #include <math.h>
@@ -14,6 +14,14 @@ void *volatile Nothing;
 volatile double Large = 1e300, Small = 3, Result;
 
 OUT double remains(double Dividend, double Divisor) {
+  return fmod(Dividend, Divisor);
+}
+
+double (*volatile Fallback)(double, double);
+
+OUT double forwards(double Dividend, double Divisor) {
+  if (Divisor == 0)
+    return Fallback(Dividend, Divisor);
   return fmod(Dividend, Divisor);
 }
 
@@ -27,4 +35,6 @@ int main(void) {
     Result = remains(Large, Small);
   for (int Round = 0; Round < 1000000; ++Round)
     Result = sines(Nothing, Large);
+  for (int Round = 0; Round < 1000000; ++Round)
+    Result = forwards(Large, Small);
 }
