@@ -29,6 +29,7 @@ BENCHMARKS = {
     "shares": timing.shares,
     "timer": timing.timer_shares,
     "system": timing.system_time,
+    "naps": timing.short_sleeps,
     "waits": timing.work_and_waiting,
     "threads": timing.thread_times,
     "sleeping": timing.sleeping,

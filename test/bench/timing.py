@@ -91,6 +91,17 @@ def system_time(session: Session) -> None:
         session.figure(f"CYGNET_TIME={mode}", error, "pt", 3)
 
 
+def short_sleeps(session: Session) -> None:
+    """error in the share that many short sleeps have beside a few long ones"""
+    pinned: list[Word] = ["taskset", "-c", max(os.sched_getaffinity(0))]
+    for label, prefix in ("free", []), ("pinned", pinned):
+        for nap in 40, 150:
+            words = [*prefix, *fixed_work(session, "naps", session.size(15_000), nap)]
+            profile, printed = measure(session, words, {})
+            error = abs(share(profile, "total_ns", "shortNap", "longNap") - float(printed))
+            session.figure(f"{label}: sleeps of {nap} us", error, "pt", 3)
+
+
 def work_and_waiting(session: Session) -> None:
     """error in the share of barrier waits, with an OpenMP thread on every core"""
     tools = session.tools

@@ -11,6 +11,7 @@ add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveSchedule
   ${runtime}/host/base/Lock.cpp
   ${runtime}/host/base/SyscallFilter.cpp
   ${runtime}/host/base/System.cpp
+  ${runtime}/host/base/Tasks.cpp
   ${runtime}/host/tree/EdgeCache.cpp
   ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/Node.cpp

@@ -5,8 +5,11 @@
 #include "host/sampling/EventPeriod.h"
 #include "host/sampling/Pace.h"
 #include "host/sampling/TimeWithoutCore.h"
+#include "host/sampling/WakeUps.h"
 #include <gtest/gtest.h>
 #include <set>
+#include <sys/resource.h>
+#include <unistd.h>
 
 using namespace cygnet::runtime;
 
@@ -96,4 +99,32 @@ TEST(TimeWithoutCore, IsTheTimeOffTheCpuBetweenSamplesWithNoBlock) {
     Now.Blocks += Sleeps;
     EXPECT_EQ(Gaps.advanceTo(Now), Sleeps || !TakenNs ? 0 : TakenNs + SkewNs);
   }
+}
+
+TEST(WakeUps, NeedABlockNoPreemptionAndAFreeCore) {
+  cygnet::runtime::Random Choose(3);
+  WakeUps WakeUp;
+  ContextSwitches Now{};
+  EXPECT_FALSE(WakeUp.isDuringLook(Now));
+  for (int Look = 0; Look < 1000; ++Look) {
+    uint64_t Blocks = Choose.below(2) * Choose.below(50);
+    uint64_t Preemptions = Choose.below(2);
+    bool IsCoreBusy = Choose.below(2);
+    Now.Blocks += Blocks;
+    Now.Preemptions += Preemptions;
+    Now.ReadyNs += Blocks * (IsCoreBusy ? Millisecond : 10 * Microsecond);
+    EXPECT_EQ(WakeUp.isDuringLook(Now), Blocks && !Preemptions && !IsCoreBusy);
+  }
+}
+
+TEST(WakeUps, TheKernelsCountsAreRead) {
+  ContextSwitches Before = readContextSwitches(gettid());
+  for (int Nap = 0; Nap < 5; ++Nap)
+    usleep(2000);
+  rusage Usage;
+  ContextSwitches After = readContextSwitches(gettid());
+  ASSERT_EQ(getrusage(RUSAGE_THREAD, &Usage), 0);
+  EXPECT_GT(After.Blocks, Before.Blocks);
+  EXPECT_LE(After.Blocks, static_cast<uint64_t>(Usage.ru_nvcsw));
+  EXPECT_LE(After.Preemptions, static_cast<uint64_t>(Usage.ru_nivcsw));
 }

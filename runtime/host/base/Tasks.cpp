@@ -59,6 +59,16 @@ uint64_t readyNs(long Tid) {
   return numberField(ProcFile<64>(Tid, "schedstat").Text, 1);
 }
 
+ContextSwitches readContextSwitches(long Tid) {
+  ProcFile<8192> Status(Tid, "status");
+  auto NumberAfter = [&](const char *Label) {
+    const char *Digits = skipPast(Status.Text, Label);
+    return Digits ? numberField(Digits, 0) : 0;
+  };
+  return {NumberAfter("\nvoluntary_ctxt_switches:\t"),
+          NumberAfter("\nnonvoluntary_ctxt_switches:\t"), readyNs(Tid)};
+}
+
 bool hasPendingSignal(long Tid, int Signal) {
   constexpr int MaskDigits = 16;
   ProcFile<4096> Status(Tid, "status");

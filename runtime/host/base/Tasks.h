@@ -42,6 +42,12 @@ bool isRunnable(long Tid);
 /// How long the thread has waited for a core in all, or 0 if unknown.
 uint64_t readyNs(long Tid);
 
+/// How often a thread has left its core, and its readyNs. Each is 0 if unknown.
+struct ContextSwitches {
+  uint64_t Blocks, Preemptions, ReadyNs;
+};
+ContextSwitches readContextSwitches(long Tid);
+
 bool hasPendingSignal(long Tid, int Signal);
 
 /// Leaves \p Name as it is if the kernel does not tell.

@@ -27,8 +27,7 @@ static uint64_t recentOffCpuNs(const SampledThread &State,
   return advance(larger(Before.LagNs, State.LagNs.load()), LagNs);
 }
 
-static SampleKind findState(long Tid, uint64_t CpuNs,
-                            const SampledThread &State) {
+static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
   const LastLook &Before = State.Look;
   // A blocked thread that has not run since is taken to be blocked still, which
   // makes a pool of sleeping threads cheap to look at.
@@ -37,13 +36,22 @@ static SampleKind findState(long Tid, uint64_t CpuNs,
   if (readClockNs(cpuClockOf(Tid)) != CpuNs)
     return SampleKind::Running;
   // A look stops a thread that is pinned to its core, and reading /proc would
-  // double that pause. So a thread that seldom blocks, and stopped only a
-  // context switch ago, is taken to be ready.
+  // double that pause. So a thread that has run since the last look, without a
+  // block and until a context switch ago, is taken to be ready.
   constexpr uint64_t SwitchNs = 50 * Microsecond;
-  if (State.Blocks.load() == Before.Blocks &&
+  bool SamplesSawBlock = State.Blocks.load() != Before.Blocks;
+  if (!SamplesSawBlock &&
       recentOffCpuNs(State, Before, advance(CpuNs, monotonicNs())) < SwitchNs)
     return SampleKind::Ready;
-  return isRunnable(Tid) ? SampleKind::Ready : SampleKind::Blocked;
+  if (!isRunnable(Tid))
+    return SampleKind::Blocked;
+  // This spares busy threads that compete for cores two more reads.
+  bool MayHaveBlocked =
+      CpuNs != Before.CpuNs &&
+      (SamplesSawBlock || State.SignalsTaken.load() == Before.SignalsTaken);
+  return MayHaveBlocked && State.WakeUp.isDuringLook(readContextSwitches(Tid))
+             ? SampleKind::Blocked
+             : SampleKind::Ready;
 }
 
 /// A thread whose first probe ran after its destructors ends without notice,

@@ -10,6 +10,7 @@
 #include "host/sampling/SignalStack.h"
 #include "host/sampling/Sources.h"
 #include "host/sampling/TimeWithoutCore.h"
+#include "host/sampling/WakeUps.h"
 #include "host/tree/Threads.h"
 
 namespace cygnet::runtime {
@@ -63,6 +64,7 @@ struct SampledThread {
   bool BlocksSignal;
   uint64_t CpuNsAtStart;
   LastLook Look;
+  WakeUps WakeUp;
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;

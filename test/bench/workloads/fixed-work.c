@@ -2,6 +2,7 @@
 //
 // - fixed-work rounds CPU_MS WORK_US SLEEP_US: `first` has a fifth of the work.
 // - fixed-work zeros CPU_MS: prints the share of `readZeros`.
+// - fixed-work naps MS NAP_US: prints the share of `shortNap` in all sleep.
 // - fixed-work threads MS: prints each thread's clocks.
 // - fixed-work sleep MS THREADS NAP_MS: only sleeps.
 
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -71,6 +73,30 @@ static void runZeros(long CpuMs) {
   printf("%f\n", 100.0 * ReadingNs / AllNs);
 }
 
+INLINE long timeSleep(long Microseconds) {
+  long Start = readNs(CLOCK_MONOTONIC);
+  usleep(Microseconds);
+  return readNs(CLOCK_MONOTONIC) - Start;
+}
+
+OUT_OF_LINE long shortNap(long Microseconds) { return timeSleep(Microseconds); }
+OUT_OF_LINE long longNap(void) { return timeSleep(2000); }
+
+static void runNaps(long SleepMs, long NapUs) {
+  // The default slack would add 50 microseconds to each nap.
+  prctl(PR_SET_TIMERSLACK, 1);
+  long Steps = stepsPerMillisecond() / 10, ShortNs = 0, LongNs = 0;
+  while (ShortNs + LongNs < SleepMs * 1000000) {
+    for (int Nap = 0; Nap < 20; ++Nap) {
+      first(Steps);
+      ShortNs += shortNap(NapUs);
+    }
+    first(Steps);
+    LongNs += longNap();
+  }
+  printf("%f\n", 100.0 * ShortNs / (ShortNs + LongNs));
+}
+
 static long LengthMs, NapMs;
 
 OUT_OF_LINE void *timeItself(void *WorkPercent) {
@@ -109,6 +135,8 @@ int main(int Count, char **Arguments) {
     runRounds(LengthMs, atol(Arguments[3]), atol(Arguments[4]));
   } else if (!strcmp(Mode, "zeros")) {
     runZeros(LengthMs);
+  } else if (!strcmp(Mode, "naps") && Count == 4) {
+    runNaps(LengthMs, atol(Arguments[3]));
   } else if (!strcmp(Mode, "threads")) {
     runThreads(5, timeItself);
   } else if (!strcmp(Mode, "sleep") && Count == 5) {
