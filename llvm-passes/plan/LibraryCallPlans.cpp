@@ -40,9 +40,11 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  size_t HotCalls = count_if(Calls, [](const LibraryCallFacts &Facts) {
-    return Facts.Heat == CallHeat::Hot;
-  });
+  // Messages are counted apart, so that they never slow the allocators down.
+  size_t HotMessages = 0, OtherHotCalls = 0;
+  for (const LibraryCallFacts &Facts : Calls)
+    if (Facts.Heat == CallHeat::Hot)
+      ++(Facts.Callee->IsMessage ? HotMessages : OtherHotCalls);
   for (const auto &[Call, Callee, Lock, Heat, MayBeInLibrary] : Calls) {
     // Such a caller only runs while its thread collects nothing. But it may
     // release a lock that was taken beneath a root, or wait for one.
@@ -54,7 +56,9 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.IsProvisional;
     if (!Policy.IsProvisional)
-      Planned.Form = chooseForm(Callee, Heat, Caller, HotCalls);
+      Planned.Form =
+          chooseForm(Callee, Heat, Caller,
+                     Callee && Callee->IsMessage ? HotMessages : OtherHotCalls);
     // A shared library must still load if it never calls a function that is
     // absent. A message was measured to gain nothing.
     Planned.BypassesPlt = Planned.Form != WrapperForm::Returning &&
