@@ -17,6 +17,8 @@ from toolchain import OPTION, WORKLOADS, write_if_changed
 LEAST_SAMPLES = 5000
 # The microseconds that a round works, and then sleeps.
 ROUNDS = [(150, 50), (1000, 1000), (4000, 4000), (12_500, 3000)]
+# The busy processes on the core that a program is pinned to, if it is pinned.
+PLACEMENTS = [("free", None), ("pinned", 0), ("beside two", 2)]
 # fixed-work.c does a fifth of each round's work in `first`.
 FIRST_SHARE = 20.0
 
@@ -41,25 +43,24 @@ def share(profile: Any, key: str, part: str, rest: str) -> float:
 
 
 @contextmanager
-def busy_processes(count: int, core: int) -> Iterator[None]:
+def placed(busy: int | None) -> Iterator[list[str]]:
+    """Gives the words that pin a program beside so many busy processes, or that leave it free."""
+    pinned = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
     with ExitStack() as stack:
-        for _ in range(count):
+        for _ in range(busy or 0):
             spinner = stack.enter_context(
-                subprocess.Popen(["taskset", "-c", str(core), "sh", "-c", "while :; do :; done"]))
+                subprocess.Popen([*pinned, "sh", "-c", "while :; do :; done"]))
             stack.callback(spinner.kill)
-        yield
+        yield [] if busy is None else pinned
 
 
 def share_errors(session: Session, env: Mapping[str, str], cpu_ms: int, at_most: float,
                  rounds: list[tuple[int, int]]) -> None:
-    core = max(os.sched_getaffinity(0))
-    pinned: list[Word] = ["taskset", "-c", core]
-    for label, busy in ("free", 0), ("pinned", 0), ("beside two", 2):
-        prefix = [] if label == "free" else pinned
+    for label, busy in PLACEMENTS:
         for work, sleep in rounds:
-            words = [*prefix, *fixed_work(session, "rounds", session.size(cpu_ms), work, sleep)]
-            with busy_processes(busy, core):
-                profile, _ = measure(session, words, env)
+            words = fixed_work(session, "rounds", session.size(cpu_ms), work, sleep)
+            with placed(busy) as prefix:
+                profile, _ = measure(session, [*prefix, *words], env)
             samples = sum(row["self_cpu_samples"] for row in profile["functions"]
                           if row["name"] in ("first", "second"))
             if samples < LEAST_SAMPLES * session.scale and not busy:
@@ -93,11 +94,11 @@ def system_time(session: Session) -> None:
 
 def short_sleeps(session: Session) -> None:
     """error in the share that many short sleeps have beside a few long ones"""
-    pinned: list[Word] = ["taskset", "-c", max(os.sched_getaffinity(0))]
-    for label, prefix in ("free", []), ("pinned", pinned):
+    for label, busy in PLACEMENTS:
         for nap in 40, 150:
-            words = [*prefix, *fixed_work(session, "naps", session.size(15_000), nap)]
-            profile, printed = measure(session, words, {})
+            with placed(busy) as prefix:
+                words = [*prefix, *fixed_work(session, "naps", session.size(15_000), nap)]
+                profile, printed = measure(session, words, {})
             error = abs(share(profile, "total_ns", "shortNap", "longNap") - float(printed))
             session.figure(f"{label}: sleeps of {nap} us", error, "pt", 3)
 

@@ -101,7 +101,7 @@ TEST(TimeWithoutCore, IsTheTimeOffTheCpuBetweenSamplesWithNoBlock) {
   }
 }
 
-TEST(WakeUps, NeedABlockNoPreemptionAndAFreeCore) {
+TEST(WakeUps, NeedABlockAndNoPreemption) {
   cygnet::runtime::Random Choose(3);
   WakeUps WakeUp;
   ContextSwitches Now{};
@@ -109,12 +109,23 @@ TEST(WakeUps, NeedABlockNoPreemptionAndAFreeCore) {
   for (int Look = 0; Look < 1000; ++Look) {
     uint64_t Blocks = Choose.below(2) * Choose.below(50);
     uint64_t Preemptions = Choose.below(2);
-    bool IsCoreBusy = Choose.below(2);
     Now.Blocks += Blocks;
     Now.Preemptions += Preemptions;
-    Now.ReadyNs += Blocks * (IsCoreBusy ? Millisecond : 10 * Microsecond);
-    EXPECT_EQ(WakeUp.isDuringLook(Now), Blocks && !Preemptions && !IsCoreBusy);
+    Now.ReadyNs += Blocks * Choose.below(20 * Microsecond);
+    EXPECT_EQ(WakeUp.isDuringLook(Now), Blocks && !Preemptions);
   }
+}
+
+TEST(WakeUps, AreDoubtedBetweenLongWaitsForTheCoreButNotForEver) {
+  WakeUps WakeUp;
+  ContextSwitches Now{};
+  for (int Look = 0; Look < 10000; ++Look) {
+    Now.Blocks += 10;
+    Now.ReadyNs += Look % 4 ? 0 : 4 * Millisecond;
+    EXPECT_FALSE(WakeUp.isDuringLook(Now));
+  }
+  Now.Blocks += 2000;
+  EXPECT_TRUE(WakeUp.isDuringLook(Now));
 }
 
 TEST(WakeUps, TheKernelsCountsAreRead) {

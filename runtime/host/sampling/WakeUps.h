@@ -6,8 +6,10 @@
 // shorter, and the time of many short blocks would go to the long ones.
 //
 // A ready thread has either been preempted or woken up, and the kernel counts
-// preemptions. One that has woken up, and that usually gets its core at once,
-// was still blocked when the look began.
+// preemptions. One that has woken up was still blocked when the look began,
+// unless it has been waiting for a busy core. Such waits are few and long, so a
+// leaky bucket remembers them: time ready fills it, and each block drains it by
+// the length of a look.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_WAKEUPS_H
@@ -20,19 +22,21 @@ namespace cygnet::runtime {
 
 class WakeUps {
 public:
-  /// Whether a thread that is ready woke up only during this look. That is
-  /// judged from the change since the last call.
+  /// Whether a thread that is ready woke up only during this look.
   bool isDuringLook(const ContextSwitches &Now) {
-    constexpr uint64_t LongestMeanWaitNs = 100 * Microsecond;
-    bool GetsCoreAtOnce = advance(Last.ReadyNs, Now.ReadyNs) <
-                          advance(Last.Blocks, Now.Blocks) * LongestMeanWaitNs;
+    constexpr uint64_t LookNs = 30 * Microsecond, BucketNs = 50 * Millisecond,
+                       BusyAboveNs = 500 * Microsecond;
+    uint64_t Blocks = advance(Last.Blocks, Now.Blocks);
+    WaitedNs += advance(Last.ReadyNs, Now.ReadyNs);
+    WaitedNs = smaller(advance(Blocks * LookNs, WaitedNs), BucketNs);
     bool WasPreempted = Now.Preemptions != Last.Preemptions;
     Last = Now;
-    return GetsCoreAtOnce && !WasPreempted;
+    return Blocks && !WasPreempted && WaitedNs < BusyAboveNs;
   }
 
 private:
   ContextSwitches Last = {};
+  uint64_t WaitedNs = 0;
 };
 
 } // namespace cygnet::runtime
