@@ -50,7 +50,7 @@ static void setName(pthread_t Thread, const char *Form, long Number) {
 
 OUT void *idle(void *Unused) { return pause(), Unused; }
 OUT void compact(void) { burnMs(300); }
-OUT void serve(void) { steps(100000); }
+OUT void serve(void) { steps(400000); }
 
 OUT void *compactor(void *Unused) {
   double Start = nowMs();

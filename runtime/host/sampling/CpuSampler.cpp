@@ -146,6 +146,7 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
 static void prepareForSignals(SampledThread &State) {
   State.LacksEvent = State.BlocksSignal = false;
   State.Period = {};
+  State.WakeUp = {};
   State.WithoutCore.restart();
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   State.Look = {State.CpuNsAtStart};
@@ -155,6 +156,7 @@ static void prepareForSignals(SampledThread &State) {
   if (HasSampleHandler.load() && !State.TakesSignals &&
       !hasCaveat(CaveatCode::SeccompFilter))
     addCaveat(CaveatCode::SmallSignalStack);
+  State.IsPrepared = true;
 }
 
 SampledThread *SamplingExtension::findOrCreateState(Thread &Sampled) const {
@@ -174,10 +176,13 @@ void SamplingExtension::threadStarted(Thread &Started) {
 }
 
 void SamplingExtension::threadEnding(Thread &Ending) {
+  SampledThread *State = stateOf(Ending);
+  if (!State)
+    return;
   // The stack stays installed, for a signal that is already pending. The next
   // thread gets it only once this one is gone.
-  if (SampledThread *State = stateOf(Ending))
-    stopSignals(*State);
+  stopSignals(*State);
+  State->IsPrepared = false;
 }
 
 void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {

@@ -142,7 +142,7 @@ static LookResult lookAtAllThreads(uint64_t FromNs, uint64_t ToNs) {
     if (!State)
       return;
     Seen.Lock.lock();
-    if (Seen.isRunning())
+    if (Seen.isRunning() && State->IsPrepared)
       lookAtThread(Seen, *State, Look, Found);
     Seen.Lock.unlock();
   });

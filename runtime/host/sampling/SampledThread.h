@@ -53,6 +53,9 @@ private:
 /// The Lock of the Thread guards the members that are not Shared, except Stack.
 struct SampledThread {
   SignalStack Stack;
+  /// While this is false, the rest may still be that of a thread that has
+  /// ended.
+  bool IsPrepared;
   /// This is false while the thread has no stack on which a signal is safe.
   bool TakesSignals;
   TickTimer Timer;
