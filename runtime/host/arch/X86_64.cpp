@@ -4,6 +4,7 @@
 
 #include "cygnet/EntryPoints.h"
 #include <stddef.h>
+#include <sys/ucontext.h>
 
 #ifdef __x86_64__
 // clang-format off
@@ -88,15 +89,33 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   ret
 )" CYGNET_END(enter_preserving));
 
-// Unwinders know a signal frame by these very two instructions. They look up
-// the byte before a return address, so that byte belongs to no function.
+// A signal handler returns to this code, with its ucontext_t at the top of the
+// stack. Some unwinders know it by these very two instructions, but libunwind
+// needs a table of where the registers are saved. The table begins at the nop,
+// since unwinders look up the byte before a return address.
+static_assert(offsetof(ucontext_t, uc_mcontext.gregs) == 40 && REG_R8 == 0 &&
+              REG_RSP == 15 && REG_RIP == 16);
 asm(R"(.pushsection .text
+  .cfi_startproc simple
+  .cfi_signal_frame
+  .set .Loffset, 40
+  # These are DWARF's numbers of the registers, in the order of gregs.
+  .irp number, 8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16
+  # DW_CFA_expression: the register is saved at rsp + offset.
+  .cfi_escape 0x10, \number, 3, 0x77, (.Loffset & 0x7f) | 0x80, .Loffset >> 7
+  .if \number == 7
+  # DW_CFA_def_cfa_expression: the interrupted frame starts at the saved rsp.
+  .cfi_escape 0x0f, 4, 0x77, (.Loffset & 0x7f) | 0x80, .Loffset >> 7, 0x06
+  .endif
+  .set .Loffset, .Loffset + 8
+  .endr
   nop
   .globl __cygnet_signal_return
   .hidden __cygnet_signal_return
 __cygnet_signal_return:
   movq $15, %rax
   syscall
+  .cfi_endproc
   .popsection)");
 
 // clang-format on
