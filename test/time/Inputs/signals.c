@@ -146,19 +146,34 @@ static void forkAndExec(void) {
   }
 }
 
-static void *spinUntilCancelled(void *Unused) {
-  for (;;)
+static _Atomic int StopsSpinning;
+
+static void *spinUntilStopped(void *Unused) {
+  while (!StopsSpinning)
     pthread_testcancel();
+  return Unused;
 }
 
-/// glibc itself uses the reserved signals for these two.
-static void changeIdsAndCancel(void) {
+/// Gives the other thread, which still spins.
+static pthread_t changeIdsBesideThread(void) {
   pthread_t Thread;
-  pthread_create(&Thread, NULL, spinUntilCancelled, NULL);
+  pthread_create(&Thread, NULL, spinUntilStopped, NULL);
   for (int Round = 0; Round < 30; ++Round) {
     work(10);
     REQUIRE(setgid(getgid()) == 0);
   }
+  return Thread;
+}
+
+static void changeIds(void) {
+  pthread_t Thread = changeIdsBesideThread();
+  StopsSpinning = 1;
+  REQUIRE(pthread_join(Thread, NULL) == 0);
+}
+
+/// glibc itself uses the reserved signals for these two.
+static void changeIdsAndCancel(void) {
+  pthread_t Thread = changeIdsBesideThread();
   REQUIRE(pthread_cancel(Thread) == 0 && pthread_join(Thread, NULL) == 0);
 }
 
@@ -275,7 +290,7 @@ int main(int Count, char **Arguments) {
       MODE(forkAndExec),     MODE(tinyStacks),         MODE(ownSignalStack),
       MODE(tinySignalStack), MODE(ownCpuTimer),        MODE(blockByRawCall),
       MODE(onlyWork),        MODE(changeIdsAndCancel), MODE(waitForOwnSignal),
-      MODE(cancelWait),      MODE(largeHandler)};
+      MODE(cancelWait),      MODE(largeHandler),       MODE(changeIds)};
   sigfillset(&AllSignals);
   for (size_t I = 0; I < sizeof Modes / sizeof *Modes; ++I)
     if (!strcmp(Arguments[1], Modes[I].Name))
