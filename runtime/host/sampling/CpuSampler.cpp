@@ -52,7 +52,8 @@ static void stopSignals(SampledThread &State) {
   State.Event.close();
 }
 
-static void maintainTimer(long Tid, SampledThread &State) {
+static void maintainTimer(long Tid, SampledThread &State,
+                          uint64_t DelayNs = 0) {
   if (!State.TakesSignals || !TickTimer::isSupported() ||
       AreSourcesForbidden.load())
     return;
@@ -62,7 +63,7 @@ static void maintainTimer(long Tid, SampledThread &State) {
     letProfilingSignalThrough();
   } else if (!State.Timer.isRunning()) {
     restartTickSamples(Tid, State);
-    State.Timer.start(Tid);
+    State.Timer.start(Tid, DelayNs);
   }
 }
 
@@ -212,6 +213,7 @@ void SamplingExtension::restartInChild() {
   if (SampledThread *State = findOrCreateState(*CallingThread)) {
     State->Stack = Parents->Stack;
     prepareForSignals(*State);
+    maintainTimer(CallingThread->Tid.load(), *State, CpuNsBeforeChildsTimer);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "host/sampling/Sources.h"
 #include "host/base/Tasks.h"
 #include "host/sampling/SampleSignal.h"
+#include <assert.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/auxv.h>
@@ -48,7 +49,8 @@ bool TickTimer::wouldDisturbProgram() {
          (isArmed(ITIMER_PROF) || isArmed(ITIMER_VIRTUAL));
 }
 
-bool TickTimer::start(long Tid) {
+bool TickTimer::start(long Tid, uint64_t DelayNs) {
+  assert(DelayNs < Second);
   sigevent Notice{};
   Notice.sigev_notify = SIGEV_THREAD_ID;
   Notice.sigev_signo = SampleSignal;
@@ -56,7 +58,8 @@ bool TickTimer::start(long Tid) {
   if (kernel(SYS_timer_create, cpuClockOf(Tid), &Notice, &Id) != 0)
     return false;
   // Any period under a tick makes it expire at each one.
-  itimerspec EveryTick{{0, Microsecond}, {0, Microsecond}};
+  itimerspec EveryTick{{0, Microsecond},
+                       {0, static_cast<long>(larger(DelayNs, Microsecond))}};
   kernel(SYS_timer_settime, Id, 0, &EveryTick, nullptr);
   return Running = true;
 }

@@ -26,7 +26,8 @@ public:
   static bool wouldDisturbProgram();
 
   bool isRunning() const { return Running; }
-  bool start(long Tid);
+  /// It first expires once the thread has run for \p DelayNs more.
+  bool start(long Tid, uint64_t DelayNs);
   void stop();
 
 private:
