@@ -19,6 +19,9 @@ Shared<bool> UsesRoots;
 static Shared<uint64_t> ThreadsSeen;
 static Shared<bool> HearsOfEnds{true};
 static __thread bool HasUnknownStack __attribute__((tls_model("initial-exec")));
+/// In a forked child, a thread with the process's id may have a later stack.
+static __thread bool WasForkedOnLaterStack
+    __attribute__((tls_model("initial-exec")));
 static pthread_key_t ThreadEndKey GUARDED_BY(StructureLock);
 static bool HasThreadEndKey GUARDED_BY(StructureLock);
 
@@ -108,7 +111,8 @@ Thread *attachThread() {
       return nullptr;
     }
     long Tid = kernel(SYS_gettid), Pid = kernel(SYS_getpid);
-    Claimed->Stack.startFor(/*IsMainThread=*/Tid > 0 && Tid == Pid);
+    Claimed->Stack.startFor(/*IsMainThread=*/Tid > 0 && Tid == Pid &&
+                            !WasForkedOnLaterStack);
     // A seccomp filter may keep the thread from learning which one it is.
     if (Tid < 0 || Pid < 0 || HasUnknownStack)
       Claimed->Stack.includeEverything();
@@ -158,6 +162,8 @@ void restartThreadsInChild() {
   Timeline::restartInChild();
   ThreadsSeen.store(0);
   Thread *Parents = CallingThread;
+  if (!Parents)
+    WasForkedOnLaterStack = ThreadStack::isCallerOnLaterThreads();
   if (!Parents || !(CallingThread = createThread()))
     return;
   CallingThread->Unwind = Parents->Unwind;

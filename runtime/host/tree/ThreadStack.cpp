@@ -20,6 +20,16 @@ void ThreadStack::startFor(bool IsMainThread) {
                      : reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
 }
 
+bool ThreadStack::isCallerOnLaterThreads() {
+  auto IsCallerOn = [](bool MainThreads) {
+    ThreadStack Stack;
+    Stack.startFor(MainThreads);
+    return Stack.contains(
+        reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
+  };
+  return !IsCallerOn(/*MainThreads=*/true) && IsCallerOn(/*MainThreads=*/false);
+}
+
 /// The kernel reads the word, and does not wait whatever its value.
 static bool isReadable(uintptr_t Page) {
   constexpr int UnlikelyValue = 0x5eed'f00d;

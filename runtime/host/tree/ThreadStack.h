@@ -18,6 +18,9 @@ class ThreadStack {
 public:
   void startFor(bool IsMainThread);
 
+  /// Whether the caller runs on the stack of a thread that libc has created.
+  static bool isCallerOnLaterThreads();
+
   bool isMain() const { return IsMain; }
 
   /// For a thread whose stack cannot be found, so that all counts as its own.
