@@ -238,18 +238,22 @@ static std::string describeNotHidden(const Profile &Run) {
 
 /// Adds a caveat for each notable part of the CPU time that is doubtful.
 static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
-  constexpr uint64_t LeastNotableNs = 30'000'000;
   uint64_t ThreadsNs = Run.threadTimes()[Metric::CpuNs];
   auto Add = [&](StringRef Code, uint64_t Ns, StringRef Rest) {
-    if (Ns > std::max(ThreadsNs / 20, LeastNotableNs))
+    if (Ns > std::max(ThreadsNs / 20, LeastNotableCpuNs))
       Caveats.push_back({Code, showNs(Ns) + " of CPU time " + Rest.str()});
   };
+  uint64_t Threads = 0;
+  for (const ThreadInfo &Thread : Run.Threads)
+    addTo(Threads, Thread.Count);
+  constexpr uint64_t CpuNsBeforeEvent = 10'000'000;
+  bool AreThreadsBrief = ThreadsNs / CpuNsBeforeEvent < Threads;
   Add("contended_timer", Run.Cpu.ByContendedTimerNs,
       std::string(
           "was sampled by the timer while its threads competed for their "
           "cores. The timer is biased then, so shares may be off by many "
           "points. ") +
-          (Run.Cpu.ByEventNs
+          (Run.Cpu.ByEventNs || AreThreadsBrief
                ? "A thread gets the unbiased event only once it has run for 10 "
                  "ms."
                : "Use a quieter machine, or allow perf_event_open."));

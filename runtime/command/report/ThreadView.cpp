@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "profile/Caveats.h"
 #include "profile/TimePlacement.h"
 #include "report/Views.h"
 #include "llvm/ADT/MapVector.h"
@@ -76,6 +77,11 @@ void Views::threads() {
     });
   print(Rows, "No thread ran a probe.",
         "Threads, with the kernel's times from each one's first probe on");
+  uint64_t OutsideNs = lessOrZero(AllCpuNs, Run.total()[Metric::CpuNs]);
+  if (OutsideNs > std::max(AllCpuNs / 20, LeastNotableCpuNs))
+    OS << showNs(OutsideNs)
+       << " of their CPU time is on no path, since no profiled function or "
+          "root was running.\n";
 }
 
 } // namespace cygnet
