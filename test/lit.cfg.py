@@ -99,6 +99,9 @@ offer("libseccomp", "/usr/include/seccomp.h")
 offer("nginx", downloads / "nginx")
 offer("lua", downloads / "lua/src")
 offer("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
+if libcxx := offer("libcxx", downloads / f"libcxx{major}/usr/lib/llvm-{major}"):
+    substitutions["%{libcxx}"] = (f"-nostdinc++ -isystem {libcxx}/include/c++/v1 -nostdlib++ "
+                                  f"{libcxx}/lib/libc++.a {libcxx}/lib/libc++abi.a")
 offer("flamegraph", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "/usr/bin/flamegraph.pl")
 offer("speedscope", downloads / "speedscope/node_modules/speedscope")
 offer("rocm", "/usr/lib/*/amdgcn/bitcode")

@@ -105,7 +105,7 @@ public:
 
 private:
   Value *asWord(Value *Argument);
-  Value *loadInteger(Value *Argument);
+  Value *loadInteger(Value *Argument, bool IsWide = false);
   void continueIf(Value *Condition, MDNode *Weights = nullptr);
   Value *emitTypeSize(Value *Type);
   void countInline();
@@ -130,8 +130,7 @@ static Value *lastPointerArgument(const CallInst &Call) {
 }
 
 MpiCounter::MpiCounter(CallInst &Call, layout::MpiSignature Signature)
-    : Call(Call), Signature(Signature),
-      IsFortran(Signature.Binding == layout::MpiBinding::Fortran),
+    : Call(Call), Signature(Signature), IsFortran(Signature.isFortran()),
       Builder(Call.getNextNode()),
       Symbols(&findOrAddMpiSymbols(*Call.getModule(), IsFortran)),
       Status(IsFortran ? lastPointerArgument(Call) : &Call) {
@@ -158,10 +157,10 @@ Value *MpiCounter::asWord(Value *Argument) {
              : Builder.getInt64(0);
 }
 
-Value *MpiCounter::loadInteger(Value *Argument) {
-  return asWord(IsFortran
-                    ? emitUncheckedLoad(Builder, Builder.getInt32Ty(), Argument)
-                    : Argument);
+Value *MpiCounter::loadInteger(Value *Argument, bool IsWide) {
+  Type *Integer = Builder.getIntNTy(IsWide ? 64 : 32);
+  return asWord(IsFortran ? emitUncheckedLoad(Builder, Integer, Argument)
+                          : Argument);
 }
 
 void MpiCounter::continueIf(Value *Condition, MDNode *Weights) {
@@ -203,7 +202,8 @@ void MpiCounter::countInline() {
   }
   continueIf(Builder.CreateIsNull(loadInteger(Status)));
   const layout::MpiBuffer &Buffer = Signature.Buffers[0];
-  Value *Count = loadInteger(Call.getArgOperand(Buffer.Count));
+  Value *Count =
+      loadInteger(Call.getArgOperand(Buffer.Count), Signature.HasLargeCounts);
   continueIf(Builder.CreateICmpSGT(Count, Builder.getInt64(0)));
   Value *Size = emitTypeSize(loadInteger(Call.getArgOperand(Buffer.Type)));
   Value *Bytes = Builder.CreateMul(Count, Size);

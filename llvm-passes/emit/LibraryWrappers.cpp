@@ -150,10 +150,11 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   if (Function *Earlier = M.getFunction(Symbol))
     return *Earlier;
 
-  // Two files may give one name to different types, or bind a symbol to
-  // different versions in their assembly.
-  bool IsShared =
-      M.getModuleInlineAsm().empty() && !StringRef(Signature).contains('%');
+  // Two files may give one name to different types or local functions, or bind
+  // a symbol to different versions in their assembly.
+  bool IsShared = M.getModuleInlineAsm().empty() &&
+                  !StringRef(Signature).contains('%') &&
+                  !cast<Function>(Call.getCalledOperand())->hasLocalLinkage();
   Function &Wrapper = createHelper(M, Symbol, IsShared, Form);
   Wrapper.removeFnAttr(Attribute::NoUnwind);
   Wrapper.setAttributes(Own.addFnAttributes(

@@ -119,9 +119,19 @@ static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
       Builder.CreateICmpEQ(&Call, ConstantInt::get(Call.getType(), OwnerDied)));
 }
 
-static void trackTaking(CallInst &Call, bool IsTry) {
-  IRBuilder<> Builder(&Call);
+/// Gives the address by which the runtime knows the lock of \p Call.
+static Value *emitLockAddress(IRBuilder<> &Builder, CallInst &Call,
+                              const LibraryFunction &Callee) {
   Value *Lock = Call.getArgOperand(0);
+  return Callee.IsOwnerless
+             ? emitFieldAddress(Builder, Lock, layout::OwnerlessMark)
+             : Lock;
+}
+
+static void trackTaking(CallInst &Call, const LibraryFunction &Callee) {
+  IRBuilder<> Builder(&Call);
+  bool IsTry = Callee.Lock == LockAction::Try;
+  Value *Lock = emitLockAddress(Builder, Call, Callee);
   Value *Stack = IsTry ? nullptr : loadStack(Builder);
   if (!IsTry)
     storeField(Builder, Lock, Stack, offsetof(LockStack, Awaited));
@@ -155,9 +165,9 @@ static void trackTaking(CallInst &Call, bool IsTry) {
   storeField(Builder, Depth, Stack, offsetof(LockStack, Depth));
 }
 
-static void trackRelease(CallInst &Call) {
+static void trackRelease(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
-  Value *Lock = Call.getArgOperand(0);
+  Value *Lock = emitLockAddress(Builder, Call, Callee);
   Value *Stack = loadStack(Builder), *Depth = loadDepth(Builder, Stack);
   Value *Innermost = loadField(Builder, Builder.getPtrTy(),
                                emitEntryAddress(Builder, Stack, Depth),
@@ -172,12 +182,19 @@ static void trackRelease(CallInst &Call) {
 
 static void trackWait(CallInst &Call, bool HasGuard) {
   IRBuilder<> Builder(&Call);
-  Value *Lock = Call.getArgOperand(1);
-  if (HasGuard)
-    Lock = emitUncheckedLoad(Builder, Builder.getPtrTy(), Lock);
+  Value *Given = Call.getArgOperand(1);
+  Value *Lock =
+      HasGuard ? emitUncheckedLoad(Builder, Builder.getPtrTy(), Given) : Given;
   Value *Row = emitCall(Builder, CYGNET_ENTRY_NAME(before_unlock),
                         Builder.getPtrTy(), Lock);
   Builder.SetInsertPoint(Call.getNextNode());
+  // The wait for a deferred future does not take the lock back. The guard's
+  // second member says whether it owns the lock.
+  if (HasGuard)
+    Row = Builder.CreateSelect(
+        Builder.CreateIsNull(
+            loadField(Builder, Builder.getInt8Ty(), Given, sizeof(void *))),
+        ConstantPointerNull::get(Builder.getPtrTy()), Row);
   emitCall(Builder, CYGNET_ENTRY_NAME(after_relock), Builder.getVoidTy(),
            {Lock, Row});
 }
@@ -188,7 +205,7 @@ void trackLock(CallInst &Call, const LibraryCallPlan &Planned,
   if (Action == LockAction::None)
     return;
   if (Action == LockAction::Release)
-    return trackRelease(Call);
+    return trackRelease(Call, *Planned.Callee);
   if (!Planned.Callee->takesLock())
     return trackWait(Call, Action == LockAction::WaitWithGuard);
   Function &Wrapper = *Call.getFunction();
@@ -196,7 +213,7 @@ void trackLock(CallInst &Call, const LibraryCallPlan &Planned,
   Probed.Form = ProbeForm::Final;
   Probed.StaysFrameless = false;
   LockEmitter Code(Probed, Wrapper.getArg(Call.arg_size()));
-  trackTaking(Call, Action == LockAction::Try);
+  trackTaking(Call, *Planned.Callee);
   emitAtBoundaries(Wrapper, Finder, Code);
 }
 

@@ -5,8 +5,13 @@
 #include "emit/PrivateCopies.h"
 #include "emit/Attributes.h"
 #include "facts/CallGraph.h"
+#include "facts/LibraryCalls.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -31,6 +36,30 @@ static void redirectCalls(Function &Caller,
         Call->setCalledOperand(Copy);
 }
 
+/// Leaves nothing in \p Original but a call of \p Copy.
+static void forwardToCopy(Function &Original, Function &Copy) {
+  LLVMContext &Context = Original.getContext();
+  IRBuilder<> Builder(
+      BasicBlock::Create(Context, "", &Original, &Original.getEntryBlock()));
+  if (DISubprogram *Scope = Original.getSubprogram())
+    Builder.SetCurrentDebugLocation(
+        DILocation::get(Context, Scope->getLine(), /*Column=*/0, Scope));
+  CallInst *Call = Builder.CreateCall(
+      &Copy, SmallVector<Value *>(make_pointer_range(Original.args())));
+  Call->setAttributes(Copy.getAttributes().removeFnAttributes(Context));
+  Call->setCallingConv(Copy.getCallingConv());
+  Builder.CreateRet(Call);
+  EliminateUnreachableBlocks(Original);
+}
+
+/// The optimiser may neither inline \p Copy nor change its parameters.
+static void countAsLibraryFunction(Function &Copy, StringRef Symbol) {
+  Copy.addFnAttr(CountsAsAttribute, Symbol);
+  Copy.removeFnAttr(Attribute::AlwaysInline);
+  Copy.addFnAttr(Attribute::NoInline);
+  appendToCompilerUsed(*Copy.getParent(), &Copy);
+}
+
 void makePrivateCopies(const ModulePlan &Planned) {
   std::vector<Function *> ByIndex;
   ByIndex.reserve(Planned.Functions.size());
@@ -48,6 +77,11 @@ void makePrivateCopies(const ModulePlan &Planned) {
       redirectCalls(*ByIndex[Caller], CopyOf);
     for (Function *Copy : drop_begin(ByIndex, FirstCopy))
       redirectCalls(*Copy, CopyOf);
+    for (auto [Position, Symbol] : enumerate(Group.CountedAs)) {
+      Function &Copy = *ByIndex[FirstCopy + Position];
+      countAsLibraryFunction(Copy, Symbol);
+      forwardToCopy(*ByIndex[Group.Originals[Position]], Copy);
+    }
   }
 }
 

@@ -10,6 +10,7 @@
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
 #include "facts/InlineOnly.h"
+#include "facts/LibraryFunctions.h"
 #include "facts/OpenMPNames.h"
 #include "facts/RunLength.h"
 #include "facts/SymbolReader.h"
@@ -209,6 +210,8 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
     readAttributes(Defined);
     if (Needed.Sizes)
       Defined.Size = measure(F);
+    if (Needed.CallRules)
+      Defined.UntimedLock = findUntimedLock(F.getName());
     if (const Identity &Id = Defined.Source.Id; Needed.RecordedFiles)
       Defined.RecordedFile =
           Source.recordedPath(Id.Files.empty() ? Id.MainFile : Id.Files.back());

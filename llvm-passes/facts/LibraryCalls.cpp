@@ -50,8 +50,11 @@ static bool mustBeCalledDirectly(const CallBase &Call, StringRef Symbol) {
 
 std::string findLibrarySymbol(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (!Callee || !Callee->isDeclarationForLinker() || Call.isMustTailCall() ||
-      Call.hasOperandBundles())
+  if (!Callee || Call.isMustTailCall() || Call.hasOperandBundles())
+    return "";
+  if (Callee->hasFnAttribute(CountsAsAttribute))
+    return Callee->getFnAttribute(CountsAsAttribute).getValueAsString().str();
+  if (!Callee->isDeclarationForLinker())
     return "";
   if (const auto *Builtin = dyn_cast<IntrinsicInst>(&Call)) {
     std::string Symbol = findSymbolOfIntrinsic(*Builtin);
@@ -85,11 +88,12 @@ const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
         Chosen.Callee.IsKnown
             ? Verdict{Action::Allow, nullptr, "it is on the default list"}
             : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
-  // The runtime can tell by itself that a mutex was released, but not this.
-  if (Symbol == "pthread_rwlock_unlock" &&
-      (choose("pthread_rwlock_rdlock").Answer.isAllowed() ||
-       choose("pthread_rwlock_wrlock").Answer.isAllowed()))
-    Chosen.Answer = {Action::Allow, nullptr, "its lock has a node"};
+  // The runtime can tell by itself only that a mutex of glibc was released.
+  if (Chosen.Callee.Kind == format::SiteKind::ReadWriteLock ||
+      Chosen.Callee.IsOwnerless)
+    for (const std::string &Lock : findLocksOfRelease(Symbol))
+      if (choose(Lock).Answer.isAllowed())
+        Chosen.Answer = {Action::Allow, nullptr, "its lock has a node"};
   return Chosen;
 }
 
@@ -121,7 +125,7 @@ static bool hasExpectedArguments(const CallBase &Call,
   if (!Callee.Mpi)
     return Has(Callee.Size, &Type::isIntegerTy) &&
            Has(Callee.Count, &Type::isIntegerTy);
-  bool IsFortran = Callee.Mpi->Binding == layout::MpiBinding::Fortran;
+  bool IsFortran = Callee.Mpi->isFortran();
   SmallVector<uint8_t> Positions = {Callee.Mpi->Communicator, Callee.Mpi->Root};
   for (const layout::MpiBuffer &Buffer : Callee.Mpi->Buffers)
     Positions.append({Buffer.Count, Buffer.Type, Buffer.Data});

@@ -11,6 +11,10 @@
 
 namespace cygnet {
 
+/// A definition with this attribute counts as the library's function whose
+/// symbol is the attribute's value.
+inline constexpr llvm::StringRef CountsAsAttribute = "cygnet-counts-as";
+
 /// Returns the symbol of the function in another file that \p Call goes to, if
 /// the call can have a node, and otherwise an empty string.
 std::string findLibrarySymbol(const llvm::CallBase &Call);

@@ -21,7 +21,15 @@ struct FunctionRow {
   LockAction Lock = LockAction::None;
   bool IsAllocator = false;
   bool IsMessage = false;
+  bool IsOwnerless = false;
 };
+
+constexpr FunctionRow ownerlessMutex(StringRef Pattern, LockAction Action) {
+  FunctionRow Row{Pattern, format::SiteKind::Mutex};
+  Row.Lock = Action;
+  Row.IsOwnerless = true;
+  return Row;
+}
 
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
@@ -34,12 +42,15 @@ constexpr FunctionRow FunctionRows[] = {
    LockAction::None, /*IsAllocator=*/false,  /*IsMessage=*/true},
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
+#define OWNERLESS_MUTEXES(Pattern, Action)                                     \
+  ownerlessMutex(Pattern, LockAction::Action),
 #include "facts/LibraryFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
 #undef WITH_BYTES
 #undef MESSAGES
 #undef LOCKS
+#undef OWNERLESS_MUTEXES
 };
 
 struct BufferRow {
@@ -85,6 +96,21 @@ std::string plainName(StringRef Symbol) {
   return withoutTemplateArguments(withoutHiddenScopes(qualifiedName(Symbol)));
 }
 
+static constexpr StringRef LibcxxPrefix = "_ZNSt3__1";
+
+/// libstdc++ defines inline what libc++ exports. Its functions must not match
+/// the rows of libc++ where ThinLTO has left only their declarations.
+static const FunctionRow *findFunctionRow(StringRef Symbol, StringRef Name) {
+  if (Symbol.starts_with(LibcxxPrefix))
+    if (const FunctionRow *Row = findRow(
+            FunctionRows, ("std::__1::" + Name.split("::").second).str()))
+      return Row;
+  // A C++ function of the program's own may be called `wait` or `read`.
+  bool IsLookalike = Symbol.starts_with("_Z") && !Name.contains("::") &&
+                     !Name.starts_with("operator");
+  return IsLookalike ? nullptr : findRow(FunctionRows, Name);
+}
+
 /// The headers of glibc and CUDA give some functions other symbols.
 static StringRef withoutDecoration(StringRef Name) {
   StringRef Plain = Name;
@@ -98,16 +124,30 @@ static StringRef withoutDecoration(StringRef Name) {
   return Plain != Name && findRow(FunctionRows, Plain) ? Plain : Name;
 }
 
-/// Gives `MPI_Send` for `mpi_send_` and `mpi_send_f08_`, and otherwise nothing.
-static std::string mpiNameInC(StringRef Symbol) {
-  bool IsProfiling = Symbol.consume_front("p");
-  if (!Symbol.consume_front("mpi_") || !Symbol.consume_back("_") ||
-      Symbol.empty())
-    return "";
-  for (StringRef Binding : {"_f08ts", "_f08", "_fts"})
-    Symbol.consume_back(Binding);
-  return (IsProfiling ? "PMPI_" : "MPI_") + Symbol.take_front().upper() +
-         Symbol.drop_front().str();
+namespace {
+struct FortranMpiFunction {
+  std::string NameInC;
+  layout::MpiBinding Binding;
+};
+} // namespace
+
+/// Gives `MPI_Send` for `mpi_send_` and `mpi_send_f08_`. The module mpi_f08 of
+/// MPICH has `pmpir_send_f08ts_large_` for `PMPI_Send_c`.
+static std::optional<FortranMpiFunction> readFortranMpi(StringRef Symbol) {
+  bool IsProfiling =
+      Symbol.consume_front("pmpi_") || Symbol.consume_front("pmpir_");
+  if ((!IsProfiling && !Symbol.consume_front("mpi_")) ||
+      !Symbol.consume_back("_") || Symbol.empty())
+    return std::nullopt;
+  bool IsLarge = Symbol.contains("_f08") && Symbol.consume_back("_large");
+  bool HasDescriptors =
+      Symbol.consume_back("_f08ts") || Symbol.consume_back("_fts");
+  Symbol.consume_back("_f08");
+  return FortranMpiFunction{
+      (IsProfiling ? "PMPI_" : "MPI_") + Symbol.take_front().upper() +
+          Symbol.substr(1).str() + (IsLarge ? "_c" : ""),
+      HasDescriptors ? layout::MpiBinding::FortranDescriptors
+                     : layout::MpiBinding::Fortran};
 }
 
 /// \p Name has no `MPI_`.
@@ -126,18 +166,14 @@ static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
 }
 
 LibraryFunction describeLibraryFunction(StringRef Symbol) {
-  LibraryFunction Described{Symbol.str(), mpiNameInC(Symbol)};
-  bool IsFortranMpi = !Described.Name.empty();
-  if (!IsFortranMpi)
-    Described.Name = withoutDecoration(plainName(Symbol)).str();
+  std::optional<FortranMpiFunction> FortranMpi = readFortranMpi(Symbol);
+  LibraryFunction Described{
+      Symbol.str(), FortranMpi ? FortranMpi->NameInC
+                               : withoutDecoration(plainName(Symbol)).str()};
   StringRef Listed = Described.Name;
   if (Listed.starts_with("PMPI_"))
     Listed = Listed.drop_front();
-  // A C++ function of the program's own may be called `wait` or `read`.
-  bool IsLookalike = Symbol.starts_with("_Z") && !Listed.contains("::") &&
-                     !Listed.starts_with("operator");
-  if (const FunctionRow *Row =
-          IsLookalike ? nullptr : findRow(FunctionRows, Listed)) {
+  if (const FunctionRow *Row = findFunctionRow(Symbol, Listed)) {
     Described.IsKnown = true;
     Described.Kind = Row->Kind;
     Described.Size = Row->Size;
@@ -145,15 +181,41 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Lock = Row->Lock;
     Described.IsAllocator = Row->IsAllocator;
     Described.IsMessage = Row->IsMessage;
+    Described.IsOwnerless = Row->IsOwnerless;
   }
   if (format::isMpi(Described.Kind))
     Described.Mpi = findMpiSignature(Listed.split('_').second);
-  if (Described.Mpi && IsFortranMpi)
-    Described.Mpi->Binding = layout::MpiBinding::Fortran;
+  if (Described.Mpi && FortranMpi)
+    Described.Mpi->Binding = FortranMpi->Binding;
   // Fortran's compilers add this to each external name.
   if (Described.IsKnown && Listed.ends_with("_"))
     Described.Name.pop_back();
   return Described;
+}
+
+SmallVector<std::string, 2> findLocksOfRelease(StringRef Symbol) {
+  if (Symbol == "pthread_rwlock_unlock")
+    return {"pthread_rwlock_rdlock", "pthread_rwlock_wrlock"};
+  if (Symbol.consume_back("6unlockEv"))
+    return {(Symbol + "4lockEv").str()};
+  if (Symbol.consume_back("13unlock_sharedEv"))
+    return {(Symbol + "11lock_sharedEv").str()};
+  return {};
+}
+
+std::string findUntimedLock(StringRef Symbol) {
+  if (!Symbol.consume_front(LibcxxPrefix))
+    return "";
+  for (StringRef Class :
+       {"11timed_mutex", "21recursive_timed_mutex", "18shared_timed_mutex"}) {
+    if (!Symbol.consume_front(Class))
+      continue;
+    if (Symbol.starts_with("14try_lock_until"))
+      return (LibcxxPrefix + Class + "4lockEv").str();
+    if (Symbol.starts_with("21try_lock_shared_until"))
+      return (LibcxxPrefix + Class + "11lock_sharedEv").str();
+  }
+  return "";
 }
 
 } // namespace cygnet

@@ -6,12 +6,21 @@
 #define CYGNET_FACTS_LIBRARYFUNCTIONS_H
 
 #include "facts/LibraryFacts.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace cygnet {
 
 /// Looks \p Symbol up in LibraryFunctions.def and MpiBuffers.def.
 LibraryFunction describeLibraryFunction(llvm::StringRef Symbol);
+
+/// Returns the symbols of the functions that wait for the lock which \p Symbol
+/// releases. It knows those of read-write locks and of C++.
+llvm::SmallVector<std::string, 2> findLocksOfRelease(llvm::StringRef Symbol);
+
+/// If \p Symbol is one of libc++'s locks with a deadline, which its headers
+/// define, returns the symbol of the library's same lock without one.
+std::string findUntimedLock(llvm::StringRef Symbol);
 
 /// Returns a name such as `std::lock_guard::lock_guard`.
 std::string plainName(llvm::StringRef Symbol);

@@ -46,7 +46,9 @@ static std::string describeMember(const DIType *Type, uint64_t Offset) {
       continue;
     }
     const auto *Whole = dyn_cast<DICompositeType>(Type);
-    if (!Whole || (!Bits && Whole->getSizeInBits() <= LargestLockBits))
+    // The timed and shared mutexes of libc++ are larger than any of pthreads.
+    if (!Whole || (!Bits && (Whole->getSizeInBits() <= LargestLockBits ||
+                             Whole->getName().ends_with("_mutex"))))
       break;
     if (Whole->getTag() == dwarf::DW_TAG_array_type)
       return Path + "[]";

@@ -90,6 +90,9 @@ struct FunctionFacts {
   /// The name of the GPU hook that the function would be, if it did not have a
   /// C++ symbol. It is empty for all other functions.
   std::string MangledHook;
+  /// If the function is libc++'s lock with a deadline, the symbol of the same
+  /// lock without one.
+  std::string UntimedLock;
 
   /// An earlier run of Cygnet selected the function, or left it out.
   bool WasSelected = false;

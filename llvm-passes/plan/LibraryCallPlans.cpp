@@ -3,7 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "plan/LibraryCallPlans.h"
+#include "plan/Reachability.h"
 #include "plan/SiteName.h"
+#include "selection/Names.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -78,6 +80,29 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Code = {Policy.Kind, 0, Site.encode()};
   }
   return Plans;
+}
+
+void planTimedLocks(const ModuleFacts &Facts, ModulePlan &Result) {
+  PrivateCopies Copies;
+  IndexSet Copied;
+  for (auto [Index, Function] : enumerate(Facts.Functions))
+    if (!Function.UntimedLock.empty() && Function.Calls.CanCopy &&
+        Result.Functions[Index].MayWrapLibraryCalls) {
+      Copied.insert(Index);
+      Copies.CountedAs.push_back(Function.UntimedLock);
+    }
+  if (Copied.empty())
+    return;
+  // A clock of the program's own keeps its probe, as any callback does.
+  for (size_t Next = 0; Next < Copied.size(); ++Next)
+    for (FunctionIndex Index : Facts.Functions[Copied[Next]].Calls.Callees) {
+      const FunctionFacts &Callee = Facts.Functions[Index];
+      std::string Name = qualifiedName(Callee.Source.Id.Symbols.front());
+      if (Callee.Calls.CanCopy && StringRef(Name).starts_with("std::"))
+        Copied.insert(Index);
+    }
+  Copies.Originals.assign(Copied.begin(), Copied.end());
+  Result.Copies.push_back(std::move(Copies));
 }
 
 } // namespace cygnet

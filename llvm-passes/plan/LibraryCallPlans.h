@@ -15,6 +15,11 @@ std::vector<LibraryCallPlan>
 planLibraryCalls(const LibraryCallPolicy &Policy,
                  llvm::ArrayRef<LibraryCallFacts> Calls, const Plan *Caller);
 
+/// libc++'s headers build a lock with a deadline from a mutex and a condition,
+/// which would be counted in its place. So its code moves into a function
+/// without probes, which counts as the library's lock.
+void planTimedLocks(const ModuleFacts &Facts, ModulePlan &Result);
+
 } // namespace cygnet
 
 #endif // CYGNET_PLAN_LIBRARYCALLPLANS_H

@@ -159,6 +159,9 @@ struct PrivateCopies {
   /// The functions that call the copies from now on, as the copies do too.
   std::vector<FunctionIndex> Callers;
   std::vector<FunctionIndex> Originals;
+  /// The first Originals only call their copies from now on, and each such call
+  /// counts as one of the library's function that has the symbol given here.
+  std::vector<std::string> CountedAs;
 };
 
 /// Names the OpenMP construct that a call into libomp belongs to.

@@ -4,6 +4,7 @@
 
 #include "plan/Planner.h"
 #include "plan/Eligibility.h"
+#include "plan/LibraryCallPlans.h"
 #include "plan/Reachability.h"
 #include "plan/SiteName.h"
 #include "plan/Timing.h"
@@ -204,11 +205,13 @@ static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
     Result.Slots = SlotAccess::LocalExec;
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
-  if (ModuleMode.HasLibraryCalls)
+  if (ModuleMode.HasLibraryCalls) {
     Result.LibraryCalls = {Facts.HasRoots ? ProbeKind::PathUnderRoots
                                           : ProbeKind::Path,
                            ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS,
                            Facts.Calls, Facts.RecordedMainFile};
+    planTimedLocks(Facts, Result);
+  }
   for (const ConstructFacts &Construct : Facts.Constructs) {
     const Plan &Owner = Result.Functions[Construct.Owner];
     // A region is named by the site of its own probe, so that both share a

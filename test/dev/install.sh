@@ -52,7 +52,9 @@ download() {
 }
 
 unpack_package() {
-  apt-get -qq download "$1" && dpkg -x ./*.deb unpacked
+  local file
+  apt-get -qq download "$@" || return
+  for file in ./*.deb; do dpkg -x "$file" unpacked || return; done
 }
 
 # That version's libomp cannot be installed either, so its libomptarget gets 19's.
@@ -204,7 +206,10 @@ install_test_tools() {
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++-12-dev-arm64-cross
   for version; do
-    ! is_from_debian "$version" || install_packages "llvm-$version-tools" "flang-$version"
+    is_from_debian "$version" || continue
+    install_packages "llvm-$version-tools" "flang-$version"
+    # Installing libc++ would remove the libunwind that gperftools needs.
+    download "libcxx$version" unpack_package "libc++-$version-dev" "libc++abi-$version-dev"
   done
   install_mpi
   install_workloads "$@"

@@ -88,6 +88,8 @@ void LockExtension::restartInChild() {
 /// Code without probes may have released a mutex, and even freed it. So the
 /// kernel reads the owner that glibc keeps in it.
 static bool hasReleased(long Tid, const void *Mutex) {
+  if (reinterpret_cast<uintptr_t>(Mutex) & layout::OwnerlessMark)
+    return false;
   int Owner = 0;
   const int &Field =
       static_cast<const pthread_mutex_t *>(Mutex)->__data.__owner;

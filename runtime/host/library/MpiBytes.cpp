@@ -19,8 +19,7 @@ namespace {
 class BufferSizer {
 public:
   explicit BufferSizer(const MpiCall &Call)
-      : Call(Call), Form(Call.Signature),
-        IsFortran(Form.Binding == MpiBinding::Fortran) {}
+      : Call(Call), Form(Call.Signature), IsFortran(Form.isFortran()) {}
 
   uint64_t bytesOf(const MpiBuffer &Buffer) const;
   uint64_t bytesOf(int64_t Count, int64_t Type) const;
@@ -37,8 +36,8 @@ private:
                   : reinterpret_cast<const int32_t *>(Array)[Index];
   }
 
-  int64_t scalar(uint8_t Position) const {
-    return IsFortran ? element(Position, 0, /*IsWide=*/false)
+  int64_t scalar(uint8_t Position, bool IsWide = false) const {
+    return IsFortran ? element(Position, 0, IsWide)
                      : static_cast<int64_t>(Call.Arguments[Position]);
   }
 
@@ -92,6 +91,11 @@ bool BufferSizer::isInPlace(uint8_t Position) const {
   void *InPlace =
       isLikeMpich() ? *static_cast<void **>(Call.Symbols[layout::MpichInPlace])
                     : Call.Symbols[layout::OpenMpiInPlace];
+  if (Form.Binding == MpiBinding::FortranDescriptors) {
+    Data = element(Position, 0, /*IsWide=*/true);
+    if (isLikeMpich())
+      InPlace = Call.Symbols[layout::MpichF08InPlace];
+  }
   return InPlace && Data == reinterpret_cast<uintptr_t>(InPlace);
 }
 
@@ -159,7 +163,7 @@ uint64_t BufferSizer::bytesOf(const MpiBuffer &Buffer) const {
   if (!Buffer.HasCounts)
     return bytesOf(Buffer.Count == layout::NoArgument
                        ? Parts
-                       : Parts * scalar(Buffer.Count),
+                       : Parts * scalar(Buffer.Count, Form.HasLargeCounts),
                    scalar(Buffer.Type));
   bool AreTypesWide = Form.Binding == MpiBinding::PointerHandles;
   uint64_t Sum = 0;
@@ -174,7 +178,7 @@ uint64_t BufferSizer::bytesOf(const MpiBuffer &Buffer) const {
 
 bool hasSucceeded(const MpiCall &Call, uint64_t Status) {
   // With the module mpi_f08, a program need not pass the status.
-  return !Status || (Call.Signature.Binding == MpiBinding::Fortran &&
+  return !Status || (Call.Signature.isFortran() &&
                      !*reinterpret_cast<const int32_t *>(Status));
 }
 
@@ -194,7 +198,7 @@ bool isPredefinedType(const MpiCall &Call, uint64_t Type) {
     return Type >> 24 == 0x4c;
   // Open MPI numbers its predefined types first, and they are variables of its
   // library.
-  if (Call.Signature.Binding == MpiBinding::Fortran)
+  if (Call.Signature.isFortran())
     return Call.Symbols[layout::OpenMpiInPlace] && Type < 40;
 #if CYGNET_FINDS_LOADED_OBJECTS
   dl_find_object Loaded;

@@ -109,6 +109,10 @@ struct RootEntry {
   bool IsCollected;
 };
 
+/// This is added to the address of a mutex that is not glibc's, and so does not
+/// name its owner.
+inline constexpr uintptr_t OwnerlessMark = 1;
+
 struct HeldLock {
   /// This is null in an entry that has been given up.
   const void *Lock;

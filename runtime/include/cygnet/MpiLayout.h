@@ -58,8 +58,14 @@ struct MpiBuffer {
   bool HasCounts = false, HasTypes = false;
 };
 
-/// The two families whose constants differ, and the two ways to pass arguments.
-enum class MpiBinding : uint8_t { IntegerHandles, PointerHandles, Fortran };
+/// The two families whose constants differ, and the ways to pass arguments.
+enum class MpiBinding : uint8_t {
+  IntegerHandles,
+  PointerHandles,
+  Fortran,
+  /// Each buffer comes in a descriptor, whose first member is its address.
+  FortranDescriptors,
+};
 
 struct MpiSignature {
   MpiBuffer Buffers[2];
@@ -68,6 +74,8 @@ struct MpiSignature {
   MpiBinding Binding = MpiBinding::IntegerHandles;
   /// The counts have 64 bits, as in MPI_Send_c.
   bool HasLargeCounts = false;
+
+  bool isFortran() const { return Binding >= MpiBinding::Fortran; }
 };
 
 /// A wrapper remembers the last predefined type that it saw in one word: the
@@ -87,9 +95,10 @@ enum MpiSymbol : uint8_t {
   MpiGraphNeighborsCount,
   MpiDistGraphNeighborsCount,
   /// Only Fortran has these. The first holds the address of MPI_IN_PLACE, and
-  /// the second is MPI_IN_PLACE.
+  /// the others are MPI_IN_PLACE. The last is that of the module mpi_f08.
   MpichInPlace,
   OpenMpiInPlace,
+  MpichF08InPlace,
   MpiSymbolCount,
 };
 
@@ -105,8 +114,8 @@ inline constexpr const char *MpiFunctionNames[MpichInPlace] = {
     "PMPI_Cartdim_get",
     "PMPI_Graph_neighbors_count",
     "PMPI_Dist_graph_neighbors_count"};
-inline constexpr const char *MpiVariableNames[] = {"MPIR_F_MPI_IN_PLACE",
-                                                   "mpi_fortran_in_place_"};
+inline constexpr const char *MpiVariableNames[] = {
+    "MPIR_F_MPI_IN_PLACE", "mpi_fortran_in_place_", "MPIR_F08_MPI_IN_PLACE"};
 
 } // namespace cygnet::layout
 
