@@ -11,7 +11,10 @@
 
 program calls
   implicit none
-  include 'mpif.h'
+  include 'mpif-config.h'
+  include 'mpif-constants.h'
+  include 'mpif-handles.h'
+  include 'mpif-sentinels.h'
   type, bind(c) :: handle
     integer :: mpi_val
   end type

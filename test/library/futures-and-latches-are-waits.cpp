@@ -1,15 +1,19 @@
-// With libc++, the wait for a future or a latch is a library call, and none of
-// the program's own time. A deferred future's function hangs beneath its wait.
+// With either standard library, the wait for a future or a latch is a wait, and
+// none of the program's own time. A deferred future's function hangs beneath
+// that wait, and holds no lock. Each wait takes 300 ms.
 //
 // REQUIRES: libcxx, native
+// DEFINE: %{waits} = %{figures} --library . \
+// DEFINE:   "total('forValue') > 150 > wall('forValue')" \
+// DEFINE:   "total('forVoid') > 150 > wall('forVoid')" \
+// DEFINE:   "total('forShared') > 150 > wall('forShared')" \
+// DEFINE:   "total('forLatch') > 150 > wall('forLatch')" \
+// DEFINE:   "sum(row['self_ns'] for row in functions if row['wait']) > 1000e6" \
+// DEFINE:   "all(row['held_ns'] < 150e6 for row in locks)"
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -std=c++20 %s %{libcxx} -o app && ./app
-// RUN: %{figures} --library . "total('forValue') > 150 > wall('forValue')" \
-// RUN:   "total('forVoid') > 150 > wall('forVoid')" \
-// RUN:   "total('forShared') > 150 > wall('forShared')" \
-// RUN:   "total('forLatch') > 150 > wall('forLatch')" \
-// RUN:   "off_cpu('std::__assoc_sub_state::__sub_wait') > 150" \
-// RUN:   "max(row['held_ns'] for row in locks) < 150e6"
+// RUN: clang++ %{profile} -O2 -std=c++20 %s -o app && ./app && %{waits}
+// RUN: %{scratch}
+// RUN: clang++ %{profile} -O2 -std=c++20 %s %{libcxx} -o app && ./app && %{waits}
 // RUN: %{paths} --library | FileCheck %s
 // CHECK-DAG: main;{{(.*;)?}}std::__assoc_sub_state::__sub_wait;{{.*}};work 1
 // CHECK-DAG: main;std::__call_once;{{.*}};work 1
