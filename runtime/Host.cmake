@@ -36,6 +36,7 @@ set(host_sources
   host/libc/Rights.cpp
   host/libc/Signals.cpp
   host/library/LockHolders.cpp
+  host/library/LockState.cpp
   host/library/MpiBytes.cpp
   host/loader/LoadedImage.cpp
   host/output/Encoding.cpp

@@ -65,8 +65,10 @@ namespace {
 /// A path probe whose site comes with each call.
 class LockEmitter final : public PathEmitter {
 public:
-  LockEmitter(const Plan &Planned, Value *GivenSite)
-      : PathEmitter(Planned), GivenSite(GivenSite),
+  /// \p AwaitedIn is the LockStack that has the awaited lock, or null for a
+  /// try.
+  LockEmitter(const Plan &Planned, Value *GivenSite, Value *AwaitedIn)
+      : PathEmitter(Planned), GivenSite(GivenSite), AwaitedIn(AwaitedIn),
         IsUnderRoots(Planned.Code.Kind == ProbeKind::PathUnderRoots) {}
 
 private:
@@ -76,6 +78,13 @@ private:
     };
     return IsUnderRoots ? emitIfCollecting(Builder, Parent, Descend)
                         : Descend();
+  }
+
+  // An exception ends the wait too.
+  void finishCall(IRBuilder<> &Builder) const override {
+    if (AwaitedIn)
+      storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()),
+                 AwaitedIn, offsetof(LockStack, Awaited));
   }
 
   Callee readSite(IRBuilder<> &Builder) const {
@@ -98,7 +107,7 @@ private:
         Builder.CreateTrunc(Builder.CreateLShr(Id, 32), Builder.getInt32Ty())};
   }
 
-  Value *GivenSite;
+  Value *GivenSite, *AwaitedIn;
   bool IsUnderRoots;
 };
 } // namespace
@@ -123,12 +132,15 @@ static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
 static Value *emitLockAddress(IRBuilder<> &Builder, CallInst &Call,
                               const LibraryFunction &Callee) {
   Value *Lock = Call.getArgOperand(0);
-  return Callee.IsOwnerless
-             ? emitFieldAddress(Builder, Lock, layout::OwnerlessMark)
-             : Lock;
+  unsigned Marks = (Callee.IsLibcxxLock ? layout::LibcxxLockMark : 0) |
+                   (Callee.Kind == format::SiteKind::ReadWriteLock
+                        ? layout::ReadWriteLockMark
+                        : 0);
+  return Marks ? emitFieldAddress(Builder, Lock, Marks) : Lock;
 }
 
-static void trackTaking(CallInst &Call, const LibraryFunction &Callee) {
+/// Gives the LockStack in which it has set the awaited lock, or null for a try.
+static Value *trackTaking(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
   bool IsTry = Callee.Lock == LockAction::Try;
   Value *Lock = emitLockAddress(Builder, Call, Callee);
@@ -145,12 +157,12 @@ static void trackTaking(CallInst &Call, const LibraryFunction &Callee) {
     emitCall(Builder, CYGNET_ENTRY_NAME(after_lock), Builder.getVoidTy(),
              {Lock, Outcome});
   };
-  if (IsTry)
-    return TellRuntime();
+  if (IsTry) {
+    TellRuntime();
+    return nullptr;
+  }
 
   Value *Depth = loadDepth(Builder, Stack);
-  storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()), Stack,
-             offsetof(LockStack, Awaited));
   Instruction *Usual = branchIfUnusual(
       Builder,
       Builder.CreateOr(
@@ -163,6 +175,7 @@ static void trackTaking(CallInst &Call, const LibraryFunction &Callee) {
   storeField(Builder, loadCurrentRow(Builder), Entry, offsetof(HeldLock, Row));
   storeField(Builder, Lock, Entry, offsetof(HeldLock, Lock));
   storeField(Builder, Depth, Stack, offsetof(LockStack, Depth));
+  return Stack;
 }
 
 static void trackRelease(CallInst &Call, const LibraryFunction &Callee) {
@@ -212,8 +225,8 @@ void trackLock(CallInst &Call, const LibraryCallPlan &Planned,
   Plan Probed{&Wrapper, Planned.Code};
   Probed.Form = ProbeForm::Final;
   Probed.StaysFrameless = false;
-  LockEmitter Code(Probed, Wrapper.getArg(Call.arg_size()));
-  trackTaking(Call, *Planned.Callee);
+  LockEmitter Code(Probed, Wrapper.getArg(Call.arg_size()),
+                   trackTaking(Call, *Planned.Callee));
   emitAtBoundaries(Wrapper, Finder, Code);
 }
 

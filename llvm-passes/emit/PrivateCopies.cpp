@@ -17,10 +17,12 @@ using namespace llvm;
 
 namespace cygnet {
 
+static constexpr StringRef CopySuffix = ".unprobed";
+
 static Function *copyWithoutProbe(Function &Original) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&Original, Map);
-  Copy->setName(Original.getName() + ".unprobed");
+  Copy->setName(Original.getName() + CopySuffix);
   Copy->setLinkage(GlobalValue::InternalLinkage);
   Copy->setComdat(nullptr);
   markDecision(*Copy, DecisionMark::Excluded);
@@ -60,6 +62,16 @@ static void countAsLibraryFunction(Function &Copy, StringRef Symbol) {
   appendToCompilerUsed(*Copy.getParent(), &Copy);
 }
 
+/// A callee that is inlined into \p Copy would lose its library calls.
+static void keepCallbacksApart(Function &Copy) {
+  for (Instruction &I : instructions(Copy))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (Function *Callee = definitionOf(Call->getCalledOperand());
+          Callee && !Callee->getName().contains(CopySuffix) &&
+          !Callee->hasFnAttribute(Attribute::AlwaysInline))
+        Call->setIsNoInline();
+}
+
 void makePrivateCopies(const ModulePlan &Planned) {
   std::vector<Function *> ByIndex;
   ByIndex.reserve(Planned.Functions.size());
@@ -75,8 +87,11 @@ void makePrivateCopies(const ModulePlan &Planned) {
     }
     for (FunctionIndex Caller : Group.Callers)
       redirectCalls(*ByIndex[Caller], CopyOf);
-    for (Function *Copy : drop_begin(ByIndex, FirstCopy))
+    for (Function *Copy : drop_begin(ByIndex, FirstCopy)) {
       redirectCalls(*Copy, CopyOf);
+      if (!Group.CountedAs.empty())
+        keepCallbacksApart(*Copy);
+    }
     for (auto [Position, Symbol] : enumerate(Group.CountedAs)) {
       Function &Copy = *ByIndex[FirstCopy + Position];
       countAsLibraryFunction(Copy, Symbol);

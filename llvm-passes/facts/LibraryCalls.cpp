@@ -88,9 +88,10 @@ const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
         Chosen.Callee.IsKnown
             ? Verdict{Action::Allow, nullptr, "it is on the default list"}
             : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
-  // The runtime can tell by itself only that a mutex of glibc was released.
+  // These locks do not name their holders. While other threads keep one busy,
+  // the runtime cannot tell by itself that it was released.
   if (Chosen.Callee.Kind == format::SiteKind::ReadWriteLock ||
-      Chosen.Callee.IsOwnerless)
+      Chosen.Callee.IsLibcxxLock)
     for (const std::string &Lock : findLocksOfRelease(Symbol))
       if (choose(Lock).Answer.isAllowed())
         Chosen.Answer = {Action::Allow, nullptr, "its lock has a node"};
@@ -210,7 +211,8 @@ LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
       continue;
     Found.push_back({Call, &Callee});
     Found.back().MayBeInLibrary = mayBeSharedLibrary(*F.getParent());
-    if (Callee.takesLock() && !isHelper(F))
+    // A helper can have a lock of its own, from a clock that was inlined.
+    if (Callee.takesLock() && (!isHelper(F) || locksVariable(*Call)))
       Found.back().Lock = nameLock(*Call, Callee.Kind);
   }
   return Found;

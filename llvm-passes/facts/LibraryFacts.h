@@ -52,8 +52,8 @@ struct LibraryFunction {
   /// The arguments whose product is the bytes that it allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
   LockAction Lock = LockAction::None;
-  /// Its mutex is not glibc's, in which the runtime can read the owner.
-  bool IsOwnerless = false;
+  /// Its lock is none of glibc's, but one that libc++ builds from them.
+  bool IsLibcxxLock = false;
   std::optional<layout::MpiSignature> Mpi;
 
   bool takesLock() const {

@@ -21,13 +21,11 @@ struct FunctionRow {
   LockAction Lock = LockAction::None;
   bool IsAllocator = false;
   bool IsMessage = false;
-  bool IsOwnerless = false;
+  bool IsLibcxxLock = false;
 };
 
-constexpr FunctionRow ownerlessMutex(StringRef Pattern, LockAction Action) {
-  FunctionRow Row{Pattern, format::SiteKind::Mutex};
-  Row.Lock = Action;
-  Row.IsOwnerless = true;
+constexpr FunctionRow libcxxLock(FunctionRow Row) {
+  Row.IsLibcxxLock = true;
   return Row;
 }
 
@@ -42,15 +40,16 @@ constexpr FunctionRow FunctionRows[] = {
    LockAction::None, /*IsAllocator=*/false,  /*IsMessage=*/true},
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
-#define OWNERLESS_MUTEXES(Pattern, Action)                                     \
-  ownerlessMutex(Pattern, LockAction::Action),
+#define LIBCXX_LOCKS(Pattern, Kind, Action)                                    \
+  libcxxLock({Pattern, format::SiteKind::Kind, NoArgument, NoArgument,         \
+              LockAction::Action}),
 #include "facts/LibraryFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
 #undef WITH_BYTES
 #undef MESSAGES
 #undef LOCKS
-#undef OWNERLESS_MUTEXES
+#undef LIBCXX_LOCKS
 };
 
 struct BufferRow {
@@ -181,7 +180,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Lock = Row->Lock;
     Described.IsAllocator = Row->IsAllocator;
     Described.IsMessage = Row->IsMessage;
-    Described.IsOwnerless = Row->IsOwnerless;
+    Described.IsLibcxxLock = Row->IsLibcxxLock;
   }
   if (format::isMpi(Described.Kind))
     Described.Mpi = findMpiSignature(Listed.split('_').second);
@@ -193,14 +192,19 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
   return Described;
 }
 
-SmallVector<std::string, 2> findLocksOfRelease(StringRef Symbol) {
+SmallVector<std::string> findLocksOfRelease(StringRef Symbol) {
+  SmallVector<std::string> Locks;
   if (Symbol == "pthread_rwlock_unlock")
-    return {"pthread_rwlock_rdlock", "pthread_rwlock_wrlock"};
-  if (Symbol.consume_back("6unlockEv"))
-    return {(Symbol + "4lockEv").str()};
-  if (Symbol.consume_back("13unlock_sharedEv"))
-    return {(Symbol + "11lock_sharedEv").str()};
-  return {};
+    for (StringRef Way : {"", "try", "timed", "clock"})
+      for (StringRef Access : {"rdlock", "wrlock"})
+        Locks.push_back(("pthread_rwlock_" + Way + Access).str());
+  else if (Symbol.consume_back("6unlockEv"))
+    for (StringRef Method : {"4lockEv", "8try_lockEv"})
+      Locks.push_back((Symbol + Method).str());
+  else if (Symbol.consume_back("13unlock_sharedEv"))
+    for (StringRef Method : {"11lock_sharedEv", "15try_lock_sharedEv"})
+      Locks.push_back((Symbol + Method).str());
+  return Locks;
 }
 
 std::string findUntimedLock(StringRef Symbol) {

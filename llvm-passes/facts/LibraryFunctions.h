@@ -14,9 +14,9 @@ namespace cygnet {
 /// Looks \p Symbol up in LibraryFunctions.def and MpiBuffers.def.
 LibraryFunction describeLibraryFunction(llvm::StringRef Symbol);
 
-/// Returns the symbols of the functions that wait for the lock which \p Symbol
+/// Returns the symbols of the functions that take the lock which \p Symbol
 /// releases. It knows those of read-write locks and of C++.
-llvm::SmallVector<std::string, 2> findLocksOfRelease(llvm::StringRef Symbol);
+llvm::SmallVector<std::string> findLocksOfRelease(llvm::StringRef Symbol);
 
 /// If \p Symbol is one of libc++'s locks with a deadline, which its headers
 /// define, returns the symbol of the library's same lock without one.

@@ -36,9 +36,16 @@ bool isLockHelper(StringRef Symbol) {
   return IsHelper;
 }
 
+/// The timed and shared mutexes of libc++ are larger than any lock of pthreads.
+static bool mayBeLock(const DICompositeType &Type) {
+  constexpr uint64_t LargestLockBits = 56 * 8;
+  return Type.getSizeInBits() <= LargestLockBits ||
+         (Type.getName().ends_with("_mutex") && Type.getScope() &&
+          Type.getScope()->getName() == "__1");
+}
+
 /// Gives text such as `.shards[].lock`, for the lock at \p Offset in \p Type.
 static std::string describeMember(const DIType *Type, uint64_t Offset) {
-  constexpr uint64_t LargestLockBits = 56 * 8;
   std::string Path;
   for (uint64_t Bits = 8 * Offset; Type;) {
     if (const auto *Alias = dyn_cast<DIDerivedType>(Type)) {
@@ -46,9 +53,7 @@ static std::string describeMember(const DIType *Type, uint64_t Offset) {
       continue;
     }
     const auto *Whole = dyn_cast<DICompositeType>(Type);
-    // The timed and shared mutexes of libc++ are larger than any of pthreads.
-    if (!Whole || (!Bits && (Whole->getSizeInBits() <= LargestLockBits ||
-                             Whole->getName().ends_with("_mutex"))))
+    if (!Whole || (!Bits && mayBeLock(*Whole)))
       break;
     if (Whole->getTag() == dwarf::DW_TAG_array_type)
       return Path + "[]";
@@ -138,6 +143,10 @@ static LockName nameLock(const CallBase &Call, format::SiteKind Kind,
 
 LockName nameLock(const CallBase &Call, format::SiteKind Kind) {
   return nameLock(Call, Kind, Call.getArgOperand(0));
+}
+
+bool locksVariable(const CallBase &Call) {
+  return findVariable(Call.getArgOperand(0));
 }
 
 std::optional<LockName> nameLockOfHelper(const CallBase &Call) {

@@ -17,6 +17,10 @@ bool isLockHelper(llvm::StringRef Symbol);
 /// Names the lock that a library function takes through its first argument.
 LockName nameLock(const llvm::CallBase &Call, format::SiteKind Kind);
 
+/// Returns whether that argument is a global or static variable, or part of
+/// one.
+bool locksVariable(const llvm::CallBase &Call);
+
 /// Names the lock of a call of a helper, unless that helper takes none.
 std::optional<LockName> nameLockOfHelper(const llvm::CallBase &Call);
 

@@ -87,7 +87,7 @@ void planTimedLocks(const ModuleFacts &Facts, ModulePlan &Result) {
   IndexSet Copied;
   for (auto [Index, Function] : enumerate(Facts.Functions))
     if (!Function.UntimedLock.empty() && Function.Calls.CanCopy &&
-        Result.Functions[Index].MayWrapLibraryCalls) {
+        !Function.WasSelected && !Function.WasExcluded) {
       Copied.insert(Index);
       Copies.CountedAs.push_back(Function.UntimedLock);
     }

@@ -3,11 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/library/LockHolders.h"
-#include "host/base/System.h"
+#include "host/library/LockState.h"
 #include "host/tree/Annexes.h"
 #include "host/tree/Extension.h"
-#include <pthread.h>
-#include <sys/uio.h>
 
 using cygnet::layout::HeldLock;
 using cygnet::layout::LockStack;
@@ -85,20 +83,6 @@ void LockExtension::restartInChild() {
     clear(*CallingThread);
 }
 
-/// Code without probes may have released a mutex, and even freed it. So the
-/// kernel reads the owner that glibc keeps in it.
-static bool hasReleased(long Tid, const void *Mutex) {
-  if (reinterpret_cast<uintptr_t>(Mutex) & layout::OwnerlessMark)
-    return false;
-  int Owner = 0;
-  const int &Field =
-      static_cast<const pthread_mutex_t *>(Mutex)->__data.__owner;
-  iovec Copy{&Owner, sizeof(Owner)};
-  iovec Original{const_cast<int *>(&Field), sizeof(Owner)};
-  long Result = kernel(SYS_process_vm_readv, Tid, &Copy, 1, &Original, 1, 0);
-  return Result == -EFAULT || (Result > 0 && Owner != Tid);
-}
-
 /// The readers of a read-write lock are found in turn.
 Node *LockExtension::findHolder(Thread &Waiter, const void *Lock) {
   auto After = [](Thread *Listed) {
@@ -132,8 +116,10 @@ void LockExtension::noteSample(Thread &Sampled, Sample Taken, Node *&) {
     // A recursive lock counts once, for the path that took it first.
     DetailedNode *TakenAt =
         Lock && findEntry(Locks, Lock) == &Held ? nodeOf(Held) : nullptr;
-    if (TakenAt && TakenAt->kind() == format::SiteKind::Mutex &&
-        hasReleased(Sampled.Tid.load(), Lock))
+    bool IsLibraryLock =
+        TakenAt && (TakenAt->kind() == format::SiteKind::Mutex ||
+                    TakenAt->kind() == format::SiteKind::ReadWriteLock);
+    if (IsLibraryLock && hasReleased(Sampled.Tid.load(), Lock))
       storeProbeField(Held.Lock, nullptr);
     else if (TakenAt)
       TakenAt->SamplesWhileHeld.add(Taken);

@@ -109,9 +109,13 @@ struct RootEntry {
   bool IsCollected;
 };
 
-/// This is added to the address of a mutex that is not glibc's, and so does not
-/// name its owner.
-inline constexpr uintptr_t OwnerlessMark = 1;
+/// These are added to the address of a lock that is no mutex of glibc, so that
+/// the runtime knows how to read it.
+enum LockMark : uint8_t {
+  /// libc++ builds the lock from a mutex and conditions.
+  LibcxxLockMark = 1,
+  ReadWriteLockMark = 2,
+};
 
 struct HeldLock {
   /// This is null in an entry that has been given up.
@@ -125,10 +129,10 @@ struct HeldLock {
 ///
 ///   Locks.Awaited = Lock
 ///   take(Lock)
-///   Locks.Awaited = null
 ///   if (it was taken, not just tried, and Locks.Depth < MostHeld)
 ///     Locks.Held[++Locks.Depth] = {Lock, Thread.Current}
 ///   else after_lock(Lock, Outcome)
+///   Locks.Awaited = null
 ///
 /// Before a release:
 ///

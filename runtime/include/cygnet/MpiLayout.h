@@ -75,7 +75,10 @@ struct MpiSignature {
   /// The counts have 64 bits, as in MPI_Send_c.
   bool HasLargeCounts = false;
 
-  bool isFortran() const { return Binding >= MpiBinding::Fortran; }
+  bool isFortran() const {
+    return Binding == MpiBinding::Fortran ||
+           Binding == MpiBinding::FortranDescriptors;
+  }
 };
 
 /// A wrapper remembers the last predefined type that it saw in one word: the

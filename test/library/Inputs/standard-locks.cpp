@@ -33,14 +33,14 @@ template <auto &Lock> OUT bool takeAndTry() {
     std::lock_guard Held(Lock);
   std::unique_lock Held(Lock, std::try_to_lock);
   bool WasTaken = true;
-  std::thread([&] { WasTaken = Lock.try_lock(); }).join();
+  std::thread([&]() OUT { WasTaken = Lock.try_lock(); }).join();
   return Held && !WasTaken;
 }
 
 template <auto &Lock> OUT bool takeInTime() {
   std::unique_lock Held(Lock, 10s);
   bool WasTaken = true;
-  std::thread([&] {
+  std::thread([&]() OUT {
     WasTaken = Lock.try_lock_for(1ms) ||
                Lock.try_lock_until(std::chrono::system_clock::now());
   }).join();
