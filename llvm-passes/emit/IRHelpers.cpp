@@ -88,6 +88,16 @@ static void shareWithinLibrary(GlobalObject &Object) {
     Object.setComdat(M.getOrInsertComdat(Object.getName()));
 }
 
+CallInst *emitForwardingCall(IRBuilder<> &Builder, Function &Copy) {
+  Function &F = *Builder.GetInsertBlock()->getParent();
+  CallInst *Call = Builder.CreateCall(
+      &Copy, SmallVector<Value *>(make_pointer_range(F.args())));
+  Call->setCallingConv(F.getCallingConv());
+  Call->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
+  Builder.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
+  return Call;
+}
+
 Function &createHelper(Module &M, const Twine &Symbol, bool IsShared,
                        FunctionType *Form) {
   Function *Helper = Function::createWithDefaultAttr(

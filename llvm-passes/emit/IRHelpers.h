@@ -42,6 +42,11 @@ llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
                          llvm::Type *Result,
                          llvm::ArrayRef<llvm::Value *> Arguments = {});
 
+/// Passes the builder's function's arguments on to its \p Copy, and returns the
+/// result from that function.
+llvm::CallInst *emitForwardingCall(llvm::IRBuilder<> &Builder,
+                                   llvm::Function &Copy);
+
 /// Adds a function whose body is an empty block, and whose type is \p Form or
 /// else `void()`. If \p IsShared, the linker keeps one copy for each library;
 /// otherwise it is private to \p M.

@@ -4,10 +4,10 @@
 
 #include "emit/PrivateCopies.h"
 #include "emit/Attributes.h"
+#include "emit/IRHelpers.h"
 #include "facts/CallGraph.h"
 #include "facts/LibraryCalls.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -17,12 +17,10 @@ using namespace llvm;
 
 namespace cygnet {
 
-static constexpr StringRef CopySuffix = ".unprobed";
-
 static Function *copyWithoutProbe(Function &Original) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&Original, Map);
-  Copy->setName(Original.getName() + CopySuffix);
+  Copy->setName(Original.getName() + ".unprobed");
   Copy->setLinkage(GlobalValue::InternalLinkage);
   Copy->setComdat(nullptr);
   markDecision(*Copy, DecisionMark::Excluded);
@@ -46,11 +44,7 @@ static void forwardToCopy(Function &Original, Function &Copy) {
   if (DISubprogram *Scope = Original.getSubprogram())
     Builder.SetCurrentDebugLocation(
         DILocation::get(Context, Scope->getLine(), /*Column=*/0, Scope));
-  CallInst *Call = Builder.CreateCall(
-      &Copy, SmallVector<Value *>(make_pointer_range(Original.args())));
-  Call->setAttributes(Copy.getAttributes().removeFnAttributes(Context));
-  Call->setCallingConv(Copy.getCallingConv());
-  Builder.CreateRet(Call);
+  emitForwardingCall(Builder, Copy);
   EliminateUnreachableBlocks(Original);
 }
 
@@ -62,12 +56,14 @@ static void countAsLibraryFunction(Function &Copy, StringRef Symbol) {
   appendToCompilerUsed(*Copy.getParent(), &Copy);
 }
 
-/// A callee that is inlined into \p Copy would lose its library calls.
-static void keepCallbacksApart(Function &Copy) {
+/// A callee that has no copy would lose its library calls if it were inlined
+/// into \p Copy.
+static void keepCallbacksApart(Function &Copy,
+                               const DenseMap<Function *, Function *> &CopyOf) {
   for (Instruction &I : instructions(Copy))
     if (auto *Call = dyn_cast<CallBase>(&I))
       if (Function *Callee = definitionOf(Call->getCalledOperand());
-          Callee && !Callee->getName().contains(CopySuffix) &&
+          Callee && !CopyOf.contains(Callee) &&
           !Callee->hasFnAttribute(Attribute::AlwaysInline))
         Call->setIsNoInline();
 }
@@ -88,9 +84,9 @@ void makePrivateCopies(const ModulePlan &Planned) {
     for (FunctionIndex Caller : Group.Callers)
       redirectCalls(*ByIndex[Caller], CopyOf);
     for (Function *Copy : drop_begin(ByIndex, FirstCopy)) {
-      redirectCalls(*Copy, CopyOf);
       if (!Group.CountedAs.empty())
-        keepCallbacksApart(*Copy);
+        keepCallbacksApart(*Copy, CopyOf);
+      redirectCalls(*Copy, CopyOf);
     }
     for (auto [Position, Symbol] : enumerate(Group.CountedAs)) {
       Function &Copy = *ByIndex[FirstCopy + Position];

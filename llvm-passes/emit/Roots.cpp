@@ -93,12 +93,7 @@ Function &forwardToCopy(Function &F,
       Collects, Builder.GetInsertPoint(),
       /*Unreachable=*/true, unlikelyWeights(F.getContext()));
   moveTo(Builder, End);
-  CallInst *Jump = Builder.CreateCall(
-      Copy, SmallVector<Value *>(make_pointer_range(F.args())));
-  Jump->setCallingConv(F.getCallingConv());
-  Jump->setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
-  Jump->setTailCallKind(CallInst::TCK_MustTail);
-  Builder.CreateRet(Jump->getType()->isVoidTy() ? nullptr : Jump);
+  emitForwardingCall(Builder, *Copy)->setTailCallKind(CallInst::TCK_MustTail);
   End->eraseFromParent();
   return *Copy;
 }

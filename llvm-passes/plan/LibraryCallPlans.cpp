@@ -94,13 +94,12 @@ void planTimedLocks(const ModuleFacts &Facts, ModulePlan &Result) {
   if (Copied.empty())
     return;
   // A clock of the program's own keeps its probe, as any callback does.
-  for (size_t Next = 0; Next < Copied.size(); ++Next)
-    for (FunctionIndex Index : Facts.Functions[Copied[Next]].Calls.Callees) {
-      const FunctionFacts &Callee = Facts.Functions[Index];
-      std::string Name = qualifiedName(Callee.Source.Id.Symbols.front());
-      if (Callee.Calls.CanCopy && StringRef(Name).starts_with("std::"))
-        Copied.insert(Index);
-    }
+  Copied = PlannedCallGraph(Facts).withCallees(
+      std::move(Copied), [&](FunctionIndex Index) {
+        const FunctionFacts &Callee = Facts.Functions[Index];
+        std::string Name = qualifiedName(Callee.Source.Id.Symbols.front());
+        return Callee.Calls.CanCopy && StringRef(Name).starts_with("std::");
+      });
   Copies.Originals.assign(Copied.begin(), Copied.end());
   Result.Copies.push_back(std::move(Copies));
 }

@@ -16,11 +16,13 @@ PlannedCallGraph::PlannedCallGraph(const ModuleFacts &Facts) {
     Nodes.push_back(Function.Calls);
 }
 
-IndexSet PlannedCallGraph::withCallees(IndexSet Callers) const {
+IndexSet PlannedCallGraph::withCallees(
+    IndexSet Callers, function_ref<bool(FunctionIndex)> IsFollowed) const {
   for (size_t I = 0; I < Callers.size(); ++I) {
     assert(Callers[I] < Nodes.size() && "not a function of this module");
     for (FunctionIndex Callee : Nodes[Callers[I]].Callees)
-      Callers.insert(Callee);
+      if (!IsFollowed || IsFollowed(Callee))
+        Callers.insert(Callee);
   }
   return Callers;
 }

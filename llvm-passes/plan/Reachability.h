@@ -25,7 +25,10 @@ public:
   explicit PlannedCallGraph(const ModuleFacts &Facts);
 
   /// Returns \p Callers and the functions that they reach by direct calls.
-  IndexSet withCallees(IndexSet Callers) const;
+  /// With \p IsFollowed, only the callees that it accepts are reached.
+  IndexSet withCallees(
+      IndexSet Callers,
+      llvm::function_ref<bool(FunctionIndex)> IsFollowed = nullptr) const;
 
   /// Returns \p Callers and the functions whose only use is to be passed on by
   /// them or by their callees, as a comparison is passed to `qsort`.

@@ -116,10 +116,8 @@ void LockExtension::noteSample(Thread &Sampled, Sample Taken, Node *&) {
     // A recursive lock counts once, for the path that took it first.
     DetailedNode *TakenAt =
         Lock && findEntry(Locks, Lock) == &Held ? nodeOf(Held) : nullptr;
-    bool IsLibraryLock =
-        TakenAt && (TakenAt->kind() == format::SiteKind::Mutex ||
-                    TakenAt->kind() == format::SiteKind::ReadWriteLock);
-    if (IsLibraryLock && hasReleased(Sampled.Tid.load(), Lock))
+    if (TakenAt && format::isThreadsLock(TakenAt->kind()) &&
+        hasReleased(Sampled.Tid.load(), Lock))
       storeProbeField(Held.Lock, nullptr);
     else if (TakenAt)
       TakenAt->SamplesWhileHeld.add(Taken);
