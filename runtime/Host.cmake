@@ -99,7 +99,7 @@ set(host_flags -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-
   -ftls-model=initial-exec)
 # The runtime's threads cannot run the lazy binder.
 set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions,--as-needed)
-set(host_soversion 1)
+set(host_soversion 2)
 
 add_library(cygnet-runtime SHARED ${host_sources} host/libc/SharedLinkage.cpp)
 add_library(cygnet-runtime-static STATIC ${static_sources})

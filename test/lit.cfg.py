@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -143,6 +144,8 @@ elif header := offer("openmp", downloads / f"libomp{major}/usr/lib/llvm-{major}"
     substitutions["%{openmp}"] = f"-fopenmp -idirafter {os.path.dirname(header)}"
     config.environment["LIBRARY_PATH"] += os.pathsep + libomp
 
+layout_header = Path(config.cygnet_source) / "runtime/include/cygnet/Layout.h"
+layout_version = re.findall(r"define CYGNET_LAYOUT_VERSION (\d+)", layout_header.read_text())[0]
 plugin = build / f"lib/cygnet-clang-{major}.so"
 passes = build / f"lib/cygnet-passes-{major}.so"
 substitutions.update({
@@ -163,6 +166,7 @@ substitutions.update({
     "%{build}": build,
     "%{source}": config.cygnet_source,
     "%{llvm}": major,
+    "%{layout}": f"layout{layout_version}",
     "%{python}": sys.executable,
     "%{lit}": f"{sys.executable} {os.path.abspath(sys.argv[0])}",
     "%{events}": f"{sys.executable} {inputs}/events.py",

@@ -9,8 +9,7 @@
 
 namespace cygnet {
 
-/// Keeps the current path right across `setjmp` and `swapcontext`, and has the
-/// profile written before `exec` and `_exit`.
+/// Keeps the current path right across `setjmp` and `swapcontext`.
 void trackControlFlow(llvm::Module &M);
 
 } // namespace cygnet

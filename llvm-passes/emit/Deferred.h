@@ -4,7 +4,7 @@
 // A probe that waits travels as metadata on its function. So it survives a
 // compile that is split into steps, and follows the function's clones:
 //
-//   define void @solve() nobuiltin !__cygnet_plan_layout1 !0
+//   define void @solve() nobuiltin !__cygnet_plan_layout2 !0
 //   !0 = !{!"hooks", i32 20, i1 true, !""}
 //
 // The fields are the kind, `min-size`, whether Cygnet added the `nobuiltin`,

@@ -48,11 +48,8 @@ void announceOpenMPCounters(Module &M) {
   GlobalVariable *Anchor = findDeviceAnchor(M);
   if (!Anchor)
     return;
-  static_assert(offsetof(layout::DeviceUnit, Functions) == 3 * sizeof(void *));
-  SmallVector<Constant *> Fields{
-      ConstantInt::get(Type::getInt64Ty(M.getContext()),
-                       static_cast<uint64_t>(layout::DeviceApi::OpenMP)),
-      Anchor, dsoHandle(M)};
+  static_assert(offsetof(layout::DeviceUnit, Functions) == 2 * sizeof(void *));
+  SmallVector<Constant *> Fields{Anchor, dsoHandle(M)};
   for (const char *Symbol : layout::OpenMPFunctionNames)
     Fields.push_back(declareDeviceFunction(M, Symbol));
   announceUnit(M, CYGNET_ENTRY_NAME(add_device_unit),

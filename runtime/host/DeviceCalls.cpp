@@ -22,8 +22,7 @@ static void saveIfFirst(bool IsFirstCountedFile) {
 }
 
 void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {
-  saveIfFirst(Source->Api == layout::DeviceApi::OpenMP ? addOpenMPUnit(*Source)
-                                                       : addGpuUnit(*Source));
+  saveIfFirst(addOpenMPUnit(*Source));
 }
 
 void CYGNET_ENTRY(add_gpu_unit)(const layout::GpuUnit *Source) {
@@ -54,12 +53,3 @@ void CYGNET_ENTRY(after_target_data)(layout::Edge *Row, int64_t Device) {
 }
 
 void CYGNET_ENTRY(after_task_wait)() { passOpenMPSafePoint(); }
-
-void CYGNET_ENTRY(after_cuda_launch)(int Status) {
-  if (Status == 0)
-    noteOlderCudaCall(layout::GpuAction::Launch);
-}
-
-void CYGNET_ENTRY(before_cuda_reset)() {
-  noteOlderCudaCall(layout::GpuAction::Reset);
-}

@@ -19,8 +19,6 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-static Shared<bool> AreExitsWrapped;
-
 /// A sanitizer ends the process by a raw system call after its report. The
 /// program may replace this callback by its own.
 extern "C" __attribute__((weak, visibility("default"))) void
@@ -41,7 +39,7 @@ static void startForWholeProcess(char **FirstEnvironment) {
   announceRun(currentRun(), FirstEnvironment);
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
   WrappedCalls Wrapped = wrapLibc();
-  AreExitsWrapped.store(Wrapped.Exits && at_quick_exit(saveBeforeLeaving) == 0);
+  at_quick_exit(saveBeforeLeaving);
   if (Wrapped.SignalActions && settings().Time != TimeMode::Off)
     startCatchingKillSignals(isProfiledProcess);
   if (__sanitizer_set_death_callback)
@@ -58,16 +56,6 @@ __attribute__((constructor(101))) static void startRuntime(int Count,
   else
     startInOwnNamespace();
   errno = SavedErrno;
-}
-
-void CYGNET_ENTRY(before_leaving)() {
-  if (!AreExitsWrapped.load())
-    saveBeforeLeaving();
-}
-
-void CYGNET_ENTRY(after_leaving)() {
-  if (!AreExitsWrapped.load())
-    saveAsUnfinished();
 }
 
 __attribute__((destructor(101))) static void finishRuntime() {

@@ -37,14 +37,6 @@ static Context countCall(Node &Caller, Node &Callee) {
   return Context::of(Callee);
 }
 
-layout::Edge *CYGNET_ENTRY(miss)(const layout::Site *Site) {
-  noticeFork();
-  Node *Caller = currentNode();
-  return (Caller ? countCall(*Caller, findCallee(*Caller, *Site))
-                 : placeWithoutNode())
-      .forProbe();
-}
-
 static Context missPacked(const layout::PackedSite &Packed) {
   noticeFork();
   Node *Caller = currentNode();
@@ -83,12 +75,6 @@ extern "C" __attribute__((weak, visibility("default"))) void __tsan_func_exit();
     CallingThread->Unwind.noteFrame(Frame);
   return Actions == Searching ||
          (Actions == CleaningUp && CallingThread->Unwind.leaveFrame(Frame));
-}
-
-layout::Edge *CYGNET_ENTRY(enter_root)(const layout::Site *Site) {
-  noticeFork();
-  layout::RootEntry Untimed;
-  return enterRoot(*Site, Untimed).forProbe();
 }
 
 layout::Edge *CYGNET_ENTRY(begin_entry)(const layout::Site *Site,

@@ -12,7 +12,7 @@
 // PRINT: IR Dump Before cygnet-plan on [module]
 // PRINT-NOT: __cyg
 // PRINT: IR Dump After cygnet-plan on [module]
-// PRINT: define {{.*}} @solve({{.*}} !__cygnet_plan_layout1
+// PRINT: define {{.*}} @solve({{.*}} !__cygnet_plan_layout{{[0-9]+}}
 // PRINT: IR Dump After cygnet-insert-late on [module]
 // PRINT: call void @__cyg_profile_func_enter(
 

@@ -14,7 +14,7 @@
 ; RUN:   | FileCheck %s --check-prefix=UNREADABLE
 ; UNREADABLE: error: cygnet: cannot read the plan of 'solve'
 
-; PLANNED: define void @solve() {{.*}} !__cygnet_plan_layout1 [[PLAN:![0-9]+]]
+; PLANNED: define void @solve() {{.*}} !__cygnet_plan_layout{{[0-9]+}} [[PLAN:![0-9]+]]
 ; INSERTED-LABEL: define void @solve()
 ; INSERTED-NEXT: @llvm.returnaddress
 ; INSERTED-NEXT: call void @__cyg_profile_func_enter(ptr @solve,

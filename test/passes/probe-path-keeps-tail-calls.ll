@@ -16,7 +16,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: br i1 [[RECURSIVE]], label %[[JUMP:.+]], label %[[STAY:.+]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[JUMP]]:
-; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
+; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT4]], align 8, !nosanitize
 ; CHECK-NEXT: tail call void %next()
 ; CHECK-NEXT: ret void
@@ -26,7 +26,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[CALL]]:
 ; CHECK-NEXT: tail call void %next()
-; CHECK-NEXT: [[SLOT5:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
+; CHECK-NEXT: [[SLOT5:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT5]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }

@@ -15,7 +15,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: ret void
 
 ; CHECK-LABEL: define internal { ptr, ptr } @__cygnet.enter()
-; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
 ; CHECK-NEXT: [[BITS:%.+]] = ptrtoint ptr [[CALLER]] to i64
 ; CHECK-NEXT: [[BIT:%.+]] = and i64 [[BITS]], 8
@@ -26,7 +26,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: [[KEY_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE:]]
 ; CHECK-NEXT: [[KEY:%.+]] = load i32, ptr [[KEY_AT]], align 4, !nosanitize
 ; CHECK-NEXT: [[DIFFERS:%.+]] = icmp ne i32 [[KEY]], {{-?[1-9][0-9]*$}}
-; CHECK:      call ptr asm sideeffect {{.*}} @__cygnet_enter_anywhere_layout1)
+; CHECK:      call ptr asm sideeffect {{.*}} @__cygnet_enter_anywhere_layout{{[0-9]+}})
 ; CHECK:      store volatile ptr
 ; CHECK-NEXT: br label %[[JOIN:.+]]
 ; CHECK-EMPTY:
@@ -44,7 +44,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; CHECK-NEXT: insertvalue { ptr, ptr } poison, ptr [[RESTORED]], 0
 
 ; CHECK-LABEL: define internal void @__cygnet.store(ptr %0)
-; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr %0, ptr [[SLOT4]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }

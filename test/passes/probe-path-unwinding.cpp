@@ -9,7 +9,7 @@
 // RUN: %{compile} %{arg}list=%t.list | FileCheck %s --check-prefix=SKIPPED
 
 // CHECK-LABEL: define {{.*}} @outer(
-// CHECK-SAME:  personality ptr [[ROUTINE:@__cygnet_personality_layout1__gxx_personality_v0]]
+// CHECK-SAME:  personality ptr [[ROUTINE:@__cygnet_personality_layout[0-9]+__gxx_personality_v0]]
 // CHECK:       [[SLOT:%[0-9]+]] = alloca ptr
 // CHECK:       store volatile ptr {{.*}}, ptr [[SLOT]]
 // CHECK:       landingpad
@@ -19,7 +19,7 @@
 // CHECK-LABEL: define {{.*}} @guarded(
 // CHECK-SAME:  personality ptr @__gxx_personality_v0
 // CHECK:       define linkonce_odr hidden i32 [[ROUTINE]]
-// CHECK:       call i8 @__cygnet_skips_landing_layout1
+// CHECK:       call i8 @__cygnet_skips_landing_layout{{[0-9]+}}
 // CHECK:       call i32 @__gxx_personality_v0
 
 // SKIPPED: define internal {{.*}}inner{{.*}} personality ptr @__cygnet_personality

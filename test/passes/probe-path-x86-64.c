@@ -18,7 +18,7 @@
 
 // CHECK-LABEL: <clear>:
 // CHECK-NEXT: movq {{.*}}(%rip), [[SLOT:%r[a-z0-9]+]]
-// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_layout1
+// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_layout{{[0-9]+}}
 // CHECK-NEXT: movq %fs:([[SLOT]]), %rax
 // CHECK-NEXT: cmpl ${{-?[0-9]+}}, {{[0-9]*}}(%rax)
 // CHECK-NEXT: jne {{.*}} <clear+{{0x[0-9a-f]+}}>
@@ -27,20 +27,20 @@
 // CHECK-NEXT: movq [[CHILD]], %fs:([[SLOT]])
 // CHECK-NEXT: movl $0, (%rdi)
 // CHECK-NEXT: movq {{.*}}(%rip), [[AGAIN:%r[a-z0-9]+]]
-// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_at_exit_layout1
+// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_at_exit_layout{{[0-9]+}}
 // CHECK-NEXT: movq %rax, %fs:([[AGAIN]])
 // CHECK-NEXT: retq
 // CHECK-NEXT: leaq {{.*}}(%rip), %r10
 // CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.packed}}
 // CHECK-NEXT: movq {{.*}}(%rip), %r11
-// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout1
+// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout{{[0-9]+}}
 // CHECK-NEXT: leaq -128(%rsp), %rsp
 // CHECK-NEXT: callq *%r11
 // CHECK-NEXT: jmp {{.*}} <clear+{{0x[0-9a-f]+}}>
 
 // EXE-LABEL: <clear>:
 // EXE-NEXT: movq %fs:0, %rax
-// EXE-NEXT:   R_X86_64_TPOFF32 __cygnet_thread_layout1
+// EXE-NEXT:   R_X86_64_TPOFF32 __cygnet_thread_layout{{[0-9]+}}
 // EXE-NEXT: cmpl
 // EXE-NEXT: jne
 // EXE-NEXT: incq
@@ -54,13 +54,13 @@
 
 // CHECK-LABEL: <slow>:
 // CHECK-NOT:   cmpl
-// CHECK:       R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_preserving_layout1
+// CHECK:       R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_preserving_layout{{[0-9]+}}
 // CHECK-NOT:   cmpl
 // CHECK-LABEL: <mayBeQuick>:
 // CHECK:       incq
 // CHECK-LABEL: <seldom>:
 // CHECK-NOT:   incq
-// CHECK:       __cygnet_enter_preserving_layout1
+// CHECK:       __cygnet_enter_preserving_layout{{[0-9]+}}
 // clang-format on
 
 void step(void);

@@ -10,11 +10,11 @@ source_filename = "/src/a.c"
 ; CHECK: [[FILE:@cygnet.text.[0-9A-F]+]] = private unnamed_addr constant [9 x i8] c"/src/a.c\00"
 ; CHECK: [[SITE:@cygnet.packed.[0-9A-F]+]] = private unnamed_addr constant {{.*}} <{ i64 [[ID:-?[0-9]+]], i32 0, i8 0, i8 0,
 ; CHECK-SAME: c"solve\00\00\01", i32 trunc (i64 sub (i64 ptrtoint (ptr [[FILE]] to i64), i64 ptrtoint (ptr [[SITE]] to i64)) to i32), [1 x i8] zeroinitializer }>
-; CHECK: @__cygnet_thread_layout1 = external thread_local(initialexec) global [16 x i8]
+; CHECK: @__cygnet_thread_layout{{[0-9]+}} = external thread_local(initialexec) global [16 x i8]
 
 ; CHECK-LABEL: define void @solve()
 ; CHECK-SAME: prefix [1 x i64] [i64 [[ID]]]
-; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
 ; CHECK-NEXT: [[KEY_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE:]]
 ; CHECK-NEXT: [[KEY:%.+]] = load i32, ptr [[KEY_AT]], align 4, !nosanitize
@@ -22,8 +22,8 @@ source_filename = "/src/a.c"
 ; CHECK-NEXT: br i1 [[DIFFERS]], label %[[MISS:.+]], label %[[HIT:.+]], !prof [[UNLIKELY:![0-9]+]]
 ; CHECK-EMPTY:
 ; CHECK-NEXT: [[MISS]]:
-; CHECK-NEXT: [[MOVED:%.+]] = call preserve_mostcc ptr @__cygnet_enter_preserving_layout1(ptr nest [[SITE]])
-; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[MOVED:%.+]] = call preserve_mostcc ptr @__cygnet_enter_preserving_layout{{[0-9]+}}(ptr nest [[SITE]])
+; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: [[ADDED:%.+]] = load ptr, ptr [[SLOT2]], align 8, !nosanitize
 ; CHECK-NEXT: br label %[[JOIN:.+]]
 ; CHECK-EMPTY:
@@ -34,7 +34,7 @@ source_filename = "/src/a.c"
 ; CHECK-NEXT: store i64 [[MORE]], ptr [[CALLS_AT]], align 8, !nosanitize
 ; CHECK-NEXT: [[CHILD_AT:%.+]] = getelementptr inbounds i8, ptr [[CALLER]], i64 [[#EDGE+16]]
 ; CHECK-NEXT: [[KNOWN:%.+]] = load ptr, ptr [[CHILD_AT]], align 8, !nosanitize
-; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[KNOWN]], ptr [[SLOT3]], align 8, !nosanitize
 ; CHECK-NEXT: br label %[[JOIN]]
 ; CHECK-EMPTY:
@@ -42,7 +42,7 @@ source_filename = "/src/a.c"
 ; CHECK-NEXT: [[PARENT:%.+]] = phi ptr [ [[MOVED]], %[[MISS]] ], [ [[CALLER]], %[[HIT]] ]
 ; CHECK-NEXT: [[CHILD:%.+]] = phi ptr [ [[ADDED]], %[[MISS]] ], [ [[KNOWN]], %[[HIT]] ]
 ; CHECK-NEXT: call void @step()
-; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
+; CHECK-NEXT: [[SLOT4:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[PARENT]], ptr [[SLOT4]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }
@@ -55,5 +55,5 @@ declare void @step()
 
 ; CHECK: [[UNLIKELY]] = !{!"branch_weights", i32 1, i32 1048575}
 
-; ARM: [[MOVED:%.+]] = call ptr @__cygnet_enter_layout1(ptr @cygnet.packed.
+; ARM: [[MOVED:%.+]] = call ptr @__cygnet_enter_layout{{[0-9]+}}(ptr @cygnet.packed.
 ; ARM: phi ptr [ [[MOVED]],

@@ -8,23 +8,23 @@
 
 // clang-format off
 // CHECK-LABEL: define {{.*}} @solve()
-// CHECK-NEXT:  [[ROWS:%.+]] = call { ptr, ptr } @__cygnet_provisional_enter_layout1(ptr @cygnet.packed.{{[0-9A-F]+}}, i64 {{[0-9]+}}, i32 {{-?[0-9]+}}) {{.*}} !__cygnet_plan_layout1
+// CHECK-NEXT:  [[ROWS:%.+]] = call { ptr, ptr } @__cygnet_provisional_enter_layout{{[0-9]+}}(ptr @cygnet.packed.{{[0-9A-F]+}}, i64 {{[0-9]+}}, i32 {{-?[0-9]+}}) {{.*}} !__cygnet_plan_layout{{[0-9]+}}
 // CHECK-NEXT:  [[PARENT:%.+]] = extractvalue { ptr, ptr } [[ROWS]], 0
 // CHECK:       invoke void @step()
-// CHECK:       call void @__cygnet_provisional_return_layout1(ptr [[PARENT]])
+// CHECK:       call void @__cygnet_provisional_return_layout{{[0-9]+}}(ptr [[PARENT]])
 // CHECK-NEXT:  ret void
-// CHECK:       call void @__cygnet_provisional_return_layout1(ptr [[PARENT]])
+// CHECK:       call void @__cygnet_provisional_return_layout{{[0-9]+}}(ptr [[PARENT]])
 // CHECK-NEXT:  resume
 
 // WITHDRAWN-LABEL: define {{.*}} @solve()
 // WITHDRAWN-NOT:   personality
-// WITHDRAWN-SAME:  !__cygnet_plan_layout1
+// WITHDRAWN-SAME:  !__cygnet_plan_layout{{[0-9]+}}
 // WITHDRAWN-NOT:   {{invoke|landingpad|call .*@__cygnet}}
 // WITHDRAWN:       {{^[}]$}}
 
 // FINAL-LABEL: define {{.*}} @solve()
 // FINAL-NEXT:  alloca ptr
-// FINAL-NEXT:  @llvm.threadlocal.address.p0({{.*}} @__cygnet_thread_layout1)
+// FINAL-NEXT:  @llvm.threadlocal.address.p0({{.*}} @__cygnet_thread_layout{{[0-9]+}})
 // FINAL-NOT:   provisional
 // clang-format on
 

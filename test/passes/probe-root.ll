@@ -10,14 +10,14 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @solve()
 ; CHECK-NEXT: [[ENTRY:%.+]] = alloca
-; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
-; CHECK-NEXT: [[ROOT:%.+]] = call ptr @__cygnet_begin_entry_layout1(ptr @cygnet.site, ptr [[ENTRY]])
-; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout1)
+; CHECK-NEXT: [[ROOT:%.+]] = call ptr @__cygnet_begin_entry_layout{{[0-9]+}}(ptr @cygnet.site, ptr [[ENTRY]])
+; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[ROOT]], ptr [[SLOT2]], align 8, !nosanitize
 ; CHECK-NEXT: call void @step()
-; CHECK-NEXT: call void @__cygnet_end_entry_layout1(ptr [[ENTRY]])
-; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout1)
+; CHECK-NEXT: call void @__cygnet_end_entry_layout{{[0-9]+}}(ptr [[ENTRY]])
+; CHECK-NEXT: [[SLOT3:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_at_exit_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[CALLER]], ptr [[SLOT3]], align 8, !nosanitize
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }
@@ -29,6 +29,6 @@ define void @solve() nounwind {
 declare void @step()
 
 ; CHECK-LABEL: define internal void @cygnet.startup()
-; CHECK-NEXT: call void @__cygnet_use_roots_layout1()
+; CHECK-NEXT: call void @__cygnet_use_roots_layout{{[0-9]+}}()
 ; CHECK-NEXT: ret void
 ; CHECK-NEXT: }

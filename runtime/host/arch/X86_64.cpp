@@ -56,7 +56,6 @@ static_assert(cygnet::layout::RedZoneBytes == 128);
       "cygnet_call_preserving " CYGNET_ENTRY_NAME(Entry) ", " Argument ", 136\n" \
       "ret $128\n"                                                             \
       CYGNET_END(Name))
-CYGNET_ANYWHERE(miss_anywhere, miss, "%rax");
 CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
 CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");
 

@@ -222,20 +222,6 @@ void endGpuCall(GpuCall &Call, int Status) {
                    /*Reads=*/!IsCopyOnly && isReadDue(*Device));
 }
 
-void noteOlderCudaCall(GpuAction Action) {
-  DeviceLock Locked;
-  const layout::GpuInterface *Interface =
-      Locked ? findInterface(layout::DeviceApi::Cuda) : nullptr;
-  if (!Interface)
-    return;
-  if (Action == GpuAction::Reset) {
-    if (Gpu *Device = currentGpuIfUsed(*Interface))
-      prepareForReset(*Device, *Interface);
-  } else if (Gpu *Device = currentGpu(Vendor(*Interface))) {
-    noteLaunch(*Device);
-  }
-}
-
 void forgetDevices() {
   DeviceLock::resetInChild();
   BytesForNextKernel = 0;

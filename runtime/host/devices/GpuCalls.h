@@ -23,10 +23,6 @@ namespace cygnet::runtime {
 void beginGpuCall(layout::GpuCall &Call);
 void endGpuCall(layout::GpuCall &Call, int Status);
 
-/// An older object tells only of a launch that has succeeded, or of a reset
-/// that is about to happen.
-void noteOlderCudaCall(layout::GpuAction Action);
-
 /// A forked child can use none of its parent's devices, of any API.
 void forgetDevices();
 

@@ -138,31 +138,6 @@ bool addGpuUnit(const layout::GpuUnit &Source) {
   return Added->Counts && openCountedFile();
 }
 
-bool addGpuUnit(const layout::DeviceUnit &Source) {
-  struct Converted {
-    layout::GpuUnit Unit;
-    layout::GpuInterface Interface;
-  };
-  auto *Copy = create<Converted>(Priority::Essential);
-  if (!Copy) {
-    addCaveat(CaveatCode::DeviceCountsLost);
-    return false;
-  }
-  Copy->Interface.Api = Source.Api;
-  copyBytes(Copy->Interface.Functions, Source.Functions,
-            sizeof(Source.Functions));
-  Copy->Unit = {&Copy->Interface, Source.Anchor, Source.DsoHandle, 0, nullptr};
-  return addGpuUnit(Copy->Unit);
-}
-
-const layout::GpuInterface *findInterface(layout::DeviceApi Api) {
-  const layout::GpuInterface *Found = nullptr;
-  for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
-    if (Listed->Source && Listed->Source->Interface->Api == Api)
-      Found = Listed->Source->Interface;
-  return Found;
-}
-
 const layout::GpuKernel *findKernel(const void *Handle) {
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
     for (uint64_t I = 0; Listed->Source && I < Listed->Source->KernelCount; ++I)

@@ -15,14 +15,10 @@
 
 namespace cygnet::runtime {
 
-/// These give what openCountedFile does. The second is for an older object.
+/// Returns true for the first file that has counters.
 bool addGpuUnit(const layout::GpuUnit &Source);
-bool addGpuUnit(const layout::DeviceUnit &Source);
 
 // The caller of all that follows holds DeviceLock.
-
-/// The functions of the first unit of \p Api, or null if it has none.
-const layout::GpuInterface *findInterface(layout::DeviceApi Api);
 
 /// Gives null if no unit has a kernel with this handle.
 const layout::GpuKernel *findKernel(const void *Handle);

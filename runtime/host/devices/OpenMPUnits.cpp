@@ -81,7 +81,7 @@ static void readOpenMPUnit(const OpenMPUnit &Unit, uint64_t Devices) {
   int Count = smaller(Unit.call<int>(NumDevices), MostDevices);
   // libomptarget sees no device any more once it has been closed and opened
   // again.
-  if (Unit.has(DefaultDevice) && Count < MostDevices && Devices >> Count)
+  if (Count < MostDevices && Devices >> Count)
     addCaveat(CaveatCode::DeviceCountsLost);
   for (int Device = 0; Device < Count; ++Device)
     if (Devices >> Device & 1)
@@ -93,9 +93,7 @@ static void closeOpenMPUnit(void *Argument) {
   DeviceLock Locked;
   if (!Locked || !Unit.Source)
     return;
-  // An older object does not tell of its launches.
-  uint64_t Devices =
-      Unit.has(DefaultDevice) ? UsedDevices.load() : ~uint64_t{0};
+  uint64_t Devices = UsedDevices.load();
   // Only the first unit waits for a kernel that does not end.
   static bool HasGivenUp;
   uint64_t Busy = 0;

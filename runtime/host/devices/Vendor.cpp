@@ -47,11 +47,6 @@ bool Vendor::isCapturing(void *Stream) const {
 }
 
 bool Vendor::canCopyAtOnce() {
-  // An older object can only wait.
-  if (!has(GpuFunction::StreamQuery)) {
-    call(GpuFunction::DeviceSynchronize);
-    return true;
-  }
   relaxCapture();
   return !isCapturing(DefaultStream) &&
          call(GpuFunction::StreamQuery, DefaultStream) != NotReady;

@@ -2,8 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Each symbol ends in the version of Layout.h, so code that was compiled for
-// another layout fails to link or load. Programs that are already linked use
-// these symbols, so none may go or change its meaning within one version.
+// another layout fails to link or load.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_ENTRYPOINTS_H
@@ -38,21 +37,13 @@ void CYGNET_ENTRY(check_slots)(const cygnet::layout::ThreadSlots *);
 /// variable.
 cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 
-/// Probes from before `enter` call this when the caller's row has no edge. It
-/// counts the call and gives the callee's row. It may move the thread's current
-/// row.
-///
-/// x86-64 also has `miss_anywhere`, which needs no stack frame in its caller.
-/// It is called with the stack pointer RedZoneBytes lower, and gives them back.
-/// It takes and gives its value in rax, and keeps all other general registers.
-cygnet::layout::Edge *CYGNET_ENTRY(miss)(const cygnet::layout::Site *);
-
 /// This does all that a probe does on entry: it counts the call, and moves the
 /// thread to the callee's row. It gives the caller's row.
 ///
 /// x86-64 also has `enter_preserving`, which takes its value in r10 and keeps
 /// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
-/// is called below the red zone as `miss_anywhere` is.
+/// needs no stack frame in its caller. It is called with the stack pointer
+/// RedZoneBytes lower, and raises the stack pointer again when it returns.
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
 
 /// A library call's probe calls this if its row has no edge for its bytes, or
@@ -98,15 +89,9 @@ cygnet::layout::Edge *CYGNET_ENTRY(begin_entry)(const cygnet::layout::Site *,
                                                 cygnet::layout::RootEntry *);
 /// It calls this at each exit, which times the entry.
 void CYGNET_ENTRY(end_entry)(const cygnet::layout::RootEntry *);
-/// Older probes call only this, so their entries are not timed.
-cygnet::layout::Edge *CYGNET_ENTRY(enter_root)(const cygnet::layout::Site *);
 
 /// A constructor calls this in each file whose lists have context roots.
 void CYGNET_ENTRY(use_roots)();
-
-/// These surround each call of `exec` or `_exit`, which run no destructors.
-void CYGNET_ENTRY(before_leaving)();
-void CYGNET_ENTRY(after_leaving)();
 
 /// These surround each call of one of layout::FiberSwitches. The first gives
 /// the thread's row, and the second makes it current on the thread that goes
@@ -131,10 +116,6 @@ void CYGNET_ENTRY(after_target_data)(cygnet::layout::Edge *, int64_t Device);
 /// This follows a `taskwait` or `taskgroup` in a file that launches target
 /// regions.
 void CYGNET_ENTRY(after_task_wait)();
-
-/// Older objects call these after each CUDA launch and before each reset.
-void CYGNET_ENTRY(after_cuda_launch)(int Status);
-void CYGNET_ENTRY(before_cuda_reset)();
 }
 #pragma GCC visibility pop
 

@@ -17,7 +17,6 @@ namespace cygnet::layout {
 enum class GpuFunction : uint8_t {
   GetDevice,
   SetDevice,
-  DeviceSynchronize,
   MemcpyFromSymbol,
   Memcpy,
   PeekAtLastError,
@@ -41,7 +40,6 @@ enum class GpuFunction : uint8_t {
 inline constexpr const char *GpuFunctionNames[] = {
     "GetDevice",
     "SetDevice",
-    "DeviceSynchronize",
     "MemcpyFromSymbol",
     "Memcpy",
     "PeekAtLastError",

@@ -11,7 +11,7 @@
 
 #include "cygnet/Format.h"
 
-#define CYGNET_LAYOUT_VERSION 1
+#define CYGNET_LAYOUT_VERSION 2
 
 namespace cygnet::layout {
 
@@ -168,17 +168,14 @@ struct DeviceTable {
 enum class DeviceApi : uint64_t { OpenMP, Cuda, Hip };
 
 /// The functions that read an OpenMP device's memory. The program passes them
-/// in, since the runtime links to nothing but libc. Older objects have null for
-/// the last.
+/// in, since the runtime links to nothing but libc.
 inline constexpr const char *OpenMPFunctionNames[] = {
     "omp_get_num_devices", "omp_get_initial_device", "omp_get_mapped_ptr",
     "omp_target_memcpy", "omp_get_default_device"};
 inline constexpr unsigned DeviceFunctionCount = 5;
 
 /// An OpenMP source file with device counters, as its host side announces it.
-/// Older objects also announce CUDA files so, with the first five GpuFunctions.
 struct DeviceUnit {
-  DeviceApi Api;
   /// The host's copy of a device variable that points to the DeviceTable.
   void *Anchor;
   void *DsoHandle;

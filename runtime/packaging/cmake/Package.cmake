@@ -21,7 +21,7 @@ set(CPACK_COMPONENTS_ALL common plugins)
 set(CPACK_PACKAGE_CONTACT "The Cygnet project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RELEASE 1)
+set(CPACK_DEBIAN_PACKAGE_RELEASE 2)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(release ${PROJECT_VERSION}-${CPACK_DEBIAN_PACKAGE_RELEASE})
 
@@ -35,8 +35,4 @@ set(CPACK_DEBIAN_COMMON_PACKAGE_NAME cygnet-common)
 set(CPACK_DEBIAN_COMMON_DESCRIPTION "The runtime, the cygnet command and the CMake package.")
 # With this name, the pattern cygnet-N_*.deb matches all that version N needs.
 set(CPACK_DEBIAN_COMMON_FILE_NAME cygnet-${LLVM_VERSION_MAJOR}_${release}_common.deb)
-# The packages of version 0.1.0, which has no revision, held these files themselves.
-foreach(relation BREAKS REPLACES)
-  set(CPACK_DEBIAN_COMMON_PACKAGE_${relation} "cygnet-19 (<< 0.1.0-1), cygnet-22 (<< 0.1.0-1)")
-endforeach()
 include(CPack)
