@@ -67,11 +67,18 @@ Value *GpuTracker::emitStream(const GpuCallFacts &Facts) {
     Stream = Builder.CreateLoad(
         Builder.getPtrTy(),
         emitFieldAddress(Builder, Facts.Configuration, StreamInConfiguration));
-  if (!Facts.HasPerThreadDefault)
-    return Stream;
-  Value *PerThread = Builder.CreateIntToPtr(
-      Builder.getInt64(layout::PerThreadStream), Builder.getPtrTy());
-  return Builder.CreateSelect(Builder.CreateIsNull(Stream), PerThread, Stream);
+  auto Handle = [&](uintptr_t Number) {
+    return Builder.CreateIntToPtr(Builder.getInt64(Number), Builder.getPtrTy());
+  };
+  Value *ForNull =
+      Facts.HasPerThreadDefault ? Handle(layout::PerThreadStream) : Null;
+  // HIP takes hipStreamLegacy for null in every function. In CUDA,
+  // cudaStreamLegacy is the device's default stream whatever null means.
+  constexpr uintptr_t LegacyStream = 1;
+  Value *ForLegacy = Facts.Api == layout::DeviceApi::Hip ? ForNull : Null;
+  Value *IsLegacy = Builder.CreateICmpEQ(Stream, Handle(LegacyStream));
+  Value *ForOthers = Builder.CreateSelect(IsLegacy, ForLegacy, Stream);
+  return Builder.CreateSelect(Builder.CreateIsNull(Stream), ForNull, ForOthers);
 }
 
 void GpuTracker::describeLaunch(const GpuCallFacts &Facts, Value *Record) {

@@ -36,10 +36,13 @@ public:
   }
 
 private:
+  /// A blocking copy of HIP spoils every capture in the process, and no call
+  /// tells whether there is one. So \p Blocking serves only a library that
+  /// lacks \p InStream.
   template <typename... Types>
   bool copyBy(GpuFunction Blocking, GpuFunction InStream, Types... Arguments) {
     constexpr auto ToHost = layout::CopyDirection::FromDevice;
-    if (!Stream)
+    if (!Calls.has(InStream))
       return Calls.call(Blocking, Arguments..., ToHost) == Vendor::Success;
     return Calls.call(InStream, Arguments..., ToHost, Stream) ==
                Vendor::Success &&
@@ -176,8 +179,7 @@ void readIfIdle(Gpu &Current, Vendor &Calls) {
 
 void readBesideKernels(Gpu &Current, void *Stream) {
   // Work in the default stream would hold up a copy in most others.
-  if (!Current.Reads.isOverdue() || layout::isDefaultStream(Stream) ||
-      Current.OpenLaunches ||
+  if (!Current.Reads.isOverdue() || !Stream || Current.OpenLaunches ||
       !Current.Kernels.isIdleBesideOthers(queueKeyOf(Stream)))
     return;
   Current.Reads.noteRead();
@@ -204,7 +206,8 @@ void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface) {
     Kernel = nullptr;
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next) {
     giveUpUnread(*Listed, Current);
-    if (Listed->uses(Current))
+    // hipDeviceReset unloads no code, so HIP's counters keep their values.
+    if (Listed->uses(Current) && Current.Api == layout::DeviceApi::Cuda)
       noteDeviceReset(Listed, Current.Number);
   }
   Current.HasRun = Current.HasToldUnits = Current.IsStuck = false;

@@ -38,7 +38,8 @@ void readIfIdle(Gpu &Current, Vendor &Calls);
 /// calling thread has just waited.
 void readBesideKernels(Gpu &Current, void *Stream);
 
-/// The calling thread's device is about to lose its counters and events.
+/// The calling thread's device is about to be reset. In CUDA, it then loses its
+/// counters and events.
 void prepareForReset(Gpu &Current, const layout::GpuInterface &Interface);
 
 /// A forked child counts nothing on devices.

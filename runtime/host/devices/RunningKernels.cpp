@@ -10,8 +10,8 @@
 namespace cygnet::runtime {
 
 static bool recordEvent(Vendor &Calls, void *&Event, void *Stream) {
-  if (!Event && Calls.call(GpuFunction::EventCreate, &Event) != Vendor::Success)
-    Event = nullptr;
+  if (!Event)
+    Event = Calls.createEvent();
   return Event &&
          Calls.call(GpuFunction::EventRecord, Event, Stream) == Vendor::Success;
 }
@@ -77,16 +77,16 @@ void RunningKernels::end(const void *QueueKey, Launch &Begun) {
 void RunningKernels::collect(Vendor &Calls, Queue &Running) {
   while (Launch *Oldest = Running.First) {
     Calls.relaxCapture();
-    int Status = Calls.call(GpuFunction::EventQuery, Oldest->End);
+    float Ms = 0;
+    // A launch that is not timed has recorded only its end.
+    int Status =
+        Calls.call(GpuFunction::EventElapsedTime, &Ms,
+                   Oldest->Row ? Oldest->Start : Oldest->End, Oldest->End);
     if (Status == Vendor::NotReady)
       return;
     Running.First = Oldest->Next;
     --Count;
-    float Ms = 0;
-    bool IsTimed = Status == Vendor::Success && Oldest->Row &&
-                   Calls.call(GpuFunction::EventElapsedTime, &Ms, Oldest->Start,
-                              Oldest->End) == Vendor::Success &&
-                   Ms >= 0;
+    bool IsTimed = Status == Vendor::Success && Oldest->Row && Ms >= 0;
     Oldest->DeviceNs =
         IsTimed ? static_cast<uint64_t>(double{Ms} * Millisecond) : 0;
     push(IsTimed ? Collected : Spare, *Oldest);
@@ -108,8 +108,7 @@ void RunningKernels::collectAll(Vendor &Calls) {
 bool RunningKernels::isIdleBesideOthers(const void *QueueKey) const {
   bool IsKnown = false;
   for (Queue *Listed = Queues; Listed; Listed = Listed->Next) {
-    if (Listed->First &&
-        (Listed->Key == QueueKey || layout::isDefaultStream(Listed->Key)))
+    if (Listed->First && (Listed->Key == QueueKey || !Listed->Key))
       return false;
     IsKnown |= Listed->Key == QueueKey;
   }

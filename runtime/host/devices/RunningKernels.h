@@ -7,6 +7,10 @@
 //
 //   host    record Start, launch, record End   ...   End has happened: collect
 //   device                Start | kernel | End
+//
+// The runtime polls with EventElapsedTime, which reads only the events. The
+// program may have destroyed the stream since the launch, or begun a capture in
+// it, and hipEventQuery would then read the freed stream or spoil the capture.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_DEVICES_RUNNINGKERNELS_H

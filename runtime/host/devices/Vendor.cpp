@@ -61,6 +61,18 @@ uint64_t Vendor::contextId() const {
              : 0;
 }
 
+void *Vendor::createEvent() const {
+  void *Event = nullptr;
+  auto Create = [&](unsigned Flags) {
+    return call(GpuFunction::EventCreateWithFlags, &Event, Flags) == Success;
+  };
+  // Without this flag, an event of HIP flushes the device's caches, which slows
+  // the next kernel. Early versions of HIP 5 refuse the flag.
+  constexpr unsigned DisableSystemFence = 0x20000000;
+  bool IsHip = api() == layout::DeviceApi::Hip;
+  return (IsHip && Create(DisableSystemFence)) || Create(0) ? Event : nullptr;
+}
+
 void Vendor::load(const void *Kernel) const {
   long Attributes[64];
   call(GpuFunction::FuncGetAttributes, Attributes, Kernel);

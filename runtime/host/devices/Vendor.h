@@ -45,10 +45,12 @@ public:
   int currentDevice() const;
   /// Whether work that is given to \p Stream is not run, but put in a graph.
   bool isCapturing(void *Stream) const;
-  /// Whether a blocking copy would start at once.
+  /// Whether a copy in the default stream would start at once.
   bool canCopyAtOnce();
   /// This changes when the current device is reset. It is 0 if unknown.
   uint64_t contextId() const;
+  /// Returns an event that only takes the time, or null if there is none.
+  void *createEvent() const;
   /// Makes the driver load \p Kernel, as it would in its first launch.
   void load(const void *Kernel) const;
   bool isDeviceMemory(const void *Address) const;

@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // HIP's runtime has the functions, constants and structures of CUDA's under
-// other names. So each API has one table of functions, and nothing else tells
-// them apart. Layout.h's version covers this file too.
+// other names. So each API has one table of functions, and the same code serves
+// both. Layout.h's version covers this file too.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_GPULAYOUT_H
@@ -26,9 +26,8 @@ enum class GpuFunction : uint8_t {
   StreamGetId,
   ThreadExchangeStreamCaptureMode,
   PointerGetAttributes,
-  EventCreate,
+  EventCreateWithFlags,
   EventRecord,
-  EventQuery,
   EventElapsedTime,
   FuncGetAttributes,
   MemcpyFromSymbolAsync,
@@ -49,9 +48,8 @@ inline constexpr const char *GpuFunctionNames[] = {
     "StreamGetId",
     "ThreadExchangeStreamCaptureMode",
     "PointerGetAttributes",
-    "EventCreate",
+    "EventCreateWithFlags",
     "EventRecord",
-    "EventQuery",
     "EventElapsedTime",
     "FuncGetAttributes",
     "MemcpyFromSymbolAsync",
@@ -113,17 +111,14 @@ enum class CopyDirection : uint32_t {
 /// This handle is cudaStreamPerThread and hipStreamPerThread.
 inline constexpr uintptr_t PerThreadStream = 2;
 
-/// The handle 1 is cudaStreamLegacy, which is another name for null.
-inline bool isDefaultStream(const void *Stream) {
-  return reinterpret_cast<uintptr_t>(Stream) <= 1;
-}
-
 /// One call of the vendor's runtime. It lies in the caller's frame, and what
 /// does not apply is 0.
 struct GpuCall {
   const GpuInterface *Interface;
   GpuAction Action;
   CopyDirection Direction;
+  /// The device's default stream is always null here, and never
+  /// hipStreamLegacy, which ROCm 6.3's hipEventRecord would dereference.
   void *Stream;
   /// A launch has the row Named, or else that which a GpuUnit has for its
   /// Kernel, or else that of its Launcher. With no site at all, it has no row.

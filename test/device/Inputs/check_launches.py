@@ -72,14 +72,36 @@ assert kernel(profile("launch reset", SLOW_LOAD="1"), FILL)["device_ns"] < 100e6
 figures = profile("capture")
 assert len(figures["targets"]) == 1 and counts(figures) == {(f"{API}:0", SUM): 1}
 
+# A launch keeps its time and its count whatever becomes of its stream, also if it is still running
+# at exit.
+for cases in ("capture-after-launch", "destroyed-stream", "destroyed-stream wait", "ended-thread",
+              "ended-thread wait", "legacy", "legacy-per-thread"):
+    figures = profile(cases)
+    fill = kernel(figures, FILL)
+    assert fill["launches"] == fill["timed_launches"] == counts(figures)[f"{API}:0", FILL] == 1
+    assert 39e6 < fill["device_ns"] < 200e6 and not device_caveats(figures)
+assert counts(profile("destroyed-stream", CYGNET_TIME="off")) == {(f"{API}:0", FILL): 1}
+
+# The counters are read during a capture that Cygnet cannot know of, on either device.
+assert counts(profile("launch leave-capturing")) == {(f"{API}:0", FILL): 96}
+assert counts(profile("second-gpu leave-capturing")) == {(f"{API}:1", FILL): 96}
+
 assert counts(profile("second-gpu")) == {(f"{API}:1", FILL): 96}
 assert counts(profile("launch second-gpu")) == {(f"{API}:0", FILL): 96, (f"{API}:1", FILL): 96}
 assert counts(profile("launch reset launch")) == {(f"{API}:0", FILL): 192}
+assert counts(profile("launch reset reset launch reset launch")) == {(f"{API}:0", FILL): 288}
 assert counts(profile("launch reset")) == {(f"{API}:0", FILL): 96}
 assert counts(profile("launch", CYGNET_TIME="off")) == {(f"{API}:0", FILL): 96}
 assert not counts(profile(""))
 if API == "cuda":
     assert "device_counts_lost" in profile("launch unseen-reset launch")["caveats"]
+else:
+    figures = profile("destroyed-stream launch unseen-reset launch")
+    assert counts(figures) == {(f"{API}:0", FILL): 193} and not device_caveats(figures)
+
+    # A version that has no events without a flush still gives times, and no error.
+    _, told = run("./app", "launch tell", {"OLD_HIP": "1"})
+    assert "error 0" in told and kernel(export("--library"), FILL)["timed_launches"] == 1, told
 
 figures = profile("launch", IN_DESTRUCTOR="1")
 assert counts(figures) == {(f"{API}:0", FILL): 192} and not device_caveats(figures)

@@ -4,9 +4,11 @@
 #include <hip/hip_runtime.h>
 #define API(Name) (void)hip##Name
 #define NAME(Name) hip##Name
+#define LAUNCH_PER_THREAD hipLaunchKernel_spt
 #else
 #define API(Name) cuda##Name
 #define NAME(Name) cuda##Name
+#define LAUNCH_PER_THREAD cudaLaunchKernel_ptsz
 #endif
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +25,32 @@ template <typename Type> __global__ void sum(Type *Values) { ++*Values; }
 } // namespace ns2
 
 static int Host[256], *Memory;
-extern "C" void resetUnseen();
+extern "C" {
+void resetUnseen();
+void destroyUnseen(void *Stream);
+void beginCaptureUnseen(void *Stream);
+void endCaptureUnseen(void *Stream);
+// A file that is built for per-thread default streams launches with this.
+NAME(Error_t)
+LAUNCH_PER_THREAD(const void *, dim3, dim3, void **, size_t, NAME(Stream_t));
+}
+
+// The headers of HIP 5 have no name for this stream.
+static NAME(Stream_t) legacyStream() {
+  return reinterpret_cast<NAME(Stream_t)>(1);
+}
+
+static void onOtherThread(void (*Work)()) {
+  pthread_t Worker;
+  pthread_create(
+      &Worker, nullptr,
+      [](void *Erased) -> void * {
+        reinterpret_cast<void (*)()>(Erased)();
+        return nullptr;
+      },
+      reinterpret_cast<void *>(Work));
+  pthread_join(Worker, nullptr);
+}
 
 static NAME(Stream_t) newStream(unsigned Flags) {
   NAME(Stream_t) Stream;
@@ -78,17 +105,52 @@ KEPT void capture() {
   std::printf("error %d\n", NAME(GetLastError)());
 }
 
+// The stream still has a kernel when its capture begins. Cygnet polls at the
+// copy, and reads the counters at another thread's query once the kernel ends.
+KEPT void captureAfterLaunch() {
+  NAME(Stream_t) Captured = newStream(NAME(StreamNonBlocking));
+  fill<<<1, 1, 40, Captured>>>(Memory);
+  beginCaptureUnseen(Captured);
+  fill<<<1, 1, 0, Captured>>>(Memory);
+  API(MemcpyAsync)(Host, Host + 1, 0, NAME(MemcpyDeviceToHost), Captured);
+  onOtherThread([] {
+    usleep(60'000);
+    auto Mode = NAME(StreamCaptureModeRelaxed);
+    API(ThreadExchangeStreamCaptureMode)(&Mode);
+    API(StreamQuery)(newStream(NAME(StreamNonBlocking)));
+  });
+  endCaptureUnseen(Captured);
+}
+
+// The default stream does not wait for this one, so it shows no capture.
+KEPT void leaveCapturing() {
+  beginCaptureUnseen(newStream(NAME(StreamNonBlocking)));
+}
+
+KEPT void destroyedStream() {
+  NAME(Stream_t) Stream = newStream(0);
+  fill<<<1, 1, 40, Stream>>>(Memory);
+  destroyUnseen(Stream);
+}
+
+KEPT void endedThread() {
+  onOtherThread([] { fill<<<1, 1, 40, NAME(StreamPerThread)>>>(Memory); });
+}
+
+// The default stream waits for the long kernel, and the thread's own does not.
+// So events in the wrong one of the two would miss the short kernel.
+KEPT void legacyPerThread() {
+  void *Arguments[] = {&Memory};
+  ns2::sum<<<1, 1, 300, newStream(0)>>>(Memory);
+  (void)LAUNCH_PER_THREAD(reinterpret_cast<void *>(fill), 1, 1, Arguments, 40,
+                          legacyStream());
+}
+
 KEPT void secondGpu() {
-  pthread_t Worker;
-  pthread_create(
-      &Worker, nullptr,
-      [](void *) -> void * {
-        API(SetDevice)(1);
-        prepare();
-        return nullptr;
-      },
-      nullptr);
-  pthread_join(Worker, nullptr);
+  onOtherThread([] {
+    API(SetDevice)(1);
+    prepare();
+  });
 }
 
 KEPT void stuck() {
@@ -134,6 +196,12 @@ int main(int, char **Arguments) {
       {"streams", streams},
       {"errors", errors},
       {"capture", capture},
+      {"capture-after-launch", captureAfterLaunch},
+      {"leave-capturing", leaveCapturing},
+      {"destroyed-stream", destroyedStream},
+      {"ended-thread", endedThread},
+      {"legacy", [] { fill<<<1, 1, 40, legacyStream()>>>(Memory); }},
+      {"legacy-per-thread", legacyPerThread},
       {"second-gpu", secondGpu},
       {"stuck", stuck},
       {"killed", killed},

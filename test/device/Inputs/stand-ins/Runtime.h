@@ -9,22 +9,25 @@
 //
 //   SetDevice           It makes a context at once, and GetDevice makes none.
 //   Default stream      It waits for all blocking streams, and they for it.
+//   StreamPerThread     It is a blocking stream, which ends with its thread.
+//   StreamLegacy        It is the default stream.
 //   Memcpy              It returns when the default stream has reached it.
 //   MemcpyAsync         To pageable memory, it returns when its stream has.
 //   Lazy loading        A kernel is loaded by FuncGetAttributes or by its first
 //                       launch, which takes 100 ms here if SLOW_LOAD is set.
 //   EventQuery          It gives NotReady until the work before the event ends.
 //   EventElapsedTime    It gives NotReady until both events have happened.
-//   DeviceReset         Events die with the context, and variables start anew.
 //   StreamGetId         No id is used twice in a program.
 //   StreamIsCapturing   It is an error, but harmless, to ask of the default
 //                       stream while a blocking one captures. Any other use of
-//                       the default stream spoils the capture.
+//                       the default stream then spoils the capture.
 //   ThreadExchangeStreamCaptureMode
 //                       Unless the thread is relaxed, a query spoils a capture.
 //   PeekAtLastError     A call that fails leaves its error until it is fetched.
 //   cudaErrorCudartUnloading
 //                       The runtime ends in an exit handler.
+//
+// Where the vendors differ, cuda.cpp and hip.cpp each have their own rules.
 #pragma once
 #include "DeviceImage.h"
 #include <algorithm>
@@ -44,11 +47,13 @@ constexpr auto Ok = static_cast<Status>(0), Unloading = static_cast<Status>(4),
 
 struct Stream {
   double BusyUntilMs = 0;
-  bool IsBlocking = true, IsCapturing = false;
+  bool IsBlocking = true, IsCapturing = false, IsDestroyed = false;
 };
 struct Event {
   int Context;
-  double AtMs;
+  unsigned Flags;
+  double AtMs = 0;
+  const Stream *RecordedIn = nullptr;
 };
 struct Registration {
   const void *Container;
@@ -77,9 +82,11 @@ struct Gpu {
                                              : Ms;
     return Ms;
   }
-  bool captures() const {
-    return std::any_of(Streams.begin(), Streams.end(),
-                       [](const Stream &Other) { return Other.IsCapturing; });
+  bool captures(bool OnlyBlocking) const {
+    return std::any_of(
+        Streams.begin(), Streams.end(), [&](const Stream &Other) {
+          return Other.IsCapturing && (Other.IsBlocking || !OnlyBlocking);
+        });
   }
 };
 
@@ -151,10 +158,36 @@ static Status waitUntil(Gpu &Device, double Ms, const char *Caller) {
   return Ok;
 }
 
+static Stream &threadStream(Gpu &Device) {
+  static thread_local struct Owner {
+    Stream *OnGpu[2] = {};
+    ~Owner() {
+      std::lock_guard<std::mutex> Guard(All.Lock);
+      for (Stream *Owned : OnGpu)
+        if (Owned)
+          Owned->IsDestroyed = true;
+    }
+  } Streams;
+  Stream *&Owned = Streams.OnGpu[Current];
+  if (!Owned || Owned->IsDestroyed)
+    Owned = &Device.Streams.emplace_back();
+  return *Owned;
+}
+
+static bool isLegacy(StreamHandle Handle) {
+  return reinterpret_cast<uintptr_t>(Handle) == 1;
+}
+
 static Stream &streamOf(Gpu &Device, StreamHandle Handle) {
-  if (Handle && Handle != API(StreamPerThread))
-    return *reinterpret_cast<Stream *>(Handle);
-  if (Device.captures())
+  if (Handle == API(StreamPerThread))
+    return threadStream(Device);
+  if (Handle && !isLegacy(Handle)) {
+    auto &Named = *reinterpret_cast<Stream *>(Handle);
+    if (Named.IsDestroyed)
+      tell("a destroyed stream was used");
+    return Named;
+  }
+  if (Device.captures(/*OnlyBlocking=*/true))
     tell("the default stream spoiled a capture");
   return Device.Default;
 }
@@ -168,7 +201,8 @@ static double startMs(Gpu &Device, const Stream &Queue) {
 }
 
 static Status query(Gpu &Device, double AtMs) {
-  if (Device.captures() && CaptureMode != API(StreamCaptureModeRelaxed))
+  if (Device.captures(/*OnlyBlocking=*/false) &&
+      CaptureMode != API(StreamCaptureModeRelaxed))
     tell("a query spoiled a capture");
   return AtMs > nowMs() ? API(ErrorNotReady) : Ok;
 }
@@ -181,9 +215,23 @@ static Event &eventOf(const Gpu &Device, EventHandle Handle) {
 }
 
 static Status copy(Gpu &Device, void *To, const void *From, size_t Bytes,
-                   StreamHandle Queue) {
-  waitUntil(Device, startMs(Device, streamOf(Device, Queue)), "a copy");
+                   StreamHandle QueueHandle) {
+  Stream &Queue = streamOf(Device, QueueHandle);
+  if (Queue.IsCapturing)
+    return Ok;
+  waitUntil(Device, startMs(Device, Queue), "a copy");
   std::memcpy(To, From, Bytes);
+  return Ok;
+}
+
+static Status record(Gpu &Device, EventHandle Handle,
+                     StreamHandle QueueHandle) {
+  Stream &Queue = streamOf(Device, QueueHandle);
+  if (Queue.IsCapturing)
+    tell("an event went into a graph");
+  Event &Recorded = eventOf(Device, Handle);
+  Recorded.AtMs = startMs(Device, Queue);
+  Recorded.RecordedIn = &Queue;
   return Ok;
 }
 
@@ -210,6 +258,11 @@ static Status popConfiguration(dim3 *Grid, dim3 *Block, size_t *Shared,
   return Ok;
 }
 
+// Each vendor's stand-in defines the next three functions.
+static Status reset(Gpu &Device);
+static bool takesEventFlags(unsigned Flags);
+static void beforeBlockingCopy();
+
 extern "C" {
 Status API(GetDevice)(int *Number) {
   *Number = Current;
@@ -219,10 +272,7 @@ Status API(SetDevice)(int Number) {
   Current = Number;
   return serve([](Gpu &) { return Ok; });
 }
-Status API(DeviceReset)() {
-  return serve([](Gpu &Device) { return Device = {}, Ok; },
-               /*NeedsContext=*/false);
-}
+Status API(DeviceReset)() { return serve(reset, /*NeedsContext=*/false); }
 Status API(PeekAtLastError)() { return LastError; }
 Status API(GetLastError)() { return std::exchange(LastError, Ok); }
 
@@ -242,6 +292,7 @@ Status API(PointerGetAttributes)(PointerAttributes *Attributes,
   });
 }
 Status API(Memcpy)(void *To, const void *From, size_t Bytes, API(MemcpyKind)) {
+  beforeBlockingCopy();
   return serve(
       [&](Gpu &Device) { return copy(Device, To, From, Bytes, nullptr); });
 }
@@ -265,6 +316,7 @@ Status API(MemcpyFromSymbolAsync)(void *To, const void *Symbol, size_t Bytes,
 }
 Status API(MemcpyFromSymbol)(void *To, const void *Symbol, size_t Bytes,
                              size_t Offset, API(MemcpyKind) Kind) {
+  beforeBlockingCopy();
   return API(MemcpyFromSymbolAsync)(To, Symbol, Bytes, Offset, Kind, nullptr);
 }
 
@@ -298,6 +350,11 @@ Status API(StreamCreateWithFlags)(StreamHandle *Handle, unsigned Flags) {
     return *Handle = reinterpret_cast<StreamHandle>(&Device.Streams.back()), Ok;
   });
 }
+Status API(StreamDestroy)(StreamHandle Queue) {
+  return serve([&](Gpu &Device) {
+    return streamOf(Device, Queue).IsDestroyed = true, Ok;
+  });
+}
 Status API(StreamSynchronize)(StreamHandle Queue) {
   return serve([&](Gpu &Device) {
     return waitUntil(Device, startMs(Device, streamOf(Device, Queue)),
@@ -322,7 +379,7 @@ Status API(StreamEndCapture)(StreamHandle Queue, API(Graph_t) *) {
 Status API(StreamIsCapturing)(StreamHandle Queue,
                               API(StreamCaptureStatus) * Answer) {
   return serve([&](Gpu &Device) {
-    if (!Queue && Device.captures())
+    if ((!Queue || isLegacy(Queue)) && Device.captures(/*OnlyBlocking=*/true))
       return API(ErrorStreamCaptureImplicit);
     *Answer = streamOf(Device, Queue).IsCapturing
                   ? API(StreamCaptureStatusActive)
@@ -334,30 +391,24 @@ Status API(ThreadExchangeStreamCaptureMode)(API(StreamCaptureMode) * Mode) {
   return serve([&](Gpu &) { return std::swap(*Mode, CaptureMode), Ok; });
 }
 
+Status API(EventCreateWithFlags)(EventHandle *Handle, unsigned Flags) {
+  return serve([&](Gpu &Device) {
+    if (!takesEventFlags(Flags))
+      return API(ErrorInvalidValue);
+    *Handle = reinterpret_cast<EventHandle>(new Event{Device.Context, Flags});
+    return Ok;
+  });
+}
 Status API(EventCreate)(EventHandle *Handle) {
-  return serve([&](Gpu &Device) {
-    return *Handle =
-               reinterpret_cast<EventHandle>(new Event{Device.Context, 0}),
-           Ok;
-  });
-}
-Status API(EventRecord)(EventHandle Handle, StreamHandle QueueHandle) {
-  return serve([&](Gpu &Device) {
-    Stream &Queue = streamOf(Device, QueueHandle);
-    if (Queue.IsCapturing)
-      tell("an event went into a graph");
-    return eventOf(Device, Handle).AtMs = startMs(Device, Queue), Ok;
-  });
-}
-Status API(EventQuery)(EventHandle Handle) {
-  return serve(
-      [&](Gpu &Device) { return query(Device, eventOf(Device, Handle).AtMs); });
+  return API(EventCreateWithFlags)(Handle, 0);
 }
 Status API(EventElapsedTime)(float *Ms, EventHandle Start, EventHandle End) {
   return serve([&](Gpu &Device) {
-    *Ms = static_cast<float>(eventOf(Device, End).AtMs -
-                             eventOf(Device, Start).AtMs);
-    return query(Device, eventOf(Device, End).AtMs);
+    const Event &First = eventOf(Device, Start), &Last = eventOf(Device, End);
+    if (!First.RecordedIn || !Last.RecordedIn)
+      return API(ErrorInvalidResourceHandle);
+    *Ms = static_cast<float>(Last.AtMs - First.AtMs);
+    return query(Device, std::max(First.AtMs, Last.AtMs));
   });
 }
 }
