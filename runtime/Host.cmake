@@ -1,10 +1,24 @@
 # libcygnet, which programs built with `profile` link, and the config files that
 # make Clang do so. It is C++ that needs nothing but libc.
 
+# The command has these too, since it finishes the profiles of dead processes.
+set(finishing_sources
+  host/base/Lock.cpp
+  host/base/SyscallFilter.cpp
+  host/base/System.cpp
+  host/base/Tasks.cpp
+  host/files/Encoding.cpp
+  host/files/HeldFile.cpp
+  host/files/Leftovers.cpp
+  host/files/NewFile.cpp
+  host/files/ProfileSum.cpp
+  host/files/Writer.cpp
+  host/live/Files.cpp
+  host/live/GuestSlots.cpp)
 set(host_sources
+  ${finishing_sources}
   host/Api.cpp
   host/DeviceCalls.cpp
-  host/LibcReplacements.cpp
   host/LibraryCalls.cpp
   host/Lifetime.cpp
   host/SlowPath.cpp
@@ -12,13 +26,9 @@ set(host_sources
   host/base/Arena.cpp
   host/base/BackgroundThread.cpp
   host/base/Launcher.cpp
-  host/base/Lock.cpp
   host/base/Log.cpp
   host/base/RawThread.cpp
   host/base/Settings.cpp
-  host/base/SyscallFilter.cpp
-  host/base/System.cpp
-  host/base/Tasks.cpp
   host/base/Ticks.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
@@ -38,22 +48,20 @@ set(host_sources
   host/library/LockHolders.cpp
   host/library/LockState.cpp
   host/library/MpiBytes.cpp
+  host/live/Memory.cpp
   host/loader/LoadedImage.cpp
-  host/output/Encoding.cpp
+  host/loader/SymbolTable.cpp
   host/output/FileName.cpp
-  host/output/HeldFile.cpp
-  host/output/NewFile.cpp
   host/output/ProfileFile.cpp
   host/output/Run.cpp
   host/output/Saver.cpp
-  host/output/Writer.cpp
+  host/process/BackgroundWork.cpp
   host/process/Confinement.cpp
-  host/process/KillSignals.cpp
   host/process/Process.cpp
   host/sampling/Addresses.cpp
   host/sampling/CpuSampler.cpp
-  host/sampling/MaskedWait.cpp
   host/sampling/FunctionMarks.cpp
+  host/sampling/InterruptedWait.cpp
   host/sampling/Modules.cpp
   host/sampling/Observer.cpp
   host/sampling/SampleSignal.cpp
@@ -64,7 +72,6 @@ set(host_sources
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
   host/tree/EntryTimes.cpp
-  host/tree/Extension.cpp
   host/tree/Fibers.cpp
   host/tree/Node.cpp
   host/tree/PackedSites.cpp
@@ -118,6 +125,10 @@ foreach(library cygnet-runtime cygnet-runtime-static cygnet-slots)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION ${host_soversion})
 target_link_options(cygnet-runtime PRIVATE LINKER:${host_linker_flags})
+
+add_library(CygnetLeftovers STATIC ${finishing_sources})
+target_include_directories(CygnetLeftovers PUBLIC . include)
+target_compile_options(CygnetLeftovers PRIVATE -fno-strict-aliasing)
 
 set(slots_object ${PROJECT_BINARY_DIR}/lib/cygnet-slots.o)
 add_custom_command(OUTPUT ${slots_object}

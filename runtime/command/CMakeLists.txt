@@ -31,6 +31,7 @@ cygnet_add_library(CygnetCommand
   profile/CallTree.cpp
   profile/CaveatCodes.cpp
   profile/Caveats.cpp
+  profile/DeadProcesses.cpp
   profile/Format1.cpp
   profile/HeldSaves.cpp
   profile/HiddenSites.cpp
@@ -76,7 +77,8 @@ cygnet_add_library(CygnetCommand
   text/Formatting.cpp
   text/ShortNames.cpp)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetSelection ${CYGNET_LLVM_LIBRARIES})
+target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetLeftovers CygnetSelection
+  ${CYGNET_LLVM_LIBRARIES})
 # Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.
 target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 

@@ -5,7 +5,8 @@
 #include "cygnet/EntryPoints.h"
 #include "cygnet/cygnet.h"
 #include "host/base/Caveats.h"
-#include "host/base/Log.h"
+#include "host/base/Settings.h"
+#include "host/libc/Linkage.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 #include "host/tree/Recording.h"
@@ -33,16 +34,12 @@ void cygnet_reset() {
 
 int cygnet_write(const char *Path) {
   noticeFork();
+  if (settings().IsSetUserId)
+    return EPERM;
   return Path ? saveProfileAs(Path) : saveProfile(SaveReason::Now);
 }
 
-void CYGNET_ENTRY(check_slots)(const layout::ThreadSlots *Programs) {
-  // The compiler takes two names for two variables, unless it is kept guessing.
-  const layout::ThreadSlots *volatile AtExit = &CYGNET_ENTRY(thread_at_exit);
-  if (Programs == &threadSlots() && Programs == AtExit)
-    return;
-  addCaveat(CaveatCode::HiddenSlots);
-  say(Message() << "the program's link hid " CYGNET_ENTRY_NAME(
-          thread) ", so its call paths will be wrong; build it with 'cygnet cc "
-                  "--no-slots'");
+void CYGNET_ENTRY(use_slots)(const layout::ThreadSlots *Programs) {
+  if (!adoptSlots(*Programs))
+    addCaveat(CaveatCode::HiddenSlots);
 }

@@ -4,12 +4,12 @@
 
 #include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
+#include "host/base/Log.h"
 #include "host/base/Settings.h"
 #include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Confinement.h"
-#include "host/process/KillSignals.h"
 #include "host/process/Process.h"
 #include "host/tree/ThreadLife.h"
 
@@ -18,11 +18,6 @@
 
 using namespace cygnet;
 using namespace cygnet::runtime;
-
-/// A sanitizer ends the process by a raw system call after its report. The
-/// program may replace this callback by its own.
-extern "C" __attribute__((weak, visibility("default"))) void
-__sanitizer_set_death_callback(void (*Callback)());
 
 /// In a namespace of its own, the runtime cannot see what the program does, and
 /// may be unloaded at any time. So it leaves nothing running.
@@ -33,28 +28,29 @@ static void startInOwnNamespace() {
   startProcess();
 }
 
-static void startForWholeProcess(char **FirstEnvironment) {
+static void startForWholeProcess() {
+  // A thread that does not hear of `setuid` would keep the old rights.
+  if (!wrapLibc()) {
+    addCaveat(CaveatCode::NotIntercepted);
+    say(Message()
+        << "cannot intercept libc's functions, so no time is sampled");
+    turnTimeOff();
+  }
   testInheritedFilter();
   startProcess();
-  announceRun(currentRun(), FirstEnvironment);
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
-  WrappedCalls Wrapped = wrapLibc();
-  at_quick_exit(saveBeforeLeaving);
-  if (Wrapped.SignalActions && settings().Time != TimeMode::Off)
-    startCatchingKillSignals(isProfiledProcess);
-  if (__sanitizer_set_death_callback)
-    __sanitizer_set_death_callback(saveAsUnfinished);
+  at_quick_exit(saveAtEnd);
 }
 
 // In a static link, the priority makes this the first to start and last to end.
-__attribute__((constructor(101))) static void startRuntime(int Count,
-                                                           char **Arguments) {
+__attribute__((constructor(101))) static void startRuntime() {
   int SavedErrno = errno;
+  rememberStandardError();
   readSettings();
-  if (stayLoaded())
-    startForWholeProcess(Arguments + Count + 1);
-  else
+  if (!stayLoaded())
     startInOwnNamespace();
+  else if (!settings().IsSetUserId)
+    startForWholeProcess();
   errno = SavedErrno;
 }
 

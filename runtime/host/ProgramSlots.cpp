@@ -10,6 +10,7 @@
 
 CYGNET_DEFINE_SLOTS("gnu_unique_object");
 
-__attribute__((constructor)) static void announceSlots() {
-  CYGNET_ENTRY(check_slots)(&CYGNET_ENTRY(thread));
-}
+/// This runs before any library's constructor, and so before any probe.
+__attribute__((used,
+               section(".preinit_array"))) static void (*const Announce)() =
+    [] { CYGNET_ENTRY(use_slots)(&CYGNET_ENTRY(thread)); };

@@ -29,7 +29,7 @@ static Context placeWithoutNode() {
 static Context countCall(Node &Caller, Node &Callee) {
   noticeFiber(Caller, Callee);
   if (mustAlwaysMiss(Caller))
-    record(Callee.SlowCalls);
+    record(Callee.slowCalls());
   else
     countMiss(Caller, Callee);
   // Counting the miss may have moved the caller's row.

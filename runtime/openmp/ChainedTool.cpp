@@ -113,13 +113,14 @@ static ompt_interface_fn_t lookUpForChainedTool(const char *Name) {
   return LibompLookup(Name);
 }
 
-void findChainedTool(unsigned Version, const char *Runtime) {
-  auto Try = [&](void *Library) {
-    using Start = ompt_start_tool_result_t *(unsigned, const char *);
-    if (void *Found = ChainedTool ? nullptr : dlsym(Library, "ompt_start_tool"))
-      ChainedTool = reinterpret_cast<Start *>(Found)(Version, Runtime);
+void findChainedTool(void *EarlierTool, unsigned Version, const char *Runtime) {
+  auto Start = [&](void *Found) {
+    using Function = ompt_start_tool_result_t *(unsigned, const char *);
+    if (Found && !ChainedTool)
+      ChainedTool = reinterpret_cast<Function *>(Found)(Version, Runtime);
   };
-  Try(RTLD_DEFAULT);
+  auto Try = [&](void *Library) { Start(dlsym(Library, "ompt_start_tool")); };
+  Start(EarlierTool);
   Try(RTLD_NEXT);
   const char *Rest = secure_getenv("OMP_TOOL_LIBRARIES");
   while (!ChainedTool && Rest && *Rest) {

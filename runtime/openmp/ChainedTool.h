@@ -45,7 +45,7 @@ void setHandler(ompt_callbacks_t Event, Callback Handler,
 }
 
 /// Looks for a tool in the program, in its libraries and in OMP_TOOL_LIBRARIES.
-void findChainedTool(unsigned Version, const char *Runtime);
+void findChainedTool(void *EarlierTool, unsigned Version, const char *Runtime);
 void connectToLibomp(ompt_function_lookup_t Lookup);
 void initializeChainedTool(int InitialDevice);
 void finalizeChainedTool();

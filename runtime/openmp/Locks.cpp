@@ -114,7 +114,7 @@ static DetailedNode *endAttempt() {
     return nullptr;
   if (Waiter)
     Context::of(*Waiter).makeCurrent();
-  record(Lock->SlowCalls);
+  record(Lock->slowCalls());
   record((*Lock)[Waiter ? Detail::LockSets : Detail::LockTestsOk]);
   return Lock;
 }

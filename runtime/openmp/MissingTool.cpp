@@ -28,6 +28,10 @@ static int checkLibrary(dl_phdr_info *Library, size_t, void *) {
 
 namespace {
 class MissingToolCheck final : public Extension {
+public:
+  constexpr MissingToolCheck() : Extension(ExtensionId::MissingTool) {}
+
+private:
   void beforeExit() override {
     if (mayListLoadedImages())
       dl_iterate_phdr(checkLibrary, nullptr);

@@ -29,7 +29,7 @@ void softenPauses(const LoadedImage &Libomp) {
        &PauseDevice},
       {"omp_pause_resource_all", reinterpret_cast<void *>(pauseAllDevices),
        &PauseAllDevices}};
-  Libomp.interpose(Wrappers, sizeof(Wrappers) / sizeof(*Wrappers));
+  interpose(Libomp, Wrappers, sizeof(Wrappers) / sizeof(*Wrappers));
 }
 
 } // namespace cygnet::runtime

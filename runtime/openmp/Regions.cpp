@@ -88,7 +88,7 @@ static void beginWait(const layout::Site &Place) {
   if (Wait) {
     // With no path, as in libomp's helper threads, nobody is kept waiting.
     Wait = &findCallee(*Wait, Wait->Parent ? Place : IdleWorker.Site);
-    record(Wait->SlowCalls);
+    record(Wait->slowCalls());
   }
   beginScope(Scope::Wait, Wait ? Context::of(*Wait) : Context());
 }

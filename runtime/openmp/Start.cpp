@@ -30,6 +30,9 @@ static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
   return 1;
 }
 
+/// The `ompt_start_tool` that libomp would find before Cygnet's, or null.
+static void *EarlierTool;
+
 static ompt_start_tool_result_t *startTool(unsigned Version,
                                            const char *Runtime) {
   static ompt_start_tool_result_t Tool{
@@ -39,7 +42,7 @@ static ompt_start_tool_result_t *startTool(unsigned Version,
   if (IsSearching)
     return nullptr;
   IsSearching = true;
-  findChainedTool(Version, Runtime);
+  findChainedTool(EarlierTool, Version, Runtime);
   IsSearching = false;
   return &Tool;
 }
@@ -48,10 +51,14 @@ static ompt_start_tool_result_t *startTool(unsigned Version,
 // in the loader's order, and would silently be the only one.
 __attribute__((constructor(102))) static void comeBeforeOtherTools() {
   int SavedErrno = errno;
-  LoadedImage::forEach([](const LoadedImage &Library) {
-    if (Library.isNamed("libomp.") || Library.isNamed("libiomp"))
-      Library.redirectCalls("ompt_start_tool",
-                            reinterpret_cast<void *>(startTool));
+  const Interposer Start{"ompt_start_tool", reinterpret_cast<void *>(startTool),
+                         &EarlierTool};
+  bool IsFound = false;
+  LoadedImage::forEach([&](const LoadedImage &Library) {
+    if (IsFound || !(IsFound = Library.find(Start.Name)))
+      return;
+    if (!Library.contains(&EarlierTool))
+      interpose(Library, &Start, 1);
   });
   errno = SavedErrno;
 }

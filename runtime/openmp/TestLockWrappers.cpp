@@ -24,7 +24,7 @@ template <int... Indices> static void wrapTests(const LoadedImage &Libomp) {
   const Interposer Wrappers[] = {
       {TestNames[Indices], reinterpret_cast<void *>(testInLibomp<Indices>),
        &LibompsTests[Indices]}...};
-  Libomp.interpose(Wrappers, sizeof...(Indices));
+  interpose(Libomp, Wrappers, sizeof...(Indices));
 }
 
 void wrapLockTests(const LoadedImage &Libomp) { wrapTests<0, 1, 2, 3>(Libomp); }

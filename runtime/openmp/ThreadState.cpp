@@ -12,6 +12,10 @@ namespace cygnet::runtime {
 
 namespace {
 class OpenMPExtension final : public Extension {
+public:
+  constexpr OpenMPExtension() : Extension(ExtensionId::OpenMP) {}
+
+private:
   void threadStarted(Thread &Started) override {
     // The state may be that of an earlier thread, which ended inside a region.
     if (OpenMPThread *State = openMPStateOf(Started)) {

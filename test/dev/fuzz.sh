@@ -24,7 +24,8 @@ run_fuzzers() {
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${checks[*]} -fsanitize=fuzzer-no-link" \
     -DCYGNET_BUILD_TESTS=OFF
   cmake --build "$folder" --parallel "${jobs:?}" --target CygnetCommand CygnetOptions
-  libraries=("$folder/runtime/command/libCygnetCommand.a" "$folder/llvm-passes/libCygnetOptions.a"
+  libraries=("$folder/runtime/command/libCygnetCommand.a" "$folder/runtime/libCygnetLeftovers.a"
+    "$folder/llvm-passes/libCygnetOptions.a"
     "$folder/llvm-passes/selection/libCygnetSelection.a" -L/usr/lib/llvm-19/lib -lLLVM)
 
   for source in test/fuzz/*Fuzzer.cpp; do

@@ -8,10 +8,7 @@ set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp
   SyscallFilterTest.cpp TimelineTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
-  ${runtime}/host/base/Lock.cpp
-  ${runtime}/host/base/SyscallFilter.cpp
-  ${runtime}/host/base/System.cpp
-  ${runtime}/host/base/Tasks.cpp
+  ${runtime}/host/live/Memory.cpp
   ${runtime}/host/tree/EdgeCache.cpp
   ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/Node.cpp
@@ -19,7 +16,7 @@ add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveSchedule
   ${runtime}/host/tree/Timeline.cpp
   ${runtime}/host/tree/Tree.cpp
   ${runtime}/openmp/LockTable.cpp)
-target_include_directories(runtime-tests PRIVATE ${runtime} ${runtime}/include)
+target_link_libraries(runtime-tests PRIVATE CygnetLeftovers)
 target_compile_options(runtime-tests PRIVATE -fno-strict-aliasing)
 
 foreach(tests planner-tests selection-tests runtime-tests)

@@ -45,7 +45,10 @@ IdPath modelCall(IdPath Path, uint64_t Id) {
 struct Walker {
   Walker(unsigned Seed, size_t Functions)
       : Choose(Seed), Paths(*create<Tree>(Priority::Essential)) {
-    plantTree(Paths);
+    live::start(/*Outlives=*/false);
+    auto &Owner = *live::append<live::Thread>(Priority::Essential);
+    Owner.Number = Seed;
+    plantTree(Paths, *live::list(&Owner));
     Sites.resize(Functions, NamelessSite(format::SiteKind::Function));
     // The ids have few low bits, so that tables collide.
     for (NamelessSite &Function : Sites)
@@ -81,7 +84,7 @@ struct Walker {
   std::map<IdPath, uint64_t> recorded() const {
     std::map<IdPath, uint64_t> Calls;
     Paths.forEachNode([&](Node &Path) {
-      if (uint64_t Count = Path.SlowCalls.load() + countEdgeCalls(Path))
+      if (uint64_t Count = Path.slowCalls().load() + countEdgeCalls(Path))
         Calls[pathOf(Path)] += Count;
     });
     return Calls;

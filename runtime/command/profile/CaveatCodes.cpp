@@ -66,7 +66,7 @@ Caveat describeCode(uint64_t Code) {
   case CaveatCode::NoSampleSignal:
     return {"no_sample_signal",
             "Threads could not sample themselves: the kernel offered no safe "
-            "signal, or the program is static and ran under a debugger."};
+            "signal, or the program ran under a debugger or a tracer."};
   case CaveatCode::OutOfAddresses:
     return {"out_of_addresses",
             "The system gave the runtime no more memory, as under 'ulimit -v'. "
@@ -87,14 +87,14 @@ Caveat describeCode(uint64_t Code) {
     return {"signal_blocked", "A thread could not sample itself while it "
                               "blocked all signals by a raw system call."};
   case CaveatCode::SeccompFilter:
-    return {"seccomp_filter",
-            "The program's seccomp filter forbids system calls that the "
-            "runtime needs. Times from then on may be missing or misplaced, "
-            "and so may calls if a signal ended the program. Allow "
-            "clock_gettime, clone, close, close_range, exit, futex, getpid, "
-            "gettid, munmap, openat, read, rt_sigaction, rt_sigprocmask, "
-            "rt_sigreturn, sigaltstack, tgkill, timer_create, timer_delete and "
-            "timer_settime, or set CYGNET_TIME=off."};
+    return {
+        "seccomp_filter",
+        "The program's seccomp filter forbids system calls that the "
+        "runtime needs. Times from then on may be missing or misplaced. Allow "
+        "clock_gettime, clone, close, close_range, exit, futex, getpid, "
+        "gettid, munmap, openat, read, rt_sigaction, rt_sigprocmask, "
+        "rt_sigreturn, sigaltstack, tgkill, timer_create, timer_delete and "
+        "timer_settime, or set CYGNET_TIME=off."};
   case CaveatCode::UnseenIdChange:
     return {"unseen_id_change",
             "The program's threads had different user or group ids, so the "
@@ -123,6 +123,18 @@ Caveat describeCode(uint64_t Code) {
         "Some saves or processes are missing: the file that was made before "
         "the program gave up its rights had no more room. Its size is half "
         "of CYGNET_MAX_MEMORY."};
+  case CaveatCode::EndedAbruptly:
+    return {"ended_abruptly",
+            "A process ended without calling exit, as by a signal. Every call "
+            "is counted, but the times of its last moments may be incomplete."};
+  case CaveatCode::SummedChildren:
+    return {"summed_children",
+            "Ended children of a process that gave up its rights are added up "
+            "as one process, which has no timeline or slow entries."};
+  case CaveatCode::NotIntercepted:
+    return {"not_intercepted",
+            "The runtime could not intercept libc's functions, so calls were "
+            "counted, and no time was sampled."};
   case CaveatCode::LockNamesLost:
     return {"lock_names_lost",
             "There were too many OpenMP locks for CYGNET_MAX_MEMORY. The rest "

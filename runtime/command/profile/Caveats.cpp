@@ -18,7 +18,7 @@ static std::string describeIncomplete(const Profile &Run) {
   std::vector<std::string> Names;
   for (const ProcessInfo &Process : Run.Processes) {
     const format::Process &Header = Process.Header;
-    if (!Header.Complete)
+    if (!Header.Complete && !Process.EndedAbruptly)
       Names.push_back(Header.RankPlusOne
                           ? "rank " + utostr(Header.RankPlusOne - 1)
                           : "process " + utostr(Header.Pid));

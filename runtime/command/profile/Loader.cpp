@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/Loader.h"
+#include "profile/DeadProcesses.h"
 #include "profile/HeldSaves.h"
 #include "profile/LatestRun.h"
 #include "profile/Narrowing.h"
@@ -268,6 +269,8 @@ static Error placeRun(ArrayRef<ProcessInfo> Files,
 
 Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
                                LoadOptions Options) {
+  finishDeadProcesses(
+      Arguments.empty() ? ArrayRef<std::string>(std::string(".")) : Arguments);
   std::vector<ProcessInfo> Files, Earlier;
   if (Arguments.empty()) {
     if (Error Failure = addFolder(".", Files))

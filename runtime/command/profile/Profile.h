@@ -55,6 +55,8 @@ struct ProcessInfo {
   std::string File, Host, Program;
   /// Its number in a held file, or 0.
   uint64_t HeldWriter = 0;
+  /// Its profile was finished after its death, so it lacks no call.
+  bool EndedAbruptly = false;
   /// The age of the process at an earlier save that has been subtracted, or 0.
   uint64_t SinceNs = 0;
 

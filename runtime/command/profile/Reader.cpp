@@ -133,7 +133,9 @@ void RecordReader::read(uint64_t RecordTag) {
   case Tag::DeviceCount:
     return requireSite(append(File.DeviceCounts).Site);
   case Tag::Caveat:
-    append(File.Caveats);
+    File.Process.EndedAbruptly |=
+        append(File.Caveats).Code ==
+        static_cast<uint64_t>(format::CaveatCode::EndedAbruptly);
     return;
   case Tag::Module:
     append(File.Modules);

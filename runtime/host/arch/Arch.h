@@ -17,11 +17,9 @@
 //   resultRegister     Gives the register in which a system call returns.
 //   signalReturnCode   Gives the code that a raw signal handler returns to, or
 //                      null where the kernel supplies it.
-//   SeccompArch        The processor's name to a seccomp filter, or 0.
-//   SyscallUsesLibc    Whether rawSyscall calls libc's `syscall` after all.
+//   SeccompArch        The processor's name to a seccomp filter.
 //   SafeTimerKernel    The first Linux, as major * 100 + minor, that fires CPU
-//                      timers only on the way back to user code. It is 0 where
-//                      the runtime cannot take a signal at all.
+//                      timers only on the way back to user code.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_ARCH_ARCH_H
@@ -32,7 +30,7 @@
 #elif defined(__aarch64__)
 #include "host/arch/AArch64.h"
 #else
-#include "host/arch/Generic.h"
+#error "Cygnet's runtime is for x86-64 and AArch64"
 #endif
 
 #endif // CYGNET_HOST_ARCH_ARCH_H

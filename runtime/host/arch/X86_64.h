@@ -17,7 +17,6 @@ namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 510;
 inline constexpr uint32_t SeccompArch = AUDIT_ARCH_X86_64;
-inline constexpr bool SyscallUsesLibc = false;
 
 inline long rawSyscall(long Number, long First = 0, long Second = 0,
                        long Third = 0, long Fourth = 0, long Fifth = 0,

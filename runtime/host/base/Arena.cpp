@@ -62,7 +62,19 @@ bool hasRoom(size_t Bytes, Priority Level) {
   return memoryUsed() + wholeCacheLines(Bytes) <= limitFor(Level);
 }
 
-void *mapHugePageIfWorthIt() {
+bool reserveMemory(size_t Bytes, Priority Level) {
+  if (!hasRoom(Bytes, Level))
+    return false;
+  // Another thread may have taken the room meanwhile.
+  bool Fits = UsedBytes.add(Bytes) + Bytes <= limitFor(Level);
+  if (!Fits)
+    UsedBytes.add(-Bytes);
+  return Fits;
+}
+
+/// Page faults would be most of what a new path costs. A huge page avoids them,
+/// but would multiply the memory of a small profile, which therefore gets null.
+static void *mapHugePageIfWorthIt() {
   constexpr size_t Bytes = HugePageBytes;
   if (memoryUsed() <= 4 * Bytes)
     return nullptr;
@@ -126,14 +138,11 @@ void restartArenaInChild() {
 }
 
 void *allocate(size_t Bytes, Priority Level) {
-  if (!hasRoom(Bytes, Level))
-    return nullptr;
   Bytes = wholeCacheLines(Bytes);
-  void *Start = nullptr;
+  if (!reserveMemory(Bytes, Level))
+    return nullptr;
   bool IsLarge = Bytes > FirstChunkBytes / 4;
-  // Another thread may have taken the room meanwhile.
-  if (UsedBytes.add(Bytes) + Bytes <= limitFor(Level))
-    Start = IsLarge ? mapMemory(Bytes) : SmallObjects.take(Bytes);
+  void *Start = IsLarge ? mapMemory(Bytes) : SmallObjects.take(Bytes);
   if (!Start)
     UsedBytes.add(-Bytes);
   else if (IsLarge)

@@ -56,14 +56,13 @@ uint64_t memoryUsed();
 /// False if allocate() is sure to fail.
 bool hasRoom(size_t Bytes, Priority Level);
 
+/// Counts \p Bytes towards the limit, or returns false if they do not fit.
+bool reserveMemory(size_t Bytes, Priority Level);
+
 /// Gives zeroed memory on cache lines of its own, or null at the limit.
 void *allocate(size_t Bytes, Priority Level);
 
 inline constexpr size_t HugePageBytes = size_t{2} << 20;
-
-/// Page faults would be most of what a new path costs. A huge page avoids them,
-/// but would multiply the memory of a small profile, which therefore gets null.
-void *mapHugePageIfWorthIt();
 
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);

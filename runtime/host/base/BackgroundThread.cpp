@@ -1,114 +1,100 @@
-//===- BackgroundThread.cpp - The runtime's lasting threads ---------------===//
+//===- BackgroundThread.cpp - The runtime's one thread --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "host/base/BackgroundThread.h"
 
 #include "host/base/Lock.h"
-#include "host/base/System.h"
+#include "host/base/RawThread.h"
 #include "host/base/Tasks.h"
 
 namespace cygnet::runtime {
 
 static Mutex BackgroundLock;
 static unsigned Pauses GUARDED_BY(BackgroundLock);
+static RawThread Worker;
+static Shared<void (*)()> BackgroundLoop;
 static Shared<int> IsEndWanted;
+/// The CPU time of all earlier threads, without and with the last one.
+static Shared<uint64_t> CpuNsAtStart, CpuNsAtEnd;
 
-bool BackgroundThread::startWorker() {
+static uint64_t backgroundCpuNs() {
+  long Tid = Worker.tid();
+  return larger(CpuNsAtStart.load() + (Tid ? readClockNs(cpuClockOf(Tid)) : 0),
+                CpuNsAtEnd.load());
+}
+
+static bool startLoop() {
   CpuNsAtStart.store(CpuNsAtEnd.load());
   return Worker.start(
-      [](void *Object) {
-        auto &Started = *static_cast<BackgroundThread *>(Object);
-        Started.Run();
-        Started.CpuNsAtEnd.store(Started.cpuNs());
+      [](void *) {
+        BackgroundLoop.load()();
+        CpuNsAtEnd.store(backgroundCpuNs());
       },
-      this);
+      nullptr);
 }
 
-bool BackgroundThread::start() {
+bool startBackgroundThread(void (*Run)()) {
   ScopedLock Changing(BackgroundLock);
-  if (!IsListed) {
-    IsListed = true;
-    Next = First.load();
-    First.store(this);
-  }
-  return Pauses || startWorker();
+  BackgroundLoop.store(Run);
+  return Pauses || startLoop();
 }
 
-bool BackgroundThread::sleepUntil(uint64_t MonotonicNs) {
+bool sleepInBackground(uint64_t UntilMonotonicNs) {
   do
-    waitWhile(IsEndWanted, false, MonotonicNs);
-  while (!IsEndWanted.load() && monotonicNs() < MonotonicNs);
+    waitWhile(IsEndWanted, false, UntilMonotonicNs);
+  while (!IsEndWanted.load() && monotonicNs() < UntilMonotonicNs);
   return !IsEndWanted.load();
 }
 
-void BackgroundThread::askAllToEnd() {
-  IsEndWanted.store(true);
-  wakeAllOn(IsEndWanted);
-}
-
-void BackgroundThread::pauseAll() {
+void pauseBackgroundThread() {
   ScopedLock Changing(BackgroundLock);
   if (Pauses++)
     return;
-  askAllToEnd();
-  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
-    Listed->Worker.join();
+  IsEndWanted.store(true);
+  wakeAllOn(IsEndWanted);
+  Worker.join();
 }
 
-bool BackgroundThread::resumeAll() {
+bool resumeBackgroundThread() {
   ScopedLock Changing(BackgroundLock);
   // A fork within the pause has ended it for the child.
   if (!Pauses || --Pauses)
     return true;
   IsEndWanted.store(false);
-  bool HaveAllStarted = true;
-  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
-    HaveAllStarted &= Listed->startWorker();
-  return HaveAllStarted;
+  return !BackgroundLoop.load() || startLoop();
 }
 
-void BackgroundThread::forgetAllInChild() {
+void runWithFreeDescriptors(void (*Work)(void *), void *Argument) {
+  pauseBackgroundThread();
+  {
+    ScopedLock Changing(BackgroundLock);
+    if (Worker.start(Work, Argument))
+      Worker.join();
+  }
+  resumeBackgroundThread();
+}
+
+void forgetBackgroundThreadInChild() {
   BackgroundLock.resetInChild();
   ScopedLock Changing(BackgroundLock);
   Pauses = 0;
   IsEndWanted.store(false);
-  for (auto *Listed = First.load(); Listed; Listed = Listed->Next) {
-    Listed->Worker.forgetInChild();
-    Listed->CpuNsAtStart.store(0);
-    Listed->CpuNsAtEnd.store(0);
-  }
+  Worker.forgetInChild();
+  CpuNsAtStart.store(0);
+  CpuNsAtEnd.store(0);
 }
 
-uint64_t BackgroundThread::count() {
-  uint64_t Count = 0;
-  for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
-    Count += Listed->Worker.tid() != 0;
-  return Count;
-}
+bool isInBackground() { return Worker.tid() == kernel(SYS_gettid); }
 
-uint64_t BackgroundThread::cpuNs() const {
-  long Tid = Worker.tid();
-  uint64_t Ns = CpuNsAtStart.load() + (Tid ? readClockNs(cpuClockOf(Tid)) : 0);
-  return larger(Ns, CpuNsAtEnd.load());
-}
+AddressRange backgroundStack() { return Worker.stack(); }
 
-uint64_t BackgroundThread::programCpuNs() {
-  long Caller = kernel(SYS_gettid);
-  uint64_t BackgroundNs = 0;
-  bool IsCallerInBackground = false;
-  for (auto *Listed = First.load(); Listed; Listed = Listed->Next) {
-    bool IsCaller = Listed->Worker.tid() == Caller;
-    IsCallerInBackground |= IsCaller;
-    BackgroundNs += IsCaller ? Listed->CpuNsAtStart.load() : Listed->cpuNs();
-  }
-  if (!IsCallerInBackground)
-    return advance(BackgroundNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));
-  // The caller's own clock keeps running, so it is read last. The first round
-  // only warms the caches, which keeps the two readings close together.
+uint64_t programCpuNs() {
+  // The thread's clock keeps running between the two readings. The first round
+  // only warms the caches, which keeps them close together.
   uint64_t ProgramNs = 0;
   for (int Round = 0; Round < 2; ++Round) {
-    uint64_t OwnNs = BackgroundNs + readClockNs(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t OwnNs = backgroundCpuNs();
     ProgramNs = advance(OwnNs, readClockNs(CLOCK_PROCESS_CPUTIME_ID));
   }
   return ProgramNs;

@@ -1,68 +1,44 @@
-//===- BackgroundThread.h - The runtime's lasting threads -----------------===//
+//===- BackgroundThread.h - The runtime's one thread ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Linux keeps ids, capabilities, namespaces and seccomp filters for each
-// thread, and refuses some changes to a process with several threads. So these
-// threads end before such a change, and start again after it with the caller's
+// thread, and refuses some changes to a process with several threads. So this
+// thread ends before such a change, and starts again after it with the caller's
 // new ones.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_BACKGROUNDTHREAD_H
 #define CYGNET_HOST_BASE_BACKGROUNDTHREAD_H
 
-#include "host/base/RawThread.h"
+#include "host/base/System.h"
 
 namespace cygnet::runtime {
 
-/// Give an object of this class static storage.
-class BackgroundThread {
-public:
-  /// \p Run must return once sleepUntil gives false. It is then called anew, so
-  /// it keeps its state in static variables.
-  constexpr BackgroundThread(const char *Name, void (*Run)())
-      : Worker(Name), Run(Run) {}
+/// \p Run must return once sleepInBackground returns false. It is called anew
+/// after each pause, so it keeps its state in static variables. Call this again
+/// in a forked child. Returns false if the thread cannot be made.
+bool startBackgroundThread(void (*Run)());
 
-  /// Call this again in a forked child. False if the thread cannot be made.
-  bool start();
+/// Returns false if the background thread, which calls this, is to end.
+bool sleepInBackground(uint64_t UntilMonotonicNs);
 
-  /// False if the calling background thread is to end.
-  static bool sleepUntil(uint64_t MonotonicNs);
+/// Ends the thread, until each pause has had its resumption.
+void pauseBackgroundThread();
 
-  /// Ends all background threads, until each such call has had its resumeAll.
-  static void pauseAll();
+/// The new thread is the caller's child. Returns false if it cannot be made.
+bool resumeBackgroundThread();
 
-  /// The new threads are the caller's children. False if one cannot be made.
-  static bool resumeAll();
+/// Calls \p Work in place of the background thread, where descriptors are free
+/// even if the program has used up its own.
+void runWithFreeDescriptors(void (*Work)(void *), void *Argument);
 
-  /// Lets a background thread end them all, until the next pause is over.
-  static void askAllToEnd();
+void forgetBackgroundThreadInChild();
 
-  static void forgetAllInChild();
+bool isInBackground();
+AddressRange backgroundStack();
 
-  template <typename Visitor> static void forEachStack(Visitor Visit) {
-    for (auto *Listed = First.load(); Listed; Listed = Listed->Next)
-      Visit(Listed->Worker.stack());
-  }
-
-  /// The CPU time of this process, less that of all background threads.
-  static uint64_t programCpuNs();
-
-  /// The number of background threads that run.
-  static uint64_t count();
-
-private:
-  bool startWorker();
-  uint64_t cpuNs() const;
-
-  static inline Shared<BackgroundThread *> First;
-
-  RawThread Worker;
-  void (*Run)();
-  bool IsListed = false;
-  BackgroundThread *Next = nullptr;
-  /// The CPU time of all its earlier threads, without and with the last one.
-  Shared<uint64_t> CpuNsAtStart, CpuNsAtEnd;
-};
+/// The CPU time of this process, less that of the background thread.
+uint64_t programCpuNs();
 
 } // namespace cygnet::runtime
 

@@ -17,6 +17,8 @@ using format::CaveatCode;
 
 /// Bit N is set if the profile has the caveat with code N.
 inline Shared<uint64_t> CaveatBits;
+/// The copy of CaveatBits in the live profile, once there is one.
+inline Shared<Shared<uint64_t> *> LiveCaveatBits;
 static_assert(static_cast<unsigned>(CaveatCode::Last) < 64);
 
 constexpr uint64_t caveatBit(CaveatCode Code) {
@@ -27,10 +29,16 @@ inline bool hasCaveat(CaveatCode Code) {
   return CaveatBits.load() & caveatBit(Code);
 }
 
-inline void addCaveat(CaveatCode Code) { CaveatBits.setBits(caveatBit(Code)); }
+inline void addCaveat(CaveatCode Code) {
+  CaveatBits.setBits(caveatBit(Code));
+  if (Shared<uint64_t> *Live = LiveCaveatBits.load())
+    Live->setBits(caveatBit(Code));
+}
 
 inline void removeCaveat(CaveatCode Code) {
   CaveatBits.clearBits(caveatBit(Code));
+  if (Shared<uint64_t> *Live = LiveCaveatBits.load())
+    Live->clearBits(caveatBit(Code));
 }
 
 } // namespace cygnet::runtime

@@ -5,7 +5,7 @@
 // locks are taken in this order:
 //
 //   DeviceLock, the lock of BackgroundThread, FileLock, FiguresLock, a Thread's
-//   Lock, a Thread's HistoryLock, LockTable's seqlock, StructureLock
+//   Lock, the lock of its cell, LockTable's seqlock, StructureLock, GrowthLock
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_LOCK_H

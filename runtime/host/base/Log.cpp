@@ -4,7 +4,10 @@
 
 #include "host/base/Log.h"
 #include "host/base/Lock.h"
+#include "host/base/Random.h"
 #include "host/base/System.h"
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace cygnet::runtime {
@@ -12,29 +15,39 @@ namespace cygnet::runtime {
 static Message PendingMessage;
 static Shared<bool> HasPendingMessage;
 
-static void sayTo(long File, const Message &Text) {
+static uint64_t StandardError;
+
+/// Returns a hash of the file that descriptor 2 is, or 0 if it is closed.
+static uint64_t identifyStandardError() {
+  struct stat Status;
+  return kernel(SYS_fstat, STDERR_FILENO, &Status) == 0
+             ? mixBits(Status.st_dev + 1) ^ Status.st_ino
+             : 0;
+}
+
+void rememberStandardError() {
+  // The runtime may be loaded late. No inherited descriptor closes on exec.
+  if (kernel(SYS_fcntl, STDERR_FILENO, F_GETFD) == 0)
+    StandardError = identifyStandardError();
+}
+
+void say(const Message &Text) {
+  if (!StandardError || identifyStandardError() != StandardError)
+    return;
   FixedString<sizeof(Message) + 16> Line;
   Line << "cygnet: ";
   for (const char *Next = Text.data(); *Next; ++Next)
     Line << (static_cast<unsigned char>(*Next) < ' ' ? '?' : *Next);
   Line << '\n';
   SignalBlock Blocked;
-  writeAll(File, Line.data(), Line.size());
+  writeAll(STDERR_FILENO, Line.data(), Line.size());
 }
 
-void say(const Message &Text) { sayTo(STDERR_FILENO, Text); }
-
-void sayFromBackground(const Message &Text) {
-  long Process = kernel(SYS_pidfd_open, kernel(SYS_getpid), 0);
-  long File = kernel(SYS_pidfd_getfd, Process, STDERR_FILENO, 0);
-  if (File >= 0) {
-    sayTo(File, Text);
-  } else if (!HasPendingMessage.load()) {
-    PendingMessage.clear() << Text.data();
-    HasPendingMessage.store(true);
-  }
-  kernel(SYS_close, File);
-  kernel(SYS_close, Process);
+void sayLater(const Message &Text) {
+  if (HasPendingMessage.load())
+    return;
+  PendingMessage.clear() << Text.data();
+  HasPendingMessage.store(true);
 }
 
 void sayPending() {

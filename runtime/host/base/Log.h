@@ -11,12 +11,16 @@ namespace cygnet::runtime {
 
 using Message = FixedString<512>;
 
-/// Prints `cygnet: TEXT` on the program's standard error.
+/// Notes which file standard error is. Call this once, at the start.
+void rememberStandardError();
+
+/// Prints `cygnet: TEXT` if descriptor 2 is still that file. A daemon may have
+/// closed it, and opened a file of its own with the same number.
 void say(const Message &Text);
 
-/// The same from a background thread, which has none of the program's files. A
-/// message that it cannot deliver waits for sayPending.
-void sayFromBackground(const Message &Text);
+/// Keeps a message for sayPending. The background thread needs this, since it
+/// has none of the program's descriptors.
+void sayLater(const Message &Text);
 void sayPending();
 
 } // namespace cygnet::runtime

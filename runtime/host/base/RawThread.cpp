@@ -24,7 +24,7 @@ static constexpr int ThreadFlags =
     CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
     CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
 
-static constexpr size_t RawStackBytes = size_t{4} << 20;
+static constexpr size_t RawStackBytes = size_t{1} << 20;
 
 void waitWhile(Shared<int> &Word, int Expected, uint64_t DeadlineNs) {
   timespec Deadline = toTimespec(DeadlineNs);
@@ -62,7 +62,7 @@ bool RawThread::isAllowed() {
 int RawThread::enter(void *Object) {
   auto &Started = *static_cast<RawThread *>(Object);
   leaveProgramsFiles();
-  kernel(SYS_prctl, PR_SET_NAME, Started.Name);
+  kernel(SYS_prctl, PR_SET_NAME, "cygnet");
   Started.Run(Started.Argument);
   return 0;
 }
@@ -95,12 +95,9 @@ bool RawThread::start(void (*Function)(void *), void *FunctionsArgument) {
 
 AddressRange RawThread::stack() const { return {Memory, RawStackBytes}; }
 
-void RawThread::join(uint64_t DeadlineNs) {
-  while (int Running = RunningTid.load()) {
-    if (monotonicNs() >= DeadlineNs)
-      return;
-    waitWhile(RunningTid, Running, DeadlineNs);
-  }
+void RawThread::join() {
+  while (int Running = RunningTid.load())
+    waitWhile(RunningTid, Running, UINT64_MAX);
   // The kernel counts the thread for a moment longer, or until a debugger has
   // heard of its end.
   constexpr unsigned MostTries = 20000;

@@ -20,17 +20,14 @@ namespace cygnet::runtime {
 /// Give an object of this class static storage.
 class RawThread {
 public:
-  constexpr explicit RawThread(const char *Name) : Name(Name) {}
-
   /// Whether the seccomp filters allow what such a thread needs.
   static bool isAllowed();
 
   /// False if the thread cannot be made. An earlier one must have ended.
   bool start(void (*Function)(void *), void *FunctionsArgument);
 
-  /// Waits until the kernel has let go of the thread, or until \p DeadlineNs on
-  /// the monotonic clock.
-  void join(uint64_t DeadlineNs = UINT64_MAX);
+  /// Waits until the kernel has let go of the thread.
+  void join();
 
   /// This is 0 unless the thread runs.
   long tid() const { return RunningTid.load(); }
@@ -45,7 +42,6 @@ public:
 private:
   static int enter(void *Object);
 
-  const char *Name;
   void (*Run)(void *) = nullptr;
   void *Argument = nullptr;
   char *Memory = nullptr;

@@ -5,6 +5,7 @@
 #include "host/base/Settings.h"
 #include "host/base/Log.h"
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 namespace cygnet::runtime {
 
@@ -96,6 +97,10 @@ static bool parseTime(const char *Text) {
   return false;
 }
 
+static bool parseRun(const char *Text) {
+  return CurrentSettings.BeginsRun = takeWord(Text, "new") && isAtEnd(Text);
+}
+
 static constexpr struct {
   const char *Name;
   /// Sets the variable's field, or gives false and leaves the default.
@@ -111,6 +116,7 @@ static constexpr struct {
     {"CYGNET_SAVE_EVERY", parseSaveEvery, "0 or a number of seconds from 0.01",
      "1"},
     {"CYGNET_TIME", parseTime, "on, timer or off", "on"},
+    {"CYGNET_RUN", parseRun, "new", "the run of its ancestors"},
 };
 
 /// Gives null if the variable is not set or is empty.
@@ -137,6 +143,7 @@ void readSettings() {
     say(Message() << "CYGNET_SAVE_EVERY needs a thread, and CYGNET_TIME=off "
                      "starts none; saving only at the start and the end");
   setMemoryLimit(CurrentSettings.MaxMemory);
+  CurrentSettings.IsSetUserId = getauxval(AT_SECURE);
   CurrentSettings.Job = findJobPlace();
 }
 

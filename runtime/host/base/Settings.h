@@ -24,6 +24,10 @@ struct Settings {
   uint64_t SaveEveryNs = Second;
   bool IsSavePeriodGiven = false;
   TimeMode Time = TimeMode::On;
+  /// Whether the process joins no ancestor's run.
+  bool BeginsRun = false;
+  /// The program has rights that its caller lacks, so it writes nothing.
+  bool IsSetUserId = false;
   JobPlace Job;
 };
 

@@ -75,12 +75,17 @@ void storeProbeField(Type &Field, Value New) {
   __atomic_store_n(&Field, New, __ATOMIC_RELEASE);
 }
 
+/// Stores \p New only if \p Field is \p Old, and says whether it was.
+template <typename Type, typename Value>
+bool exchangeProbeField(Type &Field, Type Old, Value New) {
+  return __atomic_compare_exchange_n(&Field, &Old, New, /*weak=*/false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
 /// Sets \p Field only if it is null, and says whether it was.
 template <typename Type> bool claimProbeField(Type *&Field, Type *New) {
-  Type *Unset = nullptr;
   return !loadProbeField(Field) &&
-         __atomic_compare_exchange_n(&Field, &Unset, New, /*weak=*/false,
-                                     __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+         exchangeProbeField<Type *>(Field, nullptr, New);
 }
 
 } // namespace cygnet::runtime

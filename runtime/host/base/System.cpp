@@ -4,6 +4,7 @@
 
 #include "host/base/System.h"
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -47,13 +48,53 @@ void unmapMemory(void *Start, size_t Bytes) {
     kernel(SYS_munmap, Start, Bytes);
 }
 
-void wipeOnFork(void *Start, size_t Bytes) {
-  kernel(SYS_madvise, Start, Bytes, MADV_WIPEONFORK);
+bool wipeMemory(void *Start, size_t Bytes, int Protection) {
+  return kernel(SYS_mmap, Start, Bytes, Protection,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1,
+                0) >= 0;
 }
 
-void wipeMemory(void *Start, size_t Bytes) {
-  kernel(SYS_mmap, Start, Bytes, PROT_READ | PROT_WRITE,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+/// Returns false if \p Touch gives a fault for a word of one of these pages.
+template <typename Function>
+static bool touchPages(const void *Start, size_t Bytes, Function Touch) {
+  auto First = reinterpret_cast<uintptr_t>(Start);
+  for (uintptr_t Byte = First; Byte - First < Bytes;
+       Byte = roundUp(Byte + 1, SmallestPageBytes))
+    if (long Result = Touch(Byte & -sizeof(int));
+        Result == -EFAULT || Result == -ENOMEM)
+      return false;
+  return true;
+}
+
+bool prefault(const void *Start, size_t Bytes) {
+  // Adding 0 to a futex word does what MADV_POPULATE_WRITE does, on any kernel.
+  constexpr int AddZero = FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0);
+  return touchPages(Start, Bytes, [&](uintptr_t Word) {
+    return kernel(SYS_futex, Word, FUTEX_WAKE_OP_PRIVATE, 0, 0, Word, AddZero);
+  });
+}
+
+bool isReadable(const void *Start, size_t Bytes) {
+  // The kernel reads the word, and does not wait whatever its value.
+  constexpr int UnlikelyValue = 0x5eed'f00d;
+  timespec NoWait{};
+  return touchPages(Start, Bytes, [&](uintptr_t Word) {
+    return kernel(SYS_futex, Word, FUTEX_WAIT_PRIVATE, UnlikelyValue, &NoWait);
+  });
+}
+
+Descriptor::Descriptor(const char *Path, int Flags, int Mode)
+    : Number(kernel(SYS_openat, AT_FDCWD, Path, Flags | O_CLOEXEC, Mode)) {}
+
+Descriptor::~Descriptor() {
+  if (isOpen())
+    kernel(SYS_close, Number);
+}
+
+char *Descriptor::map(uint64_t Offset, size_t Bytes, int Protection) const {
+  long Start =
+      kernel(SYS_mmap, 0, Bytes, Protection, MAP_SHARED, Number, Offset);
+  return Start < 0 ? nullptr : reinterpret_cast<char *>(Start);
 }
 
 int writeAll(long File, const char *Data, size_t Size) {
@@ -73,12 +114,11 @@ int writeAll(long File, const char *Data, size_t Size) {
 }
 
 size_t readFileStart(const char *Path, char *Buffer, size_t Capacity) {
-  long File = kernel(SYS_openat, AT_FDCWD, Path, O_RDONLY | O_CLOEXEC);
-  long Size = 0;
-  if (File >= 0) {
-    Size = larger(kernel(SYS_read, File, Buffer, Capacity - 1), 0L);
-    kernel(SYS_close, File);
-  }
+  Descriptor File(Path, O_RDONLY | O_NONBLOCK);
+  long Size =
+      File.isOpen()
+          ? larger(kernel(SYS_read, File.number(), Buffer, Capacity - 1), 0L)
+          : 0;
   Buffer[Size] = '\0';
   return Size;
 }

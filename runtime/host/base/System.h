@@ -75,11 +75,44 @@ struct AddressRange {
 void *mapMemory(size_t Bytes);
 void unmapMemory(void *Start, size_t Bytes);
 
-/// Makes a mapping all zeros in a forked child. An emulator may ignore that.
-void wipeOnFork(void *Start, size_t Bytes);
+/// Replaces mapped pages by private ones that are all zeros.
+bool wipeMemory(void *Start, size_t Bytes, int Protection);
 
-/// Sets such a mapping to zeros now.
-void wipeMemory(void *Start, size_t Bytes);
+/// Has the kernel fault these pages in for writing. Returns false where a store
+/// would raise a signal, as it does in a mapped file on a full file system.
+bool prefault(const void *Start, size_t Bytes);
+
+/// Returns false if a load from one of these bytes would raise a signal.
+bool isReadable(const void *Start, size_t Bytes);
+
+/// Each size of page is a multiple of the first, and divides the second.
+inline constexpr size_t SmallestPageBytes = 4 << 10,
+                        LargestPageBytes = 64 << 10;
+
+/// \p Step must be a power of two.
+constexpr uint64_t roundUp(uint64_t Number, uint64_t Step) {
+  return (Number + Step - 1) & -Step;
+}
+
+/// A file descriptor or a negative `errno` value, which is closed with this
+/// object.
+class Descriptor {
+public:
+  explicit Descriptor(long Number) : Number(Number) {}
+  Descriptor(const char *Path, int Flags, int Mode = 0);
+  ~Descriptor();
+  Descriptor(const Descriptor &) = delete;
+  Descriptor &operator=(const Descriptor &) = delete;
+
+  bool isOpen() const { return Number >= 0; }
+  long number() const { return Number; }
+
+  /// Maps the file so that stores reach it. Returns null if that fails.
+  char *map(uint64_t Offset, size_t Bytes, int Protection) const;
+
+private:
+  long Number;
+};
 
 /// Gives 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
 /// that the write raises is taken back.

@@ -137,14 +137,14 @@ ProcessState readProcessState() {
           static_cast<int>(numberField(Fields, WaitStatusField) >> 8)};
 }
 
-uint64_t birthTicks(uint64_t Pid) {
-  constexpr unsigned StartTimeField = 19;
+Lineage readLineage(uint64_t Pid) {
+  constexpr unsigned ParentField = 1, StartTimeField = 19;
   // qemu makes up a process's own file, but not that of its main thread.
   bool IsOwn = static_cast<long>(Pid) == kernel(SYS_getpid);
-  return numberField(
-      ProcFile<512>(IsOwn ? "/proc/self/task/" : "/proc/", Pid, "stat")
-          .fieldsAfterName(),
-      StartTimeField);
+  ProcFile<512> Stat(IsOwn ? "/proc/self/task/" : "/proc/", Pid, "stat");
+  const char *Fields = Stat.fieldsAfterName();
+  return {numberField(Fields, StartTimeField),
+          numberField(Fields, ParentField)};
 }
 
 } // namespace cygnet::runtime

@@ -74,8 +74,15 @@ struct ProcessState {
 
 ProcessState readProcessState();
 
-/// When \p Pid started, by the kernel's clock; 0 if there is no such process.
-uint64_t birthTicks(uint64_t Pid);
+/// Both fields are 0 if there is no such process.
+struct Lineage {
+  /// When the process started, by the kernel's clock.
+  uint64_t BirthTicks;
+  uint64_t ParentPid;
+};
+
+Lineage readLineage(uint64_t Pid);
+inline uint64_t birthTicks(uint64_t Pid) { return readLineage(Pid).BirthTicks; }
 
 } // namespace cygnet::runtime
 

@@ -27,6 +27,14 @@ inline void copyBytes(void *To, const void *From, size_t Size) {
     static_cast<char *>(To)[I] = static_cast<const char *>(From)[I];
 }
 
+inline bool areEqual(const void *Left, const void *Right, size_t Size) {
+  for (size_t I = 0; I < Size; ++I)
+    if (static_cast<const char *>(Left)[I] !=
+        static_cast<const char *>(Right)[I])
+      return false;
+  return true;
+}
+
 /// Gives what follows \p Prefix in \p String, or null if it starts otherwise.
 inline const char *skipPrefix(const char *String, const char *Prefix) {
   while (*Prefix)
@@ -58,6 +66,11 @@ inline const char *baseName(const char *Path) {
     if (*Path == '/')
       Name = Path + 1;
   return Name;
+}
+
+inline bool endsWith(const char *String, const char *Suffix) {
+  size_t Size = lengthOf(String), SuffixSize = lengthOf(Suffix);
+  return Size >= SuffixSize && isEqual(String + Size - SuffixSize, Suffix);
 }
 
 inline bool isDigit(char Character) {

@@ -7,10 +7,22 @@
 
 namespace cygnet::runtime {
 
+namespace {
+/// What one source file counted on one device. FiguresLock guards all of it.
+struct DeviceCounts {
+  DeviceCounts *Next;
+  /// This only tells the source files apart.
+  const void *Unit;
+  int Device;
+  live::Ref<char> DeviceName;
+  uint32_t FunctionCount;
+  /// Each is null until its function has been called.
+  live::DeviceCount **Functions;
+};
+} // namespace
+
 static DeviceCounts *FirstDeviceCounts GUARDED_BY(FiguresLock);
 static Shared<int64_t> OpenFiles;
-
-const DeviceCounts *firstDeviceCounts() { return FirstDeviceCounts; }
 
 bool openCountedFile() {
   addCaveat(CaveatCode::DeviceCountsPending);
@@ -39,17 +51,19 @@ static DeviceCounts *findCounts(const void *Unit, int Device)
 
 static DeviceCounts *addCounts(const void *Unit, layout::DeviceApi Api,
                                int Device, uint32_t FunctionCount)
-    REQUIRES(FiguresLock) REQUIRES(StructureLock) {
+    REQUIRES(FiguresLock) {
   auto *Counts = create<DeviceCounts>(Priority::Essential);
   auto *Functions =
-      create<DeviceCounts::Function>(Priority::Essential, FunctionCount);
+      create<live::DeviceCount *>(Priority::Essential, FunctionCount);
   if (!Counts || !Functions)
     return nullptr;
   Counts->Unit = Unit;
   Counts->Device = Device;
   static constexpr const char *ApiNames[] = {"openmp:", "cuda:", "hip:"};
-  Counts->DeviceName << ApiNames[static_cast<size_t>(Api)]
-                     << static_cast<uint64_t>(Device);
+  FixedString<32> Name;
+  Name << ApiNames[static_cast<size_t>(Api)] << static_cast<uint64_t>(Device);
+  Counts->DeviceName =
+      live::appendText(textOf(Name.data()), Priority::Essential);
   Counts->FunctionCount = FunctionCount;
   Counts->Functions = Functions;
   Counts->Next = FirstDeviceCounts;
@@ -65,11 +79,23 @@ static bool isWholeSite(const char *Start, const char *End) {
          Bytes % alignof(layout::Site) == 0;
 }
 
+static live::DeviceCount *addFunction(const DeviceCounts &Counts,
+                                      const layout::Site &Site) {
+  const KnownSite *Known = findOrAddSite(Site);
+  auto Function = Known ? cellOf(*Known) : live::Ref<live::Site>{};
+  auto *Added =
+      Function ? live::append<live::DeviceCount>(Priority::Essential) : nullptr;
+  if (!Added)
+    return nullptr;
+  Added->Function = Function;
+  Added->Device = Counts.DeviceName;
+  return live::list(Added);
+}
+
 /// False if the table is damaged, or if there is no memory.
 static bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api,
                              int Device, const layout::DeviceTable &Table) {
   ScopedLock Changing(FiguresLock);
-  ScopedLock Naming(StructureLock);
   DeviceCounts *Counts = findCounts(Unit, Device);
   if (!Counts && !(Counts = addCounts(Unit, Api, Device, Table.Count)))
     return false;
@@ -81,9 +107,11 @@ static bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api,
       return false;
     const auto &Site = *reinterpret_cast<const layout::Site *>(NextSite);
     NextSite += Site.Bytes;
-    Counts->Functions[I].LatestCalls = Calls[I];
-    if (Calls[I] && !(Counts->Functions[I].Site = addSite(Site)))
+    live::DeviceCount *&Counted = Counts->Functions[I];
+    if (Calls[I] && !Counted && !(Counted = addFunction(*Counts, Site)))
       return false;
+    if (Counted)
+      Counted->LatestCalls = Calls[I];
   }
   return true;
 }
@@ -115,11 +143,11 @@ void TableReader::read(const void *Unit, layout::DeviceApi Api, int Device) {
 void noteDeviceReset(const void *Unit, int Device) {
   ScopedLock Changing(FiguresLock);
   DeviceCounts *Counts = findCounts(Unit, Device);
-  for (uint32_t I = 0; Counts && I < Counts->FunctionCount; ++I) {
-    DeviceCounts::Function &Counted = Counts->Functions[I];
-    Counted.CallsBeforeReset += Counted.LatestCalls;
-    Counted.LatestCalls = 0;
-  }
+  for (uint32_t I = 0; Counts && I < Counts->FunctionCount; ++I)
+    if (live::DeviceCount *Counted = Counts->Functions[I]) {
+      Counted->CallsBeforeReset += Counted->LatestCalls;
+      Counted->LatestCalls = 0;
+    }
 }
 
 } // namespace cygnet::runtime

@@ -14,27 +14,6 @@ extern "C" int __cxa_atexit(void (*Run)(void *), void *Argument, void *Library);
 
 namespace cygnet::runtime {
 
-/// What one source file counted on one device. FiguresLock guards all of it.
-struct DeviceCounts {
-  struct Function {
-    /// This is null until the function has been called.
-    const KnownSite *Site;
-    /// A reset of the device sets its counters back to 0.
-    uint64_t CallsBeforeReset;
-    uint64_t LatestCalls;
-  };
-
-  DeviceCounts *Next;
-  /// This only tells the source files apart.
-  const void *Unit;
-  int Device;
-  FixedString<32> DeviceName;
-  uint32_t FunctionCount;
-  Function *Functions;
-};
-
-const DeviceCounts *firstDeviceCounts() REQUIRES(FiguresLock);
-
 /// The profile says that device counts are missing while any file is open.
 /// The first gives true if no other file was.
 bool openCountedFile();

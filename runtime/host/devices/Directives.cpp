@@ -25,7 +25,7 @@ void countDirective(Node *Directive, int64_t Device) {
   noteOpenMPDevice(Device);
   if (!Directive)
     return;
-  record(Directive->SlowCalls);
+  record(Directive->slowCalls());
   if (DetailedNode *Detailed = detailsOf(*Directive))
     record((*Detailed)[Detail::DeviceLaunches]);
 }

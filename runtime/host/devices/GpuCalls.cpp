@@ -91,7 +91,7 @@ static void beginLaunch(const GpuCall &Call, CallState &State) {
 static void countLaunch(Node *Row) {
   LastKernel = Row ? detailsOf(*Row) : nullptr;
   if (Row)
-    record(Row->SlowCalls);
+    record(Row->slowCalls());
   if (LastKernel)
     record((*LastKernel)[Detail::BytesToDevice], BytesForNextKernel);
   BytesForNextKernel = 0;

@@ -137,18 +137,18 @@ int64_t resolveOpenMPDevice(int64_t Device) {
   return Device;
 }
 
-static bool isReadable(int64_t Device) {
+static bool hasSlot(int64_t Device) {
   return Device >= 0 && Device < MostDevices;
 }
 
 void noteOpenMPDevice(int64_t Device) {
   Device = resolveOpenMPDevice(Device);
-  if (isReadable(Device) && !(UsedDevices.load() >> Device & 1))
+  if (hasSlot(Device) && !(UsedDevices.load() >> Device & 1))
     UsedDevices.setBits(uint64_t{1} << Device);
 }
 
 static void addDeviceWork(int64_t Device, int64_t Directives) {
-  if (isReadable(Device = resolveOpenMPDevice(Device)))
+  if (hasSlot(Device = resolveOpenMPDevice(Device)))
     BusyDirectives[Device].add(Directives);
 }
 

@@ -2,36 +2,34 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/base/Text.h"
 #include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
 #include "host/loader/LoadedImage.h"
 
 namespace cygnet::runtime {
 
-WrappedCalls wrapLibc() {
+/// Calls \p Use with libc's symbols and the table of interceptors.
+template <typename Function> static bool withLibc(Function Use) {
   const Interposer Interposers[] = {
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
   {#Name, reinterpret_cast<void *>(wrapper::Name),                             \
    reinterpret_cast<void **>(&real::Name)},
 #include "host/libc/Wrapped.def"
   };
-  constexpr size_t Count = sizeof(Interposers) / sizeof(Interposer);
-  if (isWrappedByLinker())
-    return {/*Exits=*/false, /*SignalActions=*/true};
-
-  WrappedCalls Wrapped, NotHidden{true, true};
-  LoadedImage::forEach([&](const LoadedImage &Image) {
-    if (Image.isNamed("libc.so.") && Image.interpose(Interposers, Count))
-      Wrapped = NotHidden;
-    NotHidden.Exits &= !Image.find("_exit") && !Image.find("execve");
-    NotHidden.SignalActions &= !Image.find("sigaction");
-  });
-  // A sanitizer stands before libc, and has looked its functions up already.
-  LoadedImage::forEach([&](const LoadedImage &Image) {
-    if (Image.find("__interceptor_prctl") && !Image.contains(&real::prctl))
-      Image.replacePointers(Interposers, Count);
-  });
-  return Wrapped;
+  for (const link_map *File = _r_debug.r_map; File; File = File->l_next)
+    if (startsWith(baseName(File->l_name), "libc.so."))
+      return Use(SymbolTable(File->l_addr, File->l_ld), Interposers,
+                 sizeof(Interposers) / sizeof(Interposer));
+  return false;
 }
+
+void wrapLibcsSymbols() {
+  withLibc([](const SymbolTable &Libc, const Interposer *Table, size_t Count) {
+    return Libc.redirectLookups(Table, Count);
+  });
+}
+
+bool wrapLibc() { return isWrappedByLinker() || withLibc(interpose); }
 
 } // namespace cygnet::runtime

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/libc/Wrapped.h"
+#include "host/live/Memory.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 
@@ -10,13 +11,19 @@ namespace cygnet::runtime {
 
 static void prepareForLimit(int Resource, const rlimit *Limit) {
   constexpr rlim_t FewestFiles = 4;
-  if (!Limit || !isProfiledProcess())
+  if (!Limit || !isProfiledProcess() || !isReadable(Limit, sizeof(*Limit)))
     return;
   if ((Resource == RLIMIT_NOFILE && Limit->rlim_cur < FewestFiles) ||
       (Resource == RLIMIT_FSIZE && Limit->rlim_cur == 0))
-    holdProfileFile();
-  if (Resource == RLIMIT_AS)
+    holdProfileFile(FolderLoss::Rights);
+  if (Resource == RLIMIT_AS) {
+    live::shrinkFor(Limit->rlim_cur);
     shrinkHeldFile(Limit->rlim_cur);
+  }
+}
+
+static bool isOwnProcess(pid_t Pid) {
+  return !Pid || Pid == kernel(SYS_getpid);
 }
 
 int wrapper::setrlimit(int Resource, const rlimit *Limit) {
@@ -30,13 +37,13 @@ int wrapper::setrlimit64(int Resource, const rlimit *Limit) {
 }
 
 int wrapper::prlimit(pid_t Pid, int Resource, const rlimit *New, rlimit *Old) {
-  prepareForLimit(Resource, Pid ? nullptr : New);
+  prepareForLimit(Resource, isOwnProcess(Pid) ? New : nullptr);
   return real::prlimit(Pid, Resource, New, Old);
 }
 
 int wrapper::prlimit64(pid_t Pid, int Resource, const rlimit *New,
                        rlimit *Old) {
-  prepareForLimit(Resource, Pid ? nullptr : New);
+  prepareForLimit(Resource, isOwnProcess(Pid) ? New : nullptr);
   return real::prlimit64(Pid, Resource, New, Old);
 }
 

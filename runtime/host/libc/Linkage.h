@@ -13,6 +13,8 @@
 #ifndef CYGNET_HOST_LIBC_LINKAGE_H
 #define CYGNET_HOST_LIBC_LINKAGE_H
 
+#include "cygnet/Layout.h"
+
 namespace cygnet::runtime {
 
 /// Whether the linker sends the program's calls of libc to the wrappers.
@@ -22,6 +24,11 @@ bool isWrappedByLinker();
 /// handlers and wrappers. False if `dlmopen` has loaded it: there are few
 /// namespaces, so each must be free to go.
 bool stayLoaded();
+
+/// A linker script may hide the program's definition of the thread's slots from
+/// its libraries. This binds them all to \p Programs nonetheless, or returns
+/// false.
+bool adoptSlots(const layout::ThreadSlots &Programs);
 
 /// Whether the destructors run for `dlclose`, and not for the process's exit.
 /// Call this once, and only after stayLoaded has given false.

@@ -1,16 +1,16 @@
 //===- MemoryLocking.cpp - The wrapper of mlockall ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The runtime's stacks and its held file are large and mostly unused, but all
-// their bytes would count against the limit on locked memory. So they are left
-// out of what `mlockall` locks.
+// The runtime's stack, live profile and held file are large and mostly unused,
+// but all their bytes would count against the limit on locked memory. So they
+// are left out of what `mlockall` locks.
 //===----------------------------------------------------------------------===//
 
 #include "host/base/BackgroundThread.h"
 #include "host/libc/Wrapped.h"
+#include "host/live/Memory.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
-#include "host/sampling/CpuSampler.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -18,12 +18,11 @@
 namespace cygnet::runtime {
 
 template <typename Visitor> static void forEachLargeMapping(Visitor Visit) {
-  BackgroundThread::forEachStack(Visit);
-  Visit(heldFileRange());
-  forEachThread([&](Thread &Owner) {
-    if (SampledThread *State = samplingStateOf(Owner))
-      Visit(State->Stack.range());
-  });
+  Visit(backgroundStack());
+  Visit(live::unusedRange());
+  HeldMappings Held = heldMappings();
+  Visit(Held.File);
+  Visit(Held.GuestTable);
 }
 
 /// Visits the parts of \p Mapped that are in no large mapping of the runtime's.

@@ -4,9 +4,11 @@
 
 #include "host/libc/Wrapped.h"
 #include "host/process/Process.h"
+#include "host/sampling/CpuSampler.h"
 #include "host/tree/Fibers.h"
 #include "host/tree/ThreadLife.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdarg.h>
 
@@ -45,24 +47,28 @@ int wrapper::pthread_create(pthread_t *Made, const pthread_attr_t *Attributes,
                             void *(*Run)(void *), void *Argument) {
   noticeFork();
   letFibersMove();
+  if (size_t Bytes = 0;
+      Attributes && !pthread_attr_getstacksize(Attributes, &Bytes))
+    noteThreadStack(Bytes);
   return real::pthread_create(Made, Attributes, Run, Argument);
 }
 
 pid_t wrapper::_Fork() {
+  bool IsProfiled = isProfiledProcess();
   prepareForClone(0);
   pid_t Child = real::_Fork();
-  if (Child == 0)
+  if (Child == 0 && IsProfiled)
     restartIfForked();
   return Child;
 }
 
 void wrapper::_exit(int Status) {
-  saveBeforeLeaving();
+  saveAtEnd();
   real::_exit(Status);
 }
 
 void wrapper::_Exit(int Status) {
-  saveBeforeLeaving();
+  saveAtEnd();
   real::_Exit(Status);
 }
 

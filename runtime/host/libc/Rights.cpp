@@ -17,12 +17,12 @@
 
 namespace cygnet::runtime {
 
-static constexpr Effects NewRights{/*LosesFile=*/true, /*IsPerThread=*/true};
+static constexpr Effects NewRights{FolderLoss::Rights, /*IsPerThread=*/true};
 /// All threads share their root folder, and the id for files is meant to differ
 /// between them.
-static constexpr Effects NewFileAccess{/*LosesFile=*/true,
+static constexpr Effects NewFileAccess{FolderLoss::Rights,
                                        /*IsPerThread=*/false};
-static constexpr Effects NewFlag{/*LosesFile=*/false, /*IsPerThread=*/true};
+static constexpr Effects NewFlag{FolderLoss::None, /*IsPerThread=*/true};
 
 template <typename Function, typename... Types>
 static auto confine(Effects OfCall, Function Call, Types... Arguments) {
@@ -89,7 +89,8 @@ int wrapper::chroot(const char *Folder) {
 static Effects ofNamespaces(long Kinds) {
   // No thread can start after a change of the children's process ids.
   constexpr long Harmless = CLONE_NEWPID | CLONE_FILES | CLONE_SYSVSEM;
-  return {(Kinds & (CLONE_NEWUSER | CLONE_NEWNS)) != 0,
+  return {Kinds & (CLONE_NEWUSER | CLONE_NEWNS) ? FolderLoss::Mounts
+                                                : FolderLoss::None,
           (Kinds & ~Harmless) != 0};
 }
 
@@ -113,7 +114,9 @@ static long installFilter(bool IsStrict, long Address, bool MayNameThread,
   const auto *Program = reinterpret_cast<const sock_fprog *>(Address);
   // libseccomp finds out what the kernel knows by calls that must fail.
   if (!IsStrict &&
-      (!Program || !Program->filter || Program->len > BPF_MAXINSNS))
+      (!Program || !isReadable(Program, sizeof(*Program)) || !Program->filter ||
+       Program->len > BPF_MAXINSNS ||
+       !isReadable(Program->filter, Program->len * sizeof(sock_filter))))
     return Install();
   if (IsStrict)
     stopTicks();
@@ -160,6 +163,18 @@ static long controlSeccomp(unsigned Operation, unsigned Flags, long Address,
              : Call();
 }
 
+/// A child that has a copy of the memory must leave its parent's counters.
+template <typename Function>
+static long makeChild(int Flags, uint64_t Stack, Function Call) {
+  prepareForClone(Flags & CLONE_VM ? Flags : Flags & ~CLONE_VFORK);
+  if (Stack || (Flags & (CLONE_VM | CLONE_SETTLS)) || !isProfiledProcess())
+    return Call();
+  long Child = Call();
+  if (Child == 0)
+    restartIfForked();
+  return Child;
+}
+
 long wrapper::syscall(long Number, long First, long Second, long Third,
                       long Fourth, long Fifth, long Sixth) {
   // Headers from before Linux 5.13 lack this. It is the same on all processors.
@@ -170,7 +185,7 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
   };
   // libc's callers may pass an `int`, whose upper half is then undefined.
   int FirstInt = static_cast<int>(First);
-  switch (SyscallUsesLibc ? -1 : static_cast<int>(Number)) {
+  switch (static_cast<int>(Number)) {
   case SYS_setuid:
   case SYS_setreuid:
   case SYS_setresuid:
@@ -195,19 +210,25 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
   case SYS_seccomp:
     return controlSeccomp(First, Second, Third, Call);
   case SYS_clone:
-    prepareForClone(FirstInt);
-    return Call();
+    return makeChild(FirstInt, Second, Call);
 #ifdef SYS_fork
   case SYS_fork:
+    return makeChild(0, 0, Call);
 #endif
-  case SYS_clone3:
-    prepareForClone(0);
-    return Call();
+  case SYS_clone3: {
+    // Its flags are the first word of its argument, and its stack the sixth.
+    const auto *Words = reinterpret_cast<const uint64_t *>(First);
+    return Words && isReadable(Words, 6 * sizeof(*Words))
+               ? makeChild(static_cast<int>(Words[0]), Words[5], Call)
+               : Call();
+  }
   case SYS_exit:
     if (__libc_single_threaded)
       saveBeforeLastThreadEnds();
     return Call();
   case SYS_exit_group:
+    saveAtEnd();
+    return Call();
   case SYS_execve:
   case SYS_execveat:
     return leaveBy(Call);

@@ -4,14 +4,19 @@
 
 #include "host/base/Text.h"
 #include "host/libc/Linkage.h"
+#include "host/libc/Wrapped.h"
 #include "host/loader/LoadedImage.h"
 #include "host/tree/Context.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 namespace cygnet::runtime {
 
 bool isWrappedByLinker() { return false; }
+
+static constexpr const char *SlotsNames[] = {CYGNET_ENTRY_NAME(thread),
+                                             CYGNET_ENTRY_NAME(thread_at_exit)};
 
 static Shared<bool> IsExiting;
 static void (*RunExitHandlersOf)(void *Owner);
@@ -49,8 +54,9 @@ bool stayLoaded() {
     if (!HasProgram || !Image.contains(&IsExiting))
       return;
     OwnPath = Image.path();
-    Image.makeUnique(CYGNET_ENTRY_NAME(thread));
-    Image.makeUnique(CYGNET_ENTRY_NAME(thread_at_exit));
+    for (const char *Name : SlotsNames)
+      if (ElfW(Sym) *Slots = Image.editSymbol(Name))
+        Slots->st_info = ELF64_ST_INFO(STB_GNU_UNIQUE, STT_TLS);
   });
   if (!HasProgram)
     listenForExit();
@@ -60,7 +66,51 @@ bool stayLoaded() {
   return HasProgram;
 }
 
+bool adoptSlots(const layout::ThreadSlots &Programs) {
+  // Without `volatile`, the compiler would assume that the two names do not
+  // alias.
+  const layout::ThreadSlots *volatile Bound[] = {&CYGNET_ENTRY(thread),
+                                                 &CYGNET_ENTRY(thread_at_exit)};
+  // A binding of initial-exec TLS is the variable's offset in each thread.
+  auto *Offset = reinterpret_cast<void *>(
+      reinterpret_cast<uintptr_t>(&Programs) -
+      reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
+  bool IsAdopted = true;
+  for (size_t I = 0; I < 2; ++I) {
+    uintptr_t Distance = reinterpret_cast<uintptr_t>(&Programs) -
+                         reinterpret_cast<uintptr_t>(Bound[I]);
+    if (!Distance)
+      continue;
+    LoadedImage::forEach([&](const LoadedImage &Image) {
+      Image.forEachBinding([&](void **Binding, const char *Name) {
+        if (isEqual(Name, SlotsNames[I]))
+          IsAdopted &= Image.rebind(Binding, Offset);
+      });
+      if (!Image.contains(&IsExiting))
+        return;
+      // Libraries that are loaded later find the runtime's symbol.
+      ElfW(Sym) *Own = Image.editSymbol(SlotsNames[I]);
+      if (Own)
+        Own->st_value += Distance;
+      IsAdopted &= Own != nullptr;
+    });
+  }
+  return IsAdopted;
+}
+
 static void doNothing() {}
+
+/// A sanitizer looks libc's functions up before any constructor runs, and must
+/// find the interceptors. That is safe only while the process starts, which is
+/// before libc sets `environ`, since `dlopen` may yet fail and unload them.
+__attribute__((no_sanitize("address", "thread", "undefined"))) static bool
+isLibraryOfStartingProgram() {
+  const link_map *File = environ ? nullptr : _r_debug.r_map;
+  for (File = File ? File->l_next : nullptr; File; File = File->l_next)
+    if (File->l_ld == _DYNAMIC)
+      return true;
+  return false;
+}
 
 } // namespace cygnet::runtime
 
@@ -84,6 +134,8 @@ extern "C" __attribute__((no_sanitize("address", "thread", "undefined"))) auto
 __cygnet_resolve_first() -> void (*)() {
   if (!CYGNET_ENTRY(thread).Current)
     CYGNET_ENTRY(thread).Current = cygnet::runtime::SuspendedRow;
+  if (cygnet::runtime::isLibraryOfStartingProgram())
+    cygnet::runtime::wrapLibcsSymbols();
   return cygnet::runtime::doNothing;
 }
 

@@ -31,6 +31,7 @@ using AnyFunction = long (*)(long, long, long, long, long, long, long);
 
 bool cygnet::runtime::isWrappedByLinker() { return __real_sigaction; }
 bool cygnet::runtime::stayLoaded() { return true; }
+bool cygnet::runtime::adoptSlots(const ThreadSlots &) { return true; }
 bool cygnet::runtime::isBeingUnloaded() { return false; }
 
 /// The compiler must not reuse an address from before the thread pointer

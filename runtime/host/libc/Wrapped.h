@@ -2,15 +2,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime must hear of some calls wherever they are made, also in code that
-// Cygnet did not compile. LoadedImage.h says how a dynamic program gets to the
-// wrappers. In a static one, the linker's option --wrap does that.
+// Cygnet did not compile. loader/SymbolTable.h says how a dynamic program gets
+// to the wrappers. In a static one, the linker's option --wrap does that.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LIBC_WRAPPED_H
 #define CYGNET_HOST_LIBC_WRAPPED_H
 
+#include <poll.h>
+#include <semaphore.h>
 #include <signal.h>
+#include <sys/epoll.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/types.h>
 
 namespace cygnet::runtime {
@@ -18,7 +22,7 @@ namespace cygnet::runtime {
 using WordList = char *const *;
 using SignalAction = struct sigaction;
 
-/// The program calls these.
+/// These are the interceptors.
 namespace wrapper {
 #define CYGNET_WRAP(Name, Result, Parameters) Result Name Parameters;
 #include "host/libc/Wrapped.def"
@@ -40,15 +44,11 @@ Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
   return reinterpret_cast<Result (*)(First, ...)>(Erased)(Arguments...);
 }
 
-/// Which kinds of the program's calls all reach their wrappers. A sanitizer or
-/// a preloaded library may come first, and go straight to libc.
-struct WrappedCalls {
-  bool Exits = false;
-  bool SignalActions = false;
-};
+/// Call this once, at the start. Returns false if some calls will not be seen.
+bool wrapLibc();
 
-/// Call this once, at the start.
-WrappedCalls wrapLibc();
+/// Does the part of that which concerns later lookups, and needs no libc.
+void wrapLibcsSymbols();
 
 } // namespace cygnet::runtime
 

@@ -18,6 +18,8 @@ namespace cygnet::runtime {
 namespace {
 class LockExtension final : public Extension {
 public:
+  constexpr LockExtension() : Extension(ExtensionId::Locks) {}
+
   /// Gives null if \p Owner has none.
   LockStack *stackOf(Thread &Owner) const {
     return static_cast<LockStack *>(stateIn(Owner));
@@ -42,17 +44,45 @@ private:
 } LockHolders;
 } // namespace
 
+/// A sample adds this to the row of an entry while it checks the lock.
+static constexpr uintptr_t CheckMark = 1;
+
+static Context placeOf(const HeldLock &Held) {
+  return Context::fromProbe(reinterpret_cast<layout::Edge *>(
+      reinterpret_cast<uintptr_t>(loadProbeField(Held.Row)) & ~CheckMark));
+}
+
+/// Gives the entry up if code without probes has released its lock. The thread
+/// may meanwhile fill the entry anew, with the same values. That takes the mark
+/// away, and so the new entry stays.
+static bool dropIfReleased(HeldLock &Held, long Tid) {
+  layout::Edge *Row = placeOf(Held).forProbe();
+  auto *Marked = reinterpret_cast<layout::Edge *>(
+      reinterpret_cast<uintptr_t>(Row) | CheckMark);
+  if (!exchangeProbeField(Held.Row, Row, Marked))
+    return false;
+  const void *Lock = loadProbeField(Held.Lock);
+  bool IsReleased = Lock && hasReleased(Tid, Lock);
+  return exchangeProbeField(Held.Row, Marked, IsReleased ? nullptr : Row) &&
+         IsReleased;
+}
+
+/// Returns null for an entry that has been given up.
+static const void *lockOf(const HeldLock &Held) {
+  return placeOf(Held) ? loadProbeField(Held.Lock) : nullptr;
+}
+
 /// Gives the outermost entry for \p Lock, or null. Any thread may call this.
 static HeldLock *findEntry(LockStack *Locks, const void *Lock) {
   for (uint64_t I = 1; Locks && I <= loadProbeField(Locks->Depth); ++I)
-    if (loadProbeField(Locks->Held[I].Lock) == Lock)
+    if (lockOf(Locks->Held[I]) == Lock)
       return &Locks->Held[I];
   return nullptr;
 }
 
 /// Gives null if the lock was taken where no call is collected.
 static DetailedNode *nodeOf(const HeldLock &Held) {
-  Context Place = Context::fromProbe(loadProbeField(Held.Row));
+  Context Place = placeOf(Held);
   Node *Path = Place && Place.collects() ? Place.node() : nullptr;
   return Path && Path->Site && format::isLock(Path->kind()) ? detailsOf(*Path)
                                                             : nullptr;
@@ -62,7 +92,7 @@ LockStack *LockExtension::ownStack() const {
   LockStack *&Own = CYGNET_ENTRY(locks).Stack;
   if (Own != &AlwaysFull)
     return Own;
-  if (!CallingThread || !isAttached())
+  if (!CallingThread)
     return nullptr;
   if (!stackOf(*CallingThread))
     setState(*CallingThread, create<LockStack>(Priority::Essential));
@@ -112,15 +142,13 @@ void LockExtension::noteSample(Thread &Sampled, Sample Taken, Node *&) {
     return;
   for (uint64_t I = 1; I <= loadProbeField(Locks->Depth); ++I) {
     HeldLock &Held = Locks->Held[I];
-    const void *Lock = loadProbeField(Held.Lock);
+    const void *Lock = lockOf(Held);
     // A recursive lock counts once, for the path that took it first.
     DetailedNode *TakenAt =
         Lock && findEntry(Locks, Lock) == &Held ? nodeOf(Held) : nullptr;
-    if (TakenAt && format::isThreadsLock(TakenAt->kind()) &&
-        hasReleased(Sampled.Tid.load(), Lock))
-      storeProbeField(Held.Lock, nullptr);
-    else if (TakenAt)
-      TakenAt->SamplesWhileHeld.add(Taken);
+    if (TakenAt && !(format::isThreadsLock(TakenAt->kind()) &&
+                     dropIfReleased(Held, Sampled.Tid.load())))
+      addSampleWhileHeld(*TakenAt, Taken);
   }
   if (const void *Awaited = loadProbeField(Locks->Awaited))
     if (Node *Holder = findHolder(Sampled, Awaited))
@@ -137,7 +165,8 @@ void awaitLock(const void *Lock) {
 static void removeEntry(LockStack &Locks, uint64_t Index) {
   for (; Index < Locks.Depth; ++Index) {
     storeProbeField(Locks.Held[Index].Lock, nullptr);
-    storeProbeField(Locks.Held[Index].Row, Locks.Held[Index + 1].Row);
+    storeProbeField(Locks.Held[Index].Row,
+                    placeOf(Locks.Held[Index + 1]).forProbe());
     storeProbeField(Locks.Held[Index].Lock,
                     loadProbeField(Locks.Held[Index + 1].Lock));
   }
@@ -164,8 +193,8 @@ void holdLock(const void *Lock, Context TakenAt) {
 Context releaseLock(const void *Lock) {
   LockStack *Locks = CYGNET_ENTRY(locks).Stack;
   for (uint64_t I = Locks == &AlwaysFull ? 0 : Locks->Depth; I; --I)
-    if (loadProbeField(Locks->Held[I].Lock) == Lock) {
-      Context TakenAt = Context::fromProbe(Locks->Held[I].Row);
+    if (lockOf(Locks->Held[I]) == Lock) {
+      Context TakenAt = placeOf(Locks->Held[I]);
       removeEntry(*Locks, I);
       return TakenAt;
     }

@@ -80,23 +80,20 @@ static void *lockFile(long File) {
   return reinterpret_cast<void *>(Page);
 }
 
-static bool isRunning(const format::Process &Owner) {
+static bool isRunning(const FileOwner &Owner) {
   return Owner.BirthTicks && birthTicks(Owner.Pid) == Owner.BirthTicks;
 }
 
 /// Turns `app.cygprof` into `app.TAG7.cygprof`, and `app` into `app.TAG7`.
 static void addSuffix(PathString &Path, const char *Tag, uint64_t Number) {
-  size_t Length = sizeof(format::Extension) - 1;
-  bool HasExtension =
-      Path.size() >= Length &&
-      isEqual(Path.data() + Path.size() - Length, format::Extension);
+  bool HasExtension = endsWith(Path.data(), format::Extension);
   if (HasExtension)
-    Path.truncate(Path.size() - Length);
+    Path.truncate(Path.size() - lengthOf(format::Extension));
   Path << '.' << Tag << Number << (HasExtension ? format::Extension : "");
 }
 
 static bool isTaken(const PathString &Plain, uint64_t Pid, const Run &Joined) {
-  format::Process Owner = readOwner(Plain.data());
+  FileOwner Owner = readOwner(Plain.data());
   // A child that was forked and then called exec stays clear of its parent.
   static PathString ChildsPath;
   addSuffix(ChildsPath.clear() << Plain.data(), "", Pid);

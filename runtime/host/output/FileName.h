@@ -14,7 +14,7 @@
 #ifndef CYGNET_HOST_OUTPUT_FILENAME_H
 #define CYGNET_HOST_OUTPUT_FILENAME_H
 
-#include "host/output/NewFile.h"
+#include "host/files/NewFile.h"
 #include "host/output/Run.h"
 
 namespace cygnet::runtime {

@@ -3,17 +3,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/output/ProfileFile.h"
+#include "host/base/BackgroundThread.h"
 #include "host/base/Log.h"
-#include "host/base/RawThread.h"
 #include "host/base/Settings.h"
+#include "host/files/Leftovers.h"
+#include "host/files/Writer.h"
 #include "host/output/FileName.h"
-#include "host/output/HeldFile.h"
-#include "host/output/Writer.h"
 #include "host/sampling/SampleTaking.h"
 #include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 #include <fcntl.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 namespace cygnet::runtime {
@@ -22,132 +23,177 @@ Mutex FileLock;
 
 namespace {
 struct Destination {
+  /// This has the fields that do not change while the process runs.
   format::Process Process;
-  uint64_t StartNs = 0;
+  Run Joined;
   utsname System = {};
   FileName Name;
   HeldFile Held;
+  uint64_t HeldInode = 0;
+  live::GuestSlots Guests;
+  FolderLoss Loss = FolderLoss::None;
+  bool IsForked = false;
   bool HasFailed = false;
   bool HasEnded = false;
 };
 } // namespace
 
 static Destination Output GUARDED_BY(FileLock);
-static Run JoinedRun;
 static Shared<bool> IsFileOpen;
 static Shared<long> OwningProcess;
-static Shared<bool> IsHeldFileShared;
-static RawThread SavingHelper("cygnet-helper");
+/// The forks of this process and of those that it was forked from.
+static Shared<uint64_t> Forks;
+static uint64_t ForksBeforeHolding GUARDED_BY(FileLock);
+static uint64_t ForksBeforeBirth GUARDED_BY(FileLock);
 
-const Run &currentRun() { return JoinedRun; }
+static live::Header &liveHeader() { return live::own().header(); }
 
 static bool isFinal(SaveReason Reason) {
-  return Reason == SaveReason::End || Reason == SaveReason::EndFromBackground;
+  return Reason == SaveReason::Leaving || Reason == SaveReason::End;
 }
 
-static int encodeProfile(Sink Target, SaveReason Reason) REQUIRES(FileLock) {
-  format::Process &Process = Output.Process;
+static int encodeProfile(Sink Target, bool IsComplete) REQUIRES(FileLock) {
   Encoder Out(Target);
   {
     ScopedLock Reading(FiguresLock);
-    updateAllThreads(/*AlwaysReadsNames=*/Reason != SaveReason::Periodic);
-    Process.Complete = isFinal(Reason);
+    updateAllThreads(/*AlwaysReadsNames=*/!isInBackground());
+    format::Process &Process = liveHeader().Process;
     // Under a seccomp filter, the clock may give 0.
-    Process.WallNs =
-        larger(Process.WallNs + 1, advance(Output.StartNs, monotonicNs()));
-    Process.CpuNs = recordedProcessCpuNs();
+    Process.WallNs = larger(Process.WallNs + 1,
+                            advance(liveHeader().StartNs, monotonicNs()));
     if (settings().Time != TimeMode::Off)
       Process.SamplePeriodNs = meanEventPeriodNs();
-    Process.Epoch = currentEpoch();
     Process.Threads = threadsSeen();
     Process.MemoryUsed = memoryUsed();
-    Out.put(Process);
-    putProfile(Out, Output.StartNs);
+    publishTickRate();
+    Process.Complete = IsComplete;
+    bool IsWhole = putProfile(Out, live::own(), /*HasDied=*/false);
+    Process.Complete = Output.HasEnded;
+    if (!IsWhole)
+      return ENOMEM;
   }
   return Out.finish();
 }
 
-static int appendToStream(const char *Path, SaveReason Reason)
-    REQUIRES(FileLock) {
+static int appendToStream(const char *Path) REQUIRES(FileLock) {
   long File = kernel(SYS_openat, AT_FDCWD, Path,
                      O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_APPEND);
   if (File < 0)
     return static_cast<int>(-File);
   // O_NONBLOCK was only for opening a pipe that has no reader.
   kernel(SYS_fcntl, File, F_SETFL, O_APPEND);
-  int Error = encodeProfile(sinkOf(File), Reason);
+  int Error = encodeProfile(sinkOf(File), /*IsComplete=*/true);
   long Closed = kernel(SYS_close, File);
   return Error ? Error : static_cast<int>(-Closed);
 }
 
+static int nameOwnFile(NewFile &Written) REQUIRES(FileLock) {
+  uint64_t Inode = Written.inode();
+  int Error = Output.Name.giveTo(Written, Output.Process);
+  if (!Error)
+    liveHeader().FileInode = Inode;
+  return Error;
+}
+
 /// Writes to the process's own file if \p OtherPath is null.
-static int writeByName(const char *OtherPath, SaveReason Reason)
-    REQUIRES(FileLock) {
+static int saveByName(const char *OtherPath) REQUIRES(FileLock) {
   if (!OtherPath && Output.Name.path().isCut())
     return ENAMETOOLONG;
   const char *Path = OtherPath ? OtherPath : Output.Name.path().data();
+  bool IsComplete = OtherPath || Output.HasEnded;
   if (isStream(Path))
-    return isFinal(Reason) ? appendToStream(Path, Reason) : 0;
+    return IsComplete ? appendToStream(Path) : 0;
   NewFile Written(Path, Output.Process);
   int Error = Written.error();
-  if (Error || (Error = encodeProfile(sinkOf(Written.descriptor()), Reason)))
+  if (Error ||
+      (Error = encodeProfile(sinkOf(Written.descriptor()), IsComplete)))
     return Error;
-  if (!OtherPath)
-    return Output.Name.giveTo(Written, Output.Process);
-  return giveSnapshotName(Written, OtherPath, Output.Process);
+  return OtherPath ? giveSnapshotName(Written, OtherPath, Output.Process)
+                   : nameOwnFile(Written);
 }
 
-/// If the program has used up its descriptors, this runs \p Save again on a
-/// thread that has its own.
+/// Calls \p Save with FileLock held. If the program has used up its
+/// descriptors, this does so again on a thread that has its own.
 template <typename Function>
-static int withFreeDescriptor(Function Save) PASSES_LOCKS_ON {
+static int withFile(Function Save) PASSES_LOCKS_ON {
   struct Attempt {
     Function &Save;
     int Error;
-  } Saving{Save, Save()};
-  if (Saving.Error == EMFILE && SavingHelper.start(
-                                    [](void *Opaque) PASSES_LOCKS_ON {
-                                      auto &Again =
-                                          *static_cast<Attempt *>(Opaque);
-                                      Again.Error = Again.Save();
-                                    },
-                                    &Saving))
-    SavingHelper.join();
+  } Saving{Save, 0};
+  auto Try = [](void *Opaque) PASSES_LOCKS_ON {
+    ScopedLock Writing(FileLock);
+    auto &Tried = *static_cast<Attempt *>(Opaque);
+    // A constructor that runs before the runtime's may already ask for a save.
+    Tried.Error = IsFileOpen.load() ? Tried.Save() : EAGAIN;
+  };
+  Try(&Saving);
+  if (Saving.Error == EMFILE && !isInBackground())
+    runWithFreeDescriptors(Try, &Saving);
   return Saving.Error;
 }
 
-static int saveByName(const char *OtherPath, SaveReason Reason)
-    REQUIRES(FileLock) {
-  return withFreeDescriptor(
-      [&]() REQUIRES(FileLock) { return writeByName(OtherPath, Reason); });
+static int saveToHeldFile() REQUIRES(FileLock) {
+  live::Header &First = liveHeader();
+  if (int Error = encodeProfile(Output.Held.beginSave(First.HeldWriter),
+                                Output.HasEnded))
+    return Error;
+  bool MayBeSummed = First.IsGuest && Output.HasEnded;
+  Output.Held.endSave(MayBeSummed);
+  if (!MayBeSummed)
+    return 0;
+  // A save cannot be taken out of a sum, so any later one starts from nothing.
+  First.IsSaved.store(true);
+  First.HeldWriter = 0;
+  Output.Held.addUpEnded();
+  ScopedLock Changing(FiguresLock);
+  clearAllFigures();
+  return 0;
 }
 
-static int saveToHeldFile(SaveReason Reason) REQUIRES(FileLock) {
-  int Error = encodeProfile(Output.Held.beginSave(), Reason);
-  if (!Error)
-    Output.Held.endSave();
-  return Error;
+static void finishEndedGuests() REQUIRES(FileLock) {
+  Output.Guests.finishEnded(/*HaveAllEnded=*/false,
+                            [](const live::View &Dead) REQUIRES(FileLock) {
+                              return finishInHeldFile(Dead, Output.Held);
+                            });
+}
+
+static void makeGuestSlots() REQUIRES(FileLock) {
+  live::FilePath Path;
+  uint64_t Bytes = live::GuestSlots::fileBytes(live::chooseProfileBytes());
+  // Only a file in memory may be this large, though it is nearly all a hole.
+  Descriptor File(
+      live::createFile(Path, live::Folders[0], live::GuestsSuffix, Bytes));
+  if (File.isOpen() && Output.Guests.open(File, Bytes))
+    live::linkToProfile(Path, Output.Name.path().data());
+  else
+    live::removeFile(Path);
 }
 
 static int makeHeldFile() REQUIRES(FileLock) {
-  NewFile Made(Output.Name.path().data(), Output.Process);
-  int Error = Made.error();
-  if (Error || (Error = Output.Held.map(Made.descriptor(), Output.Process)) ||
-      (Error = saveToHeldFile(Output.HasEnded ? SaveReason::End
-                                              : SaveReason::Now)) ||
-      (Error = Output.Name.giveTo(Made, Output.Process)))
-    Output.Held.unmap();
-  return Error;
-}
-
-void holdProfileFile() {
-  ScopedLock Saving(FileLock);
   const PathString &Path = Output.Name.path();
   if (Output.Held.isMapped() || Path.isCut() || isStream(Path.data()))
-    return;
-  IsHeldFileShared.store(false);
+    return 0;
   Output.Name.rememberFolder();
-  withFreeDescriptor(makeHeldFile);
+  NewFile Made(Path.data(), Output.Process);
+  int Error = Made.error();
+  if (Error ||
+      (Error = Output.Held.create(Made.descriptor(), Output.Process)) ||
+      (Error = saveToHeldFile()) || (Error = nameOwnFile(Made))) {
+    Output.Held.unmap();
+    liveHeader().HeldWriter = 0;
+    return Error;
+  }
+  Output.HeldInode = liveHeader().FileInode;
+  ForksBeforeHolding = Forks.load();
+  makeGuestSlots();
+  return 0;
+}
+
+void holdProfileFile(FolderLoss Loss) {
+  withFile([&]() REQUIRES(FileLock) {
+    Output.Loss = larger(Output.Loss, Loss);
+    return makeHeldFile();
+  });
 }
 
 void shrinkHeldFile(uint64_t AddressLimit) {
@@ -156,23 +202,34 @@ void shrinkHeldFile(uint64_t AddressLimit) {
     Output.Held.shrinkFor(AddressLimit);
 }
 
-AddressRange heldFileRange() {
+HeldMappings heldMappings() {
   ScopedLock Reading(FileLock);
-  return Output.Held.range();
+  return {Output.Held.range(), Output.Guests.range()};
 }
 
-void shareHeldFile() { IsHeldFileShared.store(true); }
+void noteFork() { Forks.add(1); }
 
-/// Goes back to a file of the usual kind, if the process can still make one.
-static bool leaveHeldFile(SaveReason Reason) REQUIRES(FileLock) {
-  if (!Output.Name.leadsToSameFolder() || saveByName(nullptr, Reason))
-    return false;
+static void dropHeldFile() REQUIRES(FileLock) {
   Output.Held.unmap();
-  return true;
+  Output.Guests.close();
+  Output.Loss = FolderLoss::None;
+  liveHeader().HeldWriter = 0;
 }
 
-static void reportFailure(int Error, SaveReason Reason) REQUIRES(FileLock) {
-  if (Output.HasFailed)
+static int saveOwnFile() REQUIRES(FileLock) {
+  if (!Output.Held.isMapped())
+    return saveByName(nullptr);
+  finishEndedGuests();
+  // The file becomes a usual one again, unless a child may have saved to it.
+  if (!Output.HasEnded || Forks.load() != ForksBeforeHolding ||
+      !Output.Name.leadsToSameFolder() || saveByName(nullptr))
+    return saveToHeldFile();
+  dropHeldFile();
+  return 0;
+}
+
+static void reportFailure(int Error) REQUIRES(FileLock) {
+  if (!Error || Output.HasFailed)
     return;
   Output.HasFailed = true;
   // Unlike strerror, this neither allocates nor needs the thread's locale.
@@ -180,24 +237,42 @@ static void reportFailure(int Error, SaveReason Reason) REQUIRES(FileLock) {
   Message Text;
   Text << "cannot write the profile (" << (Cause ? Cause : "unknown error")
        << "): " << Output.Name.path().data();
-  bool HasProgramsFiles =
-      Reason == SaveReason::Now || Reason == SaveReason::End;
-  (HasProgramsFiles ? say : sayFromBackground)(Text);
+  (isInBackground() ? sayLater : say)(Text);
 }
 
-static int saveOwnFile(SaveReason Reason) REQUIRES(FileLock) {
-  if (Reason == SaveReason::Periodic && Output.HasEnded)
-    return 0;
-  Output.HasEnded = isFinal(Reason);
-  int Error = 0;
-  if (!Output.Held.isMapped())
-    Error = saveByName(nullptr, Reason);
-  else if (!isFinal(Reason) || IsHeldFileShared.load() ||
-           !leaveHeldFile(Reason))
-    Error = saveToHeldFile(Reason);
-  if (Error)
-    reportFailure(Error, Reason);
+/// Leaves nothing behind of this process, or of its dead children.
+static void cleanUp() REQUIRES(FileLock) {
+  if (liveHeader().IsSaved.load())
+    live::removeFile(live::ownFile());
+  Output.Guests.close();
+  // Each of many children would otherwise look at the files of all the others.
+  if (!Output.IsForked || Forks.load() != ForksBeforeBirth)
+    finishLeftovers(Output.Joined);
+}
+
+int saveProfile(SaveReason Reason) {
+  int Error = withFile([&]() REQUIRES(FileLock) {
+    if (Reason == SaveReason::Periodic && Output.HasEnded)
+      return 0;
+    liveHeader().IsSaved.store(false);
+    liveHeader().Process.Complete = Output.HasEnded = isFinal(Reason);
+    int Error = saveOwnFile();
+    liveHeader().IsSaved.store(Output.HasEnded && !Error);
+    if (Reason == SaveReason::End)
+      cleanUp();
+    return Error;
+  });
+  ScopedLock Reporting(FileLock);
+  reportFailure(IsFileOpen.load() ? Error : 0);
   return Error;
+}
+
+int saveProfileAs(const char *Path) {
+  return withFile([&]() REQUIRES(FileLock) {
+    static PathString Expanded;
+    expandSnapshotName(Expanded, Path, Output.Process);
+    return Expanded.isCut() ? ENAMETOOLONG : saveByName(Expanded.data());
+  });
 }
 
 static void identifyProcess() REQUIRES(FileLock) {
@@ -206,16 +281,15 @@ static void identifyProcess() REQUIRES(FileLock) {
   Process.Pid = larger(OwningProcess.load(), 0L);
   Process.BirthTicks = birthTicks(Process.Pid);
   Process.StartUnixNs = larger(unixNs(), Process.StartUnixNs);
-  Process.WallNs = Process.ParentPid = Process.ParentBirthTicks = 0;
-  Output.StartNs = monotonicNs();
+  Process.ParentPid = Process.ParentBirthTicks = 0;
   Output.HasEnded = false;
 }
 
 static void describeProgram() REQUIRES(FileLock) {
   format::Process &Process = Output.Process;
-  findRun(JoinedRun, Process.StartUnixNs ^ Process.Pid << 40);
-  Process.RunId = JoinedRun.Id;
-  if (!JoinedRun.IsInherited) {
+  findRun(Output.Joined, Process.StartUnixNs ^ Process.Pid << 40);
+  Process.RunId = Output.Joined.Id;
+  if (!Output.Joined.IsInherited && !settings().BeginsRun) {
     Process.ParentPid = larger(kernel(SYS_getppid), 0L);
     Process.ParentBirthTicks = birthTicks(Process.ParentPid);
   }
@@ -225,64 +299,84 @@ static void describeProgram() REQUIRES(FileLock) {
   Process.TickNs = tickNs();
   Process.SampleEvery = settings().SampleEvery;
   Process.MemoryLimit = settings().MaxMemory;
+  Process.Epoch = 1;
+  if (settings().Time != TimeMode::Off)
+    Process.SamplePeriodNs = meanEventPeriodNs();
   kernel(SYS_uname, &Output.System);
   Process.Host = textOf(Output.System.nodename);
   Process.Program = textOf(programPath());
+}
+
+/// With \p SavesNow, this also writes the file, which may change its name.
+static void startLiveProfile(bool SavesNow) REQUIRES(FileLock) {
+  bool IsGuest = Output.Held.isMapped();
+  const PathString &Path = Output.Name.path();
+  live::start(/*Outlives=*/IsGuest || !isStream(Path.data()),
+              IsGuest ? &Output.Guests : nullptr);
+  live::Header &First = liveHeader();
+  First.IsGuest = IsGuest;
+  First.FileInode = IsGuest ? Output.HeldInode : 0;
+  First.Host = live::appendText(Output.Process.Host, Priority::Essential);
+  First.Program = live::appendText(Output.Process.Program, Priority::Essential);
+  First.StartNs = monotonicNs();
+  announceRun(Output.Joined);
+  publishSwitches();
+  First.Process = Output.Process;
+  {
+    ScopedLock Changing(FiguresLock);
+    restartProcessClock();
+  }
+  if (int Error = SavesNow ? saveOwnFile() : 0; Error != EMFILE)
+    reportFailure(Error);
+  live::linkToProfile(live::ownFile(), Path.data());
 }
 
 void openProfileFile() {
   ScopedLock Naming(FileLock);
   identifyProcess();
   describeProgram();
-  Output.Name.choose(Output.Process, JoinedRun, /*IsForked=*/false);
+  // This also frees the name of this process's live profile from before `exec`.
+  finishLeftovers(Output.Joined);
+  Output.Name.choose(Output.Process, Output.Joined, /*IsForked=*/false);
   IsFileOpen.store(true);
-  if (!settings().Job.isLarge() &&
-      (settings().SaveEveryNs || Output.Name.isPlain()))
-    saveOwnFile(SaveReason::Now);
+  startLiveProfile(!settings().Job.isLarge() &&
+                   (settings().SaveEveryNs || Output.Name.isPlain()));
   Output.Name.endChoice();
 }
 
+/// A guest shares memory with its siblings, so a child is one only if it must.
+static bool canLeaveHeldFile() REQUIRES(FileLock) {
+  return Output.Loss != FolderLoss::Mounts && Output.Name.leadsToSameFolder() &&
+         softLimit(RLIMIT_FSIZE) &&
+         !NewFile(Output.Name.path().data(), Output.Process).error();
+}
+
 void openProfileFileInChild() {
+  constexpr unsigned ForksPerSweep = 16;
   FileLock.resetInChild();
-  SavingHelper.forgetInChild();
   ScopedLock Naming(FileLock);
+  Output.IsForked = true;
+  ForksBeforeBirth = Forks.add(1) + 1;
   identifyProcess();
-  Output.Name.choose(Output.Process, JoinedRun, /*IsForked=*/true);
-  if (Output.Held.isMapped()) {
-    Output.Held.becomeNewWriter();
-    shareHeldFile();
-    // The child may be about to hide its folder by a mount, which is not seen.
-    if (Output.Held.isHalfFull() && leaveHeldFile(SaveReason::Now))
-      return;
-  }
-  if (settings().SaveEveryNs)
-    saveOwnFile(SaveReason::Now);
+  Output.Name.choose(Output.Process, Output.Joined, /*IsForked=*/true);
+  Output.Guests.restartInChild();
+  if (Output.Held.isMapped() && canLeaveHeldFile())
+    dropHeldFile();
+  finishEndedGuests();
+  startLiveProfile(settings().SaveEveryNs && !Output.Held.isMapped());
+  if (!Output.Held.isMapped() && ForksBeforeBirth % ForksPerSweep == 0)
+    finishLeftovers(Output.Joined);
 }
 
 void closeProfileFile() {
   ScopedLock Closing(FileLock);
   Output.Name.unlock();
+  live::release();
 }
 
 bool ownsProfileFile() {
   long Pid = kernel(SYS_getpid);
   return IsFileOpen.load() && (Pid == OwningProcess.load() || Pid < 0);
-}
-
-int saveProfile(SaveReason Reason) {
-  ScopedLock Saving(FileLock);
-  // A constructor that runs before the runtime's may already ask for a save.
-  return IsFileOpen.load() ? saveOwnFile(Reason) : EAGAIN;
-}
-
-int saveProfileAs(const char *Path) {
-  ScopedLock Saving(FileLock);
-  if (!IsFileOpen.load())
-    return EAGAIN;
-  static PathString Expanded;
-  expandSnapshotName(Expanded, Path, Output.Process);
-  return Expanded.isCut() ? ENAMETOOLONG
-                          : saveByName(Expanded.data(), SaveReason::End);
 }
 
 } // namespace cygnet::runtime

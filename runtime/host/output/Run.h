@@ -1,9 +1,9 @@
 //===- Run.h - The processes that belong together -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A *run* is a profiled process and all that it starts. Programs that it
-// executes learn of it from the variable CYGNET_RUN, which is ID:HASH:FOLDER.
-// The hash is that of CYGNET_PROFILE_FILE.
+// A *run* is a profiled process and all that it starts. A program that is
+// executed learns its run from the live profile of its own process or of an
+// ancestor, so the environment needs no change.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_RUN_H
@@ -23,12 +23,15 @@ struct Run {
   PathString Folder;
 };
 
-/// Joins the run that the environment names, or begins one with \p NewId.
+/// Joins the run of the nearest profiled ancestor, or begins one with \p NewId.
 void findRun(Run &Found, uint64_t NewId);
 
-/// Names \p Joined in the environment. \p FirstEnvironment is the array that
-/// the kernel gave the process.
-void announceRun(const Run &Joined, char **FirstEnvironment);
+/// Names \p Joined in the live profile.
+void announceRun(const Run &Joined);
+
+/// Finishes the profiles of the dead processes of \p Joined, and of all this
+/// user's if many wait.
+void finishLeftovers(const Run &Joined);
 
 } // namespace cygnet::runtime
 

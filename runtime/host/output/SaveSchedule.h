@@ -8,8 +8,9 @@
 //   50 ms for each rank, so that a job of any size makes 20 saves a second
 //   a twentieth of the run so far, up to ten minutes
 //
-// A process with so many paths that a save is slow also waits for 50 times the
-// CPU time of its last one.
+// No thread is looked at during a save. So where saves are slow, for many paths
+// or a slow file system, a pause is at least 50 times as long as the last save;
+// or 4 times, if CYGNET_SAVE_EVERY is set.
 //
 // Each pause of a rank is between half that period and one and a half, at
 // random, so that the ranks do not save together.
@@ -25,7 +26,7 @@ namespace cygnet::runtime {
 
 /// Gives the pause before the next save of a process that has run for \p AgeNs.
 inline uint64_t pauseBeforeSave(const Settings &Given, uint64_t AgeNs,
-                                Random &Jitter, uint64_t LastSaveCpuNs = 0) {
+                                Random &Jitter, uint64_t LastSaveNs = 0) {
   constexpr uint64_t FirstNs = 16 * Millisecond, NsPerRank = 50 * Millisecond,
                      LongestByAgeNs = 600 * Second, MostRanks = 1 << 24;
   uint64_t Ranks = smaller(Given.Job.leastSize(), MostRanks);
@@ -36,8 +37,7 @@ inline uint64_t pauseBeforeSave(const Settings &Given, uint64_t AgeNs,
   // The first saves come sooner, for programs that crash early.
   if (PeriodNs <= Second)
     PeriodNs = smaller(PeriodNs, FirstNs + 3 * AgeNs);
-  if (!Given.IsSavePeriodGiven)
-    PeriodNs = larger(PeriodNs, 50 * LastSaveCpuNs);
+  PeriodNs = larger(PeriodNs, (Given.IsSavePeriodGiven ? 4 : 50) * LastSaveNs);
   constexpr uint64_t Steps = 1 << 16;
   return Ranks > 1 ? PeriodNs / 2 + PeriodNs / Steps * Jitter.below(Steps)
                    : PeriodNs;

@@ -15,7 +15,7 @@ namespace cygnet::runtime {
 static bool hasProgramRun(uint64_t &LastCpuNs) {
   // Two readings differ by less than this, and waking a thread takes more.
   constexpr uint64_t NoiseNs = Microsecond;
-  uint64_t CpuNs = BackgroundThread::programCpuNs();
+  uint64_t CpuNs = programCpuNs();
   if (CpuNs < LastCpuNs + NoiseNs && LastCpuNs < CpuNs + NoiseNs)
     return false;
   LastCpuNs = CpuNs;
@@ -24,14 +24,14 @@ static bool hasProgramRun(uint64_t &LastCpuNs) {
 
 /// This outlives a pause of the thread.
 static struct {
-  uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs, LastCostNs;
+  uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
 } Saves;
 
-static void scheduleSave() {
+static void scheduleSave(uint64_t LastSaveNs) {
   uint64_t NowNs = monotonicNs();
   Random Jitter(mixBits(NowNs + mixBits(settings().Job.RankPlusOne)));
   Saves.PauseNs = pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs),
-                                  Jitter, Saves.LastCostNs);
+                                  Jitter, LastSaveNs);
   Saves.DueNs = NowNs + Saves.PauseNs;
   ReadSchedule::notePause(NowNs, Saves.PauseNs);
 }
@@ -46,23 +46,24 @@ static bool isSaveNeeded() {
          (Saves.PauseNs < Second || monotonicNs() >= Saves.AffordableAtNs);
 }
 
-static void runSaver() {
-  for (; BackgroundThread::sleepUntil(Saves.DueNs); scheduleSave()) {
-    if (!isSaveNeeded())
-      continue;
-    uint64_t StartCpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
-    saveProfile(SaveReason::Periodic);
-    Saves.LastCostNs = readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs;
-    Saves.AffordableAtNs = monotonicNs() + 2000 * Saves.LastCostNs;
-  }
+void scheduleSaves(uint64_t FirstSaveNs) {
+  Saves = {monotonicNs(), 0, UINT64_MAX};
+  if (settings().SaveEveryNs)
+    scheduleSave(FirstSaveNs);
 }
 
-static BackgroundThread Saver("cygnet-saver", runSaver);
+uint64_t nextSaveNs() { return Saves.DueNs; }
 
-bool startSaver() {
-  Saves = {monotonicNs()};
-  scheduleSave();
-  return Saver.start();
+void savePeriodically() {
+  uint64_t StartNs = monotonicNs();
+  if (isSaveNeeded()) {
+    uint64_t StartCpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+    saveProfile(SaveReason::Periodic);
+    Saves.AffordableAtNs =
+        monotonicNs() +
+        2000 * (readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartCpuNs);
+  }
+  scheduleSave(monotonicNs() - StartNs);
 }
 
 } // namespace cygnet::runtime

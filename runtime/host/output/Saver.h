@@ -1,16 +1,23 @@
 //===- Saver.h - Saving while the program runs ----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// Saving has a thread of its own, so a slow file system delays no sample.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_SAVER_H
 #define CYGNET_HOST_OUTPUT_SAVER_H
 
+#include <stdint.h>
+
 namespace cygnet::runtime {
 
-/// Call this again in a forked child. False if the thread cannot be made.
-bool startSaver();
+/// Starts the schedule of periodic saves. The save at the start of the process
+/// took \p FirstSaveNs.
+void scheduleSaves(uint64_t FirstSaveNs);
+
+/// When the next save is due, by the monotonic clock.
+uint64_t nextSaveNs();
+
+/// Makes that save, unless it would have nothing new, and schedules the next.
+void savePeriodically();
 
 } // namespace cygnet::runtime
 

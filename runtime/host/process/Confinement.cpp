@@ -6,9 +6,9 @@
 
 #include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
+#include "host/base/RawThread.h"
 #include "host/base/Settings.h"
 #include "host/output/ProfileFile.h"
-#include "host/process/KillSignals.h"
 #include "host/process/Process.h"
 #include "host/sampling/CpuSampler.h"
 #include "host/tree/Recording.h"
@@ -24,13 +24,13 @@ namespace cygnet::runtime {
 Confinement::Confinement(Effects OfCall)
     : IsActive(isProfiledProcess()), HasPaused(IsActive && OfCall.IsPerThread) {
   if (HasPaused)
-    BackgroundThread::pauseAll();
-  if (IsActive && OfCall.LosesFile)
-    holdProfileFile();
+    pauseBackgroundThread();
+  if (IsActive && OfCall.Loss != FolderLoss::None)
+    holdProfileFile(OfCall.Loss);
 }
 
 Confinement::~Confinement() {
-  if (HasPaused && !BackgroundThread::resumeAll() &&
+  if (HasPaused && !resumeBackgroundThread() &&
       !hasCaveat(CaveatCode::SeccompFilter))
     addCaveat(CaveatCode::NoBackgroundThread);
 }
@@ -45,9 +45,9 @@ static constexpr SystemCall CallsForSignals[] = {
 
 /// Times are doubtful without these, or those of a RawThread.
 static constexpr SystemCall CallsForTimes[] = {
-    {SYS_getpid},        {SYS_gettid},     {SYS_openat, {AT_FDCWD}},
-    {SYS_read},          {SYS_close},      {SYS_timer_create},
-    {SYS_timer_settime}, {SYS_sigaltstack}};
+    {SYS_getpid},        {SYS_gettid},      {SYS_openat, {AT_FDCWD}},
+    {SYS_read},          {SYS_close},       {SYS_timer_create},
+    {SYS_timer_settime}, {SYS_sigaltstack}, {SYS_rt_sigaction}};
 
 #define CYGNET_IF_CALL(Name, Action)                                           \
   BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##Name, 0, 1),                       \
@@ -81,8 +81,6 @@ FilterInstallation::FilterInstallation(const sock_fprog *Program) {
   Filter = Program ? &SyscallFilter::copyOf(*Program) : &StrictMode;
   if (!Filter->allowsAll(CallsForSignals))
     forbidSampleSignals();
-  if (!canDieUnder(*Filter))
-    releaseKillSignals();
   {
     // The clocks may not be readable again.
     ScopedLock Reading(FiguresLock);
@@ -101,45 +99,47 @@ void FilterInstallation::cancel() {
   Filter->withdraw();
   if (SyscallFilter::allAllow(CallsForSignals))
     allowSampleSignals();
-  catchKillSignals();
   Filter = nullptr;
 }
 
 FilterInstallation::~FilterInstallation() {
   if (!Filter || settings().Time == TimeMode::Off ||
       (Filter->allowsAll(CallsForSignals) && Filter->allowsAll(CallsForTimes) &&
-       canDieUnder(*Filter) && RawThread::isAllowed()))
+       RawThread::isAllowed()))
     return;
   addCaveat(CaveatCode::SeccompFilter);
   // There may be no later save.
   saveProfile(SaveReason::Now);
 }
 
-/// The runtime can do without these, which service managers often forbid.
+/// The runtime can do without these two groups, which service managers often
+/// forbid. Its times are the worse for the second only.
 static constexpr sock_filter RareCallsCode[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
     CYGNET_IF_CALL(perf_event_open, KILL),
+    CYGNET_IF_CALL(sched_getattr, KILL),
     CYGNET_IF_CALL(sched_setattr, KILL),
-    CYGNET_IF_CALL(pidfd_getfd, KILL),
     CYGNET_IF_CALL(process_vm_readv, KILL),
+    CYGNET_IF_CALL(munlock, KILL),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-static SyscallFilter WithoutRareCalls(RareCallsCode, sizeof(RareCallsCode) /
-                                                         sizeof(sock_filter));
+static constexpr sock_filter TimerCallsCode[] = {
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+    CYGNET_IF_CALL(getitimer, KILL),
+    CYGNET_IF_CALL(timer_create, KILL),
+    CYGNET_IF_CALL(timer_settime, KILL),
+    CYGNET_IF_CALL(timer_delete, KILL),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
 
-void testInheritedFilter() {
-  if (settings().Time == TimeMode::Off ||
-      kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
-    return;
-  // The filters of container engines allow a child. One that was installed
-  // without privileges may be as strict as any, so nothing is tried under it.
-  if (kernel(SYS_prctl, PR_GET_NO_NEW_PRIVS))
-    return WithoutRareCalls.obey();
+/// Has a child make each call that \p Code names, with arguments that make it
+/// fail. Unless the child survives, the runtime then avoids those calls.
+template <const auto &Code> static void avoidIfFatal() {
+  static SyscallFilter Avoiding(Code, sizeof(Code) / sizeof(sock_filter));
   SignalBlock Blocked;
   // The child sends no signal at its end, so the program does not hear of it.
   long Child = kernel(SYS_clone, 0);
   if (Child == 0) {
     kernel(SYS_prctl, PR_SET_DUMPABLE, 0);
-    for (const sock_filter &Step : RareCallsCode)
+    for (const sock_filter &Step : Code)
       if (BPF_CLASS(Step.code) == BPF_JMP)
         kernel(Step.k, -1);
     kernel(SYS_exit_group, 0);
@@ -148,7 +148,15 @@ void testInheritedFilter() {
   if (Child > 0)
     kernel(SYS_wait4, Child, &Status, __WCLONE, nullptr);
   if (Status)
-    WithoutRareCalls.obey();
+    Avoiding.obey();
+}
+
+void testInheritedFilter() {
+  if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
+    return;
+  avoidIfFatal<RareCallsCode>();
+  if (settings().Time != TimeMode::Off)
+    avoidIfFatal<TimerCallsCode>();
 }
 
 } // namespace cygnet::runtime

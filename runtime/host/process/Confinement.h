@@ -5,14 +5,13 @@
 #ifndef CYGNET_HOST_PROCESS_CONFINEMENT_H
 #define CYGNET_HOST_PROCESS_CONFINEMENT_H
 
-#include "host/base/SyscallFilter.h"
+#include "host/output/ProfileFile.h"
 
 namespace cygnet::runtime {
 
 /// What a call of the program's may do to the runtime.
 struct Effects {
-  /// The process may be unable to replace its file afterwards.
-  bool LosesFile;
+  FolderLoss Loss;
   /// The call changes only the calling thread, or fails if there are others.
   bool IsPerThread;
 };
@@ -45,12 +44,13 @@ public:
   void cancel();
 
 private:
-  Confinement Around{{/*LosesFile=*/true, /*IsPerThread=*/true}};
+  Confinement Around{{FolderLoss::Rights, /*IsPerThread=*/true}};
   SyscallFilter *Filter = nullptr;
 };
 
 /// A filter from before `exec` cannot be read. If there is one, this finds out
-/// whether it kills for the runtime's rarer calls, and if so avoids them.
+/// whether it kills for calls that the runtime can do without, and if so avoids
+/// them.
 void testInheritedFilter();
 
 } // namespace cygnet::runtime

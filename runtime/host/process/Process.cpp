@@ -12,16 +12,13 @@
 #include "host/devices/GpuCalls.h"
 #include "host/library/LockHolders.h"
 #include "host/output/ProfileFile.h"
-#include "host/output/Saver.h"
-#include "host/process/KillSignals.h"
+#include "host/process/BackgroundWork.h"
 #include "host/sampling/CpuSampler.h"
-#include "host/sampling/Observer.h"
 #include "host/tree/Extension.h"
-#include "host/tree/Recording.h"
 #include "host/tree/ThreadLife.h"
 
 #include <sched.h>
-#include <sys/prctl.h>
+#include <sys/mman.h>
 #include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
@@ -32,68 +29,24 @@ static bool *WipedFlag;
 static Shared<bool> HasExited;
 static Shared<bool> WasForkedFromThreads;
 
-/// libc ends the process with the last of its threads. If that thread makes the
-/// system call `exit` itself, only the background threads are left to do so.
-static void endProcessIfAbandoned() {
-  ProcessState Process = readProcessState();
-  if (!Process.HasMainThreadEnded ||
-      Process.ThreadCount != 1 + BackgroundThread::count())
-    return;
-  saveProfile(SaveReason::EndFromBackground);
-  kernel(SYS_exit_group, Process.ExitStatus);
-}
-
-/// A program can change its ids without libc, as Go's do. The background
-/// threads then use the old ones for a last time, to keep the profile.
-static void endThreadsIfIdsDiffer() {
-  // Comparing ids is slow, but the kernel forbids core dumps after any change.
-  if (kernel(SYS_prctl, PR_GET_DUMPABLE) == 1 || kernel(SYS_geteuid) > 0 ||
-      !hasOtherIdsThanMainThread())
-    return;
-  addCaveat(CaveatCode::UnseenIdChange);
-  holdProfileFile();
-  BackgroundThread::askAllToEnd();
-}
-
-static void checkProcess(bool HasRun) {
-  endProcessIfAbandoned();
-  if (HasRun)
-    endThreadsIfIdsDiffer();
-}
-
-static void startBackgroundThreads() {
-  if (settings().Time == TimeMode::Off ||
-      (startObserver(checkProcess) &&
-       (!settings().SaveEveryNs || startSaver())))
-    return;
-  // The report has a sentence on the filter, for all the processes under it.
-  if (hasCaveat(CaveatCode::SeccompFilter))
-    return;
-  addCaveat(CaveatCode::NoBackgroundThread);
-  say(Message() << "cannot start a thread, so time off the CPU will not be "
-                   "placed, and the profile is saved only at the end");
-}
-
 void startProcess() {
   startTrackingLocks();
   if (settings().Time != TimeMode::Off) {
     startTicks();
     startCpuSampling();
-  } else if (!hasCaveat(CaveatCode::OwnNamespace)) {
+  } else if (!hasCaveat(CaveatCode::OwnNamespace) &&
+             !hasCaveat(CaveatCode::NotIntercepted)) {
     addCaveat(CaveatCode::TimeOff);
   }
-  {
-    ScopedLock Changing(FiguresLock);
-    restartProcessClock();
-  }
+  uint64_t StartNs = monotonicNs();
   openProfileFile();
   if ((WipedFlag = static_cast<bool *>(mapMemory(sizeof(bool))))) {
-    wipeOnFork(WipedFlag, sizeof(bool));
+    kernel(SYS_madvise, WipedFlag, sizeof(bool), MADV_WIPEONFORK);
     keepUntilUnloaded(WipedFlag, sizeof(bool));
     *WipedFlag = true;
     IsSameProcess.store(WipedFlag);
   }
-  startBackgroundThreads();
+  startBackgroundWork(advance(StartNs, monotonicNs()));
 }
 
 void restartIfForked() {
@@ -107,20 +60,20 @@ void restartIfForked() {
   CallInProgress::forgetOthersInChild();
   StructureLock.resetInChild();
   FiguresLock.resetInChild();
-  BackgroundThread::forgetAllInChild();
+  forgetBackgroundThreadInChild();
   HasExited.store(false);
   if (!__libc_single_threaded)
     WasForkedFromThreads.store(true);
-  restartThreadsInChild();
+  live::leaveParentsProfile();
+  restartArenaInChild();
+  setMemoryLimit(settings().MaxMemory);
+  forgetThreadsInChild();
   forgetDevices();
-  Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
-  {
-    ScopedLock Changing(FiguresLock);
-    clearAllFigures();
-  }
+  uint64_t StartNs = monotonicNs();
   openProfileFileInChild();
-  restartKillSignalsInChild();
-  startBackgroundThreads();
+  restartThreadInChild();
+  Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
+  startBackgroundWork(advance(StartNs, monotonicNs()));
   errno = SavedErrno;
 }
 
@@ -131,22 +84,17 @@ bool isProfiledProcess() {
 
 bool mayListLoadedImages() { return !WasForkedFromThreads.load(); }
 
-void saveBeforeLeaving() {
-  if (!isProfiledProcess())
-    return;
-  parkIfDying();
+static void saveFor(SaveReason Reason) {
   // A static program's `exit` comes here once more, through `_exit`.
-  if (HasExited.load())
+  if (!isProfiledProcess() || HasExited.load())
     return;
   sayPending();
-  saveProfile(SaveReason::End);
-  parkIfDying();
+  saveProfile(Reason);
 }
 
-void saveAsUnfinished() {
-  if (isProfiledProcess() && !HasExited.load())
-    saveProfile(SaveReason::Now);
-}
+void saveAtEnd() { saveFor(SaveReason::End); }
+void saveBeforeLeaving() { saveFor(SaveReason::Leaving); }
+void saveAfterStaying() { saveFor(SaveReason::Now); }
 
 void prepareForClone(int Flags) {
   if ((Flags & (CLONE_THREAD | CLONE_VFORK)) || !isProfiledProcess())
@@ -154,23 +102,23 @@ void prepareForClone(int Flags) {
   if (Flags & CLONE_VM)
     return addCaveat(CaveatCode::SharedMemoryChild);
   if (Flags & (CLONE_NEWUSER | CLONE_NEWNS))
-    holdProfileFile();
-  shareHeldFile();
+    holdProfileFile(FolderLoss::Mounts);
+  noteFork();
 }
 
 void saveAtExit() {
   if (!isProfiledProcess())
     return;
   Extension::forEach([](Extension &Attached) { Attached.beforeExit(); });
-  saveBeforeLeaving();
+  saveAtEnd();
   HasExited.store(true);
 }
 
 void saveBeforeLastThreadEnds() {
   if (!isProfiledProcess())
     return;
-  BackgroundThread::pauseAll();
-  saveBeforeLeaving();
+  pauseBackgroundThread();
+  saveAtEnd();
 }
 
 } // namespace cygnet::runtime

@@ -33,17 +33,17 @@ bool isProfiledProcess();
 bool mayListLoadedImages();
 
 /// Call this before the program ends without its destructors.
+void saveAtEnd();
+
+/// These surround a call that replaces the program unless it fails.
 void saveBeforeLeaving();
+void saveAfterStaying();
 
-/// The profile is then marked as incomplete again, and periodic saves go on.
-void saveAsUnfinished();
-
-/// Makes a call that ends the program unless it fails.
 template <typename Function, typename... Types>
 auto leaveBy(Function Call, Types... Arguments) {
   saveBeforeLeaving();
   auto Result = Call(Arguments...);
-  saveAsUnfinished();
+  saveAfterStaying();
   return Result;
 }
 
@@ -53,7 +53,7 @@ void prepareForClone(int Flags);
 /// The last save of a program that calls `exit`.
 void saveAtExit();
 
-/// Ends the background threads, which would otherwise keep the process alive
+/// Ends the background thread, which would otherwise keep the process alive
 /// after its last thread.
 void saveBeforeLastThreadEnds();
 

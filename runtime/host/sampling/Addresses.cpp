@@ -9,27 +9,35 @@
 namespace cygnet::runtime {
 
 /// All threads' entries are chained in one hash table, so that a thread with
-/// few samples costs nothing.
+/// few samples costs nothing. In a forked child, the parent's entries are
+/// zeros.
 static constexpr size_t AddressBucketCount = 1 << 14;
 static Shared<AddressSamples *> AddressBuckets[AddressBucketCount];
 
-AddressSamples *AddressTable::findOrAdd(AddressKey Key) {
-  Key.Table = this;
-  uint64_t Hash = mixBits(Key.Offset ^ Key.Site->Site.Id ^
-                          mixBits(reinterpret_cast<uintptr_t>(this)));
+AddressSamples *AddressTable::findOrAdd(const live::Thread &Owner,
+                                        live::Ref<live::Site> Innermost,
+                                        live::Ref<live::Module> File,
+                                        uint64_t Offset) {
+  live::Ref<live::Thread> OwnerRef = live::refTo(&Owner);
+  uint64_t Hash = mixBits(
+      Offset ^ mixBits(uint64_t{OwnerRef.Units} << 32 | Innermost.Units));
   Shared<AddressSamples *> &Bucket = AddressBuckets[Hash % AddressBucketCount];
   for (AddressSamples *Entry = Bucket.load(); Entry;
        Entry = Entry->NextInBucket)
-    if (Entry->Key.Offset == Key.Offset && Entry->Key.Site == Key.Site &&
-        Entry->Key.Module == Key.Module && Entry->Key.Table == this)
+    if (Entry->Offset == Offset && Entry->Innermost == Innermost &&
+        Entry->File == File && Entry->Owner == OwnerRef)
       return Entry;
 
-  auto *Added = create<AddressSamples>(Priority::Low);
+  auto *Added = live::append<AddressSamples>(Priority::Low);
   if (!Added) {
     addCaveat(CaveatCode::AddressesLost);
     return nullptr;
   }
-  Added->Key = Key;
+  Added->Owner = OwnerRef;
+  Added->Innermost = Innermost;
+  Added->File = File;
+  Added->Offset = Offset;
+  live::list(Added);
   Added->NextInTable = First.load();
   First.store(Added);
   do
@@ -38,11 +46,12 @@ AddressSamples *AddressTable::findOrAdd(AddressKey Key) {
   return Added;
 }
 
-void AddressTable::record(const KnownSite &Site, uintptr_t Address,
-                          Sample Taken) {
+void AddressTable::record(const live::Thread &Owner, const Node &Path,
+                          uintptr_t Address, Sample Taken) {
   const KnownModule *Module = findModule(Address);
-  AddressSamples *Entry =
-      findOrAdd({this, &Site, Module, Module ? Address - Module->LoadBias : 0});
+  AddressSamples *Entry = findOrAdd(Owner, Path.Figures->Innermost,
+                                    live::refTo<live::Module>(Module),
+                                    Module ? Address - Module->LoadBias : 0);
   if (Entry && Taken.Kind == SampleKind::Event) {
     Entry->EventSamples.add(Taken.Count);
     Entry->EventWeight.add(Taken.Weight);
@@ -51,9 +60,10 @@ void AddressTable::record(const KnownSite &Site, uintptr_t Address,
   }
 }
 
-void AddressTable::add(const AddressTable &Other) {
+void AddressTable::add(const live::Thread &Owner, const AddressTable &Other) {
   Other.forEach([&](const AddressSamples &Entry) {
-    if (AddressSamples *Sum = findOrAdd(Entry.Key)) {
+    if (AddressSamples *Sum =
+            findOrAdd(Owner, Entry.Innermost, Entry.File, Entry.Offset)) {
       Sum->EventSamples.add(Entry.EventSamples.load());
       Sum->EventWeight.add(Entry.EventWeight.load());
       Sum->TickSamples.add(Entry.TickSamples.load());

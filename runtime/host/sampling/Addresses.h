@@ -17,33 +17,22 @@
 
 namespace cygnet::runtime {
 
-class AddressTable;
-
-struct AddressKey {
-  const AddressTable *Table;
-  const KnownSite *Site;
-  /// This is null for code that is in no file.
-  const KnownModule *Module;
-  uint64_t Offset;
-};
-
-struct AddressSamples {
-  AddressKey Key;
+/// A cell, with the links by which its own process finds it.
+struct AddressSamples : live::Address {
   AddressSamples *NextInBucket;
   AddressSamples *NextInTable;
-  Shared<uint64_t> EventSamples;
-  Shared<uint64_t> EventWeight;
-  Shared<uint64_t> TickSamples;
 };
 
 /// One thread's entries. Only one thread at a time may add to a table.
 class AddressTable {
 public:
   /// A signal handler may call this.
-  void record(const KnownSite &Site, uintptr_t Address, Sample Taken);
-  void add(const AddressTable &Other);
+  void record(const live::Thread &Owner, const Node &Path, uintptr_t Address,
+              Sample Taken);
+  void add(const live::Thread &Owner, const AddressTable &Other);
   void clear();
 
+private:
   /// Calls \p Visit with each entry that has samples.
   template <typename Visitor> void forEach(Visitor Visit) const {
     for (AddressSamples *Entry = First.load(); Entry;
@@ -52,8 +41,9 @@ public:
         Visit(*Entry);
   }
 
-private:
-  AddressSamples *findOrAdd(AddressKey Key);
+  AddressSamples *findOrAdd(const live::Thread &Owner,
+                            live::Ref<live::Site> Innermost,
+                            live::Ref<live::Module> File, uint64_t Offset);
 
   Shared<AddressSamples *> First;
 };

@@ -5,6 +5,7 @@
 #include "host/sampling/CpuSampler.h"
 #include "host/base/Caveats.h"
 #include "host/base/Settings.h"
+#include "host/sampling/InterruptedWait.h"
 #include "host/sampling/SampleSignal.h"
 #include "host/sampling/SampleTaking.h"
 #include "host/tree/Extension.h"
@@ -23,11 +24,13 @@ static constexpr uint64_t CpuNsBeforeChildsTimer = 2 * Millisecond;
 
 static Shared<bool> HasSampleHandler;
 static Shared<bool> AreSourcesForbidden;
-static Shared<bool> IsDying;
+static Shared<bool> HasSmallThreadStacks;
 
 namespace {
 class SamplingExtension final : public Extension {
 public:
+  constexpr SamplingExtension() : Extension(ExtensionId::Sampling) {}
+
   SampledThread *stateOf(Thread &Sampled) const {
     return static_cast<SampledThread *>(stateIn(Sampled));
   }
@@ -36,6 +39,7 @@ public:
 private:
   SampledThread *findOrCreateState(Thread &Sampled) const;
   void threadEnding(Thread &Ending) override REQUIRES(Ending.Lock);
+  void threadUsesFibers(Thread &Caller) override;
   void addFigures(Thread &Ended, Thread &Group) override;
   void clearFigures(Thread &Cleared) override;
   void restartInChild() override;
@@ -73,8 +77,10 @@ static void beginStretch(long Tid, SampledThread &State) {
   Random Jitter(mixBits(Now.WallNs));
   bool WasOpen = State.Event.isOpen();
   uint64_t OldPeriodNs = State.Event.periodNs();
-  State.LacksEvent = !State.Event.open(
-      Tid, State.Period.draw(Now, Jitter, settings().Job.leastSize() > 1));
+  State.LacksEvent =
+      !catchQueueOverflow() ||
+      !State.Event.open(
+          Tid, State.Period.draw(Now, Jitter, settings().Job.leastSize() > 1));
   if (State.LacksEvent)
     return;
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
@@ -115,7 +121,6 @@ static void refuseSmallStack(Thread &Caller, SampledThread &State) {
 }
 
 static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
-  parkIfDying();
   Thread *Sampled = CallingThread;
   SampledThread *State = Sampled ? Sampling.stateOf(*Sampled) : nullptr;
   if (!State || !Sampled->isRunning())
@@ -126,24 +131,22 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
   } else {
     takeTickSample(*Sampled, *State, Interrupted);
     if (resultRegister(Interrupted) == -EINTR)
-      State->TicksAtInterruption.add(1);
+      noteInterruption(*State, Interrupted);
     if (TickTimer::wouldDisturbProgram()) {
       ScopedLock Changing(Sampled->Lock);
       maintainTimer(Sampled->Tid.load(), *State);
     }
   }
+  State->publish(*Sampled);
 
-  // A program that loads the runtime by dlopen calls libc's `sigaltstack`, and
-  // not Cygnet's. The kernel installs uc_stack when the handler returns.
-  stack_t &Installed = Interrupted.uc_stack;
-  if (!Installed.ss_size)
-    State->Stack.describe(Installed);
-  else if (!State->Stack.isSameAs(Installed) &&
-           !SignalStack::isLargeEnough(Installed))
+  // The program may have installed its stack by a raw system call.
+  if (const stack_t &Installed = Interrupted.uc_stack;
+      Installed.ss_size && !SignalStack::isLargeEnough(Installed))
     refuseSmallStack(*Sampled, *State);
 }
 
-/// Gives the calling thread a signal stack, and no source yet.
+/// Makes sure that a signal is safe on the calling thread, but starts no
+/// source.
 static void prepareForSignals(SampledThread &State) {
   State.LacksEvent = State.BlocksSignal = false;
   State.Period = {};
@@ -153,7 +156,8 @@ static void prepareForSignals(SampledThread &State) {
   State.Look = {State.CpuNsAtStart};
   State.Look.SignalsTaken = State.SignalsTaken.load();
   State.Look.Blocks = State.Blocks.load();
-  State.TakesSignals = HasSampleHandler.load() && State.Stack.install();
+  State.TakesSignals =
+      HasSampleHandler.load() && State.Stack.prepare(State.NeedsSignalStack);
   if (HasSampleHandler.load() && !State.TakesSignals &&
       !hasCaveat(CaveatCode::SeccompFilter))
     addCaveat(CaveatCode::SmallSignalStack);
@@ -172,8 +176,26 @@ void SamplingExtension::threadStarted(Thread &Started) {
   if (!State)
     return;
   reclaimSampleSignal();
+  State->NeedsSignalStack =
+      HasSmallThreadStacks.load() && !Started.Stack.isMain();
   prepareForSignals(*State);
   maintainTimer(Started.Tid.load(), *State);
+}
+
+void SamplingExtension::threadUsesFibers(Thread &Caller) {
+  SampledThread *State = stateOf(Caller);
+  if (!State || Caller.Lock.isHeldByCaller())
+    return;
+  ScopedLock Changing(Caller.Lock);
+  State->NeedsSignalStack = true;
+  if (State->TakesSignals && !State->Stack.prepare(/*IsNeeded=*/true))
+    stopSignals(*State);
+}
+
+void noteThreadStack(size_t Bytes) {
+  constexpr size_t RoomyBytes = 64 << 10;
+  if (Bytes < RoomyBytes)
+    HasSmallThreadStacks.store(true);
 }
 
 void SamplingExtension::threadEnding(Thread &Ending) {
@@ -193,7 +215,8 @@ void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {
     return;
   Sum->UnderEvent.add(State->UnderEvent.ns());
   Sum->WithoutCore.add(State->WithoutCore.ns());
-  Sum->Addresses.add(State->Addresses);
+  Sum->Addresses.add(*Group.Figures, State->Addresses);
+  Sum->publish(Group);
 }
 
 void SamplingExtension::clearFigures(Thread &Cleared) {
@@ -201,17 +224,18 @@ void SamplingExtension::clearFigures(Thread &Cleared) {
     State->UnderEvent.clear();
     State->WithoutCore.clear();
     State->Addresses.clear();
+    State->publish(Cleared);
   }
 }
 
 void SamplingExtension::restartInChild() {
-  IsDying.store(false);
   SampledThread *Parents = CallingThread ? stateOf(*CallingThread) : nullptr;
   if (!Parents)
     return;
   setState(*CallingThread, nullptr);
   if (SampledThread *State = findOrCreateState(*CallingThread)) {
     State->Stack = Parents->Stack;
+    State->NeedsSignalStack = Parents->NeedsSignalStack;
     prepareForSignals(*State);
     maintainTimer(CallingThread->Tid.load(), *State, CpuNsBeforeChildsTimer);
   }
@@ -248,46 +272,29 @@ void forbidSampleSignals() {
 
 void allowSampleSignals() { AreSourcesForbidden.store(false); }
 
-void parkIfDying() {
-  while (IsDying.load())
-    sleepUntil(monotonicNs() + Second);
-}
-
-void parkOtherThreads() {
-  if (IsDying.exchange(true))
-    parkIfDying();
-  if (AreSourcesForbidden.load())
-    return;
-  forEachSampledThread([](Thread &Other, SampledThread &) {
-    // libc's handler takes this signal for its own if it comes from `tgkill`.
-    siginfo_t Cause{};
-    Cause.si_code = SI_QUEUE;
-    if (&Other != CallingThread)
-      kernel(SYS_rt_tgsigqueueinfo, kernel(SYS_getpid), Other.Tid.load(),
-             SampleSignal, &Cause);
-  });
-}
-
-long changeSignalStack(const stack_t *New, stack_t *Old) {
+int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
+                      const stack_t *New, stack_t *Old) {
   Thread *Caller = CallingThread;
   // A vfork child has its parent's thread-local variables.
   SampledThread *State = Caller && Caller->Tid.load() == kernel(SYS_gettid)
                              ? samplingStateOf(*Caller)
                              : nullptr;
-  if (!State || !HasSampleHandler.load())
-    return kernelForProgram(SYS_sigaltstack, New, Old);
+  if (!State || !HasSampleHandler.load() ||
+      !SyscallFilter::allAllow({SYS_rt_sigprocmask, {SIG_SETMASK}}))
+    return Change(New, Old);
 
-  if (New && !(New->ss_flags & SS_DISABLE) && !SignalStack::isLargeEnough(*New))
-    refuseSmallStack(*Caller, *State);
-  // No signal may come between disabling one stack and installing the other.
+  // No sample may come before the new stack has been checked.
   ScopedLock Changing(Caller->Lock);
-  long Result = kernelForProgram(SYS_sigaltstack, New, Old);
+  int Result = Change(New, Old);
   if (Result == 0 && Old && State->Stack.isSameAs(*Old))
     *Old = {nullptr, SS_DISABLE, 0};
   if (New && Caller->isRunning()) {
-    State->TakesSignals = State->Stack.install();
-    if (!State->TakesSignals)
+    State->TakesSignals = State->Stack.prepare(State->NeedsSignalStack);
+    if (!State->TakesSignals) {
+      addCaveat(CaveatCode::SmallSignalStack);
       stopSignals(*State);
+      discardPendingSamples();
+    }
   }
   return Result;
 }

@@ -35,17 +35,14 @@ void maintainSources(Thread &Sampled, SampledThread &State)
 void forbidSampleSignals();
 void allowSampleSignals();
 
-/// Halts the sampled threads for good, since the process is about to die. Only
-/// the first caller returns.
-void parkOtherThreads();
+/// Says that the program is about to make a thread with a stack of \p Bytes.
+void noteThreadStack(size_t Bytes);
 
-/// Never returns once another thread has called parkOtherThreads.
-void parkIfDying();
-
-/// Does what `sigaltstack` does, and gives 0 or a negative `errno` value. The
-/// program never sees Cygnet's signal stack, and one of its own that is too
-/// small for a sample ends the signals to this thread first.
-long changeSignalStack(const stack_t *New, stack_t *Old);
+/// Calls \p Change, which is libc's `sigaltstack`. The program never sees
+/// Cygnet's signal stack, and one of its own that is too small for a sample
+/// ends the signals to this thread.
+int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
+                      const stack_t *New, stack_t *Old);
 
 } // namespace cygnet::runtime
 

@@ -4,6 +4,7 @@
 
 #include "host/sampling/FunctionMarks.h"
 #include "cygnet/Layout.h"
+#include "host/base/System.h"
 #include "host/base/Text.h"
 #include "host/sampling/LoadedObject.h"
 
@@ -72,7 +73,6 @@ uint64_t findMarkedSite(uintptr_t Address) {
     return 0;
 
   // Only a page that holds part of a function is sure to be mapped.
-  constexpr uintptr_t SmallestPageBytes = 4096;
   uintptr_t Start = Functions->startOf(Count - 1);
   uintptr_t MarkAt = Start - sizeof(layout::FunctionMark);
   auto SharesPageWithMark = [&](uintptr_t Code) {

@@ -15,13 +15,10 @@
 
 namespace cygnet::runtime {
 
-static Shared<KnownModule *> FirstModule;
-
-const KnownModule *firstModule() { return FirstModule.load(); }
-
 #if CYGNET_FINDS_LOADED_OBJECTS
 
-static KnownModule *LastModule GUARDED_BY(StructureLock);
+/// In a forked child, the parent's modules are zeros, which end the list.
+static Shared<KnownModule *> NewestModule;
 
 static format::Text findBuildIdNote(const char *Notes, size_t Bytes) {
   auto Padded = [](size_t Size) { return (Size + 3) & ~size_t{3}; };
@@ -78,38 +75,37 @@ static KnownModule *addModule(const dl_find_object &Loaded)
   format::Text Name = textOf(Library.l_name);
   format::Text File = textOf(findFile(Library.l_name));
   format::Text BuildId = findBuildId(Loaded, /*IsProgram=*/!Name.Size);
-  auto *Added = static_cast<KnownModule *>(
-      allocate(sizeof(KnownModule) + Name.Size + File.Size + BuildId.Size + 3,
-               Priority::Low));
+  live::Ref<char> KeptName = live::appendText(Name, Priority::Low),
+                  KeptFile = live::appendText(File, Priority::Low),
+                  KeptId = live::appendText(BuildId, Priority::Low);
+  auto *Added = KeptName && KeptFile && KeptId
+                    ? live::append<KnownModule>(Priority::Low)
+                    : nullptr;
   if (!Added)
     return nullptr;
-  char *Free = reinterpret_cast<char *>(Added + 1);
-  auto Keep = [&](format::Text Bytes) {
-    format::Text Copy{Free, Bytes.Size};
-    copyBytes(Free, Bytes.Data, Bytes.Size);
-    Free += Bytes.Size + 1;
-    return Copy;
-  };
-  Added->LoadedName = Keep(Name).Data;
+  Added->LoadedName = live::at(KeptName);
   Added->LoadBias = Library.l_addr;
-  Added->Record.File = Keep(File);
-  Added->Record.BuildId = Keep(BuildId);
+  Added->File = KeptFile;
+  Added->BuildId = KeptId;
+  Added->BuildIdBytes = BuildId.Size;
   if (struct stat Status;
       kernel(SYS_newfstatat, AT_FDCWD, File.Data, &Status, 0) == 0) {
-    Added->Record.FileSize = Status.st_size;
-    Added->Record.ModifiedUnixSeconds = Status.st_mtime;
+    Added->FileSize = Status.st_size;
+    Added->ModifiedUnixSeconds = Status.st_mtime;
   }
-  Added->Number = LastModule ? LastModule->Number + 1 : 1;
-  (LastModule ? LastModule->Next : FirstModule).store(Added);
-  return LastModule = Added;
+  Added->Number = ++live::own().header().ModuleCount;
+  Added->Older = NewestModule.load();
+  NewestModule.store(live::list(Added));
+  return Added;
 }
 
 static const KnownModule *findKnownModule(const link_map &Library) {
-  const KnownModule *Known = firstModule();
-  while (Known && (Known->LoadBias != Library.l_addr ||
-                   !isEqual(Known->LoadedName, Library.l_name)))
-    Known = Known->Next.load();
-  return Known;
+  for (const KnownModule *Known = NewestModule.load(); Known && Known->Number;
+       Known = Known->Older)
+    if (Known->LoadBias == Library.l_addr &&
+        isEqual(Known->LoadedName, Library.l_name))
+      return Known;
+  return nullptr;
 }
 
 const KnownModule *findModule(uintptr_t Address) {

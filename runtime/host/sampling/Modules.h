@@ -8,17 +8,12 @@
 #ifndef CYGNET_HOST_SAMPLING_MODULES_H
 #define CYGNET_HOST_SAMPLING_MODULES_H
 
-#include "cygnet/Format.h"
-#include "host/base/Shared.h"
+#include "host/live/Memory.h"
 
 namespace cygnet::runtime {
 
-struct KnownModule {
-  /// All modules are in one list, in the order of their numbers.
-  Shared<KnownModule *> Next;
-  /// Its number in the file.
-  uint64_t Number;
-  format::Module Record;
+struct KnownModule : live::Module {
+  KnownModule *Older;
   /// These tell it from a later library that took its place.
   const char *LoadedName;
   uintptr_t LoadBias;
@@ -27,8 +22,6 @@ struct KnownModule {
 /// The module that holds \p Address, which the calling thread was executing.
 /// Null if there is none or no memory. A signal handler may call this.
 const KnownModule *findModule(uintptr_t Address);
-
-const KnownModule *firstModule();
 
 } // namespace cygnet::runtime
 

@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/Observer.h"
-#include "host/base/BackgroundThread.h"
 #include "host/base/Random.h"
 #include "host/sampling/CpuSampler.h"
 #include "host/sampling/Pace.h"
@@ -113,6 +112,7 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
       Kind == SampleKind::Ready &&
       advance(Before.Blocks, State.Look.Blocks) > 1 + UsedNs / Millisecond;
   Found.ProgramCpuNs += UsedNs;
+  publishClocks(Seen, CpuNs + State.Look.LagNs, CpuNs);
 
   if (IsRecording.load()) {
     Look.Kind = Kind;
@@ -135,7 +135,8 @@ static LookResult lookAtAllThreads(uint64_t FromNs, uint64_t ToNs) {
   Look.EndNs = ToNs;
   LookResult Found;
   EntryTimes::noteTime(monotonicNs());
-  Found.HasNewEntry = WasEntryTimed.exchange(false);
+  if ((Found.HasNewEntry = WasEntryTimed.exchange(false)))
+    publishTickRate();
   uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   forEachThread([&](Thread &Seen) {
     SampledThread *State = Seen.isRunning() ? samplingStateOf(Seen) : nullptr;
@@ -169,62 +170,63 @@ static void askForShortSlice() {
   kernel(SYS_sched_setattr, 0, &Scheduling, 0);
 }
 
-/// Sleeps until a random moment of the interval, which keeps the looks out of
-/// step with the program. An observer that wakes late may have waited for a
-/// thread to block, and would favour that place, so it tries another moment.
-/// False if the observer is to end.
-static bool sleepUntilLook(uint64_t StartNs, uint64_t IntervalNs,
-                           Random &Moments) {
-  constexpr uint64_t LateNs = 300 * Microsecond,
-                     LongestRetryNs = 4 * Millisecond;
-  constexpr int Retries = 2;
-  uint64_t DueNs = larger(StartNs + Moments.below(IntervalNs), monotonicNs());
-  for (int Try = 0;; ++Try) {
-    if (!BackgroundThread::sleepUntil(DueNs))
-      return false;
-    uint64_t Now = monotonicNs();
-    if (Now < DueNs + LateNs || Try == Retries)
-      return true;
-    DueNs = Now + Moments.below(smaller(IntervalNs, LongestRetryNs));
-  }
-}
-
-/// This outlives a pause of the thread.
-static struct {
-  Pace Looks;
-  uint64_t CoveredNs = 0;
-  void (*CheckProcess)(bool HasRun) = nullptr;
-} Observing;
-
-static void runObserver() {
+void prepareToLook() {
   askForShortSlice();
   // With slack, the kernel would wake the observer together with a sleeper.
   kernel(SYS_prctl, PR_SET_TIMERSLACK, 1);
-  Random Moments(monotonicNs());
-  auto &[Looks, CoveredNs, CheckProcess] = Observing;
-  // Each look stands for its interval, and for any time that the one before it
-  // overran, so the weights of all looks add up to the length of the run.
-  for (bool HasRun = false;;) {
-    uint64_t StartNs = larger(CoveredNs, monotonicNs());
-    uint64_t EndNs = StartNs + Looks.intervalNs();
-    if (!sleepUntilLook(StartNs, Looks.intervalNs(), Moments))
-      return;
-    LookResult Found = lookAtAllThreads(CoveredNs, EndNs);
-    Looks.adapt(Found);
-    HasRun |= Found.ProgramCpuNs != 0;
-    if (CoveredNs / Second != EndNs / Second) {
-      CheckProcess(HasRun);
-      HasRun = false;
-    }
-    CoveredNs = EndNs;
-  }
 }
 
-static BackgroundThread Observer("cygnet-observer", runObserver);
+/// Each look stands for its interval, and for any time that the one before it
+/// overran, so the weights of all looks add up to the length of the run.
+static struct {
+  Pace Looks;
+  Random Moments;
+  uint64_t CoveredNs = 0, EndNs = 0, DueNs = 0;
+  unsigned Retries = 0;
+} Observing;
 
-bool startObserver(void (*CheckProcess)(bool HasRun)) {
-  Observing = {Pace(), monotonicNs(), CheckProcess};
-  return Observer.start();
+/// A random moment of the interval keeps the looks out of step with the
+/// program.
+static void scheduleNextLook() {
+  auto &[Looks, Moments, CoveredNs, EndNs, DueNs, Retries] = Observing;
+  uint64_t StartNs = larger(CoveredNs, monotonicNs());
+  EndNs = StartNs + Looks.intervalNs();
+  DueNs = StartNs + Moments.below(Looks.intervalNs());
+  Retries = 2;
+}
+
+void scheduleLooks() {
+  Observing = {Pace(), Random(monotonicNs()), monotonicNs()};
+  scheduleNextLook();
+}
+
+uint64_t nextLookNs() { return Observing.DueNs; }
+
+bool lookAtThreads() {
+  constexpr uint64_t LateNs = 300 * Microsecond,
+                     LongestRetryNs = 4 * Millisecond;
+  auto &[Looks, Moments, CoveredNs, EndNs, DueNs, Retries] = Observing;
+  // An observer that wakes late may have waited for a thread to block, and
+  // would favour that place, so it tries another moment.
+  if (uint64_t NowNs = monotonicNs(); NowNs >= DueNs + LateNs && Retries) {
+    --Retries;
+    DueNs = NowNs + Moments.below(smaller(Looks.intervalNs(), LongestRetryNs));
+    return false;
+  }
+  LookResult Found = lookAtAllThreads(CoveredNs, EndNs);
+  Looks.adapt(Found);
+  CoveredNs = EndNs;
+  scheduleNextLook();
+  return Found.ProgramCpuNs;
+}
+
+void skipLooksSince(uint64_t FromNs) {
+  constexpr uint64_t HarmlessNs = 10 * Millisecond;
+  uint64_t NowNs = monotonicNs();
+  if (NowNs < larger(FromNs, Observing.EndNs) + HarmlessNs)
+    return;
+  Observing.CoveredNs = NowNs;
+  scheduleNextLook();
 }
 
 } // namespace cygnet::runtime

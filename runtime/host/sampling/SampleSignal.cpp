@@ -6,7 +6,6 @@
 #include "host/base/Lock.h"
 #include "host/base/SignalAction.h"
 #include "host/base/Tasks.h"
-#include <sys/auxv.h>
 
 namespace cygnet::runtime {
 
@@ -46,9 +45,8 @@ static bool takeSignal(bool AlsoFromOtherRuntime) {
 
 bool installSampleHandler(SampleHandler Handler) {
   // gdb passes the signal on silently only once it has found glibc's thread
-  // library, which in a static program it often does not.
-  bool IsStatic = getauxval(AT_BASE) == 0;
-  if (!SafeTimerKernel || (IsStatic && isTraced()))
+  // library, and each signal would stop the program for any tracer.
+  if (isTraced())
     return false;
   InstalledHandler.store(Handler);
   return takeSignal(/*AlsoFromOtherRuntime=*/true);
@@ -57,6 +55,44 @@ bool installSampleHandler(SampleHandler Handler) {
 void reclaimSampleSignal() {
   if (InstalledHandler.load())
     takeSignal(/*AlsoFromOtherRuntime=*/false);
+}
+
+static void handleOverflow(int Signal, siginfo_t *Cause, void *) {
+  if (Cause->si_code == SI_KERNEL)
+    return;
+  // Someone has sent it, so it comes again, and then has its default action.
+  RawAction Default{};
+  exchangeAction(Signal, &Default, nullptr);
+  kernel(SYS_tgkill, kernel(SYS_getpid), kernel(SYS_gettid), Signal);
+}
+
+bool catchQueueOverflow() {
+  RawAction Old{}, Guard = actionFor(handleOverflow, ~uint64_t{0});
+  if (!exchangeAction(SIGIO, nullptr, &Old))
+    return false;
+  // The program may have installed a handler between the two calls.
+  if (!Old.Handler && exchangeAction(SIGIO, &Guard, &Old) && Old.Handler)
+    exchangeAction(SIGIO, &Old, nullptr);
+  return true;
+}
+
+void hideOverflowHandler(struct sigaction &Action) {
+  if (Action.sa_sigaction == handleOverflow)
+    Action = {};
+}
+
+bool programHandlesSignals(uint64_t Signals, unsigned long Flags) {
+  // glibc keeps this signal for itself too.
+  constexpr int CancelSignal = 32;
+  Signals &= ~signalBit(CancelSignal) & ~signalBit(SampleSignal);
+  for (; Signals; Signals &= Signals - 1)
+    if (RawAction Action{};
+        exchangeAction(__builtin_ctzll(Signals) + 1, nullptr, &Action) &&
+        reinterpret_cast<uintptr_t>(Action.Handler) >
+            reinterpret_cast<uintptr_t>(SIG_IGN) &&
+        Action.Handler != handleOverflow && (Action.Flags & Flags) == Flags)
+      return true;
+  return false;
 }
 
 void discardPendingSamples() {

@@ -26,6 +26,18 @@ bool installSampleHandler(SampleHandler Handler);
 /// puts Cygnet's back in front of it.
 void reclaimSampleSignal();
 
+/// If the user's queue of signals is full, the kernel sends SIGIO in place of
+/// an event's signal. This keeps that from killing the program, with a handler
+/// while SIGIO has its default action. Returns false if it cannot.
+bool catchQueueOverflow();
+
+/// Replaces that handler in \p Action by the default action.
+void hideOverflowHandler(struct sigaction &Action);
+
+/// Whether the program has a handler with all these \p Flags, for one of the
+/// \p Signals.
+bool programHandlesSignals(uint64_t Signals, unsigned long Flags = 0);
+
 /// Ignores the signal for a moment, which takes it off every thread's queue.
 void discardPendingSamples();
 

@@ -31,16 +31,18 @@ static Context placeOfSample(uintptr_t Address) {
 static void recordCpuSamples(Thread &Sampled, SampledThread &State,
                              Sample Taken, uintptr_t Address) {
   Node &Path = recordSample(Sampled, placeOfSample(Address), Taken);
-  if (Path.Site)
-    State.Addresses.record(*Path.Site, Address, Taken);
+  if (Path.Figures->Innermost)
+    State.Addresses.record(*Sampled.Figures, Path, Address, Taken);
 }
 
-static void noteTimeWithoutCore(SampledThread &State, uint64_t CpuNs) {
+static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,
+                                uint64_t CpuNs) {
   rusage Usage;
   if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
     return;
   State.Blocks.store(Usage.ru_nvcsw);
   uint64_t WallNs = monotonicNs();
+  publishClocks(Sampled, WallNs, CpuNs);
   State.LagNs.store(advance(CpuNs, WallNs));
   uint64_t Ns =
       State.WithoutCore.advanceTo({WallNs, CpuNs, State.Blocks.load()});
@@ -52,7 +54,7 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
                      const ucontext_t &Interrupted) {
   uint64_t PeriodNs = State.Event.periodNs();
   uint64_t Now = readClockNs(CLOCK_THREAD_CPUTIME_ID);
-  noteTimeWithoutCore(State, Now);
+  noteTimeWithoutCore(Sampled, State, Now);
   uint64_t GapNs = advance(State.CpuNsAtLastEvent.load(), Now);
   // Signals that queued up while they were blocked all arrive in one place.
   if (!PeriodNs || GapNs < PeriodNs / 8)
@@ -94,7 +96,7 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   if (!TickNs.load())
     TickNs.store(tickNs());
   if (!State.Event.isOpen())
-    noteTimeWithoutCore(State, readClockNs(CLOCK_THREAD_CPUTIME_ID));
+    noteTimeWithoutCore(Sampled, State, readClockNs(CLOCK_THREAD_CPUTIME_ID));
   auto [UserNs, SystemNs] = takeTickTimes(/*Tid=*/0, State);
   // Most kernels count each tick wholly as user or as system time. One that
   // measures both exactly leaves only the instruction to tell.

@@ -56,6 +56,8 @@ struct SampledThread {
   /// While this is false, the rest may still be that of a thread that has
   /// ended.
   bool IsPrepared;
+  /// Its own stacks may have no room for a signal's frame.
+  bool NeedsSignalStack;
   /// This is false while the thread has no stack on which a signal is safe.
   bool TakesSignals;
   TickTimer Timer;
@@ -71,8 +73,9 @@ struct SampledThread {
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;
-  /// The ticks that were taken just as a system call failed with EINTR.
-  Shared<uint64_t> TicksAtInterruption;
+  /// The ticks that were taken as a system call failed with EINTR, and with no
+  /// handler of the program's to follow; and the signals then blocked but due.
+  Shared<uint64_t> LoneInterruptions, PendingAtInterruption;
   /// How often the thread had blocked when it took its last sample.
   Shared<uint64_t> Blocks;
   /// The monotonic clock less the CPU clock, at that sample.
@@ -83,6 +86,12 @@ struct SampledThread {
   EventTime UnderEvent;
   TimeWithoutCore WithoutCore;
   AddressTable Addresses;
+
+  /// Copies the two sums of time to the live profile.
+  void publish(Thread &Owner) const {
+    Owner.Figures->EventNs.store(UnderEvent.ns());
+    Owner.Figures->WithoutCoreNs.store(WithoutCore.ns());
+  }
 };
 
 } // namespace cygnet::runtime

@@ -3,42 +3,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/SignalStack.h"
-#include "host/base/System.h"
+#include "host/base/SignalAction.h"
+#include "host/sampling/SampleSignal.h"
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 namespace cygnet::runtime {
 
-static constexpr size_t UsualStackBytes = size_t{8} << 20;
-static constexpr size_t SmallStackBytes = size_t{256} << 10;
-static constexpr size_t GuardBytes = size_t{64} << 10;
+static constexpr size_t StackBytes = 256 << 10, GuardBytes = LargestPageBytes;
 
-static bool isLimited(int Resource) {
-  return softLimit(Resource) != RLIM_INFINITY;
-}
-
-/// The program's SA_ONSTACK handlers run on this stack too, if it has no signal
-/// stack. So it is as large as a usual thread's, unless addresses are scarce.
-static size_t chooseStackBytes() {
-  return isLimited(RLIMIT_AS) || isLimited(RLIMIT_DATA) ? SmallStackBytes
-                                                        : UsualStackBytes;
-}
-
-/// Only the pages that are used take up memory, also under `mlockall` and with
-/// transparent huge pages.
-static char *mapStack(size_t Bytes) {
-  long Guard = kernel(SYS_mmap, 0, GuardBytes + Bytes, PROT_NONE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (Guard < 0)
-    return nullptr;
-  kernel(SYS_munlock, Guard, GuardBytes + Bytes);
-  kernel(SYS_madvise, Guard, GuardBytes + Bytes, MADV_NOHUGEPAGE);
-  if (kernel(SYS_mprotect, Guard + GuardBytes, Bytes, PROT_READ | PROT_WRITE) ==
-      0)
-    return reinterpret_cast<char *>(Guard + GuardBytes);
-  kernel(SYS_munmap, Guard, GuardBytes + Bytes);
-  return nullptr;
+static char *mapStack() {
+  auto *Guard = static_cast<char *>(mapMemory(GuardBytes + StackBytes));
+  if (Guard)
+    kernel(SYS_mprotect, Guard, GuardBytes, PROT_NONE);
+  return Guard ? Guard + GuardBytes : nullptr;
 }
 
 bool SignalStack::isLargeEnough(const stack_t &Installed) {
@@ -54,32 +32,18 @@ bool SignalStack::isSameAs(const stack_t &Installed) const {
   return Start && Installed.ss_sp == Start;
 }
 
-bool SignalStack::describe(stack_t &Description) {
-  if (!Start) {
-    Bytes = chooseStackBytes();
-    Start = mapStack(Bytes);
-  }
-  // Under `mlockall`, the limit on locked memory refuses a large mapping.
-  if (!Start) {
-    Bytes = SmallStackBytes;
-    Start = mapStack(Bytes);
-  }
-  if (!Start)
-    return false;
-  Description.ss_sp = Start;
-  Description.ss_flags = 0;
-  Description.ss_size = Bytes;
-  return true;
-}
-
-bool SignalStack::install() {
+bool SignalStack::prepare(bool IsNeeded) {
   stack_t Installed{};
   if (kernel(SYS_sigaltstack, nullptr, &Installed) != 0)
     return false;
   if (!(Installed.ss_flags & SS_DISABLE))
     return isLargeEnough(Installed);
-  return describe(Installed) &&
-         kernel(SYS_sigaltstack, &Installed, nullptr) == 0;
+  if (!IsNeeded || programHandlesSignals(~uint64_t{0}, SA_ONSTACK))
+    return true;
+  if (!Start)
+    Start = mapStack();
+  Installed = {Start, 0, StackBytes};
+  return Start && kernel(SYS_sigaltstack, &Installed, nullptr) == 0;
 }
 
 } // namespace cygnet::runtime

@@ -1,9 +1,10 @@
 //===- SignalStack.h - The stack for the sample handler -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The kernel puts several kilobytes on the stack for each signal, which a tiny
-// thread or fiber stack may not have. So the handler runs on an alternate
-// signal stack. A thread can have only one, and the program's own comes first.
+// The kernel puts several kilobytes on the stack for each signal. A usual
+// thread has room for that, but a fiber or a tiny thread may not, so such a
+// thread gets an alternate signal stack. The program's own comes first, and the
+// runtime makes none if a handler of the program's would move to it.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_SIGNALSTACK_H
@@ -18,16 +19,11 @@ namespace cygnet::runtime {
 /// One thread's. Only that thread may call these.
 class SignalStack {
 public:
-  /// Makes sure that the thread has a signal stack. False if it has a small one
-  /// of its own, or if there is no memory.
-  bool install();
-
-  /// Any thread may ask this.
-  AddressRange range() const { return {Start, Bytes}; }
+  /// Installs a signal stack if one \p IsNeeded. Returns false if a sample is
+  /// not safe: the thread has a small one of its own, or there is no memory.
+  bool prepare(bool IsNeeded);
 
   bool isSameAs(const stack_t &Installed) const;
-  /// Fills in \p Description for `sigaltstack`. False if there is no memory.
-  bool describe(stack_t &Description);
 
   /// Whether \p Installed has room for a handler of the program's, and for a
   /// sample on top of that.
@@ -35,7 +31,6 @@ public:
 
 private:
   char *Start;
-  size_t Bytes;
 };
 
 } // namespace cygnet::runtime

@@ -17,7 +17,7 @@ void addBytes(uint64_t Bytes) {
   if (!Annex || Annex->Site != &BytesAnnex)
     return;
   if (mustAlwaysMiss(*Call))
-    record(Annex->SlowCalls, Bytes);
+    record(Annex->slowCalls(), Bytes);
   else
     countMiss(*Call, *Annex, Bytes);
 }
@@ -27,7 +27,7 @@ void blame(Thread &Sampled, Node &Culprit, Sample Taken) {
   // At the memory limit, the annex may be that of another node.
   if (Node &Annex = findCallee(Own, BlameAnnex.Site);
       Annex.Parent == &Own && Annex.Site == &BlameAnnex)
-    Annex.Samples.add(Taken);
+    addSample(Annex, Taken);
 }
 
 } // namespace cygnet::runtime

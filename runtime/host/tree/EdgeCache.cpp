@@ -14,17 +14,6 @@ using layout::RowLength;
 
 OwnerlessRows EmptyRows;
 
-namespace {
-
-/// A node's IncomingEdges are 0, one Edge, or one of these with LinkTag set.
-struct IncomingLink {
-  static constexpr uintptr_t LinkTag = 1;
-  Edge *InRow;
-  uintptr_t Others;
-};
-
-} // namespace
-
 /// These rows overlap fully, since no key is ever set in them.
 static BumpAllocator CollectedRows((RowLength + 1) * sizeof(Edge));
 static BumpAllocator UncollectedRows((RowLength + 1) * sizeof(Edge));
@@ -49,25 +38,13 @@ void restartEmptyRowsInChild() {
   UncollectedRows.restartInChild();
 }
 
-/// Visits the edges that lead to \p Callee, and so hold some of its calls.
 template <typename Visitor>
 static void forEachIncomingEdge(const Node &Callee, Visitor Visit) {
-  uintptr_t Rest = Callee.IncomingEdges.load();
-  while (Rest & IncomingLink::LinkTag) {
-    auto &Link =
-        *reinterpret_cast<IncomingLink *>(Rest ^ IncomingLink::LinkTag);
-    Visit(*Link.InRow);
-    Rest = Link.Others;
-  }
-  if (Rest)
-    Visit(*reinterpret_cast<Edge *>(Rest));
+  live::own().forEachEdgeTo(*Callee.Figures, Visit);
 }
 
 uint64_t countEdgeCalls(const Node &Path) {
-  uint64_t Calls = 0;
-  forEachIncomingEdge(Path,
-                      [&](Edge &Call) { Calls += loadProbeField(Call.Calls); });
-  return Calls;
+  return live::own().edgeCalls(*Path.Figures);
 }
 
 static void listAsActive(Node &Path) {
@@ -121,16 +98,16 @@ static bool canHaveEdge(const Node &Callee) {
 
 /// False at the memory limit.
 static bool noteIncomingEdge(Node &Callee, Edge &Call) {
-  if (Callee.IncomingEdges.exchangeIf(0, reinterpret_cast<uintptr_t>(&Call)))
+  live::Path &Figures = *Callee.Figures;
+  if (Figures.FirstEdge.exchangeIf({}, live::refTo(&Call)))
     return true;
-  auto *Link = create<IncomingLink>(Priority::Normal);
+  auto *Link = live::appendArray<live::EdgeLink>(Priority::Normal, 1);
   if (!Link)
     return false;
-  Link->InRow = &Call;
+  Link->Edge = live::refTo(&Call);
   do
-    Link->Others = Callee.IncomingEdges.load();
-  while (!Callee.IncomingEdges.exchangeIf(
-      Link->Others, reinterpret_cast<uintptr_t>(Link) | IncomingLink::LinkTag));
+    Link->Older = Figures.MoreEdges.load();
+  while (!Figures.MoreEdges.exchangeIf(Link->Older, live::refTo(Link)));
   return true;
 }
 
@@ -187,7 +164,7 @@ static bool moveRow(Node &Caller, Node &Missed) {
 }
 
 static uint64_t roughCalls(const Node &Path) {
-  return Path.SlowCalls.load() + countEdgeCalls(Path);
+  return Path.slowCalls().load() + countEdgeCalls(Path);
 }
 
 /// One pair of callees in RowLength has the same place. No move helps then, so
@@ -208,7 +185,7 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
   if (hasEdge(Row, Missed))
     return redirectIncomingEdges(Caller);
   unsigned Moves = Caller.RowMoves.load();
-  bool HasRoom = hasRoom(sizeof(IncomingLink), Priority::Normal);
+  bool HasRoom = hasRoom(live::LineBytes, Priority::Normal);
   if (HasRoom && Moves && addEdge(Row, Missed))
     return;
   bool HasMoved = HasRoom && !(Moves && losesToSibling(Caller, Missed)) &&
@@ -223,9 +200,9 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
 void countMiss(Node &Caller, Node &Callee, uint64_t Calls) {
   // A thread that makes only a few calls is spared the memory of a pool.
   constexpr uint64_t MissesBeforeFirstPool = 256;
-  record(Callee.SlowCalls, Calls);
+  record(Callee.slowCalls(), Calls);
   // Asking the count first spares most misses the node's second cache line.
-  if (Callee.SlowCalls.load() <= Calls && !Callee.WasCalled.load())
+  if (Callee.slowCalls().load() <= Calls && !Callee.WasCalled.load())
     return Callee.WasCalled.store(true);
   if (!canHaveEdge(Callee) || reopenEdge(Caller.Row.load(), Callee))
     return;

@@ -71,11 +71,6 @@ void countMiss(Node &Caller, Node &Callee, uint64_t Calls = 1);
 /// The calls of \p Path that its edges have counted, recorded or not.
 uint64_t countEdgeCalls(const Node &Path);
 
-/// Starts to fetch what countEdgeCalls will read.
-inline void prefetchEdges(const Node &Path) {
-  __builtin_prefetch(reinterpret_cast<void *>(Path.IncomingEdges.load()));
-}
-
 /// Calls \p StaysActive with each node that has an open edge, and closes that
 /// node's edges if it gives false.
 void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path));

@@ -32,9 +32,6 @@ struct EdgePool {
   /// The pools of all trees are in one list, with those from before a fork.
   EdgePool *Older;
 
-  /// No row reaches this edge, so it can tell whether the pool was wiped.
-  uint64_t &canary() const { return Edges[RowStarts + RowLength - 1].Calls; }
-
   RowHistory &historyAt(uint64_t Start) {
     return reinterpret_cast<RowHistory *>(this + 1)[Start];
   }
@@ -71,32 +68,20 @@ static bool addPool(Tree &Owner, EdgePool *Full) {
   if (AllPoolsBytes.load() + EdgeBytes + OwnBytes > memoryLimit() / 4 ||
       !hasRoom(EdgeBytes + OwnBytes, Priority::Normal))
     return false;
-  void *Edges = RowStarts == MostRowStarts ? mapHugePageIfWorthIt() : nullptr;
-  if (!Edges)
-    Edges = mapMemory(EdgeBytes);
+  auto *Edges =
+      live::appendArray<Edge>(Priority::Normal, EdgeBytes / sizeof(Edge));
   auto *Added = static_cast<EdgePool *>(
       Edges ? allocate(OwnBytes, Priority::Normal) : nullptr);
-  if (!Added) {
-    unmapMemory(Edges, EdgeBytes);
+  if (!Added)
     return false;
-  }
-  wipeOnFork(Edges, EdgeBytes);
-  chargeMemory(EdgeBytes);
-  keepUntilUnloaded(Edges, EdgeBytes);
   AllPoolsBytes.add(EdgeBytes + OwnBytes);
-  Added->Edges = static_cast<Edge *>(Edges);
+  Added->Edges = Edges;
   Added->RowStarts = RowStarts;
-  Added->canary() = 1;
   do
     Added->Older = NewestPool.load();
   while (!NewestPool.exchangeIf(Added->Older, Added));
   Owner.Edges.exchangeIf(Full, Added);
   return true;
-}
-
-static void touchPrefetchedEdges(Edge *Row) {
-  addUninterrupted(Row[layout::FirstPrefetchedEdge].Calls, 0);
-  addUninterrupted(Row[EndOfPrefetchedEdges - 1].Calls, 0);
 }
 
 Edge *takeRow(Node &Owner, const PlaceSet &Places) {
@@ -115,7 +100,6 @@ Edge *takeRow(Node &Owner, const PlaceSet &Places) {
     Pool->historyAt(Start).Owner.store(&Owner);
     Row->RowDepth = Previous->RowDepth;
     storeProbeField(Row->RowOwner, &Owner);
-    touchPrefetchedEdges(Row);
     return Row;
   }
 }
@@ -169,9 +153,6 @@ void restartPoolsInChild(Node *ForkedAt) {
   constexpr unsigned Generations = 4;
   static Node *ForkPlaces[Generations];
   static unsigned Forks;
-  for (EdgePool *Pool = NewestPool.load(); Pool; Pool = Pool->Older)
-    if (Pool->canary())
-      wipeMemory(Pool->Edges, bytesOfEdges(Pool->RowStarts));
   AllPoolsBytes.store(0);
   ForkPlaces[Forks++ % Generations] = ForkedAt;
   for (Node *Place : ForkPlaces)

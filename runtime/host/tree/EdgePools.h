@@ -1,10 +1,11 @@
 //===- EdgePools.h - The arrays in which rows overlap ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The kernel wipes the pools in a forked child. So the child needs no pass over
-// its parent's tree, however large: each probe finds no edge, and its slow path
-// moves the thread to a new tree. What the runtime must know of an old row is
-// kept beside the pool, in memory that the child inherits.
+// The pools are in the live profile, which a forked child replaces by zeros. So
+// the child needs no pass over its parent's tree, however large: each probe
+// finds no edge, and its slow path moves the thread to a new tree. What the
+// runtime must know of an old row is kept beside the pool, in memory that the
+// child inherits.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_EDGEPOOLS_H
@@ -37,8 +38,8 @@ layout::Edge *takeRow(Node &Owner, const PlaceSet &Places);
 /// The node of a row that a fork has wiped, or null if \p Row is in no pool.
 Node *recoverOwner(layout::Edge *Row);
 
-/// Makes sure that all pools are wiped, and mends what the functions that are
-/// running at \p ForkedAt, which may be null, can still read of them.
+/// Mends what the functions that are running at \p ForkedAt, which may be null,
+/// can still read of the wiped pools.
 void restartPoolsInChild(Node *ForkedAt);
 
 } // namespace cygnet::runtime

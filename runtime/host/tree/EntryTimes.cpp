@@ -9,57 +9,95 @@
 
 namespace cygnet::runtime {
 
-/// A signal handler may come here too, so the pointer is set only once.
-template <typename Type>
-static Type *findOrCreate(Shared<Type *> &Place, size_t Count = 1) {
-  if (Type *Known = Place.load())
-    return Known;
-  Place.exchangeIf(nullptr, create<Type>(Priority::Normal, Count));
-  return Place.load();
+using live::Durations;
+using live::SlowEntry;
+
+// A signal handler may come to these two, so each pointer is set only once.
+
+EntryTimes *EntryTimes::findOrCreate(DetailedNode &Root) {
+  if (auto *Added = Root.Durations.load()
+                        ? nullptr
+                        : create<EntryTimes>(Priority::Normal)) {
+    Added->Root = refTo(Root);
+    Root.Durations.exchangeIf(nullptr, Added);
+  }
+  return Root.Durations.load();
 }
 
 bool EntryTimes::count(uint64_t Ticks, uint64_t Entries) {
-  unsigned Octave = Ticks < Steps ? 0 : 64 - StepBits - __builtin_clzll(Ticks);
-  Counter *Counts = findOrCreate(Octaves[Octave], Steps);
-  if (Counts)
-    Counts[(Octave ? Ticks >> (Octave - 1) : Ticks) % Steps].add(Entries);
-  return Counts;
+  unsigned Octave = Ticks < Durations::Steps
+                        ? 0
+                        : 64 - Durations::StepBits - __builtin_clzll(Ticks);
+  Durations *Buckets = Octaves[Octave].load();
+  if (!Buckets) {
+    if (!(Buckets = live::append<Durations>(Priority::Normal)))
+      return false;
+    Buckets->Root = Root;
+    Buckets->Octave = Octave;
+    Octaves[Octave].exchangeIf(nullptr, live::list(Buckets));
+    Buckets = Octaves[Octave].load();
+  }
+  Buckets->Counts[(Octave ? Ticks >> (Octave - 1) : Ticks) % Durations::Steps]
+      .add(Entries);
+  return true;
 }
 
-bool EntryTimes::isAmongSlowest(const SlowEntry &Entry) const {
+SlowEntry *EntryTimes::appendEntry(Priority Level) const {
+  auto *Added = live::append<SlowEntry>(Level);
+  if (Added)
+    Added->Root = Root;
+  return Added;
+}
+
+bool EntryTimes::isAmongSlowest(const TimedEntry &Entry) const {
   for (const SlowEntry *Kept : Slowest)
-    if (Kept && Kept->Ticks == Entry.Ticks && Kept->EndNs == Entry.EndNs)
+    if (Kept && Kept->Entry.Ticks == Entry.Ticks &&
+        Kept->Entry.EndNs == Entry.EndNs)
       return true;
   return false;
 }
 
+void EntryTimes::listSlowEntries() {
+  auto ListIf = [](SlowEntry &Kept, bool IsWanted) {
+    Kept.Listing.store(IsWanted ? SlowEntry::CellKind : live::Kind::Unlisted);
+  };
+  for (SlowEntry *Kept : Slowest)
+    if (Kept)
+      ListIf(*Kept, Kept->Entry.Ticks);
+  for (unsigned Index = 0; Index < MostWindows && ByWindow[Index]; ++Index)
+    ListIf(*ByWindow[Index],
+           Index < WindowCount && !isAmongSlowest(ByWindow[Index]->Entry));
+}
+
 SlowEntry *&EntryTimes::quickestOfSlowest() {
   SlowEntry **Found = Slowest;
-  for (SlowEntry *&Entry : Slowest)
-    if (*Found && (!Entry || Entry->Ticks < (*Found)->Ticks))
-      Found = &Entry;
+  for (SlowEntry *&Kept : Slowest)
+    if (*Found && (!Kept || Kept->Entry.Ticks < (*Found)->Entry.Ticks))
+      Found = &Kept;
   return *Found;
 }
 
-/// Of the two neighbours that are closest for their age, the quicker one goes.
+/// Joins the two neighbouring windows that are closest for their age, and keeps
+/// the slower of their entries.
 void EntryTimes::joinTwoWindows(uint64_t NowNs) {
   auto Distance = [&](unsigned Index) {
-    uint64_t EndNs = ByWindow[Index]->EndNs;
-    return double(advance(EndNs, ByWindow[Index + 1]->EndNs)) /
+    uint64_t EndNs = ByWindow[Index]->Entry.EndNs;
+    return double(advance(EndNs, ByWindow[Index + 1]->Entry.EndNs)) /
            double(advance(EndNs, NowNs) + 1);
   };
   unsigned Gone = 0;
   for (unsigned Index = 1; Index + 1 < WindowCount; ++Index)
     Gone = Distance(Index) < Distance(Gone) ? Index : Gone;
-  Gone += ByWindow[Gone + 1]->Ticks < ByWindow[Gone]->Ticks;
+  Gone += ByWindow[Gone + 1]->Entry.Ticks < ByWindow[Gone]->Entry.Ticks;
   SlowEntry *Spare = ByWindow[Gone];
   for (--WindowCount; Gone < WindowCount; ++Gone)
     ByWindow[Gone] = ByWindow[Gone + 1];
   ByWindow[WindowCount] = Spare;
 }
 
-void EntryTimes::offerToWindow(const SlowEntry &Entry) {
-  if (SlowEntry *Last = WindowCount ? ByWindow[WindowCount - 1] : nullptr;
+void EntryTimes::offerToWindow(const TimedEntry &Entry) {
+  if (TimedEntry *Last =
+          WindowCount ? &ByWindow[WindowCount - 1]->Entry : nullptr;
       Last && Last->EndNs >> WindowBits >= Entry.EndNs >> WindowBits) {
     if (Entry.Ticks > Last->Ticks)
       *Last = Entry;
@@ -68,39 +106,40 @@ void EntryTimes::offerToWindow(const SlowEntry &Entry) {
   if (WindowCount == MostWindows)
     joinTwoWindows(Entry.EndNs);
   SlowEntry *&Added = ByWindow[WindowCount];
-  if (Added || (Added = create<SlowEntry>(Priority::Low)))
-    *ByWindow[WindowCount++] = Entry;
+  if (Added || (Added = appendEntry(Priority::Low)))
+    ByWindow[WindowCount++]->Entry = Entry;
 }
 
-void EntryTimes::offer(const SlowEntry &Entry) {
+void EntryTimes::offer(const TimedEntry &Entry) {
   SlowEntry *&Quickest = quickestOfSlowest();
   if (!Quickest)
-    Quickest = create<SlowEntry>(Priority::Normal);
+    Quickest = appendEntry(Priority::Normal);
   bool HasMemory = Quickest;
-  if (Quickest && Entry.Ticks > Quickest->Ticks)
-    *Quickest = Entry;
+  if (Quickest && Entry.Ticks > Quickest->Entry.Ticks)
+    Quickest->Entry = Entry;
   offerToWindow(Entry);
-  uint64_t ForAll = quickestOfSlowest() ? quickestOfSlowest()->Ticks : 0;
-  uint64_t ForWindow = WindowCount ? ByWindow[WindowCount - 1]->Ticks : ForAll;
+  listSlowEntries();
+  uint64_t ForAll = quickestOfSlowest() ? quickestOfSlowest()->Entry.Ticks : 0;
+  uint64_t ForWindow =
+      WindowCount ? ByWindow[WindowCount - 1]->Entry.Ticks : ForAll;
   Threshold.store(HasMemory ? smaller(ForAll, ForWindow) : Entry.Ticks);
   LastWindow.store(CurrentWindow.load());
 }
 
 void EntryTimes::clear() {
-  for (Shared<Counter *> &Octave : Octaves)
-    for (unsigned Step = 0; Octave.load() && Step < Steps; ++Step)
-      Octave.load()[Step].clear();
-  for (SlowEntry *Entry : Slowest)
-    if (Entry)
-      Entry->Ticks = 0;
+  for (Shared<Durations *> &Octave : Octaves)
+    for (unsigned Step = 0; Octave.load() && Step < Durations::Steps; ++Step)
+      Octave.load()->Counts[Step].clear();
+  forEachCell([](SlowEntry &Kept) { Kept.Entry.Ticks = 0; });
   WindowCount = 0;
+  listSlowEntries();
   Threshold.store(0);
 }
 
-static void addPlace(SlowEntry &Entry, const PlacedSamples &Taken) {
+static void addPlace(TimedEntry &Entry, const PlacedSamples &Taken) {
   PlacedSamples &Rest = Entry.Places[0], *Lightest = &Entry.Places[1];
   for (PlacedSamples &Place : Entry.Places) {
-    if (Place.Path == Taken.Path && Place.Kind == Taken.Kind) {
+    if (Place.Place == Taken.Place && Place.Kind == Taken.Kind) {
       Place.Ns += Taken.Ns;
       Place.Count += Taken.Count;
       return;
@@ -113,7 +152,7 @@ static void addPlace(SlowEntry &Entry, const PlacedSamples &Taken) {
   *Lightest = Taken;
 }
 
-static void takeSamples(SlowEntry &Entry, uint64_t StartTicks,
+static void takeSamples(TimedEntry &Entry, uint64_t StartTicks,
                         const RecentSamples &Recent) {
   uint64_t Oldest = advance(RecentSamples::Capacity, Recent.Count),
            Index = Recent.Count;
@@ -135,11 +174,11 @@ static void takeSamples(SlowEntry &Entry, uint64_t StartTicks,
                                             const layout::RootEntry &Entry,
                                             uint64_t Ticks) {
   // This is a handler that has come although the thread blocks signals.
-  if (Caller.HistoryLock.isHeldByCaller())
+  if (Caller.Figures->Lock.isHeldByCaller())
     return;
-  SlowEntry Ended{Ticks, Ticks, monotonicNs(), Caller.Tid.load(),
-                  Entry.IsCollected};
-  ScopedLock Changing(Caller.HistoryLock);
+  TimedEntry Ended{Ticks, Ticks, monotonicNs(), Caller.Tid.load(),
+                   Entry.IsCollected};
+  ScopedLock Changing(Caller.Figures->Lock);
   if (Caller.Recent)
     takeSamples(Ended, Entry.StartTicks, *Caller.Recent);
   Times.offer(Ended);
@@ -155,21 +194,22 @@ void endEntry(const layout::RootEntry &Entry) {
   // The entry may have begun before a fork, or on a fiber that has moved.
   if (Root->Owner != &Caller->Paths)
     Root = detailsOf(copyPath(Caller->Paths, *Root));
-  EntryTimes *Times = Root ? findOrCreate(Root->Durations) : nullptr;
+  EntryTimes *Times = Root ? EntryTimes::findOrCreate(*Root) : nullptr;
   if (Times && Times->count(Ticks) && Times->mayKeep(Ticks))
     keepSlowEntry(*Caller, *Times, Entry, Ticks);
 }
 
 void addEntryTimes(const EntryTimes &From, DetailedNode &Into, Thread &Group) {
-  EntryTimes *Sum = findOrCreate(Into.Durations);
+  EntryTimes *Sum = EntryTimes::findOrCreate(Into);
   if (!Sum)
     return;
-  From.forEachBucket([&](unsigned, uint64_t Ticks, uint64_t Count) {
+  From.forEachBucket([&](uint64_t, uint64_t Ticks, uint64_t Count) {
     Sum->count(Ticks, Count);
   });
-  From.forEachSlowEntry([&](SlowEntry Copy) {
-    for (PlacedSamples &Place : Copy.Places)
-      Place.Path = Place.Path ? &copyPath(Group.Paths, *Place.Path) : nullptr;
+  From.forEachSlowEntry([&](TimedEntry Copy) {
+    for (PlacedSamples &Taken : Copy.Places)
+      if (Node *Path = nodeAt(Taken.Place))
+        Taken.Place = refTo(copyPath(Group.Paths, *Path));
     Sum->offer(Copy);
   });
 }

@@ -22,13 +22,8 @@ namespace cygnet::runtime {
 
 struct Thread;
 
-/// Samples of one kind on one path.
-struct PlacedSamples {
-  Node *Path;
-  uint64_t Ns;
-  uint32_t Count;
-  SampleKind Kind;
-};
+using live::PlacedSamples;
+using live::TimedEntry;
 
 /// A thread's last samples, which a slow entry takes its own from.
 struct RecentSamples {
@@ -45,22 +40,13 @@ struct RecentSamples {
   }
 };
 
-struct SlowEntry {
-  /// This is 0 in one that is unused.
-  uint64_t Ticks;
-  /// The last part of Ticks, of which the samples were still at hand.
-  uint64_t SampledTicks;
-  uint64_t EndNs;
-  long Tid;
-  bool IsCollected;
-  /// Where most of its samples fell. The first has no path, and all the rest.
-  PlacedSamples Places[12];
-};
-
-/// The entries of one root in one thread. Zero bytes make an empty one. Only
-/// that thread adds, and its HistoryLock guards the slowest entries.
+/// The entries of one root in one thread. Only that thread adds, and the lock
+/// of its cell guards the slowest entries.
 class EntryTimes {
 public:
+  /// Returns those of \p Root, or null at the memory limit.
+  static EntryTimes *findOrCreate(DetailedNode &Root);
+
   /// Gives false at the memory limit.
   bool count(uint64_t Ticks, uint64_t Entries = 1);
   bool mayKeep(uint64_t Ticks) const {
@@ -69,24 +55,20 @@ public:
   }
   /// Keeps a copy of \p Entry if it is among the slowest of all, or of its
   /// window.
-  void offer(const SlowEntry &Entry);
+  void offer(const TimedEntry &Entry);
   void clear();
 
   /// Calls \p Visit with the number, the middle and the count of each bucket.
   template <typename Visitor> void forEachBucket(Visitor Visit) const {
-    for (unsigned Octave = 0; Octave < OctaveCount; ++Octave)
-      if (const Counter *Counts = Octaves[Octave].load())
-        for (unsigned Step = 0; Step < Steps; ++Step)
-          if (uint64_t Count = Counts[Step].load())
-            Visit(Octave * Steps + Step, middleOf(Octave, Step), Count);
+    for (const Shared<live::Durations *> &Octave : Octaves)
+      if (const live::Durations *Buckets = Octave.load())
+        Buckets->forEachBucket(Visit);
   }
   template <typename Visitor> void forEachSlowEntry(Visitor Visit) const {
-    for (const SlowEntry *Entry : Slowest)
-      if (Entry && Entry->Ticks)
-        Visit(*Entry);
-    for (unsigned Index = 0; Index < WindowCount; ++Index)
-      if (!isAmongSlowest(*ByWindow[Index]))
-        Visit(*ByWindow[Index]);
+    forEachCell([&](const live::SlowEntry &Kept) {
+      if (Kept.Listing.load() != live::Kind::Unlisted)
+        Visit(Kept.Entry);
+    });
   }
 
   /// The observer sets the window that the run is in.
@@ -95,31 +77,32 @@ public:
   }
 
 private:
-  static constexpr unsigned StepBits = 4, Steps = 1 << StepBits,
-                            OctaveCount = 65 - StepBits;
-
-  static uint64_t middleOf(unsigned Octave, uint64_t Step) {
-    return Octave
-               ? ((Steps + Step) << (Octave - 1)) + (uint64_t{1} << Octave) / 4
-               : Step;
-  }
-
   static constexpr unsigned WindowBits = 27, MostWindows = 24;
   static inline Shared<uint64_t> CurrentWindow;
 
-  bool isAmongSlowest(const SlowEntry &Entry) const;
-  SlowEntry *&quickestOfSlowest();
-  void offerToWindow(const SlowEntry &Entry);
+  template <typename Visitor> void forEachCell(Visitor Visit) const {
+    for (live::SlowEntry *Kept : Slowest)
+      if (Kept)
+        Visit(*Kept);
+    for (live::SlowEntry *Kept : ByWindow)
+      if (Kept)
+        Visit(*Kept);
+  }
+
+  live::SlowEntry *appendEntry(Priority Level) const;
+  void listSlowEntries();
+  bool isAmongSlowest(const TimedEntry &Entry) const;
+  live::SlowEntry *&quickestOfSlowest();
+  void offerToWindow(const TimedEntry &Entry);
   void joinTwoWindows(uint64_t NowNs);
 
   /// While the run is in LastWindow, an entry must take longer to be kept.
   Shared<uint64_t> Threshold, LastWindow;
-  /// Octave 0 has a bucket for each duration under Steps. Each further one has
-  /// twice the durations of the one before, in as many buckets.
-  Shared<Counter *> Octaves[OctaveCount];
-  SlowEntry *Slowest[10];
+  live::Ref<live::Path> Root;
+  Shared<live::Durations *> Octaves[live::Durations::OctaveCount];
+  live::SlowEntry *Slowest[10];
   /// The oldest comes first. Those past the count are spare.
-  SlowEntry *ByWindow[MostWindows];
+  live::SlowEntry *ByWindow[MostWindows];
   unsigned WindowCount;
 };
 

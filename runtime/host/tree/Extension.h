@@ -10,7 +10,6 @@
 #define CYGNET_HOST_TREE_EXTENSION_H
 
 #include "host/tree/Threads.h"
-#include <assert.h>
 
 namespace cygnet::runtime {
 
@@ -23,6 +22,10 @@ public:
   virtual void threadEnding(Thread &Ending) REQUIRES(Ending.Lock) {
     (void)Ending;
   }
+
+  /// \p Caller, which is the calling thread, is about to run its first fiber or
+  /// runs it already.
+  virtual void threadUsesFibers(Thread & /*Caller*/) {}
 
   /// The figures of \p Ended are being added to those of \p Group.
   virtual void addFigures(Thread & /*Ended*/, Thread & /*Group*/) {}
@@ -41,32 +44,32 @@ public:
   virtual void beforeExit() {}
 
   /// Makes the runtime call this extension. A second call does nothing.
-  void attach();
-  bool isAttached() const { return Index < MaxExtensions; }
+  void attach() { Attached[Index].store(this); }
 
   /// This extension's pointer in \p Owner. It is null at first, and outlives
   /// the thread as the Thread does.
   void *stateIn(Thread &Owner) const {
-    return isAttached() ? Owner.ExtensionStates[Index].load() : nullptr;
+    return Owner.ExtensionStates[Index].load();
   }
   void setState(Thread &Owner, void *State) const {
-    assert(isAttached());
     Owner.ExtensionStates[Index].store(State);
   }
 
   template <typename Visitor>
   static void forEach(Visitor Visit) PASSES_LOCKS_ON {
-    for (unsigned I = 0; I < AttachedCount.load(); ++I)
-      Visit(*Attached[I]);
+    for (Shared<Extension *> &Place : Attached)
+      if (Extension *Found = Place.load())
+        Visit(*Found);
   }
 
 protected:
+  constexpr explicit Extension(ExtensionId Id)
+      : Index(static_cast<unsigned>(Id)) {}
   ~Extension() = default;
 
 private:
-  static inline Extension *Attached[MaxExtensions];
-  static inline Shared<unsigned> AttachedCount;
-  unsigned Index = MaxExtensions;
+  static inline Shared<Extension *> Attached[ExtensionCount];
+  unsigned Index;
 };
 
 } // namespace cygnet::runtime

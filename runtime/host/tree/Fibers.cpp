@@ -6,6 +6,7 @@
 
 #include "host/base/Caveats.h"
 #include "host/base/System.h"
+#include "host/tree/Extension.h"
 
 #include <signal.h>
 #include <sys/single_threaded.h>
@@ -14,6 +15,15 @@ namespace cygnet::runtime {
 
 Shared<bool> CanFibersMove;
 static Shared<bool> HasFibers, HasKnownSwitches;
+
+static void noteFiberOnThread() {
+  Thread *Caller = CallingThread;
+  if (!Caller || Caller->HasRunFiber)
+    return;
+  Caller->HasRunFiber = true;
+  Extension::forEach(
+      [&](Extension &Attached) { Attached.threadUsesFibers(*Caller); });
+}
 
 static void markPath(Node *Path) {
   if (!HasFibers.load())
@@ -38,11 +48,13 @@ void noteCallOffThreadsStack(Node &Caller, Node &Callee) {
     return;
   if (!HasKnownSwitches.load())
     addCaveat(CaveatCode::UnseenFiberSwitch);
+  noteFiberOnThread();
   markPath(&Caller);
   markPath(&Callee);
 }
 
 bool noteKnownSwitch() {
+  noteFiberOnThread();
   if (Node *Path = Context::current().node(); !Path || !mustAlwaysMiss(*Path))
     markPath(Path);
   return !HasKnownSwitches.load() && !HasKnownSwitches.exchange(true);

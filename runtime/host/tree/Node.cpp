@@ -9,6 +9,40 @@ namespace cygnet::runtime {
 Mutex FiguresLock;
 Shared<bool> IsRecording{true};
 
+/// A signal handler and the background thread may both come here.
+static live::Samples *findOrAddSamples(Shared<live::Samples *> &Known,
+                                       const Node &Path,
+                                       format::SampleRole Role) {
+  if (auto *Added = Known.load()
+                        ? nullptr
+                        : live::append<live::Samples>(Priority::Essential)) {
+    Added->Place = refTo(Path);
+    Added->Role = Role;
+    Known.exchangeIf(nullptr, live::list(Added));
+  }
+  return Known.load();
+}
+
+bool prepareForSamples(Node &Path) {
+  return Path.Site == &BlameAnnex
+             ? findOrAddSamples(Path.Samples, *Path.Parent,
+                                format::SampleRole::Blamed)
+             : findOrAddSamples(Path.Samples, Path, format::SampleRole::Own);
+}
+
+void addSample(Node &Path, Sample Taken) {
+  if (prepareForSamples(Path))
+    Path.Samples.load()->Counts.add(Taken);
+  else if (Path.Site != &BlameAnnex)
+    Path.Owner->Folded->Samples.load()->Counts.add(Taken);
+}
+
+void addSampleWhileHeld(DetailedNode &Lock, Sample Taken) {
+  if (live::Samples *Held = findOrAddSamples(Lock.SamplesWhileHeld, Lock,
+                                             format::SampleRole::WhileHeld))
+    Held->Counts.add(Taken);
+}
+
 uint32_t CalleeTable::slotsAfter(const Table *Full) {
   return Full ? 4 * Full->SlotCount : 8;
 }

@@ -11,6 +11,8 @@
 //   Top -- main 1 -+- parse 1
 //                  +- solve 2 -- parse 2
 //
+// A node's figures are in its cell of the live profile (live/Cells.h).
+//
 // Nodes are never freed or moved, so any thread may read a node once it finds
 // it. A tree grows without a lock: each step is one atomic instruction that
 // leaves the tree valid, so a signal handler may grow it in between, or jump
@@ -20,7 +22,7 @@
 #ifndef CYGNET_HOST_TREE_NODE_H
 #define CYGNET_HOST_TREE_NODE_H
 
-#include "host/tree/SampleCounts.h"
+#include "host/live/Memory.h"
 #include "host/tree/Sites.h"
 
 namespace cygnet::runtime {
@@ -94,29 +96,22 @@ struct alignas(64) Node {
   // A probe's slow path needs only this first cache line of a callee.
   /// The id of Site.
   uint64_t Id;
-  /// The recorded calls that the runtime counted, and no edge of a row.
-  Counter SlowCalls;
+  /// FiguresLock guards its BaselineCalls and FrozenCalls.
+  live::Path *Figures;
   CalleeTable Callees;
   /// Only EdgeCache and Context use these two, and the fields about rows and
   /// edges below.
   Shared<layout::Edge *> Row;
-  Shared<uintptr_t> IncomingEdges;
   Tree *Owner;
-
   /// These two are null for the top of a tree.
   Node *Parent;
+
   const KnownSite *Site;
   /// The next node of the same tree. A node always comes after its parent.
   Shared<Node *> Next;
-  /// Edges never stop counting. This is their count when recording last
-  /// started, stopped or was reset.
-  uint64_t BaselineCalls GUARDED_BY(FiguresLock);
-  /// The calls that were recorded before that, or in threads that have ended. A
-  /// reset takes the SlowCalls off this, so it may wrap around.
-  uint64_t FrozenCalls GUARDED_BY(FiguresLock);
+  /// This is null until the first sample.
+  Shared<live::Samples *> Samples;
   Node *NextActive;
-  /// Its number in every save of the profile; 0 for the top of a tree.
-  uint32_t Number;
   /// The misses to wait for before the row is changed again.
   Shared<uint16_t> MissesToWait;
   /// This is 0 for a node's first row, which must stay empty.
@@ -134,34 +129,27 @@ struct alignas(64) Node {
   /// How many starts and stops in a row have found no new call of it.
   uint8_t IdleSwitches GUARDED_BY(FiguresLock);
 
-  SampleCounts Samples;
-
+  Counter &slowCalls() const { return Figures->SlowCalls; }
   format::SiteKind kind() const { return Site->Site.Kind; }
   uint8_t flags() const { return Site->Site.Flags; }
 };
-static_assert(sizeof(Node) == 3 * 64);
+static_assert(sizeof(Node) == 2 * 64);
 
-/// The counts that only some kinds of node have.
-enum class Detail : uint8_t {
-  RootEntries,
-  LockSets,
-  LockTests,
-  LockTestsOk,
-  BytesToDevice,
-  BytesFromDevice,
-  // A node has the details of only one kind, so these use the room of others.
-  DeviceLaunches = RootEntries,
-  TimedLaunches = LockSets,
-  TimedNs = LockTests,
-  WaitedNs = LockTestsOk,
-  Last = BytesFromDevice,
-};
+using live::Detail;
+using live::hasDetails;
+
+inline live::Ref<live::Path> refTo(const Node &Path) {
+  return live::refTo(Path.Figures);
+}
+
+inline Node *nodeAt(live::Ref<live::Path> Place) {
+  return Place ? static_cast<Node *>(live::at(Place)->Node) : nullptr;
+}
 
 /// The node of a root, a lock, a target directive or a kernel.
 struct DetailedNode : Node {
-  Counter Details[static_cast<unsigned>(Detail::Last) + 1];
   /// For a lock, the samples that its thread took while it held it.
-  SampleCounts SamplesWhileHeld;
+  Shared<live::Samples *> SamplesWhileHeld;
 
   // Only Roots uses these.
   uint64_t EntriesToSkip;
@@ -169,16 +157,13 @@ struct DetailedNode : Node {
   /// For a root, this is null until an entry has been timed.
   Shared<EntryTimes *> Durations;
 
-  Counter &operator[](Detail Kind) {
-    return Details[static_cast<unsigned>(Kind)];
+  live::Details &details() const {
+    return *reinterpret_cast<live::Details *>(Figures + 1);
+  }
+  Counter &operator[](Detail Kind) const {
+    return details().Counts[static_cast<unsigned>(Kind)];
   }
 };
-
-inline bool hasDetails(const layout::Site &Site) {
-  constexpr uint8_t Variants = format::SiteFirstEntry | format::SiteUncollected;
-  return (Site.Flags & (format::SiteRoot | Variants)) == format::SiteRoot ||
-         format::isTarget(Site.Kind) || format::isLock(Site.Kind);
-}
 
 /// Gives null for a plain node, and so for a Folded one that stands in for a
 /// detailed one at the memory limit.
@@ -187,6 +172,14 @@ inline DetailedNode *detailsOf(Node &Path) {
              ? static_cast<DetailedNode *>(&Path)
              : nullptr;
 }
+
+/// These count \p Taken on \p Path: as its own, or for a thread that held the
+/// lock. At the memory limit the first counts it on the Folded node.
+void addSample(Node &Path, Sample Taken);
+void addSampleWhileHeld(DetailedNode &Lock, Sample Taken);
+
+/// Makes room for the samples of \p Path, and returns false if there is none.
+bool prepareForSamples(Node &Path);
 
 struct Tree {
   /// Its samples are those that fell outside all probed functions or roots.

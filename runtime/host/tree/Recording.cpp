@@ -7,29 +7,29 @@
 #include "host/base/Caveats.h"
 #include "host/base/System.h"
 #include "host/tree/Extension.h"
+#include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
 
 namespace cygnet::runtime {
 
-static uint64_t Clearings GUARDED_BY(FiguresLock);
-static uint64_t ProcessCpuNs GUARDED_BY(FiguresLock);
 static uint64_t LastProcessCpuReading GUARDED_BY(FiguresLock);
 
 static void addToHistory(Thread &Sampled, Node &Path, Sample Taken) {
   uint64_t LengthNs = Taken.LengthNs ? Taken.LengthNs : Taken.Weight;
   uint64_t EndNs = Taken.EndNs ? Taken.EndNs : monotonicNs();
-  if (!Sampled.HistoryLock.tryLock())
+  if (!Sampled.Figures->Lock.tryLock())
     return;
-  if (!Sampled.History.add({&Path, advance(LengthNs, EndNs), EndNs,
+  if (!Sampled.History.add(*Sampled.Figures,
+                           {refTo(Path), advance(LengthNs, EndNs), EndNs,
                             Taken.Weight, Taken.Count, Taken.Kind}))
     addCaveat(CaveatCode::TimelineLost);
   if (Path.Parent && HasTimedEntries.load()) {
     if (!Sampled.Recent)
       Sampled.Recent = create<RecentSamples>(Priority::Low);
     if (Sampled.Recent)
-      Sampled.Recent->add({&Path, LengthNs, Taken.Count, Taken.Kind});
+      Sampled.Recent->add({refTo(Path), LengthNs, Taken.Count, Taken.Kind});
   }
-  Sampled.HistoryLock.unlock();
+  Sampled.Figures->Lock.unlock();
 }
 
 Node &recordSample(Thread &Sampled, Context Place, Sample Taken) {
@@ -37,7 +37,7 @@ Node &recordSample(Thread &Sampled, Context Place, Sample Taken) {
   Extension::forEach(
       [&](Extension &Attached) { Attached.noteSample(Sampled, Taken, Path); });
   Path = Path ? &copyPath(Sampled.Paths, *Path) : &Sampled.Paths.Top;
-  Path->Samples.add(Taken);
+  addSample(*Path, Taken);
   addToHistory(Sampled, *Path, Taken);
   return *Path;
 }
@@ -48,6 +48,7 @@ void updateThread(Thread &Measured, bool AlwaysReadsName) {
   long Tid = Measured.Tid.load();
   if (Measured.Times.update(Tid, IsRecording.load()) || AlwaysReadsName)
     readThreadName(Tid, Measured.Name);
+  publish(Measured);
 }
 
 void updateAllThreads(bool AlwaysReadsNames) {
@@ -57,37 +58,41 @@ void updateAllThreads(bool AlwaysReadsNames) {
     ScopedLock Reading(Measured.Lock);
     updateThread(Measured, AlwaysReadsNames);
   });
-  uint64_t Reading = BackgroundThread::programCpuNs();
+  uint64_t Reading = programCpuNs();
   if (IsRecording.load())
-    ProcessCpuNs += advance(LastProcessCpuReading, Reading);
+    live::own().header().Process.CpuNs +=
+        advance(LastProcessCpuReading, Reading);
   LastProcessCpuReading = Reading;
 }
 
 void restartProcessClock() {
   updateAllThreads(/*AlwaysReadsNames=*/false);
-  ProcessCpuNs = 0;
+  live::own().header().Process.CpuNs = 0;
 }
 
-uint64_t recordedProcessCpuNs() { return ProcessCpuNs; }
+static bool hasSamples(const live::Samples *Cell) {
+  return Cell && !Cell->Counts.empty();
+}
 
-uint64_t recordedCalls(const Node &Path) {
-  return Path.FrozenCalls + Path.SlowCalls.load() +
-         (IsRecording.load() ? countEdgeCalls(Path) - Path.BaselineCalls : 0);
+static void clearSamples(live::Samples *Cell) {
+  if (Cell)
+    Cell->Counts.clear();
 }
 
 bool hasFigures(Node &Path) {
-  if (recordedCalls(Path) || !Path.Samples.empty())
+  if (live::own().recordedCalls(*Path.Figures) ||
+      hasSamples(Path.Samples.load()))
     return true;
   DetailedNode *Detailed = detailsOf(Path);
   if (!Detailed)
     return false;
-  for (const Counter &Count : Detailed->Details)
+  for (const Counter &Count : Detailed->details().Counts)
     if (Count.load())
       return true;
   bool HasDurations = false;
   if (const EntryTimes *Times = Detailed->Durations.load())
     Times->forEachBucket([&](auto...) { HasDurations = true; });
-  return HasDurations || !Detailed->SamplesWhileHeld.empty();
+  return HasDurations || hasSamples(Detailed->SamplesWhileHeld.load());
 }
 
 /// Ends the period of recording, or the pause, for one node. Gives false if its
@@ -95,10 +100,10 @@ bool hasFigures(Node &Path) {
 static bool endPeriod(Node &Path) REQUIRES(FiguresLock) {
   // A path may be called only while recording is on, or only while it is off.
   constexpr unsigned MostIdleSwitches = 1;
-  uint64_t NewCalls = countEdgeCalls(Path) - Path.BaselineCalls;
-  Path.BaselineCalls += NewCalls;
+  uint64_t NewCalls = countEdgeCalls(Path) - Path.Figures->BaselineCalls;
+  Path.Figures->BaselineCalls += NewCalls;
   if (IsRecording.load())
-    Path.FrozenCalls += NewCalls;
+    Path.Figures->FrozenCalls += NewCalls;
   bool StaysActive = NewCalls || Path.IdleSwitches < MostIdleSwitches;
   Path.IdleSwitches = !NewCalls && StaysActive ? Path.IdleSwitches + 1 : 0;
   return StaysActive;
@@ -110,10 +115,21 @@ void setRecording(bool Records) {
   updateAllThreads(/*AlwaysReadsNames=*/false);
   forEachThread([](Thread &Owner) { keepEdgesIf(Owner.Paths, endPeriod); });
   IsRecording.store(Records);
+  publishSwitches();
+}
+
+void publishTickRate() {
+  if (HasTimedEntries.load())
+    live::own().header().NsPerTick.store(nsPerTick());
+}
+
+void publishSwitches() {
+  live::own().header().IsRecording.store(IsRecording.load());
+  live::own().header().UsesRoots.store(UsesRoots.load());
 }
 
 static void clearHistory(Thread &Cleared) {
-  ScopedLock Changing(Cleared.HistoryLock);
+  ScopedLock Changing(Cleared.Figures->Lock);
   Cleared.History.clear();
   Cleared.Paths.forEachNode([](Node &Path) {
     if (DetailedNode *Root = detailsOf(Path); Root && Root->Durations.load())
@@ -124,13 +140,13 @@ static void clearHistory(Thread &Cleared) {
 void clearFigures(Thread &Cleared) {
   clearHistory(Cleared);
   Cleared.Paths.forEachNode([](Node &Path) REQUIRES(FiguresLock) {
-    Path.BaselineCalls = countEdgeCalls(Path);
-    Path.FrozenCalls = -Path.SlowCalls.load();
-    Path.Samples.clear();
+    Path.Figures->BaselineCalls = countEdgeCalls(Path);
+    Path.Figures->FrozenCalls = -Path.slowCalls().load();
+    clearSamples(Path.Samples.load());
     if (DetailedNode *Detailed = detailsOf(Path)) {
-      for (Counter &Count : Detailed->Details)
+      for (Counter &Count : Detailed->details().Counts)
         Count.clear();
-      Detailed->SamplesWhileHeld.clear();
+      clearSamples(Detailed->SamplesWhileHeld.load());
     }
   });
   Extension::forEach(
@@ -138,12 +154,11 @@ void clearFigures(Thread &Cleared) {
   ScopedLock Changing(Cleared.Lock);
   Cleared.Times.clear();
   Cleared.Count = Cleared.isRunning();
+  publish(Cleared);
 }
 
-uint64_t currentEpoch() { return Clearings + 1; }
-
 void clearAllFigures() {
-  ++Clearings;
+  ++live::own().header().Process.Epoch;
   restartProcessClock();
   forEachThread([](Thread &Cleared) REQUIRES(FiguresLock) {
     clearFigures(Cleared);

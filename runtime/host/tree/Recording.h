@@ -22,9 +22,6 @@ void updateAllThreads(bool AlwaysReadsNames) REQUIRES(FiguresLock);
 
 /// Forgets the CPU time that the process has used so far.
 void restartProcessClock() REQUIRES(FiguresLock);
-/// The CPU time of all the program's threads, as of the last update.
-uint64_t recordedProcessCpuNs() REQUIRES(FiguresLock);
-uint64_t recordedCalls(const Node &Path) REQUIRES(FiguresLock);
 /// Whether anything was recorded on \p Path itself.
 bool hasFigures(Node &Path) REQUIRES(FiguresLock);
 
@@ -34,8 +31,11 @@ void setRecording(bool Records) REQUIRES(FiguresLock);
 void clearFigures(Thread &Cleared) REQUIRES(FiguresLock);
 void clearAllFigures() REQUIRES(FiguresLock);
 
-/// This grows with each clearAllFigures(), and is never 0.
-uint64_t currentEpoch() REQUIRES(FiguresLock);
+/// Copies IsRecording and UsesRoots to the live profile.
+void publishSwitches();
+
+/// Copies the rate of the processor's clock there, if entries are timed by it.
+void publishTickRate();
 
 } // namespace cygnet::runtime
 

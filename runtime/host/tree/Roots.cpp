@@ -58,7 +58,7 @@ Context enterRoot(const layout::Site &Site, layout::RootEntry &Entry) {
     if (Node *First = Variant ? findVariant(*Root, Variant) : nullptr)
       Entered = First;
   }
-  record(Entered->SlowCalls);
+  record(Entered->slowCalls());
   return Context::of(*Entered);
 }
 
@@ -68,6 +68,7 @@ void collectBeneathRootsOnly() {
   if (Place.collects() && Place.node()->Parent)
     return;
   UsesRoots.store(true);
+  publishSwitches();
   // A library's constructor may have run probes already.
   if (Place.collects())
     Context::initial().makeCurrent();

@@ -25,18 +25,20 @@ struct SiteIndex {
 };
 
 struct {
-  KnownSite Known{nullptr, 1, NamelessSite(format::SiteKind::Folded).Site};
+  KnownSite Known{nullptr, nullptr,
+                  NamelessSite(format::SiteKind::Folded).Site};
   char Strings[sizeof(NamelessSite::Strings)] = {};
 } FoldedSite;
 } // namespace
 
 const KnownSite BytesAnnex{
-    nullptr, 0, {layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
+    nullptr, nullptr, {layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
 const KnownSite BlameAnnex{
-    nullptr, 0, {~layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
+    nullptr, nullptr, {~layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
 
 static Shared<SiteIndex *> SitesById;
 static KnownSite *LastSite GUARDED_BY(StructureLock) = &FoldedSite.Known;
+static uint64_t SiteCount GUARDED_BY(StructureLock) = 1;
 
 const KnownSite &firstSite() { return FoldedSite.Known; }
 
@@ -54,7 +56,7 @@ const KnownSite *findSite(uint64_t Id) {
 /// Gives an index with room for one more site, or null at the memory limit.
 static SiteIndex *indexWithRoom() REQUIRES(StructureLock) {
   SiteIndex *Index = SitesById.load();
-  if (Index && LastSite->Number <= Index->Mask / 4 * 3)
+  if (Index && SiteCount <= Index->Mask / 4 * 3)
     return Index;
   uint64_t Slots = Index ? 2 * (Index->Mask + 1) : 64;
   Index = static_cast<SiteIndex *>(allocate(
@@ -76,13 +78,14 @@ KnownSite *allocateSite(uint32_t Bytes) {
 }
 
 void publishSite(KnownSite &Added) {
-  Added.Number = LastSite->Number + 1;
+  ++SiteCount;
   LastSite->Next.store(&Added);
   LastSite = &Added;
   SitesById.load()->slotFor(Added.Site.Id).store(&Added);
 }
 
-const KnownSite *addSite(const layout::Site &Site, uint8_t Variant) {
+static const KnownSite *addSite(const layout::Site &Site, uint8_t Variant)
+    REQUIRES(StructureLock) {
   uint64_t Id = variantId(Site.Id, Variant);
   if (const KnownSite *Known = findSite(Id))
     return Known;
@@ -108,19 +111,27 @@ const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant) {
   return addSite(Site, Variant);
 }
 
-format::Site toRecord(const layout::Site &Site) {
-  format::Site Record;
-  Record.SiteKind = static_cast<uint64_t>(Site.Kind);
-  Record.Flags = Site.Flags;
-  Record.Line = Site.Line;
-  const char *NextString = reinterpret_cast<const char *>(&Site + 1);
-  format::Text *Strings[] = {&Record.Symbol, &Record.Name, &Record.File,
-                             &Record.Detail};
-  for (format::Text *String : Strings) {
-    *String = textOf(NextString);
-    NextString += String->Size + 1;
+static live::Site *findCell(const KnownSite &Known) {
+  live::Site *Cell = Known.Cell.load();
+  return Cell && Cell->Number ? Cell : nullptr;
+}
+
+live::Ref<live::Site> cellOf(const KnownSite &Known) {
+  if (findCell(Known) || StructureLock.isHeldByCaller() ||
+      !hasRoom(sizeof(live::Site) + Known.Site.Bytes, Priority::Essential))
+    return live::refTo(findCell(Known));
+  // The lock keeps the cells in the order of their numbers.
+  ScopedLock Changing(StructureLock);
+  if (auto *Added = findCell(Known)
+                        ? nullptr
+                        : live::append<live::Site>(Priority::Essential,
+                                                   Known.Site.Bytes -
+                                                       sizeof(layout::Site))) {
+    copyBytes(&Added->Named, &Known.Site, Known.Site.Bytes);
+    Added->Number = ++live::own().header().SiteCount;
+    Known.Cell.store(live::list(Added));
   }
-  return Record;
+  return live::refTo(findCell(Known));
 }
 
 } // namespace cygnet::runtime

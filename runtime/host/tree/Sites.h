@@ -9,15 +9,16 @@
 #define CYGNET_HOST_TREE_SITES_H
 
 #include "cygnet/Layout.h"
-#include "host/base/Arena.h"
+#include "host/live/Memory.h"
 
 namespace cygnet::runtime {
 
 struct KnownSite {
-  /// All sites are in one list, in the order of their numbers.
+  /// All sites are in one list.
   Shared<KnownSite *> Next;
-  /// Its number in the file.
-  uint64_t Number;
+  /// Its copy in the live profile. In a forked child, that of the parent has
+  /// become zeros.
+  mutable Shared<live::Site *> Cell;
   /// Its strings follow it.
   layout::Site Site;
 };
@@ -32,8 +33,8 @@ struct NamelessSite {
   char Strings[alignof(layout::Site)] = {};
 };
 
-/// These are the sites of annexes (Annexes.h). They are in no list, and their
-/// Number is 0.
+/// These are the sites of annexes (Annexes.h). They are in no list, and get no
+/// cell.
 extern const KnownSite BytesAnnex, BlameAnnex;
 
 /// Gives null if no site with this id has been added.
@@ -46,10 +47,6 @@ void publishSite(KnownSite &Added) REQUIRES(StructureLock);
 
 /// Finds or adds \p Site. With \p Variant, which is SiteFirstEntry or
 /// SiteUncollected, it is a copy with that flag. Null at the memory limit.
-const KnownSite *addSite(const layout::Site &Site, uint8_t Variant = 0)
-    REQUIRES(StructureLock);
-
-/// The same, for a caller that does not hold the lock.
 const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant = 0)
     EXCLUDES(StructureLock);
 
@@ -59,7 +56,9 @@ uint64_t variantId(uint64_t Id, uint8_t Variant);
 /// The first site is always the Folded one.
 const KnownSite &firstSite();
 
-format::Site toRecord(const layout::Site &Site);
+/// Returns the cell of \p Known, which is added if this process has not used
+/// the site yet; or none at the memory limit.
+live::Ref<live::Site> cellOf(const KnownSite &Known) EXCLUDES(StructureLock);
 
 } // namespace cygnet::runtime
 

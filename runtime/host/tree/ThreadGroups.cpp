@@ -55,7 +55,6 @@ static Thread *findOrAddGroup(const ThreadName &Name) REQUIRES(FiguresLock) {
   if (!Added)
     return nullptr;
   ScopedLock Naming(Added->Lock);
-  Added->Number = nextThreadNumber();
   Added->Name << (Groups == MostGroups ? "[other threads]" : Name.data());
   Added->State.store(Thread::Phase::Group);
   return Added;
@@ -65,23 +64,27 @@ static void addPathFigures(Node &From, Tree &Into) REQUIRES(FiguresLock) {
   if (!hasFigures(From))
     return;
   Node &Sum = copyPath(Into, From);
-  Sum.FrozenCalls += recordedCalls(From);
-  Sum.Samples.add(From.Samples);
+  Sum.Figures->FrozenCalls += live::own().recordedCalls(*From.Figures);
+  if (const live::Samples *Own = From.Samples.load())
+    Own->Counts.forEachKind([&](Sample Taken) { addSample(Sum, Taken); });
   DetailedNode *Details = detailsOf(From), *DetailSums = detailsOf(Sum);
   if (!Details || !DetailSums)
     return;
   for (unsigned Kind = 0; Kind <= static_cast<unsigned>(Detail::Last); ++Kind)
-    DetailSums->Details[Kind].add(Details->Details[Kind].load());
-  DetailSums->SamplesWhileHeld.add(Details->SamplesWhileHeld);
+    DetailSums->details().Counts[Kind].add(
+        Details->details().Counts[Kind].load());
+  if (const live::Samples *Held = Details->SamplesWhileHeld.load())
+    Held->Counts.forEachKind(
+        [&](Sample Taken) { addSampleWhileHeld(*DetailSums, Taken); });
 }
 
 /// Only a holder of FiguresLock uses the history of a group.
 static void addHistory(Thread &Ended, Thread &Group)
     REQUIRES(FiguresLock) PASSES_LOCKS_ON {
-  ScopedLock Reading(Ended.HistoryLock);
+  ScopedLock Reading(Ended.Figures->Lock);
   for (Moment Kept : Ended.History) {
-    Kept.Path = &copyPath(Group.Paths, *Kept.Path);
-    Group.History.add(Kept);
+    Kept.Place = refTo(copyPath(Group.Paths, *nodeAt(Kept.Place)));
+    Group.History.add(*Group.Figures, Kept);
   }
   Ended.Paths.forEachNode([&](Node &Path) {
     DetailedNode *Root = detailsOf(Path);
@@ -92,9 +95,8 @@ static void addHistory(Thread &Ended, Thread &Group)
   });
 }
 
-static void moveToGroup(Thread &Ended) {
+static void moveToGroup(Thread &Ended) REQUIRES(FiguresLock) {
   assert(Ended.State.load() == Thread::Phase::Claimed);
-  ScopedLock Moving(FiguresLock);
   ThreadName Name;
   TimeTotals Times;
   uint64_t Count = 0;
@@ -114,9 +116,11 @@ static void moveToGroup(Thread &Ended) {
   Extension::forEach(
       [&](Extension &Attached) { Attached.addFigures(Ended, *Group); });
   clearFigures(Ended);
+  renumber(Ended);
   ScopedLock Adding(Group->Lock);
   Group->Times.add(Times);
   Group->Count += Count;
+  publish(*Group);
 }
 
 Thread *reuseEndedThread() {
@@ -130,9 +134,14 @@ Thread *reuseEndedThread() {
     } else if (mayKeepThread()) {
       KeptThreads.add(1);
       Ended->State.store(Phase::Kept);
-    } else {
+    } else if (FiguresLock.tryLock()) {
       moveToGroup(*Ended);
+      FiguresLock.unlock();
       return Ended;
+    } else {
+      // A save may hold the lock for long, and a new Thread costs less.
+      Ended->State.store(Phase::Ended);
+      return nullptr;
     }
   }
   return nullptr;

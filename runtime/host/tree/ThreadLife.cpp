@@ -68,10 +68,11 @@ static void identifyAsCaller(Thread &Claimed) {
   Claimed.Tid.store(Tid);
   Claimed.Slots = &threadSlots();
   Claimed.OwnVariable = &CallingThread;
-  if (!Claimed.Count++)
-    Claimed.Number = nextThreadNumber();
+  ++Claimed.Count;
+  Claimed.HasRunFiber = false;
   readThreadName(Tid, Claimed.Name);
   Claimed.Times.start(Tid);
+  publish(Claimed);
   Claimed.State.store(Thread::Phase::Running);
   ThreadsSeen.add(1);
 }
@@ -128,21 +129,24 @@ Thread *attachThread() {
   return CallingThread;
 }
 
-/// A thread that has no Thread at the memory limit shares the tree of \p Path.
-__attribute__((noinline)) static Node *moveToOwnTree(Node &Path) {
+/// \p Path is null if a child of an unseen fork has followed an edge that its
+/// parent added later. A thread without a Thread collects nothing from here on.
+__attribute__((noinline)) static Node *moveToOwnTree(Node *Path) {
   Thread *Caller = thisThread();
-  Node &Own = Caller ? copyPath(Caller->Paths, Path) : Path;
-  Context::of(Own).makeCurrent();
-  return &Own;
+  Node *Own = !Caller ? nullptr
+              : Path  ? &copyPath(Caller->Paths, *Path)
+                      : &Caller->Paths.Top;
+  (Own ? Context::of(*Own) : Context::suspended()).makeCurrent();
+  return Own;
 }
 
 Node *currentNode() {
   Context Place = Context::current();
   if (Place.collects()) {
     Node *Path = Place.node();
-    return CallingThread && Path->Owner == &CallingThread->Paths
+    return CallingThread && Path && Path->Owner == &CallingThread->Paths
                ? Path
-               : moveToOwnTree(*Path);
+               : moveToOwnTree(Path);
   }
   bool StartsPath = Place == Context::initial() && !UsesRoots.load();
   Thread *Caller = StartsPath ? thisThread() : nullptr;
@@ -152,15 +156,16 @@ Node *currentNode() {
   return &Caller->Paths.Top;
 }
 
-void restartThreadsInChild() {
+void forgetThreadsInChild() {
   restartPoolsInChild(Context::current().node());
   restartEmptyRowsInChild();
-  restartArenaInChild();
-  restartNodeNumbers();
   forgetThreadList();
   forgetKeptThreads();
   Timeline::restartInChild();
   ThreadsSeen.store(0);
+}
+
+void restartThreadInChild() {
   Thread *Parents = CallingThread;
   if (!Parents)
     WasForkedOnLaterStack = ThreadStack::isCallerOnLaterThreads();
@@ -168,7 +173,7 @@ void restartThreadsInChild() {
     return;
   CallingThread->Unwind = Parents->Unwind;
   CallingThread->Stack = Parents->Stack;
-  for (unsigned I = 0; I < MaxExtensions; ++I)
+  for (unsigned I = 0; I < ExtensionCount; ++I)
     CallingThread->ExtensionStates[I].store(Parents->ExtensionStates[I].load());
   identifyAsCaller(*CallingThread);
 }

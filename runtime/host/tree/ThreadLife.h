@@ -36,9 +36,11 @@ void doWithoutThreadKeys();
 /// How many threads have run a probe in this process.
 uint64_t threadsSeen();
 
-/// Leaves all trees behind in a forked child, and gives the calling thread a
-/// new one. The extensions' states go with the thread.
-void restartThreadsInChild();
+/// Leaves all trees behind in a forked child.
+void forgetThreadsInChild();
+
+/// Then gives the calling thread a new one. The extensions' states go with it.
+void restartThreadInChild();
 
 } // namespace cygnet::runtime
 

@@ -6,7 +6,6 @@
 
 #include "host/base/System.h"
 
-#include <linux/futex.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 
@@ -30,14 +29,6 @@ bool ThreadStack::isCallerOnLaterThreads() {
   return !IsCallerOn(/*MainThreads=*/true) && IsCallerOn(/*MainThreads=*/false);
 }
 
-/// The kernel reads the word, and does not wait whatever its value.
-static bool isReadable(uintptr_t Page) {
-  constexpr int UnlikelyValue = 0x5eed'f00d;
-  timespec NoWait{};
-  return kernel(SYS_futex, Page, FUTEX_WAIT_PRIVATE, UnlikelyValue, &NoWait) !=
-         -EFAULT;
-}
-
 bool ThreadStack::growTo(uintptr_t Address) {
   constexpr uint64_t MostBytes = uint64_t{16} << 30;
   if (Top - Address > MostBytes)
@@ -48,7 +39,7 @@ bool ThreadStack::growTo(uintptr_t Address) {
   uintptr_t PageBytes = getauxval(AT_PAGESZ);
   while (!IsMain && !IsBottomFinal && Address < Bottom) {
     uintptr_t Page = (Bottom - 1) & -PageBytes;
-    if (isReadable(Page))
+    if (isReadable(reinterpret_cast<void *>(Page), 1))
       Bottom = Page;
     else
       IsBottomFinal = true;

@@ -29,6 +29,7 @@ public:
   bool update(long Tid, bool IsRecording);
 
   const TimeTotals &recorded() const { return Recorded; }
+  const TimeTotals &lastReading() const { return LastReading; }
   void add(const TimeTotals &More);
   void clear() { Recorded = {}; }
 

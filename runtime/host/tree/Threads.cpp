@@ -18,7 +18,27 @@ static Shared<uint64_t> HighestThreadNumber;
 
 Thread *firstThread() { return FirstThread.load(); }
 
-uint64_t nextThreadNumber() { return HighestThreadNumber.add(1) + 1; }
+void renumber(Thread &Emptied) {
+  Emptied.Figures->Number = HighestThreadNumber.add(1) + 1;
+}
+
+void publish(Thread &Changed) {
+  live::Thread &Shown = *Changed.Figures;
+  const TimeTotals &Times = Changed.Times.recorded();
+  // The caller has blocked signals, since it holds the Thread's lock.
+  Shown.Lock.lock();
+  Shown.Tid = Changed.Count == 1 ? Changed.Tid.load() : 0;
+  Shown.Count = Changed.Count;
+  copyBytes(Shown.Name, Changed.Name.data(), Changed.Name.size() + 1);
+  Shown.SampledAtWallNs.store(0);
+  Shown.SampledAtCpuNs.store(0);
+  Shown.ReadAtWallNs = Changed.Times.lastReading().WallNs;
+  Shown.ReadAtCpuNs = Changed.Times.lastReading().CpuNs;
+  Shown.WallNs = Times.WallNs;
+  Shown.CpuNs = Times.CpuNs;
+  Shown.ReadyNs = Times.ReadyNs;
+  Shown.Lock.unlock();
+}
 
 void forgetThreadList() {
   ScopedLock Changing(StructureLock);
@@ -27,8 +47,12 @@ void forgetThreadList() {
 }
 
 Thread *createThread() {
-  auto *Created = create<Thread>(Priority::Essential);
-  if (!Created || !plantTree(Created->Paths))
+  auto *Created = live::start() ? create<Thread>(Priority::Essential) : nullptr;
+  if (!Created ||
+      !(Created->Figures = live::append<live::Thread>(Priority::Essential)))
+    return nullptr;
+  renumber(*Created);
+  if (!plantTree(Created->Paths, *live::list(Created->Figures)))
     return nullptr;
   ScopedLock Changing(StructureLock);
   (LastThread ? LastThread->Next : FirstThread).store(Created);

@@ -25,7 +25,16 @@
 
 namespace cygnet::runtime {
 
-inline constexpr unsigned MaxExtensions = 4;
+/// Each Extension has one of these, so there is always room for all.
+enum class ExtensionId : uint8_t {
+  Locks,
+  Sampling,
+  MissingTool,
+  OpenMP,
+  Count
+};
+inline constexpr auto ExtensionCount =
+    static_cast<unsigned>(ExtensionId::Count);
 
 struct Thread {
   enum class Phase : uint8_t {
@@ -41,9 +50,12 @@ struct Thread {
   };
 
   Tree Paths;
+  /// What the live profile shows of it.
+  live::Thread *Figures;
   /// Only the thread itself changes these.
   Unwinding Unwind;
   ThreadStack Stack;
+  bool HasRunFiber;
   /// All Threads are in one list, oldest first.
   Shared<Thread *> Next;
   /// It leaves Running only while Lock is held.
@@ -57,19 +69,15 @@ struct Thread {
   Thread **OwnVariable GUARDED_BY(Lock);
   ThreadTimes Times GUARDED_BY(Lock);
   ThreadName Name GUARDED_BY(Lock);
-  /// Its number in the file.
-  uint64_t Number GUARDED_BY(Lock);
   /// How many threads its figures are of.
   uint64_t Count GUARDED_BY(Lock);
 
-  /// A sample that finds this taken stays out of what it guards.
-  Mutex HistoryLock;
-  Timeline History GUARDED_BY(HistoryLock);
+  Timeline History GUARDED_BY(Figures->Lock);
   /// This is null until a sample falls in a root.
-  RecentSamples *Recent GUARDED_BY(HistoryLock);
+  RecentSamples *Recent GUARDED_BY(Figures->Lock);
 
   /// Each Extension may keep a pointer here.
-  Shared<void *> ExtensionStates[MaxExtensions];
+  Shared<void *> ExtensionStates[ExtensionCount];
 
   bool isRunning() const { return State.load() == Phase::Running; }
 };
@@ -89,7 +97,17 @@ template <typename Visitor> void forEachThread(Visitor Visit) PASSES_LOCKS_ON {
     Visit(*Listed);
 }
 
-uint64_t nextThreadNumber();
+/// Gives \p Emptied a new number in the file, so that it is another thread's.
+void renumber(Thread &Emptied);
+
+/// Copies the identity and the times of \p Changed to the live profile.
+void publish(Thread &Changed) REQUIRES(Changed.Lock);
+
+/// Shows the clocks of a sample of \p Sampled there, which needs no lock.
+inline void publishClocks(Thread &Sampled, uint64_t WallNs, uint64_t CpuNs) {
+  Sampled.Figures->SampledAtWallNs.store(WallNs);
+  Sampled.Figures->SampledAtCpuNs.store(CpuNs);
+}
 
 /// Empties the list in a forked child.
 void forgetThreadList() EXCLUDES(StructureLock);

@@ -21,7 +21,7 @@ bool Timeline::tryToMerge(const Moment &Added) {
   // A thread that stays blocked needs only one moment, and loses nothing by it.
   if (Moment &Last = Moments[Size - 1];
       Added.Kind == SampleKind::Blocked && Last.Kind == Added.Kind &&
-      Last.Path == Added.Path && Last.EndNs == Added.StartNs) {
+      Last.Place == Added.Place && Last.EndNs == Added.StartNs) {
     Last.EndNs = Added.EndNs;
     Last.Weight += Added.Weight;
     Last.Count += Added.Count;
@@ -39,7 +39,7 @@ bool Timeline::tryToMerge(const Moment &Added) {
     Kept.Weight += Added.Weight;
     if (double(Chance.below(Steps)) * double(Kept.Weight) <
         double(Added.Weight) * Steps)
-      Kept.Path = Added.Path;
+      Kept.Place = Added.Place;
     Kept.StartNs = smaller(Kept.StartNs, Added.StartNs);
     Kept.EndNs = larger(Kept.EndNs, Added.EndNs);
     Kept.Count = 1;
@@ -55,19 +55,24 @@ void Timeline::insert(Moment Added) {
   Moments[Index] = Added;
 }
 
-bool Timeline::grow() {
+bool Timeline::grow(const live::Thread &Owner) {
   uint32_t Wanted = Capacity ? 4 * Capacity : FirstCapacity;
   uint64_t Bytes = Wanted * sizeof(Moment);
   if (Wanted > MostMoments || TimelineBytes.load() + Bytes >
                                   BytesOfAll + (Capacity ? 0 : BytesOfAll / 2))
     return false;
-  auto *Grown = create<Moment>(Priority::Low, Wanted);
+  auto *Grown = live::append<live::Timeline>(Priority::Low, Bytes);
   if (!Grown)
     return false;
   TimelineBytes.add(Bytes);
+  auto *Copies = reinterpret_cast<Moment *>(Grown + 1);
   for (uint32_t Index = 0; Index < Size; ++Index)
-    Grown[Index] = Moments[Index];
-  Moments = Grown;
+    Copies[Index] = Moments[Index];
+  Grown->Owner = live::refTo(&Owner);
+  if (Cell)
+    Cell->Size = 0;
+  Cell = live::list(Grown);
+  Moments = Copies;
   Capacity = Wanted;
   return true;
 }
@@ -84,15 +89,22 @@ void Timeline::thin() {
   }
 }
 
-bool Timeline::add(const Moment &Added) {
+bool Timeline::add(const live::Thread &Owner, const Moment &Added) {
   if (tryToMerge(Added))
     return true;
-  if (Size == Capacity && !grow())
+  if (Size == Capacity && !grow(Owner))
     thin();
   if (Size == Capacity)
     return false;
   insert(Added);
+  Cell->Size = Size;
   return true;
+}
+
+void Timeline::clear() {
+  Size = SlotBits = 0;
+  if (Cell)
+    Cell->Size = 0;
 }
 
 } // namespace cygnet::runtime

@@ -14,18 +14,11 @@
 #define CYGNET_HOST_TREE_TIMELINE_H
 
 #include "host/base/Random.h"
-#include "host/tree/Node.h"
+#include "host/live/Memory.h"
 
 namespace cygnet::runtime {
 
-struct Moment {
-  Node *Path;
-  /// These are by the monotonic clock.
-  uint64_t StartNs, EndNs;
-  uint64_t Weight;
-  uint32_t Count;
-  SampleKind Kind;
-};
+using live::Moment;
 
 /// Zero bytes make an empty one.
 class Timeline {
@@ -36,8 +29,8 @@ public:
   static constexpr uint64_t BytesOfAll = 8 << 20;
 
   /// Gives false if there is no memory at all.
-  bool add(const Moment &Added);
-  void clear() { Size = SlotBits = 0; }
+  bool add(const live::Thread &Owner, const Moment &Added);
+  void clear();
 
   const Moment *begin() const { return Moments; }
   const Moment *end() const { return Moments + Size; }
@@ -49,10 +42,11 @@ private:
   uint64_t slotOf(const Moment &Kept) const { return Kept.StartNs >> SlotBits; }
   bool tryToMerge(const Moment &Added);
   void insert(Moment Added);
-  bool grow();
+  bool grow(const live::Thread &Owner);
   void thin();
 
-  /// They are in the order of their slots.
+  live::Timeline *Cell;
+  /// They follow the cell, in the order of their slots.
   Moment *Moments;
   uint32_t Size, Capacity;
   /// A slot is 2 to this power of nanoseconds long.

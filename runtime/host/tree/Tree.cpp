@@ -11,11 +11,6 @@ namespace cygnet::runtime {
 
 using format::SiteKind;
 
-static Shared<uint32_t> HighestNodeNumber;
-
-uint32_t highestNodeNumber() { return HighestNodeNumber.load(); }
-void restartNodeNumbers() { HighestNodeNumber.store(0); }
-
 namespace {
 /// What a node's ancestors, the node included, say of a call from it.
 struct Recursion {
@@ -48,31 +43,48 @@ static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
   size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
   const KnownSite *Known =
       hasRoom(Bytes, Level) ? findOrAddSite(Site) : nullptr;
-  auto *Added = static_cast<Node *>(Known ? allocate(Bytes, Level) : nullptr);
+  bool IsAnnex = Known == &BytesAnnex || Known == &BlameAnnex;
+  auto Innermost = Known && !IsAnnex ? cellOf(*Known) : live::Ref<live::Site>{};
+  auto *Figures = Innermost || IsAnnex
+                      ? live::append<live::Path>(
+                            Level, hasDetails(Site) ? sizeof(live::Details) : 0)
+                      : nullptr;
+  auto *Added = static_cast<Node *>(Figures ? allocate(Bytes, Level) : nullptr);
   if (!Added)
     return nullptr;
   Added->Id = Site.Id;
+  Added->Figures = Figures;
   Added->Site = Known;
   Added->Parent = &Parent;
   Added->Owner = Parent.Owner;
   Added->IsFirstOnPath = IsFirstOnPath;
   if (!giveEmptyRow(*Added))
     return nullptr;
-  Added->Number = HighestNodeNumber.add(1) + 1;
+  Figures->Number = live::own().header().PathCount.add(1) + 1;
+  Figures->Parent = refTo(Parent);
+  Figures->Innermost = Innermost;
+  Figures->Owner = Parent.Figures->Owner;
+  Figures->Node = Added;
+  live::list(Figures);
   append(*Parent.Owner, *Added);
   return Added;
 }
 
-bool plantTree(Tree &Planted) {
-  Planted.Top.Owner = &Planted;
-  Planted.RecentNode.store(&Planted.Top);
-  if (!giveEmptyRow(Planted.Top))
+bool plantTree(Tree &Planted, const live::Thread &Owner) {
+  Node &Top = Planted.Top;
+  Top.Owner = &Planted;
+  Top.Figures = live::append<live::Path>(Priority::Essential);
+  Planted.RecentNode.store(&Top);
+  if (!Top.Figures || !giveEmptyRow(Top))
     return false;
-  Planted.Folded = addNode(Planted.Top, firstSite().Site,
-                           /*IsFirstOnPath=*/true, Priority::Essential);
+  Top.Figures->Owner = live::refTo(&Owner);
+  Top.Figures->Node = &Top;
+  live::list(Top.Figures);
+  Planted.Folded = addNode(Top, firstSite().Site, /*IsFirstOnPath=*/true,
+                           Priority::Essential);
   if (Planted.Folded)
-    Planted.Top.Callees.insert(*Planted.Folded, Priority::Essential);
-  return Planted.Folded;
+    Top.Callees.insert(*Planted.Folded, Priority::Essential);
+  return Planted.Folded && prepareForSamples(*Planted.Folded);
 }
 
 /// Gives null if a new node does not fit.
@@ -83,7 +95,7 @@ addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
   if (Callee)
     Callee->IsReentered.store(true);
   // At the limit this runs on every call, so it must not make system calls.
-  size_t NodeBytes = Callee ? 0 : 2 * sizeof(DetailedNode) + Site.Bytes;
+  size_t NodeBytes = Callee ? 0 : 3 * sizeof(DetailedNode) + 2 * Site.Bytes;
   if (!hasRoom(Caller.Callees.bytesToGrow() + NodeBytes, Level))
     return Callee;
 

@@ -24,7 +24,7 @@
 namespace cygnet::runtime {
 
 /// False at the memory limit.
-bool plantTree(Tree &Planted);
+bool plantTree(Tree &Planted, const live::Thread &Owner);
 
 /// The node that a call of \p Site from \p Caller leads to: a child, an
 /// ancestor if the call is recursive, or a Folded node or a child of one at the
@@ -40,12 +40,6 @@ Node &copyPath(Tree &Into, Node &Foreign);
 
 /// The ancestor of \p Path that is a child of Top, or Top itself.
 Node &outermostNode(Node &Path);
-
-/// No node has a higher number.
-uint32_t highestNodeNumber();
-
-/// Numbers the nodes of a forked child's new trees from 1.
-void restartNodeNumbers();
 
 } // namespace cygnet::runtime
 

@@ -31,7 +31,7 @@ extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread_at_exit)
     __attribute__((tls_model("initial-exec")));
 
 /// An executable that defines that variable calls this with its own.
-void CYGNET_ENTRY(check_slots)(const cygnet::layout::ThreadSlots *);
+void CYGNET_ENTRY(use_slots)(const cygnet::layout::ThreadSlots *);
 
 /// Code that is compiled with `-femulated-tls` calls this to find that
 /// variable.

@@ -110,7 +110,12 @@ enum class CaveatCode : uint8_t {
   MpiBytesUnknown,
   NoTargetEvents,
   TimelineLost,
-  Last = TimelineLost,
+  /// Another process has written this profile from what the dead one left.
+  EndedAbruptly,
+  /// The profile is the sum of several ended children.
+  SummedChildren,
+  NotIntercepted,
+  Last = NotIntercepted,
 };
 
 /// Bytes that the record does not own.

@@ -3,7 +3,7 @@
 //
 // A process that may lose the right to replace its file keeps a *held file*
 // mapped instead. That is a HeldHeader and then regions, in little-endian
-// order. A process writes to two regions by turns, so one of them is always
+// order. A process keeps its last two saves, so one of them is always
 // whole, and children that can make no file of their own add theirs:
 //
 //   header | writer 1, save 7 | writer 1, save 8 | writer 2, save 1 | zeros
@@ -36,10 +36,19 @@ struct HeldHeader {
   uint64_t Writers;
   /// The number of saves that found no room.
   uint64_t Refusals;
+  /// When a process began to add up the ended writers, or 0 if none is at it.
+  uint64_t SummingSinceNs;
 };
 
-/// A whole profile follows this. A process that died while it took a region
-/// leaves zeros, which a reader skips.
+/// These writers stand for no single process: the first for the sum of many
+/// that have ended, and the second for a region that may be used again.
+inline constexpr uint64_t SumWriter = uint64_t{1} << 62,
+                          FreeWriter = uint64_t{1} << 63;
+
+/// This bit is set in the serial number of a child's last save.
+inline constexpr uint64_t EndedBit = uint64_t{1} << 63;
+
+/// A whole profile follows this. A reader skips zeros between regions.
 struct HeldRegion {
   /// The length of the region, with this header.
   uint64_t Bytes;

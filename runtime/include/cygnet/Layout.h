@@ -118,7 +118,7 @@ enum LockMark : uint8_t {
 };
 
 struct HeldLock {
-  /// This is null in an entry that has been given up.
+  /// An entry in which either field is null has been given up.
   const void *Lock;
   /// The row of the path that took it.
   Edge *Row;

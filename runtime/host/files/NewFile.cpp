@@ -2,12 +2,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/output/NewFile.h"
+#include "host/files/NewFile.h"
 
 #include "host/base/System.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace cygnet::runtime {
@@ -15,20 +16,21 @@ namespace cygnet::runtime {
 /// This is not on the stack, which may be a signal handler's.
 static PathString TemporaryPath;
 
-NewFile::NewFile(const char *FinalPath, const format::Process &Maker) {
+NewFile::NewFile(const char *FinalPath, const format::Process &Maker,
+                 int Mode) {
   static constexpr SystemCall NeededLater[] = {
       {SYS_close}, {SYS_renameat2, {AT_FDCWD}}, {SYS_unlinkat, {AT_FDCWD}}};
   TemporaryPath.clear() << FinalPath;
   TemporaryPath.truncate(baseName(TemporaryPath.data()) - TemporaryPath.data());
-  TemporaryPath << ".cygnet-" << Maker.Host.Data << '-' << Maker.Pid << '-'
-                << Maker.StartUnixNs << ".tmp";
+  TemporaryPath << ".cygnet-" << Maker.Pid << '-' << Maker.StartUnixNs << '-'
+                << unixNs() << ".tmp";
   if (TemporaryPath.isCut())
     Descriptor = -ENAMETOOLONG;
   else if (!SyscallFilter::allAllow(NeededLater))
     Descriptor = -EPERM;
   else
     Descriptor = kernel(SYS_openat, AT_FDCWD, TemporaryPath.data(),
-                        O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+                        O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, Mode & 0644);
   IsOpen = HasTemporaryName = Descriptor >= 0;
 }
 
@@ -36,6 +38,11 @@ NewFile::~NewFile() {
   close();
   if (HasTemporaryName)
     kernel(SYS_unlinkat, AT_FDCWD, TemporaryPath.data(), 0);
+}
+
+uint64_t NewFile::inode() const {
+  struct stat Status;
+  return kernel(SYS_fstat, Descriptor, &Status) == 0 ? Status.st_ino : 0;
 }
 
 int NewFile::close() {

@@ -6,12 +6,12 @@
 // and unlike a descriptor of the folder it opens no way out of a jail.
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_OUTPUT_HELDFILE_H
-#define CYGNET_HOST_OUTPUT_HELDFILE_H
+#ifndef CYGNET_HOST_FILES_HELDFILE_H
+#define CYGNET_HOST_FILES_HELDFILE_H
 
 #include "cygnet/HeldFormat.h"
 #include "host/base/System.h"
-#include "host/output/Encoding.h"
+#include "host/files/Encoding.h"
 
 namespace cygnet::runtime {
 
@@ -22,7 +22,9 @@ public:
   bool isMapped() const { return Header; }
 
   /// Makes a held file of the empty file \p Descriptor.
-  int map(long Descriptor, const format::Process &Maker);
+  int create(long Descriptor, const format::Process &Maker);
+  /// Maps a held file that exists, and returns false if it is not of that run.
+  bool open(const Descriptor &File, uint64_t RunId);
   void unmap();
 
   /// Gives back addresses, for a process that may have only \p AddressLimit.
@@ -30,33 +32,40 @@ public:
 
   AddressRange range() const { return {Header, FileBytes}; }
 
-  bool isHalfFull() const;
+  /// The bytes that go to this Sink count once endSave is called. \p Writer is
+  /// the process's number in the file, and is given one if it is 0.
+  Sink beginSave(uint64_t &Writer);
+  /// A save of a child that \p HasEnded may be added to a sum.
+  void endSave(bool HasEnded);
 
-  /// A forked child must leave its parent's regions alone.
-  void becomeNewWriter() { Own = {}; }
-
-  /// The bytes that go to this Sink count once endSave is called.
-  Sink beginSave();
-  void endSave();
+  /// Replaces the ended children's profiles by their sum, if there are many.
+  void addUpEnded();
 
 private:
+  /// Other processes can write to the file, so lengths are read only once.
   struct Region {
     format::HeldRegion *Start;
     uint64_t Bytes;
+
+    format::Text profile() const;
   };
 
-  int growSpareRegion(uint64_t NeededBytes);
+  bool isSafeToRead() const;
+  template <typename Visitor> void forEachRegion(Visitor Visit) const;
+  Region latestOf(uint64_t Writer) const;
+  void release(uint64_t Writer, const format::HeldRegion *Kept = nullptr) const;
+  Region takeRegion(uint64_t Bytes) const;
   int append(const char *Data, size_t Size);
+  void replaceBySum(const Region *Ended, size_t Count);
 
   format::HeldHeader *Header = nullptr;
   uint64_t FileBytes = 0;
-  /// Other processes can write to the file, so nothing is read back from it.
   struct {
     uint64_t Writer, Serial, WrittenBytes;
-    Region Latest, Spare;
-  } Own = {};
+    Region Target;
+  } Saving = {};
 };
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_HOST_OUTPUT_HELDFILE_H
+#endif // CYGNET_HOST_FILES_HELDFILE_H

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/output/Encoding.h"
+#include "host/files/Encoding.h"
 #include "cygnet/HeldFormat.h"
 #include "host/base/System.h"
 #include "host/base/Text.h"
@@ -97,45 +97,48 @@ int Encoder::finish() {
   return Error;
 }
 
-format::Process readOwner(const char *Path) {
+Decoder Decoder::ofProfile(format::Text Bytes) {
+  uint64_t Skipped =
+      smaller(Bytes.Size, sizeof(format::Magic) + sizeof(format::Version));
+  return Decoder({Bytes.Data + Skipped, Bytes.Size - Skipped});
+}
+
+void Decoder::take(uint64_t &Number) {
+  Number = 0;
+  for (int Shift = 0; Rest.Size && Shift < 64; Shift += 7) {
+    auto Byte = static_cast<uint8_t>(*Rest.Data++);
+    --Rest.Size;
+    Number |= uint64_t{Byte & 0x7fU} << Shift;
+    if (!(Byte & 0x80))
+      return;
+  }
+}
+
+void Decoder::take(format::Text &String) {
+  uint64_t Size = next<uint64_t>();
+  String = {Rest.Data, smaller(Size, Rest.Size)};
+  Rest = {Rest.Data + String.Size, Rest.Size - String.Size};
+}
+
+FileOwner readOwner(const char *Path) {
   char Start[96];
   size_t Size = readFileStart(Path, Start, sizeof(Start));
   auto HasMagic = [&](const char(&Magic)[sizeof(format::Magic)]) {
-    bool IsSame = Size > sizeof(Magic);
-    for (size_t I = 0; IsSame && I < sizeof(Magic); ++I)
-      IsSame = Start[I] == Magic[I];
-    return IsSame;
+    return Size > sizeof(Magic) && areEqual(Start, Magic, sizeof(Magic));
   };
-  format::Process Owner;
   if (Size >= sizeof(format::HeldHeader) && HasMagic(format::HeldMagic)) {
     format::HeldHeader Header;
     copyBytes(&Header, Start, sizeof(Header));
-    Owner.Pid = Header.Pid;
-    Owner.BirthTicks = Header.BirthTicks;
-    Owner.RunId = Header.RunId;
+    return {Header.Pid, Header.BirthTicks, 0, Header.RunId, /*IsHeld=*/true};
   }
   if (!HasMagic(format::Magic))
-    return Owner;
-  size_t Offset = sizeof(format::Magic);
-  bool HasLengths = Start[Offset] != 1;
-  Offset += sizeof(format::Version);
-  auto TakeNumber = [&] {
-    uint64_t Number = 0;
-    for (int Shift = 0; Offset < Size && Shift < 64; Shift += 7) {
-      Number |= uint64_t{Start[Offset] & 0x7fU} << Shift;
-      if (!(Start[Offset++] & 0x80))
-        break;
-    }
-    return Number;
-  };
-  // The tag, the length and Process::Complete come first.
-  for (int Skipped = HasLengths ? 3 : 2; Skipped; --Skipped)
-    TakeNumber();
-  Owner.Pid = TakeNumber();
-  Owner.BirthTicks = TakeNumber();
-  Owner.RankPlusOne = TakeNumber();
-  Owner.RunId = TakeNumber();
-  return Owner;
+    return {};
+  Decoder In = Decoder::ofProfile({Start, Size});
+  // The tag comes first, and from format 2 on the length.
+  for (int Skipped = Start[sizeof(format::Magic)] == 1 ? 1 : 2; Skipped--;)
+    In.next<uint64_t>();
+  auto Owner = In.record<format::Process>();
+  return {Owner.Pid, Owner.BirthTicks, Owner.RankPlusOne, Owner.RunId};
 }
 
 } // namespace cygnet::runtime

@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_TREE_SAMPLECOUNTS_H
-#define CYGNET_HOST_TREE_SAMPLECOUNTS_H
+#ifndef CYGNET_HOST_LIVE_SAMPLECOUNTS_H
+#define CYGNET_HOST_LIVE_SAMPLECOUNTS_H
 
 #include "cygnet/Format.h"
 #include "host/base/Shared.h"
@@ -46,10 +46,6 @@ public:
     return IsEmpty;
   }
 
-  void add(const SampleCounts &Other) {
-    Other.forEachKind([&](Sample Sum) { add(Sum); });
-  }
-
   void clear() {
     forEachKind([&](Sample Sum) {
       Weights[static_cast<unsigned>(Sum.Kind)].store(0);
@@ -64,4 +60,4 @@ private:
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_HOST_TREE_SAMPLECOUNTS_H
+#endif // CYGNET_HOST_LIVE_SAMPLECOUNTS_H

@@ -2,11 +2,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_OUTPUT_NEWFILE_H
-#define CYGNET_HOST_OUTPUT_NEWFILE_H
+#ifndef CYGNET_HOST_FILES_NEWFILE_H
+#define CYGNET_HOST_FILES_NEWFILE_H
 
 #include "host/base/Text.h"
-#include "host/output/Encoding.h"
+#include "host/files/Encoding.h"
 
 namespace cygnet::runtime {
 
@@ -14,8 +14,9 @@ namespace cygnet::runtime {
 /// one may exist at a time. Each `int` here is 0 or an `errno` value.
 class NewFile {
 public:
-  /// Creates it in the folder of \p FinalPath.
-  NewFile(const char *FinalPath, const format::Process &Maker);
+  /// Creates it in the folder of \p FinalPath. Whatever the umask, no other
+  /// user can write to it.
+  NewFile(const char *FinalPath, const format::Process &Maker, int Mode = 0644);
   ~NewFile();
   NewFile(const NewFile &) = delete;
   NewFile &operator=(const NewFile &) = delete;
@@ -26,6 +27,9 @@ public:
   }
 
   long &descriptor() { return Descriptor; }
+
+  /// This is 0 if it is not known.
+  uint64_t inode() const;
 
   /// A network file system may report a failed write only here.
   int close();
@@ -44,4 +48,4 @@ Sink sinkOf(long &Descriptor);
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_HOST_OUTPUT_NEWFILE_H
+#endif // CYGNET_HOST_FILES_NEWFILE_H
