@@ -84,14 +84,17 @@ void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
   (IsOutlined ? emitOutlinedStore : storeCurrentRow)(Builder, Row);
 }
 
+Value *PathEmitter::parentRow(IRBuilder<> &Builder, const State &Rows) const {
+  return ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(), ParentSlot,
+                                        /*IsVolatile=*/true)
+                    : Rows[ParentRow];
+}
+
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
   if (LeavesExitToCallers)
     return;
   finishCall(Builder);
-  returnTo(Builder, ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(),
-                                                   ParentSlot,
-                                                   /*IsVolatile=*/true)
-                               : Rows[ParentRow]);
+  returnTo(Builder, parentRow(Builder, Rows));
 }
 
 void PathEmitter::land(IRBuilder<> &Builder, const State &Rows) {
@@ -192,27 +195,30 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
                     EmitHit);
 }
 
-Value *PathEmitter::loadDepth(IRBuilder<> &Builder, Row Position) const {
+Value *PathEmitter::loadDepth(IRBuilder<> &Builder, Value *Row) {
   return emitUncheckedLoad(
       Builder, Builder.getInt32Ty(),
-      emitFieldAddress(Builder, EntryRows[Position], offsetof(Edge, RowDepth)));
+      emitFieldAddress(Builder, Row, offsetof(Edge, RowDepth)));
 }
 
 /// Endless tail recursion must not fill the stack. The runtime merges a
 /// recursive call into an ancestor's node, so its row is no deeper than its
 /// parent's. Such a call loses nothing if it exits before its tail call.
-Value *PathEmitter::emitMayExitFirst(IRBuilder<> &Builder) const {
-  Value *ParentDepth = loadDepth(Builder, ParentRow);
-  return Builder.CreateICmpULE(loadDepth(Builder, ChildRow), ParentDepth);
+Value *PathEmitter::emitMayExitFirst(IRBuilder<> &Builder,
+                                     Value *Parent) const {
+  // Keeping the row from the entry would cost every call a saved register.
+  Value *OwnDepth = loadDepth(Builder, loadCurrentRowAtExit(Builder));
+  return Builder.CreateICmpULE(OwnDepth, loadDepth(Builder, Parent));
 }
 
 void PathEmitter::keepTailCall(const TailCall &Call) const {
   IRBuilder<> Builder(Call.Before);
+  Value *Parent = parentRow(Builder, EntryRows);
   Instruction *End = SplitBlockAndInsertIfThen(
-      emitMayExitFirst(Builder), Call.Before, /*Unreachable=*/true);
+      emitMayExitFirst(Builder, Parent), Call.Before, /*Unreachable=*/true);
   moveTo(Builder, End);
   finishCall(Builder);
-  returnTo(Builder, EntryRows[ParentRow]);
+  returnTo(Builder, Parent);
   Call.Copy->insertInto(End->getParent(), End->getIterator());
   Builder.CreateRet(
       Builder.getCurrentFunctionReturnType()->isVoidTy() ? nullptr : Call.Copy);

@@ -75,10 +75,11 @@ protected:
   virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
 
   /// Emits the test of whether this call may exit before its tail call.
-  virtual llvm::Value *emitMayExitFirst(llvm::IRBuilder<> &Builder) const;
+  virtual llvm::Value *emitMayExitFirst(llvm::IRBuilder<> &Builder,
+                                        llvm::Value *Parent) const;
 
-  /// Loads the length of the path of one of the entry's rows.
-  llvm::Value *loadDepth(llvm::IRBuilder<> &Builder, Row Position) const;
+  /// Loads the length of the path of \p Row.
+  static llvm::Value *loadDepth(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
   /// Emits two branches, and returns the values of the one that ran.
   static State emitEither(llvm::IRBuilder<> &Builder, llvm::Value *Condition,
@@ -95,6 +96,7 @@ protected:
 
 private:
   State enterByRuntime(llvm::IRBuilder<> &Builder, llvm::Value *OwnSite) const;
+  llvm::Value *parentRow(llvm::IRBuilder<> &Builder, const State &Rows) const;
   /// Whether \p F is in its final form, and all its landing pads are the
   /// probe's.
   bool hasOnlyProbesPads(const llvm::Function &F) const;

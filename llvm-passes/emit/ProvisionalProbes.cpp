@@ -96,6 +96,15 @@ protected:
                });
   }
 
+  Value *emitMayExitFirst(IRBuilder<> &Builder, Value *Parent) const override {
+    return callHelper(Builder, CYGNET_ENTRY_NAME(provisional_may_exit_first),
+                      Builder.getInt1Ty(), Parent,
+                      [&](IRBuilder<> &Inner, Function &Helper) {
+                        Inner.CreateRet(PathEmitter::emitMayExitFirst(
+                            Inner, Helper.getArg(0)));
+                      });
+  }
+
 private:
   Probe Final;
 };
@@ -154,21 +163,6 @@ static void removeIdleLandingPads(Function &F) {
 }
 
 bool withdrawProvisionalProbes(Module &M) {
-  // The test before a tail call still reads the rows. With this constant for
-  // both, the optimiser folds it away.
-  Constant *BlankRows = nullptr;
-  auto GetBlankRows = [&](Type *Rows) {
-    if (!BlankRows) {
-      Type *Row =
-          ArrayType::get(Type::getInt8Ty(M.getContext()), sizeof(layout::Edge));
-      auto *Blank = new GlobalVariable(
-          M, Row, /*isConstant=*/true, GlobalValue::PrivateLinkage,
-          Constant::getNullValue(Row), "cygnet.blank");
-      Blank->setAlignment(Align(alignof(layout::Edge)));
-      BlankRows = ConstantStruct::get(cast<StructType>(Rows), Blank, Blank);
-    }
-    return BlankRows;
-  };
   bool IsChanged = false;
   SmallSetVector<Function *, 0> Copies;
   for (Function &F : M) {
@@ -190,8 +184,11 @@ bool withdrawProvisionalProbes(Module &M) {
       continue;
     }
     for (CallInst *Call : Calls) {
-      if (!Call->getType()->isVoidTy())
-        Call->replaceAllUsesWith(GetBlankRows(Call->getType()));
+      // Of the two versions of a tail call, the one that exits first stays.
+      if (Type *Result = Call->getType(); Result->isIntegerTy(1))
+        Call->replaceAllUsesWith(ConstantInt::getTrue(Result));
+      else if (!Result->isVoidTy())
+        Call->replaceAllUsesWith(PoisonValue::get(Result));
       Call->eraseFromParent();
     }
     removeIdleLandingPads(F);

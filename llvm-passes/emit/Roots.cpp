@@ -44,8 +44,8 @@ protected:
   /// What an outermost entry hands on with `musttail` would be outside all
   /// roots, so that entry keeps its frame. All entries inside it may exit
   /// first, so the stack grows by one frame at most.
-  Value *emitMayExitFirst(IRBuilder<> &Builder) const override {
-    return Builder.CreateIsNotNull(loadDepth(Builder, ParentRow));
+  Value *emitMayExitFirst(IRBuilder<> &Builder, Value *Parent) const override {
+    return Builder.CreateIsNotNull(loadDepth(Builder, Parent));
   }
 
 private:

@@ -98,10 +98,11 @@ bool accessesCurrentRow(const Instruction &I) {
   return isa<LoadInst, StoreInst>(I) && I.hasMetadata(RowMetadata);
 }
 
-static Value *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile) {
+static Value *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile,
+                                 StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
   return markRowAccess(
       emitUncheckedLoad(Builder, Builder.getPtrTy(),
-                        emitFieldAddress(Builder, emitSlots(Builder),
+                        emitFieldAddress(Builder, emitSlots(Builder, Symbol),
                                          offsetof(ThreadSlots, Current)),
                         IsVolatile));
 }
@@ -112,6 +113,11 @@ Value *loadCurrentRow(IRBuilder<> &Builder) {
 
 Value *loadCurrentRowIfNeeded(IRBuilder<> &Builder) {
   return emitCurrentRowLoad(Builder, /*IsVolatile=*/false);
+}
+
+Value *loadCurrentRowAtExit(IRBuilder<> &Builder) {
+  return emitCurrentRowLoad(Builder, /*IsVolatile=*/true,
+                            CYGNET_ENTRY_NAME(thread_at_exit));
 }
 
 Value *emitIsCollecting(IRBuilder<> &Builder, Value *Row) {

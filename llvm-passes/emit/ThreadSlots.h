@@ -24,7 +24,8 @@ void storeCurrentRow(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 /// Does what loadCurrentRow does, unless nothing uses the result.
 llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 
-/// Does what storeCurrentRow does, with no register that the entry set up.
+/// These load and store the row with no register that the entry set up.
+llvm::Value *loadCurrentRowAtExit(llvm::IRBuilder<> &Builder);
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
 /// Whether \p I is one of the loads and stores above.

@@ -4,7 +4,9 @@
 
 #include "facts/CallGraph.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -60,6 +62,37 @@ findCalls(Module &M, function_ref<bool(const Function &)> IsMatch) {
             Call && Call->isCallee(&Reference) && !Call->isMustTailCall())
           Calls.push_back(Call);
   return Calls;
+}
+
+bool isInTailPosition(const CallBase &Call) {
+  if (!Call.isTailCall() || Call.isInlineAsm() || isa<IntrinsicInst>(Call))
+    return false;
+  // If a callee returns an argument, the optimiser uses that for its result.
+  const Value *Result = Call.use_empty() && Call.getReturnedArgOperand()
+                            ? Call.getReturnedArgOperand()
+                            : &Call;
+  auto SkipToTerminator = [&](const Instruction *I) {
+    for (; !I->isTerminator(); I = I->getNextNode())
+      if (const auto *Phi = dyn_cast<PHINode>(I)) {
+        if (Phi->getIncomingValueForBlock(Call.getParent()) == Result)
+          Result = Phi;
+      } else if (const auto *Cast = dyn_cast<CastInst>(I);
+                 isa<PtrToIntInst, IntToPtrInst>(I) &&
+                 Cast->getOperand(0) == Result &&
+                 Cast->isNoopCast(I->getModule()->getDataLayout())) {
+        Result = I;
+      } else if (!isAssumeLikeIntrinsic(I)) {
+        break;
+      }
+    return I;
+  };
+  const Instruction *End = SkipToTerminator(Call.getNextNode());
+  // The code generator copies a shared return into the blocks that jump to it.
+  if (isa<BranchInst>(End) && End->getNumSuccessors() == 1)
+    End = SkipToTerminator(&End->getSuccessor(0)->front());
+  const auto *Return = dyn_cast<ReturnInst>(End);
+  return Return &&
+         (!Return->getReturnValue() || Return->getReturnValue() == Result);
 }
 
 const CallBase *findCallTo(const Function &F, StringRef Symbol) {

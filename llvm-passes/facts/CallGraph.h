@@ -27,6 +27,10 @@ llvm::SmallVector<llvm::CallBase *>
 findCalls(llvm::Module &M,
           llvm::function_ref<bool(const llvm::Function &Callee)> IsMatch);
 
+/// Returns whether the code generator may turn \p Call into a jump. The
+/// optimiser's `tail` alone only says that the callee reads no local variable.
+bool isInTailPosition(const llvm::CallBase &Call);
+
 /// Returns the first direct call of \p Symbol in \p F, or null.
 const llvm::CallBase *findCallTo(const llvm::Function &F,
                                  llvm::StringRef Symbol);

@@ -263,8 +263,7 @@ findAllCallers(const Function &F) {
   std::vector<const Function *> Callers;
   for (const Use &Reference : F.uses()) {
     const auto *Call = dyn_cast<CallBase>(Reference.getUser());
-    if (!Call || !Call->isCallee(&Reference) || Call->isMustTailCall() ||
-        (Call->isTailCall() && Call->getNextNode()->isTerminator()))
+    if (!Call || !Call->isCallee(&Reference) || isInTailPosition(*Call))
       return std::nullopt;
     Callers.push_back(Call->getFunction());
   }

@@ -63,7 +63,7 @@
 // CHECK:       __cygnet_enter_preserving_layout{{[0-9]+}}
 // clang-format on
 
-void step(void);
+__attribute__((not_tail_called)) void step(void);
 
 void clear(volatile int *Flag) { *Flag = 0; }
 

@@ -3,31 +3,64 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/placement/TailCalls.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "facts/CallGraph.h"
+#include "facts/LibraryFunctions.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-/// Returns the `ret` that \p Block ends in or jumps straight to, or null.
-static ReturnInst *findReturn(BasicBlock &Block) {
-  BasicBlock *Next = Block.getSingleSuccessor();
-  return dyn_cast<ReturnInst>(Next ? &*Next->getFirstNonPHIOrDbg()
-                                   : Block.getTerminator());
+static bool isTailCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && isInTailPosition(*Call);
 }
 
-static CallInst *findTailCall(BasicBlock &Block) {
-  ReturnInst *Return = findReturn(Block);
-  auto *Call = dyn_cast_or_null<CallInst>(Block.getTerminator()->getPrevNode());
-  if (!Return || !Call || Call->getTailCallKind() != CallInst::TCK_Tail ||
-      Call->isInlineAsm() || isa<IntrinsicInst>(Call) ||
-      Call->cannotDuplicate())
-    return nullptr;
-  Value *Result = Return->getReturnValue();
-  if (Result && Return->getParent() != &Block)
-    Result = Result->DoPHITranslation(Return->getParent(), &Block);
-  return !Result || Result == Call ? Call : nullptr;
+/// Returns whether \p Callee belongs to a standard library or a runtime. Such a
+/// function is in no loop of tail calls, and must run on its caller's path,
+/// which gets its time, its locks and its regions.
+static bool isSystemFunction(const Function &Callee) {
+  StringRef Symbol = Callee.getName();
+  for (StringRef Prefix : {"__cygnet", "cygnet_", "__kmpc_", "omp_"})
+    if (Symbol.starts_with(Prefix))
+      return true;
+  LibFunc Standard = NotLibFunc;
+  return TargetLibraryInfoImpl(Triple(Callee.getParent()->getTargetTriple()))
+             .getLibFunc(Callee, Standard) ||
+         describeLibraryFunction(Symbol).IsKnown;
+}
+
+/// Returns whether a chain of tail calls may lead from \p Call back to it.
+static bool mayLeadBack(const CallInst &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return true;
+  if (Callee->isDeclarationForLinker() || Callee->isInterposable())
+    return !isSystemFunction(*Callee);
+  return !Callee->doesNotRecurse() && any_of(instructions(*Callee), isTailCall);
+}
+
+/// Gives a copy of \p Call that its function can return as it is. A conversion
+/// between pointer and integer needs no instruction, but AArch64's code
+/// generator would not jump past it in a function with several returns.
+static CallInst *copyForReturn(const CallInst &Call) {
+  auto *Copy = cast<CallInst>(Call.clone());
+  Type *Result = Call.getFunction()->getReturnType();
+  if (Result->isVoidTy() || Result == Call.getType())
+    return Copy;
+  FunctionType *Form = Call.getFunctionType();
+  Copy->mutateFunctionType(
+      FunctionType::get(Result, Form->params(), Form->isVarArg()));
+  Copy->setAttributes(Call.getAttributes().removeAttributesAtIndex(
+      Call.getContext(), AttributeList::ReturnIndex));
+  for (unsigned Position = 0; Position < Call.arg_size(); ++Position)
+    Copy->removeParamAttr(Position, Attribute::Returned);
+  Copy->setMetadata(LLVMContext::MD_range, nullptr);
+  return Copy;
 }
 
 static SmallVector<TailCall> splitBefore(ArrayRef<CallInst *> Calls) {
@@ -35,20 +68,19 @@ static SmallVector<TailCall> splitBefore(ArrayRef<CallInst *> Calls) {
   for (CallInst *Call : Calls) {
     BasicBlock *Block = Call->getParent();
     SplitBlock(Block, Call);
-    Prepared.push_back({Block->getTerminator(), cast<CallInst>(Call->clone())});
+    Prepared.push_back({Block->getTerminator(), copyForReturn(*Call)});
   }
   return Prepared;
 }
 
 SmallVector<TailCall> prepareRecursiveTailCalls(Function &F) {
   SmallVector<CallInst *> Calls;
-  for (BasicBlock &Block : F) {
-    CallInst *Call = F.doesNotRecurse() ? nullptr : findTailCall(Block);
-    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (Call && (!Callee ||
-                 (!Callee->doesNotRecurse() && any_of(*Callee, findTailCall))))
-      Calls.push_back(Call);
-  }
+  if (!F.doesNotRecurse())
+    for (Instruction &I : make_filter_range(instructions(F), isTailCall))
+      if (auto &Call = cast<CallInst>(I); !Call.isMustTailCall() &&
+                                          !Call.cannotDuplicate() &&
+                                          mayLeadBack(Call))
+        Calls.push_back(&Call);
   return splitBefore(Calls);
 }
 

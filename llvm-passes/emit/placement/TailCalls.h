@@ -25,8 +25,8 @@ struct TailCall {
 };
 
 /// Splits \p F before each of the optimiser's tail calls that may lead back to
-/// it. Those are the calls through a pointer, and the calls of a function of
-/// this module that makes a tail call too.
+/// it. Those are the calls through a pointer, of another file's function, and
+/// of a function of this module that makes a tail call too.
 llvm::SmallVector<TailCall> prepareRecursiveTailCalls(llvm::Function &F);
 
 /// Turns each `musttail` call in \p F into an ordinary one, and splits \p F
