@@ -11,6 +11,7 @@
 #include "emit/LibraryWrappers.h"
 #include "emit/OutlinedProbes.h"
 #include "emit/RowForwarding.h"
+#include "emit/placement/Boundaries.h"
 #include "facts/Gather.h"
 #include "facts/LibraryCalls.h"
 #include "facts/Target.h"
@@ -147,6 +148,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
   if (!HasWrapped)
     return HasWrapped.takeError();
   IsChanged |= expandOutlinedProbes(M) || *HasWrapped;
+  IsChanged |= fillEmptyBlocks(M);
   return relaxIncrements(M) || IsChanged;
 }
 

@@ -5,6 +5,7 @@
 #include "emit/Personality.h"
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace llvm;
 
@@ -29,6 +30,20 @@ static Function &createPersonality(Function &Usual, StringRef Symbol) {
                         FunctionType::get(Answer, Pointer, /*isVarArg=*/false)),
         Routine.getArg(Frame));
   };
+  auto *Ask = BasicBlock::Create(Context, "ask", &Routine);
+  auto *Skip = BasicBlock::Create(Context, "skip", &Routine);
+  auto *Land = BasicBlock::Create(Context, "land", &Routine);
+
+  // An exception table starts with the encoding of its landing pads' base. It
+  // omits that base unless the function is split into several sections.
+  Value *BaseEncoding = emitUncheckedLoad(
+      Builder, Builder.getInt8Ty(),
+      AskUnwinder("_Unwind_GetLanguageSpecificData", Pointer));
+  Value *IsSplit =
+      Builder.CreateICmpNE(BaseEncoding, Builder.getInt8(dwarf::DW_EH_PE_omit));
+  Builder.CreateCondBr(IsSplit, Land, Ask, unlikelyWeights(Context));
+
+  Builder.SetInsertPoint(Ask);
   Value *Stack = AskUnwinder("_Unwind_GetCFA", Word);
   Value *Start = AskUnwinder("_Unwind_GetRegionStart", Pointer);
   LoadInst *Mark = emitUncheckedLoad(
@@ -42,9 +57,6 @@ static Function &createPersonality(Function &Usual, StringRef Symbol) {
                                         {Int, Pointer, Word, Word},
                                         /*isVarArg=*/false)),
       {Routine.getArg(Actions), Routine.getArg(Exception), Stack, Mark});
-
-  auto *Skip = BasicBlock::Create(Context, "skip", &Routine);
-  auto *Land = BasicBlock::Create(Context, "land", &Routine);
   Builder.CreateCondBr(Builder.CreateIsNull(Skips), Land, Skip,
                        unlikelyWeights(Context));
   Builder.SetInsertPoint(Skip);

@@ -5,12 +5,16 @@
 // (runtime/host/tree/Unwinding.h). So a function that has only its probe's pads
 // gets this personality routine in place of its usual one:
 //
-//   if (skips_landing(Actions, Exception, _Unwind_GetCFA(Frame),
+//   if (the function is in one piece &&
+//       skips_landing(Actions, Exception, _Unwind_GetCFA(Frame),
 //                     the mark before _Unwind_GetRegionStart(Frame)))
 //     return _URC_CONTINUE_UNWIND;
 //   return the usual routine(Version, Actions, Class, Exception, Frame);
 //
-// It is part of the program, since the runtime links to no unwinder.
+// A function that is split into sections has a mark only before the first, so
+// its pads always run.
+//
+// The routine is part of the program, since the runtime links to no unwinder.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PERSONALITY_H

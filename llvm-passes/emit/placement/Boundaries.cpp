@@ -7,6 +7,7 @@
 #include "emit/placement/Coroutines.h"
 #include "facts/OpenMPNames.h"
 #include "facts/Target.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -18,6 +19,9 @@
 using namespace llvm;
 
 namespace cygnet {
+
+/// This marks the landing pads that the program itself does not have.
+static constexpr StringRef AddedPadMetadata = "cygnet.pad";
 
 /// Looks through the routine of emit/Personality.h, whose name ends in that of
 /// the routine that it stands for.
@@ -96,6 +100,7 @@ Instruction *BoundaryFinder::catchUnwinding(Function &F,
           : Existing->getLandingPadInst()->getType(),
       0);
   Pad->setCleanup(true);
+  Pad->setMetadata(AddedPadMetadata, MDNode::get(F.getContext(), {}));
   Instruction *Resume = Builder.CreateResume(Pad);
   // Going backwards, each split of a block moves few instructions.
   for (CallInst *Call : reverse(Calls))
@@ -172,6 +177,28 @@ Boundaries BoundaryFinder::prepare(Function &F, bool ExitsWhenUnwinding) {
   for (auto [Position, Block] : Replaced)
     *Position = Block->getTerminator();
   return Bounds;
+}
+
+bool fillEmptyBlocks(Module &M) {
+  bool IsChanged = false;
+  for (Function &F : M)
+    for (BasicBlock &Block : F) {
+      auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator());
+      LandingPadInst *Pad =
+          Invoke ? Invoke->getUnwindDest()->getLandingPadInst() : nullptr;
+      if (!Pad || !Pad->hasMetadata(AddedPadMetadata))
+        continue;
+      Instruction &Next =
+          *find_if_not(*Invoke->getNormalDest(), [](const Instruction &I) {
+            return isAssumeLikeIntrinsic(&I);
+          });
+      if (!isa<UnreachableInst>(Next))
+        continue;
+      IRBuilder<> Builder(&Next);
+      Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::trap, {});
+      IsChanged = true;
+    }
+  return IsChanged;
 }
 
 Instruction *placeAfter(CallBase &Call) {

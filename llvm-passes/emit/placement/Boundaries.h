@@ -64,6 +64,15 @@ private:
 /// the static allocas above it.
 llvm::Instruction *prepareStart(llvm::Function &F);
 
+/// Puts a trap into the empty block after each call that never returns and that
+/// a probe has made an invoke. Returns whether there were any.
+///
+/// With -fbasic-block-sections or -fsplit-machine-functions, such a block may
+/// be alone in a section. Its empty entry in the unwinder's table then hides
+/// the entry of the code that follows, and a throw there aborts. This must run
+/// after the optimiser, which would remove the traps.
+bool fillEmptyBlocks(llvm::Module &M);
+
 /// Returns the instruction that runs when \p Call returns normally. It splits
 /// an invoke's edge if other blocks lead there too.
 llvm::Instruction *placeAfter(llvm::CallBase &Call);
