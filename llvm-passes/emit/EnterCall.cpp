@@ -17,11 +17,13 @@ namespace cygnet {
 /// probe hits, so this one is in inline assembly.
 static Value *emitCallWithoutFrame(IRBuilder<> &Builder, StringRef Symbol,
                                    Value *Argument) {
-  // This is `lea -128(%rsp), %rsp; call *%r11`, which steps over the red zone.
-  // It is written in bytes, so that it suits both AT&T and Intel syntax.
+  // This steps over the red zone, and is written in bytes so that it suits both
+  // AT&T and Intel syntax. The callee must not raise the stack pointer itself:
+  // valgrind takes the red zone for undefined after each return.
   static_assert(layout::RedZoneBytes == 128);
-  constexpr StringRef Code =
-      ".byte 0x48, 0x8d, 0x64, 0x24, 0x80, 0x41, 0xff, 0xd3";
+  constexpr StringRef Code = ".byte 0x48, 0x83, 0xc4, 0x80, " // add $-128, %rsp
+                             "0x41, 0xff, 0xd3, "             // call *%r11
+                             "0x48, 0x83, 0xec, 0x80";        // sub $-128, %rsp
   std::string Constraints =
       "={ax},{r10},{r11},~{memory},~{dirflag},~{fpsr},~{flags}";
   for (int Number = 0; Number < 32; ++Number)

@@ -34,8 +34,9 @@
 // CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.packed}}
 // CHECK-NEXT: movq {{.*}}(%rip), %r11
 // CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout{{[0-9]+}}
-// CHECK-NEXT: leaq -128(%rsp), %rsp
+// CHECK-NEXT: addq $-128, %rsp
 // CHECK-NEXT: callq *%r11
+// CHECK-NEXT: subq $-128, %rsp
 // CHECK-NEXT: jmp {{.*}} <clear+{{0x[0-9a-f]+}}>
 
 // EXE-LABEL: <clear>:

@@ -54,7 +54,7 @@ static_assert(cygnet::layout::RedZoneBytes == 128);
       ".cfi_offset %rip, -136\n"                                               \
       "endbr64\n"                                                              \
       "cygnet_call_preserving " CYGNET_ENTRY_NAME(Entry) ", " Argument ", 136\n" \
-      "ret $128\n"                                                             \
+      "ret\n"                                                                  \
       CYGNET_END(Name))
 CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
 CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");

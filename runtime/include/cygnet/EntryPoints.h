@@ -43,7 +43,7 @@ cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 /// x86-64 also has `enter_preserving`, which takes its value in r10 and keeps
 /// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
 /// needs no stack frame in its caller. It is called with the stack pointer
-/// RedZoneBytes lower, and raises the stack pointer again when it returns.
+/// RedZoneBytes lower, which the caller undoes afterwards.
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
 
 /// A library call's probe calls this if its row has no edge for its bytes, or
