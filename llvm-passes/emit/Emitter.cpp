@@ -18,7 +18,12 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   Boundaries Bounds = Finder.prepare(F, Code.exitsWhenUnwinding());
   assert(!Bounds.Entries.empty() && "every function has an entry");
   IRBuilder<> Builder(Bounds.Entries.front());
-  if (DISubprogram *Scope = F.getSubprogram())
+  // A debugger stops at a function's first instruction that has a line. Without
+  // optimisation it reads the arguments from the frame, where they are stored
+  // only after the entry. So the entry must count as part of the prologue.
+  if (F.hasOptNone() && !Code.entryNeedsLine())
+    Builder.SetCurrentDebugLocation(DebugLoc());
+  else if (DISubprogram *Scope = F.getSubprogram())
     Builder.SetCurrentDebugLocation(
         DILocation::get(F.getContext(), Scope->getScopeLine(), 0, Scope));
   Emitter::State Entered = Code.enter(Builder);

@@ -25,6 +25,9 @@ public:
   virtual void land(llvm::IRBuilder<> &, const State &) {}
   /// Whether an exception that leaves the function needs an exit.
   virtual bool exitsWhenUnwinding() const { return true; }
+  /// Whether the entry may call the user's code. LLVM requires a source
+  /// location for such a call.
+  virtual bool entryNeedsLine() const { return true; }
 };
 
 /// Calls \p Code for each entry, landing and exit of \p F.

@@ -70,7 +70,7 @@ bool expandOutlinedProbes(Module &M) {
         CallsIn[Call->getFunction()].push_back(Call);
   }
   for (auto &[Caller, Calls] : CallsIn) {
-    if (Calls.size() > MostExpandedCalls)
+    if (Calls.size() > MostExpandedCalls || Caller->hasOptNone())
       continue;
     for (CallBase *Call : Calls) {
       InlineFunctionInfo Unused;

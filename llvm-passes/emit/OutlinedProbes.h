@@ -6,6 +6,10 @@
 // the code generator down many times over. So such a probe starts as calls of
 // helpers. After inlining, these are expanded, except in a function that has
 // very many.
+//
+// An unoptimised function keeps the calls too. LLVM 22 ends the prologue at the
+// first branch, and a debugger would stop there, before the arguments are in
+// the frame.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_OUTLINEDPROBES_H
@@ -24,8 +28,8 @@ Emitter::State emitOutlinedEntry(
 /// Emits a call of a helper that makes \p Row the thread's current row.
 void emitOutlinedStore(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
-/// Inlines the helpers into each function that has few calls of them. Returns
-/// whether anything changed.
+/// Inlines the helpers into each optimised function that has few calls of them.
+/// Returns whether anything changed.
 bool expandOutlinedProbes(llvm::Module &M);
 
 } // namespace cygnet

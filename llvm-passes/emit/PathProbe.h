@@ -45,6 +45,7 @@ public:
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
   bool exitsWhenUnwinding() const final { return !LeavesUnwindingToCallers; }
+  bool entryNeedsLine() const final { return false; }
 
   /// Inserts the probe into \p F. Each of \p TailCalls is made as a tail call
   /// whenever emitMayExitFirst says so.

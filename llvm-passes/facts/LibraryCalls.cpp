@@ -211,6 +211,7 @@ LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
       continue;
     Found.push_back({Call, &Callee});
     Found.back().MayBeInLibrary = mayBeSharedLibrary(*F.getParent());
+    Found.back().IsUnoptimized = F.hasOptNone();
     // A helper can have a lock of its own, from a clock that was inlined.
     if (Callee.takesLock() && (!isHelper(F) || locksVariable(*Call)))
       Found.back().Lock = nameLock(*Call, Callee.Kind);

@@ -92,6 +92,8 @@ struct LibraryCallFacts {
   CallHeat Heat = CallHeat::Cold;
   /// The caller is compiled with -fPIC.
   bool MayBeInLibrary = false;
+  /// The caller is compiled as at -O0.
+  bool IsUnoptimized = false;
 };
 
 } // namespace cygnet

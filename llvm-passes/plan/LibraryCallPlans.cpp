@@ -22,20 +22,29 @@ static std::string fileOfLock(const LockName &Lock,
   return IsMainFile ? Policy.MainFile : Lock.File;
 }
 
-static WrapperForm chooseForm(const LibraryFunction *Callee, CallHeat Heat,
-                              const Plan *Caller, size_t HotCalls) {
+/// A loop needs a wrapper that restores the row by itself. The caller of a
+/// jumping one restores the row from before a miss, and would miss each round.
+/// In unoptimised code, a wrapper's frame would show in a debugger's backtrace,
+/// and keep the debugger from stepping into the callee.
+static bool prefersInlining(const LibraryCallFacts &Facts) {
+  return Facts.Heat == CallHeat::Hot || Facts.IsUnoptimized;
+}
+
+/// \p Rivals is the number of calls that share the limit on inlining.
+static WrapperForm chooseForm(const LibraryCallFacts &Facts, const Plan *Caller,
+                              size_t Rivals) {
   // Hundreds of inlined wrappers would slow the code generator down many times.
   constexpr size_t MostInlined = 32;
   // After an exception, the caller's own probe must put the path right.
-  if (Heat == CallHeat::Cold || !Caller || Caller->Code.Kind != ProbeKind::Path)
+  if (!Caller || Caller->Code.Kind != ProbeKind::Path)
     return WrapperForm::Returning;
-  // A loop needs a wrapper that restores the row by itself. The caller of a
-  // jumping one restores the row from before a miss, and would miss each round.
-  if (Heat == CallHeat::Hot)
-    return HotCalls <= MostInlined ? WrapperForm::Inlined
-                                   : WrapperForm::Returning;
+  if (prefersInlining(Facts))
+    return Rivals <= MostInlined ? WrapperForm::Inlined
+                                 : WrapperForm::Returning;
   // The wrapper of a lock or a message has more to do after its call.
-  return Callee->IsAllocator ? WrapperForm::Jumping : WrapperForm::Returning;
+  return Facts.Heat == CallHeat::Warm && Facts.Callee->IsAllocator
+             ? WrapperForm::Jumping
+             : WrapperForm::Returning;
 }
 
 std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
@@ -43,11 +52,13 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
   // Messages are counted apart, so that they never slow the allocators down.
-  size_t HotMessages = 0, OtherHotCalls = 0;
+  size_t Messages = 0, OtherCalls = 0;
   for (const LibraryCallFacts &Facts : Calls)
-    if (Facts.Heat == CallHeat::Hot)
-      ++(Facts.Callee->IsMessage ? HotMessages : OtherHotCalls);
-  for (const auto &[Call, Callee, Lock, Heat, MayBeInLibrary] : Calls) {
+    if (prefersInlining(Facts))
+      ++(Facts.Callee->IsMessage ? Messages : OtherCalls);
+  for (const LibraryCallFacts &Facts : Calls) {
+    const auto &[Call, Callee, Lock, Heat, MayBeInLibrary, IsUnoptimized] =
+        Facts;
     // Such a caller only runs while its thread collects nothing. But it may
     // release a lock that was taken beneath a root, or wait for one.
     if (Caller && Caller->ForwardsToCopy &&
@@ -58,13 +69,13 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.IsProvisional;
     if (!Policy.IsProvisional)
-      Planned.Form =
-          chooseForm(Callee, Heat, Caller,
-                     Callee && Callee->IsMessage ? HotMessages : OtherHotCalls);
+      Planned.Form = chooseForm(
+          Facts, Caller, Callee && Callee->IsMessage ? Messages : OtherCalls);
     // A shared library must still load if it never calls a function that is
     // absent. A message was measured to gain nothing.
     Planned.BypassesPlt = Planned.Form != WrapperForm::Returning &&
-                          !MayBeInLibrary && !Callee->IsMessage;
+                          Heat != CallHeat::Cold && !MayBeInLibrary &&
+                          !Callee->IsMessage;
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,

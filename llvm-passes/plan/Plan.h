@@ -126,7 +126,7 @@ struct Plan {
   bool PrefersLinkedCopy = false;
   /// The probe must not make the inliner give up on the function.
   bool MustStayInlinable = false;
-  /// The probe is made of calls of helpers until after inlining.
+  /// The probe is made of calls of helpers, as in emit/OutlinedProbes.h.
   bool IsOutlined = false;
   ProbeForm Form = ProbeForm::Inlinable;
   /// The probe must not make the function set up a stack frame.

@@ -331,6 +331,10 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
       (Planned.Code.Kind == ProbeKind::PathUnderRoots ||
        Planned.Code.Kind == ProbeKind::ProvisionalPathUnderRoots) &&
       Facts.CanForwardToCopy;
+  // The test for a root is a branch, which must not come before the prologue's
+  // end if a debugger is to show the arguments.
+  Planned.IsOutlined =
+      Planned.Code.Kind == ProbeKind::PathUnderRoots && Facts.IsUnoptimized;
   if (Planned.Code.Kind == ProbeKind::Path || Planned.ForwardsToCopy) {
     Planned.Form = chooseFinalForm(Facts);
     Planned.StaysFrameless =
