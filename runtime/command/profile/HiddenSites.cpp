@@ -7,6 +7,7 @@
 #include "selection/Names.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -182,7 +183,9 @@ void removeEmptyPaths(Records &File) {
   removePaths(File, [&](size_t Position, bool) { return !IsUsed[Position]; });
 }
 
-/// A call names the complete variant of a constructor, and its probe the base.
+/// A call names the complete variant of a constructor or destructor, and its
+/// probe the base. Only such variants have different symbols that demangle
+/// alike.
 static bool isSameFunction(const format::Site &Call,
                            const format::Site &Probed) {
   StringRef Called = baseSymbol(text(Call.Symbol)),
@@ -190,8 +193,7 @@ static bool isSameFunction(const format::Site &Call,
   return Called == Symbol ||
          (Called.size() == Symbol.size() && Called.starts_with("_Z") &&
           Called.size() <= MaxDemangledBytes &&
-          Called.edit_distance(Symbol, /*AllowReplacements=*/true, 1) == 1 &&
-          qualifiedName(Called) == qualifiedName(Symbol));
+          demangle(Called) == demangle(Symbol));
 }
 
 void hideCallsOfProbedFunctions(Records &File) {
