@@ -37,9 +37,9 @@ def seal(records: bytes, version: int = 1) -> bytes:
 
 def process(*, complete: bool = True, pid: int = 100, birth: int = 0, rank: int = -1,
             run: int = 1, start_ms: int = 0, wall_ms: int = 1000, threads: int = 1,
-            program: str = "app") -> bytes:
+            program: str = "app", host: str = "host") -> bytes:
     return record("process", int(complete), pid, birth, rank + 1, run, start_ms * MS,
-                  wall_ms * MS, threads, MS, 1, 1 << 20, 1 << 28, "host", program)
+                  wall_ms * MS, threads, MS, 1, 1 << 20, 1 << 28, host, program)
 
 
 class Profile:

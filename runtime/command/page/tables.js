@@ -94,10 +94,12 @@ function addTextTable(section, { rows: [headings, ...cells], left_out }, onPick,
   sitesByName ??= sites.reduce((found, { short_name, id }) =>
     found.set(short_name, found.has(short_name) ? undefined : id), new Map());
   const rows = cells.map((row) => ({ row, function: sitesByName.get(row.at(-1)) }));
-  const columns = headings.map((heading, index) =>
-    [heading.replaceAll("_", " "), ({ row }) => cellValue(row[index]),
-     ({ row }) => (/^(tid|pid|rank|host)$/.test(heading) ? row[index] : restyle(row[index]))]);
-  columns.push(textColumn(columns.pop()[0], ({ row }) => row.at(-1)));
+  const columns = headings.map((heading, index) => {
+    const title = heading.replaceAll("_", " "), cell = ({ row }) => row[index];
+    if (heading === "host" || index === headings.length - 1) return textColumn(title, cell);
+    return [title, (line) => cellValue(cell(line)),
+            /^(tid|pid|rank)$/.test(heading) ? cell : (line) => restyle(cell(line))];
+  });
   const table = new SortableTable(section, rows, keepsOrder ? null : "", columns, onPick,
     (line) => keepsOrder || (siteOf(line) ? siteOf(line).passes : passes(line.row.at(-1))));
   if (left_out) element(section, "p", `The text report has ${counted(left_out, "more row")}.`, "remark");
