@@ -77,8 +77,8 @@ Caveat describeCode(uint64_t Code) {
             "variable from the runtime. Build it with 'cygnet cc --no-slots'."};
   case CaveatCode::SmallSignalStack:
     return {"small_signal_stack",
-            "A thread could not sample itself, since the signal stack that the "
-            "program gave it has no room for that. One of 64 KiB would."};
+            "A thread could not sample itself, since its stack or its signal "
+            "stack has no room for that. A signal stack of 64 KiB would."};
   case CaveatCode::OtherCpuTimer:
     return {"other_cpu_timer",
             "The program has a CPU timer of its own, as other profilers do, so "

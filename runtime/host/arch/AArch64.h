@@ -5,8 +5,10 @@
 #ifndef CYGNET_HOST_ARCH_AARCH64_H
 #define CYGNET_HOST_ARCH_AARCH64_H
 
+#include <errno.h>
 #include <linux/audit.h>
 #include <stdint.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 namespace cygnet::runtime {
@@ -60,8 +62,20 @@ inline uintptr_t programCounter(const ucontext_t &Interrupted) {
 /// No register tells, and the code may not be readable.
 inline bool followsSystemCall(const ucontext_t &) { return false; }
 
-inline long resultRegister(const ucontext_t &Interrupted) {
-  return static_cast<long>(Interrupted.uc_mcontext.regs[0]);
+inline bool breaksSystemCall(const ucontext_t &Interrupted) {
+  return static_cast<long>(Interrupted.uc_mcontext.regs[0]) == -EINTR ||
+         Interrupted.uc_mcontext.regs[8] == SYS_restart_syscall;
+}
+
+inline uint64_t askValgrind(const uint64_t (&Request)[6]) {
+  register uint64_t Answer asm("x3") = 0;
+  register const uint64_t *Words asm("x4") = Request;
+  asm volatile("ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51;"
+               "ror x12, x12, #61; orr x10, x10, x10"
+               : "+r"(Answer)
+               : "r"(Words)
+               : "memory");
+  return Answer;
 }
 
 inline void *signalReturnCode() { return nullptr; }

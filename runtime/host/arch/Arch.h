@@ -14,7 +14,9 @@
 //   setThreadPointer   Sets it.
 //   programCounter     Gives the instruction that a signal interrupted.
 //   followsSystemCall  Says whether that instruction follows a system call.
-//   resultRegister     Gives the register in which a system call returns.
+//   breaksSystemCall   Says whether a system call may have failed with EINTR,
+//                      or will fail so because a handler runs.
+//   askValgrind        Makes a client request, and gives 0 without valgrind.
 //   signalReturnCode   Gives the code that a raw signal handler returns to, or
 //                      null where the kernel supplies it.
 //   SeccompArch        The processor's name to a seccomp filter.

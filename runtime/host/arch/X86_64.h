@@ -6,6 +6,7 @@
 #define CYGNET_HOST_ARCH_X86_64_H
 
 #include <asm/prctl.h>
+#include <errno.h>
 #include <linux/audit.h>
 #include <stdint.h>
 #include <sys/syscall.h>
@@ -62,8 +63,22 @@ inline bool followsSystemCall(const ucontext_t &Interrupted) {
          Interrupted.uc_mcontext.gregs[REG_RIP];
 }
 
-inline long resultRegister(const ucontext_t &Interrupted) {
-  return Interrupted.uc_mcontext.gregs[REG_RAX];
+inline bool breaksSystemCall(const ucontext_t &Interrupted) {
+  const greg_t *Registers = Interrupted.uc_mcontext.gregs;
+  constexpr greg_t InstructionBytes = 2;
+  return Registers[REG_RAX] == -EINTR ||
+         (Registers[REG_RAX] == SYS_restart_syscall &&
+          Registers[REG_RCX] == Registers[REG_RIP] + InstructionBytes);
+}
+
+inline uint64_t askValgrind(const uint64_t (&Request)[6]) {
+  uint64_t Answer = 0;
+  asm volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi;"
+               "rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+               : "+d"(Answer)
+               : "a"(Request)
+               : "cc", "memory");
+  return Answer;
 }
 
 inline void *signalReturnCode() {

@@ -78,9 +78,14 @@ bool isReadable(const void *Start, size_t Bytes) {
   // The kernel reads the word, and does not wait whatever its value.
   constexpr int UnlikelyValue = 0x5eed'f00d;
   timespec NoWait{};
-  return touchPages(Start, Bytes, [&](uintptr_t Word) {
+  // memcheck would report the question as a bad read.
+  constexpr uint64_t ChangeErrorDisablement = 0x1801;
+  askValgrind({ChangeErrorDisablement, 1});
+  bool IsReadable = touchPages(Start, Bytes, [&](uintptr_t Word) {
     return kernel(SYS_futex, Word, FUTEX_WAIT_PRIVATE, UnlikelyValue, &NoWait);
   });
+  askValgrind({ChangeErrorDisablement, ~uint64_t{0}});
+  return IsReadable;
 }
 
 Descriptor::Descriptor(const char *Path, int Flags, int Mode)

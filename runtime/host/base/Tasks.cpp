@@ -94,7 +94,14 @@ void readThreadName(long Tid, ThreadName &Name) {
 bool isTraced() {
   ProcFile<512> Status(kernel(SYS_gettid), "status");
   const char *Tracer = skipPast(Status.Text, "\nTracerPid:\t");
-  return Tracer && numberField(Tracer, 0);
+  constexpr uint64_t RunningOnValgrind = 0x1001;
+  return (Tracer && numberField(Tracer, 0)) || askValgrind({RunningOnValgrind});
+}
+
+uint64_t seccompFilterCount(uint64_t Pid) {
+  ProcFile<4096> Status("/proc/", Pid, "status");
+  const char *Count = skipPast(Status.Text, "\nSeccomp_filters:\t");
+  return Count ? numberField(Count, 0) : 0;
 }
 
 /// Whether two texts differ in the first \p Fields fields that follow \p Label.

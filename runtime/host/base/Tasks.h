@@ -53,8 +53,11 @@ bool hasPendingSignal(long Tid, int Signal);
 /// Leaves \p Name as it is if the kernel does not tell.
 void readThreadName(long Tid, ThreadName &Name);
 
-/// Whether a debugger or a tracer is attached to this process.
+/// Whether this process runs under a debugger, a tracer or valgrind.
 bool isTraced();
+
+/// This is 0 if it is unknown.
+uint64_t seccompFilterCount(uint64_t Pid);
 
 /// Whether the caller has other user or group ids than the main thread. False
 /// if unknown.

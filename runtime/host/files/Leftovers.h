@@ -43,7 +43,7 @@ protected:
 
 private:
   /// Returns where to save \p Found, or null to leave it.
-  virtual const char *choosePath(const Leftover &Found) = 0;
+  virtual const char *choosePath(const Leftover &) { return nullptr; }
 
   bool mustKeep(const char *Folder, const char *Name);
   bool lock(const Descriptor &File) const;

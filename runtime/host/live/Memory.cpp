@@ -41,8 +41,8 @@ void shrinkFor(uint64_t AddressLimit) {
 }
 
 AddressRange unusedRange() {
-  return {OwnStart.load() + WritableBytes.load(),
-          OwnBytes.load() - WritableBytes.load()};
+  return {OwnStart.load() + BackedBytes.load(),
+          OwnBytes.load() - BackedBytes.load()};
 }
 
 /// Makes the first \p NeededBytes of the \p AllBytes at \p Start safe to write.
@@ -64,8 +64,12 @@ static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
     return false;
 
   bool MayFillFolder = From / LeadBytes != To / LeadBytes;
-  if (SharedFolder && ((MayFillFolder && !hasSpareSpace(SharedFolder)) ||
-                       !prefault(Start + From, To - From))) {
+  // Private pages are faulted in too, since a probe's prefetch is slow
+  // otherwise.
+  bool IsBacked =
+      !(SharedFolder && MayFillFolder && !hasSpareSpace(SharedFolder)) &&
+      prefault(Start + From, To - From);
+  if (SharedFolder && !IsBacked) {
     if (!wipeMemory(Start + From, AllBytes - From, PROT_NONE))
       return false;
     SharedFolder = nullptr;

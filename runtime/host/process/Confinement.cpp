@@ -132,11 +132,11 @@ static constexpr sock_filter TimerCallsCode[] = {
 
 /// Has a child make each call that \p Code names, with arguments that make it
 /// fail. Unless the child survives, the runtime then avoids those calls.
-template <const auto &Code> static void avoidIfFatal() {
+template <const auto &Code> static void avoidIfFatal(bool MayFork) {
   static SyscallFilter Avoiding(Code, sizeof(Code) / sizeof(sock_filter));
   SignalBlock Blocked;
   // The child sends no signal at its end, so the program does not hear of it.
-  long Child = kernel(SYS_clone, 0);
+  long Child = MayFork ? kernel(SYS_clone, 0) : -1;
   if (Child == 0) {
     kernel(SYS_prctl, PR_SET_DUMPABLE, 0);
     for (const sock_filter &Step : Code)
@@ -151,12 +151,24 @@ template <const auto &Code> static void avoidIfFatal() {
     Avoiding.obey();
 }
 
+/// A launcher that adds a filter just before `exec` may forbid processes too.
+/// The filters of a container or of the system's service manager do not.
+static bool filterAllowsFork() {
+  long Parent = kernel(SYS_getppid);
+  if (Parent <= 1 || kernel(SYS_prctl, PR_GET_NO_NEW_PRIVS) == 0)
+    return true;
+  uint64_t ParentsFilters = seccompFilterCount(Parent);
+  return ParentsFilters &&
+         ParentsFilters == seccompFilterCount(kernel(SYS_getpid));
+}
+
 void testInheritedFilter() {
   if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
     return;
-  avoidIfFatal<RareCallsCode>();
+  bool MayFork = filterAllowsFork();
+  avoidIfFatal<RareCallsCode>(MayFork);
   if (settings().Time != TimeMode::Off)
-    avoidIfFatal<TimerCallsCode>();
+    avoidIfFatal<TimerCallsCode>(MayFork);
 }
 
 } // namespace cygnet::runtime

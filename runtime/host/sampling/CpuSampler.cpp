@@ -130,14 +130,14 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
     takeEventSample(*Sampled, *State, Interrupted);
   } else {
     takeTickSample(*Sampled, *State, Interrupted);
-    if (resultRegister(Interrupted) == -EINTR)
-      noteInterruption(*State, Interrupted);
     if (TickTimer::wouldDisturbProgram()) {
       ScopedLock Changing(Sampled->Lock);
       maintainTimer(Sampled->Tid.load(), *State);
     }
   }
   State->publish(*Sampled);
+  if (breaksSystemCall(Interrupted))
+    noteInterruption(*State, Interrupted);
 
   // The program may have installed its stack by a raw system call.
   if (const stack_t &Installed = Interrupted.uc_stack;
@@ -188,8 +188,10 @@ void SamplingExtension::threadUsesFibers(Thread &Caller) {
     return;
   ScopedLock Changing(Caller.Lock);
   State->NeedsSignalStack = true;
-  if (State->TakesSignals && !State->Stack.prepare(/*IsNeeded=*/true))
+  if (State->TakesSignals && !State->Stack.prepare(/*IsNeeded=*/true)) {
+    addCaveat(CaveatCode::SmallSignalStack);
     stopSignals(*State);
+  }
 }
 
 void noteThreadStack(size_t Bytes) {

@@ -7,43 +7,45 @@
 #include "host/base/Ticks.h"
 #include "host/sampling/CpuSampler.h"
 #include "host/sampling/SampleSignal.h"
-#include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
 
 static uint64_t bitsOf(const sigset_t &Signals) { return Signals.__val[0]; }
 
 void noteInterruption(SampledThread &State, const ucontext_t &Interrupted) {
-  uint64_t Pending = 0;
+  uint64_t Pending = 0, Blocked = bitsOf(Interrupted.uc_sigmask);
   if (kernel(SYS_rt_sigpending, &Pending, sizeof(Pending)) != 0 ||
-      programHandlesSignals(Pending & ~bitsOf(Interrupted.uc_sigmask)))
+      programHandlesSignals(Pending & ~Blocked))
     return;
+  State.BlockedAtInterruption.store(Blocked);
   State.PendingAtInterruption.store(Pending);
-  State.LoneInterruptions.add(1);
+  State.Interruptions.add(1);
 }
 
 InterruptibleWait::InterruptibleWait()
     : State(CallingThread ? samplingStateOf(*CallingThread) : nullptr),
-      Interruptions(State ? State->LoneInterruptions.load() : 0),
+      Interruptions(State ? State->Interruptions.load() : 0),
       StartTicks(ticksIfAllowed()) {}
 
-/// While this thread took its sample, the kernel may have handed the signal
-/// that ended its wait to another. The program then counts on the wait to end.
-static bool mayHaveLostSignal() {
+/// A tick that falls within the return from a handler of the program's looks
+/// like one that has ended the wait. The program then counts on the wait to
+/// end.
+static bool mayHaveRunHandler(uint64_t Blocked) {
   constexpr uint64_t Faults = signalBit(SIGSEGV) | signalBit(SIGBUS) |
                               signalBit(SIGFPE) | signalBit(SIGILL) |
                               signalBit(SIGTRAP) | signalBit(SIGABRT);
-  return !__atomic_load_n(&__libc_single_threaded, __ATOMIC_RELAXED) &&
-         programHandlesSignals(~Faults);
+  return programHandlesSignals(~Faults & ~Blocked);
 }
 
 bool InterruptibleWait::mustRepeat(const sigset_t *Mask) {
-  if (!State || State->LoneInterruptions.load() == Interruptions)
+  if (!State || State->Interruptions.load() == Interruptions)
     return false;
-  Interruptions = State->LoneInterruptions.load();
-  bool WasDisplaced = Mask && (State->PendingAtInterruption.load() &
-                               ~bitsOf(*Mask) & ~signalBit(SampleSignal));
-  if (!WasDisplaced && mayHaveLostSignal())
+  Interruptions = State->Interruptions.load();
+  uint64_t Blocked = Mask ? bitsOf(*Mask) : State->BlockedAtInterruption.load();
+  // A signal that the wait lets through ends the repeated call at once.
+  bool WasDisplaced = programHandlesSignals(
+      Mask ? State->PendingAtInterruption.load() & ~Blocked : 0);
+  if (!WasDisplaced && mayHaveRunHandler(Blocked))
     return false;
   WaitedNs = static_cast<uint64_t>(
       double(advance(StartTicks, ticksIfAllowed())) * nsPerTick());

@@ -4,14 +4,14 @@
 // The signal of a tick that falls within a system call is delivered when the
 // call returns. That ends no wait, but it changes how one ends:
 //
-// - After a stop and a continue, the kernel would restart `poll` or
-// `nanosleep`.
-//   Since a handler runs, the call fails with EINTR.
+// - After a stop and a continue, the kernel would restart a call such as
+//   `poll`. Since a handler runs, the call fails with EINTR.
 // - `sigsuspend` and `ppoll` wait with another signal mask, and the kernel puts
 //   the usual one back once it has chosen a handler. If that is Cygnet's, the
 //   signal that ended the wait is blocked again, and its handler has not run.
 //
-// In both cases no handler of the program's has run, so the call is repeated.
+// In both cases the call is repeated, if no handler of the program's can have
+// run. A program that has such a handler expects EINTR anyway.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_INTERRUPTEDWAIT_H
@@ -21,8 +21,7 @@
 
 namespace cygnet::runtime {
 
-/// The handler of a tick calls this if a system call has just failed with
-/// EINTR.
+/// The handler of a sample calls this if it has met the end of such a call.
 void noteInterruption(SampledThread &State, const ucontext_t &Interrupted);
 
 /// One call of the program's that may wait, with its repetitions.

@@ -122,8 +122,11 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
     Look.Kind = SampleKind::Running;
     // A thread that waits for a core may have lost it to this very look.
     if (Kind != SampleKind::Blocked &&
-        (!State.TakesSignals || State.Look.UnsampledNs > UnsampledAfterNs))
+        (!State.TakesSignals || State.Look.UnsampledNs > UnsampledAfterNs)) {
       recordSample(Seen, Place, Look);
+      // These are the thread's only samples, so they must not thin out.
+      Found.HasChanged = true;
+    }
   }
   if (UsedNs)
     maintainSources(Seen, State);
@@ -162,7 +165,7 @@ static void askForShortSlice() {
     int32_t Nice;
     uint32_t Priority;
     uint64_t SliceNs, DeadlineNs, PeriodNs;
-  } Scheduling;
+  } Scheduling{};
   if (kernel(SYS_sched_getattr, 0, &Scheduling, sizeof(Scheduling), 0) != 0 ||
       Scheduling.Policy != SCHED_OTHER)
     return;

@@ -26,7 +26,8 @@ namespace cygnet::runtime {
 
 /// What one look at all threads found.
 struct LookResult {
-  /// Some thread has blocked, woken up or moved since the look before.
+  /// Some thread has blocked, woken up or moved since the look before, or runs
+  /// without sampling itself.
   bool HasChanged = false;
   /// The CPU time that the threads have used since the look before.
   uint64_t ProgramCpuNs = 0;

@@ -45,7 +45,8 @@ static bool takeSignal(bool AlsoFromOtherRuntime) {
 
 bool installSampleHandler(SampleHandler Handler) {
   // gdb passes the signal on silently only once it has found glibc's thread
-  // library, and each signal would stop the program for any tracer.
+  // library, and each signal would stop the program for any tracer. valgrind
+  // delivers it late, when it can cut a wait short.
   if (isTraced())
     return false;
   InstalledHandler.store(Handler);

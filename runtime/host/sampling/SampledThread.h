@@ -73,9 +73,9 @@ struct SampledThread {
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;
-  /// The ticks that were taken as a system call failed with EINTR, and with no
-  /// handler of the program's to follow; and the signals then blocked but due.
-  Shared<uint64_t> LoneInterruptions, PendingAtInterruption;
+  /// The ticks that were taken as a system call failed with EINTR, with no
+  /// handler of the program's to follow; and the signals at the last of them.
+  Shared<uint64_t> Interruptions, BlockedAtInterruption, PendingAtInterruption;
   /// How often the thread had blocked when it took its last sample.
   Shared<uint64_t> Blocks;
   /// The monotonic clock less the CPU clock, at that sample.

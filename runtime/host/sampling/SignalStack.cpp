@@ -39,7 +39,7 @@ bool SignalStack::prepare(bool IsNeeded) {
   if (!(Installed.ss_flags & SS_DISABLE))
     return isLargeEnough(Installed);
   if (!IsNeeded || programHandlesSignals(~uint64_t{0}, SA_ONSTACK))
-    return true;
+    return !IsNeeded;
   if (!Start)
     Start = mapStack();
   Installed = {Start, 0, StackBytes};

@@ -20,7 +20,7 @@ namespace cygnet::runtime {
 class SignalStack {
 public:
   /// Installs a signal stack if one \p IsNeeded. Returns false if a sample is
-  /// not safe: the thread has a small one of its own, or there is no memory.
+  /// not safe: the thread has a small one of its own, or cannot be given one.
   bool prepare(bool IsNeeded);
 
   bool isSameAs(const stack_t &Installed) const;
