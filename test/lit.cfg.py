@@ -74,7 +74,8 @@ def offer(feature, *patterns):
 
 
 for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make",
-                "meson", "node", "qemu-aarch64", "sccache", "strace", "uftrace", "valgrind"]:
+                "meson", "node", "perl", "qemu-aarch64", "sccache", "strace", "uftrace",
+                "valgrind"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 

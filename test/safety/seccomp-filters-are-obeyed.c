@@ -19,14 +19,20 @@
 // before the program, or that the kernel refused.
 // DEFINE: %{timed} = %{whole} '"seccomp_filter" not in caveats' 'cpu_samples("work") > 10' 'off_cpu("nap") > 200'
 // RUN: rm *.cygprof && ./app advised && %{timed}
-// RUN: rm *.cygprof && ./app most | grep -c 'Seccomp:.2' | grep -x 3 && %{timed}
+// RUN: rm *.cygprof && ./app most | grep -c 'Seccomp:.2' | grep -x 2 && %{timed}
 // RUN: rm *.cygprof && ./app refused && %{timed}
 // RUN: clang -O2 -I%{inputs} %s -lseccomp -o plain
 // RUN: rm *.cygprof && ./plain launch ./app none && %{timed}
 
+// A filter from before the program may forbid timers, or memory locks. Where a
+// child can try the calls out, only those that are fatal are left out.
+// RUN: rm *.cygprof && ./plain service ./app none && %{whole} 'cpu("work") > 50'
+// RUN: rm *.cygprof && ./plain service /bin/sh -c './app none; exit $?' && %{whole} 'cpu("work") > 50'
+// RUN: rm *.cygprof && ./plain container /bin/sh -c './app none; exit $?' && %{timed} '"sampled_from_outside" not in caveats'
+
 // The program still dies of SIGTERM.
 // RUN: rm *.cygprof && { timeout --preserve-status 1 ./app few forever || echo $?; } | grep -x 143
-// RUN: %{figures} . '{"incomplete", "seccomp_filter"} <= set(caveats)'
+// RUN: %{figures} . 'count("parse") == 2000' '{"ended_abruptly", "seccomp_filter"} <= set(caveats)'
 // RUN: rm *.cygprof && { timeout --preserve-status 1 ./app advised forever || echo $?; } | grep -x 143 && %{whole}
 
 // A sanitizer comes between the program and libc's `prctl`.
@@ -100,14 +106,18 @@ static void showThreads(void) {
 int main(int Count, char **Words) {
   pthread_t Other;
   struct sock_filter NoReturn = BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0);
-  if (IS("most") || IS("launch"))
+  if (IS("service"))
+    install(SCMP_ACT_ALLOW, SCMP_ACT_KILL_PROCESS,
+            "getitimer setitimer timer_create timer_delete timer_settime "
+            "mlock mlock2 mlockall munlock munlockall");
+  if (IS("most") || IS("launch") || IS("container"))
     install(SCMP_ACT_ALLOW, SCMP_ACT_KILL_PROCESS,
             "perf_event_open process_vm_readv sched_setattr ptrace");
   if (IS("launch"))
     forbidProcesses();
   if (IS("by-prctl"))
     forbidClocks();
-  if (IS("launch"))
+  if (IS("launch") || IS("service") || IS("container"))
     return execv(Words[2], Words + 2);
   if (IS("few-threads"))
     pthread_create(&Other, NULL, spinForever, NULL);

@@ -24,10 +24,10 @@ static void *outermostFrame(void) {
   return Frames[unw_backtrace(Frames, MostFrames) - 1];
 }
 
-/// Only a sample switches to the signal stack, which libc's function hides.
+/// Only a sample switches to the signal stack.
 static void onProfilingSignal(int Signal) {
   stack_t Stack;
-  syscall(SYS_sigaltstack, NULL, &Stack);
+  sigaltstack(NULL, &Stack);
   if (Stack.ss_flags & SS_ONSTACK)
     FoundBeneathSample = outermostFrame();
 }
@@ -46,6 +46,8 @@ static void *returnAtOnce(void *Unused) { return Unused; }
 
 int main(void) {
   void *Expected = outermostFrame();
+  static char Stack[1 << 18];
+  sigaltstack(&(stack_t){.ss_sp = Stack, .ss_size = sizeof Stack}, NULL);
   signal(SIGPROF, onProfilingSignal);
 
   // A sample lets SIGPROF through once there are threads and a CPU timer.

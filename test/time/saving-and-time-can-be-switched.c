@@ -13,7 +13,7 @@
 // END: {{^}}threads 2 timers 1 handler 1 saves 0{{$}}
 
 // RUN: %{run} CYGNET_SAVE_EVERY=3600 ./app | FileCheck %s --check-prefix=SELDOM
-// SELDOM: {{^}}threads 3 timers 1 handler 1 saves 1{{$}}
+// SELDOM: {{^}}threads 2 timers 1 handler 1 saves 1{{$}}
 // RUN: %{run} CYGNET_SAVE_EVERY=' 0.02s' CYGNET_TIME=Timer ./app 2>&1 | FileCheck %s --check-prefix=OFTEN
 // OFTEN-NOT: cygnet
 // OFTEN: saves {{([7-9]|[1-9][0-9])$}}

@@ -5,7 +5,7 @@ add_executable(planner-tests PlannerTest.cpp)
 target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-add_executable(runtime-tests LockTableTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp
+add_executable(runtime-tests LockTableTest.cpp ProfileFilesTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp
   SyscallFilterTest.cpp TimelineTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
   ${runtime}/host/live/Memory.cpp

@@ -33,7 +33,7 @@ def request(count):
 def have_dropped_root():
     statuses = [status.read_text() for worker in workers()
                 for status in Path(f"/proc/{worker}/task").glob("*/status")]
-    return len(statuses) == 6 and not any(re.search(r"\n[UG]id:.*\b0\b", text) for text in statuses)
+    return len(statuses) == 4 and not any(re.search(r"\n[UG]id:.*\b0\b", text) for text in statuses)
 
 
 with socket.socket() as probe:

@@ -1,8 +1,10 @@
 // Each mode gives something up, as a server's library would. 0 is success.
 #define _GNU_SOURCE
+#include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <linux/capability.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,6 +12,7 @@
 #include <sys/fsuid.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -70,6 +73,7 @@ int confine(const char *Mode) {
   MODE("setfsuid", setfsuid(Nobody));
   MODE("syscall", syscall(SYS_setresuid, Nobody, Nobody, Nobody));
   MODE("assembly", setuidWithoutLibc());
+  MODE("dumpable", setuidWithoutLibc() || prctl(PR_SET_DUMPABLE, 1));
   MODE("capset", syscall(SYS_capset, &Header, NoCapabilities));
   MODE("chroot", chroot("jail") || chdir("/"));
   MODE("jail", chroot("jail") || chdir("/") || becomeNobody());
@@ -84,6 +88,10 @@ int confine(const char *Mode) {
   MODE("pids", unshare(CLONE_NEWPID));
   MODE("limits",
        setrlimit(RLIMIT_NOFILE, &None) || setrlimit(RLIMIT_FSIZE, &None));
+  MODE("prlimit", prlimit(getpid(), RLIMIT_NOFILE, &None, NULL));
+  MODE("bad-filter", prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+                         !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, 8L) ||
+                         errno != EFAULT);
   while (!strcmp(Mode, "descriptors") && dup(0) >= 0)
     continue;
   return 0;

@@ -72,7 +72,7 @@ OUT static void inChild(void) {
   while (waitpid(Child, &Status, 0) < 0 && errno == EINTR)
     continue;
   if (Status)
-    abort();
+    fprintf(stderr, "a child ended with status %#x\n", Status), abort();
 }
 
 OUT static void inPlugin(void) {

@@ -8,7 +8,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/epoll.h>
+#include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
@@ -106,6 +108,51 @@ static void waitForOwnSignal(void) {
     REQUIRE(Result == -1 && errno == EINTR && Handled == Round + 1);
     REQUIRE(Minute.tv_sec == 60);
   }
+}
+
+static void raiseInHandler(int Signal) {
+  ++Handled;
+  syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), /*The sample's*/ 33,
+          &(siginfo_t){.si_code = SI_TIMER});
+}
+
+/// A tick that waits for the end of a handler looks as if it had ended the
+/// wait.
+static void tickAfterHandler(void) {
+  struct sigaction Action = {.sa_handler = raiseInHandler};
+  memset(&Action.sa_mask, 0xff, sizeof Action.sa_mask);
+  sigaction(SIGALRM, &Action, NULL);
+  ualarm(20000, 0);
+  REQUIRE(poll(NULL, 0, 20000) == -1 && errno == EINTR && Handled == 1);
+}
+
+/// After Ctrl-Z and `fg`, the kernel restarts these calls.
+static void stopAndContinue(void) {
+  static struct pollfd Files[900];
+  int Ends[2], Status;
+  REQUIRE(pipe(Ends) == 0);
+  for (int I = 0; I < 900; ++I)
+    Files[I] = (struct pollfd){Ends[0], POLLIN};
+  pid_t Child = fork();
+  for (int Ready = 0; !Child; REQUIRE((Ready = poll(Files, 900, 1)) >= 0))
+    if (Ready)
+      _exit(0);
+  for (int Round = 0; Round < 600; ++Round) {
+    usleep(1500);
+    kill(Child, SIGSTOP);
+    REQUIRE(waitpid(Child, &Status, WUNTRACED) == Child && WIFSTOPPED(Status));
+    kill(Child, SIGCONT);
+  }
+  REQUIRE(write(Ends[1], "", 1) == 1 && wait(&Status) == Child && !Status);
+}
+
+/// The kernel sends SIGIO in place of a signal that it cannot queue.
+static void fullSignalQueue(void) {
+  struct sigaction Seen;
+  work(100);
+  REQUIRE(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0, 0}) == 0);
+  work(200);
+  REQUIRE(sigaction(SIGIO, NULL, &Seen) == 0 && Seen.sa_handler == SIG_DFL);
 }
 
 static void *suspendForEver(void *Unused) {
@@ -224,7 +271,23 @@ static void ownSignalStack(void) {
   work(20);
   REQUIRE(sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &Stack) == 0);
   REQUIRE(Stack.ss_sp == Memory && Stack.ss_size == sizeof Memory);
+  signal(SIGUSR1, SIG_DFL);
   useTinyFiber(NULL);
+}
+
+static void noteAddress(int Signal) {
+  Handled = getauxval(AT_RANDOM) - (unsigned long)&Signal < 1 << 20;
+}
+
+/// With no signal stack, a handler that asks for one runs on the usual stack.
+static void handlerStaysOnItsStack(void) {
+  sigaction(
+      SIGUSR1,
+      &(struct sigaction){.sa_handler = noteAddress, .sa_flags = SA_ONSTACK},
+      NULL);
+  useTinyFiber(NULL);
+  raise(SIGUSR1);
+  REQUIRE(Handled);
 }
 
 static void tinySignalStack(void) {
@@ -284,13 +347,28 @@ int main(int Count, char **Arguments) {
   static const struct {
     const char *Name;
     void (*Run)(void);
-  } Modes[] = {
-      MODE(blockAll),        MODE(resetAll),           MODE(ignoreAll),
-      MODE(handleAll),       MODE(sleepOften),         MODE(closeAll),
-      MODE(forkAndExec),     MODE(tinyStacks),         MODE(ownSignalStack),
-      MODE(tinySignalStack), MODE(ownCpuTimer),        MODE(blockByRawCall),
-      MODE(onlyWork),        MODE(changeIdsAndCancel), MODE(waitForOwnSignal),
-      MODE(cancelWait),      MODE(largeHandler),       MODE(changeIds)};
+  } Modes[] = {MODE(handlerStaysOnItsStack),
+               MODE(tickAfterHandler),
+               MODE(stopAndContinue),
+               MODE(fullSignalQueue),
+               MODE(blockAll),
+               MODE(resetAll),
+               MODE(ignoreAll),
+               MODE(handleAll),
+               MODE(sleepOften),
+               MODE(closeAll),
+               MODE(forkAndExec),
+               MODE(tinyStacks),
+               MODE(ownSignalStack),
+               MODE(tinySignalStack),
+               MODE(ownCpuTimer),
+               MODE(blockByRawCall),
+               MODE(onlyWork),
+               MODE(changeIdsAndCancel),
+               MODE(waitForOwnSignal),
+               MODE(cancelWait),
+               MODE(largeHandler),
+               MODE(changeIds)};
   sigfillset(&AllSignals);
   for (size_t I = 0; I < sizeof Modes / sizeof *Modes; ++I)
     if (!strcmp(Arguments[1], Modes[I].Name))
