@@ -76,11 +76,12 @@ static SmallVector<TailCall> splitBefore(ArrayRef<CallInst *> Calls) {
 SmallVector<TailCall> prepareRecursiveTailCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   if (!F.doesNotRecurse())
-    for (Instruction &I : make_filter_range(instructions(F), isTailCall))
-      if (auto &Call = cast<CallInst>(I); !Call.isMustTailCall() &&
-                                          !Call.cannotDuplicate() &&
-                                          mayLeadBack(Call))
+    for (Instruction &I : make_filter_range(instructions(F), isTailCall)) {
+      auto &Call = cast<CallInst>(I);
+      if (!Call.isMustTailCall() && !Call.cannotDuplicate() &&
+          mayLeadBack(Call))
         Calls.push_back(&Call);
+    }
   return splitBefore(Calls);
 }
 

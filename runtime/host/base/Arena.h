@@ -78,6 +78,7 @@ void restartArenaInChild();
 
 /// No constructor runs, so zero bytes must make a valid \p Type.
 template <typename Type> Type *create(Priority Level, size_t Count = 1) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an element may be a pointer.
   return static_cast<Type *>(allocate(Count * sizeof(Type), Level));
 }
 

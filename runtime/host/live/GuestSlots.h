@@ -46,7 +46,7 @@ public:
   /// \p HaveAllEnded is each guest. If that returns true, the slot is freed.
   /// Returns whether all were.
   template <typename Function>
-  bool finishEnded(bool HaveAllEnded, Function Finish) {
+  bool finishEnded(bool HaveAllEnded, Function Finish) PASSES_LOCKS_ON {
     bool AreAllFree = true;
     for (unsigned Slot = 0; Table && Slot < SlotCount; ++Slot) {
       uint64_t Guest = Table[Slot].load();

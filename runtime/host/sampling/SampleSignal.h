@@ -12,6 +12,7 @@
 #define CYGNET_HOST_SAMPLING_SAMPLESIGNAL_H
 
 #include <signal.h>
+#include <stdint.h>
 
 namespace cygnet::runtime {
 
