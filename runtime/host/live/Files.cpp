@@ -74,6 +74,12 @@ void linkToProfile(const FilePath &Path, const char *Profile) {
     kernel(SYS_symlinkat, Profile, AT_FDCWD, linkOf(Path).data());
 }
 
+void relinkToProfile(const FilePath &Path, const char *Profile) {
+  if (Path.size())
+    kernel(SYS_unlinkat, AT_FDCWD, linkOf(Path).data(), 0);
+  linkToProfile(Path, Profile);
+}
+
 void readLink(const FilePath &Path, PathString &Profile) {
   static char Target[PATH_MAX];
   struct stat File, Link;

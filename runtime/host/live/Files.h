@@ -58,6 +58,7 @@ private:
 
 /// These write and read the link that names the profile of the file \p Path.
 void linkToProfile(const FilePath &Path, const char *Profile);
+void relinkToProfile(const FilePath &Path, const char *Profile);
 void readLink(const FilePath &Path, PathString &Profile);
 
 /// Removes the file \p Path with its link, if the process may.

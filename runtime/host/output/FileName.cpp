@@ -216,6 +216,10 @@ void FileName::choose(const format::Process &Process, const Run &Joined,
     addSuffix(Path, "", Process.Pid);
 }
 
+bool FileName::mustChange() const {
+  return !IsClaimed && fileType(Path.data()) == S_IFREG;
+}
+
 void FileName::endChoice() {
   if (LockedFolder >= 0)
     kernel(SYS_close, LockedFolder);

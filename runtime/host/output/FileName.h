@@ -33,6 +33,8 @@ public:
 
   /// Whether it is the plain name, which only a file there keeps others from.
   bool isPlain() const { return IsPlain; }
+  /// Whether the name is that of a file which a save must not replace.
+  bool mustChange() const;
 
   /// Closes \p Written and gives it this name, which may change the first time.
   /// Gives 0 or an `errno` value.

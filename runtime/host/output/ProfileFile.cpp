@@ -89,9 +89,12 @@ static int appendToStream(const char *Path) REQUIRES(FileLock) {
 
 static int nameOwnFile(NewFile &Written) REQUIRES(FileLock) {
   uint64_t Inode = Written.inode();
+  size_t ChosenSize = Output.Name.path().size();
   int Error = Output.Name.giveTo(Written, Output.Process);
   if (!Error)
     liveHeader().FileInode = Inode;
+  if (Output.Name.path().size() != ChosenSize)
+    live::relinkToProfile(live::ownFile(), Output.Name.path().data());
   return Error;
 }
 
@@ -307,8 +310,7 @@ static void describeProgram() REQUIRES(FileLock) {
   Process.Program = textOf(programPath());
 }
 
-/// With \p SavesNow, this also writes the file, which may change its name.
-static void startLiveProfile(bool SavesNow) REQUIRES(FileLock) {
+static void startLiveProfile() REQUIRES(FileLock) {
   bool IsGuest = Output.Held.isMapped();
   const PathString &Path = Output.Name.path();
   live::start(/*Outlives=*/IsGuest || !isStream(Path.data()),
@@ -322,13 +324,17 @@ static void startLiveProfile(bool SavesNow) REQUIRES(FileLock) {
   announceRun(Output.Joined);
   publishSwitches();
   First.Process = Output.Process;
-  {
-    ScopedLock Changing(FiguresLock);
-    restartProcessClock();
-  }
-  if (int Error = SavesNow ? saveOwnFile() : 0; Error != EMFILE)
-    reportFailure(Error);
   live::linkToProfile(live::ownFile(), Path.data());
+  ScopedLock Changing(FiguresLock);
+  restartProcessClock();
+}
+
+/// A first save also finds a free name, which whoever finishes the profile of a
+/// killed process could not.
+static void saveAtStart(bool IsWanted) REQUIRES(FileLock) {
+  bool IsNameTaken = !Output.Held.isMapped() && Output.Name.mustChange();
+  if (int Error = IsWanted || IsNameTaken ? saveOwnFile() : 0; Error != EMFILE)
+    reportFailure(Error);
 }
 
 void openProfileFile() {
@@ -339,8 +345,9 @@ void openProfileFile() {
   finishLeftovers(Output.Joined);
   Output.Name.choose(Output.Process, Output.Joined, /*IsForked=*/false);
   IsFileOpen.store(true);
-  startLiveProfile(!settings().Job.isLarge() &&
-                   (settings().SaveEveryNs || Output.Name.isPlain()));
+  startLiveProfile();
+  saveAtStart(!settings().Job.isLarge() &&
+              (settings().SaveEveryNs || Output.Name.isPlain()));
   Output.Name.endChoice();
 }
 
@@ -363,7 +370,10 @@ void openProfileFileInChild() {
   if (Output.Held.isMapped() && canLeaveHeldFile())
     dropHeldFile();
   finishEndedGuests();
-  startLiveProfile(settings().SaveEveryNs && !Output.Held.isMapped());
+  startLiveProfile();
+  // Most children call `exec` at once, and the live profile covers the rest.
+  saveAtStart(settings().SaveEveryNs && !Output.Held.isMapped() &&
+              !live::ownFile().size());
   if (!Output.Held.isMapped() && ForksBeforeBirth % ForksPerSweep == 0)
     finishLeftovers(Output.Joined);
 }
