@@ -75,17 +75,12 @@ bool reserveMemory(size_t Bytes, Priority Level) {
 /// Page faults would be most of what a new path costs. A huge page avoids them,
 /// but would multiply the memory of a small profile, which therefore gets null.
 static void *mapHugePageIfWorthIt() {
-  constexpr size_t Bytes = HugePageBytes;
-  if (memoryUsed() <= 4 * Bytes)
-    return nullptr;
-  auto *Start = static_cast<char *>(mapMemory(Bytes + HugePageBytes));
-  if (!Start)
-    return nullptr;
-  size_t Before = -reinterpret_cast<uintptr_t>(Start) % HugePageBytes;
-  unmapMemory(Start, Before);
-  unmapMemory(Start + Before + Bytes, HugePageBytes - Before);
-  kernel(SYS_madvise, Start + Before, Bytes, MADV_HUGEPAGE);
-  return Start + Before;
+  void *Start = memoryUsed() > 4 * HugePageBytes
+                    ? mapAligned(HugePageBytes, PROT_READ | PROT_WRITE)
+                    : nullptr;
+  if (Start)
+    kernel(SYS_madvise, Start, HugePageBytes, MADV_HUGEPAGE);
+  return Start;
 }
 
 struct alignas(CacheLineBytes) BumpAllocator::Chunk {

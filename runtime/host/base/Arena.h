@@ -62,8 +62,6 @@ bool reserveMemory(size_t Bytes, Priority Level);
 /// Gives zeroed memory on cache lines of its own, or null at the limit.
 void *allocate(size_t Bytes, Priority Level);
 
-inline constexpr size_t HugePageBytes = size_t{2} << 20;
-
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);
 

@@ -43,6 +43,19 @@ void *mapMemory(size_t Bytes) {
   return Start < 0 ? nullptr : reinterpret_cast<void *>(Start);
 }
 
+void *mapAligned(size_t Bytes, int Protection) {
+  size_t SpareBytes = Bytes < HugePageBytes ? 0 : HugePageBytes;
+  long Mapped = kernel(SYS_mmap, 0, Bytes + SpareBytes, Protection,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Mapped < 0)
+    return nullptr;
+  auto *Start = reinterpret_cast<char *>(Mapped);
+  size_t Before = SpareBytes ? roundUp(Mapped, HugePageBytes) - Mapped : 0;
+  unmapMemory(Start, Before);
+  unmapMemory(Start + Before + Bytes, SpareBytes - Before);
+  return Start + Before;
+}
+
 void unmapMemory(void *Start, size_t Bytes) {
   if (Start)
     kernel(SYS_munmap, Start, Bytes);
@@ -96,9 +109,9 @@ Descriptor::~Descriptor() {
     kernel(SYS_close, Number);
 }
 
-char *Descriptor::map(uint64_t Offset, size_t Bytes, int Protection) const {
+char *Descriptor::map(size_t Bytes) const {
   long Start =
-      kernel(SYS_mmap, 0, Bytes, Protection, MAP_SHARED, Number, Offset);
+      kernel(SYS_mmap, 0, Bytes, PROT_READ | PROT_WRITE, MAP_SHARED, Number, 0);
   return Start < 0 ? nullptr : reinterpret_cast<char *>(Start);
 }
 

@@ -71,8 +71,12 @@ struct AddressRange {
         End(First ? Start + Bytes : 0) {}
 };
 
+inline constexpr size_t HugePageBytes = size_t{2} << 20;
+
 /// Gives zeroed memory, or null.
 void *mapMemory(size_t Bytes);
+/// The same at an address where huge pages fit.
+void *mapAligned(size_t Bytes, int Protection);
 void unmapMemory(void *Start, size_t Bytes);
 
 /// Replaces mapped pages by private ones that are all zeros.
@@ -108,7 +112,7 @@ public:
   long number() const { return Number; }
 
   /// Maps the file so that stores reach it. Returns null if that fails.
-  char *map(uint64_t Offset, size_t Bytes, int Protection) const;
+  char *map(size_t Bytes) const;
 
 private:
   long Number;

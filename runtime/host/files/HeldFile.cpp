@@ -67,8 +67,7 @@ bool HeldFile::open(const Descriptor &File, uint64_t RunId) {
   kernel(SYS_fstat, File.number(), &Status);
   FileBytes = Status.st_size;
   Header = reinterpret_cast<HeldHeader *>(
-      FileBytes > HeldAlignment ? File.map(0, FileBytes, PROT_READ | PROT_WRITE)
-                                : nullptr);
+      FileBytes > HeldAlignment ? File.map(FileBytes) : nullptr);
   kernel(SYS_madvise, Header, FileBytes, MADV_RANDOM);
   if (Header &&
       (!areEqual(Header->Magic, format::HeldMagic, sizeof(Header->Magic)) ||

@@ -123,6 +123,7 @@ private:
   void putDetails(uint64_t Number, const layout::Site &Site,
                   const live::Details &Counts, uint64_t Calls);
   void putCaveats();
+  void prefetchEdgesAhead(Ref<live::Path> Place) const;
 
   Encoder &Out;
   const live::View &Profile;
@@ -160,7 +161,9 @@ void Writer::keep(Ref<live::Path> Place) {
 }
 
 void Writer::survey(const live::Path &Path, Ref<live::Path> Place) {
-  bool HasFigures = Profile.recordedCalls(Path);
+  // Most paths have a slow call, which spares a look at their edges.
+  bool HasFigures =
+      Path.FrozenCalls + Path.SlowCalls.load() || Profile.recordedCalls(Path);
   if (const live::Details *Details = detailsOf(Place))
     for (const Counter &Count : Details->Counts)
       HasFigures |= Count.load() != 0;
@@ -248,9 +251,20 @@ void Writer::putDetails(uint64_t Number, const layout::Site &Site,
                        TestsOk, advance(TestsOk, Tests)});
 }
 
+/// Edges lie far from their paths' cells, so reading each would miss the cache.
+void Writer::prefetchEdgesAhead(Ref<live::Path> Place) const {
+  constexpr uint32_t Ahead = 24 * live::LineBytes / Ref<live::Path>::UnitBytes;
+  // The line may be in the middle of another cell, which does no harm.
+  if (const auto *Later = Profile.find(Ref<live::Path>{Place.Units + Ahead})) {
+    __builtin_prefetch(Profile.find(Later->FirstEdge.load()));
+    __builtin_prefetch(Profile.find(Later->MoreEdges.load()));
+  }
+}
+
 void Writer::put(const live::Path &Path, Ref<live::Path> Place) {
   if (!Path.Number || !Kept.has(Path.Number))
     return;
+  prefetchEdgesAhead(Place);
   const live::Path &Parent = get(Path.Parent);
   IsDamaged |=
       Path.Parent.Units >= Place.Units || !(Parent.Owner == Path.Owner);

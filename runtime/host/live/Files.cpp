@@ -63,7 +63,7 @@ MappedProfile::MappedProfile(const Descriptor &File) {
   // Loading from a page that the process never wrote could raise SIGBUS.
   long WrittenBytes = kernel(SYS_lseek, File.number(), 0, SEEK_HOLE);
   if (WrittenBytes > 0)
-    Start = File.map(0, WrittenBytes, PROT_READ | PROT_WRITE);
+    Start = File.map(WrittenBytes);
   Bytes = Start ? WrittenBytes : 0;
 }
 

@@ -12,8 +12,8 @@ namespace cygnet::runtime::live {
 
 bool GuestSlots::open(const Descriptor &File, uint64_t FileBytes) {
   SlotBytes = advance(TableBytes, FileBytes) / SlotCount & -LargestPageBytes;
-  Table = reinterpret_cast<Shared<uint64_t> *>(
-      SlotBytes ? File.map(0, TableBytes, PROT_READ | PROT_WRITE) : nullptr);
+  Table = reinterpret_cast<Shared<uint64_t> *>(SlotBytes ? File.map(TableBytes)
+                                                         : nullptr);
   // Under `mlockall`, each slot that is reached from here would be filled.
   kernel(SYS_munlock, Table, TableBytes);
   if (Table && !prefault(Table, SlotCount * sizeof(*Table)))

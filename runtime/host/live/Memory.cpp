@@ -45,6 +45,20 @@ AddressRange unusedRange() {
           OwnBytes.load() - BackedBytes.load()};
 }
 
+/// With very many hot paths, probes would mostly wait for the TLB. But huge
+/// pages would multiply the memory of a small profile.
+static constexpr uint64_t FewestHugeBytes = 2 * HugePageBytes;
+
+/// Shared memory usually gets huge pages only by this request, of Linux 6.1.
+static void askForHugePages(char *Start, uint64_t From, uint64_t To) {
+  constexpr int Collapse = 25;
+  From = From <= FewestHugeBytes ? 0 : From & -HugePageBytes;
+  for (; From + HugePageBytes <= To; From += HugePageBytes)
+    if (!prefault(Start + From, 1) ||
+        kernel(SYS_madvise, Start + From, HugePageBytes, Collapse) != 0)
+      return;
+}
+
 /// Makes the first \p NeededBytes of the \p AllBytes at \p Start safe to write.
 static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
     REQUIRES(GrowthLock) {
@@ -52,9 +66,10 @@ static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
   constexpr uint64_t LeadBytes = 1 << 20, MostStepBytes = 256 << 10;
   constexpr int ReadWrite = PROT_READ | PROT_WRITE;
   uint64_t From = BackedBytes.load();
-  uint64_t To = smaller(roundUp(NeededBytes + smaller(From / 8, MostStepBytes),
-                                getauxval(AT_PAGESZ)),
-                        AllBytes);
+  uint64_t To = roundUp(NeededBytes + smaller(From / 8, MostStepBytes),
+                        getauxval(AT_PAGESZ));
+  bool IsLarge = To > FewestHugeBytes;
+  To = smaller(IsLarge ? roundUp(To, HugePageBytes) : To, AllBytes);
   if (uint64_t Writable = WritableBytes.load(),
       End = smaller(roundUp(To, LeadBytes) + LeadBytes, AllBytes);
       End > Writable &&
@@ -63,12 +78,13 @@ static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
   if (To < NeededBytes || To > WritableBytes.load())
     return false;
 
-  bool MayFillFolder = From / LeadBytes != To / LeadBytes;
+  bool HasSpace = !SharedFolder || From / LeadBytes == To / LeadBytes ||
+                  hasSpareSpace(SharedFolder);
+  if (HasSpace && IsLarge)
+    askForHugePages(Start, From, To);
   // Private pages are faulted in too, since a probe's prefetch is slow
   // otherwise.
-  bool IsBacked =
-      !(SharedFolder && MayFillFolder && !hasSpareSpace(SharedFolder)) &&
-      prefault(Start + From, To - From);
+  bool IsBacked = HasSpace && prefault(Start + From, To - From);
   if (SharedFolder && !IsBacked) {
     if (!wipeMemory(Start + From, AllBytes - From, PROT_NONE))
       return false;
@@ -82,26 +98,25 @@ static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
   return true;
 }
 
-static char *mapOwnFile(uint64_t Bytes) REQUIRES(GrowthLock) {
+/// Puts a new file in place of the \p Bytes at \p Start, if it can.
+static void mapOwnFile(char *Start, uint64_t Bytes) REQUIRES(GrowthLock) {
   for (const char *Folder : Folders) {
     Descriptor File(createFile(OwnFile, Folder, OwnSuffix, Bytes));
-    if (char *Start = File.isOpen() ? File.map(0, Bytes, PROT_NONE) : nullptr) {
+    if (File.isOpen() && kernel(SYS_mmap, Start, Bytes, PROT_NONE,
+                                MAP_SHARED | MAP_FIXED, File.number(), 0) > 0) {
       SharedFolder = Folder;
-      return Start;
+      return;
     }
     removeFile(OwnFile);
     OwnFile.clear();
   }
-  return nullptr;
 }
 
-static char *reservePrivately(uint64_t &Bytes) {
+static char *reserveAddresses(uint64_t &Bytes) {
   // Under `mlockall`, the limit on locked memory refuses a large mapping.
   for (; Bytes >= LargestPageBytes; Bytes = Bytes / 4 & -LargestPageBytes)
-    if (long Start = kernel(SYS_mmap, 0, Bytes, PROT_NONE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        Start >= 0)
-      return reinterpret_cast<char *>(Start);
+    if (void *Start = mapAligned(Bytes, PROT_NONE))
+      return static_cast<char *>(Start);
   return nullptr;
 }
 
@@ -117,11 +132,10 @@ bool start(bool Outlives, GuestSlots *Slots) {
     Bytes = Slots->slotBytes();
     SharedFolder = Folders[0];
     kernel(SYS_mprotect, Start, Bytes, PROT_NONE);
-  } else if (Outlives && !Slots && !getauxval(AT_SECURE)) {
-    Start = mapOwnFile(Bytes);
+  } else if ((Start = reserveAddresses(Bytes)) && Outlives && !Slots &&
+             !getauxval(AT_SECURE)) {
+    mapOwnFile(Start, Bytes);
   }
-  if (!Start)
-    Start = reservePrivately(Bytes);
   if (!Start || !back(Start, sizeof(Header), Bytes)) {
     unmapMemory(Start, Bytes);
     WritableBytes.store(0);
