@@ -11,6 +11,10 @@
 // RUN:   test $(du -k *.cygprof | cut -f1) -lt 4000 || exit 1; \
 // RUN: done
 
+// That holds under limits on addresses and on the size of files.
+// RUN: rm *.cygprof && (ulimit -v 2000000 -f 10000000 && ./app chroot 300)
+// RUN: %{figures} . 'count("step") == 3000' '"incomplete" not in caveats'
+
 // A few children stay apart, and the server itself may be killed.
 // RUN: rm *.cygprof && not --crash ./app chroot 20 kill
 // RUN: %{figures} . 'count("serve") == 20' 'len(processes) == 21' '"summed_children" not in caveats' '"incomplete" not in caveats'
@@ -35,7 +39,7 @@ OUT void serve(int Request) {
 }
 
 int main(int Count, char **Words) {
-  enum { Nobody = 65534, AtOnce = 8 };
+  enum { Nobody = 65534, AtOnce = 20 };
   if ((!strcmp(Words[1], "chroot") && (chroot("jail") || chdir("/"))) ||
       setgid(Nobody) || setuid(Nobody))
     return 1;

@@ -11,6 +11,7 @@
 #include <gtest/gtest.h>
 #include <map>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace cygnet;
@@ -91,10 +92,13 @@ Calls callsInHeldFile(const HeldFile &Held) {
     Offset += Region->Bytes;
   }
   Calls Found;
+  auto Sum = Latest.find(format::SumWriter);
+  uint64_t SumSerial = Sum == Latest.end() ? 0 : Sum->second->Serial;
   for (const auto &[Writer, Region] : Latest)
-    addCallsOf(
-        {reinterpret_cast<const char *>(Region + 1), Region->ProfileBytes},
-        Found);
+    if (!format::isInSum(Region->Serial, SumSerial))
+      addCallsOf(
+          {reinterpret_cast<const char *>(Region + 1), Region->ProfileBytes},
+          Found);
   return Found;
 }
 
@@ -168,6 +172,39 @@ TEST(HeldFile, KeepsEachWritersLastSaveInBoundedSpace) {
   EXPECT_LT(
       reinterpret_cast<format::HeldHeader *>(Held.range().Start)->UsedBytes,
       uint64_t{4} << 20);
+  Held.unmap();
+}
+
+TEST(HeldFile, CountsEachSaveOnceWheneverItsWriterIsKilled) {
+  Descriptor File(memfd_create("held", 0));
+  HeldFile Held;
+  format::Process Maker;
+  Maker.MemoryLimit = DefaultMemoryLimit;
+  ASSERT_EQ(Held.create(File.number(), Maker), 0);
+  auto &Header = *reinterpret_cast<format::HeldHeader *>(Held.range().Start);
+  ::Random Choose(4);
+  Calls Expected;
+  for (int Round = 0; Round < 150; ++Round) {
+    for (int Ended = 0; Ended < 130; ++Ended) {
+      uint64_t Writer = 0;
+      Encoder Out(Held.beginSave(Writer));
+      putRandomProfile(Out, Choose, Expected);
+      ASSERT_EQ(Out.finish(), 0);
+      Held.endSave(/*HasEnded=*/true);
+    }
+    Header.SummingSinceNs = 0;
+    pid_t Child = fork();
+    if (!Child) {
+      ualarm(1 + Choose.below(100 + 60 * Round), 0);
+      Held.addUpEnded();
+      _exit(0);
+    }
+    Choose.word();
+    waitpid(Child, nullptr, 0);
+    if (Round % 30 == 29) {
+      ASSERT_EQ(callsInHeldFile(Held), Expected);
+    }
+  }
   Held.unmap();
 }
 

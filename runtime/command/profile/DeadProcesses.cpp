@@ -22,6 +22,7 @@ public:
 
 private:
   const char *choosePath(const runtime::Leftover &Found) override;
+  bool matches(StringRef Name, uint64_t Inode);
   bool findMovedFile(uint64_t Inode);
 
   ArrayRef<std::string> Inputs;
@@ -29,20 +30,22 @@ private:
 };
 } // namespace
 
-/// A copy has another inode, and stays the snapshot that it was.
+/// Chooses the file \p Name if it has \p Inode. A copy has another, and stays
+/// the snapshot that it was.
+bool InputSweep::matches(StringRef Name, uint64_t Inode) {
+  sys::fs::UniqueID Id;
+  return !sys::fs::getUniqueID(Name, Id) && Id.getFile() == Inode &&
+         !sys::fs::real_path(Name, Chosen);
+}
+
 bool InputSweep::findMovedFile(uint64_t Inode) {
-  auto Matches = [&](StringRef Name) {
-    sys::fs::UniqueID Id;
-    return !sys::fs::getUniqueID(Name, Id) && Id.getFile() == Inode &&
-           !sys::fs::real_path(Name, Chosen);
-  };
   for (const std::string &Input : Inputs) {
-    if (Matches(Input))
+    if (matches(Input, Inode))
       return true;
     std::error_code Failure;
     for (sys::fs::directory_iterator Entry(Input, Failure), End;
          !Failure && Entry != End; Entry.increment(Failure))
-      if (Matches(Entry->path()))
+      if (matches(Entry->path(), Inode))
         return true;
   }
   return false;
@@ -54,10 +57,13 @@ const char *InputSweep::choosePath(const runtime::Leftover &Found) {
     return sys::fs::equivalent(Input, Folder) ||
            sys::fs::equivalent(Input, Found.Profile);
   });
-  Chosen = Found.Profile;
-  if (!(IsInput && (!Found.FileInode || sys::fs::exists(Chosen))) &&
-      !findMovedFile(Found.FileInode))
-    return nullptr;
+  // A later run may have taken the name of a file that was moved.
+  if (!(IsInput && matches(Found.Profile, Found.FileInode)) &&
+      !findMovedFile(Found.FileInode)) {
+    if (!IsInput)
+      return nullptr;
+    Chosen = Found.Profile;
+  }
   // Root can read anyone's live profile, but writes it only over that user's
   // file.
   sys::fs::file_status Target;

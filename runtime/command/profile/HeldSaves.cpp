@@ -45,6 +45,10 @@ Expected<HeldSaves> findHeldSaves(StringRef Bytes) {
       Found.ByWriter[Writer] = Profile;
     }
   }
+  uint64_t SumSerial = LatestSerials[format::SumWriter];
+  for (auto [Writer, Serial] : LatestSerials)
+    if (format::isInSum(Serial, SumSerial))
+      Found.ByWriter.erase(Writer);
   if (Found.ByWriter.empty())
     return createStringError(
         "the profile is truncated or damaged: it holds no whole save");

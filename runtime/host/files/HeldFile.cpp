@@ -229,9 +229,13 @@ void HeldFile::replaceBySum(const Region *Ended, size_t Count) {
   Sum.put(Out);
   if (Out.finish())
     return;
+  for (size_t I = 0; I < Count; ++I) {
+    release(Ended[I].Start->Writer, /*Kept=*/Ended[I].Start);
+    storeProbeField(Ended[I].Start->Serial, format::SummedBits + Saving.Serial);
+  }
   endSave(/*HasEnded=*/false);
   for (size_t I = 0; I < Count; ++I)
-    release(Ended[I].Start->Writer);
+    releaseRegion(*Ended[I].Start);
 }
 
 void HeldFile::addUpEnded() {
@@ -246,7 +250,14 @@ void HeldFile::addUpEnded() {
     return;
   size_t Count = 0;
   uint64_t EndedBytes = 0;
+  Region Sum = latestOf(format::SumWriter);
   forEachRegion([&](Region Found, uint64_t) {
+    // A process that was killed while it added up has left these marks.
+    uint64_t &Serial = Found.Start->Serial;
+    if (format::isInSum(Serial, Sum.Start ? Sum.Start->Serial : 0))
+      return releaseRegion(*Found.Start);
+    if (Serial >= format::SummedBits)
+      storeProbeField(Serial, format::EndedBit);
     if (Count < 2 * MostEnded && Found.profile().Size &&
         (Found.Start->Serial & format::EndedBit)) {
       Ended[Count++] = Found;

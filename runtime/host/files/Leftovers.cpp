@@ -137,7 +137,7 @@ bool Sweep::mustKeep(const char *Folder, const char *Name) {
     return finish(Dead, Profile.data(), Status.st_uid);
   };
   bool IsDone = true;
-  if (live::GuestSlots Slots; HasGuests && Slots.open(File, Status.st_size)) {
+  if (live::GuestSlots Slots; HasGuests && Slots.open(File)) {
     IsDone = Slots.finishEnded(/*HaveAllEnded=*/true, Finish);
     Slots.close();
   } else if (!HasGuests && Status.st_blocks) {

@@ -22,15 +22,21 @@ NewFile::NewFile(const char *FinalPath, const format::Process &Maker,
       {SYS_close}, {SYS_renameat2, {AT_FDCWD}}, {SYS_unlinkat, {AT_FDCWD}}};
   TemporaryPath.clear() << FinalPath;
   TemporaryPath.truncate(baseName(TemporaryPath.data()) - TemporaryPath.data());
-  TemporaryPath << ".cygnet-" << Maker.Pid << '-' << Maker.StartUnixNs << '-'
-                << unixNs() << ".tmp";
-  if (TemporaryPath.isCut())
-    Descriptor = -ENAMETOOLONG;
-  else if (!SyscallFilter::allAllow(NeededLater))
-    Descriptor = -EPERM;
-  else
-    Descriptor = kernel(SYS_openat, AT_FDCWD, TemporaryPath.data(),
+  TemporaryPath << ".cygnet-" << Maker.Pid << '-' << Maker.StartUnixNs
+                << ".tmp";
+  auto Create = [&]() -> long {
+    return TemporaryPath.isCut()
+               ? -ENAMETOOLONG
+               : kernel(SYS_openat, AT_FDCWD, TemporaryPath.data(),
                         O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, Mode & 0644);
+  };
+  Descriptor = SyscallFilter::allAllow(NeededLater) ? Create() : -EPERM;
+  // The process was killed during a save, or someone else has taken the name.
+  if (Descriptor == -EEXIST) {
+    kernel(SYS_unlinkat, AT_FDCWD, TemporaryPath.data(), 0);
+    TemporaryPath << '-' << unixNs();
+    Descriptor = Create();
+  }
   IsOpen = HasTemporaryName = Descriptor >= 0;
 }
 

@@ -123,7 +123,7 @@ private:
   void putDetails(uint64_t Number, const layout::Site &Site,
                   const live::Details &Counts, uint64_t Calls);
   void putCaveats();
-  void prefetchEdgesAhead(Ref<live::Path> Place) const;
+  void prefetchEdgesAhead(Ref<live::Path> Place);
 
   Encoder &Out;
   const live::View &Profile;
@@ -136,6 +136,8 @@ private:
   format::Process Process = First.Process;
   double NsPerTick = First.NsPerTick.load();
   uint64_t Sites = 0, Modules = 0, Threads = 0;
+  /// The next cell to prefetch for, which need not be a path's.
+  Ref<live::Path> Ahead{};
   bool HasRoot = false;
   bool IsDamaged = false;
 };
@@ -252,12 +254,20 @@ void Writer::putDetails(uint64_t Number, const layout::Site &Site,
 }
 
 /// Edges lie far from their paths' cells, so reading each would miss the cache.
-void Writer::prefetchEdgesAhead(Ref<live::Path> Place) const {
-  constexpr uint32_t Ahead = 24 * live::LineBytes / Ref<live::Path>::UnitBytes;
-  // The line may be in the middle of another cell, which does no harm.
-  if (const auto *Later = Profile.find(Ref<live::Path>{Place.Units + Ahead})) {
-    __builtin_prefetch(Profile.find(Later->FirstEdge.load()));
-    __builtin_prefetch(Profile.find(Later->MoreEdges.load()));
+void Writer::prefetchEdgesAhead(Ref<live::Path> Place) {
+  constexpr uint64_t LeadBytes = 24 * live::LineBytes;
+  if (Ahead.Units < Place.Units)
+    Ahead = Place;
+  while (Ahead.offset() < Place.offset() + LeadBytes) {
+    const live::Path *Later = Profile.find(Ahead);
+    uint64_t Lines = Later ? Later->Lines.load() : 0;
+    if (!Lines || Ahead.offset() + Lines * live::LineBytes >= End)
+      return;
+    if (Later->Listing.load() == live::Kind::Path) {
+      __builtin_prefetch(Profile.find(Later->FirstEdge.load()));
+      __builtin_prefetch(Profile.find(Later->MoreEdges.load()));
+    }
+    Ahead.Units += Lines * (live::LineBytes / Ahead.UnitBytes);
   }
 }
 

@@ -16,6 +16,13 @@ int wrapper::sigaction(int Signal, const SignalAction *New, SignalAction *Old) {
   return Result;
 }
 
+sighandler_t wrapper::signal(int Signal, sighandler_t New) {
+  SignalAction Old{};
+  Old.sa_handler = real::signal(Signal, New);
+  hideOverflowHandler(Old);
+  return Old.sa_handler;
+}
+
 int wrapper::sigaltstack(const stack_t *New, stack_t *Old) {
   return changeSignalStack(real::sigaltstack, New, Old);
 }

@@ -40,9 +40,8 @@ long createFile(FilePath &Path, const char *Folder, const char *Suffix,
   };
   uint64_t Pid = larger(kernel(SYS_getpid), 0L);
   nameFile(Path, Folder, Pid, birthTicks(Pid), Suffix);
-  long File = Bytes <= softLimit(RLIMIT_FSIZE) && hasSpareSpace(Folder)
-                  ? Create()
-                  : -ENOSPC;
+  Bytes = smaller(Bytes, softLimit(RLIMIT_FSIZE) & -LargestPageBytes);
+  long File = Bytes && hasSpareSpace(Folder) ? Create() : -ENOSPC;
   // Containers may share the folder, and have the same process ids.
   if (File == -EEXIST) {
     Path.truncate(Path.size() - lengthOf(Suffix)) << '-' << unixNs() << Suffix;
@@ -56,6 +55,8 @@ long createFile(FilePath &Path, const char *Folder, const char *Suffix,
   }
   if (File < 0)
     Path.clear();
+  else // The umask must not keep the owner from finishing the profile.
+    kernel(SYS_fchmod, File, 0600);
   return File;
 }
 

@@ -36,7 +36,7 @@ bool hasSpareSpace(const char *Folder);
 
 /// Creates a locked, sparse file for this process, and sets \p Path to its
 /// name. Returns a descriptor to close, or a negative number and an empty \p
-/// Path.
+/// Path. The file has less than \p Bytes if `ulimit -f` demands that.
 long createFile(FilePath &Path, const char *Folder, const char *Suffix,
                 uint64_t Bytes);
 

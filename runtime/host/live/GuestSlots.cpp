@@ -7,16 +7,26 @@
 #include "host/base/Random.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace cygnet::runtime::live {
 
-bool GuestSlots::open(const Descriptor &File, uint64_t FileBytes) {
-  SlotBytes = advance(TableBytes, FileBytes) / SlotCount & -LargestPageBytes;
-  Table = reinterpret_cast<Shared<uint64_t> *>(SlotBytes ? File.map(TableBytes)
-                                                         : nullptr);
+bool GuestSlots::open(const Descriptor &File, uint64_t NewSlotBytes) {
+  Table = reinterpret_cast<Shared<uint64_t> *>(File.map(TableBytes));
   // Under `mlockall`, each slot that is reached from here would be filled.
   kernel(SYS_munlock, Table, TableBytes);
-  if (Table && !prefault(Table, SlotCount * sizeof(*Table)))
+  UsableSlots = 0;
+  if (Table && prefault(Table, (SlotCount + 1) * sizeof(*Table))) {
+    if (NewSlotBytes)
+      Table[SlotCount].store(NewSlotBytes);
+    SlotBytes = Table[SlotCount].load() & -LargestPageBytes;
+    uint64_t FileBytes =
+        larger(kernel(SYS_lseek, File.number(), 0, SEEK_END), 0L);
+    if (SlotBytes)
+      UsableSlots = smaller<uint64_t>(
+          advance(TableBytes, FileBytes) / SlotBytes, SlotCount);
+  }
+  if (!UsableSlots)
     close();
   return Table;
 }
@@ -44,13 +54,25 @@ bool GuestSlots::hasEnded(uint64_t Guest) const {
 }
 
 char *GuestSlots::mapSlot(unsigned Slot) const {
-  uint64_t Offset = TableBytes + Slot * SlotBytes;
-  // With an old size of 0, this maps the file anew and keeps the old mapping.
-  long Start = kernel(SYS_mremap, Table, 0, Offset + SlotBytes, MREMAP_MAYMOVE);
-  if (Start < 0)
-    return nullptr;
-  kernel(SYS_munmap, Start, Offset);
-  return reinterpret_cast<char *>(Start + Offset);
+  void *Reached = nullptr;
+  // Under `ulimit -v`, the way to the slot may have to be taken in steps.
+  for (uint64_t Left = TableBytes + Slot * SlotBytes, Step = Left; Left;) {
+    // With an old size of 0, this maps the file anew and keeps the old mapping.
+    long Start = kernel(SYS_mremap, Reached ? Reached : Table, 0,
+                        Step + SlotBytes, MREMAP_MAYMOVE);
+    if (Start < 0 && Step > SlotBytes) {
+      Step = roundUp(Step / 2, LargestPageBytes);
+      continue;
+    }
+    unmapMemory(Reached, SlotBytes);
+    if (Start < 0)
+      return nullptr;
+    kernel(SYS_munmap, Start, Step);
+    Reached = reinterpret_cast<void *>(Start + Step);
+    Left -= Step;
+    Step = smaller(Step, Left);
+  }
+  return static_cast<char *>(Reached);
 }
 
 bool GuestSlots::erase(char *Start) const {
@@ -58,7 +80,7 @@ bool GuestSlots::erase(char *Start) const {
 }
 
 char *GuestSlots::take() {
-  for (unsigned Slot = 0; Table && Slot < SlotCount; ++Slot) {
+  for (unsigned Slot = 0; Table && Slot < UsableSlots; ++Slot) {
     if (Table[Slot].load() || !Table[Slot].exchangeIf(0, ownName()))
       continue;
     char *Start = mapSlot(Slot);

@@ -28,9 +28,9 @@ public:
     return TableBytes + SlotCount * SlotBytes;
   }
 
-  /// Maps the table of \p File, which has \p FileBytes. Returns false if that
-  /// fails.
-  bool open(const Descriptor &File, uint64_t FileBytes);
+  /// Maps the table of \p File, which is new if \p NewSlotBytes is given.
+  /// Returns false if that fails.
+  bool open(const Descriptor &File, uint64_t NewSlotBytes = 0);
   void close();
 
   AddressRange range() const { return {Table, TableBytes}; }
@@ -48,7 +48,7 @@ public:
   template <typename Function>
   bool finishEnded(bool HaveAllEnded, Function Finish) PASSES_LOCKS_ON {
     bool AreAllFree = true;
-    for (unsigned Slot = 0; Table && Slot < SlotCount; ++Slot) {
+    for (unsigned Slot = 0; Table && Slot < UsableSlots; ++Slot) {
       uint64_t Guest = Table[Slot].load();
       if (!Guest || !(HaveAllEnded || hasEnded(Guest)) ||
           !Table[Slot].exchangeIf(Guest, ownName()))
@@ -69,9 +69,10 @@ private:
   char *mapSlot(unsigned Slot) const;
   bool erase(char *Start) const;
 
-  /// Each slot's guest is named by its pid and by PidNamespace; 0 is none.
+  /// Each slot's guest is named by its pid and by PidNamespace; 0 is none. The
+  /// word after the last has SlotBytes.
   Shared<uint64_t> *Table = nullptr;
-  uint64_t SlotBytes = 0;
+  uint64_t SlotBytes = 0, UsableSlots = 0;
   /// This tells apart the processes whose pids mean different things.
   uint32_t PidNamespace = 0;
 };

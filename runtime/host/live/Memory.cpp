@@ -23,6 +23,11 @@ static bool SharesParentsProfile GUARDED_BY(GrowthLock);
 
 const FilePath &ownFile() { return OwnFile; }
 
+bool outlivesProcess() {
+  ScopedLock Reading(GrowthLock);
+  return SharedFolder;
+}
+
 static uint64_t profileBytesFor(uint64_t AddressLimit) {
   constexpr uint64_t LeastBytes = 1 << 20, MostBytes = uint64_t{64} << 30;
   uint64_t Bytes = smaller(memoryLimit(), smaller(AddressLimit / 4, MostBytes));

@@ -41,6 +41,9 @@ inline void release() { unmapMemory(OwnStart.load(), OwnBytes.load()); }
 /// The profile's own file. It is empty if there is none.
 const FilePath &ownFile();
 
+/// Whether the profile is in a file or a slot, and not in private memory.
+bool outlivesProcess();
+
 /// The addresses that a profile takes at most.
 uint64_t chooseProfileBytes();
 

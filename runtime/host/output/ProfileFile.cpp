@@ -162,11 +162,11 @@ static void finishEndedGuests() REQUIRES(FileLock) {
 
 static void makeGuestSlots() REQUIRES(FileLock) {
   live::FilePath Path;
-  uint64_t Bytes = live::GuestSlots::fileBytes(live::chooseProfileBytes());
+  uint64_t SlotBytes = live::chooseProfileBytes();
   // Only a file in memory may be this large, though it is nearly all a hole.
-  Descriptor File(
-      live::createFile(Path, live::Folders[0], live::GuestsSuffix, Bytes));
-  if (File.isOpen() && Output.Guests.open(File, Bytes))
+  Descriptor File(live::createFile(Path, live::Folders[0], live::GuestsSuffix,
+                                   live::GuestSlots::fileBytes(SlotBytes)));
+  if (File.isOpen() && Output.Guests.open(File, SlotBytes))
     live::linkToProfile(Path, Output.Name.path().data());
   else
     live::removeFile(Path);
@@ -371,9 +371,9 @@ void openProfileFileInChild() {
     dropHeldFile();
   finishEndedGuests();
   startLiveProfile();
-  // Most children call `exec` at once, and the live profile covers the rest.
-  saveAtStart(settings().SaveEveryNs && !Output.Held.isMapped() &&
-              !live::ownFile().size());
+  // The live profile of a guest is tied to the held file without a save.
+  saveAtStart(settings().SaveEveryNs &&
+              !(Output.Held.isMapped() && live::outlivesProcess()));
   if (!Output.Held.isMapped() && ForksBeforeBirth % ForksPerSweep == 0)
     finishLeftovers(Output.Joined);
 }

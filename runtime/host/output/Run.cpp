@@ -11,6 +11,7 @@
 #include "host/live/Memory.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -56,10 +57,39 @@ static bool joinAncestorsRun(Run &Found) {
   return false;
 }
 
-void findRun(Run &Found, uint64_t NewId) {
-  Found.IsInherited = !settings().BeginsRun && joinAncestorsRun(Found);
-  if (!Found.IsInherited)
-    Found.Id = NewId;
+/// Linux has ignored the limit on file locks since 2.4, but hands it on to
+/// every descendant. A run's id is so large that it is no limit in any case.
+static constexpr uint64_t RunIdBits = uint64_t{0x7c} << 56,
+                          RunIdMask = uint64_t{0xff} << 56;
+/// This is set in the id of a run that CYGNET_RUN has begun, so that
+/// descendants which inherit the variable stay in that run.
+static constexpr uint64_t BegunBit = 1;
+
+static bool joinMarkedRun(Run &Found) {
+  Found.Id = softLimit(RLIMIT_LOCKS);
+  // Without its ancestors, the process must assume that they had its name.
+  return Found.SharesFileName = (Found.Id & RunIdMask) == RunIdBits;
+}
+
+static void markRun(uint64_t Id) {
+  rlimit Locks{};
+  kernel(SYS_prlimit64, 0, RLIMIT_LOCKS, nullptr, &Locks);
+  if (Locks.rlim_cur < RunIdBits || Locks.rlim_cur == Id ||
+      hasLaunchersFilter())
+    return;
+  Locks.rlim_cur = Id;
+  kernel(SYS_prlimit64, 0, RLIMIT_LOCKS, &Locks, nullptr);
+}
+
+void findRun(Run &Found, uint64_t Seed) {
+  Found.IsInherited = (joinAncestorsRun(Found) || joinMarkedRun(Found)) &&
+                      (!settings().BeginsRun || (Found.Id & BegunBit));
+  if (!Found.IsInherited) {
+    Found.Id = RunIdBits | (mixBits(Seed) & ~RunIdMask & ~BegunBit) |
+               (settings().BeginsRun ? BegunBit : 0);
+    Found.SharesFileName = false;
+  }
+  markRun(Found.Id);
   // The folder may be out of reach in a container.
   if (Found.SharesFileName &&
       kernel(SYS_faccessat, AT_FDCWD, Found.Folder.data(), W_OK) == 0)
@@ -81,14 +111,15 @@ namespace {
 /// until the leftovers have to go.
 class OwnSweep final : public Sweep {
 public:
-  OwnSweep(uint64_t RunId, bool TakesAll) : RunId(RunId) {
-    IsForced = TakesAll;
+  /// A \p RunId of 0 stands for all runs.
+  explicit OwnSweep(uint64_t RunId, bool Discards = false) : RunId(RunId) {
+    IsForced = Discards;
   }
 
 private:
   const char *choosePath(const Leftover &Found) override {
     return Found.Owner == kernel(SYS_geteuid) &&
-                   (IsForced || Found.RunId == RunId)
+                   (!RunId || Found.RunId == RunId)
                ? Found.Profile
                : nullptr;
   }
@@ -98,11 +129,16 @@ private:
 } // namespace
 
 void finishLeftovers(const Run &Joined) {
-  constexpr unsigned MostLeftovers = 16;
+  // Those whose file is gone wait longer, since it may only have been moved.
+  constexpr unsigned MostLeftovers = 16, MostWithoutFile = 64;
   for (const char *Folder : live::Folders) {
-    unsigned Kept = OwnSweep(Joined.Id, /*TakesAll=*/false).run(Folder);
-    if (Kept > (live::hasSpareSpace(Folder) ? MostLeftovers : 0))
-      OwnSweep(Joined.Id, /*TakesAll=*/true).run(Folder);
+    unsigned Kept = OwnSweep(Joined.Id).run(Folder);
+    bool MustFreeSpace = Kept && !live::hasSpareSpace(Folder);
+    if (MustFreeSpace || Kept > MostLeftovers)
+      Kept = OwnSweep(0).run(Folder);
+    if (Kept >
+        (MustFreeSpace && !live::hasSpareSpace(Folder) ? 0 : MostWithoutFile))
+      OwnSweep(0, /*Discards=*/true).run(Folder);
     // Listing a later folder may be slow, and is needless if it is not in use.
     if (live::ownFile().size()
             ? startsWith(live::ownFile().data(), Folder)

@@ -3,7 +3,8 @@
 //
 // A *run* is a profiled process and all that it starts. A program that is
 // executed learns its run from the live profile of its own process or of an
-// ancestor, so the environment needs no change.
+// ancestor, so the environment needs no change. An orphan has no such ancestor,
+// and finds the run's id in a resource limit that has no other use.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_RUN_H
@@ -23,8 +24,8 @@ struct Run {
   PathString Folder;
 };
 
-/// Joins the run of the nearest profiled ancestor, or begins one with \p NewId.
-void findRun(Run &Found, uint64_t NewId);
+/// Joins the run of the nearest profiled ancestor, or begins one from \p Seed.
+void findRun(Run &Found, uint64_t Seed);
 
 /// Names \p Joined in the live profile.
 void announceRun(const Run &Joined);

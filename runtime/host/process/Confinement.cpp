@@ -151,21 +151,10 @@ template <const auto &Code> static void avoidIfFatal(bool MayFork) {
     Avoiding.obey();
 }
 
-/// A launcher that adds a filter just before `exec` may forbid processes too.
-/// The filters of a container or of the system's service manager do not.
-static bool filterAllowsFork() {
-  long Parent = kernel(SYS_getppid);
-  if (Parent <= 1 || kernel(SYS_prctl, PR_GET_NO_NEW_PRIVS) == 0)
-    return true;
-  uint64_t ParentsFilters = seccompFilterCount(Parent);
-  return ParentsFilters &&
-         ParentsFilters == seccompFilterCount(kernel(SYS_getpid));
-}
-
 void testInheritedFilter() {
   if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
     return;
-  bool MayFork = filterAllowsFork();
+  bool MayFork = !hasLaunchersFilter();
   avoidIfFatal<RareCallsCode>(MayFork);
   if (settings().Time != TimeMode::Off)
     avoidIfFatal<TimerCallsCode>(MayFork);

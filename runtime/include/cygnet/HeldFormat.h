@@ -47,6 +47,14 @@ inline constexpr uint64_t SumWriter = uint64_t{1} << 62,
 
 /// This bit is set in the serial number of a child's last save.
 inline constexpr uint64_t EndedBit = uint64_t{1} << 63;
+/// With both these bits, the rest is the serial number of the first sum that
+/// has the save in it. So one store, of that sum's length, moves many saves
+/// into it.
+inline constexpr uint64_t SummedBits = EndedBit | EndedBit >> 1;
+
+constexpr bool isInSum(uint64_t Serial, uint64_t SumSerial) {
+  return Serial >= SummedBits && Serial - SummedBits <= SumSerial;
+}
 
 /// A whole profile follows this. A reader skips zeros between regions.
 struct HeldRegion {

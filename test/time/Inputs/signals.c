@@ -153,6 +153,7 @@ static void fullSignalQueue(void) {
   REQUIRE(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0, 0}) == 0);
   work(200);
   REQUIRE(sigaction(SIGIO, NULL, &Seen) == 0 && Seen.sa_handler == SIG_DFL);
+  REQUIRE(signal(SIGIO, SIG_IGN) == SIG_DFL);
 }
 
 static void *suspendForEver(void *Unused) {
