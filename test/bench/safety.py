@@ -19,6 +19,7 @@ def server_calls(session: Session) -> None:
 
     for what, label, steps in ("fork", "fork and exec", 100), ("switch", "start and stop", 3000):
         for depth, paths in (1, "10"), (5, "100,000"):
-            session.figure(f"{label}, with {paths} paths", added_ns(what, depth, steps) / 1e3, "us")
+            session.figure(f"{label}, with {paths} paths", added_ns(what, depth, steps) / 1e3, "us",
+                           1000 if (what, depth) == ("fork", 1) else None)
     session.figure("seteuid", added_ns("seteuid", 1, 1000) / 1e3, "us")
     session.figure("a call on a fiber, with two threads", added_ns("fiber", 1, 10_000_000), "ns")
