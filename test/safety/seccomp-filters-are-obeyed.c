@@ -22,13 +22,12 @@
 // RUN: rm *.cygprof && ./app most | grep -c 'Seccomp:.2' | grep -x 2 && %{timed}
 // RUN: rm *.cygprof && ./app refused && %{timed}
 // RUN: clang -O2 -I%{inputs} %s -lseccomp -o plain
-// RUN: rm *.cygprof && ./plain launch ./app none && %{timed}
+// RUN: rm *.cygprof && ./plain launch ./app none && %{timed} '"sampled_from_outside" not in caveats or "contended_timer" in caveats'
 
-// A filter from before the program may forbid timers, or memory locks. Where a
-// child can try the calls out, only those that are fatal are left out.
+// A filter from before the program may forbid timers and memory locks. If it
+// forbids children, the runtime can still count.
 // RUN: rm *.cygprof && ./plain service ./app none && %{whole} 'cpu("work") > 50'
-// RUN: rm *.cygprof && ./plain service /bin/sh -c './app none; exit $?' && %{whole} 'cpu("work") > 50'
-// RUN: rm *.cygprof && ./plain container /bin/sh -c './app none; exit $?' && %{timed} '"sampled_from_outside" not in caveats'
+// RUN: rm *.cygprof && env CYGNET_TIME=off ./plain childless ./app none && %{whole}
 
 // The program still dies of SIGTERM.
 // RUN: rm *.cygprof && { timeout --preserve-status 1 ./app few forever || echo $?; } | grep -x 143
@@ -110,14 +109,14 @@ int main(int Count, char **Words) {
     install(SCMP_ACT_ALLOW, SCMP_ACT_KILL_PROCESS,
             "getitimer setitimer timer_create timer_delete timer_settime "
             "mlock mlock2 mlockall munlock munlockall");
-  if (IS("most") || IS("launch") || IS("container"))
+  if (IS("most") || IS("launch") || IS("childless"))
     install(SCMP_ACT_ALLOW, SCMP_ACT_KILL_PROCESS,
             "perf_event_open process_vm_readv sched_setattr ptrace");
-  if (IS("launch"))
+  if (IS("childless"))
     forbidProcesses();
   if (IS("by-prctl"))
     forbidClocks();
-  if (IS("launch") || IS("service") || IS("container"))
+  if (IS("launch") || IS("service") || IS("childless"))
     return execv(Words[2], Words + 2);
   if (IS("few-threads"))
     pthread_create(&Other, NULL, spinForever, NULL);

@@ -98,23 +98,6 @@ bool isTraced() {
   return (Tracer && numberField(Tracer, 0)) || askValgrind({RunningOnValgrind});
 }
 
-/// Gives 0 if the number is unknown.
-static uint64_t seccompFilterCount(uint64_t Pid) {
-  ProcFile<4096> Status("/proc/", Pid, "status");
-  const char *Count = skipPast(Status.Text, "\nSeccomp_filters:\t");
-  return Count ? numberField(Count, 0) : 0;
-}
-
-bool hasLaunchersFilter() {
-  long Parent = kernel(SYS_getppid);
-  if (Parent <= 1 || kernel(SYS_prctl, PR_GET_SECCOMP) == 0 ||
-      kernel(SYS_prctl, PR_GET_NO_NEW_PRIVS) == 0)
-    return false;
-  uint64_t ParentsFilters = seccompFilterCount(Parent);
-  return !ParentsFilters ||
-         ParentsFilters != seccompFilterCount(kernel(SYS_getpid));
-}
-
 /// Whether two texts differ in the first \p Fields fields that follow \p Label.
 static bool differAfter(const char *Left, const char *Right, const char *Label,
                         unsigned Fields) {

@@ -56,11 +56,6 @@ void readThreadName(long Tid, ThreadName &Name);
 /// Whether this process runs under a debugger, a tracer or valgrind.
 bool isTraced();
 
-/// Whether a launcher may have added a seccomp filter just before `exec`. That
-/// may forbid children or changing limits, unlike the filter of a container or
-/// of the system's service manager.
-bool hasLaunchersFilter();
-
 /// Whether the caller has other user or group ids than the main thread. False
 /// if unknown.
 bool hasOtherIdsThanMainThread();

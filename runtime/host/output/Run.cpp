@@ -74,8 +74,7 @@ static bool joinMarkedRun(Run &Found) {
 static void markRun(uint64_t Id) {
   rlimit Locks{};
   kernel(SYS_prlimit64, 0, RLIMIT_LOCKS, nullptr, &Locks);
-  if (Locks.rlim_cur < RunIdBits || Locks.rlim_cur == Id ||
-      hasLaunchersFilter())
+  if (Locks.rlim_cur < RunIdBits || Locks.rlim_cur == Id)
     return;
   Locks.rlim_cur = Id;
   kernel(SYS_prlimit64, 0, RLIMIT_LOCKS, &Locks, nullptr);

@@ -154,10 +154,10 @@ template <const auto &Code> static void avoidIfFatal(bool MayFork) {
 void testInheritedFilter() {
   if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
     return;
-  bool MayFork = !hasLaunchersFilter();
+  // Only samples are worth the risk that the filter kills for a child.
+  bool MayFork = settings().Time != TimeMode::Off;
   avoidIfFatal<RareCallsCode>(MayFork);
-  if (settings().Time != TimeMode::Off)
-    avoidIfFatal<TimerCallsCode>(MayFork);
+  avoidIfFatal<TimerCallsCode>(MayFork);
 }
 
 } // namespace cygnet::runtime
