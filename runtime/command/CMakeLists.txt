@@ -81,6 +81,10 @@ target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetLeftovers CygnetS
   ${CYGNET_LLVM_LIBRARIES})
 # Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.
 target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# GCC warns of the inside of LLVM 18's formatv.
+if(LLVM_VERSION_MAJOR EQUAL 18)
+  target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
 
 cygnet_add_library(CygnetCc
   cc/Compiler.cpp
