@@ -101,8 +101,8 @@ bool isReadable(const void *Start, size_t Bytes) {
   return IsReadable;
 }
 
-Descriptor::Descriptor(const char *Path, int Flags, int Mode)
-    : Number(kernel(SYS_openat, AT_FDCWD, Path, Flags | O_CLOEXEC, Mode)) {}
+Descriptor::Descriptor(const char *Path, int Flags)
+    : Number(kernel(SYS_openat, AT_FDCWD, Path, Flags | O_CLOEXEC)) {}
 
 Descriptor::~Descriptor() {
   if (isOpen())

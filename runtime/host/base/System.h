@@ -103,7 +103,7 @@ constexpr uint64_t roundUp(uint64_t Number, uint64_t Step) {
 class Descriptor {
 public:
   explicit Descriptor(long Number) : Number(Number) {}
-  Descriptor(const char *Path, int Flags, int Mode = 0);
+  Descriptor(const char *Path, int Flags);
   ~Descriptor();
   Descriptor(const Descriptor &) = delete;
   Descriptor &operator=(const Descriptor &) = delete;

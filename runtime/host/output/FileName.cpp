@@ -58,15 +58,12 @@ static long lockFolderOf(const PathString &Path) {
 }
 
 static bool isLocked(const char *Path) {
-  long File = kernel(SYS_openat, AT_FDCWD, Path, O_RDONLY | O_CLOEXEC);
-  if (File < 0)
-    return false;
+  Descriptor File(Path, O_RDONLY);
   // A file that has just lost its name was replaced by its owner's next save.
   struct stat Status;
-  bool IsLocked = kernel(SYS_flock, File, LOCK_SH | LOCK_NB) == -EWOULDBLOCK ||
-                  (kernel(SYS_fstat, File, &Status) == 0 && !Status.st_nlink);
-  kernel(SYS_close, File);
-  return IsLocked;
+  return File.isOpen() &&
+         (kernel(SYS_flock, File.number(), LOCK_SH | LOCK_NB) == -EWOULDBLOCK ||
+          (kernel(SYS_fstat, File.number(), &Status) == 0 && !Status.st_nlink));
 }
 
 /// Gives the mapping that holds the lock, or null.

@@ -114,9 +114,8 @@ void maintainSources(Thread &Sampled, SampledThread &State) {
     maintainEvent(Sampled.Tid.load(), State);
 }
 
-static void refuseSmallStack(Thread &Caller, SampledThread &State) {
+static void refuseSmallStack(SampledThread &State) {
   addCaveat(CaveatCode::SmallSignalStack);
-  ScopedLock Changing(Caller.Lock);
   stopSignals(State);
 }
 
@@ -141,8 +140,10 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
 
   // The program may have installed its stack by a raw system call.
   if (const stack_t &Installed = Interrupted.uc_stack;
-      Installed.ss_size && !SignalStack::isLargeEnough(Installed))
-    refuseSmallStack(*Sampled, *State);
+      Installed.ss_size && !SignalStack::isLargeEnough(Installed)) {
+    ScopedLock Changing(Sampled->Lock);
+    refuseSmallStack(*State);
+  }
 }
 
 /// Makes sure that a signal is safe on the calling thread, but starts no
@@ -188,10 +189,8 @@ void SamplingExtension::threadUsesFibers(Thread &Caller) {
     return;
   ScopedLock Changing(Caller.Lock);
   State->NeedsSignalStack = true;
-  if (State->TakesSignals && !State->Stack.prepare(/*IsNeeded=*/true)) {
-    addCaveat(CaveatCode::SmallSignalStack);
-    stopSignals(*State);
-  }
+  if (State->TakesSignals && !State->Stack.prepare(/*IsNeeded=*/true))
+    refuseSmallStack(*State);
 }
 
 void noteThreadStack(size_t Bytes) {
@@ -293,8 +292,7 @@ int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
   if (New && Caller->isRunning()) {
     State->TakesSignals = State->Stack.prepare(State->NeedsSignalStack);
     if (!State->TakesSignals) {
-      addCaveat(CaveatCode::SmallSignalStack);
-      stopSignals(*State);
+      refuseSmallStack(*State);
       discardPendingSamples();
     }
   }
