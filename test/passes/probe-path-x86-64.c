@@ -2,11 +2,15 @@
 // lies after the return. In an executable it is seven instructions. A function
 // that is cold, or always runs for long, calls the runtime for its entry.
 
+// The mark before each function is a hash of this file's path. It is not
+// disassembled, since its bytes could read as any instruction.
+
 // clang-format off
 // DEFINE: %{flags} =
 // DEFINE: %{disassemble} = clang --target=x86_64-pc-linux-gnu -fplugin=%{plugin} %{arg}profile -O2 \
-// DEFINE:   -fcf-protection=none -c %s -o %t.o %{flags} && \
-// DEFINE:   llvm-objdump -dr --no-show-raw-insn --no-leading-addr --no-print-imm-hex %t.o
+// DEFINE:   -fcf-protection=none -ffunction-sections -c %s -o %t.o %{flags} && \
+// DEFINE:   llvm-objdump -r --disassemble-symbols=clear,slow,mayBeQuick,seldom \
+// DEFINE:   --no-show-raw-insn --no-leading-addr --no-print-imm-hex %t.o
 // REDEFINE: %{flags} = -fPIC
 // RUN: %{disassemble} | FileCheck %s
 // REDEFINE: %{flags} = %{arg}executable
