@@ -51,6 +51,7 @@ set(host_sources
   host/live/Memory.cpp
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
+  host/output/Cleanup.cpp
   host/output/FileName.cpp
   host/output/ProfileFile.cpp
   host/output/Run.cpp

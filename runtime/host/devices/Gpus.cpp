@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/Gpus.h"
+#include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
 #include "host/devices/DeviceCounts.h"
 #include <pthread.h>
@@ -86,9 +87,12 @@ void Gpu::visit(const layout::GpuInterface &Interface, void *Work,
     (*static_cast<decltype(RunElsewhere) *>(Erased))();
     return nullptr;
   };
+  // The runtime has one thread at most, and its usual one cannot call a vendor.
+  pauseBackgroundThread();
   if (pthread_t Helper;
       pthread_create(&Helper, nullptr, Start, &RunElsewhere) == 0)
     pthread_join(Helper, nullptr);
+  resumeBackgroundThread();
 }
 
 } // namespace cygnet::runtime

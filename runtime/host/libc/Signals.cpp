@@ -11,6 +11,9 @@ namespace cygnet::runtime {
 
 int wrapper::sigaction(int Signal, const SignalAction *New, SignalAction *Old) {
   int Result = real::sigaction(Signal, New, Old);
+  if (Result == 0 && New && (New->sa_flags & SA_ONSTACK) &&
+      New->sa_handler != SIG_DFL && New->sa_handler != SIG_IGN)
+    giveUpSignalStacks();
   if (Result == 0 && Signal == SIGIO && Old)
     hideOverflowHandler(*Old);
   return Result;

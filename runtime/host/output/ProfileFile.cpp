@@ -8,6 +8,7 @@
 #include "host/base/Settings.h"
 #include "host/files/Leftovers.h"
 #include "host/files/Writer.h"
+#include "host/output/Cleanup.h"
 #include "host/output/FileName.h"
 #include "host/sampling/SampleTaking.h"
 #include "host/tree/Recording.h"
@@ -250,7 +251,7 @@ static void cleanUp() REQUIRES(FileLock) {
   Output.Guests.close();
   // Each of many children would otherwise look at the files of all the others.
   if (!Output.IsForked || Forks.load() != ForksBeforeBirth)
-    finishLeftovers(Output.Joined);
+    finishLeftovers(Output.Joined.Id);
 }
 
 int saveProfile(SaveReason Reason) {
@@ -342,7 +343,7 @@ void openProfileFile() {
   identifyProcess();
   describeProgram();
   // This also frees the name of this process's live profile from before `exec`.
-  finishLeftovers(Output.Joined);
+  finishLeftovers(Output.Joined.Id);
   Output.Name.choose(Output.Process, Output.Joined, /*IsForked=*/false);
   IsFileOpen.store(true);
   startLiveProfile();
@@ -375,7 +376,7 @@ void openProfileFileInChild() {
   saveAtStart(settings().SaveEveryNs &&
               !(Output.Held.isMapped() && live::outlivesProcess()));
   if (!Output.Held.isMapped() && ForksBeforeBirth % ForksPerSweep == 0)
-    finishLeftovers(Output.Joined);
+    finishLeftovers(Output.Joined.Id);
 }
 
 void closeProfileFile() {

@@ -30,10 +30,6 @@ void findRun(Run &Found, uint64_t Seed);
 /// Names \p Joined in the live profile.
 void announceRun(const Run &Joined);
 
-/// Finishes the profiles of the dead processes of \p Joined, and of all this
-/// user's if many wait.
-void finishLeftovers(const Run &Joined);
-
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_OUTPUT_RUN_H

@@ -117,6 +117,7 @@ void maintainSources(Thread &Sampled, SampledThread &State) {
 static void refuseSmallStack(SampledThread &State) {
   addCaveat(CaveatCode::SmallSignalStack);
   stopSignals(State);
+  discardPendingSamples();
 }
 
 static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
@@ -138,9 +139,7 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
   if (breaksSystemCall(Interrupted))
     noteInterruption(*State, Interrupted);
 
-  // The program may have installed its stack by a raw system call.
-  if (const stack_t &Installed = Interrupted.uc_stack;
-      Installed.ss_size && !SignalStack::isLargeEnough(Installed)) {
+  if (!State->Stack.recheck(Interrupted.uc_stack)) {
     ScopedLock Changing(Sampled->Lock);
     refuseSmallStack(*State);
   }
@@ -273,30 +272,46 @@ void forbidSampleSignals() {
 
 void allowSampleSignals() { AreSourcesForbidden.store(false); }
 
+/// Returns null unless the calling thread's signal stack may be changed.
+static SampledThread *callersSamplingState() {
+  // A vfork child has its parent's thread-local variables.
+  return CallingThread && CallingThread->Tid.load() == kernel(SYS_gettid) &&
+                 HasSampleHandler.load() &&
+                 SyscallFilter::allAllow({SYS_rt_sigprocmask, {SIG_SETMASK}})
+             ? samplingStateOf(*CallingThread)
+             : nullptr;
+}
+
+static void prepareStackAgain(SampledThread &State) {
+  if (!CallingThread->isRunning())
+    return;
+  State.TakesSignals = State.Stack.prepare(State.NeedsSignalStack);
+  if (!State.TakesSignals)
+    refuseSmallStack(State);
+}
+
 int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
                       const stack_t *New, stack_t *Old) {
-  Thread *Caller = CallingThread;
-  // A vfork child has its parent's thread-local variables.
-  SampledThread *State = Caller && Caller->Tid.load() == kernel(SYS_gettid)
-                             ? samplingStateOf(*Caller)
-                             : nullptr;
-  if (!State || !HasSampleHandler.load() ||
-      !SyscallFilter::allAllow({SYS_rt_sigprocmask, {SIG_SETMASK}}))
+  SampledThread *State = callersSamplingState();
+  if (!State)
     return Change(New, Old);
-
   // No sample may come before the new stack has been checked.
-  ScopedLock Changing(Caller->Lock);
+  ScopedLock Changing(CallingThread->Lock);
   int Result = Change(New, Old);
   if (Result == 0 && Old && State->Stack.isSameAs(*Old))
     *Old = {nullptr, SS_DISABLE, 0};
-  if (New && Caller->isRunning()) {
-    State->TakesSignals = State->Stack.prepare(State->NeedsSignalStack);
-    if (!State->TakesSignals) {
-      refuseSmallStack(*State);
-      discardPendingSamples();
-    }
-  }
+  if (New)
+    prepareStackAgain(*State);
   return Result;
+}
+
+void giveUpSignalStacks() {
+  SignalStack::noteProgramsHandler();
+  if (SampledThread *State = callersSamplingState()) {
+    ScopedLock Changing(CallingThread->Lock);
+    if (State->TakesSignals && State->NeedsSignalStack)
+      prepareStackAgain(*State);
+  }
 }
 
 } // namespace cygnet::runtime

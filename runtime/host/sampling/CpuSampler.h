@@ -44,6 +44,11 @@ void noteThreadStack(size_t Bytes);
 int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
                       const stack_t *New, stack_t *Old);
 
+/// Call this when the program has installed a handler with SA_ONSTACK, which
+/// must not move to Cygnet's signal stacks. The calling thread gives its own up
+/// at once, and each other thread at its next sample.
+void giveUpSignalStacks();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_SAMPLING_CPUSAMPLER_H

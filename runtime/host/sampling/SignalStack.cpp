@@ -12,6 +12,9 @@ namespace cygnet::runtime {
 
 static constexpr size_t StackBytes = 256 << 10, GuardBytes = LargestPageBytes;
 
+static constexpr stack_t NoStack{nullptr, SS_DISABLE, 0};
+static Shared<uint64_t> OnStackHandlers;
+
 static char *mapStack() {
   auto *Guard = static_cast<char *>(mapMemory(GuardBytes + StackBytes));
   if (Guard)
@@ -19,7 +22,9 @@ static char *mapStack() {
   return Guard ? Guard + GuardBytes : nullptr;
 }
 
-bool SignalStack::isLargeEnough(const stack_t &Installed) {
+/// Whether \p Installed has room for a handler of the program's, and for a
+/// sample on top of that.
+static bool isLargeEnough(const stack_t &Installed) {
   constexpr size_t UsualFrameBytes = 4 << 10, HandlerBytes = 8 << 10;
   int SavedErrno = errno;
   size_t FrameBytes =
@@ -32,17 +37,37 @@ bool SignalStack::isSameAs(const stack_t &Installed) const {
   return Start && Installed.ss_sp == Start;
 }
 
+void SignalStack::noteProgramsHandler() { OnStackHandlers.add(1); }
+
+bool SignalStack::recheck(stack_t &Restored) const {
+  if (isSameAs(Restored) && OnStackHandlers.load() != CheckedHandlers) {
+    Restored = NoStack;
+    return false;
+  }
+  // The program may have installed its stack by a raw system call.
+  return !Restored.ss_size || isLargeEnough(Restored);
+}
+
 bool SignalStack::prepare(bool IsNeeded) {
   stack_t Installed{};
   if (kernel(SYS_sigaltstack, nullptr, &Installed) != 0)
     return false;
-  if (!(Installed.ss_flags & SS_DISABLE))
+  if (!(Installed.ss_flags & SS_DISABLE) && !isSameAs(Installed))
     return isLargeEnough(Installed);
-  if (!IsNeeded || programHandlesSignals(~uint64_t{0}, SA_ONSTACK))
-    return !IsNeeded;
+  if (!IsNeeded)
+    return true;
+  CheckedHandlers = OnStackHandlers.load();
+  if (programHandlesSignals(~uint64_t{0}, SA_ONSTACK)) {
+    kernel(SYS_sigaltstack, &NoStack, nullptr);
+    return false;
+  }
+  if (isSameAs(Installed))
+    return true;
   if (!Start)
     Start = mapStack();
-  Installed = {Start, 0, StackBytes};
+  // Without SS_AUTODISARM, a handler could not give up the stack that it is on.
+  constexpr int AutoDisarm = INT32_MIN;
+  Installed = {Start, AutoDisarm, StackBytes};
   return Start && kernel(SYS_sigaltstack, &Installed, nullptr) == 0;
 }
 

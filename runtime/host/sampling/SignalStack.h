@@ -4,7 +4,7 @@
 // The kernel puts several kilobytes on the stack for each signal. A usual
 // thread has room for that, but a fiber or a tiny thread may not, so such a
 // thread gets an alternate signal stack. The program's own comes first, and the
-// runtime makes none if a handler of the program's would move to it.
+// thread does without one if a handler of the program's would move to it.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_SIGNALSTACK_H
@@ -23,14 +23,19 @@ public:
   /// not safe: the thread has a small one of its own, or cannot be given one.
   bool prepare(bool IsNeeded);
 
-  bool isSameAs(const stack_t &Installed) const;
+  /// Says that the program has installed a handler with SA_ONSTACK.
+  static void noteProgramsHandler();
 
-  /// Whether \p Installed has room for a handler of the program's, and for a
-  /// sample on top of that.
-  static bool isLargeEnough(const stack_t &Installed);
+  /// The handler of a sample calls this with the signal stack that the kernel
+  /// will restore, and returns false if a further sample is not safe.
+  bool recheck(stack_t &Restored) const;
+
+  bool isSameAs(const stack_t &Installed) const;
 
 private:
   char *Start;
+  /// How often noteProgramsHandler had been called at the last prepare.
+  uint64_t CheckedHandlers;
 };
 
 } // namespace cygnet::runtime

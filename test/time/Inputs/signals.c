@@ -276,19 +276,49 @@ static void ownSignalStack(void) {
   useTinyFiber(NULL);
 }
 
+static _Thread_local char *UsualStack;
+
 static void noteAddress(int Signal) {
-  Handled = getauxval(AT_RANDOM) - (unsigned long)&Signal < 1 << 20;
+  Handled = (unsigned long)(UsualStack - (char *)&Signal) < 1 << 16;
 }
 
-/// With no signal stack, a handler that asks for one runs on the usual stack.
-static void handlerStaysOnItsStack(void) {
+static void askForSignalStack(void) {
   sigaction(
       SIGUSR1,
       &(struct sigaction){.sa_handler = noteAddress, .sa_flags = SA_ONSTACK},
       NULL);
-  useTinyFiber(NULL);
+}
+
+static void requireUsualStack(void) {
+  UsualStack = __builtin_frame_address(0);
   raise(SIGUSR1);
   REQUIRE(Handled);
+}
+
+/// With no signal stack, a handler that asks for one runs on the usual stack.
+static void handlerStaysOnItsStack(void) {
+  askForSignalStack();
+  useTinyFiber(NULL);
+  requireUsualStack();
+}
+
+static void lateHandlerStaysOnItsStack(void) {
+  useTinyFiber(NULL);
+  askForSignalStack();
+  requireUsualStack();
+  useTinyFiber(NULL);
+}
+
+static void *askOnOtherThread(void *Unused) {
+  askForSignalStack();
+  return Unused;
+}
+
+static void otherThreadsHandlerStaysOnItsStack(void) {
+  useTinyFiber(NULL);
+  inThread(askOnOtherThread, 1 << 20);
+  useTinyFiber(NULL);
+  requireUsualStack();
 }
 
 static void tinySignalStack(void) {
@@ -349,6 +379,8 @@ int main(int Count, char **Arguments) {
     const char *Name;
     void (*Run)(void);
   } Modes[] = {MODE(handlerStaysOnItsStack),
+               MODE(lateHandlerStaysOnItsStack),
+               MODE(otherThreadsHandlerStaysOnItsStack),
                MODE(tickAfterHandler),
                MODE(stopAndContinue),
                MODE(fullSignalQueue),

@@ -1,0 +1,18 @@
+//===- Cleanup.h - Which leftovers a process finishes ---------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_OUTPUT_CLEANUP_H
+#define CYGNET_HOST_OUTPUT_CLEANUP_H
+
+#include <stdint.h>
+
+namespace cygnet::runtime {
+
+/// Finishes the profiles of the dead processes of the run \p RunId, and of all
+/// this user's if many wait or their folder is short of space.
+void finishLeftovers(uint64_t RunId);
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_OUTPUT_CLEANUP_H
