@@ -7,17 +7,26 @@ endif()
 project(Cygnet VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Selective function hooks and an exact call-path profiler for Clang")
 
+include(CheckCSourceCompiles)
+include(CheckLinkerFlag)
+check_c_source_compiles("
+  #include <features.h>
+  #include <linux/version.h>
+  #if !__GLIBC_PREREQ(2, 28) || LINUX_VERSION_CODE < KERNEL_VERSION(4, 18, 0)
+  #error
+  #endif
+  int main(void) { return 0; }" CYGNET_SYSTEM_IS_NEW_ENOUGH)
+if(NOT CYGNET_SYSTEM_IS_NEW_ENOUGH)
+  unset(CYGNET_SYSTEM_IS_NEW_ENOUGH CACHE)
+  message(FATAL_ERROR "Cygnet needs glibc 2.28 and Linux 4.18 or later, "
+    "but the headers of ${CMAKE_C_COMPILER} are older or of another C library.")
+endif()
+
 find_package(LLVM REQUIRED CONFIG)
 if(LLVM_VERSION_MAJOR LESS 18)
   message(FATAL_ERROR
     "Cygnet needs LLVM 18 or later, but found ${LLVM_VERSION} in ${LLVM_DIR}. "
     "Pass -DLLVM_DIR=\"$(llvm-config-19 --cmakedir)\".")
-endif()
-# The plugin finds Clang's code generator by its type; see clang-plugin/internals/CodeGenerator.h.
-if(NOT LLVM_ENABLE_RTTI)
-  message(FATAL_ERROR
-    "Cygnet needs an LLVM with RTTI, but the one in ${LLVM_DIR} has none. "
-    "Build LLVM with -DLLVM_ENABLE_RTTI=ON, or use the packages of Debian or conda-forge.")
 endif()
 find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
@@ -28,7 +37,6 @@ set(CYGNET_CROSS_TARGETS "" CACHE STRING
   "Other targets to build the runtime for, such as aarch64-linux-gnu")
 
 # The build tree has the layout of an installed prefix, so both work alike.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME common)
 set(CMAKE_CXX_STANDARD 17)
@@ -37,7 +45,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
-  $<$<BOOL:${CYGNET_WERROR}>:-Werror>)
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti> $<$<BOOL:${CYGNET_WERROR}>:-Werror>)
 if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()

@@ -8,7 +8,7 @@
 // decides on every function that was emitted.
 //===----------------------------------------------------------------------===//
 
-#include "IgnoredLists.h"
+#include "ClangArguments.h"
 #include "Instrument.h"
 #include "Pipeline.h"
 #include "clang-plugin/ASTReader.h"
@@ -198,13 +198,16 @@ static const FrontendPluginRegistry::Add<cygnet::PluginAction>
                  "selective function hooks and call-path probes");
 
 // This serves `-fpass-plugin`, which reaches the later steps of a split
-// compile.
+// compile, and the compile of a file of IR.
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,
           [](llvm::PassBuilder &Builder) {
-            if (!cygnet::HasFrontendRun)
-              cygnet::warnOfIgnoredLists();
             cygnet::registerPasses(Builder);
+            if (cygnet::HasFrontendRun)
+              return;
+            cygnet::warnOfIgnoredLists();
+            if (auto Options = cygnet::findOptionsForIR(); !Options.empty())
+              cygnet::registerWithoutFrontend(Builder, Options);
           }};
 }

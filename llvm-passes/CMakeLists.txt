@@ -1,6 +1,6 @@
 add_subdirectory(selection)
 
-cygnet_add_library(CygnetOptions options/Options.cpp)
+cygnet_add_library(CygnetOptions options/ConfigFiles.cpp options/Options.cpp)
 target_link_libraries(CygnetOptions PUBLIC CygnetSelection)
 
 cygnet_add_library(CygnetFacts
@@ -74,7 +74,7 @@ set_source_files_properties(emit/Bitcode.cpp PROPERTIES
   COMPILE_DEFINITIONS CYGNET_BITCODE_DIR="${bitcode_folder}")
 
 cygnet_add_library(CygnetPasses
-  IgnoredLists.cpp
+  ClangArguments.cpp
   Instrument.cpp
   Passes.cpp
   Pipeline.cpp

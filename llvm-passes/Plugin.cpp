@@ -4,8 +4,8 @@
 //   flang -fpass-plugin=cygnet-passes-22.so -mllvm -cygnet=list=app.list
 //===----------------------------------------------------------------------===//
 
+#include "ClangArguments.h"
 #include "Compat.h"
-#include "IgnoredLists.h"
 #include "Pipeline.h"
 #include "llvm/Support/CommandLine.h"
 

@@ -31,12 +31,16 @@ foreach(target IN LISTS CYGNET_CROSS_TARGETS)
   cygnet_cross_compile(${target} ${objects}/cygnet-slots.o host/ProgramSlots.cpp)
   unset(more_flags)
   add_custom_command(OUTPUT ${folder}/${soname} ${folder}/libcygnet.a ${folder}/cygnet-slots.o
-    COMMAND ${CYGNET_CLANG} --target=${target} -shared ${objects}/shared.o
+    COMMAND ${CYGNET_CLANG} --target=${target} -shared -fPIC -Wl,-soname,libpthread.so.0
+            ${CMAKE_CURRENT_SOURCE_DIR}/host/libc/MovedFunctions.c -o ${objects}/moved.so
+    COMMAND ${CYGNET_CLANG} --target=${target} -shared ${objects}/shared.o ${objects}/moved.so
+            ${needs_libdl}
             -Wl,${host_linker_flags},-soname,${soname} -o ${folder}/${soname}
     COMMAND ${CMAKE_COMMAND} -E create_symlink ${soname} ${folder}/libcygnet.so
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ar rcs ${folder}/libcygnet.a ${objects}/static.o
     COMMAND ${CMAKE_COMMAND} -E copy ${objects}/cygnet-slots.o ${folder}
     DEPENDS ${objects}/shared.o ${objects}/static.o ${objects}/cygnet-slots.o
+            host/libc/MovedFunctions.c
     VERBATIM)
   add_custom_target(cygnet-runtime-${target} ALL DEPENDS ${folder}/${soname})
   install(DIRECTORY ${folder} DESTINATION lib COMPONENT cross)

@@ -27,6 +27,7 @@ set(host_sources
   host/base/BackgroundThread.cpp
   host/base/Launcher.cpp
   host/base/Log.cpp
+  host/base/Mappings.cpp
   host/base/RawThread.cpp
   host/base/Settings.cpp
   host/base/Ticks.cpp
@@ -49,6 +50,7 @@ set(host_sources
   host/library/LockState.cpp
   host/library/MpiBytes.cpp
   host/live/Memory.cpp
+  host/loader/ImageLookup.cpp
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
   host/output/Cleanup.cpp
@@ -103,10 +105,14 @@ set(openmp_sources
   openmp/TestLockWrappers.cpp
   openmp/ThreadState.cpp)
 
-set(host_flags -O3 -ffreestanding -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
+# The program may define any function of libc, so the compiler must not add calls of those. A
+# distribution's LTO would put one compiler's bytecode into libcygnet.a.
+set(host_flags -O3 -fno-builtin -fno-lto -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
   -ftls-model=initial-exec)
-# The runtime's threads cannot run the lazy binder.
-set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions,--as-needed)
+# The runtime's thread cannot run the lazy binder.
+set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions)
+# Some distributions pack relocations, which glibc reads only from 2.36 on.
+check_linker_flag(C LINKER:--fatal-warnings,-z,nopack-relative-relocs CYGNET_LINKER_PACKS)
 set(host_soversion 2)
 
 add_library(cygnet-runtime SHARED ${host_sources} host/libc/SharedLinkage.cpp)
@@ -125,7 +131,16 @@ foreach(library cygnet-runtime cygnet-runtime-static cygnet-slots)
   target_compile_definitions(${library} PRIVATE NDEBUG)
 endforeach()
 set_target_properties(cygnet-runtime PROPERTIES SOVERSION ${host_soversion})
-target_link_options(cygnet-runtime PRIVATE LINKER:${host_linker_flags})
+target_link_options(cygnet-runtime PRIVATE LINKER:${host_linker_flags}
+  $<$<BOOL:${CYGNET_LINKER_PACKS}>:LINKER:-z,nopack-relative-relocs>)
+
+# This stands in for libpthread while the runtime is linked; see the source.
+add_library(CygnetMovedFunctions SHARED host/libc/MovedFunctions.c)
+set_target_properties(CygnetMovedFunctions PROPERTIES OUTPUT_NAME pthread SOVERSION 0
+  C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/link-only)
+set(needs_libdl -Wl,--no-as-needed,-l:libdl.so.2,--as-needed)
+target_link_libraries(cygnet-runtime PRIVATE CygnetMovedFunctions ${needs_libdl})
+set_target_properties(cygnet-runtime PROPERTIES SKIP_BUILD_RPATH ON)
 
 add_library(CygnetLeftovers STATIC ${finishing_sources})
 target_include_directories(CygnetLeftovers PUBLIC . include)

@@ -6,7 +6,8 @@
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
-#include <typeinfo>
+#include <cstring>
+#include <dlfcn.h>
 
 using namespace clang;
 
@@ -23,12 +24,22 @@ template <ConsumerList MultiplexConsumer::*Member> struct MultiplexAccess {
 };
 template struct MultiplexAccess<&MultiplexConsumer::Consumers>;
 
-/// BackendConsumer's header is not installed, so only its name identifies it.
+/// Returns whether the class of \p Consumer has the vtable \p Symbol. In the
+/// Itanium ABI, an object starts with a pointer to the third word of that.
+static bool hasVTable(const ASTConsumer &Consumer, const char *Symbol) {
+  const auto *Table = static_cast<void *const *>(dlsym(RTLD_DEFAULT, Symbol));
+  void *const *Functions = nullptr;
+  std::memcpy(static_cast<void *>(&Functions),
+              static_cast<const void *>(&Consumer), sizeof(Functions));
+  return Table && Functions == Table + 2;
+}
+
 static ASTConsumer *findBackendConsumer(ASTConsumer &Consumer) {
-  if (StringRef(typeid(Consumer).name()).contains("BackendConsumer"))
+  if (hasVTable(Consumer, "_ZTVN5clang15BackendConsumerE"))
     return &Consumer;
-  if (auto *Multiplex = dynamic_cast<MultiplexConsumer *>(&Consumer))
-    for (const auto &Inner : consumersOf(*Multiplex))
+  if (hasVTable(Consumer, "_ZTVN5clang17MultiplexConsumerE"))
+    for (const auto &Inner :
+         consumersOf(static_cast<MultiplexConsumer &>(Consumer)))
       if (ASTConsumer *Backend = findBackendConsumer(*Inner))
         return Backend;
   return nullptr;

@@ -3,7 +3,8 @@
 //
 // Only the code generator knows the declaration behind every function that it
 // emitted, but Clang does not give it to plugins. This finds it among the AST
-// consumers, through a private member and the RTTI name of a private class.
+// consumers, through a private member and the vtable of a private class. That
+// needs no RTTI, which LLVM is built without by default.
 //
 // If that fails in a compile that emits code, it is an error.
 // Test: test/plugin/internals/code-generator.test

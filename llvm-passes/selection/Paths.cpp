@@ -30,7 +30,7 @@ std::string currentDirectory() {
   return sys::fs::current_path(Directory) ? "" : std::string(Directory);
 }
 
-static std::string relativePath(StringRef Path, StringRef Directory) {
+std::string relativePath(StringRef Path, StringRef Directory) {
   return std::filesystem::path(Path.str()).lexically_relative(Directory.str());
 }
 

@@ -20,6 +20,9 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 
 std::string currentDirectory();
 
+/// Returns the way from \p Directory to \p Path, which are both absolute.
+std::string relativePath(llvm::StringRef Path, llvm::StringRef Directory);
+
 /// Returns every path by which a source rule can match \p File, which the
 /// compiler found from \p Directory. Rules may also be relative to their list's
 /// folder.

@@ -36,6 +36,23 @@ static bool seesDetailedSpellings(const Rule &Entry, bool IsExact) {
   return Entry.Pattern.contains(Entry.Kind == Syntax::Regex ? "\\(" : "(");
 }
 
+/// Returns the number of `../` that a path or a pattern starts with.
+static unsigned levelsUp(StringRef Path) {
+  unsigned Levels = 0;
+  for (;;)
+    if (Path.consume_front("../") || Path.consume_front("\\.\\./"))
+      ++Levels;
+    else if (!Path.consume_front("./"))
+      return Levels;
+}
+
+/// `../../*` means what is inside that folder. Its `*` must not match the
+/// `../sdk/x.h` of a relative path that Cygnet has worked out.
+static bool climbsPast(StringRef Path, const Rule &Entry) {
+  unsigned Levels = levelsUp(Entry.Pattern);
+  return Levels && levelsUp(Path) > Levels;
+}
+
 Error RuleSet::index(unsigned Id, PatternSet &Set, StringRef Pattern) {
   const Rule &Entry = Rules[Id];
   std::string Text = Pattern.str();
@@ -78,7 +95,9 @@ Matches RuleSet::match(const PatternSet &Set, ArrayRef<Spelling> Candidates,
   for (const Spelling &Candidate : Candidates)
     Set.match(Candidate.Text, [&](unsigned Id, bool IsExact) {
       if ((Rules[Id].About == Subject::Call) == IsCallee &&
-          (!Candidate.IsDetailed || seesDetailedSpellings(Rules[Id], IsExact)))
+          (!Candidate.IsDetailed ||
+           (seesDetailedSpellings(Rules[Id], IsExact) &&
+            !climbsPast(Candidate.Text, Rules[Id]))))
         Result.push_back({&Rules[Id], IsExact});
     });
   sort(Result, [](Match A, Match B) { return A.Cause < B.Cause; });

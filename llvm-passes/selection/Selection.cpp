@@ -7,6 +7,7 @@
 #include "selection/Paths.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -139,15 +140,27 @@ Verdict Selection::decideByLists(const Identity &Function, Section Sec) {
   return Defaults[static_cast<size_t>(Sec)];
 }
 
+/// GCC names a system header by its real path, where Clang reaches libstdc++ by
+/// way of GCC's own folder and `..`.
+StringRef Selection::gccPath(StringRef File, const Identity &Function) {
+  if (!Function.InSystemHeader)
+    return File;
+  auto [Known, IsNew] = RealPaths.try_emplace(File);
+  if (SmallString<256> Real; IsNew)
+    Known->second =
+        sys::fs::real_path(File, Real) ? normalPath(File) : std::string(Real);
+  return Known->second;
+}
+
 std::optional<std::string> Selection::findFilter(const Identity &Function,
-                                                 Section Sec) const {
+                                                 Section Sec) {
   if (Filter.SkipSystemHeaders && Function.InSystemHeader)
     return "it is in a system header, and 'skip-system-headers' is on";
   if (Sec != Section::Hooks)
     return std::nullopt;
   for (const std::string &Word : Filter.ExcludedFiles)
     for (StringRef File : Function.Files)
-      if (File.contains(Word))
+      if (File.contains(Word) || gccPath(File, Function).contains(Word))
         return "its file has " + quote(Word) + " of 'exclude-file-list'";
   if (!Filter.ExcludedFunctions.empty()) {
     std::string Name = gccName(Function);

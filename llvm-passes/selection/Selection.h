@@ -72,14 +72,15 @@ private:
 
   void findDefaults();
   Verdict decideByLists(const Identity &Function, Section Sec);
-  std::optional<std::string> findFilter(const Identity &Function,
-                                        Section Sec) const;
+  std::optional<std::string> findFilter(const Identity &Function, Section Sec);
+  llvm::StringRef gccPath(llvm::StringRef File, const Identity &Function);
   void warn(ListWarning Warning);
 
   Filters Filter;
   RuleSet Rules;
   ScorepFilter Scorep;
   ConflictFinder Conflicts;
+  llvm::StringMap<std::string> RealPaths;
   std::array<Verdict, std::size(SectionNames)> Defaults;
   bool HasRoots = false;
   std::vector<ListWarning> Warnings;

@@ -87,12 +87,15 @@ if(LLVM_VERSION_MAJOR EQUAL 18)
 endif()
 
 cygnet_add_library(CygnetCc
+  cc/CacheBase.cpp
   cc/Compiler.cpp
   cc/Fingerprint.cpp
   cc/Flags.cpp
   cc/Prefix.cpp
+  cc/Programs.cpp
   cc/Request.cpp
   cc/Run.cpp
+  cc/Scanner.cpp
   cc/Step.cpp)
 target_include_directories(CygnetCc PUBLIC . PRIVATE ..)
 target_link_libraries(CygnetCc PUBLIC CygnetOptions CygnetSelection ${CYGNET_LLVM_LIBRARIES})
@@ -102,4 +105,20 @@ target_compile_definitions(cygnet PRIVATE CYGNET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cygnet PRIVATE CygnetCc CygnetCommand)
 # LLVMSupport names libraries, such as Z3, that nothing here calls.
 target_link_options(cygnet PRIVATE LINKER:--as-needed LINKER:--gc-sections)
-install(TARGETS cygnet RUNTIME DESTINATION bin)
+# So the command also runs on a machine whose C++ library is older than the compiler's.
+check_linker_flag(CXX -static-libstdc++ CYGNET_HAS_STATIC_LIBSTDCXX)
+if(CYGNET_HAS_STATIC_LIBSTDCXX AND NOT CYGNET_LLVM_LIBRARIES STREQUAL LLVM)
+  target_link_options(cygnet PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+# cc/Scanner.h says why bin/cygnet is a link.
+set(libexec ${PROJECT_BINARY_DIR}/libexec/cygnet)
+set(scanner ${libexec}/clang-scan-deps-${LLVM_VERSION_MAJOR})
+set_target_properties(cygnet PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${libexec} INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+file(MAKE_DIRECTORY ${libexec} ${PROJECT_BINARY_DIR}/bin)
+file(CREATE_LINK ../libexec/cygnet/cygnet ${PROJECT_BINARY_DIR}/bin/cygnet SYMBOLIC)
+file(CREATE_LINK cygnet ${scanner} SYMBOLIC)
+install(TARGETS cygnet RUNTIME DESTINATION libexec/cygnet)
+install(FILES ${PROJECT_BINARY_DIR}/bin/cygnet DESTINATION bin)
+install(FILES ${scanner} DESTINATION libexec/cygnet COMPONENT plugins)

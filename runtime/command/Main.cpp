@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Run.h"
+#include "cc/Scanner.h"
 #include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 #include <csignal>
@@ -91,6 +93,8 @@ static int runCompilerSubcommand(ArrayRef<const char *> Line) {
 }
 
 int main(int Count, char **Arguments) {
+  if (Count && sys::path::filename(Arguments[0]).starts_with("clang-scan-deps"))
+    return fail(toString(runScanner({Arguments, Arguments + Count})));
   if (Count > 1 && StringRef(Arguments[1]) == "cc")
     return runCompilerSubcommand({Arguments + 2, Arguments + Count});
   // sccache starts with this, to learn which compiler it has been given.

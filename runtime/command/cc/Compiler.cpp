@@ -3,13 +3,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Compiler.h"
+#include "cc/Programs.h"
 #include "selection/Quote.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
 #include <set>
@@ -17,13 +16,6 @@
 using namespace llvm;
 
 namespace cygnet {
-
-Expected<std::string> findProgram(StringRef Name) {
-  ErrorOr<std::string> Path = sys::findProgramByName(Name);
-  if (Path && sys::fs::can_execute(*Path))
-    return *Path;
-  return createStringError("cannot find the program " + quote(Name));
-}
 
 /// Clang keeps its own headers in lib/clang/VERSION, beside its bin folder.
 static unsigned versionOfHeaders(StringRef Binary) {
@@ -54,23 +46,10 @@ static bool identifyByFiles(Compiler &Found) {
       identify_magic(Binary, Magic) || Magic == file_magic::unknown)
     return false;
   Found.IsFlang = Parts[1] == "flang";
+  Found.Binary = Binary.str();
   if (Parts[3].getAsInteger(10, Found.Major))
     Found.Major = versionOfHeaders(Binary);
   return Found.Major != 0;
-}
-
-/// Runs a program, and returns all that it prints.
-static Expected<std::string> ask(StringRef Path, ArrayRef<StringRef> Line) {
-  SmallString<128> Answer;
-  if (std::error_code Failure =
-          sys::fs::createTemporaryFile("cygnet", "txt", Answer))
-    return createStringError("cannot make a temporary file: " +
-                             Failure.message());
-  FileRemover Remover(Answer);
-  sys::ExecuteAndWait(Path, Line, std::nullopt,
-                      {StringRef(), Answer.str(), Answer.str()});
-  auto Text = MemoryBuffer::getFile(Answer);
-  return Text ? (*Text)->getBuffer().str() : "";
 }
 
 /// Returns all that the compiler prints for `--version`.
@@ -116,23 +95,51 @@ Expected<Compiler> identifyCompiler(const Request &Asked,
         (IsMpi ? ", through MPICH_CC, OMPI_CC or the like" : ""));
   }
   Found.IsFlang = Parts[1] == "flang";
-  Found.Target =
-      StringRef(Version).split("\nTarget: ").second.split('\n').first;
+  auto Field = [&](StringRef Label) {
+    return StringRef(Version).split(Label).second.split('\n').first.str();
+  };
+  Found.Target = Field("\nTarget: ");
+  Found.Binary = Field("\nInstalledDir: ") + "/clang";
   return Found;
+}
+
+/// A Clang that can load plugins exports its functions, or has them from a
+/// library. Returns false if \p Binary cannot be read.
+static bool hidesClangsSymbols(StringRef Binary) {
+  auto File = expectedToOptional(object::ObjectFile::createObjectFile(Binary));
+  const auto *Elf =
+      File ? dyn_cast<object::ELFObjectFileBase>(File->getBinary()) : nullptr;
+  return Elf && none_of(Elf->getDynamicSymbolIterators(),
+                        [](const object::SymbolRef &Symbol) {
+                          return expectedToOptional(Symbol.getName())
+                              .value_or("")
+                              .starts_with("_ZN5clang");
+                        });
+}
+
+Error checkPluginSupport(const Compiler &Tool, StringRef Plugin) {
+  // Only a trial tells such a Clang from a wrapper that has its name.
+  if (Tool.IsFlang || !hidesClangsSymbols(Tool.Binary) ||
+      !StringRef(askOrEmpty(Tool.Path, {Tool.Path, "-fplugin=" + Plugin.str(),
+                                        "-fsyntax-only", "-xc", "/dev/null"}))
+           .contains("unable to load plugin"))
+    return Error::success();
+  return createStringError(
+      quote(Tool.Path) +
+      " cannot load plugins, as it is fully static or was built with "
+      "CLANG_PLUGIN_SUPPORT=OFF; use the Clang of a distribution or of "
+      "conda-forge");
 }
 
 bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
                    StringRef Linker) {
-  auto Answer = [](StringRef Path, ArrayRef<StringRef> Line) {
-    return expectedToOptional(ask(Path, Line)).value_or("");
-  };
   std::string Question = "-print-prog-name=" + Linker.str();
   SmallVector<StringRef> Line{Asked.Compiler, Question};
   append_range(Line, Asked.Arguments);
   std::string Named = Linker.str();
   if (!Linker.contains('/')) {
     // With `-v`, other lines come first.
-    std::string Lines = "\n" + Answer(Tool.Path, Line);
+    std::string Lines = "\n" + askOrEmpty(Tool.Path, Line);
     Named = StringRef(Lines).rtrim().rsplit('\n').second;
   }
   SmallString<256> Binary;
@@ -140,7 +147,7 @@ bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
   return !sys::fs::real_path(Named, Binary) &&
          sys::fs::exists(sys::path::parent_path(Binary) +
                          "/../lib/libLLVM.so") &&
-         StringRef(Answer(Named, {Named, "--version"}))
+         StringRef(askOrEmpty(Named, {Named, "--version"}))
              .contains("LLD " + std::to_string(Tool.Major) + ".");
 }
 

@@ -13,6 +13,8 @@ namespace cygnet {
 struct Compiler {
   /// The program that the user named, which may be a wrapper such as `mpicc`.
   std::string Path;
+  /// The compiler that is behind any wrapper, as far as that is known.
+  std::string Binary;
   bool IsFlang = false;
   unsigned Major = 0;
   /// The default target. It is empty if that is this machine.
@@ -26,13 +28,13 @@ llvm::Expected<Compiler>
 identifyCompiler(const Request &Asked,
                  llvm::function_ref<std::string()> Advise);
 
+/// Fails if \p Tool is a Clang that can load no plugin at all.
+llvm::Error checkPluginSupport(const Compiler &Tool, llvm::StringRef Plugin);
+
 /// Returns whether \p Linker, as the compiler finds it, is an lld that can load
 /// the plugin for the compiler's version.
 bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
                    llvm::StringRef Linker);
-
-/// Returns the path of a program that is named as in a shell.
-llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 
 } // namespace cygnet
 

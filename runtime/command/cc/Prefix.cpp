@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Prefix.h"
+#include "selection/Paths.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,8 +17,9 @@ using namespace llvm;
 namespace cygnet {
 
 Prefix Prefix::own() {
-  std::string Command = sys::fs::getMainExecutable("cygnet", nullptr);
-  return Prefix(sys::path::parent_path(sys::path::parent_path(Command)));
+  // The command's real file is libexec/cygnet/cygnet; see Scanner.h.
+  return Prefix(
+      normalPath(sys::fs::getMainExecutable("cygnet", nullptr) + "/../../.."));
 }
 
 std::string Prefix::adviseCompilers() const {

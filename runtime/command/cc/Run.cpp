@@ -3,26 +3,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Run.h"
+#include "cc/CacheBase.h"
 #include "cc/Flags.h"
+#include "cc/Programs.h"
 #include "selection/Quote.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <cstring>
-#include <unistd.h>
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-static Error replaceProcess(const std::string &Program, Words &Command) {
-  std::vector<char *> Pointers;
-  for (std::string &Word : Command)
-    Pointers.push_back(Word.data());
-  Pointers.push_back(nullptr);
-  execvp(Program.c_str(), Pointers.data());
-  return createStringError("cannot run " + quote(Program) + ": " +
-                           std::strerror(errno));
-}
 
 static Expected<int> preprocessForCcache(StringRef Program,
                                          const Words &Command,
@@ -40,6 +32,14 @@ static Expected<int> preprocessForCcache(StringRef Program,
   return 0;
 }
 
+static bool usesOtherLibc(const Compiler &Tool, const Step &Work) {
+  Triple Target(
+      Triple::normalize(Work.Target.empty() ? Tool.Target : Work.Target));
+  // musl's own wrapper keeps the target of the Clang that it runs.
+  return Target.isMusl() || Target.isAndroid() ||
+         sys::path::filename(Tool.Path) == "musl-clang";
+}
+
 Expected<int> runCompiler(ArrayRef<const char *> Line) {
   Expected<Request> Asked = parseRequest(Line);
   if (!Asked)
@@ -49,11 +49,19 @@ Expected<int> runCompiler(ArrayRef<const char *> Line) {
       identifyCompiler(*Asked, [&] { return Installed.adviseCompilers(); });
   if (!Tool)
     return Tool.takeError();
+  makeListsRelativeForCcache(*Asked, *Tool);
   Step Work = readStep(*Asked);
+  if (!Asked->WantsHooks && usesOtherLibc(*Tool, Work))
+    return createStringError(
+        "the profiler needs glibc 2.28 or later, and this "
+        "target has another C library; only --hooks works there");
   Expected<std::string> Plugin = Installed.plugin(
       *Tool, /*IsForIR=*/Tool->IsFlang || Work.compilesOnlyIR());
   if (!Plugin)
     return Plugin.takeError();
+  if (Work.CompilesSource)
+    if (Error Failure = checkPluginSupport(*Tool, *Plugin))
+      return Failure;
 
   Words AllOptions = Asked->PluginOptions;
   append_range(AllOptions, Work.PluginOptions);

@@ -4,6 +4,7 @@
 
 #include "cc/Step.h"
 #include "command/Compat.h"
+#include "options/ConfigFiles.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -149,28 +150,6 @@ static bool lacksLibc(const opt::ArgList &Args) {
              return Value == "c" || Value == "-lc" || Value.ends_with("libc.a");
            });
          });
-}
-
-/// Clang looks in folders of its own for a config file that has no folder in
-/// its name. Such a file is not read here.
-static SmallVector<const char *> readConfigFiles(ArrayRef<const char *> Line,
-                                                 BumpPtrAllocator &Memory) {
-  SmallVector<const char *> Found;
-  for (size_t Index = 0; Index < Line.size(); ++Index) {
-    StringRef Path = Line[Index];
-    if (Path == "--config" && Index + 1 < Line.size())
-      Path = Line[++Index];
-    else if (!Path.consume_front("--config="))
-      continue;
-    SmallVector<const char *> InFile;
-    if (sys::path::has_parent_path(Path) && !isPipe(Path))
-      consumeError(cl::ExpansionContext(Memory, cl::tokenizeConfigFile)
-                       .readConfigFile(Path, InFile));
-    // A `$` marks an option that is only for links.
-    for (const char *Word : InFile)
-      Found.push_back(Word + (*Word == '$'));
-  }
-  return Found;
 }
 
 static Words readPluginOptions(const opt::ArgList &Args) {

@@ -16,9 +16,10 @@ static constexpr struct {
   const char *Rank, *Size, *Job, *Step;
 } Launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"},
-    {"PMIX_RANK", nullptr, "PMIX_NAMESPACE"},
     {"PMI_RANK", "PMI_SIZE", "PMI_JOBID"},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+    // Slurm sets this to the node's number for the proxies of those launchers.
+    {"PMIX_RANK", nullptr, "PMIX_NAMESPACE"},
     {"PALS_RANKID", nullptr, "PALS_APID"},
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_JOB_ID"},
     // A batch script has SLURM_NTASKS too, though it is only one process.

@@ -25,6 +25,33 @@ static uint64_t identifyStandardError() {
              : 0;
 }
 
+void describeError(Message &Text, int Error) {
+  static constexpr struct {
+    int Error;
+    const char *Words;
+  } FileErrors[] = {{EACCES, "Permission denied"},
+                    {EDQUOT, "Disk quota exceeded"},
+                    {EFBIG, "File too large"},
+                    {EIO, "Input/output error"},
+                    {EMFILE, "Too many open files"},
+                    {ENAMETOOLONG, "File name too long"},
+                    {ENOENT, "No such file or directory"},
+                    {ENOMEM, "Cannot allocate memory"},
+                    {ENOSPC, "No space left on device"},
+                    {ENOTDIR, "Not a directory"},
+                    {ENXIO, "No such device or address"},
+                    {EPERM, "Operation not permitted"},
+                    {EPIPE, "Broken pipe"},
+                    {EROFS, "Read-only file system"},
+                    {ESTALE, "Stale file handle"}};
+  for (const auto &Known : FileErrors)
+    if (Known.Error == Error) {
+      Text << Known.Words;
+      return;
+    }
+  Text << "errno " << static_cast<uint64_t>(Error);
+}
+
 void rememberStandardError() {
   // The runtime may be loaded late. No inherited descriptor closes on exec.
   if (kernel(SYS_fcntl, STDERR_FILENO, F_GETFD) == 0)

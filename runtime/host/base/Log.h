@@ -11,6 +11,10 @@ namespace cygnet::runtime {
 
 using Message = FixedString<512>;
 
+/// Adds the words for an `errno` value. `strerror` may allocate and needs the
+/// thread's locale, and glibc has a plain form only from 2.32 on.
+void describeError(Message &Text, int Error);
+
 /// Notes which file standard error is. Call this once, at the start.
 void rememberStandardError();
 

@@ -5,9 +5,10 @@
 #include "host/base/RawThread.h"
 
 #include "host/base/Lock.h"
+#include "host/base/NewerLinux.h"
 #include "host/base/System.h"
+#include "host/base/Tasks.h"
 
-#include <linux/close_range.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
@@ -39,11 +40,13 @@ void wakeAllOn(Shared<int> &Word) {
 /// The program may close any descriptor, or count on getting the lowest one;
 /// and a copy of a pipe would keep its reader waiting.
 static void leaveProgramsFiles() {
-  if (kernel(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE) == 0 ||
+  if (kernel(newer::CloseRange, 0, ~0U, newer::CloseRangeUnshare) == 0 ||
       kernel(SYS_unshare, CLONE_FILES) != 0)
     return;
-  constexpr int LikelyFiles = 4096;
-  for (int File = 0; File < LikelyFiles; ++File)
+  // Linux has that call only from 5.9 on. Asking for the table's size takes a
+  // free descriptor.
+  kernel(SYS_close, 0);
+  for (uint64_t File = 1, End = descriptorTableSize(); File < End; ++File)
     kernel(SYS_close, File);
 }
 
@@ -55,7 +58,7 @@ bool RawThread::isAllowed() {
       {SYS_futex, {0, FUTEX_WAKE}},
       {SYS_rt_sigprocmask, {SIG_SETMASK}},
       {SYS_clock_gettime, {CLOCK_MONOTONIC}},
-      {SYS_close_range, {0, ~0U, CLOSE_RANGE_UNSHARE}}};
+      {newer::CloseRange, {0, ~0U, newer::CloseRangeUnshare}}};
   return SyscallFilter::allAllow(Needed);
 }
 

@@ -6,6 +6,7 @@
 #include "host/base/System.h"
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 namespace cygnet::runtime {
 
@@ -91,6 +92,14 @@ void readThreadName(long Tid, ThreadName &Name) {
   }
 }
 
+uint64_t descriptorTableSize() {
+  constexpr uint64_t UsualHardLimit = 1 << 20;
+  ProcFile<512> Status(kernel(SYS_gettid), "status");
+  const char *Size = skipPast(Status.Text, "\nFDSize:\t");
+  return Size ? numberField(Size, 0)
+              : smaller(softLimit(RLIMIT_NOFILE), UsualHardLimit);
+}
+
 bool isTraced() {
   ProcFile<512> Status(kernel(SYS_gettid), "status");
   const char *Tracer = skipPast(Status.Text, "\nTracerPid:\t");
@@ -118,16 +127,6 @@ bool hasOtherIdsThanMainThread() {
   return differAfter(Own.Text, Main.Text, "\nUid:\t", 3) ||
          differAfter(Own.Text, Main.Text, "\nGid:\t", 3) ||
          differAfter(Own.Text, Main.Text, "\nGroups:\t", 1);
-}
-
-const char *programPath() {
-  static char Path[PATH_MAX];
-  static bool IsRead;
-  if (!IsRead) {
-    kernel(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", Path, PATH_MAX - 1);
-    IsRead = true;
-  }
-  return Path;
 }
 
 ProcessState readProcessState() {

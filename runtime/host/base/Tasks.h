@@ -7,12 +7,17 @@
 #ifndef CYGNET_HOST_BASE_TASKS_H
 #define CYGNET_HOST_BASE_TASKS_H
 
+#include "host/base/Shared.h"
 #include "host/base/Text.h"
 #include <time.h>
 
 namespace cygnet::runtime {
 
 using ThreadName = FixedString<32>;
+
+/// Whether the program has had a second thread. glibc has such a flag only from
+/// 2.32 on.
+inline Shared<bool> HasHadThreads;
 
 /// The kernel keeps three CPU clocks for each thread.
 enum class CpuClock : uint8_t {
@@ -53,16 +58,15 @@ bool hasPendingSignal(long Tid, int Signal);
 /// Leaves \p Name as it is if the kernel does not tell.
 void readThreadName(long Tid, ThreadName &Name);
 
+/// Each descriptor of the calling thread is below this.
+uint64_t descriptorTableSize();
+
 /// Whether this process runs under a debugger, a tracer or valgrind.
 bool isTraced();
 
 /// Whether the caller has other user or group ids than the main thread. False
 /// if unknown.
 bool hasOtherIdsThanMainThread();
-
-/// The program's file. The first call must come before any `chroot`, and while
-/// there is one thread.
-const char *programPath();
 
 struct ProcessState {
   bool HasMainThreadEnded;

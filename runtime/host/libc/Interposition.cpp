@@ -9,7 +9,8 @@
 
 namespace cygnet::runtime {
 
-/// Calls \p Use with libc's symbols and the table of interceptors.
+/// Calls \p Use with libc's symbols and the table of interceptors. Before glibc
+/// 2.34, some of the functions are in libpthread, and some in both libraries.
 template <typename Function> static bool withLibc(Function Use) {
   const Interposer Interposers[] = {
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
@@ -17,11 +18,17 @@ template <typename Function> static bool withLibc(Function Use) {
    reinterpret_cast<void **>(&real::Name)},
 #include "host/libc/Wrapped.def"
   };
-  for (const link_map *File = _r_debug.r_map; File; File = File->l_next)
-    if (startsWith(baseName(File->l_name), "libc.so."))
-      return Use(SymbolTable(File->l_addr, File->l_ld), Interposers,
-                 sizeof(Interposers) / sizeof(Interposer));
-  return false;
+  bool HasLibc = false, AreAllUsed = true;
+  for (const link_map *File = _r_debug.r_map; File; File = File->l_next) {
+    SymbolTable Symbols(File->l_addr, File->l_ld);
+    bool IsLibc = Symbols.hasSoname("libc.so.6");
+    if (IsLibc || (Symbols.hasSoname("libpthread.so.0") &&
+                   Symbols.find("pthread_create")))
+      AreAllUsed &=
+          Use(Symbols, Interposers, sizeof(Interposers) / sizeof(Interposer));
+    HasLibc |= IsLibc;
+  }
+  return HasLibc && AreAllUsed;
 }
 
 void wrapLibcsSymbols() {

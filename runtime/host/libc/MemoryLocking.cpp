@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/base/BackgroundThread.h"
+#include "host/base/Mappings.h"
 #include "host/libc/Wrapped.h"
 #include "host/live/Memory.h"
 #include "host/output/ProfileFile.h"
@@ -41,28 +42,12 @@ static void forEachProgramsPart(AddressRange Mapped, Visitor Visit) {
   }
 }
 
-/// Each line of the kernel's list begins with `START-END `. False if that list
-/// cannot be read.
+/// Returns false if the kernel's list of mappings cannot be read.
 template <typename Visitor> static bool forEachProgramsRange(Visitor Visit) {
-  long File =
-      kernel(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
-  char Text[512];
-  AddressRange Mapped;
-  uintptr_t *Field = &Mapped.Start;
-  for (long Size; (Size = kernel(SYS_read, File, Text, sizeof(Text))) > 0;)
-    for (long I = 0; I < Size; ++I) {
-      if (Text[I] == '\n') {
-        forEachProgramsPart(Mapped, Visit);
-        Mapped = {};
-        Field = &Mapped.Start;
-      } else if (Field && (Text[I] == '-' || Text[I] == ' ')) {
-        Field = Text[I] == '-' ? &Mapped.End : nullptr;
-      } else if (Field) {
-        *Field = *Field * 16 +
-                 (isDigit(Text[I]) ? Text[I] - '0' : Text[I] - 'a' + 10);
-      }
-    }
-  return kernel(SYS_close, File) == 0;
+  MappingReader Mappings;
+  for (AddressRange Mapped; Mappings.next(Mapped);)
+    forEachProgramsPart(Mapped, Visit);
+  return Mappings.isOpen();
 }
 
 /// Does what MCL_CURRENT does, unless the program itself is over the limit.

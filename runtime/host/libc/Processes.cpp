@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/base/Tasks.h"
 #include "host/libc/Wrapped.h"
 #include "host/process/Process.h"
 #include "host/sampling/CpuSampler.h"
@@ -43,10 +44,20 @@ int wrapper::clone(int (*Run)(void *), void *Stack, int Flags, void *Argument,
                       ThreadPointer, ChildsTid);
 }
 
+static void prepareForThread() {
+  noticeFork();
+  HasHadThreads.store(true);
+  letFibersMove();
+}
+
+int wrapper::thrd_create(void *Made, int (*Run)(void *), void *Argument) {
+  prepareForThread();
+  return real::thrd_create(Made, Run, Argument);
+}
+
 int wrapper::pthread_create(pthread_t *Made, const pthread_attr_t *Attributes,
                             void *(*Run)(void *), void *Argument) {
-  noticeFork();
-  letFibersMove();
+  prepareForThread();
   if (size_t Bytes = 0;
       Attributes && !pthread_attr_getstacksize(Attributes, &Bytes))
     noteThreadStack(Bytes);

@@ -2,7 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/base/NewerLinux.h"
 #include "host/base/Settings.h"
+#include "host/base/Tasks.h"
 #include "host/base/Ticks.h"
 #include "host/libc/Wrapped.h"
 #include "host/process/Confinement.h"
@@ -13,7 +15,6 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
 
@@ -159,7 +160,7 @@ static long controlSeccomp(unsigned Operation, unsigned Flags, long Address,
   bool IsStrict = Operation == SECCOMP_SET_MODE_STRICT && !Flags && !Address;
   return IsStrict || Operation == SECCOMP_SET_MODE_FILTER
              ? installFilter(IsStrict, Address,
-                             !(Flags & SECCOMP_FILTER_FLAG_NEW_LISTENER), Call)
+                             !(Flags & newer::SeccompNewListener), Call)
              : Call();
 }
 
@@ -177,8 +178,6 @@ static long makeChild(int Flags, uint64_t Stack, Function Call) {
 
 long wrapper::syscall(long Number, long First, long Second, long Third,
                       long Fourth, long Fifth, long Sixth) {
-  // Headers from before Linux 5.13 lack this. It is the same on all processors.
-  constexpr long LandlockRestrictSelf = 446;
   auto Call = [=] {
     return callVariadic(real::syscall, Number, First, Second, Third, Fourth,
                         Fifth, Sixth);
@@ -194,7 +193,7 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
   case SYS_setresgid:
   case SYS_setgroups:
   case SYS_capset:
-  case LandlockRestrictSelf:
+  case newer::LandlockRestrictSelf:
     return confine(NewRights, Call);
   case SYS_setfsuid:
   case SYS_setfsgid:
@@ -215,7 +214,7 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
   case SYS_fork:
     return makeChild(0, 0, Call);
 #endif
-  case SYS_clone3: {
+  case newer::Clone3: {
     // Its flags are the first word of its argument, and its stack the sixth.
     const auto *Words = reinterpret_cast<const uint64_t *>(First);
     return Words && isReadable(Words, 6 * sizeof(*Words))
@@ -223,7 +222,7 @@ long wrapper::syscall(long Number, long First, long Second, long Third,
                : Call();
   }
   case SYS_exit:
-    if (__libc_single_threaded)
+    if (!HasHadThreads.load())
       saveBeforeLastThreadEnds();
     return Call();
   case SYS_exit_group:

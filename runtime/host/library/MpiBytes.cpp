@@ -4,7 +4,8 @@
 
 #include "host/library/MpiBytes.h"
 #include "host/base/Caveats.h"
-#include "host/sampling/LoadedObject.h"
+#include "host/loader/ImageLookup.h"
+#include "host/loader/LoadedImage.h"
 
 namespace cygnet::runtime {
 
@@ -192,6 +193,21 @@ uint64_t sizeOfType(const MpiCall &Call, uint64_t Type) {
   return BufferSizer(Call).bytesOf(1, Type);
 }
 
+static bool isInMpiLibrary(const MpiCall &Call, uintptr_t Address) {
+  static Shared<uintptr_t> LibraryStart, LibraryBytes;
+  auto IsInside = [](uintptr_t Place) {
+    return Place - LibraryStart.load() < LibraryBytes.load();
+  };
+  auto Function =
+      reinterpret_cast<uintptr_t>(Call.Symbols[layout::MpiTypeSize]);
+  if (dl_phdr_info Found; !IsInside(Function) && findImage(Function, Found)) {
+    AddressRange Library = LoadedImage(Found).range();
+    LibraryStart.store(Library.Start);
+    LibraryBytes.store(Library.End - Library.Start);
+  }
+  return IsInside(Address);
+}
+
 bool isPredefinedType(const MpiCall &Call, uint64_t Type) {
   // The upper bits of MPICH's handles give their kind.
   if (BufferSizer(Call).isLikeMpich())
@@ -200,12 +216,10 @@ bool isPredefinedType(const MpiCall &Call, uint64_t Type) {
   // library.
   if (Call.Signature.isFortran())
     return Call.Symbols[layout::OpenMpiInPlace] && Type < 40;
-#if CYGNET_FINDS_LOADED_OBJECTS
-  dl_find_object Loaded;
-  return findLoadedObject(Type, Loaded);
-#else
-  return false;
-#endif
+  // The program has its own copies of those variables, unless it is built as
+  // PIC.
+  return isInMpiLibrary(Call, Type) ||
+         LoadedImage(programImage()).contains(Type);
 }
 
 } // namespace cygnet::runtime

@@ -5,6 +5,7 @@
 #include "host/live/Memory.h"
 
 #include "host/base/Caveats.h"
+#include "host/base/NewerLinux.h"
 
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -56,11 +57,11 @@ static constexpr uint64_t FewestHugeBytes = 2 * HugePageBytes;
 
 /// Shared memory usually gets huge pages only by this request, of Linux 6.1.
 static void askForHugePages(char *Start, uint64_t From, uint64_t To) {
-  constexpr int Collapse = 25;
   From = From <= FewestHugeBytes ? 0 : From & -HugePageBytes;
   for (; From + HugePageBytes <= To; From += HugePageBytes)
     if (!prefault(Start + From, 1) ||
-        kernel(SYS_madvise, Start + From, HugePageBytes, Collapse) != 0)
+        kernel(SYS_madvise, Start + From, HugePageBytes,
+               newer::AdviseCollapse) != 0)
       return;
 }
 

@@ -1,4 +1,4 @@
-//===- LoadedImage.cpp - Changing how loaded files are bound --------------===//
+//===- LoadedImage.cpp - A loaded file, and how it is bound ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -12,21 +12,27 @@
 
 namespace cygnet::runtime {
 
-static const ElfW(Phdr) * findSegment(const dl_phdr_info &Info, uint32_t Type) {
+static const ElfW(Phdr) * findHeader(const dl_phdr_info &Info, uint32_t Type) {
   for (int I = 0; I < Info.dlpi_phnum; ++I)
     if (Info.dlpi_phdr[I].p_type == Type)
       return &Info.dlpi_phdr[I];
   return nullptr;
 }
 
-static const ElfW(Dyn) * findDynamicSection(const dl_phdr_info &Info) {
-  const auto *Segment = findSegment(Info, PT_DYNAMIC);
-  return reinterpret_cast<const ElfW(Dyn) *>(
+static const void *startOf(const dl_phdr_info &Info, uint32_t Type) {
+  const auto *Segment = findHeader(Info, Type);
+  return reinterpret_cast<const void *>(
       Segment ? Info.dlpi_addr + Segment->p_vaddr : 0);
 }
 
 LoadedImage::LoadedImage(const dl_phdr_info &Info)
-    : SymbolTable(Info.dlpi_addr, findDynamicSection(Info)), Info(Info) {}
+    : SymbolTable(Info.dlpi_addr,
+                  static_cast<const ElfW(Dyn) *>(startOf(Info, PT_DYNAMIC))),
+      Info(Info) {}
+
+const void *LoadedImage::findSegment(uint32_t Type) const {
+  return startOf(Info, Type);
+}
 
 const ElfW(Phdr) * LoadedImage::segmentAt(uintptr_t Address) const {
   for (int I = 0; I < Info.dlpi_phnum; ++I)
@@ -37,14 +43,18 @@ const ElfW(Phdr) * LoadedImage::segmentAt(uintptr_t Address) const {
   return nullptr;
 }
 
-bool LoadedImage::contains(const void *Address) const {
-  return segmentAt(reinterpret_cast<uintptr_t>(Address));
+AddressRange LoadedImage::range() const {
+  AddressRange All(findSegment(PT_LOAD), 0);
+  for (int I = 0; I < Info.dlpi_phnum; ++I)
+    if (const auto &Part = Info.dlpi_phdr[I]; Part.p_type == PT_LOAD)
+      All.End = Info.dlpi_addr + Part.p_vaddr + Part.p_memsz;
+  return All;
 }
 
 int LoadedImage::protectionAt(uintptr_t Address) const {
   uintptr_t Offset = Address - Info.dlpi_addr;
   // The loader seals only the whole pages of this segment.
-  if (const auto *Sealed = findSegment(Info, PT_GNU_RELRO);
+  if (const auto *Sealed = findHeader(Info, PT_GNU_RELRO);
       Sealed && Offset >= Sealed->p_vaddr &&
       Offset < ((Sealed->p_vaddr + Sealed->p_memsz) & -getauxval(AT_PAGESZ)))
     return PROT_READ;
@@ -73,7 +83,7 @@ bool interpose(const SymbolTable &Library, const Interposer *Interposers,
   const Interposer *End = Interposers + Count;
   uintptr_t Lowest = UINTPTR_MAX, Highest = 0;
   for (const Interposer *Next = Interposers; Next != End; ++Next)
-    if (auto Original = reinterpret_cast<uintptr_t>(*Next->Original)) {
+    if (auto Original = reinterpret_cast<uintptr_t>(Library.find(Next->Name))) {
       Lowest = smaller(Lowest, Original);
       Highest = larger(Highest, Original);
     }
@@ -83,7 +93,7 @@ bool interpose(const SymbolTable &Library, const Interposer *Interposers,
       auto Bound = reinterpret_cast<uintptr_t>(*Binding);
       for (const Interposer *Next = Interposers;
            Next != End && Bound >= Lowest && Bound <= Highest; ++Next)
-        if (*Binding == *Next->Original && isEqual(Name, Next->Name))
+        if (isEqual(Name, Next->Name) && *Binding == Library.find(Name))
           AreAllRebound &= Caller.rebind(Binding, Next->Replacement);
     });
   });

@@ -1,10 +1,11 @@
-//===- LoadedImage.h - Changing how loaded files are bound ----------------===//
+//===- LoadedImage.h - A loaded file, and how it is bound -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LOADER_LOADEDIMAGE_H
 #define CYGNET_HOST_LOADER_LOADEDIMAGE_H
 
+#include "host/base/System.h"
 #include "host/loader/SymbolTable.h"
 
 namespace cygnet::runtime {
@@ -26,7 +27,15 @@ public:
 
   const char *path() const { return Info.dlpi_name; }
 
-  bool contains(const void *Address) const;
+  const dl_phdr_info &info() const { return Info; }
+  bool contains(uintptr_t Address) const { return segmentAt(Address); }
+  bool contains(const void *Address) const {
+    return contains(reinterpret_cast<uintptr_t>(Address));
+  }
+  /// The addresses from its first segment to the end of its last.
+  AddressRange range() const;
+  /// The start of its first segment of this \p Type, or null.
+  const void *findSegment(uint32_t Type) const;
 
   /// Changes one of its bindings, and returns false if the system forbids that.
   bool rebind(void **Binding, void *Value) const;

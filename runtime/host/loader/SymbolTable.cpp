@@ -73,6 +73,11 @@ void *SymbolTable::find(const char *Name) const {
   return reinterpret_cast<void *>(Address);
 }
 
+bool SymbolTable::hasSoname(const char *Name) const {
+  return entry(DT_SONAME) &&
+         isEqual(table<char>(DT_STRTAB) + value(DT_SONAME), Name);
+}
+
 bool SymbolTable::needs(const char *Prefix) const {
   for (const auto *Entry = Dynamic; Entry && Entry->d_tag != DT_NULL; ++Entry)
     if (Entry->d_tag == DT_NEEDED &&
@@ -143,9 +148,12 @@ bool SymbolTable::redirectLookups(const Interposer *Interposers,
   };
   for (const Interposer *Next = Interposers;
        Symbols && Next != Interposers + Count; ++Next) {
-    *Next->Original = find(Next->Name);
+    void *Original = find(Next->Name);
+    if (!Original)
+      continue;
+    *Next->Original = Original;
     forEachDefinition(Next->Name, [&](uint32_t Index, bool) {
-      if (Symbols[Index].st_value == OffsetOf(*Next->Original))
+      if (Symbols[Index].st_value == OffsetOf(Original))
         storeProbeField(Symbols[Index].st_value, OffsetOf(Next->Replacement));
     });
   }

@@ -36,6 +36,7 @@ public:
   /// The default version of a function that the file exports, or null.
   void *find(const char *Name) const;
 
+  bool hasSoname(const char *Name) const;
   /// Whether it needs a library whose name starts with \p Prefix.
   bool needs(const char *Prefix) const;
 

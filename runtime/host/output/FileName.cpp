@@ -178,6 +178,17 @@ static PatternFields expandPattern(PathString &Path,
   return Found;
 }
 
+/// Makes each folder that a slash in \p Path ends. Saving reports a failure.
+static void makeFolders(const PathString &Path) {
+  static PathString Folder;
+  Folder.clear();
+  for (const char *Next = Path.data(); *Next && !Path.isCut(); ++Next) {
+    Folder << *Next;
+    if (*Next == '/' && !fileType(Folder.data()))
+      kernel(SYS_mkdirat, AT_FDCWD, Folder.data(), 0755);
+  }
+}
+
 void FileName::choose(const format::Process &Process, const Run &Joined,
                       bool IsForked) {
   IsPlain = IsClaimed = false;
@@ -188,6 +199,8 @@ void FileName::choose(const format::Process &Process, const Run &Joined,
   auto [HasPid, HasRank] = expandPattern(Path, Process, Joined);
   mode_t Type = fileType(Path.data());
   bool EndsInSlash = Path.data()[Path.size() - 1] == '/';
+  if (EndsInSlash && !Type)
+    makeFolders(Path);
   if (EndsInSlash || Type == S_IFDIR) {
     Path << (EndsInSlash ? "" : "/") << "cygnet-" << Process.Host.Data << '-'
          << Process.Pid << '-' << Process.StartUnixNs / Microsecond;

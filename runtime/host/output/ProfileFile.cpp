@@ -5,6 +5,7 @@
 #include "host/output/ProfileFile.h"
 #include "host/base/BackgroundThread.h"
 #include "host/base/Log.h"
+#include "host/base/Mappings.h"
 #include "host/base/Settings.h"
 #include "host/files/Leftovers.h"
 #include "host/files/Writer.h"
@@ -236,11 +237,10 @@ static void reportFailure(int Error) REQUIRES(FileLock) {
   if (!Error || Output.HasFailed)
     return;
   Output.HasFailed = true;
-  // Unlike strerror, this neither allocates nor needs the thread's locale.
-  const char *Cause = strerrordesc_np(Error);
   Message Text;
-  Text << "cannot write the profile (" << (Cause ? Cause : "unknown error")
-       << "): " << Output.Name.path().data();
+  Text << "cannot write the profile (";
+  describeError(Text, Error);
+  Text << "): " << Output.Name.path().data();
   (isInBackground() ? sayLater : say)(Text);
 }
 

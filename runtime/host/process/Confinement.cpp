@@ -8,6 +8,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/RawThread.h"
 #include "host/base/Settings.h"
+#include "host/base/Tasks.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 #include "host/sampling/CpuSampler.h"
@@ -16,7 +17,6 @@
 #include <fcntl.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
 #include <sys/wait.h>
 
 namespace cygnet::runtime {
@@ -87,7 +87,7 @@ FilterInstallation::FilterInstallation(const sock_fprog *Program) {
     updateAllThreads(/*AlwaysReadsNames=*/true);
   }
   bool MayWait =
-      !__libc_single_threaded && SyscallFilter::allAllow({SYS_clock_nanosleep});
+      HasHadThreads.load() && SyscallFilter::allAllow({SYS_clock_nanosleep});
   Filter->obey();
   if (MayWait)
     waitForCallsInProgress();

@@ -8,9 +8,11 @@
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
 #include "host/base/Settings.h"
+#include "host/base/Tasks.h"
 #include "host/base/Ticks.h"
 #include "host/devices/GpuCalls.h"
 #include "host/library/LockHolders.h"
+#include "host/loader/ImageLookup.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/BackgroundWork.h"
 #include "host/sampling/CpuSampler.h"
@@ -19,7 +21,6 @@
 
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
 
@@ -30,6 +31,10 @@ static Shared<bool> HasExited;
 static Shared<bool> WasForkedFromThreads;
 
 void startProcess() {
+  // A host may have started threads before it loaded the runtime.
+  if (readProcessState().ThreadCount > 1)
+    HasHadThreads.store(true);
+  rememberFixedImages();
   startTrackingLocks();
   if (settings().Time != TimeMode::Off) {
     startTicks();
@@ -62,7 +67,7 @@ void restartIfForked() {
   FiguresLock.resetInChild();
   forgetBackgroundThreadInChild();
   HasExited.store(false);
-  if (!__libc_single_threaded)
+  if (HasHadThreads.load())
     WasForkedFromThreads.store(true);
   live::leaveParentsProfile();
   restartArenaInChild();

@@ -47,8 +47,8 @@ AddressSamples *AddressTable::findOrAdd(const live::Thread &Owner,
 }
 
 void AddressTable::record(const live::Thread &Owner, const Node &Path,
-                          uintptr_t Address, Sample Taken) {
-  const KnownModule *Module = findModule(Address);
+                          const KnownModule *Module, uintptr_t Address,
+                          Sample Taken) {
   AddressSamples *Entry = findOrAdd(Owner, Path.Figures->Innermost,
                                     live::refTo<live::Module>(Module),
                                     Module ? Address - Module->LoadBias : 0);

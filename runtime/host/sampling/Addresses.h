@@ -27,8 +27,8 @@ struct AddressSamples : live::Address {
 class AddressTable {
 public:
   /// A signal handler may call this.
-  void record(const live::Thread &Owner, const Node &Path, uintptr_t Address,
-              Sample Taken);
+  void record(const live::Thread &Owner, const Node &Path,
+              const KnownModule *Module, uintptr_t Address, Sample Taken);
   void add(const live::Thread &Owner, const AddressTable &Other);
   void clear();
 

@@ -6,11 +6,8 @@
 #include "cygnet/Layout.h"
 #include "host/base/System.h"
 #include "host/base/Text.h"
-#include "host/sampling/LoadedObject.h"
 
 namespace cygnet::runtime {
-
-#if CYGNET_FINDS_LOADED_OBJECTS
 
 namespace {
 /// The section .eh_frame_hdr, in the one encoding that linkers write.
@@ -62,11 +59,9 @@ struct UnwindIndex {
 };
 } // namespace
 
-uint64_t findMarkedSite(uintptr_t Address) {
-  dl_find_object Loaded;
-  if (!findLoadedObject(Address, Loaded))
-    return 0;
-  const auto *Functions = static_cast<UnwindIndex *>(Loaded.dlfo_eh_frame);
+uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address) {
+  const auto *Functions =
+      static_cast<const UnwindIndex *>(Image.findSegment(PT_GNU_EH_FRAME));
   size_t Count =
       Functions && Functions->isUsual() ? Functions->countUpTo(Address) : 0;
   if (!Count || Address >= Functions->endOf(Count - 1))
@@ -85,9 +80,5 @@ uint64_t findMarkedSite(uintptr_t Address) {
   copyBytes(&Mark, reinterpret_cast<const void *>(MarkAt), sizeof(Mark));
   return Mark;
 }
-
-#else
-uint64_t findMarkedSite(uintptr_t) { return 0; }
-#endif
 
 } // namespace cygnet::runtime

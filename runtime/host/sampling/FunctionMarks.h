@@ -16,14 +16,14 @@
 #ifndef CYGNET_HOST_SAMPLING_FUNCTIONMARKS_H
 #define CYGNET_HOST_SAMPLING_FUNCTIONMARKS_H
 
-#include <stdint.h>
+#include "host/loader/LoadedImage.h"
 
 namespace cygnet::runtime {
 
 /// The id of the site whose function holds \p Address, which the calling thread
 /// was executing. It is 0 or any other number if the function has no mark. A
 /// signal handler may call this.
-uint64_t findMarkedSite(uintptr_t Address);
+uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address);
 
 } // namespace cygnet::runtime
 

@@ -4,18 +4,13 @@
 
 #include "host/sampling/Modules.h"
 #include "host/base/Arena.h"
+#include "host/base/Mappings.h"
 #include "host/base/System.h"
-#include "host/base/Tasks.h"
 #include "host/base/Text.h"
-#include "host/sampling/LoadedObject.h"
 #include <fcntl.h>
-#include <link.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 
 namespace cygnet::runtime {
-
-#if CYGNET_FINDS_LOADED_OBJECTS
 
 /// In a forked child, the parent's modules are zeros, which end the list.
 static Shared<KnownModule *> NewestModule;
@@ -33,25 +28,13 @@ static format::Text findBuildIdNote(const char *Notes, size_t Bytes) {
   return {};
 }
 
-static format::Text findBuildId(const dl_find_object &Loaded, bool IsProgram) {
-  const auto *Segments =
-      reinterpret_cast<const ElfW(Phdr) *>(getauxval(AT_PHDR));
-  size_t Count = getauxval(AT_PHNUM);
-  if (!IsProgram) {
-    const auto *Start = static_cast<const char *>(Loaded.dlfo_map_start);
-    if (!startsWith(Start, ELFMAG))
-      return {};
-    const auto &Header = *reinterpret_cast<const ElfW(Ehdr) *>(Start);
-    Segments = reinterpret_cast<const ElfW(Phdr) *>(Start + Header.e_phoff);
-    Count = Header.e_phnum;
-  }
+static format::Text findBuildId(const dl_phdr_info &Image) {
   format::Text BuildId;
-  for (size_t I = 0; I < Count && !BuildId.Size; ++I)
-    if (Segments[I].p_type == PT_NOTE)
+  for (size_t I = 0; I < Image.dlpi_phnum && !BuildId.Size; ++I)
+    if (const auto &Part = Image.dlpi_phdr[I]; Part.p_type == PT_NOTE)
       BuildId = findBuildIdNote(
-          reinterpret_cast<const char *>(Loaded.dlfo_link_map->l_addr +
-                                         Segments[I].p_vaddr),
-          Segments[I].p_memsz);
+          reinterpret_cast<const char *>(Image.dlpi_addr + Part.p_vaddr),
+          Part.p_memsz);
   return BuildId;
 }
 
@@ -69,12 +52,11 @@ static const char *findFile(const char *LoadedName) REQUIRES(StructureLock) {
   return (Path << LoadedName).data();
 }
 
-static KnownModule *addModule(const dl_find_object &Loaded)
+static KnownModule *addModule(const dl_phdr_info &Image)
     REQUIRES(StructureLock) {
-  const link_map &Library = *Loaded.dlfo_link_map;
-  format::Text Name = textOf(Library.l_name);
-  format::Text File = textOf(findFile(Library.l_name));
-  format::Text BuildId = findBuildId(Loaded, /*IsProgram=*/!Name.Size);
+  format::Text Name = textOf(Image.dlpi_name);
+  format::Text File = textOf(findFile(Image.dlpi_name));
+  format::Text BuildId = findBuildId(Image);
   live::Ref<char> KeptName = live::appendText(Name, Priority::Low),
                   KeptFile = live::appendText(File, Priority::Low),
                   KeptId = live::appendText(BuildId, Priority::Low);
@@ -84,7 +66,7 @@ static KnownModule *addModule(const dl_find_object &Loaded)
   if (!Added)
     return nullptr;
   Added->LoadedName = live::at(KeptName);
-  Added->LoadBias = Library.l_addr;
+  Added->LoadBias = Image.dlpi_addr;
   Added->File = KeptFile;
   Added->BuildId = KeptId;
   Added->BuildIdBytes = BuildId.Size;
@@ -99,29 +81,22 @@ static KnownModule *addModule(const dl_find_object &Loaded)
   return Added;
 }
 
-static const KnownModule *findKnownModule(const link_map &Library) {
+static const KnownModule *findKnownModule(const dl_phdr_info &Image) {
   for (const KnownModule *Known = NewestModule.load(); Known && Known->Number;
        Known = Known->Older)
-    if (Known->LoadBias == Library.l_addr &&
-        isEqual(Known->LoadedName, Library.l_name))
+    if (Known->LoadBias == Image.dlpi_addr &&
+        isEqual(Known->LoadedName, Image.dlpi_name))
       return Known;
   return nullptr;
 }
 
-const KnownModule *findModule(uintptr_t Address) {
-  dl_find_object Loaded;
-  if (!findLoadedObject(Address, Loaded))
-    return nullptr;
-  const KnownModule *Known = findKnownModule(*Loaded.dlfo_link_map);
+const KnownModule *findModule(const dl_phdr_info &Image) {
+  const KnownModule *Known = findKnownModule(Image);
   if (Known || !hasRoom(sizeof(KnownModule), Priority::Low))
     return Known;
   ScopedLock Changing(StructureLock);
-  Known = findKnownModule(*Loaded.dlfo_link_map);
-  return Known ? Known : addModule(Loaded);
+  Known = findKnownModule(Image);
+  return Known ? Known : addModule(Image);
 }
-
-#else
-const KnownModule *findModule(uintptr_t) { return nullptr; }
-#endif
 
 } // namespace cygnet::runtime

@@ -9,6 +9,7 @@
 #define CYGNET_HOST_SAMPLING_MODULES_H
 
 #include "host/live/Memory.h"
+#include <link.h>
 
 namespace cygnet::runtime {
 
@@ -19,9 +20,9 @@ struct KnownModule : live::Module {
   uintptr_t LoadBias;
 };
 
-/// The module that holds \p Address, which the calling thread was executing.
-/// Null if there is none or no memory. A signal handler may call this.
-const KnownModule *findModule(uintptr_t Address);
+/// The module of \p Image, which the calling thread was executing. Returns null
+/// if there is no memory. A signal handler may call this.
+const KnownModule *findModule(const dl_phdr_info &Image);
 
 } // namespace cygnet::runtime
 

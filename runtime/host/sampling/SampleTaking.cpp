@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/SampleTaking.h"
+#include "host/loader/ImageLookup.h"
 #include "host/sampling/FunctionMarks.h"
 #include "host/tree/Recording.h"
 #include <sys/resource.h>
@@ -18,10 +19,12 @@ uint64_t meanEventPeriodNs() {
 
 /// The thread's place, or its callee's if \p Address is in that callee's
 /// prologue or epilogue.
-static Context placeOfSample(uintptr_t Address) {
+static Context placeOfSample(const dl_phdr_info *Image, uintptr_t Address) {
   Context Place = Context::current();
   const Node *Path = Place.node();
-  uint64_t SiteId = Path && Path->Site ? findMarkedSite(Address) : 0;
+  uint64_t SiteId = Image && Path && Path->Site
+                        ? findMarkedSite(LoadedImage(*Image), Address)
+                        : 0;
   if (!SiteId || SiteId == Path->Site->Site.Id)
     return Place;
   Context Callee = Place.frequentCallee(SiteId);
@@ -30,9 +33,13 @@ static Context placeOfSample(uintptr_t Address) {
 
 static void recordCpuSamples(Thread &Sampled, SampledThread &State,
                              Sample Taken, uintptr_t Address) {
-  Node &Path = recordSample(Sampled, placeOfSample(Address), Taken);
+  dl_phdr_info Found;
+  const dl_phdr_info *Image = findImage(Address, Found) ? &Found : nullptr;
+  Node &Path = recordSample(Sampled, placeOfSample(Image, Address), Taken);
   if (Path.Figures->Innermost)
-    State.Addresses.record(*Sampled.Figures, Path, Address, Taken);
+    State.Addresses.record(*Sampled.Figures, Path,
+                           Image ? findModule(*Image) : nullptr, Address,
+                           Taken);
 }
 
 static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,

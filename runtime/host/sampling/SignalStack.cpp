@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/SignalStack.h"
+#include "host/base/NewerLinux.h"
 #include "host/base/SignalAction.h"
 #include "host/sampling/SampleSignal.h"
 #include <sys/auxv.h>
@@ -28,7 +29,7 @@ static bool isLargeEnough(const stack_t &Installed) {
   constexpr size_t UsualFrameBytes = 4 << 10, HandlerBytes = 8 << 10;
   int SavedErrno = errno;
   size_t FrameBytes =
-      larger<size_t>(getauxval(AT_MINSIGSTKSZ), UsualFrameBytes);
+      larger<size_t>(getauxval(newer::AuxMinSignalStack), UsualFrameBytes);
   errno = SavedErrno;
   return Installed.ss_size >= 2 * FrameBytes + HandlerBytes;
 }
@@ -66,8 +67,7 @@ bool SignalStack::prepare(bool IsNeeded) {
   if (!Start)
     Start = mapStack();
   // Without SS_AUTODISARM, a handler could not give up the stack that it is on.
-  constexpr int AutoDisarm = INT32_MIN;
-  Installed = {Start, AutoDisarm, StackBytes};
+  Installed = {Start, newer::SignalStackAutoDisarm, StackBytes};
   return Start && kernel(SYS_sigaltstack, &Installed, nullptr) == 0;
 }
 

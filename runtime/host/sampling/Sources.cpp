@@ -10,7 +10,6 @@
 #include <linux/perf_event.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/single_threaded.h>
 #include <sys/time.h>
 #include <sys/utsname.h>
 
@@ -45,7 +44,7 @@ static bool isArmed(int ProcessTimer) {
 }
 
 bool TickTimer::wouldDisturbProgram() {
-  return !__atomic_load_n(&__libc_single_threaded, __ATOMIC_RELAXED) &&
+  return HasHadThreads.load() &&
          (isArmed(ITIMER_PROF) || isArmed(ITIMER_VIRTUAL));
 }
 

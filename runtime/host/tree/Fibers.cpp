@@ -6,10 +6,10 @@
 
 #include "host/base/Caveats.h"
 #include "host/base/System.h"
+#include "host/base/Tasks.h"
 #include "host/tree/Extension.h"
 
 #include <signal.h>
-#include <sys/single_threaded.h>
 
 namespace cygnet::runtime {
 
@@ -28,7 +28,7 @@ static void noteFiberOnThread() {
 static void markPath(Node *Path) {
   if (!HasFibers.load())
     HasFibers.store(true);
-  if (!__atomic_load_n(&__libc_single_threaded, __ATOMIC_RELAXED))
+  if (HasHadThreads.load())
     letFibersMove();
   for (; Path && !Path->IsOnFiber.exchange(true); Path = Path->Parent)
     if (CanFibersMove.load())

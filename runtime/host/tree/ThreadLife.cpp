@@ -118,8 +118,10 @@ Thread *attachThread() {
     if (Tid < 0 || Pid < 0 || HasUnknownStack)
       Claimed->Stack.includeEverything();
     identifyAsCaller(*Claimed);
-    if (ThreadsSeen.load() > 1)
+    if (ThreadsSeen.load() > 1) {
+      HasHadThreads.store(true);
       letFibersMove();
+    }
     CallingThread = Claimed;
     Extension::forEach(
         [&](Extension &Attached) { Attached.threadStarted(*Claimed); });

@@ -50,6 +50,33 @@ function(_cygnet_fingerprint files)
   set(unknown "${unknown}" PARENT_SCOPE)
 endfunction()
 
+# Checkouts can share objects through ccache's base_dir only if their options are alike. So under
+# ccache, this makes the project's own lists in `options` relative to where the compiler runs.
+function(_cygnet_shorten_lists target language)
+  get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+  get_property(folder TARGET ${target} PROPERTY BINARY_DIR)
+  if(CMAKE_GENERATOR MATCHES Ninja)
+    set(folder "${CMAKE_BINARY_DIR}")
+  endif()
+  file(REAL_PATH "${folder}" real_folder)
+  # After a symbolic link, `..` may lead elsewhere.
+  if(NOT launcher MATCHES "(^|[/;])ccache(;|$)" OR NOT real_folder STREQUAL folder)
+    return()
+  endif()
+  set(shortened "")
+  foreach(option IN LISTS options)
+    if(option MATCHES "^(list|scorep-filter)=(/.*)$")
+      cmake_path(IS_PREFIX CMAKE_SOURCE_DIR "${CMAKE_MATCH_2}" is_inside)
+      if(is_inside)
+        file(RELATIVE_PATH file "${folder}" "${CMAKE_MATCH_2}")
+        set(option "${CMAKE_MATCH_1}=${file}")
+      endif()
+    endif()
+    list(APPEND shortened "${option}")
+  endforeach()
+  set(options "${shortened}" PARENT_SCOPE)
+endfunction()
+
 # Sets `flags` for one language.
 function(_cygnet_flags language prefix major profile options)
   if(language STREQUAL "Fortran")
@@ -158,6 +185,7 @@ function(_cygnet_instrument_language target language sources profile options lis
   list(APPEND plugin_files ${lists})
   _cygnet_fingerprint("${plugin_files}")
   list(APPEND options fingerprint=${fingerprint})
+  _cygnet_shorten_lists(${target} ${language})
   _cygnet_flags(${language} "${prefix}" ${major} ${profile} "${options}")
   if(unknown AND NOT language STREQUAL "Fortran")
     # An empty list changes nothing. Given the first way it turns ccache off, and the second sccache.

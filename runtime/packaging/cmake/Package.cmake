@@ -1,4 +1,4 @@
-# The CMake package and the Debian packages. The CMake files are the same for
+# The CMake package, the archive and the Debian packages. The CMake files are the same for
 # every LLVM version, so several builds can install into one prefix.
 
 include(CMakePackageConfigHelpers)
@@ -13,8 +13,15 @@ install(FILES LICENSE DESTINATION share/doc/cygnet RENAME copyright)
 install(FILES LICENSE DESTINATION share/doc/cygnet-${LLVM_VERSION_MAJOR} RENAME copyright
   COMPONENT plugins)
 
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME
+  cygnet-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-${CMAKE_SYSTEM_PROCESSOR})
+
 # What belongs to one LLVM version is in the package cygnet-N. All versions share cygnet-common.
-set(CPACK_GENERATOR DEB)
+find_program(CYGNET_SHLIBDEPS dpkg-shlibdeps)
+if(CYGNET_SHLIBDEPS AND LLVM_INSTALL_PREFIX MATCHES "^(/usr)?/lib/llvm-")
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 # The runtimes for other processors do not belong in this processor's packages.
 set(CPACK_COMPONENTS_ALL common plugins)

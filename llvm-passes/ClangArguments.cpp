@@ -1,8 +1,9 @@
-//===- IgnoredLists.cpp - A warning for a wrongly loaded plugin -----------===//
+//===- ClangArguments.cpp - Clang's arguments, without its frontend -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "IgnoredLists.h"
+#include "ClangArguments.h"
+#include "options/ConfigFiles.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -29,14 +30,45 @@ static bool mayLoadFrontend(StringRef Argument) {
           !Argument.starts_with("-fpass-plugin="));
 }
 
-void warnOfIgnoredLists() {
+static SmallVector<const char *> readArguments(BumpPtrAllocator &Memory) {
   SmallVector<const char *> Arguments;
-  // Taking the arguments away makes this warn only once.
-  for (char **Next = std::exchange(ProcessArguments, nullptr); Next && *Next;)
-    Arguments.push_back(*Next++);
-  BumpPtrAllocator Memory;
+  for (char **Next = ProcessArguments; Next && *Next; ++Next)
+    Arguments.push_back(*Next);
   consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Arguments));
+  return Arguments;
+}
+
+std::vector<std::string> findOptionsForIR() {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Arguments = readArguments(Memory);
+  SmallVector<const char *> Line = readConfigFiles(Arguments, Memory);
+  append_range(Line, Arguments);
+  // These are the driver's arguments if it has only one job, and else cc1's.
+  std::vector<std::string> Options;
+  StringRef Previous;
+  for (StringRef Word : Line) {
+    StringRef Flag = std::exchange(Previous, Word);
+    if (Flag == "-main-file-name" && !Word.ends_with(".ll") &&
+        !Word.ends_with(".bc"))
+      return {};
+    if (Flag == "-plugin-arg-cygnet" ||
+        Word.consume_front("-fplugin-arg-cygnet-"))
+      Options.emplace_back(Word);
+    else if (Word.consume_front("-fprofile-list="))
+      Options.push_back("list=" + Word.str());
+  }
+  if (!is_contained(Options, "profile"))
+    Options.clear();
+  return Options;
+}
+
+void warnOfIgnoredLists() {
+  static bool HasLooked = false;
+  if (std::exchange(HasLooked, true))
+    return;
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Arguments = readArguments(Memory);
   if (Arguments.empty() || any_of(drop_begin(Arguments), mayLoadFrontend))
     return;
   // Clang by itself obeys `-fprofile-list` for PGO counters.
