@@ -9,15 +9,18 @@ project(Cygnet VERSION 0.1.0 LANGUAGES C CXX
 
 include(CheckCSourceCompiles)
 include(CheckLinkerFlag)
+# This compiles only on a system that is too old, so that a bad flag is not mistaken for one.
 check_c_source_compiles("
-  #include <features.h>
+  #include <limits.h>
+  #if __GLIBC__ * 1000 + __GLIBC_MINOR__ >= 2028
   #include <linux/version.h>
-  #if !__GLIBC_PREREQ(2, 28) || LINUX_VERSION_CODE < KERNEL_VERSION(4, 18, 0)
+  #if LINUX_VERSION_CODE >= KERNEL_VERSION(4, 18, 0)
   #error
   #endif
-  int main(void) { return 0; }" CYGNET_SYSTEM_IS_NEW_ENOUGH)
-if(NOT CYGNET_SYSTEM_IS_NEW_ENOUGH)
-  unset(CYGNET_SYSTEM_IS_NEW_ENOUGH CACHE)
+  #endif
+  int main(void) { return 0; }" CYGNET_SYSTEM_IS_TOO_OLD)
+if(CYGNET_SYSTEM_IS_TOO_OLD)
+  unset(CYGNET_SYSTEM_IS_TOO_OLD CACHE)
   message(FATAL_ERROR "Cygnet needs glibc 2.28 and Linux 4.18 or later, "
     "but the headers of ${CMAKE_C_COMPILER} are older or of another C library.")
 endif()

@@ -160,7 +160,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/libc/Wrapped
 file(STRINGS host/libc/Wrapped.def wrapped REGEX "^CYGNET_WRAP\\(")
 list(APPEND wrapped "CYGNET_WRAP(__libc_start_main,")
 list(TRANSFORM wrapped REPLACE "^CYGNET_WRAP\\(([^,]+),.*" "--wrap=\\1 -u \\1\n")
-string(CONCAT wrapped ${wrapped})
+# Before glibc 2.34, the unwinder calls this by a weak reference once any of libpthread is linked.
+string(CONCAT wrapped ${wrapped} "-u pthread_once\n")
 file(CONFIGURE OUTPUT ${wrap_options} CONTENT "${wrapped}")
 
 # Any version's header will do, and Debian can install only one.

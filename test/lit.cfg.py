@@ -11,18 +11,18 @@ from pathlib import Path
 import lit.formats
 
 
-def make_arm_prefix(folder):
-    """Makes a prefix whose runtime is AArch64's, and whose compilers build for qemu."""
+def make_prefix(folder, runtime, compiler_script):
+    """Makes a prefix with the runtime of another folder, and a script for its compilers."""
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(build / "share", folder / "share")
+    for part in ["bin", "libexec", "share"]:
+        shutil.copytree(build / part, folder / part, symlinks=True)
     (folder / "include").symlink_to(build / "include")
     (folder / "lib").mkdir()
-    for library in [*build.glob("lib/cygnet-*.so"), *build.glob("lib/aarch64-linux-gnu/*")]:
-        (folder / "lib" / library.name).symlink_to(library)
-    (folder / "bin").mkdir()
-    (folder / "bin/cygnet").symlink_to(build / "bin/cygnet")
+    libraries = [*runtime.glob("*"), *build.glob("lib/cygnet-*.so"), *build.glob("lib/*-linux-gnu")]
+    for name, library in {library.name: library for library in libraries}.items():
+        (folder / "lib" / name).symlink_to(library)
     for compiler in ["clang", "clang++"]:
-        (folder / "bin" / compiler).symlink_to(inputs / "arm-clang.sh")
+        (folder / "bin" / compiler).symlink_to(inputs / compiler_script)
     return folder
 
 
@@ -39,13 +39,25 @@ config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs", "bench", "unit", "fuzz"]
 config.test_source_root = os.path.join(config.cygnet_source, "test")
 config.test_exec_root = str(build / "test")
-if config.cygnet_emulates_arm:
-    config.name += "-aarch64"
-    config.test_exec_root += "-aarch64"
+own_build = build
+variant = config.cygnet_variant
+if variant:
+    config.name += f"-{variant}"
+    config.test_exec_root += f"-{variant}"
     config.environment["LLVM_TOOLS"] = str(tools)
-    build = make_arm_prefix(build / "test-aarch64/prefix")
+if variant == "aarch64":
+    build = make_prefix(build / "test-aarch64/prefix", build / "lib/aarch64-linux-gnu",
+                        "arm-clang.sh")
 else:
     config.available_features.add("native")
+if variant == "oldest-glibc":
+    config.available_features.add(variant)
+    config.environment["OLDEST_GLIBC"] = str(downloads / variant)
+    build = make_prefix(build / "test-oldest-glibc/prefix", build.parent / "oldest-glibc/lib",
+                        "oldest-glibc-clang.sh")
+# A Clang with a sysroot of its own cannot use the libraries of this machine.
+elif not any("/sysroot" in file.read_text() for file in tools.glob("*.cfg")):
+    config.available_features.add("system-libc")
 
 # conda-forge keeps FileCheck and its kin in libexec.
 search_path = [build / "bin", tools, tools / "../libexec/llvm", downloads / "go/bin",
@@ -73,6 +85,15 @@ def offer(feature, *patterns):
     return None
 
 
+def offer_library(feature, *patterns):
+    """The same for something that is built for this machine's C library."""
+    path = offer(feature, *patterns)
+    if path and "system-libc" not in config.available_features:
+        config.available_features.remove(feature)
+        return None
+    return path
+
+
 for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make",
                 "meson", "node", "perl", "qemu-aarch64", "sccache", "strace", "uftrace",
                 "valgrind"]:
@@ -85,41 +106,42 @@ if subprocess.run(["unshare", "--user", "--map-root-user", "--pid", "--fork", "-
                    "true"], stderr=subprocess.DEVNULL).returncode == 0:
     config.available_features.add("namespaces")
 
-offer("flang", tools / "flang", tools / "flang-new")
+offer_library("flang", tools / "flang", tools / "flang-new")
 offer("other-llvm", f"/usr/lib/llvm-{22 if major == '19' else 19}/bin")
 if tools == Path(f"/usr/lib/llvm-{major}/bin"):
     config.available_features.add("debian-llvm")
 offer("googletest", "/usr/src/googletest/googletest")
 offer("arm-runtime", build / "lib/aarch64-linux-gnu")
-offer("python-headers", "/usr/include/python3*/Python.h")
-offer("gperftools", "/usr/lib/*/libprofiler.so")
-offer("libunwind", "/usr/lib/*/libunwind.so.8")
-offer("lapack", "/usr/lib/*/liblapack.so")
-offer("json", "/usr/include/nlohmann/json.hpp")
-offer("boost-fiber", "/usr/lib/*/libboost_fiber.so")
-offer("libseccomp", "/usr/include/seccomp.h")
-offer("nginx", downloads / "nginx")
+offer_library("python-headers", "/usr/include/python3*/Python.h")
+offer_library("gperftools", "/usr/lib/*/libprofiler.so")
+offer_library("libunwind", "/usr/lib/*/libunwind.so.8")
+offer_library("lapack", "/usr/lib/*/liblapack.so")
+offer_library("json", "/usr/include/nlohmann/json.hpp")
+offer_library("boost-fiber", "/usr/lib/*/libboost_fiber.so")
+offer_library("libseccomp", "/usr/include/seccomp.h")
+offer_library("nginx", downloads / "nginx")
+offer("new-cmake", downloads / "oldest-glibc/bin/cmake", tools / "cmake")
 offer("lua", downloads / "lua/src")
-offer("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
-if libcxx := offer("libcxx", downloads / f"libcxx{major}/usr/lib/llvm-{major}"):
+offer_library("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
+if libcxx := offer_library("libcxx", downloads / f"libcxx{major}/usr/lib/llvm-{major}"):
     substitutions["%{libcxx}"] = (f"-nostdinc++ -isystem {libcxx}/include/c++/v1 -nostdlib++ "
                                   f"{libcxx}/lib/libc++.a {libcxx}/lib/libc++abi.a")
 offer("flamegraph", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "/usr/bin/flamegraph.pl")
 offer("speedscope", downloads / "speedscope/node_modules/speedscope")
-offer("rocm", "/usr/lib/*/amdgcn/bitcode")
+offer("rocm", "/usr/lib/*/amdgcn/bitcode", "/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode")
 offer("ptxas", "/usr/local/cuda/bin/ptxas")
 if int(major) >= 22:  # An older Clang cannot read CUDA 13's headers.
     offer("cuda", "/usr/local/cuda/lib64")
 offer("gpu", "/dev/nvidiactl")
 offer("cuda12", downloads / "cuda12")
 offer("gpu-rtl", Path(config.llvm_libraries) / "libomptarget.devicertl.a")
-if offer("hip", "/usr/include/hip/hip_runtime.h"):
+if offer_library("hip", "/usr/include/hip/hip_runtime.h"):
     substitutions["%{hip}"] = ("--rocm-path=/usr -mcode-object-version=5 "
                                f"--hip-device-lib-path={substitutions.get('%{rocm}')}")
     if int(major) >= 22:
         substitutions["%{hip}"] += f" -include {inputs}/wavefront-size.h"
-offloading = offer("libomptarget", Path(config.llvm_libraries) / "libomptarget.so",
-                   downloads / f"liboffload{major}/lib/libomptarget.so")
+offloading = offer_library("libomptarget", Path(config.llvm_libraries) / "libomptarget.so",
+                           downloads / f"liboffload{major}/lib/libomptarget.so")
 offloading = os.path.dirname(offloading) if offloading else config.llvm_libraries
 for variable in "LIBRARY_PATH", "LD_LIBRARY_PATH":
     config.environment[variable] += os.pathsep + offloading
@@ -131,7 +153,7 @@ for mpi, c, fortran, launch in [
      "$(pkg-config --variable=includedir ompi-fort | sed s/^/-I/) -lmpi_mpifh",
      "--allow-run-as-root --oversubscribe --mca btl self,vader"),
 ]:
-    if offer(mpi, f"/usr/bin/mpirun.{mpi}"):
+    if offer_library(mpi, f"/usr/bin/mpirun.{mpi}"):
         substitutions[f"%{{{mpi}-c}}"] = c
         substitutions[f"%{{{mpi}-fortran}}"] = fortran
         substitutions[f"%{{{mpi}-run}}"] = f"mpirun.{mpi} {launch}"
@@ -165,6 +187,7 @@ substitutions.update({
     "%{split}": "rm -rf %t && split-file %s %t && cd %t",
     "%{inputs}": inputs,
     "%{build}": build,
+    "%{own-build}": own_build,
     "%{source}": config.cygnet_source,
     "%{llvm}": major,
     "%{layout}": f"layout{layout_version}",

@@ -4,7 +4,8 @@ With --strict, a skipped test counts as failed unless it lacks one of these:
 
 - something that ./dev cannot install, and that this machine really does not have;
 - something that ./dev tried to install and could not, as --missing says;
-- a feature that only another LLVM version can have, if the test ran on that version.
+- a feature that only another LLVM version can have, if the test ran on that version;
+- under the oldest glibc, a library of this machine, if the test ran with this machine's glibc.
 """
 
 import argparse
@@ -62,6 +63,8 @@ def is_excused(skip: Result, results: list[Result], root: Path, missing: list[st
     """Tells whether one of the features that a skipped test lacks was out of reach."""
     versions_run = {result.version for result in results
                     if result.path == skip.path and result.code not in SKIPPED_CODES}
+    if skip.version == "19-oldest-glibc" and "19" in versions_run:
+        return True
     for feature in skip.missing_features():
         if feature in MACHINE_FEATURES and not (root / MACHINE_FEATURES[feature]).exists():
             return True
@@ -85,6 +88,8 @@ def main() -> int:
                         help="the folder in which to look for the GPU and the CUDA toolkit")
     parser.add_argument("--missing", action="append", default=[], metavar="FEATURE",
                         help="a feature that could not be installed")
+    parser.add_argument("--advise", action="store_true",
+                        help="name the features that skipped tests lack")
     arguments = parser.parse_args()
 
     results = read_results(arguments.file)
@@ -95,6 +100,10 @@ def main() -> int:
             skipped += 1
         else:
             print(describe(skip))
+    lacking = {feature for result in results for feature in result.missing_features()}
+    if arguments.advise and lacking:
+        print(f"Left out: the tests that need {', '.join(sorted(lacking))}. Put those that are "
+              "programs on the PATH; with root on Debian 12 or 13, ./dev installs the libraries.")
     failed = len(results) - passed - skipped
     print(f"{passed} passed, {failed} failed, {skipped} skipped")
     return 1 if failed else 0

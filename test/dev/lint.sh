@@ -51,6 +51,14 @@ lint_syntax() {
     python3 test/dev/check_syntax.py --jobs "$jobs" . "$folder"
 }
 
+lint_gcc() {
+  install_oldest_glibc || {
+    echo "Left out: the newest GCC, which comes from conda-forge through micromamba."
+    return
+  }
+  configure_oldest_glibc && cmake --build "$build_root/oldest-glibc" --parallel "$jobs" -- --quiet
+}
+
 lint_shell() {
   files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
 }
@@ -65,7 +73,7 @@ lint_python() {
 
 run_linters() {
   local linter failed=()
-  (($#)) || set -- format shell python includes syntax tidy
+  (($#)) || set -- format shell python includes syntax gcc tidy
   install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
     libclang-rt-19-dev libgtest-dev libmpich-dev pkgconf
   configure 19 "$build_root/19"

@@ -2,7 +2,7 @@
 // never calls it.
 
 // RUN: %{scratch} && clang %{profile} -O2 -DLIBRARY -fPIC -shared %s -o library.so
-// RUN: clang -O2 %s -o app && ./app
+// RUN: clang -O2 %s -ldl -o app && ./app
 
 #include <dlfcn.h>
 #include <stddef.h>

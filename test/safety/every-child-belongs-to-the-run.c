@@ -44,6 +44,10 @@ OUT void byFork(void) {
   leave();
 }
 
+#if !__GLIBC_PREREQ(2, 34)
+#define _Fork fork
+#endif
+
 OUT void byQuickFork(void) {
   if (_Fork())
     return;

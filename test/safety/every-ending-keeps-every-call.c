@@ -3,7 +3,7 @@
 
 // clang-format off
 // RUN: %{scratch} && clang %{profile} -O2 %s -o app && cygnet cc clang -static -O2 -I%{inputs} %s -o static
-// RUN: clang -O2 -I%{inputs} %s -o plain && ulimit -c 0
+// RUN: clang -O2 -pthread -I%{inputs} %s -o plain && ulimit -c 0
 // DEFINE: %{status} = %{python} -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))'
 // DEFINE: %{whole} = %{figures} . 'count("request") == 1000' 'count("inThread") == 500' '"incomplete" not in caveats'
 

@@ -36,8 +36,8 @@ static void onProfilingSignal(int Signal) {
 static void raiseBothSignals(void) {
   unsigned long All = ~0UL, Before;
   syscall(SYS_rt_sigprocmask, SIG_BLOCK, &All, &Before, sizeof All);
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), SampleSignal,
-          &(siginfo_t){.si_code = SI_QUEUE});
+  syscall(SYS_rt_tgsigqueueinfo, getpid(), (int)syscall(SYS_gettid),
+          SampleSignal, &(siginfo_t){.si_code = SI_QUEUE});
   kill(getpid(), SIGPROF);
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &Before, NULL, sizeof All);
 }

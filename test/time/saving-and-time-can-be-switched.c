@@ -27,6 +27,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 OUT void nap(void) { usleep(10000); }
@@ -40,6 +41,14 @@ static long find(const char *Path, const char *Label, int Counts) {
     if (!strncmp(Line, Label, strlen(Label)))
       Counts ? ++Result : sscanf(Line + strlen(Label), "%lx", &Result);
   return Result;
+}
+
+/// Before glibc 2.34, libpthread has a handler of its own, which blocks
+/// nothing.
+static int hasSampleHandler(void) {
+  unsigned long HandlerFlagsReturnAndMask[4];
+  syscall(SYS_rt_sigaction, 33, NULL, HandlerFlagsReturnAndMask, 8);
+  return HandlerFlagsReturnAndMask[3] != 0;
 }
 
 int main(void) {
@@ -56,6 +65,5 @@ int main(void) {
   }
   printf("threads %ld timers %ld handler %d saves %ld\n",
          find("/proc/self/status", "Threads:", 0),
-         find("/proc/self/timers", "ID:", 1),
-         find("/proc/self/status", "SigCgt:", 0) != 0, Saves);
+         find("/proc/self/timers", "ID:", 1), hasSampleHandler(), Saves);
 }

@@ -40,6 +40,7 @@
 #define _GNU_SOURCE
 #include "work.h"
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static void setName(pthread_t Thread, const char *Form, long Number) {
@@ -57,7 +58,7 @@ OUT void *compactor(void *Unused) {
   pthread_setname_np(pthread_self(), "compactor");
   compact();
   usleep(100000);
-  printf("%d %f %f\n", gettid(), cpuMs(), nowMs() - Start);
+  printf("%d %f %f\n", (int)syscall(SYS_gettid), cpuMs(), nowMs() - Start);
   return Unused;
 }
 

@@ -9,6 +9,7 @@
 #include <gtest/gtest.h>
 #include <set>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace cygnet::runtime;
@@ -129,11 +130,11 @@ TEST(WakeUps, AreDoubtedBetweenLongWaitsForTheCoreButNotForEver) {
 }
 
 TEST(WakeUps, TheKernelsCountsAreRead) {
-  ContextSwitches Before = readContextSwitches(gettid());
+  ContextSwitches Before = readContextSwitches(syscall(SYS_gettid));
   for (int Nap = 0; Nap < 5; ++Nap)
     usleep(2000);
   rusage Usage;
-  ContextSwitches After = readContextSwitches(gettid());
+  ContextSwitches After = readContextSwitches(syscall(SYS_gettid));
   ASSERT_EQ(getrusage(RUSAGE_THREAD, &Usage), 0);
   EXPECT_GT(After.Blocks, Before.Blocks);
   EXPECT_LE(After.Blocks, static_cast<uint64_t>(Usage.ru_nvcsw));

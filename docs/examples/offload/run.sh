@@ -13,17 +13,21 @@ show() {
   "$@"
 }
 
-libraries=$(llvm-config-19 --libdir)
+libraries=$(realpath "$(clang-19 -print-resource-dir)/../..")
 export LIBRARY_PATH=$libraries
 compile=(clang-19 -O2 -fopenmp -fprofile-list=heat.list heat.c "-Wl,-rpath,$libraries")
 plugin=-fplugin=$prefix/lib/cygnet-clang-19.so
 hooks=(-finstrument-functions hooks.o -rdynamic)
-cpu=-fopenmp-targets=$(clang-19 -dumpmachine)
+cpu=(-fopenmp-targets="$(clang-19 -dumpmachine)")
+if [[ ! -e $libraries/libomptarget.so ]]; then
+  echo "Left out: offloading, as this LLVM has no libomptarget. Debian's libomp-19-dev has it."
+  cpu=()
+fi
 
 heading "Hooks on the CPU offload target, for what heat.list selects"
 show cat heat.list
 show clang-19 -c hooks.c
-show "${compile[@]}" "${hooks[@]}" "$cpu" -o heat-hooks "$plugin"
+show "${compile[@]}" "${hooks[@]}" "${cpu[@]}" -o heat-hooks "$plugin"
 show ./heat-hooks
 
 # link_for NAME FLAG...: links for a GPU with stock Clang, which fails, and then with the plugin.
@@ -40,19 +44,20 @@ link_for() {
   echo "Linked for $1."
 }
 
-rocm=(/usr/lib/*/amdgcn/bitcode)
-if [[ -d ${rocm[0]} ]] && command -v ld.lld-19 >/dev/null; then
+shopt -s nullglob
+rocm=(/usr/lib/*/amdgcn/bitcode /usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode)
+if [[ -n ${cpu[*]} && -n ${rocm[*]} ]] && command -v ld.lld-19 >/dev/null; then
   link_for AMDGPU --offload-arch=gfx90a "--rocm-device-lib-path=${rocm[0]}"
 else
-  echo "Left out: AMDGPU, which needs the packages rocm-device-libs and lld-19."
+  echo "Left out: AMDGPU, which needs libomptarget, ROCm's device libraries and lld-19."
 fi
-if [[ -x /usr/local/cuda/bin/ptxas ]] || command -v ptxas >/dev/null; then
+if [[ -n ${cpu[*]} ]] && { [[ -x /usr/local/cuda/bin/ptxas ]] || command -v ptxas >/dev/null; }; then
   link_for NVPTX --offload-arch=sm_90 -Wno-unknown-cuda-version
 else
-  echo "Left out: NVPTX, as there is no CUDA toolkit."
+  echo "Left out: NVPTX, which needs libomptarget and the CUDA toolkit."
 fi
 
 heading "A profile in place of the hooks"
-show "${compile[@]}" "--config=$prefix/share/cygnet/profile-19.cfg" "$cpu" -o heat-profile
+show "${compile[@]}" "--config=$prefix/share/cygnet/profile-19.cfg" "${cpu[@]}" -o heat-profile
 show ./heat-profile 1000
 show "$prefix/bin/cygnet" report

@@ -86,7 +86,7 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
   else
     addClangFlags(Command, Asked, Work, Installed, Print);
 
-  Words SearchPath;
+  Words Trailing;
   if (Work.Link != Linking::None && !Asked.WantsHooks) {
     if (Work.LacksLibc)
       return createStringError(
@@ -103,6 +103,11 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
     // does not know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
+    // Before glibc 2.34, the probe of a mutex and the static runtime need this.
+    // As an archive it must follow all that uses it.
+    addForLinker(
+        IsStatic ? Trailing : Command,
+        {"--push-state", "--no-as-needed", "-lpthread", "--pop-state"});
     if (IsStatic) {
       Expected<std::string> Wraps =
           Installed.runtime("cygnet-static.args", Target);
@@ -123,13 +128,13 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
       addForLinker(Command, {"--load-pass-plugin=" + *Passes});
     }
     if (!IsStatic)
-      addForLinker(SearchPath,
+      addForLinker(Trailing,
                    {"-rpath", sys::path::parent_path(*Runtime).str()});
   }
   // The runtime's folder comes last, as it may hold older copies of the
   // program's own libraries.
-  append_range(Command, Work.EndsOptions ? SearchPath : Asked.Arguments);
-  append_range(Command, Work.EndsOptions ? Asked.Arguments : SearchPath);
+  append_range(Command, Work.EndsOptions ? Trailing : Asked.Arguments);
+  append_range(Command, Work.EndsOptions ? Asked.Arguments : Trailing);
   return Command;
 }
 

@@ -113,12 +113,14 @@ function(_cygnet_link_runtime target prefix static options)
   else()
     set(runtime "${prefix}/lib/libcygnet.so")
   endif()
-  # target_link_libraries would force its keyword form on the target.
+  # target_link_libraries would force its keyword form on the target. Before glibc 2.34, the probe
+  # of a mutex and the static runtime need libpthread.
   get_property(type TARGET ${target} PROPERTY TYPE)
   if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY")
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${runtime}")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${runtime}" -lpthread)
     return()
   endif()
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES -lpthread)
   # As in the config files, the runtime comes before all else, libomp included.
   if(static)
     target_link_options(${target} PRIVATE

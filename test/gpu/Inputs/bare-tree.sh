@@ -6,5 +6,5 @@ mkdir -p "$1/bin" "$1/tmp"
 for tool in sh awk dirname grep tee tr; do
   cp -L "$(command -v $tool)" "$1/bin"
 done
-{ ldd "$1"/bin/* && ldd "$(command -v cygnet)" | grep -E '/lib(c|m|gcc_s|stdc\+\+)\.so'; } |
+{ ldd "$1"/bin/* && ldd "$(command -v clang)" | grep -E '/lib(c|m|gcc_s|stdc\+\+)\.so'; } |
   grep -oE '\s/\S+' | sort -u | xargs cp -L --parents -t "$1"

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -69,6 +68,8 @@ int main(int Count, char **Arguments) {
   } else {
     close(0);
     usleep(30000);
-    return !__libc_single_threaded || dup(1) != 0;
+    // glibc has this flag from 2.32 on.
+    extern char __libc_single_threaded __attribute__((weak));
+    return (&__libc_single_threaded && !__libc_single_threaded) || dup(1) != 0;
   }
 }

@@ -4,6 +4,7 @@
 #include "work.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -44,7 +45,7 @@ static void *waitForSignals(void *Unused) {
   int File = signalfd(-1, &AllSignals, SFD_NONBLOCK);
   for (int Round = 0; Round < 30; ++Round) {
     work(10);
-    sigset_t Pending;
+    sigset_t Pending = NoSignals;
     struct signalfd_siginfo Received;
     REQUIRE(sigpending(&Pending) == 0 && sigisemptyset(&Pending));
     REQUIRE(read(File, &Received, sizeof Received) < 0 && errno == EAGAIN);
@@ -112,8 +113,8 @@ static void waitForOwnSignal(void) {
 
 static void raiseInHandler(int Signal) {
   ++Handled;
-  syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), /*The sample's*/ 33,
-          &(siginfo_t){.si_code = SI_TIMER});
+  syscall(SYS_rt_tgsigqueueinfo, getpid(), (int)syscall(SYS_gettid),
+          /*The sample's*/ 33, &(siginfo_t){.si_code = SI_TIMER});
 }
 
 /// A tick that waits for the end of a handler looks as if it had ended the
@@ -172,7 +173,8 @@ static void cancelWait(void) {
 
 static void closeAll(void) {
   work(100);
-  closefrom(3);
+  for (int File = 3; File < 1024; ++File)
+    close(File);
   for (int Round = 0; Round < 200; ++Round) {
     work(1);
     REQUIRE(dup(0) == 3 && close(3) == 0);

@@ -7,11 +7,13 @@
 #include_next "host/arch/Arch.h"
 #undef rawSyscall
 
+#include "host/base/NewerLinux.h"
 #include <errno.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace cygnet::runtime {
@@ -55,7 +57,7 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0,
     return (long)mmap((void *)A, B, C, D, E, F);
   case SYS_munmap:
     return munmap((void *)A, B);
-  case SYS_close_range:
+  case newer::CloseRange:
     // Every thread must be able to print a report.
     return 0;
   case SYS_process_vm_readv:
@@ -69,7 +71,8 @@ inline long rawSyscall(long Number, long A = 0, long B = 0, long C = 0,
 } // namespace cygnet::runtime
 
 /// The sanitizer allows no thread in the child of a process with threads.
-extern "C" int __clone(int (*Run)(void *), void *, int, void *Argument, ...) {
+extern "C" __attribute__((visibility("hidden"))) int
+__clone(int (*Run)(void *), void *, int, void *Argument, ...) {
   static const pid_t FirstProcess = getpid();
   if (getpid() != FirstProcess)
     return -1;
@@ -89,9 +92,9 @@ extern "C" int __clone(int (*Run)(void *), void *, int, void *Argument, ...) {
         Start Own{static_cast<Start *>(Opaque)->Run,
                   static_cast<Start *>(Opaque)->Argument,
                   static_cast<Start *>(Opaque)->RunningTid};
-        __atomic_store_n(Own.RunningTid, gettid(), __ATOMIC_RELEASE);
-        __atomic_store_n(&static_cast<Start *>(Opaque)->Tid, gettid(),
-                         __ATOMIC_RELEASE);
+        __atomic_store_n(Own.RunningTid, syscall(SYS_gettid), __ATOMIC_RELEASE);
+        __atomic_store_n(&static_cast<Start *>(Opaque)->Tid,
+                         syscall(SYS_gettid), __ATOMIC_RELEASE);
         Own.Run(Own.Argument);
         __atomic_store_n(Own.RunningTid, 0, __ATOMIC_RELEASE);
         cygnet::runtime::directSyscall(SYS_futex, (long)Own.RunningTid,
