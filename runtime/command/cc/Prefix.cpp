@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Prefix.h"
-#include "selection/Paths.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,9 +16,11 @@ using namespace llvm;
 namespace cygnet {
 
 Prefix Prefix::own() {
-  // The command's real file is libexec/cygnet/cygnet; see Scanner.h.
-  return Prefix(
-      normalPath(sys::fs::getMainExecutable("cygnet", nullptr) + "/../../.."));
+  // bin/cygnet is a link into libexec/cygnet, unless a copy has resolved it.
+  std::string Command = sys::fs::getMainExecutable("cygnet", nullptr);
+  StringRef Folder = sys::path::parent_path(Command);
+  Folder.consume_back("/cygnet");
+  return Prefix(sys::path::parent_path(Folder));
 }
 
 std::string Prefix::adviseCompilers() const {
