@@ -65,6 +65,7 @@ search_path = [build / "bin", tools, tools / "../libexec/llvm", downloads / "go/
 config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.environment["LIBRARY_PATH"] = config.llvm_libraries
 config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries
+config.environment["HOME"] = config.test_exec_root
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
@@ -157,6 +158,11 @@ for mpi, c, fortran, launch in [
         substitutions[f"%{{{mpi}-c}}"] = c
         substitutions[f"%{{{mpi}-fortran}}"] = fortran
         substitutions[f"%{{{mpi}-run}}"] = f"mpirun.{mpi} {launch}"
+
+if "mpich" in config.available_features and any(
+        b"mpi_send_f08ts_large_" in Path(library).read_bytes()
+        for library in glob.glob("/usr/lib/*/libmpichfort.so")):
+    config.available_features.add("mpich-large-f08")
 
 # Only one version's libomp-dev can be installed, so ./dev unpacks the other's.
 omp_header = f"lib/clang/{major}/include/omp.h"

@@ -28,7 +28,8 @@ struct Attempt {
 };
 } // namespace
 
-static __thread Attempt Pending __attribute__((tls_model("initial-exec")));
+CYGNET_WORD_ALIGNED static __thread Attempt Pending
+    __attribute__((tls_model("initial-exec")));
 
 static const void *lockAt(ompt_wait_id_t Address) {
   return reinterpret_cast<const void *>(Address);

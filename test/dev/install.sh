@@ -128,7 +128,13 @@ install_mpi() {
 install_test_tools() {
   local version gcc=14
   [[ $toolchain == debian ]] || return 0
-  [[ $(debian_release) != 12 ]] || gcc=12
+  if [[ $(debian_release) == 12 ]]; then
+    gcc=12
+  else
+    install_packages binutils-gold
+    # This release builds MPICH without those functions.
+    missing_tools+=(mpich-large-f08)
+  fi
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
     liblapack-dev strace gdb valgrind libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
     libseccomp-dev libamdhip64-dev xz-utils perl \

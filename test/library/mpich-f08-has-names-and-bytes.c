@@ -3,7 +3,7 @@
 // gfortran's, which Flang cannot read, so this calls the library as gfortran
 // does.
 //
-// REQUIRES: mpich, native
+// REQUIRES: mpich-large-f08, native
 // RUN: %{scratch}
 // RUN: cygnet cc clang -O2 %s %{mpich-fortran} %{mpich-c} -o app
 // RUN: %{mpich-run} -n 2 ./app

@@ -11,7 +11,8 @@ using cygnet::layout::HeldLock;
 using cygnet::layout::LockStack;
 
 static LockStack AlwaysFull{nullptr, LockStack::MostHeld, {}};
-__thread cygnet::layout::LockSlots CYGNET_ENTRY(locks){&AlwaysFull, nullptr};
+CYGNET_WORD_ALIGNED __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks){
+    &AlwaysFull, nullptr};
 
 namespace cygnet::runtime {
 
