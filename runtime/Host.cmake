@@ -109,6 +109,9 @@ set(openmp_sources
 # distribution's LTO would put one compiler's bytecode into libcygnet.a.
 set(host_flags -O3 -fno-builtin -fno-lto -fno-rtti -fno-threadsafe-statics -fno-strict-aliasing
   -ftls-model=initial-exec)
+# This vectoriser may align a thread-local variable to 16 bytes. glibc cannot reclaim static TLS
+# past the gap that this leaves, so a program that repeats `dlmopen` would soon run out of it.
+list(APPEND host_flags -fno-tree-slp-vectorize)
 # The runtime's thread cannot run the lazy binder.
 set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions)
 # Some distributions pack relocations, which glibc reads only from 2.36 on.

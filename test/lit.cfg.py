@@ -55,8 +55,11 @@ if variant == "oldest-glibc":
     config.environment["OLDEST_GLIBC"] = str(downloads / variant)
     build = make_prefix(build / "test-oldest-glibc/prefix", build.parent / "oldest-glibc/lib",
                         "oldest-glibc-clang.sh")
-# A Clang with a sysroot of its own cannot use the libraries of this machine.
-elif not any("/sysroot" in file.read_text() for file in tools.glob("*.cfg")):
+elif any("/sysroot" in file.read_text() for file in tools.glob("*.cfg")):
+    # This is conda-forge's toolchain. The rpath in its config files would make each step a link.
+    [sysroot] = tools.parent.glob("*/sysroot")
+    config.environment["CCC_OVERRIDE_OPTIONS"] = f"#^--no-default-config ^--sysroot={sysroot}"
+else:
     config.available_features.add("system-libc")
 
 # conda-forge keeps FileCheck and its kin in libexec.
@@ -95,12 +98,15 @@ def offer_library(feature, *patterns):
     return path
 
 
-for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go", "make",
-                "meson", "node", "perl", "qemu-aarch64", "sccache", "strace", "uftrace",
-                "valgrind"]:
+for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go",
+                "ld.gold", "make", "meson", "node", "qemu-aarch64", "sccache", "strace",
+                "uftrace", "valgrind"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
+if "system-libc" in config.available_features and subprocess.run(
+        "perl -MExtUtils::MakeMaker -e1", shell=True, stderr=subprocess.DEVNULL).returncode == 0:
+    config.available_features.add("perl")
 if os.geteuid() == 0:
     config.available_features.add("root")
 if subprocess.run(["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc",
@@ -168,6 +174,9 @@ if "mpich" in config.available_features and any(
 omp_header = f"lib/clang/{major}/include/omp.h"
 if offer("openmp", tools.parent / omp_header, tools.parent / "include/omp.h"):
     substitutions["%{openmp}"] = "-fopenmp"
+    # conda-forge keeps omp-tools.h among all other headers.
+    if (tools.parent / "include/omp-tools.h").exists():
+        substitutions["%{openmp}"] += f" -idirafter {tools.parent}/include"
 elif header := offer("openmp", downloads / f"libomp{major}/usr/lib/llvm-{major}" / omp_header):
     libomp = os.path.dirname(sorted(glob.glob("/usr/lib/llvm-*/lib/libomp.so"))[-1])
     substitutions["%{openmp}"] = f"-fopenmp -idirafter {os.path.dirname(header)}"

@@ -28,8 +28,7 @@ struct Attempt {
 };
 } // namespace
 
-CYGNET_WORD_ALIGNED static __thread Attempt Pending
-    __attribute__((tls_model("initial-exec")));
+static __thread Attempt Pending __attribute__((tls_model("initial-exec")));
 
 static const void *lockAt(ompt_wait_id_t Address) {
   return reinterpret_cast<const void *>(Address);

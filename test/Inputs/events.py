@@ -16,6 +16,9 @@ def symbols(program):
     names, start = {}, 0
     for line in listing.splitlines():
         address, _, name = line.split(" ", 2)
+        # Red Hat's libraries mark the starts of sections, where a function may be too.
+        if name.startswith(".annobin"):
+            continue
         if name == "__executable_start":
             start = int(address, 16)
         name = name.replace("operator()", "operator").replace(" (.", ".")

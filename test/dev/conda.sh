@@ -32,7 +32,13 @@ install_conda_llvm() {
 # This is all that the build and most tests need, with no compiler or Python on the machine.
 # What it builds runs on any system with the oldest glibc that Cygnet supports.
 install_conda_toolchain() {
-  install_conda_llvm "$1" "$oldest_sysroot" cmake ninja make python psutil lit gtest
+  install_conda_llvm "$1" "$oldest_sysroot" cmake ninja make python psutil lit gtest || return
+  # Programs must find this libstdc++ and libomp. Only a later Clang's own config files say so.
+  local file
+  for file in "$(llvm_prefix "$1")/bin/$(uname -m)"-conda-linux-gnu-{clang,clang++}.cfg; do
+    [[ -e $file ]] || printf '%s\n' "--sysroot=<CFGDIR>/../$(uname -m)-conda-linux-gnu/sysroot" \
+      '-Wl,-rpath,<CFGDIR>/../lib' >"$file"
+  done
 }
 
 # conda's Clang brings its own libc and libstdc++, but on Debian the tests use Debian's libraries.

@@ -100,7 +100,8 @@ def main() -> int:
             skipped += 1
         else:
             print(describe(skip))
-    lacking = {feature for result in results for feature in result.missing_features()}
+    lacking = {feature for result in results for feature in result.missing_features()
+               if feature not in VERSION_FEATURES and not feature.startswith("other-")}
     if arguments.advise and lacking:
         print(f"Left out: the tests that need {', '.join(sorted(lacking))}. Put those that are "
               "programs on the PATH; with root on Debian 12 or 13, ./dev installs the libraries.")

@@ -1,7 +1,7 @@
 // pthread_exit and cancellation unwind C frames that have -fexceptions, with no
 // need for a C++ library.
 
-// DEFINE: %{compile} = clang -fexceptions %s -o %t
+// DEFINE: %{compile} = clang -pthread -fexceptions %s -o %t
 // DEFINE: %{check} = %{events} %t | FileCheck %s
 // RUN: %{compile} %{hooks} && %{check}
 // RUN: %{compile} %{late-hooks} -O2 && %{check}

@@ -3,7 +3,8 @@
 // call just before. That also holds in a function that keeps a tail call.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 -fno-math-errno %s -lm -o app && ./app
+// RUN: clang -O2 -fno-builtin -c %S/Inputs/slow-libm.c
+// RUN: clang %{profile} -O2 -fno-math-errno %s slow-libm.o -o app && ./app
 // RUN: %{figures} run.cygprof 'cpu("remains") > cpu("main")' 'cpu("sines") > cpu("main")' 'cpu("forwards") > cpu("main")'
 
 #include "work.h"
@@ -31,10 +32,10 @@ OUT double sines(void *Block, double Angle) {
 }
 
 int main(void) {
-  for (int Round = 0; Round < 1000000; ++Round)
+  for (int Round = 0; Round < 20000; ++Round)
     Result = remains(Large, Small);
-  for (int Round = 0; Round < 1000000; ++Round)
+  for (int Round = 0; Round < 20000; ++Round)
     Result = sines(Nothing, Large);
-  for (int Round = 0; Round < 1000000; ++Round)
+  for (int Round = 0; Round < 20000; ++Round)
     Result = forwards(Large, Small);
 }

@@ -17,14 +17,14 @@ libraries=$(realpath "$(clang-19 -print-resource-dir)/../..")
 export LIBRARY_PATH=$libraries
 compile=(clang-19 -O2 -fopenmp -fprofile-list=heat.list heat.c "-Wl,-rpath,$libraries")
 plugin=-fplugin=$prefix/lib/cygnet-clang-19.so
-hooks=(-finstrument-functions hooks.o -rdynamic)
+hooks=(-finstrument-functions hooks.o -rdynamic -ldl)
 cpu=(-fopenmp-targets="$(clang-19 -dumpmachine)")
 if [[ ! -e $libraries/libomptarget.so ]]; then
   echo "Left out: offloading, as this LLVM has no libomptarget. Debian's libomp-19-dev has it."
   cpu=()
 fi
 
-heading "Hooks on the CPU offload target, for what heat.list selects"
+heading "Hooks${cpu:+ on the CPU offload target}, for what heat.list selects"
 show cat heat.list
 show clang-19 -c hooks.c
 show "${compile[@]}" "${hooks[@]}" "${cpu[@]}" -o heat-hooks "$plugin"

@@ -127,6 +127,10 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
         return Passes.takeError();
       addForLinker(Command, {"--load-pass-plugin=" + *Passes});
     }
+    // The runtime's rpath would hide the one that a cluster's modules set.
+    if (const char *RunPath = std::getenv("LD_RUN_PATH");
+        RunPath && *RunPath && !IsStatic && !Work.HasRpath)
+      addForLinker(Trailing, {"-rpath", RunPath});
     if (!IsStatic)
       addForLinker(Trailing,
                    {"-rpath", sys::path::parent_path(*Runtime).str()});

@@ -132,6 +132,15 @@ static bool linksOpenExecutable(const opt::ArgList &Args) {
   return true;
 }
 
+static bool hasRpath(const opt::ArgList &Args) {
+  using namespace driver;
+  for (const Arg *ForLinker : Args.filtered(OPT_Wl_COMMA, OPT_Xlinker))
+    for (StringRef Flag : ForLinker->getValues())
+      if (Flag.ltrim('-').split('=').first == "rpath" || Flag.starts_with("-R"))
+        return true;
+  return Args.hasArg(OPT_rpath);
+}
+
 static std::string readLTOLinker(const opt::ArgList &Args) {
   using namespace driver;
   StringRef Kind = Args.getLastArgValue(OPT_fuse_ld_EQ);
@@ -198,6 +207,7 @@ Step readStep(Request &Asked) {
     Result.Link = readLinking(Args);
   if (Result.Link != Linking::None) {
     Result.LTOLinker = readLTOLinker(Args);
+    Result.HasRpath = hasRpath(Args);
     Result.LinksOpenExecutable = linksOpenExecutable(Args);
   }
   Result.LacksLibc = Result.Link == Linking::Static && lacksLibc(Args);

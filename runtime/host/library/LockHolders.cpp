@@ -11,8 +11,7 @@ using cygnet::layout::HeldLock;
 using cygnet::layout::LockStack;
 
 static LockStack AlwaysFull{nullptr, LockStack::MostHeld, {}};
-CYGNET_WORD_ALIGNED __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks){
-    &AlwaysFull, nullptr};
+__thread cygnet::layout::LockSlots CYGNET_ENTRY(locks){&AlwaysFull, nullptr};
 
 namespace cygnet::runtime {
 

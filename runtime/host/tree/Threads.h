@@ -23,11 +23,6 @@
 #include "host/tree/Timeline.h"
 #include "host/tree/Unwinding.h"
 
-/// GCC may align a larger thread-local variable to 16 bytes. glibc cannot
-/// reclaim static TLS past the gap that this leaves, so `dlmopen` would soon
-/// run out of it.
-#define CYGNET_WORD_ALIGNED __attribute__((aligned(8)))
-
 namespace cygnet::runtime {
 
 /// Each Extension has one of these, so there is always room for all.
