@@ -34,6 +34,7 @@ endif()
 find_program(CYGNET_CLANG clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 option(CYGNET_WERROR "Treat compiler warnings as errors" OFF)
+option(CYGNET_ASSERTIONS "Check assertions in the plugins and the command, even if LLVM has none" OFF)
 option(CYGNET_BUILD_TESTS "Configure the lit suites" ON)
 option(CYGNET_UNITY_BUILD "Compile each target as one translation unit" ON)
 set(CYGNET_CROSS_TARGETS "" CACHE STRING
@@ -68,7 +69,7 @@ if(LLVM_VERSION_MAJOR LESS 19)
   target_compile_options(CygnetLLVMHeaders INTERFACE
     "SHELL:-include \"${PROJECT_SOURCE_DIR}/llvm-passes/Compat.h\"")
 endif()
-if(NOT LLVM_ENABLE_ASSERTIONS)
+if(NOT LLVM_ENABLE_ASSERTIONS AND NOT CYGNET_ASSERTIONS)
   target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
 endif()
 

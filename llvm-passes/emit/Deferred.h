@@ -43,14 +43,15 @@ void keepLibraryPolicy(llvm::CallBase &Call);
 
 struct WaitingCalls {
   LibraryCallPolicy Policy;
-  /// The policy is for all the calls of these.
+  /// The policy applies to every library call in these functions.
   llvm::SmallVector<llvm::Function *> Callers;
-  /// These have kept it, in functions that have none.
+  /// These calls carry the policy themselves, since they were inlined into
+  /// functions that have none.
   llvm::SmallSetVector<llvm::CallBase *, 0> Strays;
 };
 
-/// Gives what waits in \p M for that, by policy. It waits no longer, unless the
-/// policy is provisional.
+/// Returns the library calls in \p M whose wrapping was deferred, grouped by
+/// policy. This removes their metadata, unless the policy is provisional.
 llvm::Expected<std::vector<WaitingCalls>>
 takeDeferredLibraryCalls(llvm::Module &M);
 

@@ -137,7 +137,7 @@ struct Plan {
   /// The probe does nothing when an exception leaves the function, since the
   /// probe of each caller puts the path right.
   bool LeavesUnwindingToCallers = false;
-  /// They also do so after it has returned.
+  /// Each caller also restores the current row after a normal return.
   bool LeavesExitToCallers = false;
   /// The function keeps its plain body, and jumps to a probed copy while the
   /// thread collects.

@@ -246,8 +246,7 @@ static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
   uint64_t Threads = 0;
   for (const ThreadInfo &Thread : Run.Threads)
     addTo(Threads, Thread.Count);
-  constexpr uint64_t CpuNsBeforeEvent = 10'000'000;
-  bool AreThreadsBrief = ThreadsNs / CpuNsBeforeEvent < Threads;
+  bool AreThreadsBrief = ThreadsNs / format::CpuNsBeforeEvent < Threads;
   Add("contended_timer", Run.Cpu.ByContendedTimerNs,
       std::string(
           "was sampled by the timer while its threads competed for their "

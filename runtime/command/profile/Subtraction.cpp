@@ -63,7 +63,7 @@ uint64_t Subtractor::successorOf(const format::Thread &Old) const {
     return Same->second;
   auto Group = GroupsByPattern.find(threadNamePattern(text(Old.Name)));
   if (Group == GroupsByPattern.end())
-    Group = GroupsByPattern.find("[other threads]");
+    Group = GroupsByPattern.find(format::OtherThreadsName);
   return Group == GroupsByPattern.end() ? 0 : Group->second;
 }
 

@@ -204,8 +204,9 @@ void TimePlacement::creditMissedTicks() {
     if (!Seen || !Sampled.Weights[EventKind] || Sampled.Weights[RunningKind] ||
         Missed < StandardErrors * std::sqrt(Due))
       continue;
-    // A few ticks may have fallen there by chance, so N of them stand for at
-    // most N more each.
+    // A few ticks may have fallen on a blocking path by chance, and must not be
+    // scaled up without bound. So with N such ticks, the correction is capped
+    // at N squared.
     Missed = std::min(Missed, Seen * Seen);
     for (size_t Index : Indices)
       correctWeight(Index, RecordWeights[Index] * (1 + Missed / Seen));

@@ -13,8 +13,6 @@
 
 namespace cygnet::runtime {
 
-/// Opening an event would slow down a thread that runs for less than this.
-static constexpr uint64_t CpuNsBeforeEvent = 10 * Millisecond;
 /// The event's signals queue up while they are blocked, so it is closed if a
 /// thread runs for this long without taking one.
 static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
@@ -110,7 +108,7 @@ void maintainSources(Thread &Sampled, SampledThread &State) {
   uint64_t UsedNs = advance(State.CpuNsAtStart, State.Look.CpuNs);
   if (UsedNs >= CpuNsBeforeChildsTimer)
     maintainTimer(Sampled.Tid.load(), State);
-  if (UsedNs >= CpuNsBeforeEvent)
+  if (UsedNs >= format::CpuNsBeforeEvent)
     maintainEvent(Sampled.Tid.load(), State);
 }
 

@@ -55,7 +55,8 @@ static Thread *findOrAddGroup(const ThreadName &Name) REQUIRES(FiguresLock) {
   if (!Added)
     return nullptr;
   ScopedLock Naming(Added->Lock);
-  Added->Name << (Groups == MostGroups ? "[other threads]" : Name.data());
+  Added->Name << (Groups == MostGroups ? format::OtherThreadsName
+                                       : Name.data());
   Added->State.store(Thread::Phase::Group);
   return Added;
 }

@@ -27,7 +27,8 @@ bool Timeline::tryToMerge(const Moment &Added) {
     Last.Count += Added.Count;
     return true;
   }
-  // A moment that is much longer than a slot would be too much to stake.
+  // Merging keeps one of the two paths at random, so a moment that is much
+  // longer than a slot is never merged.
   uint64_t LongestNs = uint64_t{2} << SlotBits;
   for (uint32_t Index = Size;
        Index-- && slotOf(Moments[Index]) >= slotOf(Added);) {

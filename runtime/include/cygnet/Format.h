@@ -443,6 +443,13 @@ struct Address {
   }
 };
 
+/// The name of the Thread record for ended threads that fit no other group.
+inline constexpr char OtherThreadsName[] = "[other threads]";
+
+/// A thread gets the task-clock event only after this much CPU time, since
+/// opening one would slow a shorter thread down.
+inline constexpr uint64_t CpuNsBeforeEvent = 10'000'000;
+
 } // namespace cygnet::format
 
 #endif // CYGNET_FORMAT_H
