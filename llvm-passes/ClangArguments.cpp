@@ -9,6 +9,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -49,8 +50,9 @@ std::vector<std::string> findOptionsForIR() {
   StringRef Previous;
   for (StringRef Word : Line) {
     StringRef Flag = std::exchange(Previous, Word);
-    if (Flag == "-main-file-name" && !Word.ends_with(".ll") &&
-        !Word.ends_with(".bc"))
+    // The input of a second step is not the file that the user named.
+    if (Flag == "-main-file-name" && Word != sys::path::filename(Line.back()) &&
+        !Word.ends_with(".ll") && !Word.ends_with(".bc"))
       return {};
     if (Flag == "-plugin-arg-cygnet" ||
         Word.consume_front("-fplugin-arg-cygnet-"))
@@ -58,6 +60,13 @@ std::vector<std::string> findOptionsForIR() {
     else if (Word.consume_front("-fprofile-list="))
       Options.push_back("list=" + Word.str());
   }
+  if (!Arguments.empty() &&
+      sys::path::filename(Arguments[0]).contains("clang") &&
+      none_of(Line,
+              [](StringRef Word) { return Word.contains("-fpass-plugin"); }))
+    WithColor::warning(errs(), "cygnet")
+        << "this file of IR is not profiled, as the config file cannot be "
+           "found; name that by its path, or use 'cygnet cc'\n";
   if (!is_contained(Options, "profile"))
     Options.clear();
   return Options;

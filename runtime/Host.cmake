@@ -51,6 +51,7 @@ set(host_sources
   host/library/MpiBytes.cpp
   host/live/Memory.cpp
   host/loader/ImageLookup.cpp
+  host/loader/LibraryList.cpp
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
   host/output/Cleanup.cpp

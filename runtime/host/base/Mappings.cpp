@@ -23,6 +23,14 @@ uintptr_t MappingReader::nextAddress() {
   return Address;
 }
 
+/// The kernel writes a newline in a path in octal.
+static void addUnescaped(PathString &Path, char Byte) {
+  constexpr char Newline[] = "\\012";
+  Path << Byte;
+  if (Byte == '2' && endsWith(Path.data(), Newline))
+    Path.truncate(Path.size() - lengthOf(Newline)) << '\n';
+}
+
 bool MappingReader::next(AddressRange &Mapped, PathString *Path) {
   Mapped.Start = nextAddress();
   Mapped.End = nextAddress();
@@ -30,7 +38,7 @@ bool MappingReader::next(AddressRange &Mapped, PathString *Path) {
     Path->clear();
   for (char Byte; (Byte = nextByte()) && Byte != '\n';)
     if (Path && (Path->size() || Byte == '/'))
-      *Path << Byte;
+      addUnescaped(*Path, Byte);
   return Mapped.End;
 }
 

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 
 namespace cygnet::runtime {
 
@@ -99,6 +100,13 @@ bool isReadable(const void *Start, size_t Bytes) {
   });
   askValgrind({ChangeErrorDisablement, ~uint64_t{0}});
   return IsReadable;
+}
+
+long copySafely(void *To, const void *From, size_t Bytes) {
+  iovec Copy{To, Bytes}, Original{const_cast<void *>(From), Bytes};
+  // The process's id would not do once the main thread has ended.
+  return kernel(SYS_process_vm_readv, kernel(SYS_gettid), &Copy, 1, &Original,
+                1, 0);
 }
 
 Descriptor::Descriptor(const char *Path, int Flags)

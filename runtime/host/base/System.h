@@ -89,6 +89,10 @@ bool prefault(const void *Start, size_t Bytes);
 /// Returns false if a load from one of these bytes would raise a signal.
 bool isReadable(const void *Start, size_t Bytes);
 
+/// Has the kernel copy bytes that another thread may unmap. Returns their
+/// number, or a negative `errno` value.
+long copySafely(void *To, const void *From, size_t Bytes);
+
 /// Each size of page is a multiple of the first, and divides the second.
 inline constexpr size_t SmallestPageBytes = 4 << 10,
                         LargestPageBytes = 64 << 10;

@@ -6,10 +6,12 @@
 // not load on an older system. Linked with this file in place of libpthread, it
 // asks for no version, and needs libpthread.so.0, which every glibc has.
 //
-// Nothing here is ever installed or run.
+// Even a weak reference would ask for the version of `_dl_find_object`, so that
+// is here too. Nothing here is ever installed or run.
 //===----------------------------------------------------------------------===//
 
 // NOLINTBEGIN(readability-identifier-naming): the names are libc's.
+void _dl_find_object(void) {}
 void dladdr(void) {}
 void dlclose(void) {}
 void dlerror(void) {}

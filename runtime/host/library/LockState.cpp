@@ -7,7 +7,6 @@
 #include "host/base/System.h"
 #include <pthread.h>
 #include <stddef.h>
-#include <sys/uio.h>
 
 namespace cygnet::runtime {
 
@@ -39,10 +38,8 @@ bool hasReleased(long Tid, const void *Lock) {
 
   // The kernel reads it, since the memory may be gone.
   uint32_t State = 0;
-  iovec Copy{&State, sizeof(State)};
-  iovec Original{reinterpret_cast<void *>(Address + Word.Offset),
-                 sizeof(State)};
-  long Result = kernel(SYS_process_vm_readv, Tid, &Copy, 1, &Original, 1, 0);
+  long Result = copySafely(
+      &State, reinterpret_cast<void *>(Address + Word.Offset), sizeof(State));
   if (Result <= 0)
     return Result == -EFAULT;
   return IsMutex && !IsLibcxx ? State != Tid : !(State & Word.Bits);

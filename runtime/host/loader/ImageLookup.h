@@ -1,13 +1,8 @@
 //===- ImageLookup.h - Which loaded file has an address -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A signal handler must know the file of the instruction that it interrupted.
-// `dl_iterate_phdr` takes a lock, and `_dl_find_object` needs glibc 2.35. So
-// this walks the list of libraries that the loader keeps for debuggers.
-//
-// Another thread's `dlclose` may free a record of that list at any time. So the
-// kernel is asked whether each record is readable, and a library counts only if
-// its own program headers cover the address.
+// A signal handler must know the file of the instruction that it interrupted,
+// and so cannot call `dl_iterate_phdr`, which takes a lock.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LOADER_IMAGELOOKUP_H

@@ -185,7 +185,7 @@ static void makeFolders(const PathString &Path) {
   for (const char *Next = Path.data(); *Next && !Path.isCut(); ++Next) {
     Folder << *Next;
     if (*Next == '/' && !fileType(Folder.data()))
-      kernel(SYS_mkdirat, AT_FDCWD, Folder.data(), 0755);
+      kernel(SYS_mkdirat, AT_FDCWD, Folder.data(), 0775);
   }
 }
 
