@@ -116,7 +116,8 @@ static bool hasExecuted(const live::View &Profile) {
 bool Sweep::mustKeep(const char *Folder, const char *Name) {
   bool HasGuests = endsWith(Name, live::GuestsSuffix);
   if (!startsWith(Name, live::FilePrefix) ||
-      (!HasGuests && !endsWith(Name, live::OwnSuffix)))
+      (!HasGuests && !endsWith(Name, live::OwnSuffix)) ||
+      live::birthTicksInName(Name) < EarliestBirthTicks)
     return false;
   live::FilePath Path;
   Path << Folder << '/' << Name;

@@ -40,6 +40,8 @@ protected:
   bool IsPatient = false;
   /// Whether to remove a leftover also if it cannot be saved.
   bool IsForced = false;
+  /// The files of processes that started before this are not even opened.
+  uint64_t EarliestBirthTicks = 0;
 
 private:
   /// Returns where to save \p Found, or null to leave it.

@@ -22,6 +22,14 @@ void nameFile(FilePath &Path, const char *Folder, uint64_t Pid,
                << Suffix;
 }
 
+uint64_t birthTicksInName(const char *Name) {
+  uint64_t Pid = 0, BirthTicks = 0;
+  Name = skipPrefix(Name, FilePrefix);
+  if (Name && takeNumber(Name, Pid) && *Name++ == '-')
+    takeNumber(Name, BirthTicks);
+  return BirthTicks;
+}
+
 bool hasSpareSpace(const char *Folder) {
   constexpr uint64_t PlentyBytes = uint64_t{1} << 30;
   struct statfs Space;

@@ -30,6 +30,9 @@ using FilePath = FixedString<128>;
 void nameFile(FilePath &Path, const char *Folder, uint64_t Pid,
               uint64_t BirthTicks, const char *Suffix);
 
+/// Returns the BirthTicks in the name of such a file, or 0.
+uint64_t birthTicksInName(const char *Name);
+
 /// Whether \p Folder has space to spare for live profiles. The program may need
 /// the rest.
 bool hasSpareSpace(const char *Folder);

@@ -17,7 +17,9 @@ namespace {
 class OwnSweep final : public Sweep {
 public:
   /// A \p RunId of 0 stands for all runs.
-  explicit OwnSweep(uint64_t RunId, bool Discards = false) : RunId(RunId) {
+  OwnSweep(uint64_t RunId, uint64_t SinceTicks, bool Discards = false)
+      : RunId(RunId) {
+    EarliestBirthTicks = SinceTicks;
     IsForced = Discards;
   }
 
@@ -33,17 +35,17 @@ private:
 };
 } // namespace
 
-void finishLeftovers(uint64_t RunId) {
+void finishLeftovers(uint64_t RunId, uint64_t SinceTicks) {
   // Those whose file is gone wait longer, since it may only have been moved.
   constexpr unsigned MostLeftovers = 16, MostWithoutFile = 64;
   for (const char *Folder : live::Folders) {
-    unsigned Kept = OwnSweep(RunId).run(Folder);
+    unsigned Kept = OwnSweep(RunId, SinceTicks).run(Folder);
     bool MustFreeSpace = Kept && !live::hasSpareSpace(Folder);
     if (MustFreeSpace || Kept > MostLeftovers)
-      Kept = OwnSweep(0).run(Folder);
+      Kept = OwnSweep(0, 0).run(Folder);
     if (Kept >
         (MustFreeSpace && !live::hasSpareSpace(Folder) ? 0 : MostWithoutFile))
-      OwnSweep(0, /*Discards=*/true).run(Folder);
+      OwnSweep(0, 0, /*Discards=*/true).run(Folder);
     // Listing a later folder may be slow, and is needless if it is not in use.
     if (live::ownFile().size()
             ? startsWith(live::ownFile().data(), Folder)

@@ -10,8 +10,9 @@
 namespace cygnet::runtime {
 
 /// Finishes the profiles of the dead processes of the run \p RunId, and of all
-/// this user's if many wait or their folder is short of space.
-void finishLeftovers(uint64_t RunId);
+/// this user's if many wait or their folder is short of space. It looks
+/// only for processes that started at \p SinceTicks or later.
+void finishLeftovers(uint64_t RunId, uint64_t SinceTicks = 0);
 
 } // namespace cygnet::runtime
 

@@ -251,7 +251,7 @@ static void cleanUp() REQUIRES(FileLock) {
   Output.Guests.close();
   // Each of many children would otherwise look at the files of all the others.
   if (!Output.IsForked || Forks.load() != ForksBeforeBirth)
-    finishLeftovers(Output.Joined.Id);
+    finishLeftovers(Output.Joined.Id, /*SinceTicks=*/Output.Process.BirthTicks);
 }
 
 int saveProfile(SaveReason Reason) {
