@@ -71,6 +71,8 @@ if(LLVM_VERSION_MAJOR LESS 19)
 endif()
 if(NOT LLVM_ENABLE_ASSERTIONS AND NOT CYGNET_ASSERTIONS)
   target_compile_definitions(CygnetLLVMHeaders INTERFACE NDEBUG)
+else()
+  target_compile_options(CygnetLLVMHeaders INTERFACE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
 
 # Programs start faster with LLVM linked statically. That needs the development files of the
