@@ -3,10 +3,11 @@
 
 # The command has these too, since it finishes the profiles of dead processes.
 set(finishing_sources
+  host/addresses/AddressRecords.cpp
   host/base/Lock.cpp
   host/base/SyscallFilter.cpp
   host/base/System.cpp
-  host/base/Tasks.cpp
+  host/devices/DeviceRecords.cpp
   host/files/Encoding.cpp
   host/files/HeldFile.cpp
   host/files/Leftovers.cpp
@@ -14,23 +15,23 @@ set(finishing_sources
   host/files/ProfileSum.cpp
   host/files/Writer.cpp
   host/live/Files.cpp
-  host/live/GuestSlots.cpp)
+  host/live/GuestSlots.cpp
+  host/os/Tasks.cpp
+  host/roots/RootRecords.cpp
+  host/timeline/TimelineRecords.cpp)
 set(host_sources
   ${finishing_sources}
   host/Api.cpp
-  host/DeviceCalls.cpp
-  host/LibraryCalls.cpp
   host/Lifetime.cpp
   host/SlowPath.cpp
+  host/addresses/Addresses.cpp
+  host/addresses/Modules.cpp
   host/arch/X86_64.cpp
   host/base/Arena.cpp
-  host/base/BackgroundThread.cpp
-  host/base/Launcher.cpp
   host/base/Log.cpp
-  host/base/Mappings.cpp
-  host/base/RawThread.cpp
-  host/base/Settings.cpp
-  host/base/Ticks.cpp
+  host/bytes/ByteCounts.cpp
+  host/bytes/MpiBytes.cpp
+  host/devices/DeviceCalls.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
   host/devices/Directives.cpp
@@ -46,14 +47,19 @@ set(host_sources
   host/libc/Processes.cpp
   host/libc/Rights.cpp
   host/libc/Signals.cpp
-  host/library/LockHolders.cpp
-  host/library/LockState.cpp
-  host/library/MpiBytes.cpp
   host/live/Memory.cpp
   host/loader/ImageLookup.cpp
   host/loader/LibraryList.cpp
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
+  host/locks/LockHolders.cpp
+  host/locks/LockState.cpp
+  host/os/BackgroundThread.cpp
+  host/os/Launcher.cpp
+  host/os/Mappings.cpp
+  host/os/RawThread.cpp
+  host/os/Settings.cpp
+  host/os/Ticks.cpp
   host/output/Cleanup.cpp
   host/output/FileName.cpp
   host/output/ProfileFile.cpp
@@ -62,34 +68,33 @@ set(host_sources
   host/process/BackgroundWork.cpp
   host/process/Confinement.cpp
   host/process/Process.cpp
-  host/sampling/Addresses.cpp
+  host/roots/EntryTimes.cpp
+  host/roots/Roots.cpp
   host/sampling/CpuSampler.cpp
   host/sampling/FunctionMarks.cpp
   host/sampling/InterruptedWait.cpp
-  host/sampling/Modules.cpp
   host/sampling/Observer.cpp
   host/sampling/SampleSignal.cpp
   host/sampling/SampleTaking.cpp
   host/sampling/SignalStack.cpp
   host/sampling/Sources.cpp
-  host/tree/Annexes.cpp
+  host/threads/Fibers.cpp
+  host/threads/Recording.cpp
+  host/threads/ThreadGroups.cpp
+  host/threads/ThreadLife.cpp
+  host/threads/ThreadStack.cpp
+  host/threads/ThreadTimes.cpp
+  host/threads/Threads.cpp
+  host/timeline/ThreadTimelines.cpp
+  host/timeline/Timeline.cpp
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
-  host/tree/EntryTimes.cpp
-  host/tree/Fibers.cpp
   host/tree/Node.cpp
   host/tree/PackedSites.cpp
-  host/tree/Recording.cpp
-  host/tree/Roots.cpp
   host/tree/Sites.cpp
-  host/tree/ThreadGroups.cpp
-  host/tree/ThreadLife.cpp
-  host/tree/ThreadStack.cpp
-  host/tree/ThreadTimes.cpp
-  host/tree/Threads.cpp
-  host/tree/Timeline.cpp
   host/tree/Tree.cpp
   host/tree/Unwinding.cpp
+  openmp/DirectiveCalls.cpp
   openmp/MissingTool.cpp)
 set(static_sources ${host_sources} host/libc/StaticLinkage.cpp)
 set(openmp_sources
@@ -175,6 +180,7 @@ file(GLOB openmp_header_folders
 find_path(CYGNET_OMPT_HEADERS omp-tools.h HINTS ${openmp_header_folders})
 if(CYGNET_OMPT_HEADERS)
   target_sources(cygnet-runtime PRIVATE ${openmp_sources})
+  target_compile_definitions(cygnet-runtime PRIVATE CYGNET_IS_OMPT_TOOL)
   target_compile_options(cygnet-runtime PRIVATE -idirafter${CYGNET_OMPT_HEADERS})
 else()
   message(WARNING "No omp-tools.h (libomp-dev): profiles will lack OpenMP's waits and locks.")

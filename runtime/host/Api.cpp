@@ -5,11 +5,11 @@
 #include "cygnet/EntryPoints.h"
 #include "cygnet/cygnet.h"
 #include "host/base/Caveats.h"
-#include "host/base/Settings.h"
 #include "host/libc/Linkage.h"
+#include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
-#include "host/tree/Recording.h"
+#include "host/threads/Recording.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;

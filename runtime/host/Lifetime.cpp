@@ -5,13 +5,13 @@
 #include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
-#include "host/base/Settings.h"
 #include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
+#include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Confinement.h"
 #include "host/process/Process.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/ThreadLife.h"
 
 #include <pthread.h>
 #include <stdlib.h>

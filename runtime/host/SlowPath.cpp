@@ -6,11 +6,9 @@
 #include "host/base/Caveats.h"
 #include "host/loader/LoadedImage.h"
 #include "host/process/Process.h"
-#include "host/tree/EntryTimes.h"
-#include "host/tree/Fibers.h"
+#include "host/threads/Fibers.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/PackedSites.h"
-#include "host/tree/Roots.h"
-#include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
 #include "host/tree/Unwinding.h"
 
@@ -77,19 +75,6 @@ extern "C" __attribute__((weak, visibility("default"))) void __tsan_func_exit();
          (Actions == CleaningUp && CallingThread->Unwind.leaveFrame(Frame));
 }
 
-layout::Edge *CYGNET_ENTRY(begin_entry)(const layout::Site *Site,
-                                        layout::RootEntry *Entry) {
-  noticeFork();
-  Context Inside = enterRoot(*Site, *Entry);
-  beginEntry(*Entry);
-  return Inside.forProbe();
-}
-
-void CYGNET_ENTRY(end_entry)(const layout::RootEntry *Entry) {
-  noticeFork();
-  endEntry(*Entry);
-}
-
 /// A library such as Boost.Fiber switches both in its headers, which Cygnet has
 /// compiled, and in its own file.
 static void noticeUnseenSwitches() {
@@ -111,5 +96,3 @@ layout::Edge *CYGNET_ENTRY(before_switch)() {
 void CYGNET_ENTRY(after_switch)(layout::Edge *Row) {
   storeProbeField(threadSlots().Current, Row);
 }
-
-void CYGNET_ENTRY(use_roots)() { collectBeneathRootsOnly(); }

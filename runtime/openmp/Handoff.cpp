@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "openmp/Handoff.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Tree.h"
 
 namespace cygnet::runtime {

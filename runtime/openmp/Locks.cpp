@@ -4,10 +4,10 @@
 // This turns OMPT's events into the nodes and holders of LockHolders.h.
 //===----------------------------------------------------------------------===//
 
-#include "host/library/LockHolders.h"
-#include "host/tree/Recording.h"
-#include "host/tree/ThreadLife.h"
-#include "host/tree/Tree.h"
+#include "host/locks/LockHolders.h"
+#include "host/threads/Recording.h"
+#include "host/threads/ThreadLife.h"
+#include "host/tree/Annexes.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/ConstructNames.h"
 #include "openmp/Events.h"
@@ -22,7 +22,7 @@ namespace {
 /// An attempt lasts from an `acquire` event to its `acquired`, which a failed
 /// test never has.
 struct Attempt {
-  DetailedNode *Lock;
+  Node *Lock;
   /// The path to return to. It is null for a test, which opens no wait.
   Node *Waiter;
 };
@@ -95,27 +95,32 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
   const KnownSite *Known = HasAddress ? findLock(Address) : nullptr;
   const layout::Site *Site =
       Known ? &Known->Site : takeConstruct(LockKind, Code);
-  DetailedNode *Lock = Site ? detailsOf(findCallee(*Current, *Site)) : nullptr;
-  if (!Lock)
+  Node *Lock = Site ? &findCallee(*Current, *Site) : nullptr;
+  if (!Lock || !format::isLock(Lock->kind()))
     return;
   Pending = {Lock, isTest(Kind) ? nullptr : Current};
   if (Pending.Waiter)
     Context::of(*Lock).makeCurrent();
-  else
-    record((*Lock)[Detail::LockTests]);
+  else // No event follows a test that fails, so each counts as that until it
+       // succeeds.
+    count<&format::Lock::TestFailed>(*Lock);
 }
 
 /// Gives null if the attempt was not recorded.
-static DetailedNode *endAttempt() {
+static Node *endAttempt() {
   awaitLock(nullptr);
   auto [Lock, Waiter] = Pending;
   Pending.Lock = nullptr;
   if (!Lock)
     return nullptr;
-  if (Waiter)
+  if (Waiter) {
     Context::of(*Waiter).makeCurrent();
+  } else {
+    count<&format::Lock::TestFailed>(*Lock, ~uint64_t{0});
+    count<&format::Lock::TestOk>(*Lock);
+    excludeCall<&format::Lock::Set>(*Lock);
+  }
   record(Lock->slowCalls());
-  record((*Lock)[Waiter ? Detail::LockSets : Detail::LockTestsOk]);
   return Lock;
 }
 
@@ -129,7 +134,7 @@ static void onAcquire(ompt_mutex_t Kind, unsigned Hint, unsigned Implementation,
 
 static void onAcquired(ompt_mutex_t Kind, ompt_wait_id_t Address,
                        const void *Code) {
-  if (DetailedNode *Lock = endAttempt())
+  if (Node *Lock = endAttempt())
     holdLock(lockAt(Address), Context::of(*Lock));
   correctTest(Kind, Code);
   tellChainedTool(ompt_callback_mutex_acquired, Kind, Address, Code);

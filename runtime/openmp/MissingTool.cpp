@@ -5,7 +5,7 @@
 #include "openmp/MissingTool.h"
 #include "host/base/Caveats.h"
 #include "host/process/Process.h"
-#include "host/tree/Extension.h"
+#include "host/threads/Part.h"
 #include <link.h>
 #include <stdlib.h>
 
@@ -27,11 +27,9 @@ static int checkLibrary(dl_phdr_info *Library, size_t, void *) {
 }
 
 namespace {
-class MissingToolCheck final : public Extension {
-public:
-  constexpr MissingToolCheck() : Extension(ExtensionId::MissingTool) {}
+class MissingToolCheck final : public Part {
+  void start() override { dl_iterate_phdr(checkLibrary, nullptr); }
 
-private:
   void beforeExit() override {
     if (mayListLoadedImages())
       dl_iterate_phdr(checkLibrary, nullptr);
@@ -43,9 +41,6 @@ private:
 } MissingTool;
 } // namespace
 
-__attribute__((constructor(102))) static void checkForMissingTool() {
-  MissingTool.attach();
-  dl_iterate_phdr(checkLibrary, nullptr);
-}
+Part &MissingToolPart = MissingTool;
 
 } // namespace cygnet::runtime

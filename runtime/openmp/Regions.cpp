@@ -6,7 +6,7 @@
 // here.
 //===----------------------------------------------------------------------===//
 
-#include "host/tree/ThreadLife.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Tree.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/ConstructNames.h"

@@ -14,7 +14,6 @@ namespace cygnet::runtime {
 
 static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
                           ompt_data_t *) {
-  attachOpenMPToRuntime();
   connectToLibomp(Lookup);
   LoadedImage::forEach([&](const LoadedImage &Library) {
     if (!Library.contains(reinterpret_cast<void *>(Lookup)))

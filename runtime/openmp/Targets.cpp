@@ -14,22 +14,20 @@
 #include "host/base/System.h"
 #include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"
-#include "host/tree/Recording.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/Recording.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Tree.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/ConstructNames.h"
 #include "openmp/ContextStack.h"
 #include "openmp/Events.h"
+#include "openmp/TargetTasks.h"
 
 namespace cygnet::runtime {
 
 using format::SiteKind;
 
-/// If the directive is a `nowait` one, moves its task to it. Unlike a task of
-/// the user's, that one has no node between its maker and the directive.
-static void adoptTargetTask(const Node *Caller, Node *Directive,
-                            int64_t Device) {
+void adoptTargetTask(const Node *Caller, Node *Directive, int64_t Device) {
   const SavedContext *Innermost = innermostScope();
   Handoff *Task = Innermost && Innermost->Cause == Scope::Task
                       ? handoffIn(Innermost->Task)
@@ -49,10 +47,9 @@ void endTargetTask(const Handoff &Task) {
   Node *Path = takeOver(Task).node();
   if (!Path || !Path->Site || !format::isTarget(Path->kind()))
     return;
-  DetailedNode &Directive = *detailsOf(*Path);
-  record(Directive[Detail::TimedLaunches]);
-  record(Directive[Detail::TimedNs],
-         advance(Task.DeviceStartNs, monotonicNs()));
+  count<&format::Transfer::Timed>(*Path);
+  count<&format::Transfer::TimedNs>(
+      *Path, lessOrZero(monotonicNs(), Task.DeviceStartNs));
 }
 
 static void noteTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
@@ -76,16 +73,15 @@ static void noteTransfer(ompt_target_data_op_t Kind, size_t Bytes) {
   const SavedContext *Innermost = innermostScope();
   if (!Innermost || Innermost->Cause != Scope::Target || !Innermost->Before)
     return;
-  Node *Current = currentNode();
-  DetailedNode *Directive = Current ? detailsOf(*Current) : nullptr;
-  if (!Directive)
+  Node *Directive = currentNode();
+  if (!Directive || !Directive->Site || !format::isTarget(Directive->kind()))
     return;
   if (Kind == ompt_target_data_transfer_to_device ||
       Kind == ompt_target_data_transfer_to_device_async)
-    record((*Directive)[Detail::BytesToDevice], Bytes);
+    count<&format::Transfer::ToDevice>(*Directive, Bytes);
   else if (Kind == ompt_target_data_transfer_from_device ||
            Kind == ompt_target_data_transfer_from_device_async)
-    record((*Directive)[Detail::BytesFromDevice], Bytes);
+    count<&format::Transfer::FromDevice>(*Directive, Bytes);
 }
 
 static void onTarget(ompt_target_t Kind, ompt_scope_endpoint_t Endpoint,
@@ -123,7 +119,6 @@ static void onDataEmi(ompt_scope_endpoint_t Endpoint, ompt_data_t *TargetTask,
 }
 
 void listenToTargets() {
-  OnDirective.store(adoptTargetTask);
   setHandler<ompt_callback_target_t>(ompt_callback_target, onTarget);
   setHandler<ompt_callback_target_data_op_t>(ompt_callback_target_data_op,
                                              onData);

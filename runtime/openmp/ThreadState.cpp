@@ -3,19 +3,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "openmp/ThreadState.h"
+#include "host/threads/Part.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Annexes.h"
-#include "host/tree/Extension.h"
-#include "host/tree/ThreadLife.h"
 #include "openmp/LockTable.h"
 
 namespace cygnet::runtime {
 
-namespace {
-class OpenMPExtension final : public Extension {
-public:
-  constexpr OpenMPExtension() : Extension(ExtensionId::OpenMP) {}
+using ThreadsOpenMP = PerThread<PartId::OpenMP, OpenMPThread>;
 
-private:
+namespace {
+class OpenMPThreads final : public Part {
   void threadStarted(Thread &Started) override {
     // The state may be that of an earlier thread, which ended inside a region.
     if (OpenMPThread *State = openMPStateOf(Started)) {
@@ -44,13 +42,15 @@ private:
                        ? Path->Parent
                        : Path;
     if (Idle && Serial && Serial->Site)
-      blame(Sampled, *Serial, {Taken.Kind, Taken.Weight * Idle, Taken.Count});
+      addSample(copyPath(Sampled.Paths, *Serial), format::SampleRole::Blamed,
+                {Taken.Kind, Taken.Weight * Idle, Taken.Count});
   }
 
-  void restartInChild() override {
-    resetLockTableInChild();
+  void restartInChild() override { resetLockTableInChild(); }
+
+  void threadForked(Thread &Parents, Thread &Own) override {
     // These nodes are in the parent's tree.
-    if (OpenMPThread *State = existingOpenMPThread()) {
+    if (OpenMPThread *State = ThreadsOpenMP::inherit(Parents, Own)) {
       State->LastForeignPath = nullptr;
       State->IdlePath.store(nullptr);
       State->Leader.store(nullptr);
@@ -59,6 +59,8 @@ private:
   }
 } OpenMP;
 } // namespace
+
+Part &OpenMPPart = OpenMP;
 
 void OpenMPThread::follow(OpenMPThread *NewLeader) {
   if (Leader.load() == NewLeader)
@@ -69,11 +71,7 @@ void OpenMPThread::follow(OpenMPThread *NewLeader) {
     NewLeader->Workers.add(1);
 }
 
-void attachOpenMPToRuntime() { OpenMP.attach(); }
-
-OpenMPThread *openMPStateOf(Thread &Owner) {
-  return static_cast<OpenMPThread *>(OpenMP.stateIn(Owner));
-}
+OpenMPThread *openMPStateOf(Thread &Owner) { return ThreadsOpenMP::of(Owner); }
 
 OpenMPThread *existingOpenMPThread() {
   return CallingThread ? openMPStateOf(*CallingThread) : nullptr;
@@ -81,13 +79,7 @@ OpenMPThread *existingOpenMPThread() {
 
 OpenMPThread *thisOpenMPThread() {
   Thread *Caller = thisThread();
-  if (!Caller)
-    return nullptr;
-  if (OpenMPThread *State = openMPStateOf(*Caller))
-    return State;
-  auto *Created = create<OpenMPThread>(Priority::Essential);
-  OpenMP.setState(*Caller, Created);
-  return Created;
+  return Caller ? ThreadsOpenMP::findOrCreate(*Caller) : nullptr;
 }
 
 } // namespace cygnet::runtime

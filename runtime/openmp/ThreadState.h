@@ -1,13 +1,13 @@
 //===- ThreadState.h - OpenMP's state for each thread ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This is also where OpenMP attaches to the runtime, as an Extension.
+// This is also where OpenMP plugs into the runtime, as a Part.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_OPENMP_THREADSTATE_H
 #define CYGNET_OPENMP_THREADSTATE_H
 
-#include "host/tree/Threads.h"
+#include "host/threads/Threads.h"
 
 namespace cygnet::runtime {
 
@@ -46,9 +46,6 @@ struct OpenMPThread {
   /// \p NewLeader may be null.
   void follow(OpenMPThread *NewLeader);
 };
-
-/// Call this before any other function here.
-void attachOpenMPToRuntime();
 
 /// Gives null if \p Owner has had no OpenMP event.
 OpenMPThread *openMPStateOf(Thread &Owner);

@@ -13,7 +13,7 @@ add_executable(runtime-tests LockTableTest.cpp ProfileFilesTest.cpp SamplingRate
   ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/Node.cpp
   ${runtime}/host/tree/Sites.cpp
-  ${runtime}/host/tree/Timeline.cpp
+  ${runtime}/host/timeline/Timeline.cpp
   ${runtime}/host/tree/Tree.cpp
   ${runtime}/openmp/LockTable.cpp)
 target_link_libraries(runtime-tests PRIVATE CygnetLeftovers)

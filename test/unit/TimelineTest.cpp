@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/tree/Timeline.h"
+#include "host/timeline/Timeline.h"
 #include "host/base/System.h"
 #include <gtest/gtest.h>
 #include <random>

@@ -9,6 +9,7 @@
 #ifndef CYGNET_COMMAND_PROFILE_METRICS_H
 #define CYGNET_COMMAND_PROFILE_METRICS_H
 
+#include "cygnet/Saturating.h"
 #include "text/Formatting.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
@@ -60,10 +61,6 @@ static_assert(std::size(MetricTable) ==
 /// Figures stop at their largest value rather than wrap.
 inline void addTo(uint64_t &Sum, uint64_t More) {
   Sum = llvm::SaturatingAdd(Sum, More);
-}
-
-inline uint64_t lessOrZero(uint64_t Whole, uint64_t Part) {
-  return Whole > Part ? Whole - Part : 0;
 }
 
 /// Rounds \p Value, and brings it into range.

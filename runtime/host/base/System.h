@@ -9,6 +9,7 @@
 #ifndef CYGNET_HOST_BASE_SYSTEM_H
 #define CYGNET_HOST_BASE_SYSTEM_H
 
+#include "cygnet/Saturating.h"
 #include "host/base/SyscallFilter.h"
 #include <errno.h>
 #include <stddef.h>
@@ -42,11 +43,6 @@ template <typename Type> constexpr Type smaller(Type Left, Type Right) {
 
 template <typename Type> constexpr Type larger(Type Left, Type Right) {
   return Left < Right ? Right : Left;
-}
-
-/// How far \p Later is past \p Earlier, or 0 if it is not.
-constexpr uint64_t advance(uint64_t Earlier, uint64_t Later) {
-  return Later > Earlier ? Later - Earlier : 0;
 }
 
 /// Gives 0 if there is no such clock.

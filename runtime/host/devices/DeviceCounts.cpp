@@ -4,6 +4,7 @@
 
 #include "host/devices/DeviceCounts.h"
 #include "host/base/Caveats.h"
+#include "host/devices/DeviceCells.h"
 
 namespace cygnet::runtime {
 

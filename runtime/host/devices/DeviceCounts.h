@@ -7,7 +7,7 @@
 
 #include "host/base/System.h"
 #include "host/base/Text.h"
-#include "host/tree/Node.h"
+#include "host/tree/Annexes.h"
 
 /// This runs \p Run at exit, or when \p Library is closed.
 extern "C" int __cxa_atexit(void (*Run)(void *), void *Argument, void *Library);
@@ -18,6 +18,14 @@ namespace cygnet::runtime {
 /// The first gives true if no other file was.
 bool openCountedFile();
 void closeCountedFile();
+
+/// Counts a call of \p Path whose work went to a device. The probe of a target
+/// region's host version counts those that did not.
+inline void countDeviceLaunch(Node &Path) {
+  if (format::isTarget(Path.kind()))
+    excludeCall<&format::Transfer::OnHost>(Path);
+  record(Path.slowCalls());
+}
 
 /// One source file's table in the memory of one device.
 class TableReader {

@@ -6,7 +6,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/System.h"
 #include "host/devices/OpenMPUnits.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Tree.h"
 #include <stdlib.h>
 #include <strings.h>
@@ -16,21 +16,16 @@ omp_get_num_devices();
 
 namespace cygnet::runtime {
 
-Shared<void (*)(const Node *, Node *, int64_t)> OnDirective;
-
 static __thread bool IsDirectiveCounted;
 
 void countDirective(Node *Directive, int64_t Device) {
   IsDirectiveCounted = true;
   noteOpenMPDevice(Device);
-  if (!Directive)
-    return;
-  record(Directive->slowCalls());
-  if (DetailedNode *Detailed = detailsOf(*Directive))
-    record((*Detailed)[Detail::DeviceLaunches]);
+  if (Directive)
+    countDeviceLaunch(*Directive);
 }
 
-Context beginDirective(int64_t Device) {
+BegunDirective beginDirective(int64_t Device) {
   Context Before = Context::current();
   IsDirectiveCounted = false;
   beginDeviceWork(Device);
@@ -38,11 +33,9 @@ Context beginDirective(int64_t Device) {
   Node *Caller =
       Named && format::isTarget(Named->Kind) ? currentNode() : nullptr;
   Node *Directive = Caller ? &findCallee(*Caller, *Named) : nullptr;
-  if (auto *Listener = OnDirective.load())
-    Listener(Caller, Directive, Device);
   if (Directive)
     Context::of(*Directive).makeCurrent();
-  return Directive ? Before : Context();
+  return {Directive ? Before : Context(), Caller, Directive};
 }
 
 template <typename Test>

@@ -13,9 +13,15 @@
 
 namespace cygnet::runtime {
 
+struct BegunDirective {
+  /// The place to go back to, if the thread has moved.
+  Context Before;
+  /// These are null where no call is collected.
+  Node *Caller, *Directive;
+};
+
 /// Moves the thread to the node of the directive that it is about to start.
-/// Gives the place that it had.
-Context beginDirective(int64_t Device);
+BegunDirective beginDirective(int64_t Device);
 
 /// \p Status is libomptarget's for a launch, which is 0 if the device took it.
 void endLaunchDirective(Context Before, int64_t Device, int Status);
@@ -24,10 +30,6 @@ void endDataDirective(Context Before, int64_t Device);
 /// Counts that a device has taken the work of \p Directive, which may be null.
 /// OMPT's event calls this, and otherwise the two above do.
 void countDirective(Node *Directive, int64_t Device);
-
-/// If set, this hears of each \p Directive that begins beneath \p Caller.
-extern Shared<void (*)(const Node *Caller, Node *Directive, int64_t Device)>
-    OnDirective;
 
 } // namespace cygnet::runtime
 

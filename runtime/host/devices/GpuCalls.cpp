@@ -4,13 +4,14 @@
 
 #include "host/devices/GpuCalls.h"
 #include "host/base/Random.h"
-#include "host/base/Settings.h"
 #include "host/devices/DeviceCounts.h"
 #include "host/devices/DeviceLock.h"
 #include "host/devices/GpuUnits.h"
 #include "host/devices/OpenMPUnits.h"
+#include "host/os/Settings.h"
+#include "host/threads/Part.h"
+#include "host/threads/ThreadLife.h"
 #include "host/tree/Context.h"
-#include "host/tree/ThreadLife.h"
 #include "host/tree/Tree.h"
 
 namespace cygnet::runtime {
@@ -32,7 +33,7 @@ static_assert(sizeof(CallState) <= sizeof(GpuCall::Private));
 } // namespace
 
 static __thread uint64_t BytesForNextKernel;
-static __thread DetailedNode *LastKernel;
+static __thread Node *LastKernel;
 
 static CallState &stateOf(GpuCall &Call) {
   return *reinterpret_cast<CallState *>(Call.Private);
@@ -89,11 +90,11 @@ static void beginLaunch(const GpuCall &Call, CallState &State) {
 }
 
 static void countLaunch(Node *Row) {
-  LastKernel = Row ? detailsOf(*Row) : nullptr;
+  LastKernel = Row && format::isTarget(Row->kind()) ? Row : nullptr;
   if (Row)
-    record(Row->slowCalls());
+    countDeviceLaunch(*Row);
   if (LastKernel)
-    record((*LastKernel)[Detail::BytesToDevice], BytesForNextKernel);
+    count<&format::Transfer::ToDevice>(*LastKernel, BytesForNextKernel);
   BytesForNextKernel = 0;
 }
 
@@ -150,7 +151,7 @@ static void countCopy(const GpuCall &Call) {
   if (Direction == CopyDirection::ToDevice)
     BytesForNextKernel += Call.Bytes;
   else if (Direction == CopyDirection::FromDevice && LastKernel)
-    record((*LastKernel)[Detail::BytesFromDevice], Call.Bytes);
+    count<&format::Transfer::FromDevice>(*LastKernel, Call.Bytes);
 }
 
 /// Collects the kernels that \p Call may wait for, and gives them \p WaitedNs.
@@ -210,7 +211,8 @@ void endGpuCall(GpuCall &Call, int Status) {
   if (Status != Vendor::Success ||
       (IsCopyOnly && Vendor(*Call.Interface).isCapturing(Call.Stream)))
     return;
-  uint64_t WaitedNs = State.StartNs ? advance(State.StartNs, monotonicNs()) : 0;
+  uint64_t WaitedNs =
+      State.StartNs ? lessOrZero(monotonicNs(), State.StartNs) : 0;
   DeviceLock Locked;
   if (!Locked)
     return;
@@ -222,14 +224,21 @@ void endGpuCall(GpuCall &Call, int Status) {
                    /*Reads=*/!IsCopyOnly && isReadDue(*Device));
 }
 
-void forgetDevices() {
-  DeviceLock::resetInChild();
-  BytesForNextKernel = 0;
-  LastKernel = nullptr;
-  forgetGpus();
-  forgetGpuCounters();
-  forgetOpenMPUnits();
-  forgetDeviceCounts();
-}
+namespace {
+class Devices final : public Part {
+  /// A forked child can use none of its parent's devices.
+  void restartInChild() override {
+    DeviceLock::resetInChild();
+    BytesForNextKernel = 0;
+    LastKernel = nullptr;
+    forgetGpus();
+    forgetGpuCounters();
+    forgetOpenMPUnits();
+    forgetDeviceCounts();
+  }
+} AllDevices;
+} // namespace
+
+Part &DevicesPart = AllDevices;
 
 } // namespace cygnet::runtime

@@ -23,9 +23,6 @@ namespace cygnet::runtime {
 void beginGpuCall(layout::GpuCall &Call);
 void endGpuCall(layout::GpuCall &Call, int Status);
 
-/// A forked child can use none of its parent's devices, of any API.
-void forgetDevices();
-
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_DEVICES_GPUCALLS_H

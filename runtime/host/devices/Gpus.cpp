@@ -3,9 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/Gpus.h"
-#include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
 #include "host/devices/DeviceCounts.h"
+#include "host/os/BackgroundThread.h"
 #include <pthread.h>
 
 namespace cygnet::runtime {

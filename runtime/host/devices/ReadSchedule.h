@@ -11,33 +11,25 @@
 #ifndef CYGNET_HOST_DEVICES_READSCHEDULE_H
 #define CYGNET_HOST_DEVICES_READSCHEDULE_H
 
-#include "host/base/Shared.h"
 #include "host/base/System.h"
+#include "host/output/Saver.h"
 
 namespace cygnet::runtime {
 
 class ReadSchedule {
 public:
-  /// A pause between two saves begins at \p NowNs.
-  static void notePause(uint64_t NowNs, uint64_t PauseNs) {
-    LastQuarterNs.store(NowNs + PauseNs - PauseNs / 4);
-    EarlierPauseStartNs.store(PauseStartNs.exchange(NowNs));
-  }
-
   /// This is never true in a process that saves only at its end.
   bool isDue() const {
-    return LastReadNs.load() < PauseStartNs.load() &&
-           (isOverdue() || monotonicNs() >= LastQuarterNs.load());
+    return LastReadNs.load() < SavePause.StartNs.load() &&
+           (isOverdue() || monotonicNs() >= SavePause.LastQuarterNs.load());
   }
   /// Whether the save before had no read.
   bool isOverdue() const {
-    return LastReadNs.load() <= EarlierPauseStartNs.load();
+    return LastReadNs.load() <= SavePause.EarlierStartNs.load();
   }
   void noteRead() { LastReadNs.store(monotonicNs()); }
 
 private:
-  static inline Shared<uint64_t> EarlierPauseStartNs, PauseStartNs,
-      LastQuarterNs;
   Shared<uint64_t> LastReadNs;
 };
 

@@ -4,8 +4,8 @@
 
 #include "host/devices/RunningKernels.h"
 #include "host/base/System.h"
-#include "host/tree/ThreadLife.h"
-#include "host/tree/Tree.h"
+#include "host/threads/ThreadLife.h"
+#include "host/tree/Annexes.h"
 
 namespace cygnet::runtime {
 
@@ -125,14 +125,14 @@ void RunningKernels::credit(uint64_t WaitedNs) {
     Collected = Ended->Next;
     push(Spare, *Ended);
     Thread *Caller = thisThread();
-    DetailedNode *Row =
-        Caller ? detailsOf(copyPath(Caller->Paths, *Ended->Row)) : nullptr;
-    if (!Row)
+    Node *Row = Caller ? &copyPath(Caller->Paths, *Ended->Row) : nullptr;
+    if (!Row || !format::isTarget(Row->kind()))
       continue;
-    (*Row)[Detail::TimedLaunches].add();
-    (*Row)[Detail::TimedNs].add(Ended->DeviceNs);
-    (*Row)[Detail::WaitedNs].add(
-        static_cast<uint64_t>(WaitedPart * double(Ended->DeviceNs)));
+    // The launch was recorded, even if recording has stopped since.
+    addToCounter<&format::Transfer::Timed>(*Row);
+    addToCounter<&format::Transfer::TimedNs>(*Row, Ended->DeviceNs);
+    addToCounter<&format::Transfer::WaitedNs>(
+        *Row, static_cast<uint64_t>(WaitedPart * double(Ended->DeviceNs)));
   }
 }
 

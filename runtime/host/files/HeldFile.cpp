@@ -101,11 +101,11 @@ format::Text HeldFile::Region::profile() const {
 /// Someone may have cut the file short, and a load would then raise SIGBUS.
 bool HeldFile::isSafeToRead() const {
   return prefault(Header, sizeof(HeldHeader)) &&
-         prefault(
-             reinterpret_cast<char *>(Header) +
-                 advance(sizeof(int),
-                         smaller(loadProbeField(Header->UsedBytes), FileBytes)),
-             1);
+         prefault(reinterpret_cast<char *>(Header) +
+                      lessOrZero(
+                          smaller(loadProbeField(Header->UsedBytes), FileBytes),
+                          sizeof(int)),
+                  1);
 }
 
 template <typename Visitor> void HeldFile::forEachRegion(Visitor Visit) const {
@@ -156,7 +156,7 @@ HeldFile::Region HeldFile::takeRegion(uint64_t Bytes) const {
     uint64_t Offset = loadProbeField(Header->UsedBytes);
     auto *Start = reinterpret_cast<HeldRegion *>(
         reinterpret_cast<char *>(Header) + smaller(Offset, FileBytes));
-    if (Offset % HeldAlignment || Bytes > advance(Offset, FileBytes) ||
+    if (Offset % HeldAlignment || Bytes > lessOrZero(FileBytes, Offset) ||
         !prefault(Start, sizeof(*Start)))
       return {};
     if (exchangeProbeField(Start->Bytes, uint64_t{0}, Bytes)) {
@@ -245,7 +245,7 @@ void HeldFile::addUpEnded() {
   static Region Ended[2 * MostEnded];
   uint64_t Since = loadProbeField(Header->SummingSinceNs),
            NowNs = monotonicNs();
-  if ((Since && advance(Since, NowNs) < PatienceNs) ||
+  if ((Since && lessOrZero(NowNs, Since) < PatienceNs) ||
       !exchangeProbeField(Header->SummingSinceNs, Since, NowNs | 1))
     return;
   size_t Count = 0;

@@ -4,11 +4,11 @@
 
 #include "host/files/Leftovers.h"
 
-#include "host/base/Tasks.h"
 #include "host/files/NewFile.h"
 #include "host/files/Writer.h"
 #include "host/live/Files.h"
 #include "host/live/GuestSlots.h"
+#include "host/os/Tasks.h"
 
 #include <dirent.h>
 #include <fcntl.h>

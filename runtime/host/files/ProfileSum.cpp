@@ -10,74 +10,24 @@
 
 namespace cygnet::runtime {
 
+using format::FieldRole;
+using format::RecordShape;
 using format::Tag;
-
-/// Returns a letter for each field of a record, or null if the sum drops it:
-///
-///   k, t     a number or a text that is part of the record's key
-///   S M T P  the same for the number of a site, module, thread or path
-///   N        the record's own number
-///   +        a number that is added up
-///   =        a number that is the first record's
-///   0, n     a number that becomes 0, and a text that becomes the group's name
-static const char *fieldsOf(Tag Kind) {
-  switch (Kind) {
-  case Tag::Site:
-    return "kkktttt";
-  case Tag::Module:
-    return "ttkk";
-  case Tag::Thread:
-    return "N0+++++n";
-  case Tag::Path:
-    return "NPST+";
-  case Tag::Samples:
-    return "TPk++k";
-  case Tag::Address:
-    return "TSMk+++";
-  case Tag::Root:
-  case Tag::Bytes:
-    return "P+";
-  case Tag::Lock:
-    return "P+++";
-  case Tag::Transfer:
-    return "P++++++";
-  case Tag::Durations:
-    return "Pk=+";
-  case Tag::DeviceCount:
-    return "S+t";
-  case Tag::Caveat:
-    return "k";
-  default:
-    return nullptr;
-  }
-}
-
-/// Returns End for a field that refers to no record.
-static Tag referredBy(char Field) {
-  return Field == 'S'   ? Tag::Site
-         : Field == 'M' ? Tag::Module
-         : Field == 'T' ? Tag::Thread
-         : Field == 'P' ? Tag::Path
-                        : Tag::End;
-}
-
-static bool isText(char Field) { return Field == 't' || Field == 'n'; }
-static bool isKey(char Field) {
-  return Field == 'k' || Field == 't' || referredBy(Field) != Tag::End;
-}
 
 struct ProfileSum::Record {
   Tag Kind;
   uint64_t Number;
   /// A number is the Size of a field with no Data.
-  format::Text Fields[8];
+  format::Text Fields[format::MostFields];
 
   uint64_t hash() const {
     auto Hash = static_cast<uint64_t>(Kind);
-    const char *Letters = fieldsOf(Kind);
-    for (size_t I = 0; Letters[I]; ++I) {
-      Hash = mixBits(Hash + (isKey(Letters[I]) ? Fields[I].Size : 0));
-      for (uint64_t At = 0; Letters[I] == 't' && At < Fields[I].Size; ++At)
+    const RecordShape &Shape = shapeOf(Kind);
+    for (size_t I = 0; I < Shape.FieldCount; ++I) {
+      if (!isKey(Shape.Roles[I]))
+        continue;
+      Hash = mixBits(Hash + Fields[I].Size);
+      for (uint64_t At = 0; Shape.IsText[I] && At < Fields[I].Size; ++At)
         Hash = mixBits(Hash + static_cast<uint8_t>(Fields[I].Data[At]));
     }
     return Hash;
@@ -85,12 +35,12 @@ struct ProfileSum::Record {
 
   bool hasKeyOf(const Record &Other) const {
     bool IsSame = Kind == Other.Kind;
-    const char *Letters = fieldsOf(Kind);
-    for (size_t I = 0; IsSame && Letters[I]; ++I)
+    const RecordShape &Shape = shapeOf(Kind);
+    for (size_t I = 0; IsSame && I < Shape.FieldCount; ++I)
       IsSame =
-          !isKey(Letters[I]) ||
+          !isKey(Shape.Roles[I]) ||
           (Fields[I].Size == Other.Fields[I].Size &&
-           (Letters[I] != 't' ||
+           (!Shape.IsText[I] ||
             areEqual(Fields[I].Data, Other.Fields[I].Data, Fields[I].Size)));
     return IsSame;
   }
@@ -152,15 +102,16 @@ static uint64_t keyOfNumber(Tag Kind, uint64_t Number) {
 bool ProfileSum::addRecord(Tag Kind, Decoder In) {
   if (!reserveSlots() || RecordCount == Capacity)
     return false;
-  const char *Letters = fieldsOf(Kind);
+  const RecordShape &Shape = shapeOf(Kind);
   Record &Added = Records[RecordCount] = {Kind};
   uint64_t OwnNumber = ++InputCounts[static_cast<unsigned>(Kind)];
-  for (size_t I = 0; Letters[I]; ++I) {
+  for (size_t I = 0; I < Shape.FieldCount; ++I) {
     format::Text &Field = Added.Fields[I];
-    isText(Letters[I]) ? In.take(Field) : In.take(Field.Size);
-    if (Letters[I] == 'N')
+    Shape.IsText[I] ? In.take(Field) : In.take(Field.Size);
+    if (Shape.Roles[I] == FieldRole::Number)
       OwnNumber = Field.Size;
-    if (Tag Named = referredBy(Letters[I]); Named != Tag::End && Field.Size) {
+    if (Tag Named = referredBy(Shape.Roles[I]);
+        Named != Tag::End && Field.Size) {
       const Slot &Known = slotFor(keyOfNumber(Named, Field.Size));
       if (!Known.Key)
         return false;
@@ -170,8 +121,8 @@ bool ProfileSum::addRecord(Tag Kind, Decoder In) {
 
   uint64_t Key = Added.hash() | 1;
   Slot &Same = slotFor(Key, &Added);
-  for (size_t I = 0; Same.Key && Letters[I]; ++I)
-    if (Letters[I] == '+')
+  for (size_t I = 0; Same.Key && I < Shape.FieldCount; ++I)
+    if (isSum(Shape.Roles[I]) || Shape.Roles[I] == FieldRole::Level)
       Same.Found->Fields[I].Size += Added.Fields[I].Size;
   if (!Same.Key) {
     Added.Number = ++Counts[static_cast<unsigned>(Kind)];
@@ -192,7 +143,7 @@ void ProfileSum::addProcess(const format::Process &Added) {
   Process.Complete &= Added.Complete;
   Process.WallNs =
       larger(Process.WallNs + 1,
-             advance(Process.StartUnixNs, Added.StartUnixNs + Added.WallNs));
+             lessOrZero(Added.StartUnixNs + Added.WallNs, Process.StartUnixNs));
   Process.Threads += Added.Threads;
   Process.CpuNs += Added.CpuNs;
   Process.MemoryUsed = larger(Process.MemoryUsed, Added.MemoryUsed);
@@ -207,7 +158,8 @@ bool ProfileSum::add(format::Text Profile) {
     Decoder Fields(In.next<format::Text>());
     if (Kind == Tag::Process)
       addProcess(Fields.record<format::Process>());
-    else if (fieldsOf(Kind) && !addRecord(Kind, Fields))
+    else if (shapeOf(Kind).FieldCount && !shapeOf(Kind).HasEvent &&
+             !addRecord(Kind, Fields))
       return false;
   }
   return Records;
@@ -217,12 +169,17 @@ void ProfileSum::put(Encoder &Out) const {
   Out.put(Process);
   for (const Record *Sum = Records; Sum != Records + RecordCount; ++Sum)
     Out.putFields(Sum->Kind, [&](auto Take) {
-      const char *Letters = fieldsOf(Sum->Kind);
-      for (size_t I = 0; Letters[I]; ++I)
-        if (Letters[I] == 'N' || Letters[I] == '0')
-          Take(Letters[I] == 'N' ? Sum->Number : 0);
-        else if (isText(Letters[I]))
-          Take(Letters[I] == 'n' ? textOf("[ended children]") : Sum->Fields[I]);
+      const RecordShape &Shape = shapeOf(Sum->Kind);
+      for (size_t I = 0; I < Shape.FieldCount; ++I)
+        if (Shape.Roles[I] == FieldRole::Number)
+          Take(Sum->Number);
+        // All threads have become one, with no id and a name of its own.
+        else if (Sum->Kind == Tag::Thread &&
+                 Shape.Roles[I] == FieldRole::Description)
+          Shape.IsText[I] ? Take(textOf("[ended children]"))
+                          : Take(uint64_t{0});
+        else if (Shape.IsText[I])
+          Take(Sum->Fields[I]);
         else
           Take(Sum->Fields[I].Size);
     });

@@ -10,6 +10,7 @@
 #ifndef CYGNET_HOST_FILES_PROFILESUM_H
 #define CYGNET_HOST_FILES_PROFILESUM_H
 
+#include "cygnet/RecordShapes.h"
 #include "host/files/Encoding.h"
 
 namespace cygnet::runtime {
@@ -43,7 +44,7 @@ private:
   format::Process Process;
   uint64_t Profiles = 0;
   /// How many records of each tag the sum has, and the profile that is read.
-  uint64_t Counts[32] = {}, InputCounts[32] = {};
+  uint64_t Counts[format::TagLimit] = {}, InputCounts[format::TagLimit] = {};
   uint64_t Capacity, RecordCount = 0;
   Record *Records;
   /// One hash table finds a record by its key, and by its number in an input.

@@ -6,10 +6,10 @@
 // are left out of what `mlockall` locks.
 //===----------------------------------------------------------------------===//
 
-#include "host/base/BackgroundThread.h"
-#include "host/base/Mappings.h"
 #include "host/libc/Wrapped.h"
 #include "host/live/Memory.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/Mappings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 

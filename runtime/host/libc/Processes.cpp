@@ -2,12 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/base/Tasks.h"
 #include "host/libc/Wrapped.h"
+#include "host/os/Tasks.h"
 #include "host/process/Process.h"
 #include "host/sampling/CpuSampler.h"
-#include "host/tree/Fibers.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/Fibers.h"
+#include "host/threads/ThreadLife.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -3,10 +3,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/base/NewerLinux.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
-#include "host/base/Ticks.h"
 #include "host/libc/Wrapped.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
+#include "host/os/Ticks.h"
 #include "host/process/Confinement.h"
 #include "host/process/Process.h"
 

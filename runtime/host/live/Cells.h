@@ -20,13 +20,16 @@
 #define CYGNET_HOST_LIVE_CELLS_H
 
 #include "cygnet/Layout.h"
+#include "cygnet/RecordShapes.h"
+#include "cygnet/Saturating.h"
 #include "host/base/Lock.h"
 #include "host/live/SampleCounts.h"
 
 namespace cygnet::runtime::live {
 
-/// Change this with any structure here. A reader leaves other versions alone.
-inline constexpr uint64_t Version = 0x31'65'76'69'4c'67'79'43;
+/// Change this with any cell, here or in a feature. A reader leaves other
+/// versions alone.
+inline constexpr uint64_t Version = 0x32'65'76'69'4c'67'79'43;
 
 /// Cells start on cache lines of their own, so threads share none.
 inline constexpr size_t LineBytes = 64;
@@ -41,21 +44,15 @@ template <typename Type> struct Ref {
   uint64_t offset() const { return uint64_t{Units} * UnitBytes; }
 };
 
-enum class Kind : uint8_t {
-  /// A reader passes such a cell by. It is still being filled in, or it is only
-  /// found through a Ref.
-  Unlisted,
-  Site,
-  Module,
-  Thread,
-  Path,
-  Samples,
-  Address,
-  Timeline,
-  Durations,
-  SlowEntry,
-  DeviceCount,
-};
+/// A cell is listed under the tag of the records that it becomes.
+using Kind = format::Tag;
+/// A reader passes such a cell by. It is still being filled in, or it is only
+/// found through a Ref.
+inline constexpr Kind Unlisted = Kind::End;
+
+constexpr uint64_t bitOf(Kind Listed) {
+  return uint64_t{1} << static_cast<unsigned>(Listed) % 64;
+}
 
 struct Cell {
   Shared<uint32_t> Lines;
@@ -68,7 +65,9 @@ struct Header : Cell {
   Shared<uint32_t> UsedLines;
   /// No Path has a higher number.
   Shared<uint32_t> PathCount;
-  uint32_t SiteCount, ModuleCount;
+  uint32_t SiteCount;
+  /// Bit N is set before a cell of the kind N is listed.
+  Shared<uint64_t> ListedKinds;
   Shared<uint64_t> Caveats;
   Shared<double> NsPerTick;
   Shared<bool> IsRecording, UsesRoots;
@@ -103,18 +102,10 @@ struct Site : Cell {
   layout::Site Named;
 };
 
-struct Module : Cell {
-  static constexpr Kind CellKind = Kind::Module;
-  /// Modules are numbered as sites are.
-  uint64_t Number;
-  Ref<char> File, BuildId;
-  uint64_t BuildIdBytes, FileSize, ModifiedUnixSeconds;
-};
-
 struct Thread : Cell {
   static constexpr Kind CellKind = Kind::Thread;
-  /// This guards the plain fields, and the thread's Timeline and SlowEntry
-  /// cells. A sample that finds it taken stays out of those.
+  /// This guards the plain fields, and those cells of the thread that change in
+  /// place. A sample that finds it taken stays out of those.
   Mutex Lock;
   uint64_t Number, Tid, Count;
   char Name[32];
@@ -126,37 +117,6 @@ struct Thread : Cell {
   Shared<uint64_t> EventNs, WithoutCoreNs;
 };
 
-/// The counts that only some kinds of path have.
-enum class Detail : uint8_t {
-  RootEntries,
-  LockSets,
-  LockTests,
-  LockTestsOk,
-  BytesToDevice,
-  BytesFromDevice,
-  // A path has the details of only one kind, so these use the room of others.
-  DeviceLaunches = RootEntries,
-  TimedLaunches = LockSets,
-  TimedNs = LockTests,
-  WaitedNs = LockTestsOk,
-  Last = BytesFromDevice,
-};
-
-struct Details {
-  Counter Counts[static_cast<unsigned>(Detail::Last) + 1];
-
-  uint64_t operator[](Detail Which) const {
-    return Counts[static_cast<unsigned>(Which)].load();
-  }
-};
-
-/// Whether Details follow the cell of a path that ends in \p Site.
-inline bool hasDetails(const layout::Site &Site) {
-  constexpr uint8_t Variants = format::SiteFirstEntry | format::SiteUncollected;
-  return (Site.Flags & (format::SiteRoot | Variants)) == format::SiteRoot ||
-         format::isTarget(Site.Kind) || format::isLock(Site.Kind);
-}
-
 /// A further edge that counts the calls of one path.
 struct EdgeLink {
   Ref<layout::Edge> Edge;
@@ -165,8 +125,8 @@ struct EdgeLink {
 
 struct Path : Cell {
   static constexpr Kind CellKind = Kind::Path;
-  /// The top of a thread's tree has the number 0, and no parent or site. Any
-  /// other path without a site is an annex, whose calls are its parent's bytes.
+  /// The top of a thread's tree has the number 0, and no parent or site. An
+  /// annex has no number or site.
   uint32_t Number;
   Ref<Path> Parent;
   Ref<Site> Innermost;
@@ -186,99 +146,22 @@ struct Path : Cell {
 };
 static_assert(sizeof(Path) == LineBytes);
 
+/// The counters of one record for the path that is its Parent. The first is the
+/// annex's own calls, so that probes can count it. The others follow the cell.
+struct Annex : Path {
+  static constexpr size_t moreBytes(Kind Record) {
+    return lessOrZero(format::shapeOf(Record).FieldCount, 2) * sizeof(Counter);
+  }
+  Counter &counter(unsigned Index) {
+    return Index ? reinterpret_cast<Counter *>(this + 1)[Index - 1] : SlowCalls;
+  }
+};
+
 struct Samples : Cell {
   static constexpr Kind CellKind = Kind::Samples;
   Ref<Path> Place;
   format::SampleRole Role;
   SampleCounts Counts;
-};
-
-/// The CPU samples of one instruction, while one site was the innermost.
-struct Address : Cell {
-  static constexpr Kind CellKind = Kind::Address;
-  Ref<Thread> Owner;
-  Ref<Site> Innermost;
-  /// This is none for code that is in no file.
-  Ref<Module> File;
-  uint64_t Offset;
-  Shared<uint64_t> EventSamples, EventWeight, TickSamples;
-};
-
-struct Moment {
-  Ref<Path> Place;
-  /// These are by the monotonic clock.
-  uint64_t StartNs, EndNs;
-  uint64_t Weight;
-  uint32_t Count;
-  SampleKind Kind;
-};
-
-/// Its moments follow it.
-struct Timeline : Cell {
-  static constexpr Kind CellKind = Kind::Timeline;
-  Ref<Thread> Owner;
-  uint32_t Size;
-};
-
-/// One octave of the histogram of a root's entries, in ticks of the processor's
-/// clock. Octave 0 has a bucket for each duration under Steps. Each further one
-/// has twice the durations of the one before, in as many buckets.
-struct Durations : Cell {
-  static constexpr Kind CellKind = Kind::Durations;
-  static constexpr unsigned StepBits = 4, Steps = 1 << StepBits,
-                            OctaveCount = 65 - StepBits;
-  Ref<Path> Root;
-  uint32_t Octave;
-  Counter Counts[Steps];
-
-  /// Calls \p Visit with the number, the middle and the count of each bucket.
-  template <typename Visitor> void forEachBucket(Visitor Visit) const {
-    unsigned Shift = Octave % OctaveCount;
-    for (uint64_t Step = 0; Step < Steps; ++Step)
-      if (uint64_t Count = Counts[Step].load())
-        Visit(uint64_t{Shift} * Steps + Step,
-              Shift
-                  ? ((Steps + Step) << (Shift - 1)) + (uint64_t{1} << Shift) / 4
-                  : Step,
-              Count);
-  }
-};
-
-/// Samples of one kind on one path.
-struct PlacedSamples {
-  Ref<Path> Place;
-  uint64_t Ns;
-  uint32_t Count;
-  SampleKind Kind;
-};
-
-/// One entry of a root.
-struct TimedEntry {
-  /// This is 0 in one that is unused.
-  uint64_t Ticks;
-  /// The last part of Ticks, of which the samples were still at hand.
-  uint64_t SampledTicks;
-  uint64_t EndNs;
-  long Tid;
-  uint8_t IsCollected;
-  /// Where most of its samples fell. The first has no path, and all the rest.
-  PlacedSamples Places[12];
-};
-
-/// It is listed only while it is among the slowest and repeats no other.
-struct SlowEntry : Cell {
-  static constexpr Kind CellKind = Kind::SlowEntry;
-  Ref<Path> Root;
-  TimedEntry Entry;
-};
-
-/// The calls of one function of one source file, on one device.
-struct DeviceCount : Cell {
-  static constexpr Kind CellKind = Kind::DeviceCount;
-  Ref<Site> Function;
-  Ref<char> Device;
-  /// A reset of the device sets its counters back to 0.
-  uint64_t CallsBeforeReset, LatestCalls;
 };
 
 } // namespace cygnet::runtime::live

@@ -4,7 +4,7 @@
 
 #include "host/live/Files.h"
 
-#include "host/base/Tasks.h"
+#include "host/os/Tasks.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

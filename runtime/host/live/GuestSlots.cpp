@@ -24,7 +24,7 @@ bool GuestSlots::open(const Descriptor &File, uint64_t NewSlotBytes) {
         larger(kernel(SYS_lseek, File.number(), 0, SEEK_END), 0L);
     if (SlotBytes)
       UsableSlots = smaller<uint64_t>(
-          advance(TableBytes, FileBytes) / SlotBytes, SlotCount);
+          lessOrZero(FileBytes, TableBytes) / SlotBytes, SlotCount);
   }
   if (!UsableSlots)
     close();

@@ -61,8 +61,11 @@ template <typename Type> Type *append(Priority Level, size_t MoreBytes = 0) {
 }
 
 /// Shows \p Filled to readers.
-template <typename Type> Type *list(Type *Filled) {
-  Filled->Listing.store(Type::CellKind);
+template <typename Type> Type *list(Type *Filled, Kind As = Type::CellKind) {
+  Shared<uint64_t> &Listed = own().header().ListedKinds;
+  if (!(Listed.load() & bitOf(As)))
+    Listed.setBits(bitOf(As));
+  Filled->Listing.store(As);
   return Filled;
 }
 

@@ -85,10 +85,11 @@ public:
     return Calls;
   }
 
+  /// The runtime may take a call back, so this may have wrapped below 0.
   uint64_t recordedCalls(const Path &Callee) const {
     return Callee.FrozenCalls + Callee.SlowCalls.load() +
            (header().IsRecording.load()
-                ? advance(Callee.BaselineCalls, edgeCalls(Callee))
+                ? lessOrZero(edgeCalls(Callee), Callee.BaselineCalls)
                 : 0);
   }
 

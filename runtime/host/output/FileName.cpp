@@ -5,8 +5,8 @@
 #include "host/output/FileName.h"
 
 #include "host/base/Random.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

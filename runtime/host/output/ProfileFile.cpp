@@ -3,17 +3,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/output/ProfileFile.h"
-#include "host/base/BackgroundThread.h"
 #include "host/base/Log.h"
-#include "host/base/Mappings.h"
-#include "host/base/Settings.h"
 #include "host/files/Leftovers.h"
 #include "host/files/Writer.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/Mappings.h"
+#include "host/os/Settings.h"
 #include "host/output/Cleanup.h"
 #include "host/output/FileName.h"
-#include "host/sampling/SampleTaking.h"
-#include "host/tree/Recording.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/Part.h"
+#include "host/threads/Recording.h"
+#include "host/threads/ThreadLife.h"
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -54,6 +54,10 @@ static bool isFinal(SaveReason Reason) {
   return Reason == SaveReason::Leaving || Reason == SaveReason::End;
 }
 
+static void letPartsDescribe(format::Process &Process) {
+  Part::forEach([&](Part &Listener) { Listener.describe(Process); });
+}
+
 static int encodeProfile(Sink Target, bool IsComplete) REQUIRES(FileLock) {
   Encoder Out(Target);
   {
@@ -62,12 +66,10 @@ static int encodeProfile(Sink Target, bool IsComplete) REQUIRES(FileLock) {
     format::Process &Process = liveHeader().Process;
     // Under a seccomp filter, the clock may give 0.
     Process.WallNs = larger(Process.WallNs + 1,
-                            advance(liveHeader().StartNs, monotonicNs()));
-    if (settings().Time != TimeMode::Off)
-      Process.SamplePeriodNs = meanEventPeriodNs();
+                            lessOrZero(monotonicNs(), liveHeader().StartNs));
     Process.Threads = threadsSeen();
     Process.MemoryUsed = memoryUsed();
-    publishTickRate();
+    letPartsDescribe(Process);
     Process.Complete = IsComplete;
     bool IsWhole = putProfile(Out, live::own(), /*HasDied=*/false);
     Process.Complete = Output.HasEnded;
@@ -304,8 +306,7 @@ static void describeProgram() REQUIRES(FileLock) {
   Process.SampleEvery = settings().SampleEvery;
   Process.MemoryLimit = settings().MaxMemory;
   Process.Epoch = 1;
-  if (settings().Time != TimeMode::Off)
-    Process.SamplePeriodNs = meanEventPeriodNs();
+  letPartsDescribe(Process);
   kernel(SYS_uname, &Output.System);
   Process.Host = textOf(Output.System.nodename);
   Process.Program = textOf(programPath());

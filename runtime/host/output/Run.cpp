@@ -5,10 +5,10 @@
 #include "host/output/Run.h"
 
 #include "host/base/Random.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
 #include "host/live/Files.h"
 #include "host/live/Memory.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

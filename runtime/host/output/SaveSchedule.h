@@ -20,7 +20,7 @@
 #define CYGNET_HOST_OUTPUT_SAVESCHEDULE_H
 
 #include "host/base/Random.h"
-#include "host/base/Settings.h"
+#include "host/os/Settings.h"
 
 namespace cygnet::runtime {
 

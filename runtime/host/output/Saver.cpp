@@ -3,11 +3,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/output/Saver.h"
-#include "host/base/BackgroundThread.h"
-#include "host/base/Settings.h"
-#include "host/devices/ReadSchedule.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/SaveSchedule.h"
+#include "host/threads/Part.h"
+#include "host/threads/ThreadLife.h"
 
 namespace cygnet::runtime {
 
@@ -30,10 +31,11 @@ static struct {
 static void scheduleSave(uint64_t LastSaveNs) {
   uint64_t NowNs = monotonicNs();
   Random Jitter(mixBits(NowNs + mixBits(settings().Job.RankPlusOne)));
-  Saves.PauseNs = pauseBeforeSave(settings(), advance(Saves.StartNs, NowNs),
+  Saves.PauseNs = pauseBeforeSave(settings(), lessOrZero(NowNs, Saves.StartNs),
                                   Jitter, LastSaveNs);
   Saves.DueNs = NowNs + Saves.PauseNs;
-  ReadSchedule::notePause(NowNs, Saves.PauseNs);
+  SavePause.LastQuarterNs.store(Saves.DueNs - Saves.PauseNs / 4);
+  SavePause.EarlierStartNs.store(SavePause.StartNs.exchange(NowNs));
 }
 
 /// A save has nothing new but time asleep if the program has not run. A job
@@ -46,11 +48,26 @@ static bool isSaveNeeded() {
          (Saves.PauseNs < Second || monotonicNs() >= Saves.AffordableAtNs);
 }
 
-void scheduleSaves(uint64_t FirstSaveNs) {
+/// Opening the file is the first save, and its cost paces the next.
+static void openAndSchedule(void (&Open)()) {
+  uint64_t StartNs = monotonicNs();
+  Open();
   Saves = {monotonicNs(), 0, UINT64_MAX};
-  if (settings().SaveEveryNs)
-    scheduleSave(FirstSaveNs);
+  if (settings().SaveEveryNs && settings().Time != TimeMode::Off)
+    scheduleSave(lessOrZero(Saves.StartNs, StartNs));
 }
+
+namespace {
+class Saving final : public Part {
+  void start() override { openAndSchedule(openProfileFile); }
+  void restartInChild() override {
+    openAndSchedule(openProfileFileInChild);
+    restartThreadInChild();
+  }
+} ProfileOutput;
+} // namespace
+
+Part &OutputPart = ProfileOutput;
 
 uint64_t nextSaveNs() { return Saves.DueNs; }
 

@@ -5,13 +5,18 @@
 #ifndef CYGNET_HOST_OUTPUT_SAVER_H
 #define CYGNET_HOST_OUTPUT_SAVER_H
 
-#include <stdint.h>
+#include "host/base/Shared.h"
 
 namespace cygnet::runtime {
 
-/// Starts the schedule of periodic saves. The save at the start of the process
-/// took \p FirstSaveNs.
-void scheduleSaves(uint64_t FirstSaveNs);
+/// The pause before the next periodic save, for a feature that must fetch its
+/// figures in time. All is 0 in a process that saves only at its end.
+struct Pause {
+  Shared<uint64_t> StartNs, LastQuarterNs;
+  /// The start of the pause before this one.
+  Shared<uint64_t> EarlierStartNs;
+};
+inline Pause SavePause;
 
 /// When the next save is due, by the monotonic clock.
 uint64_t nextSaveNs();

@@ -2,16 +2,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/process/BackgroundWork.h"
-
-#include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/Saver.h"
 #include "host/sampling/Observer.h"
+#include "host/threads/Part.h"
 
 namespace cygnet::runtime {
 
@@ -57,12 +56,11 @@ static void runInBackground() {
   }
 }
 
-void startBackgroundWork(uint64_t FirstSaveNs) {
+static void startBackgroundWork() {
   if (settings().Time == TimeMode::Off)
     return;
   CheckedSecond = monotonicNs() / Second;
   scheduleLooks();
-  scheduleSaves(FirstSaveNs);
   // The report has a sentence on the filter, for all the processes under it.
   if (startBackgroundThread(runInBackground) ||
       hasCaveat(CaveatCode::SeccompFilter))
@@ -71,5 +69,14 @@ void startBackgroundWork(uint64_t FirstSaveNs) {
   say(Message() << "cannot start a thread, so time off the CPU will not be "
                    "placed, and the profile is saved only at the end");
 }
+
+namespace {
+class Background final : public Part {
+  void start() override { startBackgroundWork(); }
+  void restartInChild() override { startBackgroundWork(); }
+} BackgroundWork;
+} // namespace
+
+Part &BackgroundPart = BackgroundWork;
 
 } // namespace cygnet::runtime

@@ -4,15 +4,15 @@
 
 #include "host/process/Confinement.h"
 
-#include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
-#include "host/base/RawThread.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/RawThread.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
 #include "host/sampling/CpuSampler.h"
-#include "host/tree/Recording.h"
+#include "host/threads/Recording.h"
 
 #include <fcntl.h>
 #include <linux/seccomp.h>

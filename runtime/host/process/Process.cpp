@@ -4,20 +4,13 @@
 
 #include "host/process/Process.h"
 
-#include "host/base/BackgroundThread.h"
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
-#include "host/base/Settings.h"
-#include "host/base/Tasks.h"
-#include "host/base/Ticks.h"
-#include "host/devices/GpuCalls.h"
-#include "host/library/LockHolders.h"
-#include "host/loader/ImageLookup.h"
+#include "host/os/BackgroundThread.h"
+#include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 #include "host/output/ProfileFile.h"
-#include "host/process/BackgroundWork.h"
-#include "host/sampling/CpuSampler.h"
-#include "host/tree/Extension.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/Part.h"
 
 #include <sched.h>
 #include <sys/mman.h>
@@ -30,28 +23,38 @@ static bool *WipedFlag;
 static Shared<bool> HasExited;
 static Shared<bool> WasForkedFromThreads;
 
-void startProcess() {
-  // A host may have started threads before it loaded the runtime.
-  if (readProcessState().ThreadCount > 1)
-    HasHadThreads.store(true);
-  rememberFixedImages();
-  startTrackingLocks();
-  if (settings().Time != TimeMode::Off) {
-    startTicks();
-    startCpuSampling();
-  } else if (!hasCaveat(CaveatCode::OwnNamespace) &&
-             !hasCaveat(CaveatCode::NotIntercepted)) {
-    addCaveat(CaveatCode::TimeOff);
-  }
-  uint64_t StartNs = monotonicNs();
-  openProfileFile();
-  if ((WipedFlag = static_cast<bool *>(mapMemory(sizeof(bool))))) {
+namespace {
+/// All other parts allocate, so this one comes first.
+class Memory final : public Part {
+  void start() override {
+    if (!(WipedFlag = static_cast<bool *>(mapMemory(sizeof(bool)))))
+      return;
     kernel(SYS_madvise, WipedFlag, sizeof(bool), MADV_WIPEONFORK);
     keepUntilUnloaded(WipedFlag, sizeof(bool));
     *WipedFlag = true;
     IsSameProcess.store(WipedFlag);
   }
-  startBackgroundWork(advance(StartNs, monotonicNs()));
+
+  void restartInChild() override {
+    if (WipedFlag)
+      *WipedFlag = true;
+    HasExited.store(false);
+    if (HasHadThreads.load())
+      WasForkedFromThreads.store(true);
+    CallInProgress::forgetOthersInChild();
+    forgetBackgroundThreadInChild();
+    StructureLock.resetInChild();
+    live::leaveParentsProfile();
+    restartArenaInChild();
+    setMemoryLimit(settings().MaxMemory);
+  }
+} ProcessMemory;
+} // namespace
+
+Part &MemoryPart = ProcessMemory;
+
+void startProcess() {
+  Part::forEach([](Part &Started) { Started.start(); });
 }
 
 void restartIfForked() {
@@ -59,26 +62,8 @@ void restartIfForked() {
   // An emulator may not have wiped the flag.
   if (*IsSameProcess.load() && ownsProfileFile())
     return;
-  if (WipedFlag)
-    *WipedFlag = true;
   int SavedErrno = errno;
-  CallInProgress::forgetOthersInChild();
-  StructureLock.resetInChild();
-  FiguresLock.resetInChild();
-  forgetBackgroundThreadInChild();
-  HasExited.store(false);
-  if (HasHadThreads.load())
-    WasForkedFromThreads.store(true);
-  live::leaveParentsProfile();
-  restartArenaInChild();
-  setMemoryLimit(settings().MaxMemory);
-  forgetThreadsInChild();
-  forgetDevices();
-  uint64_t StartNs = monotonicNs();
-  openProfileFileInChild();
-  restartThreadInChild();
-  Extension::forEach([](Extension &Attached) { Attached.restartInChild(); });
-  startBackgroundWork(advance(StartNs, monotonicNs()));
+  Part::forEach([](Part &Restarted) { Restarted.restartInChild(); });
   errno = SavedErrno;
 }
 
@@ -114,7 +99,7 @@ void prepareForClone(int Flags) {
 void saveAtExit() {
   if (!isProfiledProcess())
     return;
-  Extension::forEach([](Extension &Attached) { Attached.beforeExit(); });
+  Part::forEach([](Part &Listener) { Listener.beforeExit(); });
   saveAtEnd();
   HasExited.store(true);
 }

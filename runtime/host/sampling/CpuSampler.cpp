@@ -4,12 +4,13 @@
 
 #include "host/sampling/CpuSampler.h"
 #include "host/base/Caveats.h"
-#include "host/base/Settings.h"
+#include "host/loader/ImageLookup.h"
+#include "host/os/Settings.h"
 #include "host/sampling/InterruptedWait.h"
 #include "host/sampling/SampleSignal.h"
 #include "host/sampling/SampleTaking.h"
-#include "host/tree/Extension.h"
-#include "host/tree/Recording.h"
+#include "host/threads/Part.h"
+#include "host/threads/Recording.h"
 
 namespace cygnet::runtime {
 
@@ -23,29 +24,27 @@ static constexpr uint64_t CpuNsBeforeChildsTimer = 2 * Millisecond;
 static Shared<bool> HasSampleHandler;
 static Shared<bool> AreSourcesForbidden;
 static Shared<bool> HasSmallThreadStacks;
+static Shared<bool> IsSampling;
+
+using ThreadsSampling = PerThread<PartId::Sampling, SampledThread>;
 
 namespace {
-class SamplingExtension final : public Extension {
-public:
-  constexpr SamplingExtension() : Extension(ExtensionId::Sampling) {}
-
-  SampledThread *stateOf(Thread &Sampled) const {
-    return static_cast<SampledThread *>(stateIn(Sampled));
-  }
+class Sampling final : public Part {
+  void start() override;
+  void describe(format::Process &Described) override;
   void threadStarted(Thread &Started) override;
-
-private:
-  SampledThread *findOrCreateState(Thread &Sampled) const;
+  void threadForked(Thread &Parents, Thread &Own) override;
   void threadEnding(Thread &Ending) override REQUIRES(Ending.Lock);
   void threadUsesFibers(Thread &Caller) override;
   void addFigures(Thread &Ended, Thread &Group) override;
   void clearFigures(Thread &Cleared) override;
-  void restartInChild() override;
-} Sampling;
+} CpuSampling;
 } // namespace
 
+Part &SamplingPart = CpuSampling;
+
 SampledThread *samplingStateOf(Thread &Sampled) {
-  return Sampling.stateOf(Sampled);
+  return ThreadsSampling::of(Sampled);
 }
 
 static void stopSignals(SampledThread &State) {
@@ -82,7 +81,8 @@ static void beginStretch(long Tid, SampledThread &State) {
   if (State.LacksEvent)
     return;
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
-  uint64_t CutShortNs = advance(State.CpuNsAtLastEvent.exchange(CpuNs), CpuNs);
+  uint64_t CutShortNs =
+      lessOrZero(CpuNs, State.CpuNsAtLastEvent.exchange(CpuNs));
   // Otherwise the period that was cut short would be taken for system time.
   if (WasOpen && IsRecording.load())
     State.UnderEvent.add(smaller(CutShortNs, OldPeriodNs));
@@ -105,7 +105,7 @@ static void maintainEvent(long Tid, SampledThread &State) {
 void maintainSources(Thread &Sampled, SampledThread &State) {
   if (!State.TakesSignals || AreSourcesForbidden.load())
     return;
-  uint64_t UsedNs = advance(State.CpuNsAtStart, State.Look.CpuNs);
+  uint64_t UsedNs = lessOrZero(State.Look.CpuNs, State.CpuNsAtStart);
   if (UsedNs >= CpuNsBeforeChildsTimer)
     maintainTimer(Sampled.Tid.load(), State);
   if (UsedNs >= format::CpuNsBeforeEvent)
@@ -120,7 +120,7 @@ static void refuseSmallStack(SampledThread &State) {
 
 static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
   Thread *Sampled = CallingThread;
-  SampledThread *State = Sampled ? Sampling.stateOf(*Sampled) : nullptr;
+  SampledThread *State = Sampled ? samplingStateOf(*Sampled) : nullptr;
   if (!State || !Sampled->isRunning())
     return;
   State->SignalsTaken.add(1);
@@ -162,17 +162,12 @@ static void prepareForSignals(SampledThread &State) {
   State.IsPrepared = true;
 }
 
-SampledThread *SamplingExtension::findOrCreateState(Thread &Sampled) const {
-  if (!stateOf(Sampled))
-    setState(Sampled, create<SampledThread>(Priority::Essential));
-  return stateOf(Sampled);
-}
-
-void SamplingExtension::threadStarted(Thread &Started) {
-  ScopedLock Changing(Started.Lock);
-  SampledThread *State = findOrCreateState(Started);
+void Sampling::threadStarted(Thread &Started) {
+  SampledThread *State =
+      IsSampling.load() ? ThreadsSampling::findOrCreate(Started) : nullptr;
   if (!State)
     return;
+  ScopedLock Changing(Started.Lock);
   reclaimSampleSignal();
   State->NeedsSignalStack =
       HasSmallThreadStacks.load() && !Started.Stack.isMain();
@@ -180,8 +175,8 @@ void SamplingExtension::threadStarted(Thread &Started) {
   maintainTimer(Started.Tid.load(), *State);
 }
 
-void SamplingExtension::threadUsesFibers(Thread &Caller) {
-  SampledThread *State = stateOf(Caller);
+void Sampling::threadUsesFibers(Thread &Caller) {
+  SampledThread *State = samplingStateOf(Caller);
   if (!State || Caller.Lock.isHeldByCaller())
     return;
   ScopedLock Changing(Caller.Lock);
@@ -196,8 +191,8 @@ void noteThreadStack(size_t Bytes) {
     HasSmallThreadStacks.store(true);
 }
 
-void SamplingExtension::threadEnding(Thread &Ending) {
-  SampledThread *State = stateOf(Ending);
+void Sampling::threadEnding(Thread &Ending) {
+  SampledThread *State = samplingStateOf(Ending);
   if (!State)
     return;
   // The stack stays installed, for a signal that is already pending. The next
@@ -206,54 +201,62 @@ void SamplingExtension::threadEnding(Thread &Ending) {
   State->IsPrepared = false;
 }
 
-void SamplingExtension::addFigures(Thread &Ended, Thread &Group) {
-  SampledThread *State = stateOf(Ended);
-  SampledThread *Sum = State ? findOrCreateState(Group) : nullptr;
+void Sampling::addFigures(Thread &Ended, Thread &Group) {
+  SampledThread *State = samplingStateOf(Ended);
+  SampledThread *Sum = State ? ThreadsSampling::findOrCreate(Group) : nullptr;
   if (!Sum)
     return;
   Sum->UnderEvent.add(State->UnderEvent.ns());
   Sum->WithoutCore.add(State->WithoutCore.ns());
-  Sum->Addresses.add(*Group.Figures, State->Addresses);
   Sum->publish(Group);
 }
 
-void SamplingExtension::clearFigures(Thread &Cleared) {
-  if (SampledThread *State = stateOf(Cleared)) {
+void Sampling::clearFigures(Thread &Cleared) {
+  if (SampledThread *State = samplingStateOf(Cleared)) {
     State->UnderEvent.clear();
     State->WithoutCore.clear();
-    State->Addresses.clear();
     State->publish(Cleared);
   }
 }
 
-void SamplingExtension::restartInChild() {
-  SampledThread *Parents = CallingThread ? stateOf(*CallingThread) : nullptr;
-  if (!Parents)
-    return;
-  setState(*CallingThread, nullptr);
-  if (SampledThread *State = findOrCreateState(*CallingThread)) {
-    State->Stack = Parents->Stack;
-    State->NeedsSignalStack = Parents->NeedsSignalStack;
+void Sampling::threadForked(Thread &Parents, Thread &Own) {
+  SampledThread *Inherited = samplingStateOf(Parents);
+  if (SampledThread *State =
+          Inherited ? ThreadsSampling::findOrCreate(Own) : nullptr) {
+    State->Stack = Inherited->Stack;
+    State->NeedsSignalStack = Inherited->NeedsSignalStack;
     prepareForSignals(*State);
-    maintainTimer(CallingThread->Tid.load(), *State, CpuNsBeforeChildsTimer);
+    maintainTimer(Own.Tid.load(), *State, CpuNsBeforeChildsTimer);
   }
 }
 
-void startCpuSampling() {
+void Sampling::start() {
+  if (settings().Time == TimeMode::Off) {
+    if (!hasCaveat(CaveatCode::OwnNamespace) &&
+        !hasCaveat(CaveatCode::NotIntercepted))
+      addCaveat(CaveatCode::TimeOff);
+    return;
+  }
+  rememberFixedImages();
   probeSources(/*MayUseEvent=*/settings().Time == TimeMode::On);
   HasSampleHandler.store(installSampleHandler(onSampleSignal));
   if (!HasSampleHandler.load())
     addCaveat(CaveatCode::NoSampleSignal);
-  Sampling.attach();
+  IsSampling.store(true);
   // In a static program, a constructor may have run probes already.
   if (CallingThread)
-    Sampling.threadStarted(*CallingThread);
+    threadStarted(*CallingThread);
+}
+
+void Sampling::describe(format::Process &Described) {
+  if (IsSampling.load())
+    Described.SamplePeriodNs = meanEventPeriodNs();
 }
 
 template <typename Visitor> static void forEachSampledThread(Visitor Visit) {
   forEachThread([&](Thread &Sampled) {
     ScopedLock Changing(Sampled.Lock);
-    SampledThread *State = Sampling.stateOf(Sampled);
+    SampledThread *State = samplingStateOf(Sampled);
     if (State && Sampled.isRunning() && State->TakesSignals)
       Visit(Sampled, *State);
   });

@@ -20,9 +20,6 @@
 
 namespace cygnet::runtime {
 
-/// Samples each thread from its first probe on. Call this once.
-void startCpuSampling();
-
 /// Gives null for a thread that is not sampled.
 SampledThread *samplingStateOf(Thread &Sampled);
 

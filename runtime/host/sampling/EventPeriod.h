@@ -24,7 +24,7 @@
 
 #include "host/base/Random.h"
 #include "host/base/System.h"
-#include "host/tree/ThreadTimes.h"
+#include "host/threads/ThreadTimes.h"
 
 namespace cygnet::runtime {
 
@@ -40,9 +40,10 @@ public:
   uint64_t draw(const TimeTotals &Now, Random &Jitter, bool IsRank = false) {
     uint64_t PeriodNs = ShortestNs;
     if (EndCpuNs) {
-      uint64_t CpuNs = larger<uint64_t>(advance(Start.CpuNs, Now.CpuNs), 1);
-      uint64_t BlockedNs = advance(CpuNs + advance(Start.ReadyNs, Now.ReadyNs),
-                                   advance(Start.WallNs, Now.WallNs));
+      uint64_t CpuNs = larger<uint64_t>(lessOrZero(Now.CpuNs, Start.CpuNs), 1);
+      uint64_t BlockedNs =
+          lessOrZero(lessOrZero(Now.WallNs, Start.WallNs),
+                     CpuNs + lessOrZero(Now.ReadyNs, Start.ReadyNs));
       PeriodNs = larger<uint64_t>(
           ShortestNs, LongestNs / (1 + static_cast<double>(BlockedNs) / CpuNs));
     }

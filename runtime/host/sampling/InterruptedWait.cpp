@@ -4,7 +4,7 @@
 
 #include "host/sampling/InterruptedWait.h"
 #include "host/base/SignalAction.h"
-#include "host/base/Ticks.h"
+#include "host/os/Ticks.h"
 #include "host/sampling/CpuSampler.h"
 #include "host/sampling/SampleSignal.h"
 
@@ -48,7 +48,7 @@ bool InterruptibleWait::mustRepeat(const sigset_t *Mask) {
   if (!WasDisplaced && mayHaveRunHandler(Blocked))
     return false;
   WaitedNs = static_cast<uint64_t>(
-      double(advance(StartTicks, ticksIfAllowed())) * nsPerTick());
+      double(lessOrZero(ticksIfAllowed(), StartTicks)) * nsPerTick());
   errno = SavedErrno;
   return true;
 }
@@ -58,13 +58,13 @@ const timespec *InterruptibleWait::left(const timespec *Timeout) {
   if (!Timeout || !WaitedNs || Timeout->tv_sec >= ForeverSeconds)
     return Timeout;
   Rest = toTimespec(
-      advance(WaitedNs, Timeout->tv_sec * Second + Timeout->tv_nsec));
+      lessOrZero(Timeout->tv_sec * Second + Timeout->tv_nsec, WaitedNs));
   return &Rest;
 }
 
 int InterruptibleWait::leftMs(int TimeoutMs) const {
   return TimeoutMs > 0
-             ? static_cast<int>(advance(WaitedNs / Millisecond, TimeoutMs))
+             ? static_cast<int>(lessOrZero(TimeoutMs, WaitedNs / Millisecond))
              : TimeoutMs;
 }
 

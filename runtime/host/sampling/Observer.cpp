@@ -7,8 +7,9 @@
 #include "host/sampling/CpuSampler.h"
 #include "host/sampling/Pace.h"
 #include "host/sampling/SampleSignal.h"
-#include "host/tree/Recording.h"
-#include "host/tree/ThreadLife.h"
+#include "host/threads/Part.h"
+#include "host/threads/Recording.h"
+#include "host/threads/ThreadLife.h"
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/uio.h>
@@ -23,7 +24,7 @@ static constexpr uint64_t UnsampledAfterNs = 30 * Millisecond;
 /// last look. \p LagNs is the monotonic clock less its CPU clock.
 static uint64_t recentOffCpuNs(const SampledThread &State,
                                const LastLook &Before, uint64_t LagNs) {
-  return advance(larger(Before.LagNs, State.LagNs.load()), LagNs);
+  return lessOrZero(LagNs, larger(Before.LagNs, State.LagNs.load()));
 }
 
 static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
@@ -40,7 +41,8 @@ static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
   constexpr uint64_t SwitchNs = 50 * Microsecond;
   bool SamplesSawBlock = State.Blocks.load() != Before.Blocks;
   if (!SamplesSawBlock &&
-      recentOffCpuNs(State, Before, advance(CpuNs, monotonicNs())) < SwitchNs)
+      recentOffCpuNs(State, Before, lessOrZero(monotonicNs(), CpuNs)) <
+          SwitchNs)
     return SampleKind::Ready;
   if (!isRunnable(Tid))
     return SampleKind::Blocked;
@@ -93,7 +95,7 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
     return;
   SampleKind Kind = findState(Tid, CpuNs, State);
 
-  uint64_t UsedNs = advance(Before.CpuNs, CpuNs);
+  uint64_t UsedNs = lessOrZero(CpuNs, Before.CpuNs);
   uint64_t Signals = State.SignalsTaken.load();
   State.Look = {CpuNs,
                 Place,
@@ -102,7 +104,7 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
                 Signals == Before.SignalsTaken ? Before.UnsampledNs + UsedNs
                                                : 0,
                 State.Blocks.load(),
-                advance(CpuNs, monotonicNs())};
+                lessOrZero(monotonicNs(), CpuNs)};
   if (Kind == SampleKind::Blocked)
     State.Look.BlockedAt = Place.node() ? Place.node() : &Seen.Paths.Top;
   Found.HasChanged |= State.Look.BlockedAt != Before.BlockedAt;
@@ -110,7 +112,7 @@ static void lookAtThread(Thread &Seen, SampledThread &State, Sample Look,
   // core, a thread with many short sleeps is seldom found blocked.
   Found.HasChanged |=
       Kind == SampleKind::Ready &&
-      advance(Before.Blocks, State.Look.Blocks) > 1 + UsedNs / Millisecond;
+      lessOrZero(State.Look.Blocks, Before.Blocks) > 1 + UsedNs / Millisecond;
   Found.ProgramCpuNs += UsedNs;
   publishClocks(Seen, CpuNs + State.Look.LagNs, CpuNs);
 
@@ -137,9 +139,8 @@ static LookResult lookAtAllThreads(uint64_t FromNs, uint64_t ToNs) {
   Sample Look{SampleKind::Running, ToNs - FromNs};
   Look.EndNs = ToNs;
   LookResult Found;
-  EntryTimes::noteTime(monotonicNs());
-  if ((Found.HasNewEntry = WasEntryTimed.exchange(false)))
-    publishTickRate();
+  Part::forEach(
+      [&](Part &Listener) { Found.HasNewEntry |= Listener.beforeLook(); });
   uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   forEachThread([&](Thread &Seen) {
     SampledThread *State = Seen.isRunning() ? samplingStateOf(Seen) : nullptr;

@@ -5,7 +5,7 @@
 #include "host/sampling/SampleSignal.h"
 #include "host/base/Lock.h"
 #include "host/base/SignalAction.h"
-#include "host/base/Tasks.h"
+#include "host/os/Tasks.h"
 
 namespace cygnet::runtime {
 

@@ -3,9 +3,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/SampleTaking.h"
+#include "host/addresses/Addresses.h"
 #include "host/loader/ImageLookup.h"
 #include "host/sampling/FunctionMarks.h"
-#include "host/tree/Recording.h"
+#include "host/threads/Recording.h"
 #include <sys/resource.h>
 
 namespace cygnet::runtime {
@@ -31,15 +32,11 @@ static Context placeOfSample(const dl_phdr_info *Image, uintptr_t Address) {
   return Callee ? Callee : Place;
 }
 
-static void recordCpuSamples(Thread &Sampled, SampledThread &State,
-                             Sample Taken, uintptr_t Address) {
+static void recordCpuSamples(Thread &Sampled, Sample Taken, uintptr_t Address) {
   dl_phdr_info Found;
   const dl_phdr_info *Image = findImage(Address, Found) ? &Found : nullptr;
   Node &Path = recordSample(Sampled, placeOfSample(Image, Address), Taken);
-  if (Path.Figures->Innermost)
-    State.Addresses.record(*Sampled.Figures, Path,
-                           Image ? findModule(*Image) : nullptr, Address,
-                           Taken);
+  recordAddress(Sampled, Path, Image, Address, Taken);
 }
 
 static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,
@@ -50,7 +47,7 @@ static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,
   State.Blocks.store(Usage.ru_nvcsw);
   uint64_t WallNs = monotonicNs();
   publishClocks(Sampled, WallNs, CpuNs);
-  State.LagNs.store(advance(CpuNs, WallNs));
+  State.LagNs.store(lessOrZero(WallNs, CpuNs));
   uint64_t Ns =
       State.WithoutCore.advanceTo({WallNs, CpuNs, State.Blocks.load()});
   if (IsRecording.load())
@@ -62,7 +59,7 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
   uint64_t PeriodNs = State.Event.periodNs();
   uint64_t Now = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   noteTimeWithoutCore(Sampled, State, Now);
-  uint64_t GapNs = advance(State.CpuNsAtLastEvent.load(), Now);
+  uint64_t GapNs = lessOrZero(Now, State.CpuNsAtLastEvent.load());
   // Signals that queued up while they were blocked all arrive in one place.
   if (!PeriodNs || GapNs < PeriodNs / 8)
     return;
@@ -74,7 +71,7 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
   State.UnderEvent.add(PeriodNs, GapNs / Periods);
   AllEventWeight.add(PeriodNs);
   AllEventSamples.add(1);
-  recordCpuSamples(Sampled, State, {SampleKind::Event, PeriodNs},
+  recordCpuSamples(Sampled, {SampleKind::Event, PeriodNs},
                    programCounter(Interrupted));
 }
 
@@ -88,9 +85,9 @@ struct TickTimes {
 static TickTimes takeTickTimes(long Tid, SampledThread &State) {
   uint64_t UserNs = readClockNs(cpuClockOf(Tid, CpuClock::UserTicks));
   uint64_t SystemNs =
-      advance(UserNs, readClockNs(cpuClockOf(Tid, CpuClock::Ticks)));
-  return {advance(State.UserNsAtLastTick.exchange(UserNs), UserNs),
-          advance(State.SystemNsAtLastTick.exchange(SystemNs), SystemNs)};
+      lessOrZero(readClockNs(cpuClockOf(Tid, CpuClock::Ticks)), UserNs);
+  return {lessOrZero(UserNs, State.UserNsAtLastTick.exchange(UserNs)),
+          lessOrZero(SystemNs, State.SystemNsAtLastTick.exchange(SystemNs))};
 }
 
 void restartTickSamples(long Tid, SampledThread &State) {
@@ -114,7 +111,7 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   // One long system call spans several ticks, and ends in one signal.
   uint32_t Ticks = larger<uint64_t>(
       WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 0, 1);
-  recordCpuSamples(Sampled, State,
+  recordCpuSamples(Sampled,
                    {SampleKind::Tick, Ticks, Ticks, Ticks * TickNs.load()},
                    programCounter(Interrupted) - FollowsCall);
 }

@@ -5,13 +5,12 @@
 #ifndef CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H
 #define CYGNET_HOST_SAMPLING_SAMPLEDTHREAD_H
 
-#include "host/sampling/Addresses.h"
 #include "host/sampling/EventPeriod.h"
 #include "host/sampling/SignalStack.h"
 #include "host/sampling/Sources.h"
 #include "host/sampling/TimeWithoutCore.h"
 #include "host/sampling/WakeUps.h"
-#include "host/tree/Threads.h"
+#include "host/threads/Threads.h"
 
 namespace cygnet::runtime {
 
@@ -85,7 +84,6 @@ struct SampledThread {
   Shared<uint64_t> SystemNsAtLastTick;
   EventTime UnderEvent;
   TimeWithoutCore WithoutCore;
-  AddressTable Addresses;
 
   /// Copies the two sums of time to the live profile.
   void publish(Thread &Owner) const {

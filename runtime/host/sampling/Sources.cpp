@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/sampling/Sources.h"
-#include "host/base/Tasks.h"
+#include "host/os/Tasks.h"
 #include "host/sampling/SampleSignal.h"
 #include <assert.h>
 #include <fcntl.h>

@@ -33,8 +33,8 @@ public:
   uint64_t advanceTo(const Reading &Now) {
     // The two clocks are not read at the same instant.
     constexpr uint64_t NoiseNs = 20 * Microsecond;
-    uint64_t OffCpuNs = advance(advance(Last.CpuNs, Now.CpuNs),
-                                advance(Last.WallNs, Now.WallNs));
+    uint64_t OffCpuNs = lessOrZero(lessOrZero(Now.WallNs, Last.WallNs),
+                                   lessOrZero(Now.CpuNs, Last.CpuNs));
     bool IsKnown = Last.WallNs && Now.Blocks == Last.Blocks;
     Last = Now;
     return IsKnown && OffCpuNs > NoiseNs ? OffCpuNs : 0;

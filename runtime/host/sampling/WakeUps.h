@@ -16,7 +16,7 @@
 #define CYGNET_HOST_SAMPLING_WAKEUPS_H
 
 #include "host/base/System.h"
-#include "host/base/Tasks.h"
+#include "host/os/Tasks.h"
 
 namespace cygnet::runtime {
 
@@ -26,9 +26,9 @@ public:
   bool isDuringLook(const ContextSwitches &Now) {
     constexpr uint64_t LookNs = 30 * Microsecond, BucketNs = 50 * Millisecond,
                        BusyAboveNs = 500 * Microsecond;
-    uint64_t Blocks = advance(Last.Blocks, Now.Blocks);
-    WaitedNs += advance(Last.ReadyNs, Now.ReadyNs);
-    WaitedNs = smaller(advance(Blocks * LookNs, WaitedNs), BucketNs);
+    uint64_t Blocks = lessOrZero(Now.Blocks, Last.Blocks);
+    WaitedNs += lessOrZero(Now.ReadyNs, Last.ReadyNs);
+    WaitedNs = smaller(lessOrZero(WaitedNs, Blocks * LookNs), BucketNs);
     bool WasPreempted = Now.Preemptions != Last.Preemptions;
     Last = Now;
     return Blocks && !WasPreempted && WaitedNs < BusyAboveNs;

@@ -10,37 +10,24 @@ Mutex FiguresLock;
 Shared<bool> IsRecording{true};
 
 /// A signal handler and the background thread may both come here.
-static live::Samples *findOrAddSamples(Shared<live::Samples *> &Known,
-                                       const Node &Path,
-                                       format::SampleRole Role) {
-  if (auto *Added = Known.load()
+bool prepareForSamples(Node &Path) {
+  if (auto *Added = Path.Samples.load()
                         ? nullptr
                         : live::append<live::Samples>(Priority::Essential)) {
-    Added->Place = refTo(Path);
-    Added->Role = Role;
-    Known.exchangeIf(nullptr, live::list(Added));
+    Added->Place = refTo(Path.AnnexKind ? *Path.Parent : Path);
+    if (Path.AnnexKind)
+      Added->Role =
+          static_cast<format::SampleRole>(Path.AnnexKind - FirstSampleAnnex);
+    Path.Samples.exchangeIf(nullptr, live::list(Added));
   }
-  return Known.load();
-}
-
-bool prepareForSamples(Node &Path) {
-  return Path.Site == &BlameAnnex
-             ? findOrAddSamples(Path.Samples, *Path.Parent,
-                                format::SampleRole::Blamed)
-             : findOrAddSamples(Path.Samples, Path, format::SampleRole::Own);
+  return Path.Samples.load();
 }
 
 void addSample(Node &Path, Sample Taken) {
   if (prepareForSamples(Path))
     Path.Samples.load()->Counts.add(Taken);
-  else if (Path.Site != &BlameAnnex)
+  else if (!Path.AnnexKind)
     Path.Owner->Folded->Samples.load()->Counts.add(Taken);
-}
-
-void addSampleWhileHeld(DetailedNode &Lock, Sample Taken) {
-  if (live::Samples *Held = findOrAddSamples(Lock.SamplesWhileHeld, Lock,
-                                             format::SampleRole::WhileHeld))
-    Held->Counts.add(Taken);
 }
 
 uint32_t CalleeTable::slotsAfter(const Table *Full) {

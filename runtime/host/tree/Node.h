@@ -28,7 +28,6 @@
 namespace cygnet::runtime {
 
 struct EdgePool;
-class EntryTimes;
 struct Node;
 struct Tree;
 
@@ -92,9 +91,13 @@ private:
   Shared<Table *> Newest;
 };
 
+/// An annex of counters has the tag of its record as its kind. One of samples
+/// has this plus their role.
+inline constexpr uint8_t FirstSampleAnnex = format::TagLimit;
+
 struct alignas(64) Node {
   // A probe's slow path needs only this first cache line of a callee.
-  /// The id of Site.
+  /// The id of Site, or that of the annex.
   uint64_t Id;
   /// FiguresLock guards its BaselineCalls and FrozenCalls.
   live::Path *Figures;
@@ -103,19 +106,24 @@ struct alignas(64) Node {
   /// edges below.
   Shared<layout::Edge *> Row;
   Tree *Owner;
-  /// These two are null for the top of a tree.
+  /// This is null for the top of a tree.
   Node *Parent;
+  /// This is null for the top of a tree, and for an annex.
 
   const KnownSite *Site;
   /// The next node of the same tree. A node always comes after its parent.
   Shared<Node *> Next;
   /// This is null until the first sample.
   Shared<live::Samples *> Samples;
+  /// The feature that makes this kind of node may keep its state here.
+  Shared<void *> FeatureState;
   Node *NextActive;
   /// The misses to wait for before the row is changed again.
   Shared<uint16_t> MissesToWait;
   /// This is 0 for a node's first row, which must stay empty.
   Shared<uint8_t> RowMoves;
+  /// This is 0 unless the node is an annex (Annexes.h).
+  uint8_t AnnexKind;
   /// Whether no ancestor has the same site.
   bool IsFirstOnPath;
   /// Whether a recursive call goes back to it, so that its caller need not be
@@ -130,13 +138,18 @@ struct alignas(64) Node {
   uint8_t IdleSwitches GUARDED_BY(FiguresLock);
 
   Counter &slowCalls() const { return Figures->SlowCalls; }
+  /// Only an annex has counters. Its calls are the first.
+  unsigned counterCount() const {
+    return lessOrZero(
+        format::shapeOf(static_cast<format::Tag>(AnnexKind)).FieldCount, 1);
+  }
+  Counter &counter(unsigned Index) const {
+    return static_cast<live::Annex *>(Figures)->counter(Index);
+  }
   format::SiteKind kind() const { return Site->Site.Kind; }
   uint8_t flags() const { return Site->Site.Flags; }
 };
 static_assert(sizeof(Node) == 2 * 64);
-
-using live::Detail;
-using live::hasDetails;
 
 inline live::Ref<live::Path> refTo(const Node &Path) {
   return live::refTo(Path.Figures);
@@ -146,37 +159,8 @@ inline Node *nodeAt(live::Ref<live::Path> Place) {
   return Place ? static_cast<Node *>(live::at(Place)->Node) : nullptr;
 }
 
-/// The node of a root, a lock, a target directive or a kernel.
-struct DetailedNode : Node {
-  /// For a lock, the samples that its thread took while it held it.
-  Shared<live::Samples *> SamplesWhileHeld;
-
-  // Only Roots uses these.
-  uint64_t EntriesToSkip;
-  Node *UncollectedNode;
-  /// For a root, this is null until an entry has been timed.
-  Shared<EntryTimes *> Durations;
-
-  live::Details &details() const {
-    return *reinterpret_cast<live::Details *>(Figures + 1);
-  }
-  Counter &operator[](Detail Kind) const {
-    return details().Counts[static_cast<unsigned>(Kind)];
-  }
-};
-
-/// Gives null for a plain node, and so for a Folded one that stands in for a
-/// detailed one at the memory limit.
-inline DetailedNode *detailsOf(Node &Path) {
-  return Path.Site && hasDetails(Path.Site->Site)
-             ? static_cast<DetailedNode *>(&Path)
-             : nullptr;
-}
-
-/// These count \p Taken on \p Path: as its own, or for a thread that held the
-/// lock. At the memory limit the first counts it on the Folded node.
+/// At the memory limit, this counts \p Taken on the Folded node.
 void addSample(Node &Path, Sample Taken);
-void addSampleWhileHeld(DetailedNode &Lock, Sample Taken);
 
 /// Makes room for the samples of \p Path, and returns false if there is none.
 bool prepareForSamples(Node &Path);

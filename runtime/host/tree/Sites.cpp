@@ -31,11 +31,6 @@ struct {
 } FoldedSite;
 } // namespace
 
-const KnownSite BytesAnnex{
-    nullptr, nullptr, {layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
-const KnownSite BlameAnnex{
-    nullptr, nullptr, {~layout::BytesId, 0, 0, format::SiteKind::Function, 0}};
-
 static Shared<SiteIndex *> SitesById;
 static KnownSite *LastSite GUARDED_BY(StructureLock) = &FoldedSite.Known;
 static uint64_t SiteCount GUARDED_BY(StructureLock) = 1;
@@ -101,8 +96,6 @@ static const KnownSite *addSite(const layout::Site &Site, uint8_t Variant)
 }
 
 const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant) {
-  if (&Site == &BytesAnnex.Site || &Site == &BlameAnnex.Site)
-    return &Site == &BytesAnnex.Site ? &BytesAnnex : &BlameAnnex;
   const KnownSite *Known = findSite(variantId(Site.Id, Variant));
   if (Known || !hasRoom(Site.Bytes, Priority::Essential) ||
       StructureLock.isHeldByCaller())

@@ -33,10 +33,6 @@ struct NamelessSite {
   char Strings[alignof(layout::Site)] = {};
 };
 
-/// These are the sites of annexes (Annexes.h). They are in no list, and get no
-/// cell.
-extern const KnownSite BytesAnnex, BlameAnnex;
-
 /// Gives null if no site with this id has been added.
 const KnownSite *findSite(uint64_t Id);
 

@@ -38,35 +38,64 @@ static void append(Tree &Owner, Node &Added) {
   Owner.RecentNode.store(&Added);
 }
 
-static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
-                     Priority Level) {
-  size_t Bytes = hasDetails(Site) ? sizeof(DetailedNode) : sizeof(Node);
-  const KnownSite *Known =
-      hasRoom(Bytes, Level) ? findOrAddSite(Site) : nullptr;
-  bool IsAnnex = Known == &BytesAnnex || Known == &BlameAnnex;
-  auto Innermost = Known && !IsAnnex ? cellOf(*Known) : live::Ref<live::Site>{};
-  auto *Figures = Innermost || IsAnnex
-                      ? live::append<live::Path>(
-                            Level, hasDetails(Site) ? sizeof(live::Details) : 0)
-                      : nullptr;
-  auto *Added = static_cast<Node *>(Figures ? allocate(Bytes, Level) : nullptr);
+/// Returns a child of \p Parent that nothing leads to yet, or null.
+static Node *createChild(Node &Parent, uint64_t Id, const KnownSite *Site,
+                         size_t MoreCellBytes, Priority Level) {
+  auto *Figures = live::append<live::Path>(Level, MoreCellBytes);
+  auto *Added =
+      static_cast<Node *>(Figures ? allocate(sizeof(Node), Level) : nullptr);
   if (!Added)
     return nullptr;
-  Added->Id = Site.Id;
+  Added->Id = Id;
   Added->Figures = Figures;
-  Added->Site = Known;
+  Added->Site = Site;
   Added->Parent = &Parent;
   Added->Owner = Parent.Owner;
-  Added->IsFirstOnPath = IsFirstOnPath;
-  if (!giveEmptyRow(*Added))
-    return nullptr;
-  Figures->Number = live::own().header().PathCount.add(1) + 1;
   Figures->Parent = refTo(Parent);
-  Figures->Innermost = Innermost;
   Figures->Owner = Parent.Figures->Owner;
   Figures->Node = Added;
-  live::list(Figures);
+  return giveEmptyRow(*Added) ? Added : nullptr;
+}
+
+Node *findAnnex(Node &Path, uint8_t Kind) {
+  uint64_t Id = layout::annexId(Kind);
+  if (Node *Known = Path.Callees.find(Id))
+    return Known;
+  auto Record = static_cast<format::Tag>(Kind);
+  // At the limit this runs for each count, so it must not make system calls.
+  Node *Added =
+      hasRoom(Path.Callees.bytesToGrow() + 3 * sizeof(Node),
+              Priority::Essential)
+          ? createChild(Path, Id, /*Site=*/nullptr,
+                        live::Annex::moreBytes(Record), Priority::Essential)
+          : nullptr;
+  if (!Added)
+    return nullptr;
+  Added->AnnexKind = Kind;
+  if (Kind < FirstSampleAnnex)
+    live::list(Added->Figures, Record);
+  append(*Path.Owner, *Added);
+  Path.Callees.insert(*Added, Priority::Essential);
+  return Added;
+}
+
+static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
+                     Priority Level) {
+  const KnownSite *Known =
+      hasRoom(sizeof(Node), Level) ? findOrAddSite(Site) : nullptr;
+  auto Innermost = Known ? cellOf(*Known) : live::Ref<live::Site>{};
+  Node *Added =
+      Innermost ? createChild(Parent, Site.Id, Known, 0, Level) : nullptr;
+  if (!Added)
+    return nullptr;
+  Added->IsFirstOnPath = IsFirstOnPath;
+  Added->Figures->Number = live::own().header().PathCount.add(1) + 1;
+  Added->Figures->Innermost = Innermost;
+  live::list(Added->Figures);
   append(*Parent.Owner, *Added);
+  if (format::Tag Record = format::recordOfEachPath(Site.Kind, Site.Flags);
+      Record != format::Tag::End)
+    findAnnex(*Added, static_cast<uint8_t>(Record));
   return Added;
 }
 
@@ -95,7 +124,7 @@ addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
   if (Callee)
     Callee->IsReentered.store(true);
   // At the limit this runs on every call, so it must not make system calls.
-  size_t NodeBytes = Callee ? 0 : 3 * sizeof(DetailedNode) + 2 * Site.Bytes;
+  size_t NodeBytes = Callee ? 0 : 5 * sizeof(Node) + 2 * Site.Bytes;
   if (!hasRoom(Caller.Callees.bytesToGrow() + NodeBytes, Level))
     return Callee;
 

@@ -31,11 +31,15 @@ bool plantTree(Tree &Planted, const live::Thread &Owner);
 /// memory limit.
 Node &findCallee(Node &Caller, const layout::Site &Site);
 
+/// Finds or adds the annex of \p Path that is of this \p Kind; see Annexes.h.
+/// Returns null at the memory limit.
+Node *findAnnex(Node &Path, uint8_t Kind);
+
 /// The Folded node that counts the calls from \p Caller for which not even the
 /// site fits.
 Node &foldedNode(Node &Caller);
 
-/// The node in \p Into that has the same path as \p Foreign.
+/// The node in \p Into that has the same path as \p Foreign, which is no annex.
 Node &copyPath(Tree &Into, Node &Foreign);
 
 /// The ancestor of \p Path that is a child of Top, or Top itself.

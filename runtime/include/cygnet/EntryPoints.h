@@ -57,12 +57,6 @@ void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
                                  void *const *Symbols,
                                  const uint64_t *Arguments, uint64_t Status);
 
-/// The wrapper of a call with plain buffers multiplies by itself, and calls
-/// this for the size of a type that is not in its \p Cache.
-uint64_t CYGNET_ENTRY(mpi_type_size)(const cygnet::layout::MpiSignature *,
-                                     void *const *Symbols, uint64_t Type,
-                                     uint64_t *Cache);
-
 extern __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks)
     __attribute__((tls_model("initial-exec")));
 

@@ -124,6 +124,36 @@ struct Text {
   uint64_t Size = 0;
 };
 
+/// What a field means to code that treats all records alike: reading, adding
+/// profiles up, subtracting a save, and hiding a function.
+enum class FieldRole : uint8_t {
+  /// The record's own number, by which later records refer to it.
+  Number,
+  // These refer to a record of that kind, and are part of the key. Records of
+  // one kind with the same key add up.
+  Site,
+  Thread,
+  /// The record is dropped when that path is hidden.
+  Path,
+  /// This is 0 for the top of a thread. The record goes to the caller when its
+  /// path is hidden.
+  PathOrTop,
+  /// This is 0 for code that is in no file.
+  ModuleOrNone,
+  /// Any other part of the key.
+  Key,
+  /// A running total.
+  Sum,
+  /// A running total that includes each call of the path, unless the runtime
+  /// has counted -1 for that call. So a probe counts it at no cost.
+  SumWithCalls,
+  /// An amount at the time of the save, which adds up only over processes.
+  Level,
+  /// This describes one moment of the run, so its record adds up with no other.
+  Event,
+  Description,
+};
+
 /// The first record, and the only one of its kind.
 struct Process {
   static constexpr Tag RecordTag = Tag::Process;
@@ -162,7 +192,7 @@ struct Process {
   uint64_t JobSize = 0;
   uint64_t JobId = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
           Program, TickNs, CpuNs, Epoch, ParentPid, ParentBirthTicks, JobSize,
@@ -187,9 +217,12 @@ struct Site {
   /// (`libfoo.so+0x1234`).
   Text Detail;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(SiteKind, Flags, Line, Symbol, Name, File, Detail);
   }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Key, FieldRole::Key, FieldRole::Key, FieldRole::Key,
+      FieldRole::Key, FieldRole::Key, FieldRole::Key};
 };
 
 /// A thread that ran a probe, or several ended threads with like names. Its
@@ -209,9 +242,13 @@ struct Thread {
   uint64_t EventNs = 0;
   Text Name;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Number, Tid, Count, WallNs, CpuNs, ReadyNs, EventNs, Name);
   }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Number, FieldRole::Description, FieldRole::Level,
+      FieldRole::Sum,    FieldRole::Sum,         FieldRole::Sum,
+      FieldRole::Sum,    FieldRole::Description};
 };
 
 /// Threads have like names if they differ only in numbers. This appends their
@@ -237,9 +274,12 @@ struct Path {
   uint64_t Thread = 0;
   uint64_t Calls = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Number, Parent, Site, Thread, Calls);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Number, FieldRole::PathOrTop,
+                                        FieldRole::Site, FieldRole::Thread,
+                                        FieldRole::Sum};
 };
 
 /// The samples of one kind that fell on a path. They say only where time went:
@@ -259,9 +299,12 @@ struct Samples {
     return Role == static_cast<uint64_t>(Wanted);
   }
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Thread, Path, SampleKind, Count, Weight, Role);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Thread, FieldRole::PathOrTop,
+                                        FieldRole::Key,    FieldRole::Sum,
+                                        FieldRole::Sum,    FieldRole::Key};
 };
 
 /// A piece of a thread's timeline: samples of one kind, and the stretch of the
@@ -278,9 +321,13 @@ struct Moment {
   uint64_t StartUs = 0;
   uint64_t LengthUs = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Thread, Path, SampleKind, Count, Weight, StartUs, LengthUs);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Thread, FieldRole::PathOrTop,
+                                        FieldRole::Event,  FieldRole::Event,
+                                        FieldRole::Event,  FieldRole::Event,
+                                        FieldRole::Event};
 };
 
 /// The entries of a context root that took within 3.2% of Ns.
@@ -292,9 +339,11 @@ struct Durations {
   uint64_t Ns = 0;
   uint64_t Count = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, Bucket, Ns, Count);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Key,
+                                        FieldRole::Description, FieldRole::Sum};
 };
 
 /// One of the slowest entries of a context root in one thread.
@@ -309,9 +358,12 @@ struct SlowEntry {
   uint64_t SampledNs = 0;
   uint64_t WasCollected = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, StartNs, Ns, Tid, SampledNs, WasCollected);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Path,  FieldRole::Event,
+                                        FieldRole::Event, FieldRole::Event,
+                                        FieldRole::Event, FieldRole::Event};
 };
 
 /// Samples that fell during the SlowEntry before it, and the time that they
@@ -323,9 +375,11 @@ struct EntrySamples {
   uint64_t Count = 0;
   uint64_t Ns = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, SampleKind, Count, Ns);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::PathOrTop, FieldRole::Event,
+                                        FieldRole::Event, FieldRole::Event};
 };
 
 /// All entries of a context root. The Calls of its paths are the collected
@@ -335,9 +389,10 @@ struct Root {
   uint64_t Path = 0;
   uint64_t Entries = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, Entries);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum};
 };
 
 /// How a path used its lock. The path's Calls are Set + TestOk.
@@ -348,9 +403,11 @@ struct Lock {
   uint64_t TestOk = 0;
   uint64_t TestFailed = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, Set, TestOk, TestFailed);
   }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Path, FieldRole::SumWithCalls, FieldRole::Sum, FieldRole::Sum};
 };
 
 /// The bytes that the library calls of a path allocated, or gave to MPI.
@@ -359,9 +416,10 @@ struct Bytes {
   uint64_t Path = 0;
   uint64_t Count = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, Count);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum};
 };
 
 /// What a Target, TargetData or Kernel path had a device do. Its Calls are its
@@ -380,9 +438,12 @@ struct Transfer {
   /// The part of a Kernel's TimedNs for which the host waited.
   uint64_t WaitedNs = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, ToDevice, FromDevice, OnHost, Timed, TimedNs, WaitedNs);
   }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Path, FieldRole::Sum, FieldRole::Sum, FieldRole::SumWithCalls,
+      FieldRole::Sum,  FieldRole::Sum, FieldRole::Sum};
 };
 
 /// Calls of a device function, per GPU thread. Source files repeat one
@@ -394,9 +455,11 @@ struct DeviceCount {
   /// Such as `openmp:0` or `cuda:1`.
   Text Device;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Site, Calls, Device);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Site, FieldRole::Sum,
+                                        FieldRole::Key};
 };
 
 struct Caveat {
@@ -404,7 +467,10 @@ struct Caveat {
   /// A CaveatCode.
   uint64_t Code = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) { Visit(Code); }
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Code);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Key};
 };
 
 /// The program or a library in which a sample fell. Modules are numbered from 1
@@ -418,9 +484,11 @@ struct Module {
   uint64_t FileSize = 0;
   uint64_t ModifiedUnixSeconds = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(File, BuildId, FileSize, ModifiedUnixSeconds);
   }
+  static constexpr FieldRole Roles[] = {FieldRole::Key, FieldRole::Key,
+                                        FieldRole::Key, FieldRole::Key};
 };
 
 /// The CPU samples that fell on one instruction while a site was the innermost.
@@ -438,10 +506,33 @@ struct Address {
   /// The weight of the event samples. Each tick sample weighs 1.
   uint64_t EventWeight = 0;
 
-  template <typename Visitor> void fields(Visitor &&Visit) {
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Thread, Site, Module, Offset, EventSamples, TickSamples, EventWeight);
   }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Thread, FieldRole::Site, FieldRole::ModuleOrNone,
+      FieldRole::Key,    FieldRole::Sum,  FieldRole::Sum,
+      FieldRole::Sum};
 };
+
+template <typename... Records> struct RecordList {
+  /// Calls \p Visit with an empty record of each kind.
+  template <typename Visitor> static constexpr void forEach(Visitor Visit) {
+    (Visit(Records{}), ...);
+  }
+};
+
+/// All kinds of record that may follow the Process.
+using RecordTypes = RecordList<Site, Thread, Path, Samples, Moment, Durations,
+                               SlowEntry, EntrySamples, Root, Lock, Bytes,
+                               Transfer, DeviceCount, Caveat, Module, Address>;
+
+/// Returns the kind of record that each path of such a site has, or End.
+constexpr Tag recordOfEachPath(SiteKind Kind, uint8_t Flags) {
+  if (Flags & SiteRoot)
+    return Flags & (SiteFirstEntry | SiteUncollected) ? Tag::End : Tag::Root;
+  return isLock(Kind) ? Tag::Lock : isTarget(Kind) ? Tag::Transfer : Tag::End;
+}
 
 /// The name of the Thread record for ended threads that fit no other group.
 inline constexpr char OtherThreadsName[] = "[other threads]";

@@ -85,8 +85,11 @@ inline constexpr uint64_t FirstPrefetchedEdge = RowLength + 32,
 /// context roots collects nothing, and in no other row's.
 inline constexpr uintptr_t UncollectedBit = 8;
 
-/// In the row of a library call, the edge with this id counts bytes.
-inline constexpr uint64_t BytesId = 0xb17e5c0d'00000005;
+/// Returns the id of a node's annex (host/tree/Annexes.h). If \p Kind is the
+/// tag of a record, the edge with that id adds to the record's first counter.
+constexpr uint64_t annexId(uint8_t Kind) {
+  return 0xb17e5c00'00000000 | uint64_t{Kind} << 32 | Kind;
+}
 
 inline constexpr int RedZoneBytes = 128;
 

@@ -81,10 +81,6 @@ struct MpiSignature {
   }
 };
 
-/// A wrapper remembers the last predefined type that it saw in one word: the
-/// handle, shifted left by this many bits, and the size.
-inline constexpr unsigned MpiCachedSizeBits = 16;
-
 /// Positions in a table of the program's own MPI symbols, any of which may be
 /// null. The runtime links to no MPI.
 enum MpiSymbol : uint8_t {

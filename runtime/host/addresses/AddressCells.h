@@ -1,0 +1,33 @@
+//===- AddressCells.h - Sampled addresses in the live profile -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ADDRESSES_ADDRESSCELLS_H
+#define CYGNET_HOST_ADDRESSES_ADDRESSCELLS_H
+
+#include "host/live/Cells.h"
+
+namespace cygnet::runtime::live {
+
+struct Module : Cell {
+  static constexpr Kind CellKind = Kind::Module;
+  /// Modules are numbered as sites are.
+  uint64_t Number;
+  Ref<char> File, BuildId;
+  uint64_t BuildIdBytes, FileSize, ModifiedUnixSeconds;
+};
+
+/// The CPU samples of one instruction, while one site was the innermost.
+struct Address : Cell {
+  static constexpr Kind CellKind = Kind::Address;
+  Ref<Thread> Owner;
+  Ref<Site> Innermost;
+  /// This is none for code that is in no file.
+  Ref<Module> File;
+  uint64_t Offset;
+  Shared<uint64_t> EventSamples, EventWeight, TickSamples;
+};
+
+} // namespace cygnet::runtime::live
+
+#endif // CYGNET_HOST_ADDRESSES_ADDRESSCELLS_H

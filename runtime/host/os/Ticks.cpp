@@ -1,0 +1,57 @@
+//===- Ticks.cpp - The processor's clock, and its rate --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/os/Ticks.h"
+#include "host/base/System.h"
+#include <sys/prctl.h>
+
+namespace cygnet::runtime {
+
+namespace {
+struct BothClocks {
+  uint64_t Ticks, Ns;
+};
+} // namespace
+
+static BothClocks AtStart;
+static Shared<double> LastNsPerTick;
+
+/// The thread may lose its core between two clocks, so the closest try counts.
+static BothClocks readBothClocks() {
+  BothClocks Closest{};
+  uint64_t LeastGap = ~uint64_t{0};
+  for (int Try = 0; Try < 3; ++Try) {
+    uint64_t Before = readTicks(), Ns = monotonicNs(),
+             Gap = readTicks() - Before;
+    if (Gap < LeastGap)
+      Closest = {Before + Gap / 2, Ns};
+    LeastGap = smaller(Gap, LeastGap);
+  }
+  return Closest;
+}
+
+void startTicks() {
+  int Mode = PR_TSC_ENABLE;
+  kernel(SYS_prctl, PR_GET_TSC, &Mode);
+  if (Mode != PR_TSC_ENABLE)
+    return;
+  AtStart = readBothClocks();
+  MayReadTicks.store(true);
+}
+
+void stopTicks() {
+  nsPerTick();
+  MayReadTicks.store(false);
+}
+
+double nsPerTick() {
+  // Under a seccomp filter, the kernel's clock may give 0.
+  BothClocks Now = MayReadTicks.load() ? readBothClocks() : BothClocks{};
+  if (AtStart.Ns && Now.Ns > AtStart.Ns && Now.Ticks > AtStart.Ticks)
+    LastNsPerTick.store(double(Now.Ns - AtStart.Ns) /
+                        double(Now.Ticks - AtStart.Ticks));
+  return LastNsPerTick.load();
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,100 @@
+//===- EntryTimes.h - How long the entries of a root take -----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each entry adds to a histogram with 16 buckets for each doubling, so a
+// bucket's middle is within 3.2% of all that it counts. Durations are in the
+// ticks of the processor's clock, which become nanoseconds only in a save. An
+// entry that is among the ten slowest so far is kept, with the samples that
+// fell during it.
+//
+// A slow start must not hide all later entries, so the slowest of each *window*
+// of the run is kept too. A window is 0.13 s at first. When there are too many,
+// neighbours join, so that windows grow with their age.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_ROOTS_ENTRYTIMES_H
+#define CYGNET_HOST_ROOTS_ENTRYTIMES_H
+
+#include "host/os/Ticks.h"
+#include "host/roots/RootCells.h"
+#include "host/tree/Node.h"
+
+namespace cygnet::runtime {
+
+using live::PlacedSamples;
+using live::TimedEntry;
+
+/// A thread's last samples, which a slow entry takes its own from.
+struct RecentSamples {
+  static constexpr unsigned Capacity = 512;
+  struct {
+    uint64_t Ticks;
+    PlacedSamples Taken;
+  } Ring[Capacity];
+  /// All that were ever added.
+  uint64_t Count;
+
+  void add(const PlacedSamples &Taken) {
+    Ring[Count++ % Capacity] = {ticksIfAllowed(), Taken};
+  }
+  /// Gives \p Entry, which began at \p StartTicks, the samples that fell in it.
+  void copyTo(TimedEntry &Entry, uint64_t StartTicks) const;
+};
+
+/// The entries of one root in one thread. Only that thread adds, and the lock
+/// of its cell guards the slowest entries.
+class EntryTimes {
+public:
+  void setRoot(const Node &Timed) { Root = refTo(Timed); }
+
+  /// Gives false at the memory limit.
+  bool count(uint64_t Ticks, uint64_t Entries = 1);
+  bool mayKeep(uint64_t Ticks) const {
+    return Ticks > Threshold.load() ||
+           LastWindow.load() != CurrentWindow.load();
+  }
+  /// Keeps a copy of \p Entry if it is among the slowest of all, or of its
+  /// window.
+  void offer(const TimedEntry &Entry);
+  void clear();
+  /// Adds the entries of \p Other, with their paths copied into \p Paths.
+  void add(const EntryTimes &Other, Tree &Paths);
+
+  /// The observer sets the window that the run is in.
+  static void noteTime(uint64_t MonotonicNs) {
+    CurrentWindow.store(MonotonicNs >> WindowBits);
+  }
+
+private:
+  static constexpr unsigned WindowBits = 27, MostWindows = 24;
+  static inline Shared<uint64_t> CurrentWindow;
+
+  template <typename Visitor> void forEachCell(Visitor Visit) const {
+    for (live::SlowEntry *Kept : Slowest)
+      if (Kept)
+        Visit(*Kept);
+    for (live::SlowEntry *Kept : ByWindow)
+      if (Kept)
+        Visit(*Kept);
+  }
+
+  live::SlowEntry *appendEntry(Priority Level) const;
+  void listSlowEntries();
+  bool isAmongSlowest(const TimedEntry &Entry) const;
+  live::SlowEntry *&quickestOfSlowest();
+  void offerToWindow(const TimedEntry &Entry);
+  void joinTwoWindows(uint64_t NowNs);
+
+  /// While the run is in LastWindow, an entry must take longer to be kept.
+  Shared<uint64_t> Threshold, LastWindow;
+  live::Ref<live::Path> Root;
+  Shared<live::Durations *> Octaves[live::Durations::OctaveCount];
+  live::SlowEntry *Slowest[10];
+  /// The oldest comes first. Those past the count are spare.
+  live::SlowEntry *ByWindow[MostWindows];
+  unsigned WindowCount;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_ROOTS_ENTRYTIMES_H

@@ -1,0 +1,60 @@
+//===- Timeline.h - One thread's samples in order -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// When it is full, time is cut into *slots*, and the samples of one kind in one
+// slot become one moment. That keeps one of their paths, drawn in proportion to
+// their weights, and the sum of those weights. So each path's expected time in
+// a slot stays what it was. The slots double each time that it is full again:
+//
+//   samples   a a b a | b b b c     each of weight 1
+//   moments      a    |    b        each of weight 4; a was drawn at 3 to 1
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_HOST_TIMELINE_TIMELINE_H
+#define CYGNET_HOST_TIMELINE_TIMELINE_H
+
+#include "host/base/Random.h"
+#include "host/live/Memory.h"
+#include "host/timeline/TimelineCells.h"
+
+namespace cygnet::runtime {
+
+using live::Moment;
+
+/// Zero bytes make an empty one.
+class Timeline {
+public:
+  static constexpr uint32_t FirstCapacity = 64, MostMoments = 4096;
+  /// A timeline does not grow once all together have this much. A thread that
+  /// starts when they have half as much again gets none.
+  static constexpr uint64_t BytesOfAll = 8 << 20;
+
+  /// Gives false if there is no memory at all.
+  bool add(const live::Thread &Owner, const Moment &Added);
+  void clear();
+
+  const Moment *begin() const { return Moments; }
+  const Moment *end() const { return Moments + Size; }
+
+  /// A forked child has the whole allowance.
+  static void restartInChild();
+
+private:
+  uint64_t slotOf(const Moment &Kept) const { return Kept.StartNs >> SlotBits; }
+  bool tryToMerge(const Moment &Added);
+  void insert(Moment Added);
+  bool grow(const live::Thread &Owner);
+  void thin();
+
+  live::Timeline *Cell;
+  /// They follow the cell, in the order of their slots.
+  Moment *Moments;
+  uint32_t Size, Capacity;
+  /// A slot is 2 to this power of nanoseconds long.
+  unsigned SlotBits;
+  Random Chance;
+};
+
+} // namespace cygnet::runtime
+
+#endif // CYGNET_HOST_TIMELINE_TIMELINE_H

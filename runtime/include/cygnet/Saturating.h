@@ -1,0 +1,18 @@
+//===- Saturating.h - Subtraction that stops at 0 -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_SATURATING_H
+#define CYGNET_SATURATING_H
+
+#include <stdint.h>
+
+namespace cygnet {
+
+constexpr uint64_t lessOrZero(uint64_t Whole, uint64_t Part) {
+  return Whole > Part ? Whole - Part : 0;
+}
+
+} // namespace cygnet
+
+#endif // CYGNET_SATURATING_H
