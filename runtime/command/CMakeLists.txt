@@ -13,6 +13,8 @@ cygnet_add_library(CygnetCommand
   diff/Inlining.cpp
   diff/Lambdas.cpp
   diff/Matching.cpp
+  estimate/Estimate.cpp
+  estimate/TimePlacement.cpp
   export/Folded.cpp
   export/Gzip.cpp
   export/Json.cpp
@@ -27,33 +29,32 @@ cygnet_add_library(CygnetCommand
   lists/NearMisses.cpp
   lists/SkipRules.cpp
   lists/Suggest.cpp
+  model/CallTree.cpp
+  model/History.cpp
+  model/Labels.cpp
+  model/Loader.cpp
+  model/Merger.cpp
+  model/ProcessHistory.cpp
+  model/ProcessTree.cpp
+  model/Profile.cpp
+  model/RecursionLimit.cpp
+  model/RootScaling.cpp
+  model/SiteNames.cpp
+  narrow/HiddenSites.cpp
+  narrow/Span.cpp
+  narrow/Subtraction.cpp
+  notes/CaveatCodes.cpp
+  notes/Caveats.cpp
+  notes/Method.cpp
+  notes/MpiSummary.cpp
   page/Page.cpp
-  profile/CallTree.cpp
-  profile/CaveatCodes.cpp
-  profile/Caveats.cpp
-  profile/DeadProcesses.cpp
-  profile/Format1.cpp
-  profile/HeldSaves.cpp
-  profile/HiddenSites.cpp
-  profile/History.cpp
-  profile/Jobs.cpp
-  profile/Labels.cpp
-  profile/LatestRun.cpp
-  profile/Loader.cpp
-  profile/Merger.cpp
-  profile/Method.cpp
-  profile/Metrics.cpp
-  profile/MpiSummary.cpp
-  profile/Narrowing.cpp
-  profile/ProcessHistory.cpp
-  profile/ProcessTree.cpp
-  profile/Profile.cpp
-  profile/Reader.cpp
-  profile/RecursionLimit.cpp
-  profile/RootScaling.cpp
-  profile/SiteNames.cpp
-  profile/Subtraction.cpp
-  profile/TimePlacement.cpp
+  read/DeadProcesses.cpp
+  read/Format1.cpp
+  read/HeldSaves.cpp
+  read/Jobs.cpp
+  read/LatestRun.cpp
+  read/Metrics.cpp
+  read/Reader.cpp
   report/CallerView.cpp
   report/Columns.cpp
   report/DeviceViews.cpp

@@ -9,10 +9,10 @@
 #include "diff/DiffReport.h"
 #include "export/Export.h"
 #include "lists/Suggest.h"
-#include "profile/HeldSaves.h"
-#include "profile/Merger.h"
-#include "profile/Reader.h"
-#include "profile/Subtraction.h"
+#include "model/Merger.h"
+#include "narrow/Subtraction.h"
+#include "read/HeldSaves.h"
+#include "read/Reader.h"
 #include "report/Report.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
@@ -26,7 +26,7 @@ static void useProfile(const Profile &Run) {
   cantFail(printReport(Run, Options, nulls()));
   Options.Views = {View::Flat,  View::Tree,   View::Roots,
                    View::Locks, View::Device, View::Inverted};
-  if (Run.hasCpuTime())
+  if (Run.HasThreads)
     append_range(Options.Views, ArrayRef{View::Threads, View::Slowest});
   Options.Callers = Run.Sites.empty() ? "" : "*";
   cantFail(printReport(Run, Options, nulls()));
@@ -58,16 +58,17 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (errorToBool(File.takeError()))
     return 0;
   // Twice, so that sums can overflow and ranks have a spread.
-  MergeOptions Options{"", /*KeepsAddresses=*/true};
+  MergeOptions Options;
+  Options.KeepsAddresses = true;
   Options.ShowsLibraryNodes = Size % 2;
   Options.KeepsTimeline = true;
-  if (Size % 3 == 0 && File->Process.hasCpuTime())
+  if (Size % 3 == 0 && File->Process.HasThreads)
     Options.Span = {1'000'000, 50'000'000};
   if (!File->Sites.empty())
     Options.Hidden.insert(siteKey(File->Sites.back()));
   Merger Merged(Options);
   Merged.add(*File);
-  if (Size % 5 == 0 && File->Process.hasCpuTime())
+  if (Size % 5 == 0 && File->Process.HasThreads)
     cantFail(subtractEarlierSave(*File, Records(*File)));
   Merged.add(*File);
   useProfile(cantFail(std::move(Merged).finish()));

@@ -4,7 +4,7 @@
 
 #include "diff/Diff.h"
 #include "diff/Matching.h"
-#include "profile/Labels.h"
+#include "model/Labels.h"
 
 using namespace llvm;
 
@@ -34,7 +34,7 @@ Expected<Diff> Diff::of(Profile Old, Profile New) {
     return Failure;
   Diff Both;
   Both.OnDevices = compareDeviceCalls(Old, New);
-  Both.HasCpuTime = Old.hasCpuTime() && New.hasCpuTime();
+  Both.HasCpuTime = Old.has(Metric::CpuNs) && New.has(Metric::CpuNs);
   for (const Profile *Run : {&Old, &New})
     for (const RootUse &Use : make_second_range(Run->Tree.Roots))
       Both.Scale =
@@ -76,7 +76,7 @@ SampledTime Diff::timeOf(const Metrics &Values, Clock Kind) const {
     return {};
   // The looks that found a thread ready say nothing of its time blocked.
   SampledTime OffCpu = Values.offCpu();
-  uint64_t Ns = lessOrZero(OffCpu.Ns, Values[Metric::ReadyNs]);
+  uint64_t Ns = Values.blockedNs();
   return {Ns, Ns ? toWhole(double(OffCpu.Samples) * Ns / OffCpu.Ns) : 0};
 }
 

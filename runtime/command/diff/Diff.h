@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_DIFF_DIFF_H
 #define CYGNET_COMMAND_DIFF_DIFF_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 

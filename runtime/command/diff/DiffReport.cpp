@@ -4,8 +4,8 @@
 
 #include "diff/DiffReport.h"
 #include "diff/Inlining.h"
-#include "profile/Caveats.h"
-#include "profile/Method.h"
+#include "notes/Caveats.h"
+#include "notes/Method.h"
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
@@ -17,31 +17,33 @@ using namespace llvm;
 
 namespace cygnet {
 
-static std::string showGain(uint64_t Old, uint64_t New) {
-  if (New == Old)
-    return "0";
-  return New > Old ? "+" + utostr(New - Old) : "-" + utostr(Old - New);
+static Cell gainCell(uint64_t Old, uint64_t New) {
+  return {Cell::Form::Count, utostr(AbsoluteDifference(Old, New)),
+          double(New) - double(Old),
+          New == Old  ? ""
+          : New > Old ? "+"
+                      : "-"};
 }
 
-static std::string showGrowth(uint64_t Old, uint64_t New) {
+static Cell growthCell(uint64_t Old, uint64_t New) {
   if (Old == New)
-    return "-";
+    return Cell::none();
   if (!Old || !New)
-    return New ? "new" : "gone";
-  return (New < Old ? "-" : "+") +
-         showShare(New < Old ? Old - New : New - Old, Old);
+    return New ? Cell::number("new", UINT64_MAX) : Cell::number("gone", -1);
+  return {Cell::Form::Number, showShare(AbsoluteDifference(Old, New), Old),
+          double(New) / Old - 1, New < Old ? "-" : "+"};
 }
 
-static std::string showChange(const TimeChange &Time) {
+static Cell changeCell(const TimeChange &Time) {
   if (!Time.isBeyondNoise())
-    return Time.OldNs || Time.NewNs ? "noise" : "-";
-  return (Time.ns() < 0 ? "-" : "+") + showNs(std::abs(Time.ns()));
+    return Time.OldNs || Time.NewNs ? Cell::number("noise", 0) : Cell::none();
+  return Cell::time(Time.ns(), Time.ns() < 0 ? "-" : "+");
 }
 
-static std::string showError(const TimeChange &Time) {
+static Cell errorCell(const TimeChange &Time) {
   return (Time.OldNs || Time.NewNs) && std::isfinite(Time.ErrorNs)
-             ? "+-" + showNs(Time.ErrorNs)
-             : "-";
+             ? Cell::time(Time.ErrorNs, "+-")
+             : Cell::none();
 }
 
 namespace {
@@ -67,7 +69,7 @@ private:
   }
   Table table(StringRef Name, Clock Kind = Clock::Working,
               bool IsOfPaths = false) const;
-  Table::Row cells(const Figures &Old, const Figures &New, std::string Name,
+  Table::Row cells(const Figures &Old, const Figures &New, Cell Name,
                    Clock Kind = Clock::Working, bool IsOfPaths = false) const;
   void keep(StringRef Title, Table Rows) {
     if (!Rows.empty())
@@ -110,19 +112,18 @@ Table DiffDescriber::table(StringRef Name, Clock Kind, bool IsOfPaths) const {
 }
 
 Table::Row DiffDescriber::cells(const Figures &Old, const Figures &New,
-                                std::string Name, Clock Kind,
-                                bool IsOfPaths) const {
-  Table::Row Cells = {utostr(Old.calls()), utostr(New.calls()),
-                      showGain(Old.calls(), New.calls()),
-                      showGrowth(Old.calls(), New.calls())};
+                                Cell Name, Clock Kind, bool IsOfPaths) const {
+  Table::Row Cells = {Cell::count(Old.calls()), Cell::count(New.calls()),
+                      gainCell(Old.calls(), New.calls()),
+                      growthCell(Old.calls(), New.calls())};
   if (IsOfPaths)
     Cells.push_back(
-        showGain(Old.Total[Metric::Calls], New.Total[Metric::Calls]));
+        gainCell(Old.Total[Metric::Calls], New.Total[Metric::Calls]));
   auto Part = IsOfPaths ? &Figures::Total : &Figures::Self;
   TimeChange Time = Both.compare(Old.*Part, New.*Part, Kind);
   append_range(Cells,
-               Table::Row{showNs(Time.OldNs), showNs(Time.NewNs),
-                          showChange(Time), showError(Time), std::move(Name)});
+               Table::Row{Cell::time(Time.OldNs), Cell::time(Time.NewNs),
+                          changeCell(Time), errorCell(Time), std::move(Name)});
   return Cells;
 }
 
@@ -156,7 +157,10 @@ void DiffDescriber::addFunctions(StringRef Title,
   for (const auto &Change : Changed) {
     SiteId Id = std::get<SiteId>(Change);
     Rows.add(
-        [&] { return cells(Both.oldSite(Id), Both.New.Sites[Id], name(Id)); },
+        [&] {
+          return cells(Both.oldSite(Id), Both.New.Sites[Id],
+                       {Cell::Form::Site, name(Id), double(Id)});
+        },
         Both.New.Sites[Id].isWait());
   }
   keep(Title, std::move(Rows));
@@ -180,8 +184,8 @@ void DiffDescriber::addDeviceFunctions() {
   for (const DeviceChange &Change : Changes)
     Rows.add([&]() -> Table::Row {
       const auto &[Name, Old, New] = Change;
-      return {utostr(Old), utostr(New), showGain(Old, New),
-              showGrowth(Old, New),
+      return {Cell::count(Old), Cell::count(New), gainCell(Old, New),
+              growthCell(Old, New),
               Options.FullNames ? Name : shortLabel(Name)};
     });
   keep("Device functions that changed", std::move(Rows));
@@ -214,7 +218,7 @@ void DiffDescriber::addInlining() {
       auto [OldCalls, NewCalls, HasEvidence] = Pair->second;
       std::string Verb = IsNowInlined ? " is now inlined into "
                                       : " is no longer inlined into ";
-      return {utostr(OldCalls), utostr(NewCalls),
+      return {Cell::count(OldCalls), Cell::count(NewCalls),
               name(Function) + Verb + name(Caller) +
                   (HasEvidence    ? ""
                    : IsNowInlined ? ", unless that call was removed"
@@ -241,8 +245,8 @@ void DiffDescriber::addHeading() {
       utostr(New) + " in both runs, " +
       (AreCallsSame ? "with no difference on any path" : "but on other paths");
   if (Old != New)
-    Calls = formatv("{0} to {1} ({2}, {3})", Old, New, showGain(Old, New),
-                    showGrowth(Old, New));
+    Calls = formatv("{0} to {1} ({2}, {3})", Old, New, gainCell(Old, New).Text,
+                    growthCell(Old, New).Text);
   Result.Heading.push_back(
       (Both.OnDevices.empty() ? "Calls: " : "Calls on the host: ") + Calls +
       "; waits are left out.");
@@ -257,8 +261,8 @@ void DiffDescriber::addHeading() {
                 : Both.hasCpuTime()    ? "CPU time"
                                        : "Wall-clock time",
                 showNs(Time.OldNs), showNs(Time.NewNs),
-                Time.isBeyondNoise() ? showChange(Time) : "within noise",
-                showError(Time)));
+                Time.isBeyondNoise() ? changeCell(Time).Text : "within noise",
+                errorCell(Time).Text));
   }
 }
 
@@ -309,7 +313,7 @@ std::string describeExcess(ArrayRef<Excess> Found, double Percent) {
   std::vector<std::string> Parts;
   for (const Excess &Calls : Found)
     Parts.push_back(shortLabel(Calls.Name) + " (" +
-                    showGrowth(Calls.OldCalls, Calls.NewCalls) + ")");
+                    growthCell(Calls.OldCalls, Calls.NewCalls).Text + ")");
   std::string Limit;
   raw_string_ostream(Limit) << llvm::format("%g%%", Percent);
   return "calls grew by more than " + Limit + ": " + firstFew(Parts);

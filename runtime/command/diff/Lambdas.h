@@ -12,7 +12,7 @@
 #ifndef CYGNET_COMMAND_DIFF_LAMBDAS_H
 #define CYGNET_COMMAND_DIFF_LAMBDAS_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 

@@ -4,7 +4,7 @@
 
 #include "diff/Matching.h"
 #include "diff/Lambdas.h"
-#include "profile/Labels.h"
+#include "model/Labels.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"

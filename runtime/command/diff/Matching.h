@@ -10,7 +10,7 @@
 #ifndef CYGNET_COMMAND_DIFF_MATCHING_H
 #define CYGNET_COMMAND_DIFF_MATCHING_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 

@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_EXPORT_EXPORT_H
 #define CYGNET_COMMAND_EXPORT_EXPORT_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -6,10 +6,10 @@
 
 #include "llvm/Support/JSON.h"
 #include "export/Export.h"
-#include "profile/Caveats.h"
-#include "profile/Labels.h"
-#include "profile/Method.h"
-#include "profile/MpiSummary.h"
+#include "model/Labels.h"
+#include "notes/Caveats.h"
+#include "notes/Method.h"
+#include "notes/MpiSummary.h"
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
@@ -23,8 +23,7 @@ static constexpr int JsonSchemaVersion = 1;
 namespace {
 class JsonWriter {
 public:
-  JsonWriter(const Profile &Run, raw_ostream &OS)
-      : Run(Run), HasCpuTime(Run.hasCpuTime()), Out(OS) {}
+  JsonWriter(const Profile &Run, raw_ostream &OS) : Run(Run), Out(OS) {}
   void write(bool WithPaths);
 
 private:
@@ -39,7 +38,7 @@ private:
   void process(const ProcessInfo &Process);
   void function(SiteId Id);
   void paths();
-  void lock(const LockTotals &Lock);
+  void lock(const SitePaths &Lock);
   void mpi(const MpiSummary &Summary);
   void reference(SiteId Id);
   void thread(const ThreadInfo &Thread);
@@ -47,10 +46,13 @@ private:
   void duration(const Figures &Entered);
   void entries(const EntryTimes *Times);
   void perRank(const Site &Summed);
-  void lockUse(const LockUse &Use, const Metrics &Waited);
-  json::Value cpuFigure(uint64_t Value) const {
-    return HasCpuTime ? json::Value(Value) : nullptr;
+  void lockUse(const Metrics &Use);
+  void target(SiteId Id);
+  /// A metric that the profile lacks is null.
+  void figure(StringRef Key, const Metrics &Values, Metric Id) {
+    Out.attribute(Key, Run.has(Id) ? json::Value(Values[Id]) : nullptr);
   }
+
   /// Calls \p Visit with the key, the part and the row of each figure.
   template <typename Visitor> static void forEachFigure(Visitor Visit) {
     for (const MetricInfo &Info : MetricTable) {
@@ -60,12 +62,8 @@ private:
         Visit(Info.TotalKey, &Figures::Total, Info);
     }
   }
-  json::Value figure(const Metrics &Values, const MetricInfo &Info) const {
-    return Info.NeedsCpuTime ? cpuFigure(Values[Info.Id]) : Values[Info.Id];
-  }
 
   const Profile &Run;
-  bool HasCpuTime;
   json::OStream Out;
 };
 } // namespace
@@ -90,7 +88,7 @@ void JsonWriter::process(const ProcessInfo &Process) {
   Out.attribute("memory_limit", Header.MemoryLimit);
   Out.attribute("format", Process.FormatVersion);
   Out.attribute("cpu_ns",
-                Process.hasCpuTime() ? json::Value(Header.CpuNs) : nullptr);
+                Process.HasThreads ? json::Value(Header.CpuNs) : nullptr);
 }
 
 void JsonWriter::thread(const ThreadInfo &Thread) {
@@ -110,13 +108,13 @@ void JsonWriter::reference(SiteId Id) {
 
 void JsonWriter::figures(const Figures &Values) {
   forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
-    Out.attribute(Key, figure(Values.*Part, Info));
+    figure(Key, Values.*Part, Info.Id);
   });
 }
 
 void JsonWriter::duration(const Figures &Entered) {
   Out.attribute("duration_ns", Entered.Self[Metric::DurationNs]);
-  Out.attribute("total_cpu_ns", cpuFigure(Entered.Total[Metric::CpuNs]));
+  figure("total_cpu_ns", Entered.Total, Metric::CpuNs);
 }
 
 void JsonWriter::entries(const EntryTimes *Times) {
@@ -131,7 +129,7 @@ void JsonWriter::entries(const EntryTimes *Times) {
 void JsonWriter::perRank(const Site &Summed) {
   Out.attribute("slowest_process", Run.Ranks[Summed.SlowestInSelf].Process);
   forEachFigure([&](StringRef Key, auto Part, const MetricInfo &Info) {
-    if (Key.ends_with("samples") || (Info.NeedsCpuTime && !HasCpuTime))
+    if (Key.ends_with("samples") || !Run.has(Info.Id))
       return;
     Out.attributeObject(Key, [&] {
       Out.attribute("least", (Summed.LeastPerRank.*Part)[Info.Id]);
@@ -169,28 +167,44 @@ void JsonWriter::paths() {
   });
 }
 
-void JsonWriter::lockUse(const LockUse &Use, const Metrics &Waited) {
-  Out.attribute("set", Use.Set);
-  Out.attribute("test_ok", Use.TestOk);
-  Out.attribute("test_failed", Use.TestFailed);
-  Out.attribute("waited_ns", Waited[Metric::WallNs]);
-  Out.attribute("held_ns", Use.HeldNs);
-  Out.attribute("blamed_ns", cpuFigure(Use.BlamedNs));
-  Out.attribute("waited_cpu_ns", cpuFigure(Waited[Metric::CpuNs]));
-  Out.attribute("waited_ready_ns", cpuFigure(Waited[Metric::ReadyNs]));
+void JsonWriter::lockUse(const Metrics &Use) {
+  figure("set", Use, Metric::LockSets);
+  figure("test_ok", Use, Metric::LockTestsOk);
+  figure("test_failed", Use, Metric::LockTestsFailed);
+  figure("waited_ns", Use, Metric::WallNs);
+  figure("held_ns", Use, Metric::HeldNs);
+  figure("blamed_ns", Use, Metric::BlamedNs);
+  figure("waited_cpu_ns", Use, Metric::CpuNs);
+  figure("waited_ready_ns", Use, Metric::ReadyNs);
 }
 
-void JsonWriter::lock(const LockTotals &Lock) {
+void JsonWriter::target(SiteId Id) {
+  const Site &Target = Run.Sites[Id];
+  reference(Id);
+  figure("launches", Target.Self, Metric::Calls);
+  figure("total_ns", Target.Total, Metric::WallNs);
+  figure("bytes_to", Target.Self, Metric::BytesToDevice);
+  figure("bytes_from", Target.Self, Metric::BytesFromDevice);
+  figure("host_launches", Target.Self, Metric::HostLaunches);
+  if (Target.Kind == SiteKind::Kernel) {
+    figure("timed_launches", Target.Self, Metric::TimedLaunches);
+    figure("device_ns", Target.Self, Metric::TimedNs);
+    figure("waited_ns", Target.Self, Metric::WaitedForDeviceNs);
+  }
+  duration(Target);
+}
+
+void JsonWriter::lock(const SitePaths &Lock) {
   reference(Lock.Site);
   Out.attribute("kind", kindName(Run.Sites[Lock.Site].Kind));
-  lockUse(Lock.Use, Run.Sites[Lock.Site].Self);
+  lockUse(Run.Sites[Lock.Site].Self);
   objects("paths", Lock.Paths, [&](PathId Id) {
     Out.attribute("path", Id - 1);
     Out.attributeArray("stack", [&] {
       for (SiteId Frame : Run.Tree.stack(Run.Tree[Id].Parent))
         Out.value(StringRef(Run.Sites[Frame].Label));
     });
-    lockUse(Run.Tree.Locks.at(Id), Run.Tree[Id].Self);
+    lockUse(Run.Tree[Id].Self);
   });
 }
 
@@ -217,9 +231,9 @@ void JsonWriter::write(bool WithPaths) {
   Out.attribute("calls", Run.total()[Metric::Calls]);
   Out.attribute("total_ns", Run.total()[Metric::WallNs]);
   Out.attribute("samples", Run.total()[Metric::WallSamples]);
-  Out.attribute("total_cpu_ns", cpuFigure(Run.total()[Metric::CpuNs]));
-  Out.attribute("cpu_samples", cpuFigure(Run.total()[Metric::CpuSamples]));
-  Out.attribute("total_ready_ns", cpuFigure(Run.total()[Metric::ReadyNs]));
+  figure("total_cpu_ns", Run.total(), Metric::CpuNs);
+  figure("cpu_samples", Run.total(), Metric::CpuSamples);
+  figure("total_ready_ns", Run.total(), Metric::ReadyNs);
   Out.attribute("few_samples", FewSamples);
   json::Array Sentences, Codes;
   for (const Caveat &Noted : caveats(Run)) {
@@ -248,21 +262,9 @@ void JsonWriter::write(bool WithPaths) {
     duration(Run.Tree[Root.first]);
     entries(Run.Past.entriesOf(Run.Tree[Root.first].Site));
   });
-  objects("locks", Run.locks(), [&](const LockTotals &Lock) { lock(Lock); });
-  objects("targets", Run.targets(), [&](const TargetTotals &Target) {
-    reference(Target.Site);
-    Out.attribute("launches", Run.Sites[Target.Site].calls());
-    Out.attribute("total_ns", Run.Sites[Target.Site].Total[Metric::WallNs]);
-    Out.attribute("bytes_to", Target.Use.ToDevice);
-    Out.attribute("bytes_from", Target.Use.FromDevice);
-    Out.attribute("host_launches", Target.Use.OnHost);
-    if (Run.Sites[Target.Site].Kind == SiteKind::Kernel) {
-      Out.attribute("timed_launches", Target.Use.Timed);
-      Out.attribute("device_ns", Target.Use.TimedNs);
-      Out.attribute("waited_ns", Target.Use.WaitedNs);
-    }
-    duration(Run.Sites[Target.Site]);
-  });
+  objects("locks", Run.locks(), [&](const SitePaths &Lock) { lock(Lock); });
+  objects("targets", Run.targets(),
+          [&](const SitePaths &Target) { target(Target.Site); });
   objects("device_functions", Run.DeviceCalls, [&](const auto &Count) {
     reference(Count.first.second);
     Out.attribute("device", Count.first.first);

@@ -7,7 +7,7 @@
 
 #include "export/Export.h"
 #include "export/Protobuf.h"
-#include "profile/Caveats.h"
+#include "notes/Caveats.h"
 #include "selection/Quote.h"
 
 using namespace llvm;
@@ -55,12 +55,13 @@ struct SampleType {
 };
 } // namespace
 
-static ArrayRef<SampleType> sampleTypes(const Profile &Run) {
+static SmallVector<SampleType> sampleTypes(const Profile &Run) {
   static constexpr SampleType Types[] = {
       {"calls", "count", Metric::Calls},
       {"time", "nanoseconds", Metric::WallNs},
       {"cpu", "nanoseconds", Metric::CpuNs}};
-  return ArrayRef(Types).drop_back(Run.hasCpuTime() ? 0 : 1);
+  return to_vector_of<SampleType>(make_filter_range(
+      Types, [&](const SampleType &Type) { return Run.has(Type.Weight); }));
 }
 
 static constexpr uint64_t OnlyMapping = 1;
@@ -113,7 +114,7 @@ void writePprof(const Profile &Run, Metric Weight, raw_ostream &OS) {
     if (Run.Sites[Id].IsInTree)
       addPprofSite(Run.Sites[Id], Id + 1, Out);
 
-  ArrayRef<SampleType> Types = sampleTypes(Run);
+  SmallVector<SampleType> Types = sampleTypes(Run);
   std::vector<uint64_t> Stack;
   Run.Tree.walk(
       [&](PathId Id) {

@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "export/Export.h"
-#include "profile/Method.h"
+#include "notes/Method.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -6,7 +6,7 @@
 #define CYGNET_COMMAND_LINES_MODULEFILES_H
 
 #include "lines/SymbolNames.h"
-#include "profile/Profile.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 

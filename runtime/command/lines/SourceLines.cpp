@@ -4,7 +4,7 @@
 
 #include "lines/SourceLines.h"
 #include "lines/ModuleFiles.h"
-#include "profile/Labels.h"
+#include "model/Labels.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"

@@ -8,7 +8,7 @@
 #ifndef CYGNET_COMMAND_LINES_SOURCELINES_H
 #define CYGNET_COMMAND_LINES_SOURCELINES_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 

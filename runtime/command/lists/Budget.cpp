@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lists/Budget.h"
-#include "profile/Labels.h"
+#include "model/Labels.h"
 #include "selection/Names.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -17,10 +17,6 @@ static constexpr size_t AlwaysKeptHottest = 5;
 /// Functions with this share of the time get the budget before all others.
 static constexpr double MuchSelfTime = 0.05;
 
-SampledTime busyTime(const Profile &Run, const Metrics &Values) {
-  return Run.hasCpuTime() ? Values.cpu() : Values.wall();
-}
-
 /// A function counts with its library calls. A region keeps its function.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
   std::vector<Metrics> Own;
@@ -33,10 +29,8 @@ static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
       Own[Run.Tree[Node.Parent].Site] += Node.Self;
   using Rank = std::tuple<uint64_t, uint64_t, uint64_t, uint64_t>;
   std::vector<std::pair<Rank, const Site *>> Hot;
-  bool HasCpuTime = Run.hasCpuTime();
   for (auto [Row, Self] : zip_equal(Run.Sites, Own))
-    if (uint64_t Ns = Self[HasCpuTime ? Metric::CpuNs : Metric::WallNs];
-        Ns && !Row.isWait())
+    if (uint64_t Ns = Run.workingTime(Self).Ns; Ns && !Row.isWait())
       Hot.push_back(
           {{Ns, Self[Metric::WallNs], Row.Total[Metric::WallNs], Row.calls()},
            &Row});
@@ -122,7 +116,7 @@ static std::vector<double> weighCalls(const Profile &Run) {
     SerialNs += IsInRegion[Id] ? 0 : Ns;
   }
   double LongestNs = std::max({SerialNs, busiestThreadsNs(Run), 1.0});
-  double Parallelism = Run.hasCpuTime() ? std::max(AllNs / LongestNs, 1.0) : 1;
+  double Parallelism = Run.HasThreads ? std::max(AllNs / LongestNs, 1.0) : 1;
 
   std::vector<double> Weighted(Run.Sites.size());
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
@@ -166,7 +160,7 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
       Function.Names.Files.push_back(Row.File);
   }
   for (auto [Function, Self] : zip_equal(Candidates, SelfFigures))
-    Function.Busy = busyTime(Run, Self);
+    Function.Busy = Run.workingTime(Self);
   stable_sort(Candidates, [](const Candidate &Left, const Candidate &Right) {
     return Left.Busy.Ns > Right.Busy.Ns;
   });
@@ -177,10 +171,10 @@ double plainTimeNs(const Profile &Run) {
   double Calls = Run.sumOf([](SiteKind Kind) {
     return Kind == SiteKind::Function || Kind == SiteKind::Library;
   })[Metric::Calls];
-  double MeasuredNs = busyTime(Run, Run.outsideWaits()).Ns;
+  double MeasuredNs = Run.workingTime(Run.outsideWaits()).Ns;
   // A run may be too short to be sampled, or have CYGNET_TIME=off.
   if (!MeasuredNs)
-    MeasuredNs = Run.hasCpuTime() ? Run.threadTimes().cpu().Ns : Run.wallNs();
+    MeasuredNs = Run.HasThreads ? Run.threadTimes().cpu().Ns : Run.wallNs();
   // Probes overlap with other work, so they cannot have been most of the time.
   return std::max({MeasuredNs - Calls * ProbeCostNs, MeasuredNs / 2, 1.0});
 }

@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_LISTS_BUDGET_H
 #define CYGNET_COMMAND_LISTS_BUDGET_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 #include "selection/Identity.h"
 
 namespace cygnet {
@@ -15,9 +15,6 @@ inline constexpr double ProbeCostNs = 1;
 
 /// What sampling adds to a program's CPU time, however few probes it has.
 inline constexpr double SamplingOverhead = 0.02;
-
-/// The time that probes add to: CPU time, or in format 1 wall-clock time.
-SampledTime busyTime(const Profile &Run, const Metrics &Values);
 
 /// The sites that one rule would select together: those with the same symbol.
 struct Candidate {

@@ -5,8 +5,8 @@
 #include "lists/Suggest.h"
 #include "lists/Budget.h"
 #include "lists/SkipRules.h"
-#include "profile/Caveats.h"
-#include "profile/Method.h"
+#include "notes/Caveats.h"
+#include "notes/Method.h"
 #include "selection/Paths.h"
 #include "selection/Selection.h"
 #include "text/ShortNames.h"
@@ -22,7 +22,7 @@ class Suggester {
 public:
   Suggester(const Profile &Run, const SuggestOptions &Request)
       : Run(Run), Request(Request), Candidates(findCandidates(Run)),
-        PlainNs(plainTimeNs(Run)), Busy(busyTime(Run, Run.outsideWaits())) {}
+        PlainNs(plainTimeNs(Run)), Busy(Run.workingTime(Run.outsideWaits())) {}
 
   Error obey(TextFile List);
   void choose();
@@ -34,7 +34,7 @@ private:
     return WeightedCalls * Request.CostNs / PlainNs;
   }
   bool isSampled() const {
-    return !Request.ForHooks && Run.hasCpuTime() && Busy.Samples;
+    return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
   }
   /// A budget that sampling would use up is for the probes alone.
   double budgetedSampling() const {
@@ -142,7 +142,7 @@ std::string Suggester::describe(uint64_t Calls, double WeightedCalls,
   return counted(Calls, "call") + " cost " +
          showOverhead(overhead(WeightedCalls)) + "; " +
          showShare(BusyNs, Busy.Ns) +
-         (Run.hasCpuTime() ? " of CPU time" : " of self time");
+         (Run.has(Metric::CpuNs) ? " of CPU time" : " of self time");
 }
 
 void Suggester::writeHeading(double Before, double After,
@@ -153,7 +153,7 @@ void Suggester::writeHeading(double Before, double After,
      << showOverhead(Request.Overhead) << ".\n"
      << "# That is " << llvm::format("%g", Request.CostNs)
      << " ns a call, against " << showNs(PlainNs)
-     << (Run.hasCpuTime() ? " of CPU time" : "")
+     << (Run.has(Metric::CpuNs) ? " of CPU time" : "")
      << " in the program's own code.\n";
   if (isSampled())
     OS << (budgetedSampling() ? "# It includes " : "# It leaves out ")

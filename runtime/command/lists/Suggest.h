@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_LISTS_SUGGEST_H
 #define CYGNET_COMMAND_LISTS_SUGGEST_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 #include "llvm/Support/Error.h"
 
 namespace cygnet {

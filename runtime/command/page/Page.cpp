@@ -48,29 +48,54 @@ static void writeOwnFigures(json::OStream &Out, size_t Paths,
       });
 }
 
-static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
-  Out.attributeArray("tables", [&] {
-    for (const TitledTable &Shown : Tables)
-      Out.value(json::Object{{"title", Shown.Title},
-                             {"rows", Shown.Rows.rows()},
-                             {"left_out", Shown.Rows.leftOut()}});
+/// A cell is its text, or an array of its form, value and text. A count or a
+/// time has only its mark as its text.
+static void writeCell(json::OStream &Out, const Cell &Shown) {
+  static constexpr StringLiteral Forms[] = {"", "number", "count", "time",
+                                            "site"};
+  if (Shown.Kind == Cell::Form::Text)
+    return Out.value(Shown.Text);
+  bool IsSpeltByPage =
+      Shown.Kind == Cell::Form::Count || Shown.Kind == Cell::Form::Time;
+  Out.array([&] {
+    Out.value(Forms[static_cast<size_t>(Shown.Kind)]);
+    Out.value(Shown.Value);
+    if (!IsSpeltByPage || !Shown.Mark.empty())
+      Out.value(IsSpeltByPage ? Shown.Mark : StringRef(Shown.Text));
   });
 }
 
-/// These are the views of the text report that the JSON export does not have.
+static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
+  Out.attributeArray("tables", [&] {
+    for (const TitledTable &Shown : Tables)
+      Out.object([&] {
+        Out.attribute("title", Shown.Title);
+        Out.attribute("left_out", Shown.Rows.leftOut());
+        Out.attributeArray("rows", [&] {
+          for (const Table::Row &Cells : Shown.Rows.rows())
+            Out.array([&] {
+              for (const Cell &Next : Cells)
+                writeCell(Out, Next);
+            });
+        });
+      });
+  });
+}
+
+/// The page's tables are those of the text report.
 static void writeViews(json::OStream &Out, const Profile &Run,
                        ArrayRef<std::string> DebugFolders) {
   ReportOptions Options;
   Options.DebugFolders = DebugFolders;
   auto Add = [&](StringRef Id, StringRef Title, std::optional<size_t> Limit,
-                 function_ref<void(Views &)> Show) {
+                 auto Show, auto... Arguments) {
     Options.Limit = Limit;
     std::string Remarks;
     raw_string_ostream Stream(Remarks);
     std::vector<TitledTable> Tables;
     Views Source(Run, Options, Stream);
     Source.keepTablesIn(Tables);
-    Show(Source);
+    (Source.*Show)(Arguments...);
     if (!Tables.empty())
       Out.object([&] {
         Out.attribute("id", Id);
@@ -79,23 +104,29 @@ static void writeViews(json::OStream &Out, const Profile &Run,
         writeTables(Out, Tables);
       });
   };
-  if (Run.hasCpuTime()) {
-    Add("off-cpu", "Waits and time off the CPU", MostRows,
-        [](Views &Source) { Source.longestOffCpu(0); });
-    Add("slowest", "Slowest entries", std::nullopt,
-        [](Views &Source) { Source.slowest(); });
-    Add("lines", "Source lines", MostRows,
-        [](Views &Source) { Source.lines(); });
-    Add("threads", "Threads", MostRows,
-        [](Views &Source) { Source.threads(); });
+  // A search can find only the rows that the page has.
+  constexpr size_t All = 0;
+  Add("functions", "Functions", All, &Views::flat);
+  Add("ranks", "Per rank or process", All, &Views::perRank, All);
+  Add("roots", "Context roots", All, &Views::roots, All);
+  Add("locks", "Locks", All, &Views::locks, All, /*WithPaths=*/false);
+  Add("lock-paths", "Paths that waited for and held locks", All,
+      &Views::lockPaths, All);
+  Add("targets", "Target regions and kernels", All, &Views::targets, All);
+  Add("device", "Device functions", All, &Views::deviceFunctions, All);
+  Add("off-cpu", "Waits and time off the CPU", MostRows, &Views::longestOffCpu,
+      All);
+  if (Run.HasThreads) {
+    Add("slowest", "Slowest entries", std::nullopt, &Views::slowest);
+    Add("lines", "Source lines", MostRows, &Views::lines);
+    Add("threads", "Threads", MostRows, &Views::threads);
   }
-  Add("library", "Library calls", MostRows,
-      [](Views &Source) { Source.libraryCalls(0, /*OnlyMpi=*/false); });
-  Add("serial", "Idle workers", MostRows,
-      [](Views &Source) { Source.serialCode(0); });
+  Add("library", "Library calls", MostRows, &Views::libraryCalls, All,
+      /*OnlyMpi=*/false);
+  Add("serial", "Idle workers", MostRows, &Views::serialCode, All);
   if (Run.Ranks.size() > 1)
-    Add("processes", Run.hasRanks() ? "Ranks" : "Processes", 0,
-        [](Views &Source) { Source.ranks(); });
+    Add("processes", Run.hasRanks() ? "Ranks" : "Processes", All,
+        &Views::ranks);
 }
 
 /// Cuts the run into bins, and adds up the time of all threads in each by

@@ -82,7 +82,7 @@ class Tree {
   relatives(site) {
     const callers = new Map(), callees = new Map();
     const add = (rows, other, path, countsTime) => {
-      const row = rows.get(other) ?? { function: other?.id, calls: 0, total_ns: 0, total_cpu_ns: 0, samples: 0 };
+      const row = rows.get(other) ?? { other, calls: 0, total_ns: 0, total_cpu_ns: 0, samples: 0 };
       rows.set(other, row);
       row.calls += this.own("calls")[path];
       if (!countsTime) return;

@@ -6,10 +6,8 @@ const data = JSON.parse(byId("data").textContent);
 const { profile, diff } = data;
 const sites = profile.functions;
 sites.forEach((site, id) => (site.id = id));
-// A profile of format 1 has only wall-clock time.
 const hasCpuTime = diff ? diff.has_cpu_time : profile.total_cpu_ns !== null;
-const offCpuNs = (row) => row.self_ns - row.self_cpu_ns;
-const offCpuSamples = (row) => row.self_samples - row.self_cpu_samples;
+const ifCpuTime = (...items) => (hasCpuTime ? items : []);
 
 function element(parent, tag, text = "", className = "") {
   const child = parent.appendChild(document.createElement(tag));
@@ -31,10 +29,11 @@ function penFor(canvas, width, height) {
 
 const showCount = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
 const counted = (count, noun) => `${showCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+const fewSamplesMark = (samples) => (samples < profile.few_samples ? "~" : "");
 const showShare = (part, whole) => (whole ? (100 * part) / whole : 0).toFixed(1) + "%";
 
 function showTime(ns, samples = Infinity) {
-  const mark = samples < profile.few_samples ? "~" : "";
+  const mark = fewSamplesMark(samples);
   if (ns >= 1e9) return `${mark}${(ns / 1e9).toFixed(2)} s`;
   if (ns >= 1e6) return `${mark}${(ns / 1e6).toFixed(1)} ms`;
   if (ns >= 1e3) return `${mark}${(ns / 1e3).toFixed(1)} µs`;

@@ -27,17 +27,17 @@ void Views::callers() {
     Caller += Share;
   });
 
-  Columns Shown = figureColumns(CpuColumnsOfPaths, Column::TotalReady);
+  Columns Shown = figureColumns(CpuColumnsOfPaths, /*AreTotals=*/true);
   for (SiteId Callee : sortedSites(SortKey::Cpu)) {
     auto Callers = to_vector_of<Path, 0>(make_second_range(CallersOf[Callee]));
     stable_sort(Callers, [&](const Path &Left, const Path &Right) {
       return isBefore(Left, Right);
     });
-    Table Rows = table(withHeadings({}, Shown, "caller"));
+    Table Rows = table(Shown.headings("caller"));
     for (const Path &Caller : Callers)
       Rows.add([&] {
-        return withCells({}, Shown, Caller, Run.total(),
-                         Caller.Parent ? name(Caller.Site) : callPath(Top));
+        return Shown.cells(Caller, Caller.Parent ? nameCell(Caller.Site)
+                                                 : callPath(Top));
       });
     print(Rows, "", name(Callee) + ", by caller");
   }

@@ -1,101 +1,58 @@
-//===- Columns.cpp - The columns of figures in a table --------------------===//
+//===- Columns.cpp - The figures that a table can show --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "report/Columns.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-namespace {
-enum class CellForm : uint8_t { Count, Bytes, Time, Share, Error };
-
-struct ColumnInfo {
-  Column Id;
-  StringRef Heading;
-  Metrics Figures::*Part;
-  SampledTime (*TimeOf)(const Metrics &);
-  CellForm Form;
-};
-} // namespace
-
-static SampledTime wallOf(const Metrics &Values) { return Values.wall(); }
-static SampledTime cpuOf(const Metrics &Values) { return Values.cpu(); }
-static SampledTime offCpuOf(const Metrics &Values) { return Values.offCpu(); }
-static SampledTime readyOf(const Metrics &Values) {
-  return {Values[Metric::ReadyNs], Values.offCpu().Samples};
-}
-
-static SampledTime idleBlameOf(const Metrics &Values) {
-  return {Values[Metric::IdleBlameNs], Values.wall().Samples};
-}
-
-static constexpr auto SelfPart = &Figures::Self, TotalPart = &Figures::Total;
-
-static constexpr ColumnInfo ColumnTable[] = {
-    {Column::Calls, "calls", SelfPart, wallOf, CellForm::Count},
-    {Column::Self, "self", SelfPart, wallOf, CellForm::Time},
-    {Column::SelfShare, "self%", SelfPart, wallOf, CellForm::Share},
-    {Column::Total, "total", TotalPart, wallOf, CellForm::Time},
-    {Column::TotalShare, "total%", TotalPart, wallOf, CellForm::Share},
-    {Column::Cpu, "cpu", SelfPart, cpuOf, CellForm::Time},
-    {Column::CpuShare, "cpu%", SelfPart, cpuOf, CellForm::Share},
-    {Column::CpuError, "error", SelfPart, cpuOf, CellForm::Error},
-    {Column::TotalCpu, "total_cpu", TotalPart, cpuOf, CellForm::Time},
-    {Column::TotalCpuShare, "total_cpu%", TotalPart, cpuOf, CellForm::Share},
-    {Column::OffCpu, "off_cpu", SelfPart, offCpuOf, CellForm::Time},
-    {Column::OffCpuShare, "off_cpu%", SelfPart, offCpuOf, CellForm::Share},
-    {Column::OffCpuError, "error", SelfPart, offCpuOf, CellForm::Error},
-    {Column::TotalOffCpu, "total_off_cpu", TotalPart, offCpuOf, CellForm::Time},
-    {Column::Ready, "ready", SelfPart, readyOf, CellForm::Time},
-    {Column::TotalReady, "total_ready", TotalPart, readyOf, CellForm::Time},
-    {Column::Bytes, "bytes", SelfPart, wallOf, CellForm::Bytes},
-    {Column::IdleBlame, "idle_blame", SelfPart, idleBlameOf, CellForm::Time},
-    {Column::TotalIdleBlame, "total_idle_blame", TotalPart, idleBlameOf,
-     CellForm::Time},
-};
-
-static const ColumnInfo &infoOf(Column Id) {
-  const ColumnInfo &Info = ColumnTable[static_cast<size_t>(Id)];
-  assert(Info.Id == Id && "ColumnTable is not in the order of Column");
-  return Info;
-}
-
-static std::string showCell(const ColumnInfo &Info, const Figures &Part,
-                            const Metrics &Whole) {
-  SampledTime Time = Info.TimeOf(Part.*Info.Part);
-  switch (Info.Form) {
-  case CellForm::Count:
-    return utostr(Part.calls());
-  case CellForm::Bytes:
-    return Part.Self[Metric::Bytes] ? utostr(Part.Self[Metric::Bytes]) : "-";
-  case CellForm::Time:
-    return showTime(Time);
-  case CellForm::Share:
-    return showShare(Time.Ns, Info.TimeOf(Whole).Ns);
-  case CellForm::Error:
-    return showShareError(Time, Info.TimeOf(Whole));
+static Cell cellOf(const Column &Shown, const Metrics &Part,
+                   const Metrics &Whole) {
+  using Form = Column::Form;
+  auto TimeOf = [&](const Metrics &Values) {
+    return Shown.TimeOf ? Shown.TimeOf(Values)
+                        : SampledTime{Values[Shown.Id], FewSamples};
+  };
+  switch (Shown.Shown) {
+  case Form::CountOrNone:
+    return Part[Shown.Id] ? Cell::count(Part[Shown.Id]) : Cell::none();
+  case Form::Count:
+    return Cell::count(Part[Shown.Id]);
+  case Form::Time:
+    return Cell::time(TimeOf(Part));
+  case Form::Share:
+    return Cell::share(TimeOf(Part).Ns, TimeOf(Whole).Ns);
+  case Form::Error: {
+    std::optional<double> Points = shareError(TimeOf(Part), TimeOf(Whole));
+    return Points ? Cell(Cell::Form::Number, formatv("{0:f1}", *Points),
+                         *Points, "+-")
+                  : Cell::none();
   }
-  llvm_unreachable("unknown form of cell");
+  }
+  llvm_unreachable("unknown form of column");
 }
 
-Table::Row withHeadings(Table::Row Row, ArrayRef<Column> Shown,
-                        StringRef NameHeading) {
-  for (Column Id : Shown)
-    Row.emplace_back(infoOf(Id).Heading);
-  Row.emplace_back(NameHeading);
-  return Row;
+void Columns::add(ArrayRef<Column> Wanted) {
+  copy_if(Wanted, std::back_inserter(Shown),
+          [&](const Column &Added) { return Run->has(Added.Id); });
 }
 
-Table::Row withCells(Table::Row Row, ArrayRef<Column> Shown,
-                     const Figures &Part, const Metrics &Whole,
-                     std::string Name) {
-  for (Column Id : Shown)
-    Row.push_back(showCell(infoOf(Id), Part, Whole));
-  Row.push_back(std::move(Name));
-  return Row;
+Table::Row Columns::headings(StringRef Name, Table::Row First) const {
+  for (const Column &Next : Shown)
+    First.emplace_back(Next.Heading.str());
+  First.emplace_back(Name.str());
+  return First;
+}
+
+Table::Row Columns::cells(const Figures &Part, Cell Name,
+                          Table::Row First) const {
+  for (const Column &Next : Shown)
+    First.push_back(cellOf(Next, Part.*Next.Part, Run->total()));
+  First.push_back(std::move(Name));
+  return First;
 }
 
 } // namespace cygnet

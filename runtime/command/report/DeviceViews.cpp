@@ -9,46 +9,48 @@ using namespace llvm;
 
 namespace cygnet {
 
-static std::string showDuration(const Site &Row, const DeviceUse &Use) {
-  uint64_t Ns = Row.Self[Metric::DurationNs];
-  bool IsClocked = Use.Timed && Row.Kind != SiteKind::Kernel;
-  return IsClocked ? showNs(Ns) : showTime({Ns, Row.Total.wall().Samples});
+static SampledTime durationOf(const Site &Row) {
+  bool IsClocked =
+      Row.Self[Metric::TimedLaunches] && Row.Kind != SiteKind::Kernel;
+  return {Row.Self[Metric::DurationNs],
+          IsClocked ? FewSamples : Row.Total.wall().Samples};
 }
 
 void Views::targets(size_t Limit) {
-  std::vector<TargetTotals> Targets = Run.targets();
-  erase_if(Targets, [&](const TargetTotals &Target) {
-    return !PassesFilter[Target.Site];
-  });
-  bool HasFallback = any_of(
-      Targets, [](const TargetTotals &Target) { return Target.Use.OnHost; });
-  bool HasBytes = !Run.has(format::CaveatCode::NoTargetEvents);
-  Columns Shown = ifCpuTime({Column::TotalCpu, Column::TotalOffCpu});
-  Table::Row Headings = {"launches", "time", "bytes_to", "bytes_from"};
-  if (HasFallback)
-    Headings.push_back("on_host");
-  Table Regions = table(withHeadings(Headings, Shown, "target region"), Limit);
+  using Form = Column::Form;
+  constexpr Column To{"bytes_to", Form::Count, Metric::BytesToDevice},
+      From{"bytes_from", Form::Count, Metric::BytesFromDevice};
+  // Without OMPT's events, 0 bytes means that they are not known.
+  Form OfBytes = Run.has(format::CaveatCode::NoTargetEvents) ? Form::CountOrNone
+                                                             : Form::Count;
+  Columns OfRegions(
+      Run, {To.as(To.Heading, OfBytes), From.as(From.Heading, OfBytes)});
+  if (Run.total()[Metric::HostLaunches])
+    OfRegions.add({{"on_host", Form::Count, Metric::HostLaunches}});
+  OfRegions.add({column::TotalCpu, column::TotalOffCpu});
+  Columns OfKernels(Run, {To, From});
+
+  Table Regions =
+      table(OfRegions.headings("target region", {"launches", "time"}), Limit);
   Table Kernels = table({"launches", "time", "bytes_to", "bytes_from",
                          "on_device", "waited", "kernel"},
                         Limit);
-  for (const TargetTotals &Target : Targets) {
+  for (const SitePaths &Target : Run.targets()) {
     const Site &Row = Run.Sites[Target.Site];
-    const DeviceUse &Use = Target.Use;
     bool IsKernel = Row.Kind == SiteKind::Kernel;
+    if (!PassesFilter[Target.Site])
+      continue;
     (IsKernel ? Kernels : Regions).add([&] {
-      Table::Row Cells = {
-          utostr(Row.calls()),
-          showDuration(Row, Use),
-      };
-      for (uint64_t Bytes : {Use.ToDevice, Use.FromDevice})
-        Cells.push_back(Bytes || IsKernel || HasBytes ? utostr(Bytes) : "-");
+      Table::Row Cells =
+          (IsKernel ? OfKernels : OfRegions)
+              .cells(Row, nameCell(Target.Site),
+                     {Cell::count(Row.calls()), Cell::time(durationOf(Row))});
       if (IsKernel)
-        for (uint64_t Ns : {Use.TimedNs, Use.WaitedNs})
-          Cells.push_back(Use.Timed ? showNs(Ns) : "-");
-      else if (HasFallback)
-        Cells.push_back(utostr(Use.OnHost));
-      return withCells(std::move(Cells), IsKernel ? Columns() : Shown, Row,
-                       Run.total(), name(Target.Site));
+        for (Metric Id : {Metric::TimedNs, Metric::WaitedForDeviceNs})
+          Cells.insert(Cells.end() - 1, Row.Self[Metric::TimedLaunches]
+                                            ? Cell::time(Row.Self[Id])
+                                            : Cell::none());
+      return Cells;
     });
   }
   print(Regions, "");
@@ -79,15 +81,15 @@ void Views::deviceFunctions(size_t Limit) {
   Table Rows = table({"device", "calls", "function"}, Limit);
   for (const DeviceRow &Row : Counts)
     Rows.add([&]() -> Table::Row {
-      return {Row.Device.str(), utostr(Row.calls()), name(Row.Function)};
+      return {Row.Device.str(), Cell::count(Row.calls()),
+              nameCell(Row.Function)};
     });
   StringRef IfEmpty =
       "No device function was counted. Build with the option 'device=count'.";
   if (!Run.ThreadFilter.empty())
     IfEmpty =
         "Device functions belong to no thread, so --thread leaves them out.";
-  else if (any_of(Run.targets(),
-                  [](const TargetTotals &Target) { return Target.Use.OnHost; }))
+  else if (Run.total()[Metric::HostLaunches])
     IfEmpty =
         "No device function was counted, and target regions ran on the host.";
   else if (!Run.isComplete())

@@ -11,29 +11,29 @@ using namespace llvm;
 namespace cygnet {
 
 void Views::hottest(size_t Limit) {
-  Columns Shown = {Column::Calls,    Column::Cpu,      Column::CpuShare,
-                   Column::CpuError, Column::TotalCpu, Column::TotalCpuShare,
-                   Column::OffCpu};
+  Columns Shown(Run,
+                {column::Calls, column::Cpu, column::CpuShare, column::CpuError,
+                 column::TotalCpu, column::TotalCpuShare, column::OffCpu});
   // The table must have the column that the user sorts by.
-  if (!HasCpuTime || Options.Sort == SortKey::Self ||
+  if (!Run.has(Metric::CpuNs) || Options.Sort == SortKey::Self ||
       Options.Sort == SortKey::Total)
-    Shown = figureColumns({Column::Cpu, Column::OffCpu}, Column::Ready);
-  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+    Shown = figureColumns({column::Cpu, column::OffCpu}, /*AreTotals=*/false);
+  Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : sortedSites(SortKey::Cpu))
     if (!Run.Sites[Id].isWait())
-      Rows.add([&] {
-        return withCells({}, Shown, Run.Sites[Id], Run.total(), name(Id));
-      });
+      Rows.add([&] { return Shown.cells(Run.Sites[Id], nameCell(Id)); });
   print(Rows, NoCalls);
 }
 
 void Views::longestOffCpu(size_t Limit) {
+  if (!Run.has(Metric::CpuNs))
+    return;
   const Metrics &Whole = Run.total();
   // A few preemptions are not worth a table.
   uint64_t LeastNs = Whole[Metric::WallNs] / 50;
-  Columns Shown = {Column::Calls, Column::OffCpu, Column::OffCpuShare,
-                   Column::OffCpuError, Column::Ready};
-  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+  Columns Shown(Run, {column::Calls, column::OffCpu, column::OffCpuShare,
+                      column::OffCpuError, column::Ready});
+  Table Rows = table(Shown.headings("function"), Limit);
   // `read` or `poll` alone says little, so a library call has a row for each
   // of its callers.
   std::vector<Path> Blocked;
@@ -65,7 +65,8 @@ void Views::longestOffCpu(size_t Limit) {
         Row.Parent ? CallerMark.str() + name(Run.Tree[Row.Parent].Site) : "";
     Rows.add(
         [&] {
-          return withCells({}, Shown, Row, Whole, name(Row.Site) + Caller);
+          return Shown.cells(Row, {Cell::Form::Site, name(Row.Site) + Caller,
+                                   double(Row.Site)});
         },
         Run.Sites[Row.Site].isWait());
   }
@@ -74,28 +75,25 @@ void Views::longestOffCpu(size_t Limit) {
 
 void Views::flat() {
   Columns Shown =
-      figureColumns({Column::Cpu, Column::CpuShare, Column::CpuError,
-                     Column::TotalCpu, Column::OffCpu},
-                    Column::Ready);
-  Table Rows = table(withHeadings({}, Shown, "function"));
+      figureColumns({column::Cpu, column::CpuShare, column::CpuError,
+                     column::TotalCpu, column::OffCpu},
+                    /*AreTotals=*/false);
+  Table Rows = table(Shown.headings("function"));
   for (SiteId Id : sortedSites(SortKey::Cpu)) {
     const Site &Row = Run.Sites[Id];
-    Rows.add([&] { return withCells({}, Shown, Row, Run.total(), name(Id)); },
-             Row.isWait());
+    Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
   }
   print(Rows, NoCalls);
 }
 
 void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
-  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare};
-  append_range(Shown, ifCpuTime({Column::Cpu, Column::OffCpu}));
-  Shown.push_back(Column::Bytes);
-  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+  Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
+                      column::Cpu, column::OffCpu, column::Bytes});
+  Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : sortedSites(SortKey::Self)) {
     const Site &Row = Run.Sites[Id];
     if (OnlyMpi ? Row.isMpi() : Row.isLibraryCall())
-      Rows.add([&] { return withCells({}, Shown, Row, Run.total(), name(Id)); },
-               Row.isWait());
+      Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
   }
   print(Rows, OnlyMpi ? "" : "No library call was recorded.",
         OnlyMpi ? "MPI calls" : "Library calls");
@@ -121,18 +119,17 @@ void Views::serialCode(size_t Limit) {
   stable_sort(Ids, [&](SiteId Left, SiteId Right) {
     return BlameOf(Left) > BlameOf(Right);
   });
-  Columns Shown = {Column::IdleBlame, Column::Self};
-  Table Rows = table(withHeadings({}, Shown, "function"), Limit);
+  Columns Shown(Run, {column::IdleBlame, column::Self});
+  Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : Ids)
-    Rows.add([&] {
-      return withCells({}, Shown, Serial[Id], Run.total(), name(Id));
-    });
+    Rows.add([&] { return Shown.cells(Serial[Id], nameCell(Id)); });
   print(Rows, "", "Serial code that left OpenMP's workers idle");
 }
 
-static std::string showMean(uint64_t Sum, uint64_t Count) {
-  return Sum % Count ? formatv("{0:f1}", double(Sum) / Count).str()
-                     : utostr(Sum / Count);
+static Cell meanCell(uint64_t Sum, uint64_t Count) {
+  double Mean = double(Sum) / Count;
+  return Sum % Count ? Cell(Cell::Form::Count, formatv("{0:f1}", Mean), Mean)
+                     : Cell::count(Sum / Count);
 }
 
 /// Appends the least, mean and most of a time whose sum over ranks is \p Sum.
@@ -141,7 +138,8 @@ static void addSpread(Table::Row &Cells, SampledTime Sum, uint64_t LeastNs,
   for (uint64_t Ns : {LeastNs, Sum.Ns / Ranks, MostNs}) {
     double Share = Sum.Ns ? double(Ns) / Sum.Ns : 0;
     double Samples = std::min<double>(Sum.Samples * Share + 0.5, FewSamples);
-    Cells.push_back(showTime({Ns, static_cast<uint64_t>(Samples)}));
+    Cells.push_back(
+        Cell::time(SampledTime{Ns, static_cast<uint64_t>(Samples)}));
   }
 }
 
@@ -150,33 +148,34 @@ void Views::perRank(size_t Limit) {
     return;
   bool IsTotal = Options.Sort == SortKey::Total;
   auto Part = IsTotal ? &Figures::Total : &Figures::Self;
-  SmallVector<StringRef> Names = {"calls", IsTotal ? "total" : "self"};
-  if (HasCpuTime)
-    Names.push_back(IsTotal ? "total_cpu" : "cpu");
+  SmallVector<Column> Times = {IsTotal ? column::Total : column::Self,
+                               IsTotal ? column::TotalCpu : column::Cpu};
+  erase_if(Times, [&](const Column &Time) { return !Run.has(Time.Id); });
   Table::Row Headings;
-  for (StringRef Name : Names)
+  for (const Column &Spread :
+       concat<const Column>(ArrayRef(column::Calls), ArrayRef(Times)))
     for (StringRef Suffix : {"_least", "_mean", "_most"})
-      Headings.push_back((Name + Suffix).str());
-  Headings.emplace_back("slowest");
-  Table Rows = table(withHeadings(Headings, {}, "function"), Limit);
+      Headings.emplace_back((Spread.Heading + Suffix).str());
+  append_range(Headings, Table::Row{"slowest", "function"});
 
+  Table Rows = table(Headings, Limit);
   for (SiteId Id : sortedSites(SortKey::Cpu)) {
     const Site &Row = Run.Sites[Id];
     auto MakeCells = [&] {
       const Metrics &Least = Row.LeastPerRank.*Part,
                     &Most = Row.MostPerRank.*Part;
-      Table::Row Cells = {utostr(Row.LeastPerRank.calls()),
-                          showMean(Row.calls(), Run.Ranks.size()),
-                          utostr(Row.MostPerRank.calls())};
-      addSpread(Cells, (Row.*Part).wall(), Least[Metric::WallNs],
-                Most[Metric::WallNs], Run.Ranks.size());
-      if (HasCpuTime)
-        addSpread(Cells, (Row.*Part).cpu(), Least[Metric::CpuNs],
-                  Most[Metric::CpuNs], Run.Ranks.size());
+      Table::Row Cells = {Cell::count(Row.LeastPerRank.calls()),
+                          meanCell(Row.calls(), Run.Ranks.size()),
+                          Cell::count(Row.MostPerRank.calls())};
+      for (const Column &Time : Times)
+        addSpread(Cells, Time.TimeOf(Row.*Part), Least[Time.Id], Most[Time.Id],
+                  Run.Ranks.size());
       size_t Slowest = IsTotal ? Row.SlowestInTotal : Row.SlowestInSelf;
-      Cells.push_back(Most[Metric::WallNs] ? Run.rankName(Run.Ranks[Slowest])
-                                           : "-");
-      Cells.push_back(name(Id));
+      Cells.push_back(
+          Most[Metric::WallNs]
+              ? Cell::number(Run.rankName(Run.Ranks[Slowest]), Slowest)
+              : Cell::none());
+      Cells.push_back(nameCell(Id));
       return Cells;
     };
     Rows.add(MakeCells, Row.isWait());

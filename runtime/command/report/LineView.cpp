@@ -21,8 +21,8 @@ void Views::lines() {
       return StringRef(Left.Place).compare_numeric(Right.Place) < 0;
     });
 
-  Columns Shown = {Column::Cpu, Column::CpuShare, Column::CpuError};
-  Table Rows = table(withHeadings({}, Shown, "line"), DefaultRows);
+  Columns Shown(Run, {column::Cpu, column::CpuShare, column::CpuError});
+  Table Rows = table(Shown.headings("line"), DefaultRows);
   NameFilter Filter(Options.Filter);
   uint64_t LinesNs = 0;
   for (const LineTime &Line : Found.Lines) {
@@ -36,7 +36,7 @@ void Views::lines() {
         Name.insert(0, Line.Place + "  ");
       if (!Line.InlinedInto.empty())
         Name += ", inlined into " + shorten(Line.InlinedInto);
-      return withCells({}, Shown, {Line.Time, Line.Time}, Run.total(), Name);
+      return Shown.cells({Line.Time, Line.Time}, Name);
     };
     Rows.add(MakeCells, Line.IsWait);
   }

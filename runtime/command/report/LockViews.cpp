@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "profile/Labels.h"
+#include "model/Labels.h"
 #include "report/Views.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -10,69 +10,69 @@ using namespace llvm;
 
 namespace cygnet {
 
-static constexpr Column PartsOfWait[] = {Column::Cpu, Column::OffCpu,
-                                         Column::Ready};
+static constexpr Column LockColumns[] = {
+    {"set", Column::Form::Count, Metric::LockSets},
+    {"test_ok", Column::Form::Count, Metric::LockTestsOk},
+    {"test_failed", Column::Form::Count, Metric::LockTestsFailed},
+    column::Self.as("waited"),
+    {"held", Column::Form::Time, Metric::HeldNs},
+    column::Cpu,
+    column::OffCpu,
+    column::Ready,
+    {"blamed", Column::Form::Time, Metric::BlamedNs}};
 
-Table::Row Views::withLockHeadings(Table::Row Row, StringRef Name) const {
-  append_range(Row,
-               Table::Row{"set", "test_ok", "test_failed", "waited", "held"});
-  Row = withHeadings(std::move(Row), ifCpuTime(PartsOfWait), Name);
-  if (HasCpuTime)
-    Row.insert(Row.end() - 1, "blamed");
-  return Row;
-}
-
-Table::Row Views::withLockCells(Table::Row Row, const LockUse &Use,
-                                const Figures &Waited, std::string Name) const {
-  append_range(Row,
-               Table::Row{utostr(Use.Set), utostr(Use.TestOk),
-                          utostr(Use.TestFailed), showTime(Waited.Self.wall()),
-                          showNs(Use.HeldNs)});
-  Row = withCells(std::move(Row), ifCpuTime(PartsOfWait), Waited, Run.total(),
-                  std::move(Name));
-  if (HasCpuTime)
-    Row.insert(Row.end() - 1, showNs(Use.BlamedNs));
-  return Row;
-}
-
-void Views::locks(size_t Limit, bool WithPaths) {
-  std::vector<LockTotals> Locks = Run.locks();
+std::vector<SitePaths> Views::sortedLocks() const {
+  std::vector<SitePaths> Locks = Run.locks();
   erase_if(Locks,
-           [&](const LockTotals &Lock) { return !PassesFilter[Lock.Site]; });
+           [&](const SitePaths &Lock) { return !PassesFilter[Lock.Site]; });
   if (Options.Sort)
     stable_sort(
-        Locks, [&](const LockTotals &LeftLock, const LockTotals &RightLock) {
+        Locks, [&](const SitePaths &LeftLock, const SitePaths &RightLock) {
           const Site &Left = Run.Sites[LeftLock.Site];
           const Site &Right = Run.Sites[RightLock.Site];
           return isBefore(Left, Left.Label, Right, Right.Label, SortKey::Self);
         });
+  return Locks;
+}
 
-  Table Rows = table(withLockHeadings({"kind"}, "lock"), Limit);
-  std::vector<const LockTotals *> Listed;
-  for (const LockTotals &Lock : Locks)
+void Views::locks(size_t Limit, bool WithPaths) {
+  std::vector<SitePaths> Locks = sortedLocks();
+  Columns Shown(Run, LockColumns);
+  Table Rows = table(Shown.headings("lock", {"kind"}), Limit);
+  std::vector<const SitePaths *> Listed;
+  for (const SitePaths &Lock : Locks)
     Rows.add([&] {
       const Site &Row = Run.Sites[Lock.Site];
       Listed.push_back(&Lock);
-      return withLockCells({kindName(Row.Kind).str()}, Lock.Use, Row,
-                           name(Lock.Site));
+      return Shown.cells(Row, nameCell(Lock.Site), {kindName(Row.Kind).str()});
     });
   print(Rows, "No lock, mutex, 'critical' or 'ordered' was recorded.");
   mostBlamedHolder();
   if (!Listed.empty())
-    noteUnknownHolder(*Listed.front());
+    noteUnknownHolder(Listed.front()->Site);
   if (!WithPaths)
     return;
 
-  for (const LockTotals *Lock : Listed) {
-    Table Paths = table(withLockHeadings({}, "path"));
+  for (const SitePaths *Lock : Listed) {
+    Table Paths = table(Shown.headings("path"));
     for (PathId Id : Lock->Paths)
       Paths.add([&] {
-        const Path &Row = Run.Tree[Id];
-        return withLockCells({}, Run.Tree.Locks.at(Id), Row,
-                             callPath(Row.Parent));
+        return Shown.cells(Run.Tree[Id], callPath(Run.Tree[Id].Parent));
       });
     print(Paths, "", "Paths that waited for and held " + name(Lock->Site));
   }
+}
+
+void Views::lockPaths(size_t Limit) {
+  Columns Shown(Run, LockColumns);
+  Table Rows = table(Shown.headings("path"), Limit);
+  for (const SitePaths &Lock : sortedLocks())
+    for (PathId Id : Lock.Paths)
+      Rows.add([&] {
+        return Shown.cells(Run.Tree[Id],
+                           {Cell::Form::Site, callPath(Id), double(Lock.Site)});
+      });
+  print(Rows, "");
 }
 
 /// A shorter wait is no cause for advice.
@@ -80,15 +80,13 @@ static uint64_t leastNotableNs(const Profile &Run) {
   return Run.total()[Metric::WallNs] / 200;
 }
 
-void Views::noteUnknownHolder(const LockTotals &Lock) {
+void Views::noteUnknownHolder(SiteId Lock) {
   // A lock that is named by its place has its blame in the holder's row.
-  uint64_t BlamedNs = 0;
-  for (const LockUse &Use : make_second_range(Run.Tree.Locks))
-    addTo(BlamedNs, Use.BlamedNs);
-  uint64_t WaitedNs = Run.Sites[Lock.Site].Self[Metric::WallNs];
-  if (!Run.Tree.Roots.empty() && HasCpuTime && WaitedNs > leastNotableNs(Run) &&
-      BlamedNs < WaitedNs / 2)
-    OS << "The holder of " << name(Lock.Site)
+  uint64_t BlamedNs = Run.total()[Metric::BlamedNs];
+  uint64_t WaitedNs = Run.Sites[Lock].Self[Metric::WallNs];
+  if (!Run.Tree.Roots.empty() && Run.has(Metric::BlamedNs) &&
+      WaitedNs > leastNotableNs(Run) && BlamedNs < WaitedNs / 2)
+    OS << "The holder of " << name(Lock)
        << " is not known for most of the wait. Only calls beneath roots are "
           "collected, so add a root for the code that may hold it.\n";
 }
@@ -96,9 +94,10 @@ void Views::noteUnknownHolder(const LockTotals &Lock) {
 void Views::mostBlamedHolder() {
   PathId Holder = Top;
   uint64_t MostNs = leastNotableNs(Run);
-  for (const auto &[Id, Use] : Run.Tree.Locks)
-    if (PassesFilter[Run.Tree[Id].Site] && Use.BlamedNs > MostNs)
-      std::tie(Holder, MostNs) = std::pair(Id, Use.BlamedNs);
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    if (uint64_t Ns = Run.Tree[Id].Self[Metric::BlamedNs];
+        Ns > MostNs && PassesFilter[Run.Tree[Id].Site])
+      std::tie(Holder, MostNs) = std::pair(Id, Ns);
   if (Holder != Top)
     OS << "Others waited " << showNs(MostNs) << " while "
        << name(Run.Tree[Holder].Site) << " was held by "

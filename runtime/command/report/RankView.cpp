@@ -23,7 +23,7 @@ void Views::ranks() {
                          "calls",
                          "thread_time",
                          "waits%"};
-  if (HasCpuTime)
+  if (Run.has(Metric::CpuNs))
     append_range(Headings, Table::Row{"cpu", "off_cpu", "ready"});
   if (Run.LeastWaiting)
     append_range(Headings, Table::Row{"mpi", "mpi%", "mpi_bytes"});
@@ -36,21 +36,21 @@ void Views::ranks() {
       // Only the last column may hold blanks.
       std::string Host = join(split(First.Host, ' '), "_");
       Table::Row Cells = {
-          Run.rankName(Rank),
+          Cell::number(Run.rankName(Rank), Rank.Process),
           Host.empty() ? "-" : Host,
-          showNs(First.Header.WallNs),
-          utostr(Sum[Metric::Calls]),
-          showNs(Sum[Metric::WallNs]),
-          showShare(Rank.Waits[Metric::WallNs], Sum[Metric::WallNs])};
-      if (HasCpuTime)
-        append_range(Cells,
-                     Table::Row{showNs(Sum.cpu().Ns), showNs(Sum.offCpu().Ns),
-                                showNs(Sum[Metric::ReadyNs])});
+          Cell::time(First.Header.WallNs),
+          Cell::count(Sum[Metric::Calls]),
+          Cell::time(Sum[Metric::WallNs]),
+          Cell::share(Rank.Waits[Metric::WallNs], Sum[Metric::WallNs])};
+      if (Run.has(Metric::CpuNs))
+        append_range(Cells, Table::Row{Cell::time(Sum.cpu().Ns),
+                                       Cell::time(Sum.offCpu().Ns),
+                                       Cell::time(Sum[Metric::ReadyNs])});
       if (uint64_t MpiNs = Rank.Mpi[Metric::WallNs]; Run.LeastWaiting)
-        append_range(Cells, Table::Row{showNs(MpiNs),
-                                       showShare(MpiNs, Rank.MpiThreadsNs),
-                                       utostr(Rank.Mpi[Metric::Bytes])});
-      Cells.push_back(Rank.Slowest ? name(*Rank.Slowest) : "-");
+        append_range(Cells, Table::Row{Cell::time(MpiNs),
+                                       Cell::share(MpiNs, Rank.MpiThreadsNs),
+                                       Cell::count(Rank.Mpi[Metric::Bytes])});
+      Cells.push_back(Rank.Slowest ? nameCell(*Rank.Slowest) : Cell::none());
       return Cells;
     });
   print(Rows, "", HasRanks ? "Ranks" : "Processes");

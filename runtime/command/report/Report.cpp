@@ -3,9 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "report/Report.h"
-#include "profile/Caveats.h"
-#include "profile/Method.h"
-#include "profile/MpiSummary.h"
+#include "notes/Caveats.h"
+#include "notes/Method.h"
+#include "notes/MpiSummary.h"
 #include "report/Views.h"
 #include "selection/Quote.h"
 
@@ -67,7 +67,7 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
   OS << counted(Run.total()[Metric::Calls], "call") << " on "
      << counted(Run.Tree.size() - 1, "path") << ", " << describeThreadTime(Run)
      << '\n';
-  if (Run.hasCpuTime() && Run.total()[Metric::WallNs])
+  if (Run.has(Metric::CpuNs) && Run.total()[Metric::WallNs])
     OS << describeCpuTime(Run) << '\n';
   for (const Caveat &Noted : caveats(Run))
     printNote(OS, Noted.Sentence);
@@ -85,8 +85,7 @@ static void printSummary(const Profile &Run, Views &Tables) {
   });
   bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks.size() > 1;
   Tables.hottest(IsCrowded ? 8 : 14);
-  if (Run.hasCpuTime())
-    Tables.longestOffCpu(Brief);
+  Tables.longestOffCpu(Brief);
   Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
   Tables.serialCode(Brief);
   Tables.perRank(5);
@@ -131,13 +130,13 @@ static void printView(View Kind, Views &Tables) {
 
 static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
   if (is_contained(Options.Views, View::Threads))
-    return Run.requireCpuTime("--threads");
+    return Run.requireThreads("--threads");
   if (is_contained(Options.Views, View::Slowest))
-    return Run.requireCpuTime("--slowest");
+    return Run.requireThreads("--slowest");
   if (is_contained(Options.Views, View::Lines))
-    return Run.requireCpuTime("--lines");
+    return Run.requireThreads("--lines");
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
-    return Run.requireCpuTime("this --sort");
+    return Run.requireThreads("this --sort");
   return Error::success();
 }
 
@@ -170,7 +169,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
     OS << Sentence << '\n';
   if (IsSummary)
     OS << "More: cygnet report --flat, --tree, "
-       << (Run.hasCpuTime() ? "--lines, --threads, " : "")
+       << (Run.HasThreads ? "--lines, --threads, " : "")
        << (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, " : "")
        << (Run.Past.Entries.empty() ? "" : "--slowest, ")
        << (Run.Ranks.size() > 1 ? "--ranks, " : "")

@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_REPORT_REPORT_H
 #define CYGNET_COMMAND_REPORT_REPORT_H
 
-#include "profile/Profile.h"
+#include "model/Profile.h"
 #include "report/ReportOptions.h"
 #include "llvm/Support/raw_ostream.h"
 

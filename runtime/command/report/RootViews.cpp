@@ -19,33 +19,34 @@ void Views::roots(size_t Limit) {
   stable_sort(Roots, [&](PathId Left, PathId Right) {
     return isBefore(Tree[Left], Tree[Right]);
   });
-  Columns Shown = ifCpuTime({Column::TotalCpu, Column::TotalOffCpu});
+  Columns Shown(Run, {column::TotalCpu, column::TotalOffCpu});
   bool HasTimes = !Run.Past.Entries.empty();
   Table::Row Headings = {"entries", "collected", "scale", "total", "per_entry"};
   if (HasTimes)
     append_range(Headings, Table::Row{"p50", "p99", "max"});
-  Table Rows = table(withHeadings(Headings, Shown, "root"), Limit);
+  Table Rows = table(Shown.headings("root", Headings), Limit);
   for (PathId Id : Roots) {
     if (!PassesFilter[Tree[Id].Site])
       continue;
     Rows.add([&] {
       const RootUse &Use = Tree.Roots.at(Id);
       SampledTime Total = Tree[Id].Total.wall();
-      std::string Scale = "-", PerEntry = "-";
-      if (Use.Entries && Use.Collected)
-        Scale = formatv("x{0:f2}", double(Use.Entries) / Use.Collected);
-      if (Use.Entries && (Use.Collected || HasCpuTime) && !Run.Span)
-        PerEntry = showTime(
-            {Tree[Id].Self[Metric::DurationNs] / Use.Entries, Total.Samples});
-      Table::Row Cells = {utostr(Use.Entries), utostr(Use.Collected), Scale,
-                          showTime(Total), PerEntry};
+      Cell Scale = Cell::none(), PerEntry = Cell::none();
+      if (Use.Entries && Use.Collected) {
+        double Factor = double(Use.Entries) / Use.Collected;
+        Scale = Cell::number(formatv("x{0:f2}", Factor), Factor);
+      }
+      if (Use.Entries && (Use.Collected || Run.HasThreads) && !Run.Span)
+        PerEntry = Cell::time(SampledTime{
+            Tree[Id].Self[Metric::DurationNs] / Use.Entries, Total.Samples});
+      Table::Row Cells = {Cell::count(Use.Entries), Cell::count(Use.Collected),
+                          Scale, Cell::time(Total), PerEntry};
       if (const EntryTimes *Times = Run.Past.entriesOf(Tree[Id].Site))
         for (uint64_t Ns : {Times->percentileNs(0.5), Times->percentileNs(0.99),
                             Times->longestNs()})
-          Cells.push_back(showNs(Ns));
-      Cells.resize(Headings.size(), "-");
-      return withCells(std::move(Cells), Shown, Tree[Id], Run.total(),
-                       name(Tree[Id].Site));
+          Cells.push_back(Cell::time(Ns));
+      Cells.resize(Headings.size(), Cell::none());
+      return Shown.cells(Tree[Id], nameCell(Tree[Id].Site), std::move(Cells));
     });
   }
   print(Rows, NoRoots);
@@ -64,12 +65,14 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
     Where += ", of rank " + utostr(Process.RankPlusOne - 1);
   else if (Run.Processes.size() > 1)
     Where += ", of process " + utostr(Process.Pid);
-  Add({showNs(Entry.Ns), showMoment(Entry.StartNs), "-", "-", Where});
+  Add({Cell::time(Entry.Ns), showMoment(Entry.StartNs), Cell::none(),
+       Cell::none(), Where});
 
   SampledTime Rest;
   for (auto [Index, Place] : enumerate(Entry.Places)) {
     if (Index < MostPlaces && Place.Stack != Top) {
-      Add({showTime(Place.Time), "-", showShare(Place.Time.Ns, Entry.SampledNs),
+      Add({Cell::time(Place.Time), Cell::none(),
+           Cell::share(Place.Time.Ns, Entry.SampledNs),
            activityName(Place.Doing).str(),
            "  " + callPath(Run.Past.Stacks, Place.Stack)});
     } else {
@@ -78,8 +81,8 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
     }
   }
   if (Rest.Ns)
-    Add({showTime(Rest), "-", showShare(Rest.Ns, Entry.SampledNs), "-",
-         "  on other paths"});
+    Add({Cell::time(Rest), Cell::none(), Cell::share(Rest.Ns, Entry.SampledNs),
+         Cell::none(), "  on other paths"});
   // The runtime's samples and looks are never much further apart than this.
   constexpr uint64_t LongestGapNs = 30'000'000;
   if (Entry.Places.empty())

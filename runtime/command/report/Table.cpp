@@ -3,10 +3,27 @@
 //===----------------------------------------------------------------------===//
 
 #include "report/Table.h"
+#include <cmath>
 
 using namespace llvm;
 
 namespace cygnet {
+
+Cell Cell::count(uint64_t Count) {
+  return {Form::Count, std::to_string(Count), double(Count)};
+}
+
+Cell Cell::time(double Ns, StringRef Mark) {
+  return {Form::Time, showNs(std::abs(Ns)), Ns, Mark};
+}
+
+Cell Cell::time(SampledTime Time) {
+  return time(Time.Ns, Time.Samples < FewSamples ? "~" : "");
+}
+
+Cell Cell::share(double Part, double Whole) {
+  return number(showShare(Part, Whole), Whole ? Part / Whole : 0);
+}
 
 void printLine(raw_ostream &OS, StringRef Text, raw_ostream::Colors Colour,
                bool IsBold) {
@@ -32,14 +49,15 @@ void Table::print(raw_ostream &OS) const {
   std::vector<size_t> Widths(Rows.front().size() - 1);
   for (const Row &Cells : Rows)
     for (size_t I = 0; I < Widths.size(); ++I)
-      Widths[I] = std::max(Widths[I], Cells[I].size());
+      Widths[I] = std::max(Widths[I], Cells[I].Text.size());
 
   for (size_t Index = 0; Index < Rows.size(); ++Index) {
     const Row &Cells = Rows[Index];
     std::string Line;
     for (size_t I = 0; I < Widths.size(); ++I)
-      Line += std::string(Widths[I] - Cells[I].size(), ' ') + Cells[I] + "  ";
-    Line += Cells.back();
+      Line += std::string(Widths[I] - Cells[I].Text.size(), ' ') +
+              Cells[I].Text + "  ";
+    Line += Cells.back().Text;
     if (Index == 0)
       printLine(OS, Line, raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
     else if (Dim[Index])

@@ -5,17 +5,54 @@
 #ifndef CYGNET_COMMAND_REPORT_TABLE_H
 #define CYGNET_COMMAND_REPORT_TABLE_H
 
+#include "text/Formatting.h"
 #include "llvm/Support/raw_ostream.h"
 #include <string>
 #include <vector>
 
 namespace cygnet {
 
+/// The text report prints a cell's Text. The page sorts by its Value, and
+/// spells counts and times in its own way.
+struct Cell {
+  enum class Form : uint8_t {
+    Text,
+    /// A number that the page shows as Text has it.
+    Number,
+    Count,
+    Time,
+    /// The name of the site whose id is the Value.
+    Site,
+  };
+
+  Cell(std::string Text) : Text(std::move(Text)) {}
+  Cell(const char *Text) : Text(Text) {}
+  Cell(Form Kind, std::string Text, double Value, llvm::StringRef Mark = "")
+      : Text(Mark.str() + Text), Value(Value), Mark(Mark), Kind(Kind) {}
+
+  static Cell count(uint64_t Count);
+  static Cell time(double Ns, llvm::StringRef Mark = "");
+  static Cell time(SampledTime Time);
+  static Cell share(double Part, double Whole);
+  static Cell number(std::string Text, double Value) {
+    return {Form::Number, std::move(Text), Value};
+  }
+  /// An id, such as that of a thread.
+  static Cell id(uint64_t Id) { return number(std::to_string(Id), Id); }
+  static Cell none() { return number("-", 0); }
+
+  std::string Text;
+  double Value = 0;
+  /// A literal that comes before a count or a time, such as `~` or `+`.
+  llvm::StringRef Mark;
+  Form Kind = Form::Text;
+};
+
 /// Every column but the last is aligned right and holds no blank, so a script
 /// can split a row. The last is a name.
 class Table {
 public:
-  using Row = std::vector<std::string>;
+  using Row = std::vector<Cell>;
 
   /// Keeps the first \p Limit rows, or all if that is 0.
   Table(Row Headings, size_t Limit) : Limit(Limit) {

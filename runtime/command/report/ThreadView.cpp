@@ -2,8 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "profile/Caveats.h"
-#include "profile/TimePlacement.h"
+#include "notes/Caveats.h"
 #include "report/Views.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,17 +61,18 @@ void Views::threads() {
   for (const ThreadInfo &Thread : Threads)
     Rows.add([&] {
       const Metrics &Times = Thread.Times;
-      Table::Row Cells = {utostr(Thread.Count),
-                          Thread.Tid ? utostr(Thread.Tid) : "-",
-                          showNs(Times[Metric::WallNs]),
-                          showNs(Times.cpu().Ns),
-                          showShare(Times.cpu().Ns, AllCpuNs),
-                          showNs(Times.offCpu().Ns),
-                          showNs(Times[Metric::ReadyNs]),
+      Table::Row Cells = {Cell::count(Thread.Count),
+                          Thread.Tid ? Cell::id(Thread.Tid) : Cell::none(),
+                          Cell::time(Times[Metric::WallNs]),
+                          Cell::time(Times.cpu().Ns),
+                          Cell::share(Times.cpu().Ns, AllCpuNs),
+                          Cell::time(Times.offCpu().Ns),
+                          Cell::time(Times[Metric::ReadyNs]),
                           Thread.Name + (Thread.IsMain ? " (main)" : "")};
       uint64_t Pid = Run.Processes[Thread.Process].Header.Pid;
       if (HasProcesses)
-        Cells.insert(Cells.begin() + 1, Thread.Tid ? utostr(Pid) : "-");
+        Cells.insert(Cells.begin() + 1,
+                     Thread.Tid ? Cell::id(Pid) : Cell::none());
       return Cells;
     });
   print(Rows, "No thread ran a probe.",

@@ -96,7 +96,7 @@ void Views::printBranches(std::vector<Branch> Tops,
     All[Index].Members = {};
   }
 
-  Table Rows(withHeadings({}, Shown, Heading), /*Limit=*/0);
+  Table Rows(Shown.headings(Heading), /*Limit=*/0);
   for (std::vector<size_t> Pending = {0}; !Pending.empty();) {
     Branch &Next = All[Pending.back()];
     Pending.pop_back();
@@ -106,9 +106,8 @@ void Views::printBranches(std::vector<Branch> Tops,
             std::string Way = Next.FirstPassedOver
                                   ? name(*Next.FirstPassedOver) + " > ... > "
                                   : "";
-            return withCells({}, Shown, Next, Run.total(),
-                             indentation(Next.Depth - 1) + Way +
-                                 name(Next.Site));
+            return Shown.cells(Next, indentation(Next.Depth - 1) + Way +
+                                         name(Next.Site));
           },
           Run.Sites[Next.Site].isWait());
     stable_sort(Next.ShownChildren, [&](size_t Left, size_t Right) {
@@ -171,7 +170,7 @@ void Views::tree() {
   printBranches(
       ChildrenOf(Top),
       [&](Branch &Row) { return ChildrenOf(Row.Members.front().first); },
-      figureColumns(CpuColumnsOfPaths, Column::TotalReady), "path", Limit,
+      figureColumns(CpuColumnsOfPaths, /*AreTotals=*/true), "path", Limit,
       Count);
 }
 
@@ -200,9 +199,8 @@ void Views::inverted() {
     if (PassesFilter[Tree[Id].Site] &&
         (Tree[Id].calls() || Tree[Id].Self[Metric::WallNs]))
       Callees.emplace_back(Id, Id);
-  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare};
-  append_range(Shown,
-               ifCpuTime({Column::Cpu, Column::CpuShare, Column::OffCpu}));
+  Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
+                      column::Cpu, column::CpuShare, column::OffCpu});
   auto CallersOf = [&](Branch &Row) {
     for (PathId &Frame : make_second_range(Row.Members))
       Frame = Tree[Frame].Parent;

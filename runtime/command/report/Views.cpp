@@ -37,7 +37,8 @@ bool Views::isBefore(const Figures &Left, StringRef LeftName,
                      const Figures &Right, StringRef RightName,
                      SortKey Default) const {
   SortKey Key = Options.Sort.value_or(Default);
-  if (!HasCpuTime && (Key == SortKey::Cpu || Key == SortKey::TotalCpu))
+  if (!Run.has(Metric::CpuNs) &&
+      (Key == SortKey::Cpu || Key == SortKey::TotalCpu))
     Key = Key == SortKey::Cpu ? SortKey::Self : SortKey::Total;
   auto LeftFigures = sortFigures(Left, Key);
   auto RightFigures = sortFigures(Right, Key);
@@ -62,17 +63,17 @@ std::vector<SiteId> Views::sortedSites(SortKey Default) const {
   return Ids;
 }
 
-Columns Views::figureColumns(ArrayRef<Column> CpuColumns, Column Ready) const {
-  Columns Shown = {Column::Calls, Column::Self, Column::SelfShare,
-                   Column::Total, Column::TotalShare};
-  append_range(Shown, ifCpuTime(CpuColumns));
+Columns Views::figureColumns(ArrayRef<Column> CpuColumns,
+                             bool AreTotals) const {
+  Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
+                      column::Total, column::TotalShare});
+  Shown.add(CpuColumns);
   if (Run.isOversubscribed())
-    Shown.push_back(Ready);
+    Shown.add(AreTotals ? column::TotalReady : column::Ready);
   if (hasIdleBlame())
-    Shown.push_back(Ready == Column::Ready ? Column::IdleBlame
-                                           : Column::TotalIdleBlame);
+    Shown.add(AreTotals ? column::TotalIdleBlame : column::IdleBlame);
   if (Run.total()[Metric::Bytes])
-    Shown.push_back(Column::Bytes);
+    Shown.add(column::Bytes);
   return Shown;
 }
 

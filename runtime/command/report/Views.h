@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_REPORT_VIEWS_H
 #define CYGNET_COMMAND_REPORT_VIEWS_H
 
-#include "profile/SiteNames.h"
+#include "model/SiteNames.h"
 #include "report/Columns.h"
 #include "report/ReportOptions.h"
 
@@ -16,7 +16,7 @@ namespace cygnet {
 class Views {
 public:
   Views(const Profile &Run, const ReportOptions &Options, llvm::raw_ostream &OS)
-      : Run(Run), Options(Options), OS(OS), HasCpuTime(Run.hasCpuTime()),
+      : Run(Run), Options(Options), OS(OS),
         PassesFilter(sitesMatching(Run.Sites, Options.Filter)) {}
 
   // These are in FunctionViews.cpp.
@@ -38,6 +38,8 @@ public:
 
   // These are in LockViews.cpp and DeviceViews.cpp.
   void locks(size_t Limit, bool WithPaths);
+  /// The paths of all locks, in one table.
+  void lockPaths(size_t Limit);
   void targets(size_t Limit);
   void deviceFunctions(size_t Limit);
 
@@ -54,10 +56,10 @@ public:
 
 private:
   void mostBlamedHolder();
-  void noteUnknownHolder(const LockTotals &Lock);
-  Table::Row withLockHeadings(Table::Row Row, llvm::StringRef Name) const;
-  Table::Row withLockCells(Table::Row Row, const LockUse &Use,
-                           const Figures &Waited, std::string Name) const;
+  void noteUnknownHolder(SiteId Lock);
+  /// Those that pass the filter, in order.
+  std::vector<SitePaths> sortedLocks() const;
+
   struct Branch;
   /// Prints the branches with most time, in the order of a tree. \p Expand
   /// gives those beneath one. \p Count is the number of all, if it is known.
@@ -76,13 +78,15 @@ private:
                 const Figures &Right, llvm::StringRef RightName,
                 SortKey Default) const;
   bool isBefore(const Path &Left, const Path &Right) const;
-  /// The columns of wall-clock time, and then \p CpuColumns if there is any.
-  Columns figureColumns(llvm::ArrayRef<Column> CpuColumns, Column Ready) const;
-  Columns ifCpuTime(llvm::ArrayRef<Column> CpuColumns) const {
-    return HasCpuTime ? Columns(CpuColumns) : Columns();
-  }
+  /// The columns of wall-clock time, and then \p CpuColumns.
+  Columns figureColumns(llvm::ArrayRef<Column> CpuColumns,
+                        bool AreTotals) const;
+
   std::string shorten(llvm::StringRef Label) const;
   std::string name(SiteId Id) const { return shorten(Run.Sites[Id].Label); }
+  Cell nameCell(SiteId Id) const {
+    return {Cell::Form::Site, name(Id), double(Id)};
+  }
   /// Whether serial code left OpenMP's workers idle for a notable time.
   bool hasIdleBlame() const;
   std::string callPath(PathId Id) const { return callPath(Run.Tree, Id); }
@@ -93,15 +97,14 @@ private:
   void print(const Table &Rows, llvm::StringRef IfEmpty,
              llvm::StringRef Title = "");
 
-  static constexpr Column CpuColumnsOfPaths[] = {Column::Cpu, Column::TotalCpu,
-                                                 Column::TotalCpuShare,
-                                                 Column::TotalOffCpu};
+  static constexpr Column CpuColumnsOfPaths[] = {column::Cpu, column::TotalCpu,
+                                                 column::TotalCpuShare,
+                                                 column::TotalOffCpu};
   static constexpr llvm::StringLiteral NoCalls = "No calls were recorded.";
 
   const Profile &Run;
   const ReportOptions &Options;
   llvm::raw_ostream &OS;
-  bool HasCpuTime;
   std::vector<bool> PassesFilter;
   std::vector<TitledTable> *Kept = nullptr;
   bool HasPrintedRow = false;

@@ -53,7 +53,7 @@ private:
 
 Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
   if (Weight == Metric::CpuNs)
-    if (Error Failure = Run.requireCpuTime("--weight=cpu"))
+    if (Error Failure = Run.requireThreads("--weight=cpu"))
       return Failure;
   switch (Format.getValue()) {
   case ExportFormat::Folded:

@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subcommands/Subcommand.h"
-#include "profile/SiteNames.h"
+#include "model/SiteNames.h"
 #include "selection/Quote.h"
 #include "subcommands/OutputFile.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,7 +8,7 @@
 #ifndef CYGNET_COMMAND_SUBCOMMANDS_SUBCOMMAND_H
 #define CYGNET_COMMAND_SUBCOMMANDS_SUBCOMMAND_H
 
-#include "profile/Loader.h"
+#include "model/Loader.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace cygnet {

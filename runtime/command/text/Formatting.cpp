@@ -31,16 +31,16 @@ std::string showShare(double Part, double Whole) {
   return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
 }
 
-std::string showShareError(SampledTime Part, SampledTime Whole) {
+std::optional<double> shareError(SampledTime Part, SampledTime Whole) {
   if (!Whole.Samples || !Whole.Ns)
-    return "-";
+    return std::nullopt;
   double Share = std::min(double(Part.Ns) / Whole.Ns, 1.0);
   double Binomial =
       1.96 * Share * std::sqrt((1 - Share) / std::max<double>(Part.Samples, 1));
   // That formula gives 0 for a part with none or all of the samples, where the
   // rule of three holds instead.
   double Error = std::max(Binomial, 3.0 / Whole.Samples);
-  return formatv("+-{0:f1}", 100 * std::min(Error, 1.0));
+  return 100 * std::min(Error, 1.0);
 }
 
 std::string counted(uint64_t Count, StringRef Singular, StringRef Plural) {

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 
 namespace cygnet {
@@ -28,9 +29,10 @@ std::string showTime(SampledTime Time);
 std::string showMoment(uint64_t Ns);
 /// `12.3%`
 std::string showShare(double Part, double Whole);
-/// `+-1.2`: the points by which the share of \p Part in \p Whole may be off,
-/// with 95% confidence. With no samples at all it is `-`.
-std::string showShareError(SampledTime Part, SampledTime Whole);
+/// The points by which the share of \p Part in \p Whole may be off, with 95%
+/// confidence. It is not known if there are no samples at all.
+std::optional<double> shareError(SampledTime Part, SampledTime Whole);
+
 /// `1 thread`, `2 threads`
 std::string counted(uint64_t Count, llvm::StringRef Singular,
                     llvm::StringRef Plural = "");

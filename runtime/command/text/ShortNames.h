@@ -10,6 +10,9 @@
 
 namespace cygnet {
 
+/// The demangler recurses, so a longer symbol is shown as it is.
+inline constexpr size_t MaxDemangledBytes = 8192;
+
 /// \p Label in about \p Width bytes. Inner template arguments go first, then
 /// outer ones, long parameter lists and outer scopes.
 std::string shortLabel(llvm::StringRef Label, size_t Width = 72);

@@ -1,0 +1,54 @@
+//===- Estimate.h - The times of one file ---------------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This step turns samples into nanoseconds, once, and changes no record. The
+// whole run decides how much time a sample stands for. If the file is narrowed
+// to a span, only the samples that are left in its timeline count.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_ESTIMATE_ESTIMATE_H
+#define CYGNET_COMMAND_ESTIMATE_ESTIMATE_H
+
+#include "estimate/TimePlacement.h"
+
+namespace cygnet {
+
+/// All vectors go by the index of a record in the file.
+struct Estimate {
+  struct ThreadsTime {
+    Metrics Whole;
+    /// The part of that which no sample places.
+    Metrics Unsampled;
+    CpuAccount Account;
+  };
+  struct PathsTime {
+    /// A position, or 0 for time outside all paths.
+    uint64_t Path;
+    format::SampleRole Role;
+    Metrics Time;
+  };
+
+  std::vector<ThreadsTime> Threads;
+  /// Several of these may be of one path.
+  std::vector<PathsTime> Paths;
+  /// These two are filled only on request.
+  std::vector<Metrics> Moments, Addresses;
+  /// The CPU time of the whole process.
+  uint64_t CpuNs = 0;
+};
+
+struct EstimateOptions {
+  /// Only a view of source lines needs the sampled addresses.
+  bool KeepsAddresses = false;
+  /// Only a view of the timeline needs its moments.
+  bool KeepsTimeline = false;
+};
+
+/// \p IsThreadShown goes by a thread's position, from 1.
+Estimate estimateTimes(const Records &File,
+                       const std::vector<bool> &IsThreadShown,
+                       EstimateOptions Options);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_ESTIMATE_ESTIMATE_H

@@ -1,0 +1,85 @@
+//===- History.h - When the samples fell, and how long entries took -------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_MODEL_HISTORY_H
+#define CYGNET_COMMAND_MODEL_HISTORY_H
+
+#include "model/CallTree.h"
+#include "read/Records.h"
+#include <optional>
+
+namespace cygnet {
+
+/// What a thread was doing when a sample fell.
+enum class Activity : uint8_t { OnCpu, Ready, Blocked };
+
+llvm::StringRef activityName(Activity Doing);
+
+/// A piece of one thread's timeline.
+struct Moment {
+  /// An index into Profile::Threads.
+  uint32_t Thread;
+  /// A path of History::Stacks.
+  PathId Stack;
+  uint64_t StartNs, EndNs;
+  /// The time that it stands for. Others may share its stretch of the run.
+  uint64_t WallNs, CpuNs;
+  uint32_t Samples;
+  Activity Doing;
+};
+
+struct SlowEntry {
+  struct Place {
+    /// This is Top for all the places that were not kept.
+    PathId Stack;
+    Activity Doing;
+    SampledTime Time;
+  };
+
+  uint64_t StartNs, Ns;
+  /// The last part of Ns, which the places share.
+  uint64_t SampledNs;
+  /// An index into Profile::Threads, which may be that of a group.
+  size_t Thread;
+  uint64_t Tid;
+  bool WasCollected;
+  /// Those with most time come first.
+  std::vector<Place> Places;
+};
+
+/// The entries of one root, in all threads and processes.
+struct EntryTimes {
+  /// How many took about each number of nanoseconds.
+  std::map<uint64_t, uint64_t> Counts;
+  /// The slowest comes first.
+  std::vector<SlowEntry> Slowest;
+  /// The time of the slowest that was kept, also outside the span that is
+  /// shown.
+  uint64_t LongestKeptNs = 0;
+
+  uint64_t count() const;
+  /// These need at least one count. \p Part is from 0 to 1.
+  uint64_t percentileNs(double Part) const;
+  uint64_t longestNs() const;
+};
+
+struct History {
+  /// The paths as each thread had them, without figures.
+  CallTree Stacks;
+  /// This is filled only on request.
+  std::vector<Moment> Timeline;
+  std::map<SiteId, EntryTimes> Entries;
+
+  /// Gives null if no entry of \p Root was timed.
+  const EntryTimes *entriesOf(SiteId Root) const {
+    auto Found = Entries.find(Root);
+    return Found == Entries.end() || Found->second.Counts.empty()
+               ? nullptr
+               : &Found->second;
+  }
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_MODEL_HISTORY_H

@@ -1,0 +1,343 @@
+//===- Merger.cpp - Adds files to a profile, one at a time ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "model/Merger.h"
+#include "model/Labels.h"
+#include "model/ProcessHistory.h"
+#include "model/ProcessTree.h"
+#include "model/RecursionLimit.h"
+#include "narrow/HiddenSites.h"
+#include "narrow/Span.h"
+#include "selection/Quote.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+Merger::Merger(const MergeOptions &Options) : Options(Options) {
+  Merged.RankFilter = Options.Rank;
+  Merged.Span = Options.Span;
+  Merged.ThreadFilter = printable(Options.Thread);
+  // A name that is no valid glob can still match as it is.
+  consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
+}
+
+/// All overloads and bindings of a library's function share its plain name.
+static format::Text nameOf(const format::Site &Record) {
+  return format::isLibraryCall(kindOf(Record)) && !Record.Name.Size
+             ? Record.Symbol
+             : Record.Name;
+}
+
+std::string siteKey(format::Site Record) {
+  Record.Name = nameOf(Record);
+  if (format::isLibraryCall(kindOf(Record)))
+    Record.Symbol = {};
+  std::string Key;
+  auto AddNumber = [&](uint64_t Number) {
+    Key.append(reinterpret_cast<const char *>(&Number), sizeof(Number));
+  };
+  AddNumber(Record.SiteKind);
+  AddNumber(Record.Line);
+  for (format::Text Part :
+       {Record.Symbol, Record.Name, Record.File, Record.Detail}) {
+    AddNumber(Part.Size);
+    Key += text(Part);
+  }
+  return Key;
+}
+
+std::string siteKey(const Site &Merged) {
+  auto Text = [](StringRef Bytes) {
+    return format::Text{Bytes.data(), Bytes.size()};
+  };
+  return siteKey(format::Site{
+      static_cast<uint64_t>(Merged.Kind), 0, Merged.Line, Text(Merged.Symbol),
+      Text(Merged.Name), Text(Merged.File), Text(Merged.Detail)});
+}
+
+SiteId Merger::intern(format::Site Record) {
+  if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
+      !Options.ShowsLibraryNodes && Record.File.Size)
+    Record = {Record.SiteKind};
+  auto [Known, IsNew] =
+      SiteIds.try_emplace(siteKey(Record), Merged.Sites.size());
+  if (IsNew) {
+    Site &Added = Merged.Sites.emplace_back();
+    Added.Kind = kindOf(Record);
+    Added.Line = Record.Line;
+    Added.Symbol = text(Record.Symbol);
+    Added.Name = text(nameOf(Record));
+    Added.File = text(Record.File);
+    Added.Detail = text(Record.Detail);
+  }
+  return Known->second;
+}
+
+bool Merger::isShown(const format::Thread &Thread) const {
+  StringRef Filter = Options.Thread;
+  // A report marks a main thread so.
+  if (Thread.Tid == Merged.Processes.back().Header.Pid)
+    Filter.consume_back(" (main)");
+  std::string Name = printable(text(Thread.Name));
+  bool Matches = Filter.empty() || Name == Filter ||
+                 (Thread.Tid && utostr(Thread.Tid) == Filter);
+  // The kernel keeps only the start of a long name.
+  constexpr size_t KernelNameBytes = 15;
+  Matches |= Name.size() == KernelNameBytes && Filter.starts_with(Name);
+  if (!Matches)
+    ThreadGlob.match(Name, [&](unsigned, bool) { Matches = true; });
+  return Matches;
+}
+
+std::vector<std::optional<uint32_t>>
+Merger::addThreads(const Records &File, const Estimate &Times,
+                   const std::vector<bool> &IsThreadShown) {
+  std::vector<std::optional<uint32_t>> Indices(File.Threads.size());
+  for (auto [Index, Record] : enumerate(File.Threads)) {
+    ThreadInfo Thread{printable(text(Record.Name)),
+                      Record.Tid,
+                      Record.Count,
+                      Merged.Processes.size() - 1,
+                      Record.Tid == File.Process.Header.Pid,
+                      Times.Threads[Index].Whole};
+    if (!IsThreadShown[Index + 1]) {
+      HiddenThreadNames.insert(Thread.Name);
+      StringRef Stem = StringRef(Thread.Name).split('*').first;
+      if (Stem != Thread.Name && StringRef(Options.Thread).starts_with(Stem))
+        Merged.HiddenGroups.insert(Thread.Name);
+    } else if (Thread.Count) {
+      Merged.Cpu += Times.Threads[Index].Account;
+      Indices[Index] = Merged.Threads.size();
+      Merged.Threads.push_back(std::move(Thread));
+    }
+  }
+  return Indices;
+}
+
+void Merger::addAddresses(const Records &File, const Estimate &Times,
+                          ArrayRef<SiteId> Sites,
+                          const std::vector<bool> &IsThreadShown) {
+  std::vector<TimeByAddress *> Modules = {&Merged.Addresses[{}]};
+  for (const format::Module &Record : File.Modules)
+    Modules.push_back(
+        &Merged.Addresses[{text(Record.File).str(), text(Record.BuildId).str(),
+                           Record.FileSize, Record.ModifiedUnixSeconds}]);
+  for (auto [Record, Time] : zip_equal(File.Addresses, Times.Addresses))
+    if (IsThreadShown[Record.Thread] && (Time[Metric::WallNs] || !File.Span))
+      (*Modules[Record.Module])[{Record.Offset, Sites[Record.Site - 1]}] +=
+          Time;
+}
+
+static bool isSameRank(const format::Process &Left,
+                       const format::Process &Right) {
+  return Left.RankPlusOne && Left.RankPlusOne == Right.RankPlusOne &&
+         Left.RunId == Right.RunId;
+}
+
+/// Marks the threads that called MPI, by their positions. It is empty if none
+/// did.
+static std::vector<bool> findMpiThreads(const Records &File) {
+  std::vector<bool> CallsMpi;
+  for (const format::Path &Path : File.Paths)
+    if (Path.Thread && format::isMpi(kindOf(File.Sites[Path.Site - 1]))) {
+      CallsMpi.resize(File.Threads.size() + 1);
+      CallsMpi[Path.Thread] = true;
+    }
+  return CallsMpi;
+}
+
+void Merger::addWork(const CallTree &Tree) {
+  OpenRanksWorkNs.resize(Merged.Sites.size());
+  for (PathId Id = 1; Id < Tree.size(); ++Id) {
+    const Path &Node = Tree[Id];
+    const Site &Named = Merged.Sites[Node.Site];
+    if (Named.isMpi() || (Named.isWait() && !Named.isLibraryCall()))
+      continue;
+    bool IsCallers = Named.isLibraryCall() && Node.Parent != Top;
+    addTo(OpenRanksWorkNs[IsCallers ? Tree[Node.Parent].Site : Node.Site],
+          Node.Self[Metric::WallNs]);
+  }
+}
+
+void Merger::addToRank(const Records &File, const Estimate &Times,
+                       ArrayRef<SiteId> Sites,
+                       const std::vector<bool> &IsThreadShown,
+                       const CallTree &Tree) {
+  OpenRank.resize(Merged.Sites.size());
+  Tree.forEachShare(Merged.Sites.size(),
+                    [&](const Path &Node, const Figures &Share) {
+                      OpenRank[Node.Site] += Share;
+                    });
+  // Only a thread that calls MPI can keep other ranks waiting.
+  std::vector<bool> Matters = findMpiThreads(File);
+  bool HasOthers = false;
+  for (size_t Thread = 1; Thread < Matters.size(); ++Thread) {
+    if (Matters[Thread])
+      addTo(OpenRanksMpiThreadsNs,
+            Times.Threads[Thread - 1].Whole[Metric::WallNs]);
+    HasOthers |= IsThreadShown[Thread] && !Matters[Thread];
+    Matters[Thread] = Matters[Thread] && IsThreadShown[Thread];
+  }
+  if (HasOthers && is_contained(Matters, true))
+    addWork(buildProcessTree(File, Times, Sites, Matters));
+  else
+    addWork(Tree);
+}
+
+void Merger::hideAndNarrow(Records &File) const {
+  if (Options.ShowsLibraryNodes)
+    hideCallsOfProbedFunctions(File);
+  else
+    hideSites(File, [](const format::Site &Site) {
+      return format::isLibraryCall(kindOf(Site)) ||
+             format::isThreadsLock(kindOf(Site)) ||
+             kindOf(Site) == SiteKind::Kernel;
+    });
+  if (!Options.Hidden.empty())
+    hideSites(
+        File,
+        [&](const format::Site &Site) {
+          return Options.Hidden.count(siteKey(Site)) != 0;
+        },
+        /*KeepsOutermost=*/true);
+  if (Options.Span)
+    narrowToSpan(File, {lessOrZero(Options.Span->FromNs, startNs(File)),
+                        lessOrZero(Options.Span->ToNs, startNs(File))});
+}
+
+void Merger::add(Records File) {
+  hideAndNarrow(File);
+  if (!Merged.Processes.empty() &&
+      !isSameRank(Merged.Processes.back().Header, File.Process.Header))
+    closeRank();
+  Merged.Processes.push_back(File.Process);
+
+  std::vector<SiteId> Sites;
+  Sites.reserve(File.Sites.size());
+  for (const format::Site &Record : File.Sites)
+    Sites.push_back(intern(Record));
+  // A device's copy of a function has other flags than the host's, which count.
+  for (auto [Id, Record] : zip_equal(Sites, File.Sites))
+    if (!Merged.Sites[Id].IsInTree)
+      Merged.Sites[Id].Flags |= Record.Flags;
+  for (const format::Path &Path : File.Paths) {
+    Site &Called = Merged.Sites[Sites[Path.Site - 1]];
+    Called.Flags = (std::exchange(Called.IsInTree, true) ? Called.Flags : 0) |
+                   File.Sites[Path.Site - 1].Flags;
+  }
+  // Position 0 stands for the paths of a file without threads.
+  std::vector<bool> IsThreadShown = {true};
+  for (const format::Thread &Record : File.Threads)
+    IsThreadShown.push_back(isShown(Record));
+  Estimate Times = estimateTimes(File, IsThreadShown, Options);
+  Merged.Processes.back().Header.CpuNs = Times.CpuNs;
+  Merged.HasThreads &= File.Process.HasThreads;
+  auto Threads = addThreads(File, Times, IsThreadShown);
+  ProcessHistory Past(File, Sites, Threads, startNs(File), Merged.Past);
+  Past.addEntries();
+  if (Options.KeepsTimeline)
+    Past.addTimeline(Times);
+  CallTree Tree = buildProcessTree(File, Times, Sites, IsThreadShown);
+  Merged.Tree.merge(Tree);
+  addToRank(File, Times, Sites, IsThreadShown, Tree);
+
+  if (Options.KeepsAddresses)
+    addAddresses(File, Times, Sites, IsThreadShown);
+
+  // A device's calls belong to no thread.
+  if (Options.Thread.empty())
+    for (const format::DeviceCount &Record : File.DeviceCounts)
+      addTo(Merged.DeviceCalls[{printable(text(Record.Device)),
+                                Sites[Record.Site - 1]}],
+            Record.Calls);
+  for (const format::Caveat &Record : File.Caveats)
+    Merged.CaveatCodes.insert(Record.Code);
+  for (format::Text Note : File.Notes)
+    if (SeenNotes.insert(text(Note)).second)
+      Merged.Notes.push_back(printable(text(Note)));
+}
+
+void Merger::closeRank() {
+  auto Least = [](uint64_t Left, uint64_t Right) {
+    return std::min(Left, Right);
+  };
+  auto Most = [](uint64_t Left, uint64_t Right) {
+    return std::max(Left, Right);
+  };
+  RankInfo Closed{std::exchange(OpenRanksProcess, Merged.Processes.size())};
+  uint64_t SlowestNs = 0;
+  for (auto [Id, Summed, InRank, WorkNs] :
+       enumerate(Merged.Sites, OpenRank, OpenRanksWorkNs)) {
+    Summed += InRank;
+    addTo(Summed.WorkNs, WorkNs);
+    Closed.Sum += InRank.Self;
+    uint64_t SelfNs = InRank.Self[Metric::WallNs];
+    if (Summed.isWait())
+      Closed.Waits += InRank.Self;
+    if (Summed.isMpi())
+      Closed.Mpi += InRank.Self;
+    if (Summed.Kind == SiteKind::MpiWait)
+      addTo(Closed.MpiWaitNs, SelfNs);
+    if (WorkNs > SlowestNs)
+      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, WorkNs);
+    if (SelfNs > Summed.MostPerRank.Self[Metric::WallNs])
+      Summed.SlowestInSelf = Merged.Ranks.size();
+    if (InRank.Total[Metric::WallNs] > Summed.MostPerRank.Total[Metric::WallNs])
+      Summed.SlowestInTotal = Merged.Ranks.size();
+    // A site that the first rank lacks has 0 as its least from the start.
+    if (Merged.Ranks.empty())
+      Summed.LeastPerRank = InRank;
+    for (auto Part : {&Figures::Self, &Figures::Total}) {
+      (Summed.LeastPerRank.*Part).combine(InRank.*Part, Least);
+      (Summed.MostPerRank.*Part).combine(InRank.*Part, Most);
+    }
+  }
+  // Beneath roots, or for some threads alone, there is less time to share out.
+  Closed.MpiThreadsNs = std::min(std::exchange(OpenRanksMpiThreadsNs, 0),
+                                 Closed.Sum[Metric::WallNs]);
+  if (Closed.usesMpi() &&
+      (!Merged.LeastWaiting ||
+       Closed.MpiWaitNs < Merged.Ranks[Merged.LeastWaiting->Rank].MpiWaitNs))
+    Merged.LeastWaiting = {Merged.Ranks.size(), OpenRanksWorkNs};
+  OpenRank.clear();
+  OpenRanksWorkNs.clear();
+  Merged.Ranks.push_back(Closed);
+}
+
+Expected<Profile> Merger::finish() && {
+  if (!Options.Thread.empty()) {
+    if (Error Failure = Merged.requireThreads("--thread"))
+      return Failure;
+    if (Merged.Threads.empty())
+      return createStringError(
+          "no thread matches " + quote(Options.Thread) + "; the profile has " +
+          (HiddenThreadNames.empty()
+               ? "none"
+               : firstFew(std::vector(HiddenThreadNames.begin(),
+                                      HiddenThreadNames.end()))));
+  }
+  closeRank();
+  Merged.Tree.addUp();
+  // Exports of files without threads have always had the paths as stored.
+  if (Merged.HasThreads)
+    Merged.HasLimitedRecursion =
+        limitRecursiveRounds(Merged.Tree, Merged.Sites.size());
+  // The paths of threads that are not shown do not count here.
+  for (Site &Listed : Merged.Sites)
+    Listed.IsInTree = false;
+  for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
+    Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
+  for (auto [Id, Shown] : enumerate(Merged.Sites))
+    if (!Options.Hidden.empty() && Shown.IsInTree &&
+        Options.Hidden.count(siteKey(Shown)))
+      Merged.NotHidden.push_back(Id);
+  assignLabels(Merged.Sites);
+  if (Options.ShowsLibraryNodes)
+    addFoldersToLikeLabels(Merged.Sites);
+  return std::move(Merged);
+}
+
+} // namespace cygnet

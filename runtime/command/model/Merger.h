@@ -1,0 +1,88 @@
+//===- Merger.h - Adds files to a profile, one at a time ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Memory grows with the distinct paths and sites, not with the number of files.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_MODEL_MERGER_H
+#define CYGNET_COMMAND_MODEL_MERGER_H
+
+#include "estimate/Estimate.h"
+#include "model/Profile.h"
+#include "selection/PatternSet.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cygnet {
+
+struct MergeOptions : EstimateOptions {
+  /// Take only the threads that have this name, match it as a glob, or have it
+  /// as their id. If it is empty, take all.
+  std::string Thread;
+  /// A file that cannot be read is left out, if any other can be.
+  bool SkipsDamagedFiles = false;
+  /// Whether library calls and mutexes stay, each barrier keeps its own site,
+  /// and like regions get unlike names. Exports have none of that, unless they
+  /// are asked to.
+  bool ShowsLibraryNodes = false;
+  /// Take only the files of this MPI rank.
+  std::optional<uint64_t> Rank;
+  /// Take only the time of this part of the run.
+  std::optional<TimeSpan> Span;
+  /// The siteKey of each site whose time goes to its caller.
+  std::set<std::string> Hidden;
+  /// Times count from this moment.
+  uint64_t StartUnixNs = 0;
+};
+
+/// This is equal for sites that are the same in all files of a run.
+std::string siteKey(format::Site Record);
+std::string siteKey(const Site &Merged);
+
+class Merger {
+public:
+  explicit Merger(const MergeOptions &Options = {});
+
+  /// The files of one MPI rank must come one after another.
+  void add(Records File);
+  /// Fails if MergeOptions::Thread matched nothing.
+  llvm::Expected<Profile> finish() &&;
+
+private:
+  SiteId intern(format::Site Record);
+  bool isShown(const format::Thread &Thread) const;
+  void hideAndNarrow(Records &File) const;
+  uint64_t startNs(const Records &File) const {
+    return lessOrZero(File.Process.Header.StartUnixNs, Options.StartUnixNs);
+  }
+  /// Gives each thread's index in the profile, if it has one.
+  std::vector<std::optional<uint32_t>>
+  addThreads(const Records &File, const Estimate &Times,
+             const std::vector<bool> &IsThreadShown);
+  void addAddresses(const Records &File, const Estimate &Times,
+                    llvm::ArrayRef<SiteId> Sites,
+                    const std::vector<bool> &IsThreadShown);
+  void addWork(const CallTree &Tree);
+  void addToRank(const Records &File, const Estimate &Times,
+                 llvm::ArrayRef<SiteId> Sites,
+                 const std::vector<bool> &IsThreadShown, const CallTree &Tree);
+  void closeRank();
+
+  MergeOptions Options;
+  PatternSet ThreadGlob;
+  Profile Merged;
+  llvm::StringMap<SiteId> SiteIds;
+  llvm::StringSet<> SeenNotes;
+  /// These are for the message if no thread matches.
+  std::set<std::string> HiddenThreadNames;
+  /// Each site's figures in the rank that is being added.
+  std::vector<Figures> OpenRank;
+  /// The same for Site::WorkNs, and for RankInfo::MpiThreadsNs.
+  std::vector<uint64_t> OpenRanksWorkNs;
+  uint64_t OpenRanksMpiThreadsNs = 0;
+  size_t OpenRanksProcess = 0;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_MODEL_MERGER_H

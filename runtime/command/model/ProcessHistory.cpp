@@ -1,0 +1,113 @@
+//===- ProcessHistory.cpp - The timeline and slow entries of one file -----===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "model/ProcessHistory.h"
+#include "narrow/Span.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+static Activity activityOf(uint64_t Kind) {
+  if (Kind == static_cast<uint64_t>(format::SampleKind::Blocked))
+    return Activity::Blocked;
+  return Kind == static_cast<uint64_t>(format::SampleKind::Ready)
+             ? Activity::Ready
+             : Activity::OnCpu;
+}
+
+PathId ProcessHistory::stackOf(uint64_t Position) {
+  SmallVector<uint64_t> Unknown;
+  for (; Position && !Stacks.count(Position);
+       Position = File.Paths[Position - 1].Parent)
+    Unknown.push_back(Position);
+  PathId Stack = Stacks.lookup(Position);
+  for (uint64_t Next : reverse(Unknown))
+    Stacks[Next] = Stack =
+        Into.Stacks.child(Stack, Sites[File.Paths[Next - 1].Site - 1]);
+  return Stack;
+}
+
+void ProcessHistory::addTimeline(const Estimate &Times) {
+  for (auto [Record, Time] : zip_equal(File.Moments, Times.Moments)) {
+    std::optional<uint32_t> Thread = Threads[Record.Thread - 1];
+    if (!Thread || !Time[Metric::WallNs])
+      continue;
+    TimeSpan Span = spanOf(Record, File.Process);
+    Into.Timeline.push_back(
+        {*Thread, stackOf(Record.Path), SaturatingAdd(StartNs, Span.FromNs),
+         SaturatingAdd(StartNs, Span.ToNs), Time[Metric::WallNs],
+         Time[Metric::CpuNs], static_cast<uint32_t>(Record.Count),
+         activityOf(Record.SampleKind)});
+  }
+}
+
+std::vector<SlowEntry::Place>
+ProcessHistory::placesOf(const SlowEntryRecords &Entry) {
+  MapVector<std::pair<PathId, unsigned>, SampledTime> Times;
+  double ReadyNs = 0, OtherNs = 0;
+  for (const format::EntrySamples &Samples : Entry.Samples) {
+    Activity Doing = activityOf(Samples.SampleKind);
+    SampledTime &Time =
+        Times[{stackOf(Samples.Path), static_cast<unsigned>(Doing)}];
+    addTo(Time.Ns, Samples.Ns);
+    addTo(Time.Samples, Samples.Count);
+    (Doing == Activity::Ready ? ReadyNs : OtherNs) += Samples.Ns;
+  }
+  // The observer also finds a thread ready if it has just taken its core. So
+  // such looks only get the time that the other samples leave.
+  double KeptReadyNs = std::clamp(Entry.SampledNs - OtherNs, 0.0, ReadyNs);
+  std::vector<SlowEntry::Place> Places;
+  for (auto [Key, Time] : Times) {
+    auto Doing = static_cast<Activity>(Key.second);
+    double Ns = Doing == Activity::Ready && Time.Ns
+                    ? Time.Ns * KeptReadyNs / ReadyNs
+                    : Time.Ns;
+    if (Ns > 0)
+      Places.push_back(
+          {Key.first,
+           Doing,
+           {toWhole(Ns / (OtherNs + KeptReadyNs) * Entry.SampledNs),
+            Time.Samples}});
+  }
+  stable_sort(Places, [](const auto &Left, const auto &Right) {
+    return Left.Time.Ns > Right.Time.Ns;
+  });
+  return Places;
+}
+
+/// Each process has buckets of its own. Seven binary digits of them keep the
+/// number of all small, and add little to their error.
+static uint64_t roughly(uint64_t Ns) {
+  int Dropped = std::max(bit_width(Ns) - 7, 0);
+  return (Ns >> Dropped << Dropped) + (uint64_t{1} << Dropped) / 2;
+}
+
+void ProcessHistory::addEntries() {
+  constexpr size_t MostKept = 100;
+  for (const format::Durations &Record : File.Durations)
+    if (Record.Count && threadOf(Record.Path))
+      addTo(entriesOf(Record.Path).Counts[roughly(Record.Ns)], Record.Count);
+  for (const SlowEntryRecords &Record : File.SlowEntries) {
+    std::optional<uint32_t> Thread = threadOf(Record.Path);
+    if (!Thread || entriesOf(Record.Path).Counts.empty())
+      continue;
+    EntryTimes &Times = entriesOf(Record.Path);
+    Times.LongestKeptNs = std::max(Times.LongestKeptNs, Record.Ns);
+    std::vector<SlowEntry> &Slowest = Times.Slowest;
+    auto Place = partition_point(
+        Slowest, [&](const SlowEntry &Kept) { return Kept.Ns >= Record.Ns; });
+    if (Record.IsOutside ||
+        static_cast<size_t>(Place - Slowest.begin()) == MostKept)
+      continue;
+    Slowest.insert(Place, {SaturatingAdd(StartNs, Record.StartNs), Record.Ns,
+                           Record.SampledNs, *Thread, Record.Tid,
+                           Record.WasCollected != 0, placesOf(Record)});
+    if (Slowest.size() > MostKept)
+      Slowest.pop_back();
+  }
+}
+
+} // namespace cygnet

@@ -1,0 +1,191 @@
+//===- ProcessTree.cpp - The call tree of one file ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "model/ProcessTree.h"
+#include "model/RootScaling.h"
+#include "llvm/ADT/STLExtras.h"
+#include <set>
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+/// All vectors here go by a Path record's position, and their first element
+/// stands for the top of a thread.
+class ProcessTreeBuilder {
+public:
+  ProcessTreeBuilder(const Records &File, const Estimate &Times,
+                     ArrayRef<SiteId> Sites)
+      : File(File), Times(Times), Sites(Sites), Self(File.Paths.size() + 1) {}
+
+  void placeFigures();
+  void placeUnsampledTime();
+  void measureDurations();
+  UnscaledTrees addUpThreads(const std::vector<bool> &IsThreadShown) const;
+
+private:
+  const format::Path &record(size_t Position) const {
+    return File.Paths[Position - 1];
+  }
+  const format::Site &siteRecord(size_t Position) const {
+    return File.Sites[record(Position).Site - 1];
+  }
+  SiteId siteId(size_t Position) const {
+    return Sites[record(Position).Site - 1];
+  }
+  std::map<SiteId, EntryCounts> countEntries() const;
+
+  const Records &File;
+  const Estimate &Times;
+  ArrayRef<SiteId> Sites;
+  std::vector<Metrics> Self;
+};
+} // namespace
+
+void ProcessTreeBuilder::placeFigures() {
+  for (size_t Position = 1; Position < Self.size(); ++Position)
+    Self[Position][Metric::Calls] = record(Position).Calls;
+  auto AddFigures = [&](const auto &Table) {
+    for (const auto &Figure : Table)
+      addTo(Self[Figure.Path][static_cast<Metric>(Figure.Id)], Figure.Value);
+  };
+  AddFigures(File.OwnFigures);
+  AddFigures(File.PassedFigures);
+
+  for (const auto &[Path, Role, Time] : Times.Paths) {
+    bool IsLock = Path && format::isLock(kindOf(siteRecord(Path)));
+    if (Role == format::SampleRole::Own)
+      Self[Path] += Time;
+    else
+      addTo(Self[Path][Role == format::SampleRole::WhileHeld ? Metric::HeldNs
+                       : IsLock                              ? Metric::BlamedNs
+                                : Metric::IdleBlameNs],
+            Time[Metric::WallNs]);
+  }
+}
+
+/// Time that no sample places stays with the thread's outermost function: of
+/// those that it called itself, the one with the most paths beneath it. A
+/// forked child or an OpenMP worker may have only paths that another began.
+void ProcessTreeBuilder::placeUnsampledTime() {
+  if (File.Threads.empty())
+    return;
+  std::vector<size_t> PathsBeneath(Self.size());
+  std::vector<size_t> Outermost(File.Threads.size() + 1);
+  auto Rank = [&](size_t Position) {
+    return std::pair(Position && record(Position).Calls,
+                     PathsBeneath[Position]);
+  };
+  for (size_t Position = Self.size() - 1; Position; --Position) {
+    const format::Path &Path = record(Position);
+    ++PathsBeneath[Position];
+    size_t &Best = Outermost[Path.Thread];
+    if (Path.Parent)
+      PathsBeneath[Path.Parent] += PathsBeneath[Position];
+    else if (!(siteRecord(Position).Flags & format::SiteRoot) &&
+             Rank(Position) > Rank(Best))
+      Best = Position;
+  }
+  for (size_t Thread = 1; Thread < Outermost.size(); ++Thread)
+    Self[Outermost[Thread]] += Times.Threads[Thread - 1].Unsampled;
+}
+
+/// A worker's copy of a path has no calls, which tells it from the thread that
+/// made the launch or the entry.
+void ProcessTreeBuilder::measureDurations() {
+  if (File.Roots.empty() && none_of(File.Sites, [](const format::Site &Site) {
+        return format::isTarget(kindOf(Site));
+      }))
+    return;
+  std::set<std::pair<uint64_t, SiteId>> EnteredRoots;
+  for (const format::Root &Root : File.Roots)
+    if (Root.Entries)
+      EnteredRoots.emplace(record(Root.Path).Thread, siteId(Root.Path));
+  std::vector<uint64_t> TotalNs(Self.size());
+  for (size_t Position = Self.size() - 1; Position; --Position) {
+    const format::Path &Path = record(Position);
+    const format::Site &Site = siteRecord(Position);
+    addTo(TotalNs[Position], Self[Position][Metric::WallNs]);
+    addTo(TotalNs[Path.Parent], TotalNs[Position]);
+    bool HasDuration =
+        (Site.Flags & format::SiteRoot) || format::isTarget(kindOf(Site));
+    if (Site.Flags & format::SiteUncollected
+            ? EnteredRoots.count({Path.Thread, siteId(Position)})
+            : HasDuration && Path.Calls)
+      Self[Position][Metric::DurationNs] = TotalNs[Position];
+  }
+  // Threads take turns at a `nowait` directive, so a clock has timed it.
+  std::set<uint64_t> ClockedSites;
+  for (size_t Position = 1; Position < Self.size(); ++Position)
+    if (std::as_const(Self[Position])[Metric::TimedLaunches] &&
+        kindOf(siteRecord(Position)) != SiteKind::Kernel)
+      ClockedSites.insert(record(Position).Site);
+  for (size_t Position = 1; Position < Self.size(); ++Position)
+    if (ClockedSites.count(record(Position).Site))
+      Self[Position][Metric::DurationNs] = Self[Position][Metric::TimedNs];
+}
+
+/// A worker's calls are scaled by the entries of the threads that it helped, so
+/// this counts all threads, shown or not.
+std::map<SiteId, EntryCounts> ProcessTreeBuilder::countEntries() const {
+  std::map<SiteId, EntryCounts> Counts;
+  for (const format::Root &Root : File.Roots)
+    addTo(Counts[siteId(Root.Path)].All, Root.Entries);
+  for (size_t Position = 1; !Counts.empty() && Position < Self.size();
+       ++Position) {
+    auto Found = Counts.find(siteId(Position));
+    if (record(Position).Parent || Found == Counts.end())
+      continue;
+    bool IsFirst = siteRecord(Position).Flags & format::SiteFirstEntry;
+    addTo(IsFirst ? Found->second.First : Found->second.Later,
+          record(Position).Calls);
+  }
+  return Counts;
+}
+
+UnscaledTrees
+ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
+  UnscaledTrees Trees;
+  Trees.Entries = countEntries();
+  Trees.HasUncollectedTime = File.Process.HasThreads;
+  // A path that is left out has no tree.
+  std::vector<std::pair<CallTree *, PathId>> Places(Self.size());
+  for (size_t Position = 1; Position < Self.size(); ++Position) {
+    const format::Path &Path = record(Position);
+    if (!IsThreadShown[Path.Thread])
+      continue;
+    auto [Tree, Parent] = Places[Path.Parent];
+    if (!Path.Parent) {
+      uint64_t Flags = siteRecord(Position).Flags;
+      if (Flags & format::SiteUncollected)
+        Trees.Uncollected[siteId(Position)] += Self[Position];
+      else
+        Tree = Flags & format::SiteFirstEntry ? &Trees.First : &Trees.Later;
+    }
+    if (!Tree)
+      continue;
+    Places[Position] = {Tree, Tree->child(Parent, siteId(Position))};
+    (*Tree)[Places[Position].second].Self += Self[Position];
+  }
+
+  for (const format::Root &Root : File.Roots)
+    if (auto [Tree, Id] = Places[Root.Path]; Tree)
+      addTo(Tree->Roots[Id].Entries, Root.Entries);
+  return Trees;
+}
+
+CallTree buildProcessTree(const Records &File, const Estimate &Times,
+                          ArrayRef<SiteId> Sites,
+                          const std::vector<bool> &IsThreadShown) {
+  ProcessTreeBuilder Builder(File, Times, Sites);
+  Builder.placeFigures();
+  Builder.placeUnsampledTime();
+  Builder.measureDurations();
+  CallTree Tree = scaleByRoots(Builder.addUpThreads(IsThreadShown));
+  Tree.addUp();
+  return Tree;
+}
+
+} // namespace cygnet

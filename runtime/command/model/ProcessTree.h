@@ -1,0 +1,22 @@
+//===- ProcessTree.h - The call tree of one file --------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_MODEL_PROCESSTREE_H
+#define CYGNET_COMMAND_MODEL_PROCESSTREE_H
+
+#include "estimate/Estimate.h"
+#include "model/CallTree.h"
+
+namespace cygnet {
+
+/// Adds up the threads of \p File, with time on their paths and roots scaled.
+/// \p Sites has the merged id of each of its sites. Of its threads, by their
+/// positions, only those marked in \p IsThreadShown are taken.
+CallTree buildProcessTree(const Records &File, const Estimate &Times,
+                          llvm::ArrayRef<SiteId> Sites,
+                          const std::vector<bool> &IsThreadShown);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_MODEL_PROCESSTREE_H

@@ -1,0 +1,111 @@
+//===- Profile.cpp - One or more profiles, merged -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "model/Profile.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+Metrics Profile::sumOf(function_ref<bool(SiteKind)> Selects) const {
+  Metrics Sum;
+  for (const Site &Summed : Sites)
+    if (Selects(Summed.Kind))
+      Sum += Summed.Self;
+  return Sum;
+}
+
+Metrics Profile::outsideWaits() const {
+  return sumOf([](SiteKind Kind) { return !format::isWait(Kind); });
+}
+
+Metrics Profile::threadTimes() const {
+  Metrics Sum;
+  for (const ThreadInfo &Thread : Threads)
+    Sum += Thread.Times;
+  return Sum;
+}
+
+uint64_t Profile::wallNs() const {
+  uint64_t Longest = 0;
+  for (const ProcessInfo &Process : Processes)
+    Longest = std::max(Longest, Process.Header.WallNs - Process.SinceNs);
+  return Longest;
+}
+
+bool Profile::isComplete() const {
+  return all_of(Processes, [](const ProcessInfo &Process) {
+    return Process.Header.Complete;
+  });
+}
+
+std::string Profile::rankName(const RankInfo &Rank) const {
+  const format::Process &Header = Processes[Rank.Process].Header;
+  if (Header.RankPlusOne)
+    return utostr(Header.RankPlusOne - 1);
+  return (hasRanks() ? "pid:" : "") + utostr(Header.Pid);
+}
+
+Error Profile::requireThreads(StringRef Option) const {
+  auto Old = find_if_not(Processes, std::mem_fn(&ProcessInfo::HasThreads));
+  if (Old == Processes.end())
+    return Error::success();
+  return createStringError(Option + " needs threads and CPU time, which '" +
+                           Old->File + "' lacks since " +
+                           Old->whyItLacksThreads());
+}
+
+bool Profile::isScaled() const {
+  return any_of(make_second_range(Tree.Roots),
+                [](const RootUse &Use) { return Use.Entries > Use.Collected; });
+}
+
+bool Profile::isOversubscribed() const {
+  constexpr uint64_t LeastReadyNs = 50'000'000;
+  Metrics Times = threadTimes();
+  return has(Metric::ReadyNs) &&
+         Times[Metric::ReadyNs] >
+             std::max(Times[Metric::CpuNs] / 10, LeastReadyNs);
+}
+
+std::vector<SitePaths>
+Profile::costliest(function_ref<bool(SiteKind)> Selects,
+                   function_ref<Cost(const Figures &)> CostOf) const {
+  MapVector<SiteId, std::vector<PathId>> BySite;
+  for (PathId Id = 1; Id < Tree.size(); ++Id)
+    if (Selects(siteOf(Id).Kind))
+      BySite[Tree[Id].Site].push_back(Id);
+  std::vector<SitePaths> Found;
+  for (auto &[Id, Paths] : BySite) {
+    stable_sort(Paths, [&](PathId Left, PathId Right) {
+      return CostOf(Tree[Left]) > CostOf(Tree[Right]);
+    });
+    Found.push_back({Id, std::move(Paths)});
+  }
+  stable_sort(Found, [&](const SitePaths &Left, const SitePaths &Right) {
+    return CostOf(Sites[Left.Site]).first > CostOf(Sites[Right.Site]).first;
+  });
+  return Found;
+}
+
+std::vector<SitePaths> Profile::locks() const {
+  return costliest(format::isLock, [](const Figures &Lock) {
+    return Cost(
+        std::max(Lock.Self[Metric::WallNs], Lock.Self[Metric::BlamedNs]),
+        Lock.Self[Metric::HeldNs]);
+  });
+}
+
+std::vector<SitePaths> Profile::targets() const {
+  return costliest(format::isTarget, [](const Figures &Target) {
+    return Cost(
+        std::max(Target.Self[Metric::TimedNs], Target.Total[Metric::WallNs]),
+        0);
+  });
+}
+
+} // namespace cygnet

@@ -1,0 +1,191 @@
+//===- Profile.h - One or more profiles, merged ---------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Every report, export and suggestion is made from this, so that they all
+// agree.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_MODEL_PROFILE_H
+#define CYGNET_COMMAND_MODEL_PROFILE_H
+
+#include "cygnet/Format.h"
+#include "estimate/TimePlacement.h"
+#include "model/History.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <set>
+#include <string>
+
+namespace cygnet {
+
+struct Site : Figures {
+  SiteKind Kind = SiteKind::Function;
+  uint64_t Flags = 0;
+  uint64_t Line = 0;
+  /// These are as in the file, and so not fit to print.
+  std::string Symbol, Name, File, Detail;
+  /// What people see: one line of valid UTF-8.
+  std::string Label;
+  /// This is false for a function that ran on devices only.
+  bool IsInTree = false;
+  /// Each figure's extremes over all ranks or processes. A rank that lacks the
+  /// site counts as 0.
+  Figures LeastPerRank, MostPerRank;
+  /// The ranks with most wall-clock self time and total time, as indices into
+  /// Profile::Ranks.
+  size_t SlowestInSelf = 0, SlowestInTotal = 0;
+
+  /// Its wall-clock self time with that of its library calls, but for MPI's.
+  /// Where some threads call MPI, only those count.
+  uint64_t WorkNs = 0;
+
+  bool isLibraryCall() const { return format::isLibraryCall(Kind); }
+  bool isMpi() const { return format::isMpi(Kind); }
+  bool isLock() const { return format::isLock(Kind); }
+  bool isTarget() const { return format::isTarget(Kind); }
+  bool isWait() const { return format::isWait(Kind); }
+};
+
+/// One thread, or several ended ones with like names.
+struct ThreadInfo {
+  std::string Name;
+  /// This is 0 for several threads.
+  uint64_t Tid = 0;
+  uint64_t Count = 0;
+  /// An index into Profile::Processes.
+  size_t Process = 0;
+  bool IsMain = false;
+  /// The kernel's figures, which rest on no sample.
+  Metrics Times;
+};
+
+/// An MPI rank with all that it forked, or a process that is no rank.
+struct RankInfo {
+  /// Its first process, as an index into Profile::Processes.
+  size_t Process = 0;
+  Metrics Sum;
+  /// The part of Sum that is in waits.
+  Metrics Waits;
+  /// The part of Sum that is in MPI, and the part of that in which it waited.
+  Metrics Mpi;
+  uint64_t MpiWaitNs = 0;
+  /// The wall-clock time of the threads that called MPI.
+  uint64_t MpiThreadsNs = 0;
+  /// The site with most Site::WorkNs.
+  std::optional<SiteId> Slowest;
+
+  bool usesMpi() const { return Mpi[Metric::Calls]; }
+};
+
+/// The work of one rank.
+struct RankWork {
+  /// An index into Profile::Ranks.
+  size_t Rank = 0;
+  /// Its part of each Site::WorkNs. It lacks the sites past the end.
+  std::vector<uint64_t> NsBySite;
+};
+
+/// The program or a library, as it was when it was sampled.
+struct ModuleInfo {
+  std::string File;
+  std::string BuildId;
+  uint64_t FileSize = 0;
+  uint64_t ModifiedUnixSeconds = 0;
+
+  auto key() const {
+    return std::tie(File, BuildId, FileSize, ModifiedUnixSeconds);
+  }
+  bool operator<(const ModuleInfo &Other) const { return key() < Other.key(); }
+};
+
+/// CPU time by the offset of an instruction and the innermost site.
+using TimeByAddress = std::map<std::pair<uint64_t, SiteId>, Metrics>;
+
+struct SitePaths {
+  SiteId Site;
+  std::vector<PathId> Paths;
+};
+
+struct Profile {
+  std::vector<ProcessInfo> Processes;
+  std::vector<RankInfo> Ranks;
+  /// The rank that waited least in MPI, of those that called it.
+  std::optional<RankWork> LeastWaiting;
+  /// If this is set, only that rank's processes are here.
+  std::optional<uint64_t> RankFilter;
+  /// Whether ProcessInfo::HasThreads is true of every process.
+  bool HasThreads = true;
+  std::vector<ThreadInfo> Threads;
+  /// If this is not empty, only the threads that it matches are here.
+  std::string ThreadFilter;
+  /// The groups of ended threads that the filter leaves out, though it may
+  /// match the names that some of their members had.
+  std::set<std::string> HiddenGroups;
+  std::vector<Site> Sites;
+  CallTree Tree;
+  History Past;
+  /// If this is set, the times are those of only that part of the run.
+  std::optional<TimeSpan> Span;
+  /// The sites that were to be hidden, but have no caller.
+  std::vector<SiteId> NotHidden;
+  /// Whether some rounds of recursion are not on paths of their own.
+  bool HasLimitedRecursion = false;
+  CpuAccount Cpu;
+  /// Code that is in no file is under a module with no name.
+  std::map<ModuleInfo, TimeByAddress> Addresses;
+  /// Calls by device and function.
+  std::map<std::pair<std::string, SiteId>, uint64_t> DeviceCalls;
+  /// The runtime's format::CaveatCode values.
+  std::set<uint64_t> CaveatCodes;
+  /// The sentences that format 1 has in their place, each once.
+  std::vector<std::string> Notes;
+  /// For each file that was left out, its name and why.
+  std::vector<std::string> FileFaults;
+
+  const Site &siteOf(PathId Id) const { return Sites[Tree[Id].Site]; }
+  const Metrics &total() const { return Tree[Top].Total; }
+  /// The self figures of the sites whose kind \p Selects.
+  Metrics sumOf(llvm::function_ref<bool(SiteKind)> Selects) const;
+  /// All figures but those of waits and idling.
+  Metrics outsideWaits() const;
+  /// The kernel's figures for all threads, also outside probed functions.
+  Metrics threadTimes() const;
+  /// The longest of any process, since the earlier save if there is one.
+  uint64_t wallNs() const;
+  bool isComplete() const;
+  bool has(format::CaveatCode Code) const {
+    return CaveatCodes.count(static_cast<uint64_t>(Code));
+  }
+  /// Whether some process is an MPI rank. Those come last.
+  bool hasRanks() const { return Processes.back().Header.RankPlusOne; }
+  /// The number of a rank, or the id of a process that is none.
+  std::string rankName(const RankInfo &Rank) const;
+  /// Whether every process has this metric.
+  bool has(Metric Id) const { return HasThreads || !infoOf(Id).NeedsThreads; }
+  /// The time in which code works: its CPU time, or else its wall-clock time.
+  SampledTime workingTime(const Metrics &Values) const {
+    return has(Metric::CpuNs) ? Values.cpu() : Values.wall();
+  }
+  /// Fails unless HasThreads, with a message that names \p Option and the file.
+  llvm::Error requireThreads(llvm::StringRef Option) const;
+  /// Whether some root has entries that were not collected.
+  bool isScaled() const;
+  /// Whether the threads spent a notable time waiting for a core.
+  bool isOversubscribed() const;
+
+  /// Those waited for longest come first.
+  std::vector<SitePaths> locks() const;
+  /// The target directives and kernels. Those that took longest come first.
+  std::vector<SitePaths> targets() const;
+
+private:
+  using Cost = std::pair<uint64_t, uint64_t>;
+  std::vector<SitePaths>
+  costliest(llvm::function_ref<bool(SiteKind)> Selects,
+            llvm::function_ref<Cost(const Figures &)> CostOf) const;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_MODEL_PROFILE_H

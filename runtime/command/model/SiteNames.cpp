@@ -1,0 +1,86 @@
+//===- SiteNames.cpp - Finding sites by the names that users give ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "model/SiteNames.h"
+#include "model/Labels.h"
+#include "selection/Names.h"
+#include "text/ShortNames.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// A demangler writes a member of the module `shapes` as
+/// `geo::Grid@shapes::at`.
+static std::string withoutModules(StringRef Name) {
+  std::string Plain;
+  while (!Name.empty()) {
+    auto [Before, After] = Name.split('@');
+    Plain += Before;
+    Name =
+        After.drop_while([](char C) { return isWordCharacter(C) || C == '.'; });
+  }
+  return Plain;
+}
+
+NameFilter::NameFilter(StringRef Text) : Text(Text) {
+  // `operator[` is no glob, but it is fair text to look for.
+  consumeError(Glob.add(Text, Syntax::Glob, 0));
+}
+
+bool NameFilter::matchesAsGlob(StringRef Name) const {
+  bool Matches = false;
+  for (const std::string &Form :
+       {Name.str(), withoutModules(Name), shortLabel(Name)})
+    Glob.match(Form, [&](unsigned, bool) { Matches = true; });
+  return Matches;
+}
+
+bool NameFilter::matches(StringRef Name) const {
+  return Name.contains(Text) || StringRef(shortLabel(Name)).contains(Text) ||
+         StringRef(withoutModules(Name)).contains(Text) || matchesAsGlob(Name);
+}
+
+template <typename Test>
+static std::vector<bool> markSites(ArrayRef<Site> Sites, Test IsWanted) {
+  std::vector<bool> Marks;
+  append_range(Marks, map_range(Sites, IsWanted));
+  return Marks;
+}
+
+std::vector<bool> sitesMatching(ArrayRef<Site> Sites, StringRef Pattern) {
+  Pattern = Pattern.split(CallerMark).first;
+  NameFilter Filter(Pattern);
+  return markSites(Sites, [&](const Site &Named) {
+    return Named.Symbol == Pattern || Filter.matches(Named.Label);
+  });
+}
+
+static bool hasName(const Site &Named, StringRef Name) {
+  if (Named.Label == Name || shortLabel(Named.Label) == Name)
+    return true;
+  if (Named.Kind != SiteKind::Function && !Named.isLibraryCall())
+    return plainLabel(Named) == Name;
+  std::string Full = functionName(Named),
+              InSource = withoutHiddenScopes(withoutModules(Full));
+  return Named.Symbol == Name || Full == Name || InSource == Name ||
+         withoutTemplateArguments(Full) == Name ||
+         withoutTemplateArguments(InSource) == Name;
+}
+
+std::vector<bool> sitesNamed(ArrayRef<Site> Sites, StringRef Name,
+                             bool MayBePart) {
+  Name = Name.split(CallerMark).first;
+  std::vector<bool> Marks =
+      markSites(Sites, [&](const Site &Named) { return hasName(Named, Name); });
+  if (is_contained(Marks, true))
+    return Marks;
+  NameFilter Filter(Name);
+  return MayBePart ? sitesMatching(Sites, Name)
+                   : markSites(Sites, [&](const Site &Named) {
+                       return Filter.matchesAsGlob(Named.Label);
+                     });
+}
+
+} // namespace cygnet

@@ -1,0 +1,42 @@
+//===- SiteNames.h - Finding sites by the names that users give -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_MODEL_SITENAMES_H
+#define CYGNET_COMMAND_MODEL_SITENAMES_H
+
+#include "model/Profile.h"
+#include "selection/PatternSet.h"
+
+namespace cygnet {
+
+/// Matches names that contain a text, or that match it as a glob. A name that
+/// reports shorten matches in either form.
+class NameFilter {
+public:
+  explicit NameFilter(llvm::StringRef Text);
+  bool matches(llvm::StringRef Name) const;
+  bool matchesAsGlob(llvm::StringRef Name) const;
+
+private:
+  llvm::StringRef Text;
+  PatternSet Glob;
+};
+
+/// A report may put this and a caller after a name, which stays acceptable.
+inline constexpr llvm::StringLiteral CallerMark = ", called by ";
+
+// Each of these gives a mark for each site.
+
+/// Those that a NameFilter matches, or that have \p Pattern as their symbol.
+std::vector<bool> sitesMatching(llvm::ArrayRef<Site> Sites,
+                                llvm::StringRef Pattern);
+
+/// Those that a report, an export or the source calls \p Name. If there is
+/// none, those that match it as a glob or, with \p MayBePart, contain it.
+std::vector<bool> sitesNamed(llvm::ArrayRef<Site> Sites, llvm::StringRef Name,
+                             bool MayBePart);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_MODEL_SITENAMES_H

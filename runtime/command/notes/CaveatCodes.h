@@ -1,0 +1,24 @@
+//===- CaveatCodes.h - The sentences for what the runtime noted -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_NOTES_CAVEATCODES_H
+#define CYGNET_COMMAND_NOTES_CAVEATCODES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace cygnet {
+
+struct Caveat {
+  /// One word that a script can test for, such as `incomplete`.
+  llvm::StringRef Code;
+  std::string Sentence;
+};
+
+/// \p Code is a format::CaveatCode, or one that only a newer runtime knows.
+Caveat describeCode(uint64_t Code);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_NOTES_CAVEATCODES_H

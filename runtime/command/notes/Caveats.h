@@ -1,0 +1,21 @@
+//===- Caveats.h - What is missing from a profile, or uncertain -----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_NOTES_CAVEATS_H
+#define CYGNET_COMMAND_NOTES_CAVEATS_H
+
+#include "model/Profile.h"
+#include "notes/CaveatCodes.h"
+
+namespace cygnet {
+
+/// Less CPU time than this is not worth a sentence in a report.
+inline constexpr uint64_t LeastNotableCpuNs = 30'000'000;
+
+/// What the runtime noted, and what follows from the figures.
+std::vector<Caveat> caveats(const Profile &Run);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_NOTES_CAVEATS_H

@@ -1,0 +1,31 @@
+//===- Jobs.h - Telling the MPI jobs in a folder apart --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Not all launchers name their jobs. But all ranks of a job run at the same
+// time, and no rank is in it twice.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_READ_JOBS_H
+#define CYGNET_COMMAND_READ_JOBS_H
+
+#include "read/Records.h"
+#include <map>
+
+namespace cygnet {
+
+struct Job {
+  /// The first process of each rank, by its rank.
+  std::map<uint64_t, const ProcessInfo *> Ranks;
+  /// What the launcher said, or else the highest rank plus one.
+  uint64_t Size = 0;
+};
+
+/// Gives the jobs that \p Processes belong to, with the latest last.
+std::vector<Job> findJobs(llvm::ArrayRef<ProcessInfo> Processes);
+
+/// False if the launcher said that these are in different jobs.
+bool mayShareJob(const format::Process &Left, const format::Process &Right);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_READ_JOBS_H

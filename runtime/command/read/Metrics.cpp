@@ -1,0 +1,24 @@
+//===- Metrics.cpp - The figures that a path has --------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "read/Metrics.h"
+#include <algorithm>
+
+namespace cygnet {
+
+SampledTime Metrics::wall() const {
+  SampledTime Whole{(*this)[Metric::WallNs], (*this)[Metric::WallSamples]};
+  if (!cpu().Ns || !offCpu().Ns)
+    return Whole;
+  auto Variance = [](SampledTime Part) {
+    return double(Part.Ns) * Part.Ns / std::max<double>(Part.Samples, 1);
+  };
+  double Effective =
+      double(Whole.Ns) * Whole.Ns / (Variance(cpu()) + Variance(offCpu()));
+  if (Effective < Whole.Samples)
+    Whole.Samples = Effective;
+  return Whole;
+}
+
+} // namespace cygnet
