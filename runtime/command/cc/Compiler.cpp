@@ -142,11 +142,9 @@ bool canLoadPlugin(const Request &Asked, const Compiler &Tool,
     std::string Lines = "\n" + askOrEmpty(Tool.Path, Line);
     Named = StringRef(Lines).rtrim().rsplit('\n').second;
   }
-  SmallString<256> Binary;
   // An lld that has LLVM built in may export none of it to a plugin.
-  return !sys::fs::real_path(Named, Binary) &&
-         sys::fs::exists(sys::path::parent_path(Binary) +
-                         "/../lib/libLLVM.so") &&
+  std::string Ldd = expectedToOptional(findProgram("ldd")).value_or("");
+  return StringRef(askOrEmpty(Ldd, {Ldd, Named})).contains("libLLVM") &&
          StringRef(askOrEmpty(Named, {Named, "--version"}))
              .contains("LLD " + std::to_string(Tool.Major) + ".");
 }

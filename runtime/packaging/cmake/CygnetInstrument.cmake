@@ -158,10 +158,9 @@ function(_cygnet_load_in_linker target prefix compiler major)
   endif()
   set(linker "${CMAKE_MATCH_1}")
   execute_process(COMMAND "${linker}" --version OUTPUT_VARIABLE version ERROR_QUIET)
-  get_filename_component(binary "${linker}" REALPATH)
-  get_filename_component(library "${binary}/../../lib/libLLVM.so" ABSOLUTE)
+  execute_process(COMMAND ldd "${linker}" OUTPUT_VARIABLE libraries ERROR_QUIET)
   # An lld that has LLVM built in may export none of it to a plugin.
-  if(version MATCHES "LLD ${major}[.]" AND EXISTS "${library}")
+  if(version MATCHES "LLD ${major}[.]" AND libraries MATCHES libLLVM)
     target_link_options(${target} PRIVATE
       "LINKER:--load-pass-plugin=${prefix}/lib/cygnet-passes-${major}.so")
   endif()
