@@ -8,12 +8,8 @@ cygnet_add_library(CygnetFacts
   facts/ClangCounters.cpp
   facts/Gather.cpp
   facts/Gpu.cpp
-  facts/GpuCalls.cpp
   facts/Hooks.cpp
   facts/InlineOnly.cpp
-  facts/LibraryCalls.cpp
-  facts/LibraryFunctions.cpp
-  facts/LockNames.cpp
   facts/OpenMPNames.cpp
   facts/RunLength.cpp
   facts/SymbolReader.cpp
@@ -22,8 +18,9 @@ target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
 
 # The planner needs the plain data of facts/, but none of its code, and no IR.
 cygnet_add_library(CygnetPlan
+  library/CallPlans.cpp
+  library/KnownFunctions.cpp
   plan/Eligibility.cpp
-  plan/LibraryCallPlans.cpp
   plan/Mode.cpp
   plan/Plan.cpp
   plan/Planner.cpp
@@ -33,38 +30,41 @@ cygnet_add_library(CygnetPlan
 target_link_libraries(CygnetPlan PUBLIC CygnetOptions CygnetLayouts)
 
 cygnet_add_library(CygnetEmit
+  Emit.cpp
+  Inserter.cpp
+  devices/DeviceCounters.cpp
+  devices/DeviceRegistration.cpp
+  devices/GpuCalls.cpp
+  devices/GpuTracking.cpp
   emit/Attributes.cpp
   emit/Bitcode.cpp
-  emit/ByteCounts.cpp
-  emit/CallCounter.cpp
-  emit/ControlFlow.cpp
   emit/Deferred.cpp
-  emit/DeviceCounters.cpp
-  emit/DeviceRegistration.cpp
-  emit/Emit.cpp
   emit/Emitter.cpp
-  emit/EnterCall.cpp
-  emit/GpuTracking.cpp
-  emit/GuardedHooks.cpp
-  emit/HookCalls.cpp
   emit/IRHelpers.cpp
   emit/InlineSafety.cpp
-  emit/Inserter.cpp
-  emit/LibraryWrappers.cpp
-  emit/LockCalls.cpp
-  emit/OutlinedProbes.cpp
   emit/PGOExclusion.cpp
-  emit/PackedSite.cpp
-  emit/PathProbe.cpp
-  emit/Personality.cpp
-  emit/ProvisionalProbes.cpp
   emit/PrivateCopies.cpp
-  emit/Roots.cpp
-  emit/RowForwarding.cpp
-  emit/ThreadSlots.cpp
+  emit/hooks/GuardedHooks.cpp
+  emit/hooks/HookCalls.cpp
+  emit/path/CallCounter.cpp
+  emit/path/ControlFlow.cpp
+  emit/path/EnterCall.cpp
+  emit/path/HelperProbes.cpp
+  emit/path/PackedSite.cpp
+  emit/path/PathProbe.cpp
+  emit/path/Personality.cpp
+  emit/path/Roots.cpp
+  emit/path/ThreadSlots.cpp
   emit/placement/Boundaries.cpp
   emit/placement/Coroutines.cpp
-  emit/placement/TailCalls.cpp)
+  emit/placement/TailCalls.cpp
+  library/ByteCounts.cpp
+  library/CallFinder.cpp
+  library/DeferredCalls.cpp
+  library/LockCalls.cpp
+  library/LockNames.cpp
+  library/RowForwarding.cpp
+  library/Wrappers.cpp)
 target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)
 get_target_property(bitcode_files CygnetBitcode CYGNET_FILES)
 get_target_property(bitcode_folder CygnetBitcode CYGNET_FOLDER)

@@ -3,21 +3,20 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument.h"
+#include "Emit.h"
+#include "Inserter.h"
 #include "Remarks.h"
-#include "emit/CallCounter.h"
 #include "emit/Deferred.h"
-#include "emit/Emit.h"
-#include "emit/Inserter.h"
-#include "emit/LibraryWrappers.h"
-#include "emit/OutlinedProbes.h"
-#include "emit/RowForwarding.h"
+#include "emit/path/CallCounter.h"
+#include "emit/path/HelperProbes.h"
 #include "emit/placement/Boundaries.h"
 #include "facts/Gather.h"
-#include "facts/LibraryCalls.h"
 #include "facts/Target.h"
-#include "plan/LibraryCallPlans.h"
+#include "library/CallFinder.h"
+#include "library/CallPlans.h"
+#include "library/DeferredCalls.h"
+#include "library/Wrappers.h"
 #include "plan/Planner.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -39,19 +38,23 @@ static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
     TimeTraceScope Trace("CygnetPlan");
     return planModule(ModuleMode, Facts);
   }();
+  std::optional<LibraryPlan> Library = planLibrary(
+      ModuleMode, Facts, Planned,
+      {Lists.callRules(Syntax::Glob), Lists.callRules(Syntax::Regex)});
   NumPlanned += Planned.Functions.size();
   LLVM_DEBUG({
     for (const Plan &FunctionPlan : Planned.Functions)
-      dbgs() << "cygnet: planned " << probeKindName(FunctionPlan.Code.Kind)
-             << " for " << FunctionPlan.F->getName() << ": "
+      dbgs() << "cygnet: planned " << probeName(FunctionPlan.Code) << " for "
+             << FunctionPlan.F->getName() << ": "
              << FunctionPlan.ProbeVerdict.reason() << '\n';
   });
 
   remarkPlans(M.getContext(), ModuleMode, Facts, Planned);
-  remarkLibraryCalls(M, Planned, Lists);
+  if (Library)
+    remarkLibraryCalls(M, Planned, Lists);
   for (const PlanWarning &Warning : Planned.Warnings)
     Warnings.warn(Warning.F, Warning.Message);
-  emitModulePlan(M, Planned);
+  emitModulePlan(M, Planned, Library);
 }
 
 Error instrument(Module &M, const CompileFlags &Flags, Selection &Lists,
@@ -76,9 +79,6 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
   DenseMap<const Function *, const Plan *> PlanOf;
   for (const Plan &Planned : Probed)
     PlanOf[Planned.F] = &Planned;
-  std::vector<Plan> Wrappers;
-  SmallVector<Function *> Inlined;
-  SetVector<Function *> SharingProbes;
   for (const auto &[Policy, Callers, Strays] : *Waiting) {
     auto Lists = Selection::create(
         Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
@@ -93,28 +93,8 @@ static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
     append_range(Calls, planLibraryCalls(Policy,
                                          Finder.findAmong(Strays.getArrayRef()),
                                          /*Caller=*/nullptr));
-    for (const LibraryCallPlan &Planned : Calls)
-      if (Planned.Form != WrapperForm::Returning)
-        SharingProbes.insert(Planned.Call->getFunction());
-    for (const auto &[F, Code, Form] : wrapLibraryCalls(M, Calls)) {
-      if (Form == WrapperForm::Inlined)
-        Inlined.push_back(F);
-      if (Code.Kind == ProbeKind::None)
-        continue;
-      Wrappers.push_back(planAfterInlining(
-          F, Code, gatherOptimizedFacts(*F, /*IsForProfiler=*/true)));
-      Wrappers.back().LeavesUnwindingToCallers = Form != WrapperForm::Returning;
-      Wrappers.back().LeavesExitToCallers = Form == WrapperForm::Jumping;
-      Wrappers.back().StaysFrameless |= Form == WrapperForm::Jumping;
-    }
+    wrapLibraryCalls(M, Calls);
   }
-  insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Wrappers)));
-  for (const Plan &Wrapper : Wrappers)
-    forwardRows(*Wrapper.F);
-  for (Function *Wrapper : Inlined)
-    inlineWrapper(*Wrapper);
-  for (Function *Caller : SharingProbes)
-    forwardRows(*Caller);
   return !Waiting->empty();
 }
 
@@ -147,7 +127,12 @@ Expected<bool> insertDeferredProbes(Module &M) {
   Expected<bool> HasWrapped = wrapDeferredCalls(M, Plans);
   if (!HasWrapped)
     return HasWrapped.takeError();
-  IsChanged |= expandOutlinedProbes(M) || *HasWrapped;
+  IsChanged |= *HasWrapped;
+  for (auto &[Caller, Calls] : findOutlinedCalls(M))
+    if (shouldExpandHelpers(Calls.size(), Caller->hasOptNone())) {
+      expandOutlinedCalls(Calls);
+      IsChanged = true;
+    }
   IsChanged |= fillEmptyBlocks(M);
   return relaxIncrements(M) || IsChanged;
 }

@@ -4,12 +4,12 @@
 
 #include "Passes.h"
 #include "Instrument.h"
-#include "emit/Deferred.h"
-#include "emit/LibraryWrappers.h"
-#include "emit/ProvisionalProbes.h"
+#include "emit/path/HelperProbes.h"
 #include "facts/HookNames.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
+#include "library/DeferredCalls.h"
+#include "library/Wrappers.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;

@@ -3,8 +3,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Remarks.h"
-#include "facts/LibraryCalls.h"
 #include "facts/Target.h"
+#include "library/CallFinder.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "selection/Record.h"
@@ -107,7 +107,7 @@ void remarkPlans(const LLVMContext &Context, const Mode &ModuleMode,
 
 void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
                         Selection &Lists) {
-  if (!Planned.LibraryCalls || !wantsRemarks(M.getContext()))
+  if (!wantsRemarks(M.getContext()))
     return;
   LibraryCallFinder Finder(Lists, isFortran(M));
   StringSet<> Seen;

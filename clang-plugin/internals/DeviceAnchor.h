@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The host finds a file's device counters through a variable that both sides
-// have; see llvm-passes/emit/DeviceCounters.h. Only for a variable that is
+// have; see llvm-passes/devices/DeviceCounters.h. Only for a variable that is
 // declared in source does Clang emit the registration that this kind of compile
 // needs. So this adds a declaration to the preprocessor's predefined text.
 //

@@ -7,9 +7,7 @@
 #include "emit/Attributes.h"
 #include "facts/HookNames.h"
 #include "selection/Quote.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -41,7 +39,7 @@ static bool blockInference(Function &F) {
 static MDNode *encodeProbe(LLVMContext &Context, const Probe &Code,
                            bool AddedNoBuiltin) {
   Metadata *Fields[PlanFieldCount] = {};
-  Fields[KindField] = MDString::get(Context, probeKindName(Code.Kind));
+  Fields[KindField] = MDString::get(Context, probeName(Code));
   Fields[MinSizeField] = ConstantAsMetadata::get(
       ConstantInt::get(Type::getInt32Ty(Context), Code.MinSize));
   Fields[AddedNoBuiltinField] =
@@ -68,7 +66,7 @@ void deferStoredProbe(Instruction &Holder) {
     Holder.getFunction()->setMetadata(PlanMetadata, Stored);
 }
 
-static Error unreadablePlan(const Function &F) {
+Error unreadablePlan(const Function &F) {
   return createStringError("cannot read the plan of " + quote(F.getName()) +
                            "; use one version of Cygnet for all steps of a "
                            "compile");
@@ -92,110 +90,16 @@ Expected<Probe> takeDeferredProbe(Function &F) {
   auto *AddedNoBuiltin =
       mdconst::dyn_extract_or_null<ConstantInt>(Field(AddedNoBuiltinField));
   auto *Site = dyn_cast_or_null<MDString>(Field(SiteField));
-  std::optional<ProbeKind> Kind =
-      KindName ? parseProbeKind(KindName->getString()) : std::nullopt;
-  if (!Kind || !MinSize || !AddedNoBuiltin || !Site ||
-      (!callsHooks(*Kind) && Site->getLength() < sizeof(layout::Site)))
+  std::optional<Probe> Code =
+      KindName ? parseProbeName(KindName->getString()) : std::nullopt;
+  if (!Code || !MinSize || !AddedNoBuiltin || !Site ||
+      (!callsHooks(Code->Kind) && Site->getLength() < sizeof(layout::Site)))
     return unreadablePlan(F);
   if (!AddedNoBuiltin->isZero())
     F.removeFnAttr(Attribute::NoBuiltin);
-  return Probe{*Kind, static_cast<unsigned>(MinSize->getLimitedValue()),
-               Site->getString().str()};
-}
-
-static constexpr StringRef CallsMetadata = CYGNET_ENTRY_NAME(library_calls);
-static constexpr StringRef Provisional = "provisional", Final = "final";
-
-static MDNode *encodePolicy(LLVMContext &Context,
-                            const LibraryCallPolicy &Policy) {
-  Metadata *Fields[] = {
-      MDString::get(Context, Policy.IsProvisional ? Provisional : Final),
-      MDString::get(Context, probeKindName(Policy.Kind)),
-      MDString::get(Context, Policy.Rules.Globs),
-      MDString::get(Context, Policy.Rules.Expressions),
-      MDString::get(Context, Policy.MainFile)};
-  return MDNode::get(Context, Fields);
-}
-
-static void setPolicy(const WaitingCalls &Waiting, MDNode *Policy) {
-  for (Function *Caller : Waiting.Callers)
-    Caller->setMetadata(CallsMetadata, Policy);
-  for (CallBase *Call : Waiting.Strays)
-    Call->setMetadata(CallsMetadata, Policy);
-}
-
-void deferLibraryCalls(ArrayRef<Function *> Callers,
-                       const LibraryCallPolicy &Policy) {
-  if (!Callers.empty())
-    setPolicy({{}, SmallVector<Function *>(Callers)},
-              encodePolicy(Callers.front()->getContext(), Policy));
-}
-
-void keepLibraryPolicy(CallBase &Call) {
-  if (MDNode *Policy = Call.getFunction()->getMetadata(CallsMetadata))
-    Call.setMetadata(CallsMetadata, Policy);
-}
-
-static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
-  SmallVector<StringRef> Fields;
-  for (const MDOperand &Field : Node.operands())
-    if (const auto *Text = dyn_cast_or_null<MDString>(Field))
-      Fields.push_back(Text->getString());
-  std::optional<ProbeKind> Kind =
-      Fields.size() == 5 ? parseProbeKind(Fields[1]) : std::nullopt;
-  if (Kind != ProbeKind::Path && Kind != ProbeKind::PathUnderRoots)
-    return std::nullopt;
-  return LibraryCallPolicy{*Kind,
-                           Fields[0] == Provisional,
-                           {Fields[2].str(), Fields[3].str()},
-                           Fields[4].str()};
-}
-
-/// A call in a function that has a policy loses its own.
-static MapVector<MDNode *, WaitingCalls> groupByPolicy(Module &M) {
-  MapVector<MDNode *, WaitingCalls> Groups;
-  unsigned Kind = M.getContext().getMDKindID(CallsMetadata);
-  for (Function &F : M) {
-    MDNode *Shared = F.getMetadata(Kind);
-    if (Shared)
-      Groups[Shared].Callers.push_back(&F);
-    for (Instruction &I : instructions(F)) {
-      MDNode *Own = isa<CallBase>(I) ? I.getMetadata(Kind) : nullptr;
-      if (Own && Shared)
-        I.setMetadata(Kind, nullptr);
-      else if (Own)
-        Groups[Own].Strays.insert(cast<CallBase>(&I));
-    }
-  }
-  return Groups;
-}
-
-Expected<std::vector<WaitingCalls>> takeDeferredLibraryCalls(Module &M) {
-  std::vector<WaitingCalls> All;
-  for (auto &[Node, Waiting] : groupByPolicy(M)) {
-    std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
-    if (!Policy)
-      return unreadablePlan(Waiting.Callers.empty()
-                                ? *Waiting.Strays.front()->getFunction()
-                                : *Waiting.Callers.front());
-    if (!Policy->IsProvisional)
-      setPolicy(Waiting, nullptr);
-    Waiting.Policy = std::move(*Policy);
-    All.push_back(std::move(Waiting));
-  }
-  return All;
-}
-
-bool finishLibraryCallPolicies(Module &M) {
-  bool IsChanged = false;
-  for (auto &[Node, Waiting] : groupByPolicy(M)) {
-    std::optional<LibraryCallPolicy> Policy = decodePolicy(*Node);
-    if (!Policy || !std::exchange(Policy->IsProvisional, false))
-      continue;
-    setPolicy(Waiting, encodePolicy(M.getContext(), *Policy));
-    IsChanged = true;
-  }
-  return IsChanged;
+  Code->MinSize = MinSize->getLimitedValue();
+  Code->Site = Site->getString();
+  return *Code;
 }
 
 void leaveToCodeGenerator(Function &F, ProbeKind Kind) {

@@ -12,7 +12,10 @@
 
 namespace cygnet {
 
-void makePrivateCopies(const ModulePlan &Planned);
+/// Returns the copies of all \p Groups, in the order of their originals.
+std::vector<llvm::Function *>
+makePrivateCopies(const ModulePlan &Planned,
+                  llvm::ArrayRef<PrivateCopies> Groups);
 
 } // namespace cygnet
 

@@ -10,7 +10,6 @@
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
 #include "facts/InlineOnly.h"
-#include "facts/LibraryFunctions.h"
 #include "facts/OpenMPNames.h"
 #include "facts/RunLength.h"
 #include "facts/SymbolReader.h"
@@ -210,8 +209,6 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
     readAttributes(Defined);
     if (Needed.Sizes)
       Defined.Size = measure(F);
-    if (Needed.CallRules)
-      Defined.UntimedLock = findUntimedLock(F.getName());
     if (const Identity &Id = Defined.Source.Id; Needed.RecordedFiles)
       Defined.RecordedFile =
           Source.recordedPath(Id.Files.empty() ? Id.MainFile : Id.Files.back());
@@ -222,13 +219,9 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
     readProbeFacts(Facts, M, Indices, Lists);
   if (Needed.PureDeclarations)
     readPureDeclarations(Facts, M, Source, Lists);
-  if (Needed.CallRules) {
-    Facts.Calls = {Lists.callRules(Syntax::Glob),
-                   Lists.callRules(Syntax::Regex)};
-    if (!Facts.Functions.empty())
-      Facts.RecordedMainFile =
-          Source.recordedPath(Facts.Functions.front().Source.Id.MainFile);
-  }
+  if (Needed.RecordedFiles && !Facts.Functions.empty())
+    Facts.RecordedMainFile =
+        Source.recordedPath(Facts.Functions.front().Source.Id.MainFile);
   if (Needed.Constructs)
     readConstructs(Facts, M, Indices);
   return Facts;
@@ -293,7 +286,12 @@ OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
           IsForProfiler ? estimateShortestRun(F) : 0,
           needsFrame(F),
           IsForProfiler ? findAllCallers(F) : std::nullopt,
-          IsForProfiler && dispatches(F)};
+          IsForProfiler && dispatches(F),
+          any_of(F, std::mem_fn(&BasicBlock::isEHPad)),
+          !F.hasSection() &&
+              (!F.hasPrefixData() || F.hasFnAttribute(MarkedAttribute)),
+          F.getReturnType()->isFPOrFPVectorTy() ||
+              F.getReturnType()->isIntegerTy(128)};
 }
 
 } // namespace cygnet

@@ -34,6 +34,10 @@ inline constexpr llvm::StringRef StockLateExit =
 inline constexpr llvm::StringRef ExcludedAttribute = "no_instrument_function";
 inline constexpr llvm::StringRef SelectedAttribute = "cygnet-selected";
 
+/// A function with this attribute has a layout::FunctionMark as its prefix
+/// data.
+inline constexpr llvm::StringRef MarkedAttribute = "cygnet-marked";
+
 } // namespace cygnet
 
 #endif // CYGNET_FACTS_HOOKNAMES_H

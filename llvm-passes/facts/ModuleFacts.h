@@ -17,7 +17,6 @@
 #ifndef CYGNET_FACTS_MODULEFACTS_H
 #define CYGNET_FACTS_MODULEFACTS_H
 
-#include "facts/LibraryFacts.h"
 #include "facts/SourceFacts.h"
 #include "selection/Selection.h"
 #include <vector>
@@ -90,9 +89,6 @@ struct FunctionFacts {
   /// The name of the GPU hook that the function would be, if it did not have a
   /// C++ symbol. It is empty for all other functions.
   std::string MangledHook;
-  /// If the function is libc++'s lock with a deadline, the symbol of the same
-  /// lock without one.
-  std::string UntimedLock;
 
   /// An earlier run of Cygnet selected the function, or left it out.
   bool WasSelected = false;
@@ -157,8 +153,7 @@ struct ModuleFacts {
   std::vector<PureDeclaration> PureDeclarations;
   std::vector<UnemittedFunction> Unemitted;
   std::vector<ConstructFacts> Constructs;
-  CallRules Calls;
-  /// The source file as a profile should record it. It is read with Calls.
+  /// The source file as a profile should record it.
   std::string RecordedMainFile;
   /// The lists have context roots.
   bool HasRoots = false;
@@ -178,7 +173,6 @@ struct NeededFacts {
   bool RecordedFiles = false;
   bool PureDeclarations = false;
   bool Constructs = false;
-  bool CallRules = false;
 };
 
 /// The facts about a function that only hold once inlining is done.
@@ -204,6 +198,12 @@ struct OptimizedFacts {
   std::optional<std::vector<const llvm::Function *>> AllCallers;
   /// It calls through a pointer, or calls many different functions.
   bool Dispatches = false;
+  bool HasLandingPad = false;
+  /// A layout::FunctionMark can go before it.
+  bool CanBeMarked = false;
+  /// It returns a type for whose arithmetic the code generator may call a
+  /// library.
+  bool ReturnsSoftArithmetic = false;
 };
 
 } // namespace cygnet

@@ -16,11 +16,6 @@ namespace cygnet {
 
 bool isFortran(const Module &M) { return M.getSourceFileName() == "FIRModule"; }
 
-bool mayBeSharedLibrary(const Module &M) {
-  return M.getPICLevel() != PICLevel::NotPIC &&
-         M.getPIELevel() == PIELevel::Default;
-}
-
 bool hasReturnAddress(const Module &M) {
   Triple Target(M.getTargetTriple());
   return Target.getArch() == Triple::UnknownArch || Target.isX86() ||

@@ -15,9 +15,6 @@ TargetFacts readTarget(llvm::Module &M);
 /// Returns whether Flang made \p M.
 bool isFortran(const llvm::Module &M);
 
-/// Returns whether \p M is compiled with -fPIC, and not only with -fPIE.
-bool mayBeSharedLibrary(const llvm::Module &M);
-
 /// Returns whether the target can compile `llvm.returnaddress`.
 bool hasReturnAddress(const llvm::Module &M);
 
@@ -25,7 +22,7 @@ bool hasReturnAddress(const llvm::Module &M);
 bool supportsLandingPads(const llvm::Module &M);
 
 /// Returns the variable through which the host finds the device counters of
-/// \p M, or null. emit/DeviceCounters.h explains it.
+/// \p M, or null. devices/DeviceCounters.h explains it.
 llvm::GlobalVariable *findDeviceAnchor(llvm::Module &M);
 
 } // namespace cygnet

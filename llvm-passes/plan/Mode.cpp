@@ -98,7 +98,6 @@ NeededFacts Mode::neededFacts() const {
   Needed.RecordedFiles =
       Output == Product::Profile || Output == Product::DeviceCounts;
   Needed.PureDeclarations = Output == Product::Hooks && !IsGpu;
-  Needed.CallRules = HasLibraryCalls;
   Needed.Constructs = Output == Product::Profile;
   return Needed;
 }

@@ -83,6 +83,8 @@ struct Mode {
   /// them.
   std::optional<layout::DeviceApi> CountedDevice;
 
+  /// Whether the linker can insert probes anew. It cannot emulate TLS.
+  bool mayBeProvisional() const { return IsForLTO && !HasEmulatedTLS; }
   NeededFacts neededFacts() const;
 };
 

@@ -1,73 +1,43 @@
-//===- Plan.cpp - What each function gets, and when -----------------------===//
+//===- Plan.cpp - What each function gets ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
 #include "plan/Plan.h"
-#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-StringRef probeKindName(ProbeKind Kind) {
-  switch (Kind) {
-  case ProbeKind::None:
-    return "none";
-  case ProbeKind::Hooks:
-    return "hooks";
-  case ProbeKind::GuardedHooks:
-    return "guarded-hooks";
-  case ProbeKind::BareHook:
-    return "bare-hook";
-  case ProbeKind::StubHooks:
-    return "stub-hooks";
-  case ProbeKind::LocalHooks:
-    return "local-hooks";
-  case ProbeKind::ReplaceableHooks:
-    return "replaceable-hooks";
-  case ProbeKind::Path:
-    return "path";
-  case ProbeKind::ProvisionalPath:
-    return "provisional-path";
-  case ProbeKind::PathUnderRoots:
-    return "path-under-roots";
-  case ProbeKind::ProvisionalPathUnderRoots:
-    return "provisional-path-under-roots";
-  case ProbeKind::Root:
-    return "root";
-  case ProbeKind::DeviceCounter:
-    return "device-counter";
-  }
-  llvm_unreachable("unknown probe kind");
+static constexpr StringLiteral ProbeKindNames[] = {
+    "none",       "hooks",         "guarded-hooks",     "bare-hook",
+    "stub-hooks", "local-hooks",   "replaceable-hooks", "path",
+    "root",       "device-counter"};
+static_assert(std::size(ProbeKindNames) ==
+              static_cast<size_t>(ProbeKind::Last) + 1);
+
+static constexpr StringLiteral ProvisionalPrefix = "provisional-",
+                               UnderRootsSuffix = "-under-roots";
+
+std::string probeName(const Probe &Code) {
+  return (Twine(Code.IsProvisional ? ProvisionalPrefix : "") +
+          ProbeKindNames[static_cast<size_t>(Code.Kind)] +
+          (Code.IsUnderRoots ? UnderRootsSuffix : ""))
+      .str();
 }
 
-std::optional<ProbeKind> parseProbeKind(StringRef Name) {
-  for (unsigned Number = 0; Number <= static_cast<unsigned>(ProbeKind::Last);
-       ++Number)
-    if (auto Kind = static_cast<ProbeKind>(Number); probeKindName(Kind) == Name)
-      return Kind;
-  return std::nullopt;
+std::optional<Probe> parseProbeName(StringRef Name) {
+  Probe Code;
+  Code.IsProvisional = Name.consume_front(ProvisionalPrefix);
+  Code.IsUnderRoots = Name.consume_back(UnderRootsSuffix);
+  const auto *Found = find(ProbeKindNames, Name);
+  if (Found == std::end(ProbeKindNames))
+    return std::nullopt;
+  Code.Kind = static_cast<ProbeKind>(Found - ProbeKindNames);
+  return Code;
 }
 
 bool callsHooks(ProbeKind Kind) {
-  switch (Kind) {
-  case ProbeKind::Hooks:
-  case ProbeKind::GuardedHooks:
-  case ProbeKind::BareHook:
-  case ProbeKind::StubHooks:
-  case ProbeKind::LocalHooks:
-  case ProbeKind::ReplaceableHooks:
-    return true;
-  case ProbeKind::None:
-  case ProbeKind::Path:
-  case ProbeKind::ProvisionalPath:
-  case ProbeKind::PathUnderRoots:
-  case ProbeKind::ProvisionalPathUnderRoots:
-  case ProbeKind::Root:
-  case ProbeKind::DeviceCounter:
-    return false;
-  }
-  llvm_unreachable("unknown probe kind");
+  return Kind >= ProbeKind::Hooks && Kind <= ProbeKind::ReplaceableHooks;
 }
 
 } // namespace cygnet

@@ -5,17 +5,16 @@
 // deciding anything. With `profile` and the list `root:serve`,
 // `function:log=skip`, three functions get these plans:
 //
-//   Function  Code.Kind       When            Mark
-//   serve     Root            BeforeInlining  Selected
-//   parse     PathUnderRoots  AfterInlining   Selected
-//   log       None                            Excluded
+//   Function  probeName(Code)   When            Mark
+//   serve     root              BeforeInlining  Selected
+//   parse     path-under-roots  AfterInlining   Selected
+//   log       none                              Excluded
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PLAN_PLAN_H
 #define CYGNET_PLAN_PLAN_H
 
 #include "cygnet/Layout.h"
-#include "facts/LibraryFacts.h"
 #include "facts/ModuleFacts.h"
 #include <string>
 #include <vector>
@@ -40,23 +39,12 @@ enum class ProbeKind : uint8_t {
   ReplaceableHooks,
   /// The profiler's probe, which counts the call on its path.
   Path,
-  /// The same in a form that the linker can take back, to insert it anew after
-  /// LTO's inlining.
-  ProvisionalPath,
-  /// The path probe, but only while the thread is beneath a context root.
-  PathUnderRoots,
-  /// The same in a form that the linker can take back.
-  ProvisionalPathUnderRoots,
   /// The probe of a context root.
   Root,
   /// A count of the calls on a device, with no path.
   DeviceCounter,
   Last = DeviceCounter,
 };
-
-/// Returns the name that stands for \p Kind in metadata and debug output.
-llvm::StringRef probeKindName(ProbeKind Kind);
-std::optional<ProbeKind> parseProbeKind(llvm::StringRef Name);
 
 /// Returns whether a probe of this kind calls the user's hooks.
 bool callsHooks(ProbeKind Kind);
@@ -101,6 +89,35 @@ struct Probe {
   unsigned MinSize = 0;
   /// An encoded SiteName, for the profiler's probes and device counters.
   std::string Site;
+  /// A path probe runs only while the thread is beneath a context root.
+  bool IsUnderRoots = false;
+  /// The linker may take a path probe back, to insert it anew after LTO's
+  /// inlining.
+  bool IsProvisional = false;
+
+  bool isPlainPath() const {
+    return Kind == ProbeKind::Path && !IsUnderRoots && !IsProvisional;
+  }
+};
+
+/// Returns the name that stands for the kind and the two flags of \p Code in
+/// metadata and debug output, such as `provisional-path-under-roots`.
+std::string probeName(const Probe &Code);
+
+/// The opposite of probeName.
+std::optional<Probe> parseProbeName(llvm::StringRef Name);
+
+/// Who makes the caller's row current again when a probed function ends.
+enum class RowRestorer : uint8_t {
+  /// The probe does, at each return and in a landing pad.
+  Probe,
+  /// The same, but the runtime may do so in place of the landing pad; see
+  /// emit/path/Personality.h.
+  ProbeOrUnwinder,
+  /// The probe does at a return. After an exception, each caller's probe does.
+  CallerAfterException,
+  /// Each caller does, also after a return.
+  Caller,
 };
 
 /// The attribute that records the decision, so that a second run changes
@@ -126,7 +143,7 @@ struct Plan {
   bool PrefersLinkedCopy = false;
   /// The probe must not make the inliner give up on the function.
   bool MustStayInlinable = false;
-  /// The probe is made of calls of helpers, as in emit/OutlinedProbes.h.
+  /// The probe is made of calls of helpers, as in emit/path/HelperProbes.h.
   bool IsOutlined = false;
   ProbeForm Form = ProbeForm::Inlinable;
   /// The probe must not make the function set up a stack frame.
@@ -134,11 +151,10 @@ struct Plan {
   /// The probe prefetches the rows that follow its caller's, since the function
   /// may be on very many paths.
   bool PrefetchesRows = false;
-  /// The probe does nothing when an exception leaves the function, since the
-  /// probe of each caller puts the path right.
-  bool LeavesUnwindingToCallers = false;
-  /// Each caller also restores the current row after a normal return.
-  bool LeavesExitToCallers = false;
+  RowRestorer Restorer = RowRestorer::Probe;
+  /// The code generator turns arithmetic such as `fmod` into a call. As a tail
+  /// call, that would run after the exit, and its time would be the caller's.
+  bool ForbidsNewTailCalls = false;
   /// The function keeps its plain body, and jumps to a probed copy while the
   /// thread collects.
   bool ForwardsToCopy = false;
@@ -159,9 +175,6 @@ struct PrivateCopies {
   /// The functions that call the copies from now on, as the copies do too.
   std::vector<FunctionIndex> Callers;
   std::vector<FunctionIndex> Originals;
-  /// The first Originals only call their copies from now on, and each such call
-  /// counts as one of the library's function that has the symbol given here.
-  std::vector<std::string> CountedAs;
 };
 
 /// Names the OpenMP construct that a call into libomp belongs to.
@@ -176,44 +189,6 @@ struct KernelName {
   llvm::Function *Stub = nullptr;
   /// An encoded SiteName, or an empty string if the kernel gets no row.
   std::string Site;
-};
-
-/// How a function's library calls get their nodes, after inlining.
-struct LibraryCallPolicy {
-  /// The probe of each wrapper, which is Path or PathUnderRoots.
-  ProbeKind Kind = ProbeKind::Path;
-  /// The linker may take the wrappers back, to choose calls anew after LTO.
-  bool IsProvisional = false;
-  CallRules Rules;
-  /// The source file as a profile records it, which names its static locks.
-  std::string MainFile;
-};
-
-/// Each form is quicker than the one before, and takes more room at each call.
-enum class WrapperForm : uint8_t {
-  /// The wrapper has a whole probe.
-  Returning,
-  /// It enters the node and jumps to the library. Its caller puts the path
-  /// back, in 20 bytes.
-  Jumping,
-  /// It is inlined, in 50 bytes or more.
-  Inlined,
-};
-
-/// A call that goes through a wrapper, or that only names a lock.
-struct LibraryCallPlan {
-  llvm::CallBase *Call = nullptr;
-  /// This is null if the call gets no wrapper.
-  const LibraryFunction *Callee = nullptr;
-  /// The wrapper's probe. One that releases a lock has none, and the site of
-  /// one that takes a lock serves only if no call names that lock.
-  Probe Code;
-  /// The lock's encoded SiteName, or an empty string.
-  std::string LockSite;
-  bool IsProvisional = false;
-  WrapperForm Form = WrapperForm::Returning;
-  /// The callee is bound when the program loads, as with -fno-plt.
-  bool BypassesPlt = false;
 };
 
 struct PlanWarning {
@@ -234,13 +209,11 @@ struct ModulePlan {
   /// Hooks that nothing calls yet, which the optimiser must not drop or change.
   std::vector<llvm::Function *> RetainedHooks;
   std::vector<ConstructName> Constructs;
-  std::optional<LibraryCallPolicy> LibraryCalls;
   std::vector<PlanWarning> Warnings;
   SlotAccess Slots = SlotAccess::InitialExec;
   /// A constructor tells the runtime to collect beneath context roots only.
   bool AnnouncesRoots = false;
-  /// The current path survives `setjmp`, and the profile is saved before `exec`
-  /// and `_exit`.
+  /// The current path survives `setjmp` and switches of fibers.
   bool TracksControlFlow = false;
   /// Set if a constructor tells the runtime of this file's device counters.
   std::optional<layout::DeviceApi> AnnouncedDevice;

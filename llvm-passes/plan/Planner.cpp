@@ -4,7 +4,6 @@
 
 #include "plan/Planner.h"
 #include "plan/Eligibility.h"
-#include "plan/LibraryCallPlans.h"
 #include "plan/Reachability.h"
 #include "plan/SiteName.h"
 #include "plan/Timing.h"
@@ -105,22 +104,17 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
         !Function.IsAddressTaken && !ModuleMode.IsGpu;
     return;
   }
-  bool IsProvisional = ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS &&
-                       Planned.When == Timing::AfterInlining;
-  if (Code.Kind == ProbeKind::DeviceCounter)
+  if (Code.Kind == ProbeKind::DeviceCounter) {
     Planned.MustStaySequential =
         ModuleMode.IsGpu && mayRunSequentially(Function, Facts);
-  else if (Planned.ProbeVerdict.IsRoot)
+  } else if (Planned.ProbeVerdict.IsRoot) {
     Code.Kind = ProbeKind::Root;
-  else if (Facts.HasRoots)
-    Code.Kind = IsProvisional ? ProbeKind::ProvisionalPathUnderRoots
-                              : ProbeKind::PathUnderRoots;
-  else if (IsProvisional)
-    Code.Kind = ProbeKind::ProvisionalPath;
-  Planned.IsOutlined = (Code.Kind == ProbeKind::Path ||
-                        Code.Kind == ProbeKind::PathUnderRoots) &&
-                       Planned.When == Timing::BeforeInlining &&
-                       !Function.Region;
+  } else {
+    bool IsEarly = Planned.When == Timing::BeforeInlining;
+    Code.IsUnderRoots = Facts.HasRoots;
+    Code.IsProvisional = ModuleMode.mayBeProvisional() && !IsEarly;
+    Planned.IsOutlined = IsEarly && !Function.Region;
+  }
   Code.Site =
       nameSite(Function, Planned.When, Code.Kind == ProbeKind::Root).encode();
 }
@@ -205,13 +199,6 @@ static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
     Result.Slots = SlotAccess::LocalExec;
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
-  if (ModuleMode.HasLibraryCalls) {
-    Result.LibraryCalls = {Facts.HasRoots ? ProbeKind::PathUnderRoots
-                                          : ProbeKind::Path,
-                           ModuleMode.IsForLTO && !ModuleMode.HasEmulatedTLS,
-                           Facts.Calls, Facts.RecordedMainFile};
-    planTimedLocks(Facts, Result);
-  }
   for (const ConstructFacts &Construct : Facts.Constructs) {
     const Plan &Owner = Result.Functions[Construct.Owner];
     // A region is named by the site of its own probe, so that both share a
@@ -327,19 +314,21 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
   }
   Planned.Code = std::move(Deferred);
   Planned.UsesStandIn = Facts.IsGpuKernel;
-  Planned.ForwardsToCopy =
-      (Planned.Code.Kind == ProbeKind::PathUnderRoots ||
-       Planned.Code.Kind == ProbeKind::ProvisionalPathUnderRoots) &&
-      Facts.CanForwardToCopy;
+  const Probe &Code = Planned.Code;
+  Planned.ForwardsToCopy = Code.IsUnderRoots && Facts.CanForwardToCopy;
   // The test for a root is a branch, which must not come before the prologue's
   // end if a debugger is to show the arguments.
   Planned.IsOutlined =
-      Planned.Code.Kind == ProbeKind::PathUnderRoots && Facts.IsUnoptimized;
-  if (Planned.Code.Kind == ProbeKind::Path || Planned.ForwardsToCopy) {
+      Code.IsUnderRoots && !Code.IsProvisional && Facts.IsUnoptimized;
+  if (Code.isPlainPath() || Planned.ForwardsToCopy) {
     Planned.Form = chooseFinalForm(Facts);
     Planned.StaysFrameless =
         !Facts.NeedsFrame && Planned.Form != ProbeForm::Compact;
     Planned.PrefetchesRows = Facts.Dispatches;
+    Planned.ForbidsNewTailCalls = Facts.ReturnsSoftArithmetic;
+    // The unwinder finds a function's site by the mark before it.
+    if (!Facts.HasLandingPad && Facts.CanBeMarked)
+      Planned.Restorer = RowRestorer::ProbeOrUnwinder;
   }
   return Planned;
 }
@@ -348,13 +337,22 @@ void planUnwinding(MutableArrayRef<Plan> Plans,
                    ArrayRef<OptimizedFacts> Facts) {
   DenseSet<const llvm::Function *> Probed;
   for (const Plan &Planned : Plans)
-    if (Planned.Code.Kind == ProbeKind::Path)
+    if (Planned.Code.isPlainPath())
       Probed.insert(Planned.F);
   auto IsProbed = [&](const llvm::Function *F) { return Probed.contains(F); };
   for (auto [Planned, Function] : zip_equal(Plans, Facts))
-    Planned.LeavesUnwindingToCallers = IsProbed(Planned.F) &&
-                                       Function.AllCallers &&
-                                       all_of(*Function.AllCallers, IsProbed);
+    if (IsProbed(Planned.F) && Function.AllCallers &&
+        all_of(*Function.AllCallers, IsProbed))
+      Planned.Restorer = RowRestorer::CallerAfterException;
+}
+
+/// A generated function may have thousands of such calls, whose expansion would
+/// slow the code generator down many times over. In an unoptimised function,
+/// LLVM 22 ends the prologue at the first branch, and a debugger would stop
+/// there, before the arguments are in the frame.
+bool shouldExpandHelpers(size_t Calls, bool IsUnoptimized) {
+  constexpr size_t MostExpandedCalls = 300;
+  return Calls <= MostExpandedCalls && !IsUnoptimized;
 }
 
 } // namespace cygnet

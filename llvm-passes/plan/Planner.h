@@ -24,6 +24,10 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
 void planUnwinding(llvm::MutableArrayRef<Plan> Plans,
                    llvm::ArrayRef<OptimizedFacts> Facts);
 
+/// Returns whether a function that has this many \p Calls of outlined probes
+/// after inlining gets their code inline.
+bool shouldExpandHelpers(size_t Calls, bool IsUnoptimized);
+
 } // namespace cygnet
 
 #endif // CYGNET_PLAN_PLANNER_H

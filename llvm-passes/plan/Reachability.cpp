@@ -44,7 +44,7 @@ IndexSet PlannedCallGraph::withCallbacks(IndexSet Callers) const {
 }
 
 PrivateCopies PlannedCallGraph::copyCallees(const IndexSet &Callers) {
-  PrivateCopies Copies{{Callers.begin(), Callers.end()}, {}, {}};
+  PrivateCopies Copies{{Callers.begin(), Callers.end()}, {}};
   DenseMap<FunctionIndex, FunctionIndex> CopyOf;
   for (std::vector<FunctionIndex> Worklist = Copies.Callers;
        !Worklist.empty();) {

@@ -208,19 +208,24 @@ TEST(Planner, ASecondRunSelectsNothing) {
 }
 
 TEST(Planner, InliningCanStillTakeAProbeAway) {
-  Probe Deferred{ProbeKind::PathUnderRoots, 10, SiteName().encode()};
+  Probe Deferred{ProbeKind::Path, 10, SiteName().encode()};
   auto KindFor = [&](const OptimizedFacts &Facts) {
     return planAfterInlining(nullptr, Deferred, Facts).Code.Kind;
   };
-  EXPECT_EQ(KindFor({{10}}), ProbeKind::PathUnderRoots);
+  EXPECT_EQ(KindFor({{10}}), ProbeKind::Path);
   EXPECT_EQ(KindFor({{9}}), ProbeKind::None);
-  EXPECT_EQ(KindFor({{9, 0, /*HasLoop=*/true}}), ProbeKind::PathUnderRoots);
+  EXPECT_EQ(KindFor({{9, 0, /*HasLoop=*/true}}), ProbeKind::Path);
   EXPECT_EQ(KindFor({{10}, /*IsAvailableExternally=*/true}), ProbeKind::None);
 }
 
 TEST(Planner, EachKindHasItsOwnName) {
   for (int Number = 0; Number <= static_cast<int>(ProbeKind::Last); ++Number) {
     auto Kind = static_cast<ProbeKind>(Number);
-    EXPECT_EQ(parseProbeKind(probeKindName(Kind)), Kind);
+    Probe Code{Kind, 0, "", /*IsUnderRoots=*/Number % 2 != 0,
+               /*IsProvisional=*/Number % 3 != 0};
+    std::optional<Probe> Read = parseProbeName(probeName(Code));
+    ASSERT_TRUE(Read);
+    EXPECT_EQ(std::tie(Read->Kind, Read->IsUnderRoots, Read->IsProvisional),
+              std::tie(Kind, Code.IsUnderRoots, Code.IsProvisional));
   }
 }

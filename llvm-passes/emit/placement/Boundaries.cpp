@@ -23,8 +23,8 @@ namespace cygnet {
 /// This marks the landing pads that the program itself does not have.
 static constexpr StringRef AddedPadMetadata = "cygnet.pad";
 
-/// Looks through the routine of emit/Personality.h, whose name ends in that of
-/// the routine that it stands for.
+/// Looks through the routine of emit/path/Personality.h, whose name ends in
+/// that of the routine that it stands for.
 static Constant *usualPersonality(Function &F) {
   StringRef Name = F.getPersonalityFn()->getName();
   return Name.consume_front(CYGNET_ENTRY_NAME(personality))

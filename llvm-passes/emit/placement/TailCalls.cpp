@@ -4,7 +4,7 @@
 
 #include "emit/placement/TailCalls.h"
 #include "facts/CallGraph.h"
-#include "facts/LibraryFunctions.h"
+#include "library/KnownFunctions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"

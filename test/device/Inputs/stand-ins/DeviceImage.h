@@ -39,7 +39,7 @@ public:
   std::map<std::string, Variable> Variables;
 
   /// Adds \p Calls to each counter whose function's symbol starts with \p
-  /// Symbol. llvm-passes/emit/DeviceCounters.h describes the table.
+  /// Symbol. llvm-passes/devices/DeviceCounters.h describes the table.
   void count(const std::string &Symbol, uint64_t Calls) {
     constexpr size_t TableHead = 16, BytesInSite = 12, SymbolInSite = 24;
     for (const auto &[Name, Anchor] : Variables) {

@@ -1,0 +1,78 @@
+//===- Emit.cpp - Carrying out a module's plan ----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "Emit.h"
+#include "Inserter.h"
+#include "devices/DeviceRegistration.h"
+#include "devices/GpuTracking.h"
+#include "emit/Attributes.h"
+#include "emit/Deferred.h"
+#include "emit/PGOExclusion.h"
+#include "emit/PrivateCopies.h"
+#include "emit/path/ControlFlow.h"
+#include "emit/path/Roots.h"
+#include "emit/path/ThreadSlots.h"
+#include "library/DeferredCalls.h"
+#include "library/LockCalls.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+void emitModulePlan(Module &M, const ModulePlan &Planned,
+                    const std::optional<LibraryPlan> &Library) {
+  TimeTraceScope Trace("CygnetEmit");
+  // Copies are made after counters are removed, and before probes go in.
+  excludeCounters(M, Planned);
+  makePrivateCopies(Planned, Planned.Copies);
+  if (Library)
+    separateTimedLocks(Planned, *Library);
+  for (const Plan &FunctionPlan : Planned.Functions)
+    markDecision(*FunctionPlan.F, FunctionPlan.Mark);
+
+  for (Function *Declared : Planned.ImpureDeclarations)
+    admitSideEffects(*Declared);
+  for (Function *Hook : Planned.RetainedHooks)
+    appendToCompilerUsed(M, Hook);
+  recordSlotAccess(M, Planned.Slots);
+  if (Planned.AnnouncesRoots)
+    announceRoots(M);
+  if (Planned.TracksControlFlow)
+    trackControlFlow(M);
+  // Probes turn calls into invokes, which would leave these handles dangling.
+  for (const ConstructName &Construct : Planned.Constructs)
+    nameConstruct(*Construct.Call, Construct.Site);
+
+  if (Library)
+    deferLibraryCalls(Planned, Library->Policy);
+
+  SmallVector<const Plan *> Early;
+  for (const Plan &FunctionPlan : Planned.Functions) {
+    if (!FunctionPlan.isSelected())
+      continue;
+    switch (FunctionPlan.When) {
+    case Timing::BeforeInlining:
+      Early.push_back(&FunctionPlan);
+      break;
+    case Timing::AfterInlining:
+      deferProbe(*FunctionPlan.F, FunctionPlan.Code);
+      break;
+    case Timing::ByCodeGenerator:
+      leaveToCodeGenerator(*FunctionPlan.F, FunctionPlan.Code.Kind);
+      break;
+    }
+  }
+  insertProbes(M, Early);
+
+  if (Planned.AnnouncedDevice == layout::DeviceApi::OpenMP)
+    announceOpenMPCounters(M);
+  if (Planned.TracksDeviceCalls) {
+    trackTargetDirectives(M);
+    trackGpuCalls(M, Planned);
+  }
+}
+
+} // namespace cygnet

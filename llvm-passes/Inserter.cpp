@@ -1,0 +1,137 @@
+//===- Inserter.cpp - Inserting planned probes ----------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "Inserter.h"
+#include "devices/DeviceCounters.h"
+#include "emit/Attributes.h"
+#include "emit/Bitcode.h"
+#include "emit/InlineSafety.h"
+#include "emit/hooks/GuardedHooks.h"
+#include "emit/hooks/HookCalls.h"
+#include "emit/path/HelperProbes.h"
+#include "emit/path/PathProbe.h"
+#include "emit/path/Roots.h"
+#include "emit/path/ThreadSlots.h"
+#include "facts/Gpu.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Support/Debug.h"
+#include "llvm/Support/raw_ostream.h"
+
+#define DEBUG_TYPE "cygnet"
+
+using namespace llvm;
+
+STATISTIC(NumProbes, "Number of functions that got a probe");
+STATISTIC(NumStandIns, "Number of stand-ins made for hooks");
+
+namespace cygnet {
+
+namespace {
+class Inserter {
+public:
+  Inserter(Module &M, ArrayRef<const Plan *> Plans)
+      : M(M), Finder(M), Counters(M, Plans) {}
+
+  void insert(const Plan &Planned);
+  void linkRuntimes();
+
+private:
+  void emitProbe(const Plan &Planned, ReportedAddress Reported);
+
+  Module &M;
+  BoundaryFinder Finder;
+  DeviceCounterTable Counters;
+  OutlinedHelpers Helpers;
+  bool NeedsGuard = false;
+  /// Set if the module needs a GPU's empty hooks.
+  std::optional<GlobalValue::LinkageTypes> StubLinkage;
+};
+} // namespace
+
+void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
+  Function &F = *Planned.F;
+  switch (Planned.Code.Kind) {
+  case ProbeKind::None:
+    llvm_unreachable("a function that is not selected has no probe");
+  case ProbeKind::Hooks:
+    insertHooks(F, Finder, Reported, HookBinding::Host);
+    break;
+  case ProbeKind::GuardedHooks:
+    insertGuardedHooks(F, Finder, Reported);
+    NeedsGuard = true;
+    break;
+  case ProbeKind::BareHook:
+    insertBareHook(F);
+    if (isGpu(M))
+      StubLinkage = GlobalValue::WeakAnyLinkage;
+    break;
+  case ProbeKind::StubHooks:
+  case ProbeKind::LocalHooks:
+    insertHooks(F, Finder, Reported, HookBinding::GpuLocal);
+    StubLinkage = GlobalValue::InternalLinkage;
+    break;
+  case ProbeKind::ReplaceableHooks:
+    insertHooks(F, Finder, Reported, HookBinding::GpuReplaceable);
+    StubLinkage = GlobalValue::WeakAnyLinkage;
+    break;
+  case ProbeKind::Path:
+    if (Planned.IsOutlined || Planned.Code.IsProvisional)
+      insertHelperProbe(Finder, Planned, Helpers);
+    else
+      insertPathProbe(
+          Planned.ForwardsToCopy ? forwardToCopy(F, emitThreadCollects) : F,
+          Finder, Planned);
+    break;
+  case ProbeKind::Root:
+    insertRootProbe(F, Finder, Planned);
+    break;
+  case ProbeKind::DeviceCounter:
+    Counters.insertCounter(Planned);
+    break;
+  }
+}
+
+void Inserter::insert(const Plan &Planned) {
+  Function &F = *Planned.F;
+  assert(F.getParent() == &M && !F.isDeclaration() &&
+         "a probe needs a definition in this module");
+  LLVM_DEBUG(dbgs() << "cygnet: inserting " << probeName(Planned.Code)
+                    << " into " << F.getName() << '\n');
+  ++NumProbes;
+  NumStandIns += Planned.UsesStandIn;
+
+  // Stubs have no effects, and must not hinder the optimiser.
+  if (Planned.Code.Kind != ProbeKind::StubHooks)
+    admitSideEffects(F);
+  unsigned SizeBefore = Planned.MustStayInlinable ? F.getInstructionCount() : 0;
+  ReportedAddress Reported{Planned.UsesStandIn ? createStandIn(F) : F};
+  if (Planned.PrefersLinkedCopy)
+    Reported.IfLinked = &referWeaklyToLinkedCopy(F);
+  emitProbe(Planned, Reported);
+  if (Planned.MustStayInlinable)
+    raiseInlineThreshold(F, F.getInstructionCount() - SizeBefore);
+}
+
+void Inserter::linkRuntimes() {
+  if (NeedsGuard) {
+    closeFramesAtSetjmp(M);
+    linkRuntimePart(M, RuntimePart::Guard, GlobalValue::LinkOnceODRLinkage);
+  }
+  if (StubLinkage)
+    linkRuntimePart(M, RuntimePart::DeviceStubs, *StubLinkage);
+  if (!Counters.empty() && isGpu(M))
+    linkRuntimePart(M, RuntimePart::DeviceCounters,
+                    GlobalValue::InternalLinkage);
+}
+
+void insertProbes(Module &M, ArrayRef<const Plan *> Plans) {
+  if (Plans.empty())
+    return;
+  Inserter Probes(M, Plans);
+  for (const Plan *Planned : Plans)
+    Probes.insert(*Planned);
+  Probes.linkRuntimes();
+}
+
+} // namespace cygnet

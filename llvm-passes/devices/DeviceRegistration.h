@@ -1,0 +1,36 @@
+//===- DeviceRegistration.h - The host's side of device counters ----------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_DEVICES_DEVICEREGISTRATION_H
+#define CYGNET_DEVICES_DEVICEREGISTRATION_H
+
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Returns the function \p Symbol of a device's runtime. Unless the file calls
+/// it too, it is declared weak, since the program may be linked without it.
+llvm::Constant *declareDeviceFunction(llvm::Module &M,
+                                      const llvm::Twine &Symbol);
+
+/// Returns the address by which exit handlers belong to this library.
+llvm::Constant *dsoHandle(llvm::Module &M);
+
+/// Adds a private constant that has these \p Fields.
+llvm::Constant *emitRecord(llvm::Module &M, const llvm::Twine &Name,
+                           llvm::ArrayRef<llvm::Constant *> Fields);
+
+/// Adds a constructor that passes \p Unit to the runtime's \p Entry.
+void announceUnit(llvm::Module &M, llvm::StringRef Entry, llvm::Constant *Unit);
+
+/// Gives the runtime a layout::DeviceUnit for this file's anchor, if it has
+/// one.
+void announceOpenMPCounters(llvm::Module &M);
+
+/// Tells the runtime of each target directive, and when a device may be read.
+void trackTargetDirectives(llvm::Module &M);
+
+} // namespace cygnet
+
+#endif // CYGNET_DEVICES_DEVICEREGISTRATION_H

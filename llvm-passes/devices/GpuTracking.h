@@ -1,0 +1,24 @@
+//===- GpuTracking.h - Telling the runtime of CUDA's and HIP's calls ------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   layout::GpuCall Call = {&Interface, GpuAction::WaitForStream, ..., Stream};
+//   before_gpu_call(&Call);
+//   Status = cudaStreamSynchronize(Stream);
+//   after_gpu_call(&Call, Status);
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_DEVICES_GPUTRACKING_H
+#define CYGNET_DEVICES_GPUTRACKING_H
+
+#include "plan/Plan.h"
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Surrounds the calls of devices/GpuCalls.h, and announces a layout::GpuUnit
+/// for each API that the file uses. A file that uses neither stays as it is.
+void trackGpuCalls(llvm::Module &M, const ModulePlan &Planned);
+
+} // namespace cygnet
+
+#endif // CYGNET_DEVICES_GPUTRACKING_H

@@ -1,0 +1,122 @@
+//===- PackedSite.cpp - A function's name in little room ------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "emit/path/PackedSite.h"
+#include "cygnet/Layout.h"
+#include "emit/IRHelpers.h"
+#include "plan/SiteName.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+namespace {
+/// The bytes of a packed site, and the places in them that refer to strings.
+class SitePacker {
+public:
+  explicit SitePacker(Module &M) : M(M) {}
+
+  template <typename Field> void addField(Field Value) {
+    Parts.push_back(ConstantInt::get(
+        Type::getIntNTy(M.getContext(), 8 * sizeof(Field)), Value));
+  }
+  void addSymbol(StringRef Symbol);
+  void addShared(StringRef Text);
+  void endString() { Unwritten += '\0'; }
+
+  GlobalVariable &emit(const Twine &Symbol, bool IsShared);
+
+private:
+  void writeBytes();
+
+  Module &M;
+  /// A global variable among these stands for its offset from the site.
+  SmallVector<Constant *> Parts;
+  std::string Unwritten;
+};
+} // namespace
+
+void SitePacker::writeBytes() {
+  Parts.push_back(ConstantDataArray::getString(
+      M.getContext(), std::exchange(Unwritten, ""), /*AddNull=*/false));
+}
+
+void SitePacker::addShared(StringRef Text) {
+  if (Text.empty())
+    return;
+  std::string Name = "cygnet.text." + utohexstr(xxh3_64bits(Text));
+  Constant *Bytes = ConstantDataArray::getString(M.getContext(), Text);
+  GlobalVariable *String = M.getNamedGlobal(Name);
+  if (!String || !String->hasPrivateLinkage()) {
+    String = &createConstant(M, Bytes->getType(), Name, /*IsShared=*/false);
+    String->setInitializer(Bytes);
+  }
+  Unwritten += layout::SharedTextMark;
+  writeBytes();
+  Parts.push_back(String);
+}
+
+static size_t firstPieceBytes(StringRef Text) {
+  constexpr size_t ShortestPiece = 24, WindowBytes = 4, CutOneIn = 24;
+  for (size_t Bytes = ShortestPiece; Bytes < Text.size(); ++Bytes)
+    if (xxh3_64bits(Text.slice(Bytes - WindowBytes, Bytes)) % CutOneIn == 0)
+      return Bytes;
+  return Text.size();
+}
+
+void SitePacker::addSymbol(StringRef Symbol) {
+  constexpr size_t LongestWhole = 100;
+  if (Symbol.size() <= LongestWhole && !Symbol.contains(layout::SharedTextMark))
+    Unwritten += std::exchange(Symbol, "");
+  while (!Symbol.empty()) {
+    size_t Bytes = firstPieceBytes(Symbol);
+    addShared(Symbol.take_front(Bytes));
+    Symbol = Symbol.drop_front(Bytes);
+  }
+}
+
+GlobalVariable &SitePacker::emit(const Twine &Symbol, bool IsShared) {
+  writeBytes();
+  Type *Offset = Type::getInt32Ty(M.getContext());
+  SmallVector<Type *> Types;
+  for (Constant *Part : Parts)
+    Types.push_back(isa<GlobalVariable>(Part) ? Offset : Part->getType());
+  auto *Form = StructType::get(M.getContext(), Types, /*isPacked=*/true);
+  GlobalVariable &Site = createConstant(M, Form, Symbol, IsShared);
+  auto AsNumber = [&](Constant *Address) {
+    return ConstantExpr::getPtrToInt(Address, Type::getInt64Ty(M.getContext()));
+  };
+  for (Constant *&Part : Parts)
+    if (isa<GlobalVariable>(Part))
+      Part = ConstantExpr::getTrunc(
+          ConstantExpr::getSub(AsNumber(Part), AsNumber(&Site)), Offset);
+  Site.setInitializer(ConstantStruct::get(Form, Parts));
+  return Site;
+}
+
+GlobalVariable *emitPackedSite(Module &M, StringRef EncodedSite,
+                               bool IsShared) {
+  uint64_t Id = siteId(EncodedSite);
+  std::string Name = "cygnet.packed." + utohexstr(Id);
+  if (GlobalVariable *Earlier = M.getNamedGlobal(Name))
+    return Earlier;
+  SiteName Site = SiteName::decode(EncodedSite);
+  assert(Site.Detail.empty() && "a probe's site has no detail");
+  SitePacker Packer(M);
+  Packer.addField<decltype(layout::PackedSite::Id)>(Id);
+  Packer.addField<decltype(layout::PackedSite::Line)>(Site.Line);
+  Packer.addField(static_cast<uint8_t>(Site.Kind));
+  Packer.addField(Site.Flags);
+  Packer.addSymbol(Site.Symbol);
+  Packer.endString();
+  Packer.addSymbol(Site.Name);
+  Packer.endString();
+  Packer.addShared(Site.File);
+  Packer.endString();
+  return &Packer.emit(Name, IsShared);
+}
+
+} // namespace cygnet

@@ -1,0 +1,30 @@
+//===- PackedSite.h - A function's name in little room --------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The names of functions would take more room than their probes, and they are
+// mostly repetition: all functions of a file have its path, and the symbols of
+// templates share long runs of text. So a path, and each piece of a long
+// symbol, is a string of its own, which the linker merges with all equal ones:
+//
+//   PackedSite{Id, Line}  "solve\0"  "\0"  <"/src/a.c"> "\0"
+//   PackedSite{Id, Line}  <"_ZN5Table"> <"IiSaIiEE"> <"4findEi"> "\0"  ...
+//
+// A symbol is cut where its own last few bytes say so. Equal runs in different
+// symbols are therefore cut alike, wherever they start.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_EMIT_PATH_PACKEDSITE_H
+#define CYGNET_EMIT_PATH_PACKEDSITE_H
+
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+/// Gives a layout::PackedSite for an encoded SiteName. If
+/// \p IsShared, the linker keeps one copy for each library.
+llvm::GlobalVariable *
+emitPackedSite(llvm::Module &M, llvm::StringRef EncodedSite, bool IsShared);
+
+} // namespace cygnet
+
+#endif // CYGNET_EMIT_PATH_PACKEDSITE_H

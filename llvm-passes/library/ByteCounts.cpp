@@ -1,0 +1,159 @@
+//===- ByteCounts.cpp - The bytes of allocations and of MPI calls ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "library/ByteCounts.h"
+#include "cygnet/EntryPoints.h"
+#include "emit/IRHelpers.h"
+#include "emit/path/CallCounter.h"
+#include "emit/path/EnterCall.h"
+#include "emit/path/ThreadSlots.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// This is a probe without a move, which adds bytes in place of one call.
+static void addBytesBefore(Instruction &Next, Value *Bytes) {
+  using layout::Edge;
+  constexpr uint64_t BytesId =
+      layout::annexId(static_cast<uint8_t>(format::Tag::Bytes));
+  IRBuilder<> Builder(&Next);
+  if (Next.getFunction()->hasOptNone())
+    return emitAddBytesCall(Builder, Bytes);
+
+  Value *Row = loadCurrentRow(Builder);
+  auto EdgeField = [&](size_t Offset) {
+    return emitFieldAddress(Builder, Row,
+                            layout::placeOf(BytesId) * sizeof(Edge) + Offset);
+  };
+  Value *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
+                                 EdgeField(offsetof(Edge, Key)));
+  Instruction *Miss = nullptr, *Hit = nullptr;
+  // The runtime decides whether a very large amount is believable.
+  Value *IsLarge = Builder.CreateICmpUGT(Bytes, Builder.getInt64(1 << 30));
+  Value *HasNoEdge =
+      Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(BytesId)));
+  SplitBlockAndInsertIfThenElse(Builder.CreateOr(HasNoEdge, IsLarge), &Next,
+                                &Miss, &Hit,
+                                unlikelyWeights(Next.getContext()));
+  Builder.SetInsertPoint(Hit);
+  emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)), /*IsFinal=*/true,
+                Bytes);
+  Builder.SetInsertPoint(Miss);
+  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+      emitIsCollecting(Builder, Row), Miss, /*Unreachable=*/false));
+  emitAddBytesCall(Builder, Bytes);
+}
+
+static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
+  IRBuilder<> Builder(&Call);
+  auto Argument = [&](unsigned Position) {
+    return Builder.CreateZExtOrTrunc(Call.getArgOperand(Position),
+                                     Builder.getInt64Ty());
+  };
+  Value *Bytes = Argument(Callee.Size);
+  // A product that overflows must stay too large to be believed.
+  if (Callee.Count != layout::NoArgument)
+    Bytes = Builder.CreateIntrinsic(
+        Builder.getInt64Ty(), Intrinsic::umul_fix_sat,
+        {Bytes, Argument(Callee.Count), /*Scale=*/Builder.getInt32(0)});
+  addBytesBefore(Call, Bytes);
+}
+
+/// The references are weak, since a stand-in for MPI may lack these symbols.
+static GlobalVariable &findOrAddMpiSymbols(Module &M, bool IsFortran) {
+  StringRef Name = IsFortran ? "cygnet.mpi.fortran" : "cygnet.mpi.c";
+  if (GlobalVariable *Earlier = M.getNamedGlobal(Name))
+    return *Earlier;
+  IRBuilder<> Builder(M.getContext());
+  SmallVector<Constant *> Symbols;
+  for (StringRef InC : layout::MpiFunctionNames) {
+    std::string Symbol = IsFortran ? InC.lower() + "_" : InC.str();
+    GlobalValue *Known = M.getNamedValue(Symbol);
+    Symbols.push_back(
+        Known ? Known
+              : Function::Create(FunctionType::get(Builder.getVoidTy(), false),
+                                 GlobalValue::ExternalWeakLinkage, Symbol, M));
+  }
+  for (StringRef Symbol : layout::MpiVariableNames) {
+    Constant *Known = IsFortran
+                          ? cast_or_null<Constant>(M.getNamedValue(Symbol))
+                          : ConstantPointerNull::get(Builder.getPtrTy());
+    Symbols.push_back(
+        Known ? Known
+              : new GlobalVariable(M, Builder.getPtrTy(), /*isConstant=*/false,
+                                   GlobalValue::ExternalWeakLinkage, nullptr,
+                                   Symbol));
+  }
+  assert(Symbols.size() == layout::MpiSymbolCount && "each needs a name");
+  auto *Form = ArrayType::get(Builder.getPtrTy(), Symbols.size());
+  GlobalVariable &Table = createConstant(M, Form, Name, /*IsShared=*/false);
+  Table.setInitializer(ConstantArray::get(Form, Symbols));
+  Table.setAlignment(Align(alignof(void *)));
+  // In read-only data, the variables would need copy relocations.
+  Table.setConstant(false);
+  return Table;
+}
+
+/// Fortran passes the lengths of strings after the last argument of the source.
+static Value *lastPointerArgument(const CallInst &Call) {
+  for (Value *Argument : reverse(Call.args()))
+    if (Argument->getType()->isPointerTy())
+      return Argument;
+  llvm_unreachable("the arguments were checked against the signature");
+}
+
+static GlobalVariable &emitSignature(CallInst &Call,
+                                     layout::MpiSignature Signature) {
+  // An array of types is a pointer under either kind of handle.
+  const layout::MpiBuffer &First = Signature.Buffers[0];
+  unsigned Handle = First.HasTypes ? Signature.Communicator : First.Type;
+  if (!Signature.isFortran() &&
+      Call.getArgOperand(Handle)->getType()->isPointerTy())
+    Signature.Binding = layout::MpiBinding::PointerHandles;
+  static_assert(std::has_unique_object_representations_v<layout::MpiSignature>);
+  Constant *Bytes = ConstantDataArray::getRaw(
+      {reinterpret_cast<const char *>(&Signature), sizeof(Signature)},
+      sizeof(Signature), Type::getInt8Ty(Call.getContext()));
+  GlobalVariable &Copy = createConstant(*Call.getModule(), Bytes->getType(),
+                                        "cygnet.mpi", /*IsShared=*/false);
+  Copy.setInitializer(Bytes);
+  return Copy;
+}
+
+static Value *asWord(IRBuilder<> &Builder, Value *Argument) {
+  if (Argument->getType()->isPointerTy())
+    return Builder.CreatePtrToInt(Argument, Builder.getInt64Ty());
+  return Argument->getType()->isIntegerTy()
+             ? Builder.CreateSExtOrTrunc(Argument, Builder.getInt64Ty())
+             : Builder.getInt64(0);
+}
+
+/// Hands the arguments of \p Call to the runtime once it has returned.
+static void countMpiBytes(CallInst &Call, layout::MpiSignature Signature) {
+  IRBuilder<> Builder(&Call);
+  auto *Words = ArrayType::get(Builder.getInt64Ty(), Call.arg_size());
+  AllocaInst *Arguments = createLocal(*Call.getFunction(), Words);
+  for (auto [Position, Argument] : enumerate(Call.args()))
+    Builder.CreateStore(
+        asWord(Builder, Argument),
+        Builder.CreateConstInBoundsGEP2_64(Words, Arguments, 0, Position));
+  Builder.SetInsertPoint(Call.getNextNode());
+  bool IsFortran = Signature.isFortran();
+  emitCall(Builder, CYGNET_ENTRY_NAME(add_mpi_bytes), Builder.getVoidTy(),
+           {&emitSignature(Call, Signature),
+            &findOrAddMpiSymbols(*Call.getModule(), IsFortran), Arguments,
+            asWord(Builder, IsFortran ? lastPointerArgument(Call) : &Call)});
+}
+
+void countBytes(CallInst &Call, const LibraryFunction &Callee) {
+  if (Callee.Size != layout::NoArgument)
+    countAllocation(Call, Callee);
+  else if (Callee.Mpi)
+    countMpiBytes(Call, *Callee.Mpi);
+}
+
+} // namespace cygnet

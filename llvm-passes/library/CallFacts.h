@@ -1,0 +1,99 @@
+//===- CallFacts.h - What is known of a call into a library ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This is plain data, like ModuleFacts.h. It is gathered after inlining.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_LIBRARY_CALLFACTS_H
+#define CYGNET_LIBRARY_CALLFACTS_H
+
+#include "cygnet/Format.h"
+#include "cygnet/MpiLayout.h"
+#include <optional>
+#include <string>
+
+namespace llvm {
+class CallBase;
+} // namespace llvm
+
+namespace cygnet {
+
+/// The `call:` rules of all lists, as two lists of their own.
+struct CallRules {
+  std::string Globs, Expressions;
+};
+
+/// What a function does with a lock.
+enum class LockAction : uint8_t {
+  None,
+  // The lock is the first argument.
+  Take,
+  Try,
+  Release,
+  // These release the lock while they wait. It is the second argument, or the
+  // first member of the `std::unique_lock` that the second argument refers to.
+  WaitWithLock,
+  WaitWithGuard,
+};
+
+struct LibraryFunction {
+  std::string Symbol;
+  /// The name that people know it by: `read` for `__read_chk`, and `MPI_Send`
+  /// for `mpi_send_`.
+  std::string Name;
+  /// The kind of its node or, if it takes a lock, of the lock's.
+  format::SiteKind Kind = format::SiteKind::Library;
+  /// It is in KnownFunctions.def.
+  bool IsKnown = false;
+  /// It allocates or frees the host's memory.
+  bool IsAllocator = false;
+  /// It sends, receives or completes a message between two MPI ranks.
+  bool IsMessage = false;
+  /// The arguments whose product is the bytes that it allocates.
+  uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
+  LockAction Lock = LockAction::None;
+  /// Its lock is none of glibc's, but one that libc++ builds from them.
+  bool IsLibcxxLock = false;
+  std::optional<layout::MpiSignature> Mpi;
+
+  bool takesLock() const {
+    return Lock == LockAction::Take || Lock == LockAction::Try;
+  }
+};
+
+/// A lock is named by its variable or else by where it is taken.
+struct LockName {
+  format::SiteKind Kind = format::SiteKind::Mutex;
+  std::string Variable;
+  /// The function that takes the lock, if there is no Variable.
+  std::string Symbol;
+  /// A Variable has a file only if it is static.
+  std::string File;
+  unsigned Line = 0;
+};
+
+/// How much a few instructions matter at a call. They only can at the quick
+/// calls, which allocate, free, lock, unlock or pass a message.
+enum class CallHeat : uint8_t {
+  /// The call is slow itself, or hardly ever runs.
+  Cold,
+  Warm,
+  /// It is in a loop, or in a short recursion or function.
+  Hot,
+};
+
+struct LibraryCallFacts {
+  llvm::CallBase *Call = nullptr;
+  /// This is null for a call of a helper, such as the constructor of
+  /// `std::lock_guard`, which the module defines and which only needs Lock.
+  const LibraryFunction *Callee = nullptr;
+  /// A call inside such a helper has none, and uses that of the helper's call.
+  std::optional<LockName> Lock;
+  CallHeat Heat = CallHeat::Cold;
+  /// The caller is compiled as at -O0.
+  bool IsUnoptimized = false;
+};
+
+} // namespace cygnet
+
+#endif // CYGNET_LIBRARY_CALLFACTS_H

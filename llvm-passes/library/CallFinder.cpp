@@ -1,0 +1,220 @@
+//===- CallFinder.cpp - Which calls of a function get nodes ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "library/CallFinder.h"
+#include "cygnet/Layout.h"
+#include "library/CallPlans.h"
+#include "library/KnownFunctions.h"
+#include "library/LockNames.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// The code generator turns these intrinsics into calls of libc and libm.
+static std::string findSymbolOfIntrinsic(const IntrinsicInst &Call) {
+  StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
+  Name.consume_front("llvm.");
+  if (const auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
+    constexpr uint64_t MostInlineBytes = 256;
+    const auto *Bytes = dyn_cast<ConstantInt>(Memory->getLength());
+    bool IsCall = !Name.contains('.') && !Memory->isVolatile() &&
+                  Memory->getLength()->getType()->isIntegerTy(64) &&
+                  (!Bytes || Bytes->getZExtValue() > MostInlineBytes);
+    return IsCall ? Name.str() : "";
+  }
+  static constexpr StringRef Maths[] = {"sin",   "cos", "tan",  "exp",   "exp2",
+                                        "exp10", "log", "log2", "log10", "pow"};
+  if (!is_contained(Maths, Name))
+    return "";
+  if (Call.getType()->isFloatTy())
+    return Name.str() + "f";
+  return Call.getType()->isDoubleTy() ? Name.str() : "";
+}
+
+/// A wrapper's frame would be gone when these return for the second time.
+static bool mustBeCalledDirectly(const CallBase &Call, StringRef Symbol) {
+  return Call.hasFnAttr(Attribute::ReturnsTwice) ||
+         any_of(layout::FiberSwitches,
+                [&](StringRef Part) { return Symbol.contains(Part); });
+}
+
+std::string findLibrarySymbol(const CallBase &Call) {
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (!Callee || Call.isMustTailCall() || Call.hasOperandBundles())
+    return "";
+  if (Callee->hasFnAttribute(CountsAsAttribute))
+    return Callee->getFnAttribute(CountsAsAttribute).getValueAsString().str();
+  if (!Callee->isDeclarationForLinker())
+    return "";
+  if (const auto *Builtin = dyn_cast<IntrinsicInst>(&Call)) {
+    std::string Symbol = findSymbolOfIntrinsic(*Builtin);
+    const GlobalValue *Known = Call.getModule()->getNamedValue(Symbol);
+    return Known && !Known->isDeclaration() ? "" : Symbol;
+  }
+  StringRef Symbol = Callee->getName();
+  // A call of a `dontcall` function is an error if it survives.
+  if (Symbol.starts_with("__cygnet") || mustBeCalledDirectly(Call, Symbol) ||
+      Callee->hasFnAttribute("dontcall-error") ||
+      Callee->hasFnAttribute("dontcall-warn"))
+    return "";
+  return Symbol.str();
+}
+
+const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
+  auto [Known, IsNew] = Choices.try_emplace(Symbol);
+  Choice &Chosen = Known->second;
+  if (!IsNew)
+    return Chosen;
+  Chosen.Callee = describeLibraryFunction(Symbol);
+  if (IsFortran && StringRef(Chosen.Callee.Name).ends_with("_"))
+    Chosen.Callee.Name.pop_back();
+  Chosen.Id.Symbols.emplace_back(Symbol);
+  Chosen.Id.SourceName = Chosen.Callee.Name;
+  Chosen.Id.IsFortran = IsFortran;
+  Chosen.Id.IsCallee = true;
+  Chosen.Answer = decideLibraryCall(
+      Chosen.Callee, Lists.decideCall(Chosen.Id),
+      [&](StringRef Other) { return choose(Other).Answer.isAllowed(); });
+  return Chosen;
+}
+
+/// The waits of C++20's atomics, latches and semaphores are inline, and end in
+/// `syscall(SYS_futex, Address, FUTEX_WAIT, ...)`.
+static bool isFutexWait(const CallBase &Call) {
+  auto ConstantAt = [&](unsigned Position) {
+    const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Position));
+    return Number ? Number->getSExtValue() : -1;
+  };
+  constexpr int64_t OperationBits = 127, Wait = 0, WaitForBits = 9;
+  int64_t Futex =
+      Triple(Call.getModule()->getTargetTriple()).isX86() ? 202 : 98;
+  return Call.arg_size() > 2 && ConstantAt(0) == Futex &&
+         is_contained({Wait, WaitForBits}, ConstantAt(2) & OperationBits);
+}
+
+/// A program may have a function of its own with a library's name.
+static bool hasExpectedArguments(const CallBase &Call,
+                                 const LibraryFunction &Callee) {
+  auto Has = [&](uint8_t Position, bool (Type::*IsRight)() const) {
+    return Position == layout::NoArgument ||
+           (Position < Call.arg_size() &&
+            (Call.getArgOperand(Position)->getType()->*IsRight)());
+  };
+  if (Callee.Lock != LockAction::None)
+    return (Call.getType()->isVoidTy() || Call.getType()->isIntegerTy()) &&
+           Has(Callee.Lock >= LockAction::WaitWithLock, &Type::isPointerTy);
+  if (!Callee.Mpi)
+    return Has(Callee.Size, &Type::isIntegerTy) &&
+           Has(Callee.Count, &Type::isIntegerTy);
+  bool IsFortran = Callee.Mpi->isFortran();
+  SmallVector<uint8_t> Positions = {Callee.Mpi->Communicator, Callee.Mpi->Root};
+  for (const layout::MpiBuffer &Buffer : Callee.Mpi->Buffers)
+    Positions.append({Buffer.Count, Buffer.Type, Buffer.Data});
+  return (IsFortran || Call.getType()->isIntegerTy(32)) &&
+         all_of(Positions, [&](uint8_t Position) {
+           return Has(Position,
+                      IsFortran ? &Type::isPointerTy : &Type::isIntOrPtrTy);
+         });
+}
+
+static bool callsItself(const Function &F) {
+  return any_of(F.users(), [&](const User *Reference) {
+    const auto *Call = dyn_cast<CallBase>(Reference);
+    return Call && Call->getFunction() == &F;
+  });
+}
+
+static bool isQuick(const LibraryCallFacts &Facts) {
+  if (!Facts.Callee)
+    return false;
+  LockAction Lock = Facts.Callee->Lock;
+  return Facts.Callee->IsAllocator || Facts.Callee->IsMessage ||
+         ((Lock == LockAction::Take || Lock == LockAction::Release) &&
+          Facts.Call->doesNotThrow());
+}
+
+static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
+  constexpr size_t ShortFunction = 30, ShortRecursion = 400;
+  if (none_of(Calls, isQuick) || F.hasOptSize() || F.hasOptNone() ||
+      F.hasFnAttribute(Attribute::Cold))
+    return;
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  BranchProbabilityInfo Branches(F, Loops, /*TLI=*/nullptr, &Dominators);
+  BlockFrequencyInfo Frequencies(F, Branches, Loops);
+  // LLVM expects an exception or an unlikely branch less often than this.
+  BlockFrequency Seldom =
+      Frequencies.getEntryFreq() * BranchProbability(1, 1000);
+  // Unlike LoopInfo, this also finds loops that have several entries.
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  // A function that calls itself is the loop that builds or frees a tree.
+  bool IsAllHot = F.getInstructionCount() <=
+                  (callsItself(F) ? ShortRecursion : ShortFunction);
+  for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
+    BasicBlock *Block = Facts.Call->getParent();
+    if (Frequencies.getBlockFreq(Block) > Seldom)
+      Facts.Heat =
+          IsAllHot || Cycles.getCycle(Block) ? CallHeat::Hot : CallHeat::Warm;
+  }
+}
+
+bool LibraryCallFinder::isHelper(const Function &F) {
+  auto [Known, IsNew] = Helpers.try_emplace(&F);
+  if (IsNew)
+    Known->second = !F.isDeclaration() && isLockHelper(F.getName());
+  return Known->second;
+}
+
+std::vector<LibraryCallFacts>
+LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
+  std::vector<LibraryCallFacts> Found;
+  for (CallBase *Call : Calls) {
+    const Function &F = *Call->getFunction();
+    if (F.isDeclarationForLinker())
+      continue;
+    std::string Symbol = findLibrarySymbol(*Call);
+    if (Symbol == "syscall" && isFutexWait(*Call))
+      Symbol = "futex_wait";
+    if (Symbol.empty()) {
+      if (const Function *Callee = Call->getCalledFunction();
+          Callee && !Call->isMustTailCall() && isHelper(*Callee) &&
+          !isHelper(F))
+        if (std::optional<LockName> Lock = nameLockOfHelper(*Call))
+          Found.push_back({Call, nullptr, std::move(Lock)});
+      continue;
+    }
+    const auto &[Callee, Id, Answer] = choose(Symbol);
+    if (!Answer.isAllowed() || !hasExpectedArguments(*Call, Callee))
+      continue;
+    Found.push_back({Call, &Callee});
+    Found.back().IsUnoptimized = F.hasOptNone();
+    // A helper can have a lock of its own, from a clock that was inlined.
+    if (Callee.takesLock() && (!isHelper(F) || locksVariable(*Call)))
+      Found.back().Lock = nameLock(*Call, Callee.Kind);
+  }
+  return Found;
+}
+
+std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  std::vector<LibraryCallFacts> Found = findAmong(Calls);
+  findHeat(F, Found);
+  return Found;
+}
+
+} // namespace cygnet

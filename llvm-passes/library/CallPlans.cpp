@@ -1,0 +1,161 @@
+//===- CallPlans.cpp - What each library call gets ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "library/CallPlans.h"
+#include "library/KnownFunctions.h"
+#include "plan/Reachability.h"
+#include "plan/SiteName.h"
+#include "selection/Names.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+/// Without debug information, a static lock has its file as the command line
+/// gave it, and files in other folders may have been given just so.
+static std::string fileOfLock(const LockName &Lock,
+                              const LibraryCallPolicy &Policy) {
+  bool IsMainFile =
+      !Lock.File.empty() && sys::path::is_relative(Lock.File) &&
+      sys::path::filename(Lock.File) == sys::path::filename(Policy.MainFile);
+  return IsMainFile ? Policy.MainFile : Lock.File;
+}
+
+/// A loop needs a wrapper that restores the row by itself. The caller of a
+/// jumping one restores the row from before a miss, and would miss each round.
+/// In unoptimised code, a wrapper's frame would show in a debugger's backtrace,
+/// and keep the debugger from stepping into the callee.
+static bool prefersInlining(const LibraryCallFacts &Facts) {
+  return Facts.Heat == CallHeat::Hot || Facts.IsUnoptimized;
+}
+
+/// \p Rivals is the number of calls that share the limit on inlining.
+static WrapperForm chooseForm(const LibraryCallFacts &Facts, const Plan *Caller,
+                              size_t Rivals) {
+  // Hundreds of inlined wrappers would slow the code generator down many times.
+  constexpr size_t MostInlined = 32;
+  // After an exception, the caller's own probe must put the path right.
+  if (!Caller || !Caller->Code.isPlainPath())
+    return WrapperForm::Returning;
+  if (prefersInlining(Facts))
+    return Rivals <= MostInlined ? WrapperForm::Inlined
+                                 : WrapperForm::Returning;
+  // The wrapper of a lock or a message has more to do after its call.
+  return Facts.Heat == CallHeat::Warm && Facts.Callee->IsAllocator
+             ? WrapperForm::Jumping
+             : WrapperForm::Returning;
+}
+
+static Plan planWrapper(Probe Code, const LibraryCallFacts &Facts,
+                        WrapperForm Form) {
+  const LibraryFunction &Callee = *Facts.Callee;
+  SiteName Site{Callee.Kind};
+  if (!Callee.takesLock()) {
+    Site.Symbol = Callee.Symbol;
+    Site.Name = Callee.Name == Callee.Symbol ? "" : Callee.Name;
+  }
+  Code.Site = Site.encode();
+  // The linker takes a provisional wrapper back as a whole.
+  Code.IsProvisional = false;
+
+  Plan Planned{nullptr, std::move(Code), Timing::AfterInlining};
+  Planned.StaysFrameless = Form == WrapperForm::Jumping;
+  if (Callee.takesLock()) {
+    Planned.Form = ProbeForm::Final;
+  } else if (!Planned.Code.IsUnderRoots) {
+    Planned.Form = Facts.IsUnoptimized ? ProbeForm::Compact : ProbeForm::Final;
+    Planned.Restorer = Form == WrapperForm::Jumping ? RowRestorer::Caller
+                       : Form == WrapperForm::Inlined
+                           ? RowRestorer::CallerAfterException
+                           : RowRestorer::ProbeOrUnwinder;
+  }
+  return Planned;
+}
+
+std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
+                                              ArrayRef<LibraryCallFacts> Calls,
+                                              const Plan *Caller) {
+  std::vector<LibraryCallPlan> Plans;
+  // Messages are counted apart, so that they never slow the allocators down.
+  size_t Messages = 0, OtherCalls = 0;
+  for (const LibraryCallFacts &Facts : Calls)
+    if (prefersInlining(Facts))
+      ++(Facts.Callee->IsMessage ? Messages : OtherCalls);
+  for (const LibraryCallFacts &Facts : Calls) {
+    const auto &[Call, Callee, Lock, Heat, IsUnoptimized] = Facts;
+    // Such a caller only runs while its thread collects nothing. But it may
+    // release a lock that was taken beneath a root, or wait for one.
+    if (Caller && Caller->ForwardsToCopy &&
+        (!Callee || Callee->Lock == LockAction::None))
+      continue;
+    LibraryCallPlan &Planned = Plans.emplace_back();
+    Planned.Call = Call;
+    Planned.Callee = Callee;
+    Planned.IsProvisional = Policy.Code.IsProvisional;
+    if (!Policy.Code.IsProvisional)
+      Planned.Form = chooseForm(
+          Facts, Caller, Callee && Callee->IsMessage ? Messages : OtherCalls);
+    if (Lock)
+      Planned.LockSite = SiteName{Lock->Kind,     0,
+                                  Lock->Line,     Lock->Symbol,
+                                  Lock->Variable, fileOfLock(*Lock, Policy)}
+                             .encode();
+    if (Callee && Callee->Lock != LockAction::Release)
+      Planned.OfWrapper = planWrapper(Policy.Code, Facts, Planned.Form);
+  }
+  return Plans;
+}
+
+Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
+                          function_ref<bool(StringRef)> HasNode) {
+  // These locks do not name their holders. While other threads keep one busy,
+  // the runtime cannot tell by itself that it was released.
+  if ((Callee.Kind == format::SiteKind::ReadWriteLock || Callee.IsLibcxxLock) &&
+      any_of(findLocksOfRelease(Callee.Symbol), HasNode))
+    return {Action::Allow, nullptr, "its lock has a node"};
+  if (OfRules.Cause)
+    return OfRules;
+  return Callee.IsKnown
+             ? Verdict{Action::Allow, nullptr, "it is on the default list"}
+             : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
+}
+
+std::optional<LibraryPlan> planLibrary(const Mode &ModuleMode,
+                                       const ModuleFacts &Facts,
+                                       const ModulePlan &Planned,
+                                       CallRules Rules) {
+  if (!ModuleMode.HasLibraryCalls ||
+      none_of(Planned.Functions, std::mem_fn(&Plan::isSelected)))
+    return std::nullopt;
+  Probe Code{ProbeKind::Path};
+  Code.IsUnderRoots = Facts.HasRoots;
+  Code.IsProvisional = ModuleMode.mayBeProvisional();
+  LibraryPlan Result{{Code, std::move(Rules), Facts.RecordedMainFile}};
+
+  IndexSet Copied;
+  for (auto [Index, Function] : enumerate(Facts.Functions)) {
+    const auto &Symbols = Function.Source.Id.Symbols;
+    std::string Untimed =
+        Symbols.empty() ? "" : findUntimedLock(Symbols.back());
+    if (!Untimed.empty() && Function.Calls.CanCopy && !Function.WasSelected &&
+        !Function.WasExcluded) {
+      Copied.insert(Index);
+      Result.CountedAs.push_back(std::move(Untimed));
+    }
+  }
+  if (Copied.empty())
+    return Result;
+  // A clock of the program's own keeps its probe, as any callback does.
+  Copied = PlannedCallGraph(Facts).withCallees(
+      std::move(Copied), [&](FunctionIndex Index) {
+        const FunctionFacts &Callee = Facts.Functions[Index];
+        std::string Name = qualifiedName(Callee.Source.Id.Symbols.front());
+        return Callee.Calls.CanCopy && StringRef(Name).starts_with("std::");
+      });
+  Result.TimedLocks.Originals.assign(Copied.begin(), Copied.end());
+  return Result;
+}
+
+} // namespace cygnet

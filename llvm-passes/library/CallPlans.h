@@ -1,0 +1,82 @@
+//===- CallPlans.h - Which library calls get nodes, and how ---------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// These functions are pure, as those of plan/ are.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_LIBRARY_CALLPLANS_H
+#define CYGNET_LIBRARY_CALLPLANS_H
+
+#include "library/CallFacts.h"
+#include "plan/Mode.h"
+
+namespace cygnet {
+
+/// How a function's library calls get their nodes, after inlining.
+struct LibraryCallPolicy {
+  /// The probe of each wrapper, without its site. If it is provisional, the
+  /// linker may take the wrappers back, to choose calls anew after LTO.
+  Probe Code;
+  CallRules Rules;
+  /// The source file as a profile records it, which names its static locks.
+  std::string MainFile;
+};
+
+/// Each form is quicker than the one before, and takes more room at each call.
+enum class WrapperForm : uint8_t {
+  /// The wrapper has a whole probe.
+  Returning,
+  /// It enters the node and jumps to the library. Its caller puts the path
+  /// back, in 20 bytes.
+  Jumping,
+  /// It is inlined, in 50 bytes or more.
+  Inlined,
+};
+
+/// A call that goes through a wrapper, or that only names a lock.
+struct LibraryCallPlan {
+  llvm::CallBase *Call = nullptr;
+  /// This is null if the call gets no wrapper.
+  const LibraryFunction *Callee = nullptr;
+  /// The wrapper's probe, with no function yet. One that releases a lock has
+  /// none, and the site of one that takes a lock serves only if no call names
+  /// it.
+  Plan OfWrapper;
+  /// The lock's encoded SiteName, or an empty string.
+  std::string LockSite;
+  bool IsProvisional = false;
+  WrapperForm Form = WrapperForm::Returning;
+};
+
+/// What a module's library calls need before inlining.
+struct LibraryPlan {
+  LibraryCallPolicy Policy;
+  /// libc++'s headers build a lock with a deadline from a mutex and a
+  /// condition, which would be counted in its place. So its code moves into a
+  /// copy without probes. These are such locks, followed by what they call.
+  PrivateCopies TimedLocks;
+  /// For each of those locks, the symbol of the library's function that a call
+  /// of its copy counts as.
+  std::vector<std::string> CountedAs;
+};
+
+/// Returns nothing if the module's library calls get no nodes.
+std::optional<LibraryPlan> planLibrary(const Mode &ModuleMode,
+                                       const ModuleFacts &Facts,
+                                       const ModulePlan &Planned,
+                                       CallRules Rules);
+
+/// Returns the verdict on calls of \p Callee, given that of the `call:` rules.
+/// \p HasNode says whether calls of another symbol get nodes.
+Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
+                          llvm::function_ref<bool(llvm::StringRef)> HasNode);
+
+/// \p Caller is the plan of the function that makes \p Calls, or null if it got
+/// no probe after inlining.
+std::vector<LibraryCallPlan>
+planLibraryCalls(const LibraryCallPolicy &Policy,
+                 llvm::ArrayRef<LibraryCallFacts> Calls, const Plan *Caller);
+
+} // namespace cygnet
+
+#endif // CYGNET_LIBRARY_CALLPLANS_H

@@ -1,0 +1,225 @@
+//===- KnownFunctions.cpp - What a library's function is and does ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "library/KnownFunctions.h"
+#include "selection/Names.h"
+#include "selection/PatternSet.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace cygnet {
+
+using layout::NoArgument;
+
+namespace {
+struct FunctionRow {
+  StringRef Pattern;
+  format::SiteKind Kind;
+  uint8_t Size = NoArgument, Count = NoArgument;
+  LockAction Lock = LockAction::None;
+  bool IsAllocator = false;
+  bool IsMessage = false;
+  bool IsLibcxxLock = false;
+};
+
+constexpr FunctionRow libcxxLock(FunctionRow Row) {
+  Row.IsLibcxxLock = true;
+  return Row;
+}
+
+constexpr FunctionRow FunctionRows[] = {
+#define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
+#define ALLOCATORS(Pattern, Size, Count)                                       \
+  {Pattern, format::SiteKind::Library, Size, Count, LockAction::None, true},
+#define WITH_BYTES(Pattern, Size, Count)                                       \
+  {Pattern, format::SiteKind::Library, Size, Count},
+#define MESSAGES(Pattern, Kind)                                                \
+  {Pattern,          format::SiteKind::Kind, NoArgument,        NoArgument,    \
+   LockAction::None, /*IsAllocator=*/false,  /*IsMessage=*/true},
+#define LOCKS(Pattern, Kind, Action)                                           \
+  {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
+#define LIBCXX_LOCKS(Pattern, Kind, Action)                                    \
+  libcxxLock({Pattern, format::SiteKind::Kind, NoArgument, NoArgument,         \
+              LockAction::Action}),
+#include "library/KnownFunctions.def"
+#undef FUNCTIONS
+#undef ALLOCATORS
+#undef WITH_BYTES
+#undef MESSAGES
+#undef LOCKS
+#undef LIBCXX_LOCKS
+};
+
+struct BufferRow {
+  StringRef Pattern;
+  layout::MpiSignature Signature;
+};
+
+namespace mpi_table {
+using layout::MpiExtent, layout::MpiRole;
+constexpr uint8_t No = NoArgument;
+constexpr auto Whole = MpiExtent::Whole, Peers = MpiExtent::Peers,
+               Members = MpiExtent::Members, Sources = MpiExtent::Sources,
+               Destinations = MpiExtent::Destinations;
+constexpr auto All = MpiRole::All, Root = MpiRole::Root,
+               Leaves = MpiRole::Leaves, RootAndLeaves = MpiRole::RootAndLeaves;
+
+constexpr BufferRow Rows[] = {
+#define BUFFERS(Pattern, Communicator, Root, ...)                              \
+  {Pattern, {{__VA_ARGS__}, Communicator, Root}},
+#include "library/MpiBuffers.def"
+#undef BUFFERS
+};
+} // namespace mpi_table
+} // namespace
+
+/// Gives the first of \p Rows whose pattern matches \p Name, or null.
+template <typename Row, size_t Size>
+static const Row *findRow(const Row (&Rows)[Size], StringRef Name) {
+  static const PatternSet Patterns = [&] {
+    PatternSet All;
+    for (unsigned Index = 0; Index < Size; ++Index)
+      cantFail(All.add(Rows[Index].Pattern, Syntax::Glob, Index));
+    return All;
+  }();
+  size_t First = Size;
+  Patterns.match(Name, [&](unsigned Index, bool) {
+    First = std::min<size_t>(First, Index);
+  });
+  return First < Size ? &Rows[First] : nullptr;
+}
+
+std::string plainName(StringRef Symbol) {
+  return withoutTemplateArguments(withoutHiddenScopes(qualifiedName(Symbol)));
+}
+
+static constexpr StringRef LibcxxPrefix = "_ZNSt3__1";
+
+/// libstdc++ defines inline what libc++ exports. Its functions must not match
+/// the rows of libc++ where ThinLTO has left only their declarations.
+static const FunctionRow *findFunctionRow(StringRef Symbol, StringRef Name) {
+  if (Symbol.starts_with(LibcxxPrefix))
+    if (const FunctionRow *Row = findRow(
+            FunctionRows, ("std::__1::" + Name.split("::").second).str()))
+      return Row;
+  // A C++ function of the program's own may be called `wait` or `read`.
+  bool IsLookalike = Symbol.starts_with("_Z") && !Name.contains("::") &&
+                     !Name.starts_with("operator");
+  return IsLookalike ? nullptr : findRow(FunctionRows, Name);
+}
+
+/// The headers of glibc and CUDA give some functions other symbols.
+static StringRef withoutDecoration(StringRef Name) {
+  StringRef Plain = Name;
+  bool IsReserved = Plain.consume_front("__isoc99_") ||
+                    Plain.consume_front("__isoc23_") ||
+                    Plain.consume_front("__");
+  if (IsReserved && !Plain.consume_back("_chk"))
+    Plain.consume_back("_2");
+  for (StringRef Suffix : {"64", "_unlocked", "_ptsz", "_ptds", "_v2"})
+    Plain.consume_back(Suffix);
+  return Plain != Name && findRow(FunctionRows, Plain) ? Plain : Name;
+}
+
+namespace {
+struct FortranMpiFunction {
+  std::string NameInC;
+  layout::MpiBinding Binding;
+};
+} // namespace
+
+/// Gives `MPI_Send` for `mpi_send_` and `mpi_send_f08_`. The module mpi_f08 of
+/// MPICH has `pmpir_send_f08ts_large_` for `PMPI_Send_c`.
+static std::optional<FortranMpiFunction> readFortranMpi(StringRef Symbol) {
+  bool IsProfiling =
+      Symbol.consume_front("pmpi_") || Symbol.consume_front("pmpir_");
+  if ((!IsProfiling && !Symbol.consume_front("mpi_")) ||
+      !Symbol.consume_back("_") || Symbol.empty())
+    return std::nullopt;
+  bool IsLarge = Symbol.contains("_f08") && Symbol.consume_back("_large");
+  bool HasDescriptors =
+      Symbol.consume_back("_f08ts") || Symbol.consume_back("_fts");
+  Symbol.consume_back("_f08");
+  return FortranMpiFunction{
+      (IsProfiling ? "PMPI_" : "MPI_") + Symbol.take_front().upper() +
+          Symbol.substr(1).str() + (IsLarge ? "_c" : ""),
+      HasDescriptors ? layout::MpiBinding::FortranDescriptors
+                     : layout::MpiBinding::Fortran};
+}
+
+/// \p Name has no `MPI_`.
+static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
+  bool HasLargeCounts = Name.consume_back("_c");
+  Name.consume_back("_init");
+  const BufferRow *Row = findRow(mpi_table::Rows, Name);
+  if (!Row && Name.consume_front("I") && !Name.empty())
+    Row = findRow(mpi_table::Rows,
+                  Name.take_front().upper() + Name.drop_front().str());
+  if (!Row)
+    return std::nullopt;
+  layout::MpiSignature Signature = Row->Signature;
+  Signature.HasLargeCounts = HasLargeCounts;
+  return Signature;
+}
+
+LibraryFunction describeLibraryFunction(StringRef Symbol) {
+  std::optional<FortranMpiFunction> FortranMpi = readFortranMpi(Symbol);
+  LibraryFunction Described{
+      Symbol.str(), FortranMpi ? FortranMpi->NameInC
+                               : withoutDecoration(plainName(Symbol)).str()};
+  StringRef Listed = Described.Name;
+  if (Listed.starts_with("PMPI_"))
+    Listed = Listed.drop_front();
+  if (const FunctionRow *Row = findFunctionRow(Symbol, Listed)) {
+    Described.IsKnown = true;
+    Described.Kind = Row->Kind;
+    Described.Size = Row->Size;
+    Described.Count = Row->Count;
+    Described.Lock = Row->Lock;
+    Described.IsAllocator = Row->IsAllocator;
+    Described.IsMessage = Row->IsMessage;
+    Described.IsLibcxxLock = Row->IsLibcxxLock;
+  }
+  if (format::isMpi(Described.Kind))
+    Described.Mpi = findMpiSignature(Listed.split('_').second);
+  if (Described.Mpi && FortranMpi)
+    Described.Mpi->Binding = FortranMpi->Binding;
+  // Fortran's compilers add this to each external name.
+  if (Described.IsKnown && Listed.ends_with("_"))
+    Described.Name.pop_back();
+  return Described;
+}
+
+SmallVector<std::string> findLocksOfRelease(StringRef Symbol) {
+  SmallVector<std::string> Locks;
+  if (Symbol == "pthread_rwlock_unlock")
+    for (StringRef Way : {"", "try", "timed", "clock"})
+      for (StringRef Access : {"rdlock", "wrlock"})
+        Locks.push_back(("pthread_rwlock_" + Way + Access).str());
+  else if (Symbol.consume_back("6unlockEv"))
+    for (StringRef Method : {"4lockEv", "8try_lockEv"})
+      Locks.push_back((Symbol + Method).str());
+  else if (Symbol.consume_back("13unlock_sharedEv"))
+    for (StringRef Method : {"11lock_sharedEv", "15try_lock_sharedEv"})
+      Locks.push_back((Symbol + Method).str());
+  return Locks;
+}
+
+std::string findUntimedLock(StringRef Symbol) {
+  if (!Symbol.consume_front(LibcxxPrefix))
+    return "";
+  for (StringRef Class :
+       {"11timed_mutex", "21recursive_timed_mutex", "18shared_timed_mutex"}) {
+    if (!Symbol.consume_front(Class))
+      continue;
+    if (Symbol.starts_with("14try_lock_until"))
+      return (LibcxxPrefix + Class + "4lockEv").str();
+    if (Symbol.starts_with("21try_lock_shared_until"))
+      return (LibcxxPrefix + Class + "11lock_sharedEv").str();
+  }
+  return "";
+}
+
+} // namespace cygnet

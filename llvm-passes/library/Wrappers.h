@@ -1,0 +1,32 @@
+//===- Wrappers.h - Nodes for calls into libraries ------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// After the optimiser has folded what it can, a library call is sent through a
+// *wrapper*, which gets a probe as any function does. So a call site grows by
+// nothing, and the linker keeps one wrapper for each function and signature:
+//
+//   call @malloc(%n)    becomes    call @__cygnet_call_malloc.HASH(%n)
+//
+// Calls that are quick and may be frequent get another WrapperForm.
+//
+// A wrapper has the arguments of its call, so it need not be variadic. One that
+// takes a lock also gets the lock's site. For LTO it is provisional, as in
+// HelperProbes.h, and its last argument keeps the callee for the linker.
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_LIBRARY_WRAPPERS_H
+#define CYGNET_LIBRARY_WRAPPERS_H
+
+#include "library/CallPlans.h"
+#include "llvm/IR/Module.h"
+
+namespace cygnet {
+
+void wrapLibraryCalls(llvm::Module &M, llvm::ArrayRef<LibraryCallPlan> Plans);
+
+/// Makes the calls of provisional wrappers direct again.
+void withdrawLibraryWrappers(llvm::Module &M);
+
+} // namespace cygnet
+
+#endif // CYGNET_LIBRARY_WRAPPERS_H
