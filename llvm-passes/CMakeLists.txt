@@ -20,6 +20,7 @@ target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
 cygnet_add_library(CygnetPlan
   library/CallPlans.cpp
   library/KnownFunctions.cpp
+  library/LockPlans.cpp
   plan/Eligibility.cpp
   plan/Mode.cpp
   plan/Plan.cpp
@@ -60,7 +61,7 @@ cygnet_add_library(CygnetEmit
   emit/placement/TailCalls.cpp
   library/ByteCounts.cpp
   library/CallFinder.cpp
-  library/DeferredCalls.cpp
+  library/LibraryCalls.cpp
   library/LockCalls.cpp
   library/LockNames.cpp
   library/RowForwarding.cpp

@@ -8,28 +8,16 @@
 #include "devices/GpuTracking.h"
 #include "emit/Attributes.h"
 #include "emit/Deferred.h"
-#include "emit/PGOExclusion.h"
-#include "emit/PrivateCopies.h"
 #include "emit/path/ControlFlow.h"
 #include "emit/path/Roots.h"
 #include "emit/path/ThreadSlots.h"
-#include "library/DeferredCalls.h"
-#include "library/LockCalls.h"
-#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-void emitModulePlan(Module &M, const ModulePlan &Planned,
-                    const std::optional<LibraryPlan> &Library) {
-  TimeTraceScope Trace("CygnetEmit");
-  // Copies are made after counters are removed, and before probes go in.
-  excludeCounters(M, Planned);
-  makePrivateCopies(Planned, Planned.Copies);
-  if (Library)
-    separateTimedLocks(Planned, *Library);
+void emitModulePlan(Module &M, const ModulePlan &Planned) {
   for (const Plan &FunctionPlan : Planned.Functions)
     markDecision(*FunctionPlan.F, FunctionPlan.Mark);
 
@@ -45,9 +33,6 @@ void emitModulePlan(Module &M, const ModulePlan &Planned,
   // Probes turn calls into invokes, which would leave these handles dangling.
   for (const ConstructName &Construct : Planned.Constructs)
     nameConstruct(*Construct.Call, Construct.Site);
-
-  if (Library)
-    deferLibraryCalls(Planned, Library->Policy);
 
   SmallVector<const Plan *> Early;
   for (const Plan &FunctionPlan : Planned.Functions) {

@@ -7,15 +7,14 @@
 #include "Inserter.h"
 #include "Remarks.h"
 #include "emit/Deferred.h"
+#include "emit/PGOExclusion.h"
+#include "emit/PrivateCopies.h"
 #include "emit/path/CallCounter.h"
 #include "emit/path/HelperProbes.h"
 #include "emit/placement/Boundaries.h"
 #include "facts/Gather.h"
 #include "facts/Target.h"
-#include "library/CallFinder.h"
-#include "library/CallPlans.h"
-#include "library/DeferredCalls.h"
-#include "library/Wrappers.h"
+#include "library/LibraryCalls.h"
 #include "plan/Planner.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
@@ -38,9 +37,6 @@ static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
     TimeTraceScope Trace("CygnetPlan");
     return planModule(ModuleMode, Facts);
   }();
-  std::optional<LibraryPlan> Library = planLibrary(
-      ModuleMode, Facts, Planned,
-      {Lists.callRules(Syntax::Glob), Lists.callRules(Syntax::Regex)});
   NumPlanned += Planned.Functions.size();
   LLVM_DEBUG({
     for (const Plan &FunctionPlan : Planned.Functions)
@@ -50,11 +46,14 @@ static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
   });
 
   remarkPlans(M.getContext(), ModuleMode, Facts, Planned);
-  if (Library)
-    remarkLibraryCalls(M, Planned, Lists);
   for (const PlanWarning &Warning : Planned.Warnings)
     Warnings.warn(Warning.F, Warning.Message);
-  emitModulePlan(M, Planned, Library);
+  TimeTraceScope Trace("CygnetEmit");
+  // Copies are made after counters are removed, and before probes go in.
+  excludeCounters(M, Planned);
+  makePrivateCopies(Planned, Planned.Copies);
+  deferLibraryCalls(M, ModuleMode, Facts, Planned, Lists);
+  emitModulePlan(M, Planned);
 }
 
 Error instrument(Module &M, const CompileFlags &Flags, Selection &Lists,
@@ -69,33 +68,6 @@ Error instrument(Module &M, const CompileFlags &Flags, Selection &Lists,
 void markExclusions(Module &M, Selection &Lists, SourceReader &Source,
                     Diagnostics &Warnings) {
   runSteps(M, exclusionsMode(), Lists, Source, Warnings);
-}
-
-/// \p Probed are the plans of the functions that have just got their probes.
-static Expected<bool> wrapDeferredCalls(Module &M, ArrayRef<Plan> Probed) {
-  auto Waiting = takeDeferredLibraryCalls(M);
-  if (!Waiting)
-    return Waiting.takeError();
-  DenseMap<const Function *, const Plan *> PlanOf;
-  for (const Plan &Planned : Probed)
-    PlanOf[Planned.F] = &Planned;
-  for (const auto &[Policy, Callers, Strays] : *Waiting) {
-    auto Lists = Selection::create(
-        Filters(), {{"", Policy.Rules.Globs}, {"", Policy.Rules.Expressions}},
-        {});
-    if (!Lists)
-      return Lists.takeError();
-    LibraryCallFinder Finder(**Lists, isFortran(M));
-    std::vector<LibraryCallPlan> Calls;
-    for (Function *F : Callers)
-      append_range(Calls,
-                   planLibraryCalls(Policy, Finder.find(*F), PlanOf.lookup(F)));
-    append_range(Calls, planLibraryCalls(Policy,
-                                         Finder.findAmong(Strays.getArrayRef()),
-                                         /*Caller=*/nullptr));
-    wrapLibraryCalls(M, Calls);
-  }
-  return !Waiting->empty();
 }
 
 Expected<bool> insertDeferredProbes(Module &M) {
@@ -124,7 +96,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
   }
   planUnwinding(Plans, AllFacts);
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
-  Expected<bool> HasWrapped = wrapDeferredCalls(M, Plans);
+  Expected<bool> HasWrapped = wrapDeferredLibraryCalls(M, Plans);
   if (!HasWrapped)
     return HasWrapped.takeError();
   IsChanged |= *HasWrapped;
@@ -135,6 +107,11 @@ Expected<bool> insertDeferredProbes(Module &M) {
     }
   IsChanged |= fillEmptyBlocks(M);
   return relaxIncrements(M) || IsChanged;
+}
+
+bool withdrawProvisionalCode(Module &M) {
+  bool IsChanged = withdrawLibraryWrappers(M);
+  return withdrawProvisionalProbes(M) || IsChanged;
 }
 
 } // namespace cygnet

@@ -32,6 +32,10 @@ void markExclusions(llvm::Module &M, Selection &Lists, SourceReader &Source,
 /// \p M.
 llvm::Expected<bool> insertDeferredProbes(llvm::Module &M);
 
+/// Takes out all that a compile for LTO has inserted provisionally, so that it
+/// waits for insertDeferredProbes again. Returns whether it changed \p M.
+bool withdrawProvisionalCode(llvm::Module &M);
+
 } // namespace cygnet
 
 #endif // CYGNET_INSTRUMENT_H

@@ -4,12 +4,9 @@
 
 #include "Passes.h"
 #include "Instrument.h"
-#include "emit/path/HelperProbes.h"
 #include "facts/HookNames.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
-#include "library/DeferredCalls.h"
-#include "library/Wrappers.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -99,10 +96,7 @@ PreservedAnalyses InsertLatePass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 PreservedAnalyses WithdrawPass::run(Module &M, ModuleAnalysisManager &) {
-  bool IsChanged = finishLibraryCallPolicies(M);
-  if (IsChanged)
-    withdrawLibraryWrappers(M);
-  IsChanged |= withdrawProvisionalProbes(M);
+  bool IsChanged = withdrawProvisionalCode(M);
   return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -3,23 +3,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "Remarks.h"
-#include "facts/Target.h"
-#include "library/CallFinder.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "selection/Record.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-static bool wantsRemarks(const LLVMContext &Context) {
+bool wantsRemarks(const LLVMContext &Context) {
   return Context.getLLVMRemarkStreamer() ||
          Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass);
 }
@@ -105,25 +101,9 @@ void remarkPlans(const LLVMContext &Context, const Mode &ModuleMode,
     RemarkAll(Code, &Plan::ProbeVerdict);
 }
 
-void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
-                        Selection &Lists) {
-  if (!wantsRemarks(M.getContext()))
-    return;
-  LibraryCallFinder Finder(Lists, isFortran(M));
-  StringSet<> Seen;
-  for (const Plan &Caller : Planned.Functions)
-    for (const Instruction &I : instructions(*Caller.F)) {
-      const auto *Call = dyn_cast<CallBase>(&I);
-      std::string Symbol = Call ? findLibrarySymbol(*Call) : "";
-      if (Symbol.empty() || !Seen.insert(Symbol).second)
-        continue;
-      const auto &[Callee, Id, Answer] = Finder.choose(Symbol);
-      emitRemark<OptimizationRemarkAnalysis>(
-          *Caller.F, "LibraryCall", Id,
-          "calls of " + quote(Callee.Name) +
-              (Answer.isAllowed() ? " get a node: " : " get no node: "),
-          Answer.reason());
-    }
+void remarkAnalysis(const Function &F, StringRef RemarkName, const Identity &Id,
+                    const std::string &Outcome, StringRef Reason) {
+  emitRemark<OptimizationRemarkAnalysis>(F, RemarkName, Id, Outcome, Reason);
 }
 
 void remarkLateRejection(const Plan &Planned) {

@@ -24,10 +24,12 @@ void remarkPlans(const llvm::LLVMContext &Context, const Mode &ModuleMode,
 /// Says that a function which was selected gets nothing after all.
 void remarkLateRejection(const Plan &Planned);
 
-/// Says, as an analysis, whether the calls of each undefined function get a
-/// node.
-void remarkLibraryCalls(const llvm::Module &M, const ModulePlan &Planned,
-                        Selection &Lists);
+/// Says \p Outcome and \p Reason about \p Id, for `-Rpass-analysis=cygnet`.
+void remarkAnalysis(const llvm::Function &F, llvm::StringRef RemarkName,
+                    const Identity &Id, const std::string &Outcome,
+                    llvm::StringRef Reason);
+
+bool wantsRemarks(const llvm::LLVMContext &Context);
 
 } // namespace cygnet
 

@@ -59,7 +59,7 @@ set(host_sources
   host/os/Mappings.cpp
   host/os/RawThread.cpp
   host/os/Settings.cpp
-  host/os/Ticks.cpp
+  host/os/Tsc.cpp
   host/output/Cleanup.cpp
   host/output/FileName.cpp
   host/output/ProfileFile.cpp
@@ -102,13 +102,12 @@ set(openmp_sources
   openmp/ConstructNames.cpp
   openmp/ContextStack.cpp
   openmp/Handoff.cpp
+  openmp/Interceptors.cpp
   openmp/LockTable.cpp
   openmp/Locks.cpp
-  openmp/Pause.cpp
   openmp/Regions.cpp
   openmp/Start.cpp
   openmp/Targets.cpp
-  openmp/TestLockWrappers.cpp
   openmp/ThreadState.cpp)
 
 # The program may define any function of libc, so the compiler must not add calls of those. A
@@ -163,7 +162,7 @@ add_custom_command(OUTPUT ${slots_object}
 add_custom_target(cygnet-slots-object DEPENDS ${slots_object})
 add_dependencies(cygnet-runtime cygnet-slots-object)
 
-# A static link reads these options, which send libc's callers to the runtime's wrappers.
+# A static link reads these options, which send libc's callers to the runtime's interceptors.
 set(wrap_options ${PROJECT_BINARY_DIR}/lib/cygnet-static.args)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/libc/Wrapped.def)
 file(STRINGS host/libc/Wrapped.def wrapped REGEX "^CYGNET_WRAP\\(")

@@ -71,6 +71,7 @@ config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries
 config.environment["HOME"] = config.test_exec_root
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["CPATH"] = str(inputs)
 config.environment["PYTHONPATH"] = os.path.join(config.test_source_root, "Inputs")
 config.available_features.add(f"llvm-{major}")
 if config.cygnet_has_unit_tests:
@@ -191,9 +192,9 @@ substitutions.update({
     "%{passes}": passes,
     "%{flang-plugin}": f"-Xflang -load -Xflang {passes} -fpass-plugin={passes}",
     "%{workloads}": Path(config.test_source_root) / "bench/workloads",
-    "%{hooks}": f"-fplugin={plugin} -finstrument-functions -I{inputs}",
-    "%{late-hooks}": f"-fplugin={plugin} -finstrument-functions-after-inlining -I{inputs}",
-    "%{profile}": f"--config={build}/share/cygnet/profile-{major}.cfg -I{inputs}",
+    "%{hooks}": f"-fplugin={plugin} -finstrument-functions",
+    "%{late-hooks}": f"-fplugin={plugin} -finstrument-functions-after-inlining",
+    "%{profile}": f"--config={build}/share/cygnet/profile-{major}.cfg",
     "%{arg}": "-fplugin-arg-cygnet-",
     "%{opt}": f"opt -load-pass-plugin={passes}",
     "%{cpu-offload}": f"{substitutions.get('%{openmp}')} -fopenmp-targets=x86_64-pc-linux-gnu "

@@ -24,7 +24,7 @@ llvm::Constant *emitRecord(llvm::Module &M, const llvm::Twine &Name,
 /// Adds a constructor that passes \p Unit to the runtime's \p Entry.
 void announceUnit(llvm::Module &M, llvm::StringRef Entry, llvm::Constant *Unit);
 
-/// Gives the runtime a layout::DeviceUnit for this file's anchor, if it has
+/// Returns the runtime a layout::DeviceUnit for this file's anchor, if it has
 /// one.
 void announceOpenMPCounters(llvm::Module &M);
 

@@ -153,8 +153,7 @@ static void readConstructs(ModuleFacts &Facts, Module &M,
     if (unsigned Line = openmp::directiveLine(*Call);
         Line || Call->getDebugLoc())
       Construct.Line = Line;
-    if (Construct.Kind == format::SiteKind::Critical)
-      Construct.Detail = openmp::criticalName(*Call);
+    Construct.Detail = openmp::criticalName(*Call);
     Facts.Constructs.push_back(std::move(Construct));
   }
 }

@@ -12,7 +12,7 @@ class Function;
 namespace cygnet {
 
 /// Estimates the instructions on the shortest way from the start of \p F to a
-/// return. If there is no such way, this gives the largest number.
+/// return. If there is no such way, this returns the largest number.
 unsigned estimateShortestRun(const llvm::Function &F);
 
 /// Returns whether \p F makes a call from which it may go on to return.

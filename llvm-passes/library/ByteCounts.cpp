@@ -2,18 +2,23 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "library/ByteCounts.h"
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
 #include "emit/path/CallCounter.h"
 #include "emit/path/EnterCall.h"
 #include "emit/path/ThreadSlots.h"
+#include "library/Wrappers.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+static void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
+  emitCountingCall(Builder, CYGNET_ENTRY_NAME(add_bytes),
+                   CYGNET_ENTRY_NAME(add_bytes_anywhere), Bytes);
+}
 
 /// This is a probe without a move, which adds bytes in place of one call.
 static void addBytesBefore(Instruction &Next, Value *Bytes) {

@@ -6,7 +6,7 @@
 #include "cygnet/Layout.h"
 #include "library/CallPlans.h"
 #include "library/KnownFunctions.h"
-#include "library/LockNames.h"
+#include "library/Locks.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -3,10 +3,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "library/CallPlans.h"
-#include "library/KnownFunctions.h"
-#include "plan/Reachability.h"
+#include "library/Locks.h"
 #include "plan/SiteName.h"
-#include "selection/Names.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -110,10 +108,7 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
 
 Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
                           function_ref<bool(StringRef)> HasNode) {
-  // These locks do not name their holders. While other threads keep one busy,
-  // the runtime cannot tell by itself that it was released.
-  if ((Callee.Kind == format::SiteKind::ReadWriteLock || Callee.IsLibcxxLock) &&
-      any_of(findLocksOfRelease(Callee.Symbol), HasNode))
+  if (any_of(findLocksThatNeedRelease(Callee), HasNode))
     return {Action::Allow, nullptr, "its lock has a node"};
   if (OfRules.Cause)
     return OfRules;
@@ -122,40 +117,17 @@ Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
              : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
 }
 
-std::optional<LibraryPlan> planLibrary(const Mode &ModuleMode,
-                                       const ModuleFacts &Facts,
-                                       const ModulePlan &Planned,
-                                       CallRules Rules) {
+std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,
+                                                   const ModuleFacts &Facts,
+                                                   const ModulePlan &Planned,
+                                                   CallRules Rules) {
   if (!ModuleMode.HasLibraryCalls ||
       none_of(Planned.Functions, std::mem_fn(&Plan::isSelected)))
     return std::nullopt;
   Probe Code{ProbeKind::Path};
   Code.IsUnderRoots = Facts.HasRoots;
   Code.IsProvisional = ModuleMode.mayBeProvisional();
-  LibraryPlan Result{{Code, std::move(Rules), Facts.RecordedMainFile}};
-
-  IndexSet Copied;
-  for (auto [Index, Function] : enumerate(Facts.Functions)) {
-    const auto &Symbols = Function.Source.Id.Symbols;
-    std::string Untimed =
-        Symbols.empty() ? "" : findUntimedLock(Symbols.back());
-    if (!Untimed.empty() && Function.Calls.CanCopy && !Function.WasSelected &&
-        !Function.WasExcluded) {
-      Copied.insert(Index);
-      Result.CountedAs.push_back(std::move(Untimed));
-    }
-  }
-  if (Copied.empty())
-    return Result;
-  // A clock of the program's own keeps its probe, as any callback does.
-  Copied = PlannedCallGraph(Facts).withCallees(
-      std::move(Copied), [&](FunctionIndex Index) {
-        const FunctionFacts &Callee = Facts.Functions[Index];
-        std::string Name = qualifiedName(Callee.Source.Id.Symbols.front());
-        return Callee.Calls.CanCopy && StringRef(Name).starts_with("std::");
-      });
-  Result.TimedLocks.Originals.assign(Copied.begin(), Copied.end());
-  return Result;
+  return LibraryCallPolicy{Code, std::move(Rules), Facts.RecordedMainFile};
 }
 
 } // namespace cygnet

@@ -48,23 +48,11 @@ struct LibraryCallPlan {
   WrapperForm Form = WrapperForm::Returning;
 };
 
-/// What a module's library calls need before inlining.
-struct LibraryPlan {
-  LibraryCallPolicy Policy;
-  /// libc++'s headers build a lock with a deadline from a mutex and a
-  /// condition, which would be counted in its place. So its code moves into a
-  /// copy without probes. These are such locks, followed by what they call.
-  PrivateCopies TimedLocks;
-  /// For each of those locks, the symbol of the library's function that a call
-  /// of its copy counts as.
-  std::vector<std::string> CountedAs;
-};
-
 /// Returns nothing if the module's library calls get no nodes.
-std::optional<LibraryPlan> planLibrary(const Mode &ModuleMode,
-                                       const ModuleFacts &Facts,
-                                       const ModulePlan &Planned,
-                                       CallRules Rules);
+std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,
+                                                   const ModuleFacts &Facts,
+                                                   const ModulePlan &Planned,
+                                                   CallRules Rules);
 
 /// Returns the verdict on calls of \p Callee, given that of the `call:` rules.
 /// \p HasNode says whether calls of another symbol get nodes.

@@ -24,11 +24,6 @@ struct FunctionRow {
   bool IsLibcxxLock = false;
 };
 
-constexpr FunctionRow libcxxLock(FunctionRow Row) {
-  Row.IsLibcxxLock = true;
-  return Row;
-}
-
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
 #define ALLOCATORS(Pattern, Size, Count)                                       \
@@ -41,8 +36,14 @@ constexpr FunctionRow FunctionRows[] = {
 #define LOCKS(Pattern, Kind, Action)                                           \
   {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
 #define LIBCXX_LOCKS(Pattern, Kind, Action)                                    \
-  libcxxLock({Pattern, format::SiteKind::Kind, NoArgument, NoArgument,         \
-              LockAction::Action}),
+  {Pattern,                                                                    \
+   format::SiteKind::Kind,                                                     \
+   NoArgument,                                                                 \
+   NoArgument,                                                                 \
+   LockAction::Action,                                                         \
+   /*IsAllocator=*/false,                                                      \
+   /*IsMessage=*/false,                                                        \
+   /*IsLibcxxLock=*/true},
 #include "library/KnownFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
@@ -75,7 +76,7 @@ constexpr BufferRow Rows[] = {
 } // namespace mpi_table
 } // namespace
 
-/// Gives the first of \p Rows whose pattern matches \p Name, or null.
+/// Returns the first of \p Rows whose pattern matches \p Name, or null.
 template <typename Row, size_t Size>
 static const Row *findRow(const Row (&Rows)[Size], StringRef Name) {
   static const PatternSet Patterns = [&] {
@@ -94,8 +95,6 @@ static const Row *findRow(const Row (&Rows)[Size], StringRef Name) {
 std::string plainName(StringRef Symbol) {
   return withoutTemplateArguments(withoutHiddenScopes(qualifiedName(Symbol)));
 }
-
-static constexpr StringRef LibcxxPrefix = "_ZNSt3__1";
 
 /// libstdc++ defines inline what libc++ exports. Its functions must not match
 /// the rows of libc++ where ThinLTO has left only their declarations.
@@ -130,8 +129,8 @@ struct FortranMpiFunction {
 };
 } // namespace
 
-/// Gives `MPI_Send` for `mpi_send_` and `mpi_send_f08_`. The module mpi_f08 of
-/// MPICH has `pmpir_send_f08ts_large_` for `PMPI_Send_c`.
+/// Returns `MPI_Send` for `mpi_send_` and `mpi_send_f08_`. The module mpi_f08
+/// of MPICH has `pmpir_send_f08ts_large_` for `PMPI_Send_c`.
 static std::optional<FortranMpiFunction> readFortranMpi(StringRef Symbol) {
   bool IsProfiling =
       Symbol.consume_front("pmpi_") || Symbol.consume_front("pmpir_");
@@ -190,36 +189,6 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
   if (Described.IsKnown && Listed.ends_with("_"))
     Described.Name.pop_back();
   return Described;
-}
-
-SmallVector<std::string> findLocksOfRelease(StringRef Symbol) {
-  SmallVector<std::string> Locks;
-  if (Symbol == "pthread_rwlock_unlock")
-    for (StringRef Way : {"", "try", "timed", "clock"})
-      for (StringRef Access : {"rdlock", "wrlock"})
-        Locks.push_back(("pthread_rwlock_" + Way + Access).str());
-  else if (Symbol.consume_back("6unlockEv"))
-    for (StringRef Method : {"4lockEv", "8try_lockEv"})
-      Locks.push_back((Symbol + Method).str());
-  else if (Symbol.consume_back("13unlock_sharedEv"))
-    for (StringRef Method : {"11lock_sharedEv", "15try_lock_sharedEv"})
-      Locks.push_back((Symbol + Method).str());
-  return Locks;
-}
-
-std::string findUntimedLock(StringRef Symbol) {
-  if (!Symbol.consume_front(LibcxxPrefix))
-    return "";
-  for (StringRef Class :
-       {"11timed_mutex", "21recursive_timed_mutex", "18shared_timed_mutex"}) {
-    if (!Symbol.consume_front(Class))
-      continue;
-    if (Symbol.starts_with("14try_lock_until"))
-      return (LibcxxPrefix + Class + "4lockEv").str();
-    if (Symbol.starts_with("21try_lock_shared_until"))
-      return (LibcxxPrefix + Class + "11lock_sharedEv").str();
-  }
-  return "";
 }
 
 } // namespace cygnet

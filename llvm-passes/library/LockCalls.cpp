@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "library/LockCalls.h"
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
 #include "emit/PrivateCopies.h"
@@ -11,6 +10,7 @@
 #include "emit/path/ThreadSlots.h"
 #include "facts/CallGraph.h"
 #include "library/CallFinder.h"
+#include "library/Locks.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -63,8 +63,8 @@ static Value *emitEntryAddress(IRBuilder<> &Builder, Value *Stack,
       emitFieldAddress(Builder, Stack, offsetof(LockStack, Held)), Index);
 }
 
-/// Emits a branch, and leaves \p Builder in its unlikely side. Gives the end of
-/// the other.
+/// Emits a branch, and leaves \p Builder in its unlikely side. Returns the end
+/// of the other.
 static Instruction *branchIfUnusual(IRBuilder<> &Builder, Value *IsUnusual) {
   Instruction *Unusual = nullptr, *Usual = nullptr;
   SplitBlockAndInsertIfThenElse(IsUnusual, &*Builder.GetInsertPoint(), &Unusual,
@@ -114,7 +114,7 @@ private:
 };
 } // namespace
 
-/// C++ gives nothing or a `bool`, and C an error number.
+/// C++ returns nothing or a `bool`, and C an error number.
 static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
                            bool AlsoFromDeadOwner) {
   constexpr int OwnerDied = 130;
@@ -130,7 +130,7 @@ static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
       Builder.CreateICmpEQ(&Call, ConstantInt::get(Call.getType(), OwnerDied)));
 }
 
-/// Gives the address by which the runtime knows the lock of \p Call.
+/// Returns the address by which the runtime knows the lock of \p Call.
 static Value *emitLockAddress(IRBuilder<> &Builder, CallInst &Call,
                               const LibraryFunction &Callee) {
   Value *Lock = Call.getArgOperand(0);
@@ -141,7 +141,8 @@ static Value *emitLockAddress(IRBuilder<> &Builder, CallInst &Call,
   return Marks ? emitFieldAddress(Builder, Lock, Marks) : Lock;
 }
 
-/// Gives the LockStack in which it has set the awaited lock, or null for a try.
+/// Returns the LockStack in which it has set the awaited lock, or null for a
+/// try.
 static Value *trackTaking(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
   bool IsTry = Callee.Lock == LockAction::Try;
@@ -270,13 +271,12 @@ static void keepCallbacksApart(Function &Copy, ArrayRef<Function *> Copies) {
         Call->setIsNoInline();
 }
 
-void separateTimedLocks(const ModulePlan &Planned, const LibraryPlan &Library) {
-  std::vector<Function *> Copies =
-      makePrivateCopies(Planned, Library.TimedLocks);
+void separateTimedLocks(const ModulePlan &Planned, const TimedLocks &Locks) {
+  std::vector<Function *> Copies = makePrivateCopies(Planned, Locks.Copies);
   for (Function *Copy : Copies)
     keepCallbacksApart(*Copy, Copies);
   for (auto [Copy, Original, Symbol] :
-       zip(Copies, Library.TimedLocks.Originals, Library.CountedAs)) {
+       zip(Copies, Locks.Copies.Originals, Locks.CountedAs)) {
     countAsLibraryFunction(*Copy, Symbol);
     forwardAllToCopy(*Planned.Functions[Original].F, *Copy);
   }

@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "library/LockNames.h"
 #include "library/KnownFunctions.h"
+#include "library/Locks.h"
 #include "selection/Names.h"
 #include "selection/Paths.h"
 #include "selection/PatternSet.h"
@@ -44,7 +44,7 @@ static bool mayBeLock(const DICompositeType &Type) {
           Type.getScope()->getName() == "__1");
 }
 
-/// Gives text such as `.shards[].lock`, for the lock at \p Offset in \p Type.
+/// Returns text such as `.shards[].lock`, for the lock at \p Offset in \p Type.
 static std::string describeMember(const DIType *Type, uint64_t Offset) {
   std::string Path;
   for (uint64_t Bits = 8 * Offset; Type;) {

@@ -33,8 +33,8 @@ static bool mayChangeRow(const Instruction &I) {
   return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
 }
 
-/// Searches backwards in one block, from \p Last. Gives what first loads or may
-/// change the row, or the place where \p Budget ran out, or else null.
+/// Searches backwards in one block, from \p Last. Returns what first loads or
+/// may change the row, or the place where \p Budget ran out, or else null.
 static Instruction *searchBack(Instruction *Last, unsigned &Budget) {
   for (Instruction *I = Last; I; I = I->getPrevNode()) {
     if (accessesCurrentRow(*I) || mayChangeRow(*I) || !Budget)
@@ -44,7 +44,7 @@ static Instruction *searchBack(Instruction *Last, unsigned &Budget) {
   return nullptr;
 }
 
-/// Gives null unless each way to \p Load passes an access shortly before.
+/// Returns null unless each way to \p Load passes an access shortly before.
 static Value *findKnownRow(LoadInst &Load) {
   unsigned Budget = MostInstructionsBeforeLoad;
   if (Instruction *Found = searchBack(Load.getPrevNode(), Budget))

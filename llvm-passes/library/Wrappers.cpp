@@ -7,9 +7,7 @@
 #include "emit/path/PackedSite.h"
 #include "emit/path/PathProbe.h"
 #include "emit/path/ThreadSlots.h"
-#include "library/ByteCounts.h"
-#include "library/DeferredCalls.h"
-#include "library/LockCalls.h"
+#include "library/Locks.h"
 #include "library/RowForwarding.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -79,7 +77,7 @@ static CallBase &lowerIntrinsic(IntrinsicInst &Builtin, StringRef Symbol) {
   return *Call;
 }
 
-/// Gives those attributes of the arguments and the result of \p Call that say
+/// Returns those attributes of the arguments and the result of \p Call that say
 /// how they are passed. The others may not hold of all the wrapper's calls.
 static AttributeList passingAttributes(const CallBase &Call) {
   LLVMContext &Context = Call.getContext();
@@ -248,7 +246,7 @@ void wrapLibraryCalls(Module &M, ArrayRef<LibraryCallPlan> Plans) {
     forwardRows(*Caller);
 }
 
-static void unwrap(CallBase &Call) {
+static CallBase &unwrap(CallBase &Call) {
   SmallVector<Value *> Arguments(Call.args());
   Value *Callee = Arguments.back();
   unsigned OwnArguments = 0;
@@ -263,17 +261,17 @@ static void unwrap(CallBase &Call) {
     Fixed.truncate(std::min(Fixed.size(), Declared->arg_size()));
   Call.setAttributes(Call.getAttributes().removeFnAttribute(
       Call.getContext(), ProvisionalCallAttribute));
-  keepLibraryPolicy(replaceCall(
+  return replaceCall(
       Call, {FunctionType::get(Call.getType(), Fixed, IsVariadic), Callee},
-      Arguments));
+      Arguments);
 }
 
-void withdrawLibraryWrappers(Module &M) {
+void unwrapProvisionalCalls(Module &M, function_ref<void(CallBase &)> Visit) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (auto *Call = dyn_cast<CallBase>(&I);
           Call && Call->hasFnAttr(ProvisionalCallAttribute))
-        unwrap(*Call);
+        Visit(unwrap(*Call));
 }
 
 } // namespace cygnet

@@ -24,8 +24,16 @@ namespace cygnet {
 
 void wrapLibraryCalls(llvm::Module &M, llvm::ArrayRef<LibraryCallPlan> Plans);
 
-/// Makes the calls of provisional wrappers direct again.
-void withdrawLibraryWrappers(llvm::Module &M);
+/// Makes the calls of provisional wrappers direct again, and calls \p Visit
+/// with each new call.
+void unwrapProvisionalCalls(llvm::Module &M,
+                            llvm::function_ref<void(llvm::CallBase &)> Visit);
+
+// This is in ByteCounts.cpp.
+
+/// Surrounds \p Call, which is inside its wrapper, with the code that adds its
+/// bytes to the thread's node. Does nothing if \p Callee has no bytes.
+void countBytes(llvm::CallInst &Call, const LibraryFunction &Callee);
 
 } // namespace cygnet
 

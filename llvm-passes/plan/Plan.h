@@ -184,10 +184,10 @@ struct ConstructName {
   std::string Site;
 };
 
-/// Names the row of a CUDA or HIP kernel.
+/// Names the node of a CUDA or HIP kernel.
 struct KernelName {
   llvm::Function *Stub = nullptr;
-  /// An encoded SiteName, or an empty string if the kernel gets no row.
+  /// An encoded SiteName, or an empty string if the kernel gets no node.
   std::string Site;
 };
 
@@ -219,7 +219,7 @@ struct ModulePlan {
   std::optional<layout::DeviceApi> AnnouncedDevice;
   /// The runtime is told when a device is given work, waited for or reset.
   bool TracksDeviceCalls = false;
-  /// Set if launches of kernels get rows. It has the kernels of this file.
+  /// Set if launches of kernels get nodes. It has the kernels of this file.
   std::optional<std::vector<KernelName>> Kernels;
 };
 

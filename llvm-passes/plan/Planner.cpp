@@ -219,7 +219,7 @@ static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
 
 static void planKernels(const ModuleFacts &Facts, ModulePlan &Result) {
   std::vector<KernelName> Kernels;
-  bool HasRows = selectsAnything(Result);
+  bool HasNodes = selectsAnything(Result);
   for (const FunctionFacts &Function : Facts.Functions) {
     if (!Function.IsKernelStub)
       continue;
@@ -233,9 +233,9 @@ static void planKernels(const ModuleFacts &Facts, ModulePlan &Result) {
     if (size_t Mark = Site.Name.find(KernelStubMark); Mark != std::string::npos)
       Site.Name.erase(Mark, KernelStubMark.size());
     Kernels.back().Site = Site.encode();
-    HasRows = true;
+    HasNodes = true;
   }
-  if (HasRows)
+  if (HasNodes)
     Result.Kernels = std::move(Kernels);
 }
 

@@ -34,7 +34,7 @@ public:
   /// them or by their callees, as a comparison is passed to `qsort`.
   IndexSet withCallbacks(IndexSet Callers) const;
 
-  /// Gives \p Callers private copies of all that they reach and that can be
+  /// Returns \p Callers private copies of all that they reach and that can be
   /// copied. The copies become nodes of the graph.
   PrivateCopies copyCallees(const IndexSet &Callers);
 

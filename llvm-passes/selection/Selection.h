@@ -52,7 +52,7 @@ public:
   /// matches.
   Verdict decideCall(const Identity &Callee);
 
-  /// Gives a list with just the `call:` rules that have this syntax.
+  /// Returns a list with just the `call:` rules that have this syntax.
   std::string callRules(Syntax Kind) const;
 
   /// Whether decide() looks at names, and at parameters. Both are costly.

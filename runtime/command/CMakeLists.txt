@@ -77,6 +77,8 @@ cygnet_add_library(CygnetCommand
   subcommands/SuggestCommand.cpp
   text/Formatting.cpp
   text/ShortNames.cpp)
+# One batch would take most of a minute to compile after each edit.
+set_target_properties(CygnetCommand PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetLeftovers CygnetSelection
   ${CYGNET_LLVM_LIBRARIES})

@@ -30,7 +30,7 @@ static void startInOwnNamespace() {
 
 static void startForWholeProcess() {
   // A thread that does not hear of `setuid` would keep the old rights.
-  if (!wrapLibc()) {
+  if (!interceptLibc()) {
     addCaveat(CaveatCode::NotIntercepted);
     say(Message()
         << "cannot intercept libc's functions, so no time is sampled");

@@ -36,7 +36,7 @@ void beginScope(Scope Cause, Context Inside, const ompt_data_t *Task = nullptr,
 /// Ends the innermost scope of this kind, and any inside it.
 void endScope(Scope Cause);
 
-/// Gives null if the calling thread is in no scope.
+/// Returns null if the calling thread is in no scope.
 const SavedContext *innermostScope();
 
 } // namespace cygnet::runtime

@@ -6,7 +6,7 @@
 #include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"
 #include "host/process/Process.h"
-#include "openmp/TargetTasks.h"
+#include "openmp/Targets.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;

@@ -28,7 +28,7 @@ struct LockIndex {
   LockEntry &at(uint64_t Index) {
     return reinterpret_cast<LockEntry *>(this + 1)[Index & Mask];
   }
-  /// Gives the index of \p Address, or of the empty slot where it would go.
+  /// Returns the index of \p Address, or of the empty slot where it would go.
   uint64_t find(uint64_t Address) {
     uint64_t Index = mixBits(Address);
     for (uint64_t Found;
@@ -64,7 +64,7 @@ const KnownSite *findLock(uint64_t Address) {
   }
 }
 
-/// Gives an index with room for one more lock, or null at the memory limit.
+/// Returns an index with room for one more lock, or null at the memory limit.
 static LockIndex *lockIndexWithRoom() {
   LockIndex *Locks = LiveLocks.load();
   if (Locks && Locks->Size <= Locks->Mask / 2)

@@ -13,7 +13,7 @@
 
 namespace cygnet::runtime {
 
-/// Gives null if the lock is unknown.
+/// Returns null if the lock is unknown.
 const KnownSite *findLock(uint64_t Address);
 void addLock(uint64_t Address, const KnownSite &Site);
 void removeLock(uint64_t Address);

@@ -11,8 +11,8 @@
 #include "openmp/ChainedTool.h"
 #include "openmp/ConstructNames.h"
 #include "openmp/Events.h"
+#include "openmp/Interceptors.h"
 #include "openmp/LockTable.h"
-#include "openmp/TestLockWrappers.h"
 
 namespace cygnet::runtime {
 
@@ -53,7 +53,7 @@ static SiteKind siteKindOf(ompt_mutex_t Kind) {
 }
 
 /// libomp 13 to 16 report a test as a set, and any version takes Cygnet's
-/// wrapper for the caller.
+/// interceptor for the caller.
 static void correctTest(ompt_mutex_t &Kind, const void *&Code) {
   if (!LockTestCaller)
     return;
@@ -106,7 +106,7 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
     count<&format::Lock::TestFailed>(*Lock);
 }
 
-/// Gives null if the attempt was not recorded.
+/// Returns null if the attempt was not recorded.
 static Node *endAttempt() {
   awaitLock(nullptr);
   auto [Lock, Waiter] = Pending;

@@ -5,9 +5,8 @@
 #include "host/loader/LoadedImage.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/Events.h"
+#include "openmp/Interceptors.h"
 #include "openmp/MissingTool.h"
-#include "openmp/Pause.h"
-#include "openmp/TestLockWrappers.h"
 #include <errno.h>
 
 namespace cygnet::runtime {
@@ -16,10 +15,8 @@ static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
                           ompt_data_t *) {
   connectToLibomp(Lookup);
   LoadedImage::forEach([&](const LoadedImage &Library) {
-    if (!Library.contains(reinterpret_cast<void *>(Lookup)))
-      return;
-    wrapLockTests(Library);
-    softenPauses(Library);
+    if (Library.contains(reinterpret_cast<void *>(Lookup)))
+      interceptLibomp(Library);
   });
   listenToRegions();
   listenToLocks();

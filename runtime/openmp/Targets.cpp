@@ -11,6 +11,7 @@
 // directive's node too, and a clock times the whole.
 //===----------------------------------------------------------------------===//
 
+#include "openmp/Targets.h"
 #include "host/base/System.h"
 #include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"
@@ -21,7 +22,6 @@
 #include "openmp/ConstructNames.h"
 #include "openmp/ContextStack.h"
 #include "openmp/Events.h"
-#include "openmp/TargetTasks.h"
 
 namespace cygnet::runtime {
 

@@ -47,7 +47,7 @@ struct OpenMPThread {
   void follow(OpenMPThread *NewLeader);
 };
 
-/// Gives null if \p Owner has had no OpenMP event.
+/// Returns null if \p Owner has had no OpenMP event.
 OpenMPThread *openMPStateOf(Thread &Owner);
 /// The same for the calling thread.
 OpenMPThread *existingOpenMPThread();

@@ -10,7 +10,7 @@ from pathlib import Path
 from profiles import KINDS, MS, Field, encode, seal
 
 TAGS = ["end", "process", "site", "path", "root", "lock", "transfer", "device_count", "caveat",
-        "thread", "samples", "module", "address"]
+        "thread", "samples", "module", "address", "bytes", "moment"]
 SAMPLE_KINDS = ["event", "tick", "running", "ready", "blocked"]
 ROOT, FIRST_ENTRY, UNCOLLECTED = 2, 4, 8
 PID, TICK_MS = 100, 4
@@ -21,10 +21,10 @@ def record(tag: str | int, *fields: Field) -> bytes:
     return encode(number) + encode(b"".join(map(encode, fields)))
 
 
-def process(*, pid: int = PID, rank: int = -1, run: int = 1, wall_ms: int = 1000,
-            threads: int = 1, cpu_ms: int = 0) -> bytes:
-    return record("process", 1, pid, 0, rank + 1, run, 0, wall_ms * MS, threads, MS, 1, 1 << 20,
-                  1 << 28, "host", "app", TICK_MS * MS, cpu_ms * MS)
+def process(*, pid: int = PID, rank: int = -1, run: int = 1, start_ms: int = 0,
+            wall_ms: int = 1000, threads: int = 1, cpu_ms: int = 0) -> bytes:
+    return record("process", 1, pid, 0, rank + 1, run, start_ms * MS, wall_ms * MS, threads, MS, 1,
+                  1 << 20, 1 << 28, "host", "app", TICK_MS * MS, cpu_ms * MS)
 
 
 class Profile:
@@ -60,6 +60,11 @@ class Profile:
         for kind, count in counts.items():
             weight = count if kind == "tick" else count * MS
             self.add("samples", self.threads, path, SAMPLE_KINDS.index(kind), count, weight, held)
+
+    def moment(self, path: int, kind: str, start_ms: int, ms: int, count: int = 0) -> None:
+        """Puts samples on the timeline: one for each millisecond, unless a count is given."""
+        self.add("moment", self.threads, path, SAMPLE_KINDS.index(kind), count or ms, ms * MS,
+                 start_ms * 1000, ms * 1000)
 
     def path(self, parent: int, site: int | str, calls: int = 1, **counts: int) -> int:
         """Adds a path to a site, or to the function with this symbol, and its samples."""

@@ -1,7 +1,7 @@
 // Snapshots of one process are not added up, unless a reset lies between them.
 // A report names a damaged file and goes on; an export does not.
 
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && ./app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} . 'count("leaf") == 340'
 // RUN: cygnet export --format=folded --weight=calls | grep -x 'main;leaf 340'
 // RUN: cygnet export --format=folded --weight=calls second.cygprof \

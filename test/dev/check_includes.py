@@ -1,9 +1,13 @@
-"""check_includes.py [ROOT]: checks that the sources' includes keep to the layers below."""
+"""check_includes.py [ROOT]: checks that the sources' includes keep to the layers below.
+
+It also checks that the core names no feature, and that no folder has too many modules.
+"""
 
 import graphlib
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -27,12 +31,16 @@ LAYERS: Layers = {
     "llvm-passes/library/MpiBuffers": [],
     "llvm-passes/library/KnownFunctions": [
         "llvm-passes/library/CallFacts", "llvm-passes/library/MpiBuffers", "llvm-passes/selection"],
-    "llvm-passes/library/CallPlans": ["llvm-passes/library/KnownFunctions", "llvm-passes/plan"],
+    "llvm-passes/library/Locks": ["llvm-passes/library/KnownFunctions", "llvm-passes/plan"],
+    "llvm-passes/library/LockPlans": ["llvm-passes/library/Locks"],
+    "llvm-passes/library/CallPlans": ["llvm-passes/library/Locks"],
     "llvm-passes/emit/placement": ["llvm-passes/facts", "llvm-passes/library/KnownFunctions"],
     "llvm-passes/emit": ["llvm-passes/plan", "llvm-passes/emit/placement"],
     "llvm-passes/emit/hooks": ["llvm-passes/emit"],
     "llvm-passes/emit/path": ["llvm-passes/emit"],
-    "llvm-passes/library": ["llvm-passes/emit/path", "llvm-passes/library/CallPlans"],
+    "llvm-passes/Remarks": ["llvm-passes/plan"],
+    "llvm-passes/library": [
+        "llvm-passes/emit/path", "llvm-passes/library/CallPlans", "llvm-passes/Remarks"],
     "llvm-passes/devices": ["llvm-passes/emit"],
     "llvm-passes": ["llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices"],
 
@@ -81,6 +89,18 @@ LAYERS: Layers = {
     "runtime/command": ["runtime/command/subcommands", "runtime/command/cc"],
 }
 
+# An include of Format.h or Layout.h gives a file the names of all features. So the code of the
+# core is searched for those names too. A Mutex or a Lock there is the runtime's own.
+CORE_FOLDERS = ["llvm-passes/emit/path", "runtime/host/files", "runtime/host/live",
+                "runtime/host/output", "runtime/host/threads", "runtime/host/tree"]
+FEATURE_NAME = re.compile(
+    r"\w*(Mpi|Device|Gpu|OpenMP|Library|Timeline)\w*|\b(is(Threads)?Lock|isTarget|holdLock)\b"
+    r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root)\b|\bSiteKind::(?!Folded)\w+")
+
+# A module is a source with its header. All of selection/ does one job.
+MOST_MODULES = 14
+UNLIMITED_FOLDERS = ["llvm-passes/selection"]
+
 SOURCE_FOLDERS = ["clang-plugin", "llvm-passes", "runtime"]
 SOURCE_SUFFIXES = {".c", ".cpp", ".h", ".def", ".inc", ".S"}
 # The folders that some target has on its include path.
@@ -126,6 +146,16 @@ def check_source(source: Path, root: Path, layers: Layers) -> Iterator[str]:
         included = find_included_file(directive[1], source, root) if directive else None
         if included and layer_of(included, layers) not in usable:
             yield f"{source}:{number}: error: {layer} may not include {included}"
+        feature = FEATURE_NAME.search(line.partition("//")[0]) if layer in CORE_FOLDERS else None
+        if feature:
+            yield f"{source}:{number}: error: {layer} is core, and may not name {feature[0]}"
+
+
+def check_folder_sizes(sources: Sequence[Path]) -> Iterator[str]:
+    modules = Counter(str(module.parent) for module in {file.with_suffix("") for file in sources})
+    for folder, count in sorted(modules.items()):
+        if count > MOST_MODULES and folder not in UNLIMITED_FOLDERS:
+            yield f"{folder}: error: {count} modules are more than {MOST_MODULES}; split it by job"
 
 
 def check(root: Path, layers: Layers) -> list[str]:
@@ -139,7 +169,7 @@ def check(root: Path, layers: Layers) -> list[str]:
     for source in sources:
         if layer_of(source, layers) in layers:
             errors += check_source(source, root, layers)
-    return errors
+    return [*errors, *check_folder_sizes(sources)]
 
 
 def main() -> int:

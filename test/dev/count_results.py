@@ -82,7 +82,7 @@ def describe(skip: Result) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE")
     parser.add_argument("--strict", action="store_true", help="fail on a needless skip")
     parser.add_argument("--root", type=Path, default=Path("/"),
                         help="the folder in which to look for the GPU and the CUDA toolkit")
@@ -92,7 +92,7 @@ def main() -> int:
                         help="name the features that skipped tests lack")
     arguments = parser.parse_args()
 
-    results = read_results(arguments.file)
+    results = [result for file in arguments.files for result in read_results(file)]
     passed = sum(result.code in PASSED_CODES for result in results)
     skipped = 0
     for skip in (result for result in results if result.code in SKIPPED_CODES):

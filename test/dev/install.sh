@@ -72,10 +72,15 @@ install_workloads() {
   done
 }
 
-install_speedscope() {
+# install_from_npm FOLDER PACKAGE
+install_from_npm() {
   command -v npm >/dev/null || install_packages npm || return
-  download speedscope npm install --loglevel=error --no-audit --no-fund --fetch-retries=0 \
-    --prefix unpacked speedscope@1
+  download "$1" npm install --loglevel=error --no-audit --no-fund --fetch-retries=0 \
+    --prefix unpacked "$2"
+}
+
+install_speedscope() {
+  install_from_npm speedscope speedscope@1
 }
 
 install_go() {

@@ -21,15 +21,16 @@ tidy_files() {
     patterns+=("$1")
     shift
   done
-  files "${patterns[@]}" | xargs -0 -P "${jobs:?}" -I{} clang-tidy-19 --quiet {} "$@"
+  files "${patterns[@]}" | xargs -0 -P "${jobs:?}" -I{} clang-tidy-22 --quiet {} "$@"
 }
 
 # clang-tidy checks the unity sources, so that it parses LLVM's headers once for each target.
+# Unlike 19, version 22 does not match its checks against those headers, and so takes a fifth of the time.
 lint_tidy() {
   local status=0
   {
-    run-clang-tidy-19 -quiet -j "$jobs" -p "${build_root:?}/19" -config-file .clang-tidy \
-      -clang-tidy-binary clang-tidy-19 '^(?!.*cygnet-runtime-static)' || status=1
+    run-clang-tidy-22 -quiet -j "$jobs" -p "${build_root:?}/19" -config-file .clang-tidy \
+      -clang-tidy-binary clang-tidy-22 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
     tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
       -isystem "$(pkg-config --variable=includedir mpich)" || status=1
@@ -59,6 +60,17 @@ lint_gcc() {
   configure_oldest_glibc && cmake --build "$build_root/oldest-glibc" --parallel "$jobs" -- --quiet
 }
 
+# The page's scripts share one scope, so they are checked as the page has them: one after another.
+lint_scripts() {
+  local eslint=${downloads:?}/eslint/node_modules/.bin/eslint
+  install_from_npm eslint eslint@8 || {
+    echo "Left out: ESLint, which comes from npm."
+    return
+  }
+  sed -n 's|^@\(.*\)_js@.*|runtime/command/page/\1.js|p' runtime/command/page/page.html | xargs cat |
+    "$eslint" --stdin --stdin-filename runtime/command/page/all-scripts.js
+}
+
 lint_shell() {
   files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
 }
@@ -73,8 +85,8 @@ lint_python() {
 
 run_linters() {
   local linter failed=()
-  (($#)) || set -- format shell python includes syntax gcc tidy
-  install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy nlohmann-json3-dev \
+  (($#)) || set -- format shell python scripts includes syntax gcc tidy
+  install_packages git clang-format-19 clang-tidy-22 shellcheck flake8 mypy nlohmann-json3-dev \
     libclang-rt-19-dev libgtest-dev libmpich-dev pkgconf
   configure 19 "$build_root/19"
   for linter; do

@@ -3,7 +3,7 @@
 // or a throw, and inside a named function that was inlined.
 
 // RUN: %{scratch} && printf '%%s\n' 'function:*' 'function:named' 'function:catcher=skip' > app.list
-// RUN: clang++ %{profile} -O2 %{arg}list=app.list %s -o app && ./app
+// RUN: cygnet cc clang++ -O2 %{arg}list=app.list %s -o app && ./app
 // RUN: %{paths} --library | LC_ALL=C sort | FileCheck %s --match-full-lines
 
 // CHECK:      main 1

@@ -6,9 +6,9 @@
 // DEFINE:   "lock('[mutex Clocks.First]')['set'] == $(cat readings.txt) >= 10" \
 // DEFINE:   "lock('[mutex Busy]')['blamed_ns'] < 100e6"
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -g %s -o app && ./app > readings.txt && %{check}
+// RUN: cygnet cc clang++ -O2 -g %s -o app && ./app > readings.txt && %{check}
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -g %s %{libcxx} -o app && ./app > readings.txt && %{check}
+// RUN: cygnet cc clang++ -O2 -g %s %{libcxx} -o app && ./app > readings.txt && %{check}
 
 #include "spin.h"
 #include <cstdio>

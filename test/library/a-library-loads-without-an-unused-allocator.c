@@ -1,7 +1,7 @@
 // A shared library may name an allocator that the system lacks, as long as it
 // never calls it.
 
-// RUN: %{scratch} && clang %{profile} -O2 -DLIBRARY -fPIC -shared %s -o library.so
+// RUN: %{scratch} && cygnet cc clang -O2 -DLIBRARY -fPIC -shared %s -o library.so
 // RUN: clang -O2 %s -ldl -o app && ./app
 
 #include <dlfcn.h>

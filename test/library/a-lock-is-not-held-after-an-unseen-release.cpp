@@ -7,9 +7,9 @@
 // DEFINE:   "all((row['held_ns'] < 150e6) == ('Lost' in row['name']) for row in locks)" \
 // DEFINE:   "max(row['held_ns'] for row in locks) > 600e6"
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -g %s -o app && ./app && %{held}
+// RUN: cygnet cc clang++ -O2 -g %s -o app && ./app && %{held}
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O0 -g %s %{libcxx} -o app && ./app && %{held}
+// RUN: cygnet cc clang++ -O0 -g %s %{libcxx} -o app && ./app && %{held}
 
 #include "spin.h"
 #include <mutex>

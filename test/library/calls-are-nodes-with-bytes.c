@@ -2,9 +2,9 @@
 // count, time and bytes. An export has these nodes only with --library.
 
 // RUN: %{scratch}
-// RUN: clang %{profile} -O0 %s -o unoptimised
-// RUN: clang %{profile} -O2 %s -o optimised
-// RUN: clang %{profile} -O2 -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64 %s -o fortified
+// RUN: cygnet cc clang -O0 %s -o unoptimised
+// RUN: cygnet cc clang -O2 %s -o optimised
+// RUN: cygnet cc clang -O2 -D_FORTIFY_SOURCE=2 -D_FILE_OFFSET_BITS=64 %s -o fortified
 // RUN: env CYGNET_PROFILE_FILE=0.cygprof ./unoptimised
 // RUN: env CYGNET_PROFILE_FILE=2.cygprof ./optimised
 // RUN: env CYGNET_PROFILE_FILE=f.cygprof ./fortified

@@ -2,9 +2,9 @@
 // too, also where the function that catches has no probe.
 
 // RUN: %{scratch} && echo 'function:unprobed=skip' > app.list
-// RUN: clang++ %{profile} -O2 %{arg}list=app.list %s -o app && ./app
+// RUN: cygnet cc clang++ -O2 %{arg}list=app.list %s -o app && ./app
 // RUN: %{paths} --library | sort | FileCheck %s
-// RUN: clang++ %{profile} -O0 %{arg}list=app.list %s -o app && ./app
+// RUN: cygnet cc clang++ -O0 %{arg}list=app.list %s -o app && ./app
 // RUN: %{paths} --library | sort | FileCheck %s
 
 // CHECK:     {{^}}main;after 1

@@ -11,9 +11,9 @@
 // DEFINE:   "sum(row['self_ns'] for row in functions if row['wait']) > 1000e6" \
 // DEFINE:   "all(row['held_ns'] < 150e6 for row in locks)"
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -std=c++20 %s -o app && ./app && %{waits}
+// RUN: cygnet cc clang++ -O2 -std=c++20 %s -o app && ./app && %{waits}
 // RUN: %{scratch}
-// RUN: clang++ %{profile} -O2 -std=c++20 %s %{libcxx} -o app && ./app && %{waits}
+// RUN: cygnet cc clang++ -O2 -std=c++20 %s %{libcxx} -o app && ./app && %{waits}
 // RUN: %{paths} --library | FileCheck %s
 // CHECK-DAG: main;{{(.*;)?}}std::__assoc_sub_state::__sub_wait;{{.*}};work 1
 // CHECK-DAG: main;std::__call_once;{{.*}};work 1

@@ -1,7 +1,7 @@
 // A function has the wrappers of at most 32 allocator calls inlined, and those
 // of as many MPI messages besides.
 
-// RUN: clang %{profile} -O2 -S -emit-llvm %s -o - | FileCheck %s
+// RUN: cygnet cc clang -O2 -S -emit-llvm %s -o - | FileCheck %s
 
 #include <stdlib.h>
 

@@ -1,13 +1,13 @@
 // A suggested list also skips library calls that cost too much, unless it is
 // for hooks.
 
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && ./app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && ./app
 // RUN: cygnet suggest --overhead=1% -o app.list && FileCheck %s < app.list
 // CHECK-DAG: call:malloc=skip # 3000000 calls
 // CHECK-DAG: call:free=skip # 3000000 calls
 // RUN: cygnet suggest --for=hooks | not grep call:
 // RUN: cygnet suggest --overhead=1% --extend=app.list | grep 'Nothing to skip'
-// RUN: clang %{profile} -O2 %{arg}list=app.list %s -o app && ./app
+// RUN: cygnet cc clang -O2 %{arg}list=app.list %s -o app && ./app
 // RUN: %{paths} --library | sort | paste -sd, | grep -x 'main 1,main;puts 1'
 
 #include <stdio.h>

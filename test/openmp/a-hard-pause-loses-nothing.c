@@ -1,7 +1,7 @@
 // Regions and launches after a hard pause are recorded as those before it.
 
 // REQUIRES: libomptarget
-// RUN: %{scratch} && clang %{profile} %{cpu-offload} -O2 %s -o app && ./app
+// RUN: %{scratch} && cygnet cc clang %{cpu-offload} -O2 %s -o app && ./app
 // RUN: %{paths} | FileCheck %s
 
 // CHECK-DAG: {{^}}main;solve;solve [parallel{{.*}};work 6{{$}}

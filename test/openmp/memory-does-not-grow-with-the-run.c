@@ -4,7 +4,7 @@
 
 // REQUIRES: openmp
 // RUN: %{scratch}
-// RUN: clang %{profile} %{openmp} -O2 %s -o app && env CYGNET_MAX_MEMORY=64K ./app
+// RUN: cygnet cc clang %{openmp} -O2 %s -o app && env CYGNET_MAX_MEMORY=64K ./app
 // RUN: %{paths} . | FileCheck %s --implicit-check-not=fold --implicit-check-not='{{^[^m]}}'
 
 // CHECK-DAG: main;main [parallel at {{.*}}];main [task at {{.*}}];[lock at {{.*}}] 20000{{$}}

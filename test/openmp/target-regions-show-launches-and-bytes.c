@@ -2,7 +2,7 @@
 
 // REQUIRES: libomptarget
 // RUN: %{scratch} && cp %s app.c
-// RUN: clang %{profile} %{cpu-offload} -O2 app.c -o app && ./app
+// RUN: cygnet cc clang %{cpu-offload} -O2 app.c -o app && ./app
 // RUN: cygnet export --format=json . | %{python} -c 'import json, sys; \
 // RUN:   [print(row["name"], row["launches"], row["bytes_to"], row["bytes_from"]) \
 // RUN:    for row in json.load(sys.stdin)["targets"]]' > targets.txt

@@ -2,7 +2,7 @@
 // full. All sets still count.
 
 // REQUIRES: openmp
-// RUN: %{scratch} && clang %{profile} %{openmp} -O2 %s -o app
+// RUN: %{scratch} && cygnet cc clang %{openmp} -O2 %s -o app
 // RUN: env CYGNET_MAX_MEMORY=1M ./app
 // RUN: %{figures} . 'sum(lock["set"] for lock in locks) == 100000' \
 // RUN:   '"lock_names_lost" in caveats' '"folded" not in caveats'

@@ -4,7 +4,7 @@
 // REQUIRES: openmp
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof && cp %s app.c
 // DEFINE: %{flags} =
-// DEFINE: %{check} = clang %{profile} %{openmp} %{flags} app.c -o app && ./app && \
+// DEFINE: %{check} = cygnet cc clang %{openmp} %{flags} app.c -o app && ./app && \
 // DEFINE:   %{paths} run.cygprof | FileCheck %s --implicit-check-not='{{^[^m]}}' && \
 // DEFINE:   cygnet export --format=folded run.cygprof | FileCheck %s --check-prefix=TIME
 // REDEFINE: %{flags} = -O0

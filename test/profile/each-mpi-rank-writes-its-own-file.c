@@ -3,7 +3,7 @@
 
 // REQUIRES: mpich, native
 // RUN: %{scratch}
-// RUN: clang %{profile} -O2 %s %{mpich-c} -o app
+// RUN: cygnet cc clang -O2 %s %{mpich-c} -o app
 // RUN: %{mpich-run} -n 3 ./app && ls cygnet-*-rank*.cygprof | count 3
 // RUN: cygnet report --flat | FileCheck %s
 // RUN: mkdir fixed && env CYGNET_PROFILE_FILE=fixed/run.cygprof %{mpich-run} -n 3 ./app

@@ -2,10 +2,10 @@
 // that it left.
 
 // RUN: %{scratch} && echo function:moving > early.list
-// RUN: clang %{profile} -O2 %s -o app && ./app && %{paths} | FileCheck %s
-// RUN: clang %{profile} -O2 %{arg}list=early.list %s -o app && ./app && %{paths} | FileCheck %s
+// RUN: cygnet cc clang -O2 %s -o app && ./app && %{paths} | FileCheck %s
+// RUN: cygnet cc clang -O2 %{arg}list=early.list %s -o app && ./app && %{paths} | FileCheck %s
 // RUN: printf 'root:main\nroot:moving\n' > roots.list
-// RUN: clang %{profile} -O2 %{arg}list=roots.list %s -o app && ./app && %{paths} | FileCheck %s
+// RUN: cygnet cc clang -O2 %{arg}list=roots.list %s -o app && ./app && %{paths} | FileCheck %s
 // CHECK: {{^}}main;staying;afterwards 1{{$}}
 
 #include "spin.h"

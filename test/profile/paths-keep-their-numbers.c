@@ -1,7 +1,7 @@
 // In each save of one process, a path and a thread have the same numbers, even
 // where earlier paths had no figures and were left out.
 
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && ./app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{python} %S/Inputs/numbers.py first second third | FileCheck %s
 
 // CHECK: first: thread 1: main=[[#MAIN:]] early=[[#EARLY:]] both=[[#BOTH:]]{{$}}

@@ -5,7 +5,7 @@
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // DEFINE: %{flags} =
 // DEFINE: %{busy-calls} = 3000000
-// DEFINE: %{check} = clang %{profile} %{flags} %s -o app && ./app > out.txt && read ticks < out.txt && \
+// DEFINE: %{check} = cygnet cc clang %{flags} %s -o app && ./app > out.txt && read ticks < out.txt && \
 // DEFINE:   %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
 // DEFINE:   %{figures} run.cygprof "count('tick') == $ticks" "count('busy') == %{busy-calls}"
 // REDEFINE: %{flags} = -O0

@@ -4,7 +4,7 @@
 
 // REQUIRES: valgrind, native
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run
-// RUN: clang %{profile} -O2 %s -o app
+// RUN: cygnet cc clang -O2 %s -o app
 // RUN: valgrind --error-exitcode=1 ./app | grep -x 7
 // RUN: %{paths} run | grep -x 'main;product 1'
 // RUN: valgrind --tool=callgrind ./app | grep -x 7

@@ -4,7 +4,7 @@
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: printf 'root:handle\nroot:inner\nroot:recursive\n' > app.list
 // DEFINE: %{flags} =
-// DEFINE: %{check} = clang++ %{profile} %{flags} -fprofile-list=app.list -Xclang -llvm-verify-each %s -o app && \
+// DEFINE: %{check} = cygnet cc clang++ %{flags} -fprofile-list=app.list -Xclang -llvm-verify-each %s -o app && \
 // DEFINE:   ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
 // DEFINE:   env CYGNET_SAMPLE_EVERY=100 ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
 // DEFINE:   cygnet report --roots run.cygprof | FileCheck %s --check-prefix=SAMPLED

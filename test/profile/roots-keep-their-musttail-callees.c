@@ -4,7 +4,7 @@
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: printf 'root:handle\nroot:spin\n' > app.list
 // DEFINE: %{level} =
-// DEFINE: %{check} = clang %{profile} %{level} -g -fverify-intermediate-code %{arg}list=app.list %s -o app && \
+// DEFINE: %{check} = cygnet cc clang %{level} -g -fverify-intermediate-code %{arg}list=app.list %s -o app && \
 // DEFINE:   ./app && %{paths} run.cygprof | sort | FileCheck %s --match-full-lines && \
 // DEFINE:   env CYGNET_SAMPLE_EVERY=5 ./app && %{paths} run.cygprof | grep -x 'handle;reply 10'
 // REDEFINE: %{level} = -O0

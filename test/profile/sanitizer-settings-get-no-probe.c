@@ -3,7 +3,7 @@
 
 // REQUIRES: native
 // RUN: %{scratch}
-// RUN: clang %{profile} -O1 -fsanitize=thread %s -o app && ./app
+// RUN: cygnet cc clang -O1 -fsanitize=thread %s -o app && ./app
 // RUN: %{paths} . | FileCheck %s --match-full-lines --implicit-check-not=tsan
 // CHECK: main;options 1
 

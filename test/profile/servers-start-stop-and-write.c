@@ -1,7 +1,7 @@
 // The C API stops, starts, resets and writes the profile of a running program.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=last.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app
+// RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{paths} first.cygprof | FileCheck %s --check-prefix=FIRST --implicit-check-not=paused
 // RUN: %{paths} last.cygprof | FileCheck %s --check-prefix=LAST --implicit-check-not=paused
 // RUN: cygnet export --format=folded first.cygprof | not grep paused

@@ -5,7 +5,7 @@
 // RUN: %{scratch} && touch none.list && echo function:leaf > named.list && echo root:main > root.list
 // RUN: for level in -O0 -O1 -O2; do \
 // RUN:   for list in none named root; do \
-// RUN:     clang %{profile} $level %{arg}list=$list.list %s -o app && rm -f *.cygprof && \
+// RUN:     cygnet cc clang $level %{arg}list=$list.list %s -o app && rm -f *.cygprof && \
 // RUN:     %{figures} . "count('leaf') == $(./app)" || exit 1; \
 // RUN:   done; \
 // RUN: done

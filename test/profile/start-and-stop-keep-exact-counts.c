@@ -4,7 +4,7 @@
 // entered.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof CYGNET_TIME=off
-// RUN: clang %{profile} -O2 %s -o app && ./app > made
+// RUN: cygnet cc clang -O2 %s -o app && ./app > made
 // RUN: %{paths} run.cygprof | grep leaf | sort | diff - made
 // RUN: %{paths} run.*.cygprof | sort | FileCheck %s --match-full-lines
 

@@ -3,7 +3,7 @@
 
 // RUN: %{scratch}
 // DEFINE: %{flags} =
-// DEFINE: %{check} = clang %{profile} -O2 -g -fverify-intermediate-code %{flags} %s -o app && \
+// DEFINE: %{check} = cygnet cc clang -O2 -g -fverify-intermediate-code %{flags} %s -o app && \
 // DEFINE:   env CYGNET_PROFILE_FILE=run ./app && %{paths} run | sort | FileCheck %s --match-full-lines
 // REDEFINE: %{flags} = -x c
 // RUN: %{check}

@@ -4,7 +4,7 @@
 // clang-format off
 // RUN: %{scratch} && mkdir elsewhere
 // RUN: echo 'void _exit(int); void leave(void) { _exit(0); }' > leave.c && clang -c leave.c
-// RUN: clang %{profile} -O2 %s leave.o -o app
+// RUN: cygnet cc clang -O2 %s leave.o -o app
 // RUN: for name in "" run.cygprof run-%%p.cygprof; do \
 // RUN:   rm -f *.cygprof && export CYGNET_PROFILE_FILE=$name && ./app all && ./app all && \
 // RUN:   cygnet export --format=folded --weight=calls | grep job | sort | FileCheck %s --match-full-lines && \

@@ -2,7 +2,7 @@
 // every call. The program sees no handler for any signal that would end it.
 
 // clang-format off
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && cygnet cc clang -static -O2 -I%{inputs} %s -o static
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && cygnet cc clang -static -O2 %s -o static
 // RUN: clang -O2 -pthread -I%{inputs} %s -o plain && ulimit -c 0
 // DEFINE: %{status} = %{python} -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))'
 // DEFINE: %{whole} = %{figures} . 'count("request") == 1000' 'count("inThread") == 500' '"incomplete" not in caveats'

@@ -5,7 +5,7 @@
 // REQUIRES: boost-fiber
 // RUN: %{scratch} && echo function:mix > early.list
 // DEFINE: %{check} = rm -f *.cygprof && ./app && %{figures} . 'count("mix") == 20000000'
-// DEFINE: %{make} = clang++ %{profile} %s -o app -lboost_context
+// DEFINE: %{make} = cygnet cc clang++ %s -o app -lboost_context
 
 // RUN: for flags in -O0 -O2 "-O2 %{arg}list=early.list" "-O2 -fPIC" "-O2 -flto -fuse-ld=lld"; do \
 // RUN:   %{make} -DCONTEXT $flags && %{check} '"unseen_fiber_switch" not in caveats' && \

@@ -4,7 +4,7 @@
 
 // clang-format off
 // REQUIRES: root
-// RUN: %{scratch} && chmod 755 . && mkdir jail && clang %{profile} -O2 %s -o app
+// RUN: %{scratch} && chmod 755 . && mkdir jail && cygnet cc clang -O2 %s -o app
 // RUN: for mode in setuid chroot; do \
 // RUN:   rm -f *.cygprof && ./app $mode 3000 && \
 // RUN:   %{figures} . 'count("serve") == 3000' 'count("step") == 30000' '"summed_children" in caveats' '"incomplete" not in caveats' && \

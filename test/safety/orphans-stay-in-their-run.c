@@ -2,7 +2,7 @@
 // more. It still belongs to the run, and does not replace its parent's profile.
 
 // clang-format off
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && mkfifo go && exec 7<>go
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && mkfifo go && exec 7<>go
 // DEFINE: %{orphan} = '(read line < go; ./app true; echo done) &'
 // DEFINE: %{finish} = { echo >&7; cat; } | grep -x done
 // RUN: rm -f *.cygprof && { ./app %{orphan}; echo; } | { read line; %{finish}; } && %{paths} | grep -x 'main 2'

@@ -3,8 +3,8 @@
 
 // clang-format off
 // REQUIRES: libseccomp
-// RUN: %{scratch} && clang %{profile} -O2 %s -lseccomp -o app
-// RUN: cygnet cc clang -static -O2 -I%{inputs} %s -lseccomp -o static
+// RUN: %{scratch} && cygnet cc clang -O2 %s -lseccomp -o app
+// RUN: cygnet cc clang -static -O2 %s -lseccomp -o static
 // DEFINE: %{whole} = %{figures} . 'count("parse") == 2000' '"incomplete" not in caveats'
 
 // RUN: for program in app static; do \
@@ -35,7 +35,7 @@
 // RUN: rm *.cygprof && { timeout --preserve-status 1 ./app advised forever || echo $?; } | grep -x 143 && %{whole}
 
 // A sanitizer comes between the program and libc's `prctl`.
-// RUN: clang %{profile} -O2 -fsanitize=address %s -lseccomp -o checked
+// RUN: cygnet cc clang -O2 -fsanitize=address %s -lseccomp -o checked
 // RUN: rm *.cygprof && ./checked by-prctl | grep -x done && %{whole}
 // clang-format on
 

@@ -2,7 +2,7 @@
 // them are rare by then, but that request is sampled like any other.
 
 // RUN: %{scratch} && mkdir workers && export CYGNET_PROFILE_FILE=workers
-// RUN: clang %{profile} -O2 %s -o app && ./app
+// RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} workers 'count("serve") == 16' \
 // RUN:   'cpu("serve") > 0.6 * total_cpu("main")'
 

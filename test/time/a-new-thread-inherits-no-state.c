@@ -3,7 +3,7 @@
 // would stand for all the time that the ticks had missed in its whole group.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app
+// RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} --thread=conn run.cygprof 'count("brief") == 30000' \
 // RUN:   '"sampled_from_outside" not in caveats'
 

@@ -3,7 +3,7 @@
 
 // REQUIRES: libunwind
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s %{libunwind} -o app && ./app
+// RUN: cygnet cc clang -O2 %s %{libunwind} -o app && ./app
 
 #define _GNU_SOURCE
 #include "work.h"

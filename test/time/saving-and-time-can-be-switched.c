@@ -1,7 +1,7 @@
 // CYGNET_TIME=off gives counts with no thread, timer or signal handler, and
 // CYGNET_SAVE_EVERY sets how often a running program saves.
 
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app
 // DEFINE: %{run} = rm -rf out && mkdir out && env CYGNET_PROFILE_FILE=out
 
 // RUN: %{run} CYGNET_TIME=off ./app | FileCheck %s --check-prefix=OFF

@@ -3,7 +3,7 @@
 // itself.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app > source.txt
+// RUN: cygnet cc clang -O2 %s -o app && ./app > source.txt
 // RUN: cygnet report run.cygprof | grep '^CPU time is' | grep -f source.txt
 // RUN: env CYGNET_TIME=timer ./app && cygnet report run.cygprof | grep '^CPU time is' | not grep task-clock
 

@@ -3,7 +3,7 @@
 // and time alike, also for threads that took over another's memory.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app > clocks && read tid used lived < clocks
+// RUN: cygnet cc clang -O2 %s -o app && ./app > clocks && read tid used lived < clocks
 // RUN: %{figures} run.cygprof "thread('compactor')['tid'] == $tid" \
 // RUN:   "near(thread('compactor')['cpu'], $used, 0.02)" \
 // RUN:   "near(thread('compactor')['wall'], $lived, 0.1)" \

@@ -2,7 +2,7 @@
 // without probes, and the table of threads says by how much.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app 400
+// RUN: cygnet cc clang -O2 %s -o app && ./app 400
 // RUN: cygnet report --threads run.cygprof | FileCheck %s
 // RUN: ./app 0 && cygnet report --threads run.cygprof | not grep 'on no path'
 

@@ -66,7 +66,7 @@ static std::vector<sock_filter> randomFilter(::Random &Choose) {
   return Code;
 }
 
-/// Gives how many of 100 calls were allowed, or more if the two disagree.
+/// Returns how many of 100 calls were allowed, or more if the two disagree.
 static int compareWithKernel(std::vector<sock_filter> Code, ::Random &Choose) {
   sock_fprog Program{static_cast<uint16_t>(Code.size()), Code.data()};
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||

@@ -21,7 +21,8 @@ static const live::Thread &owner() {
 }
 
 /// A thread runs for \p RunNs in random steps, on path 1 with a chance of 1 in
-/// 4 in the first half, and never in the second. Gives the weight of each kind.
+/// 4 in the first half, and never in the second. Returns the weight of each
+/// kind.
 static std::array<uint64_t, 2> fillAtRandom(Timeline &Filled, uint64_t RunNs,
                                             unsigned Seed) {
   std::mt19937_64 Chance(Seed);

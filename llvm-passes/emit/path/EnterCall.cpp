@@ -84,14 +84,14 @@ Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
              : emitPreservingEnter(Builder, Site);
 }
 
-void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
+void emitCountingCall(IRBuilder<> &Builder, StringRef Usual, StringRef Anywhere,
+                      Value *Amount) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
-  // A wrapper that jumps to the library then needs no frame.
   if (hasPreservingCalls(M) && !isFortran(M))
-    emitCallWithoutFrame(Builder, CYGNET_ENTRY_NAME(add_bytes_anywhere),
-                         Builder.CreateIntToPtr(Bytes, Builder.getPtrTy()));
+    emitCallWithoutFrame(Builder, Anywhere,
+                         Builder.CreateIntToPtr(Amount, Builder.getPtrTy()));
   else
-    emitCall(Builder, CYGNET_ENTRY_NAME(add_bytes), Builder.getVoidTy(), Bytes);
+    emitCall(Builder, Usual, Builder.getVoidTy(), Amount);
 }
 
 } // namespace cygnet

@@ -14,8 +14,10 @@ namespace cygnet {
 llvm::Value *emitEnterCall(llvm::IRBuilder<> &Builder, llvm::Value *Site,
                            bool StaysFrameless);
 
-/// Emits the call that adds to the bytes of the thread's node.
-void emitAddBytesCall(llvm::IRBuilder<> &Builder, llvm::Value *Bytes);
+/// Passes \p Amount to the entry point \p Anywhere, which needs no stack frame,
+/// if the target has that kind of call, and otherwise to \p Usual.
+void emitCountingCall(llvm::IRBuilder<> &Builder, llvm::StringRef Usual,
+                      llvm::StringRef Anywhere, llvm::Value *Amount);
 
 } // namespace cygnet
 

@@ -165,7 +165,7 @@ void expandOutlinedCalls(ArrayRef<CallBase *> Calls) {
   }
 }
 
-/// Leaves the function of \p Test with only its plain body. Gives the copy to
+/// Leaves the function of \p Test with only its plain body. Returns the copy to
 /// which it jumped, if it still did.
 static Function *withdrawJumpToCopy(CallInst &Test) {
   BasicBlock *Entry = Test.getParent();

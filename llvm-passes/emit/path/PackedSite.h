@@ -20,7 +20,7 @@
 
 namespace cygnet {
 
-/// Gives a layout::PackedSite for an encoded SiteName. If
+/// Returns a layout::PackedSite for an encoded SiteName. If
 /// \p IsShared, the linker keeps one copy for each library.
 llvm::GlobalVariable *
 emitPackedSite(llvm::Module &M, llvm::StringRef EncodedSite, bool IsShared);

@@ -44,9 +44,9 @@ static bool mayLeadBack(const CallInst &Call) {
   return !Callee->doesNotRecurse() && any_of(instructions(*Callee), isTailCall);
 }
 
-/// Gives a copy of \p Call that its function can return as it is. A conversion
-/// between pointer and integer needs no instruction, but AArch64's code
-/// generator would not jump past it in a function with several returns.
+/// Returns a copy of \p Call that its function can return as it is. A
+/// conversion between pointer and integer needs no instruction, but AArch64's
+/// code generator would not jump past it in a function with several returns.
 static CallInst *copyForReturn(const CallInst &Call) {
   auto *Copy = cast<CallInst>(Call.clone());
   Type *Result = Call.getFunction()->getReturnType();

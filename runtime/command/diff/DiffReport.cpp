@@ -29,7 +29,7 @@ static Cell growthCell(uint64_t Old, uint64_t New) {
   if (Old == New)
     return Cell::none();
   if (!Old || !New)
-    return New ? Cell::number("new", UINT64_MAX) : Cell::number("gone", -1);
+    return New ? Cell::number("new", 0x1p64) : Cell::number("gone", -1);
   return {Cell::Form::Number, showShare(AbsoluteDifference(Old, New), Old),
           double(New) / Old - 1, New < Old ? "-" : "+"};
 }

@@ -37,13 +37,13 @@ private:
   /// The figures that inlining has moved to each of a caller's callees.
   using MovedFigures = SmallDenseMap<PathId, Figures, 2>;
 
-  /// Gives the own figures of the functions that have gone into the caller, or
-  /// nothing if \p Lacked was not inlined. \p Siblings has the caller's
+  /// Returns the own figures of the functions that have gone into the caller,
+  /// or nothing if \p Lacked was not inlined. \p Siblings has the caller's
   /// callees.
   std::optional<Metrics> takeApart(PathId Lacked,
                                    const DenseMap<SiteId, PathId> &Siblings,
                                    MovedFigures &Moved) const;
-  /// Gives nothing if too few samples can tell.
+  /// Returns nothing if too few samples can tell.
   std::optional<bool> hasTakenTime(PathId Caller, const Metrics &Inlined) const;
 
   const Diff &Both;

@@ -89,7 +89,7 @@ void Track::add(const Moment &Next) {
   EndUs = NextEndUs;
 }
 
-/// Gives \p Wanted, or another id if that is 0 or taken, as on another host.
+/// Returns \p Wanted, or another id if that is 0 or taken, as on another host.
 static uint64_t uniqueId(uint64_t Wanted, std::set<uint64_t> &Taken) {
   constexpr uint64_t AboveKernelsIds = 1 << 23;
   uint64_t Id = Wanted && Wanted < AboveKernelsIds && !Taken.count(Wanted)

@@ -33,7 +33,7 @@ static bool callsRuntime(const object::ELFObjectFileBase &Object) {
          any_of(Object.symbols(), IsImport);
 }
 
-/// Gives nothing unless \p Path is the build that \p Module describes.
+/// Returns nothing unless \p Path is the build that \p Module describes.
 static std::optional<ModuleFile> openIfSame(const std::string &Path,
                                             const ModuleInfo &Module) {
   sys::fs::file_status Status;

@@ -71,7 +71,7 @@ struct History {
   std::vector<Moment> Timeline;
   std::map<SiteId, EntryTimes> Entries;
 
-  /// Gives null if no entry of \p Root was timed.
+  /// Returns null if no entry of \p Root was timed.
   const EntryTimes *entriesOf(SiteId Root) const {
     auto Found = Entries.find(Root);
     return Found == Entries.end() || Found->second.Counts.empty()

@@ -50,7 +50,7 @@ static std::string threadsLockLabel(const Site &Named) {
 std::string plainLabel(const Site &Named) {
   if (format::isThreadsLock(Named.Kind))
     return threadsLockLabel(Named);
-  if (Named.Kind == SiteKind::Function || Named.isLibraryCall()) {
+  if (Named.isCallable()) {
     std::string Name = functionName(Named);
     return Name.empty() ? "[unknown]" : Name;
   }
@@ -72,7 +72,7 @@ static void tellApart(MutableArrayRef<Site> Sites,
                       function_ref<std::string(const Site &)> Suffix) {
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
-    if (Named.Kind == SiteKind::Function || Named.isLibraryCall())
+    if (Named.isCallable())
       ByLabel[Named.Label].push_back(&Named);
   for (const auto &Group : ByLabel) {
     if (Group.second.size() == 1)

@@ -50,7 +50,7 @@ private:
 /// Keeps the last file that it has read, since a held file has many processes.
 class FileReader {
 public:
-  /// Gives no saves for an ordinary profile, whose bytes() are all there is.
+  /// Returns no saves for an ordinary profile, whose bytes() are all there is.
   Expected<const HeldSaves &> read(StringRef Name);
   StringRef bytes() const { return Bytes; }
 

@@ -191,11 +191,7 @@ void Merger::hideAndNarrow(Records &File) const {
   if (Options.ShowsLibraryNodes)
     hideCallsOfProbedFunctions(File);
   else
-    hideSites(File, [](const format::Site &Site) {
-      return format::isLibraryCall(kindOf(Site)) ||
-             format::isThreadsLock(kindOf(Site)) ||
-             kindOf(Site) == SiteKind::Kernel;
-    });
+    hideLibraryNodes(File);
   if (!Options.Hidden.empty())
     hideSites(
         File,

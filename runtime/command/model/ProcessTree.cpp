@@ -55,13 +55,10 @@ void ProcessTreeBuilder::placeFigures() {
   AddFigures(File.PassedFigures);
 
   for (const auto &[Path, Role, Time] : Times.Paths) {
-    bool IsLock = Path && format::isLock(kindOf(siteRecord(Path)));
     if (Role == format::SampleRole::Own)
       Self[Path] += Time;
-    else
-      addTo(Self[Path][Role == format::SampleRole::WhileHeld ? Metric::HeldNs
-                       : IsLock                              ? Metric::BlamedNs
-                                : Metric::IdleBlameNs],
+    else if (Path)
+      addTo(Self[Path][metricOfRepeat(Role, kindOf(siteRecord(Path)))],
             Time[Metric::WallNs]);
   }
 }

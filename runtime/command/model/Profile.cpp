@@ -92,20 +92,4 @@ Profile::costliest(function_ref<bool(SiteKind)> Selects,
   return Found;
 }
 
-std::vector<SitePaths> Profile::locks() const {
-  return costliest(format::isLock, [](const Figures &Lock) {
-    return Cost(
-        std::max(Lock.Self[Metric::WallNs], Lock.Self[Metric::BlamedNs]),
-        Lock.Self[Metric::HeldNs]);
-  });
-}
-
-std::vector<SitePaths> Profile::targets() const {
-  return costliest(format::isTarget, [](const Figures &Target) {
-    return Cost(
-        std::max(Target.Self[Metric::TimedNs], Target.Total[Metric::WallNs]),
-        0);
-  });
-}
-
 } // namespace cygnet

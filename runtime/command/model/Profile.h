@@ -40,6 +40,10 @@ struct Site : Figures {
   /// Where some threads call MPI, only those count.
   uint64_t WorkNs = 0;
 
+  /// Whether it has a name that code calls, in the program or in a library.
+  bool isCallable() const {
+    return Kind == SiteKind::Function || isLibraryCall();
+  }
   bool isLibraryCall() const { return format::isLibraryCall(Kind); }
   bool isMpi() const { return format::isMpi(Kind); }
   bool isLock() const { return format::isLock(Kind); }
@@ -175,9 +179,21 @@ struct Profile {
   bool isOversubscribed() const;
 
   /// Those waited for longest come first.
-  std::vector<SitePaths> locks() const;
+  std::vector<SitePaths> locks() const {
+    return costliest(format::isLock, [](const Figures &Lock) {
+      return Cost(
+          std::max(Lock.Self[Metric::WallNs], Lock.Self[Metric::BlamedNs]),
+          Lock.Self[Metric::HeldNs]);
+    });
+  }
   /// The target directives and kernels. Those that took longest come first.
-  std::vector<SitePaths> targets() const;
+  std::vector<SitePaths> targets() const {
+    return costliest(format::isTarget, [](const Figures &Target) {
+      return Cost(
+          std::max(Target.Self[Metric::TimedNs], Target.Total[Metric::WallNs]),
+          0);
+    });
+  }
 
 private:
   using Cost = std::pair<uint64_t, uint64_t>;

@@ -21,7 +21,7 @@
 
 namespace cygnet {
 
-/// Gives whether any round had to go. \p Tree must be added up, and is after.
+/// Returns whether any round had to go. \p Tree must be added up, and is after.
 bool limitRecursiveRounds(CallTree &Tree, size_t Sites);
 
 } // namespace cygnet

@@ -57,8 +57,8 @@ static void scaleTree(CallTree &Tree,
   }
 }
 
-/// Sets the factors that share \p Uncollected out as \p Collected is. Gives the
-/// part for which no collected entry has a sample, which is the root's own.
+/// Sets the factors that share \p Uncollected out as \p Collected is. Returns
+/// the part for which no collected entry has a sample, which is the root's own.
 static Metrics shareOut(const Metrics &Uncollected, const Metrics &Collected,
                         RootFactors &Factors) {
   auto Growth = [](uint64_t Known, uint64_t More) {

@@ -16,7 +16,7 @@ namespace cygnet {
 using format::FieldRole;
 
 /// A call goes back to an ancestor with its site if the path loses no function
-/// by that, as in runtime/host/tree/Tree.h. Gives that ancestor's position or
+/// by that, as in runtime/host/tree/Tree.h. Returns that ancestor's position or
 /// 0.
 static size_t findRecursion(ArrayRef<format::Path> Paths, size_t Caller,
                             uint64_t Site) {
@@ -150,6 +150,14 @@ void hideSites(Records &File, function_ref<bool(const format::Site &)> IsHidden,
   std::vector<bool> Marks = {false};
   append_range(Marks, map_range(File.Sites, IsHidden));
   removeSites(File, std::move(Marks), KeepsOutermost);
+}
+
+void hideLibraryNodes(Records &File) {
+  hideSites(File, [](const format::Site &Site) {
+    return format::isLibraryCall(kindOf(Site)) ||
+           format::isThreadsLock(kindOf(Site)) ||
+           kindOf(Site) == SiteKind::Kernel;
+  });
 }
 
 void removeEmptyPaths(Records &File) {

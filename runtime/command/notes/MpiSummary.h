@@ -23,10 +23,10 @@ struct MpiSummary {
   uint64_t SlowNs = 0, OthersNs = 0;
 };
 
-/// Gives nothing if no MPI call was recorded.
+/// Returns nothing if no MPI call was recorded.
 std::optional<MpiSummary> summariseMpi(const Profile &Run);
 
-/// Gives no sentence if no MPI call has any time.
+/// Returns no sentence if no MPI call has any time.
 std::vector<std::string> describeMpi(const Profile &Run);
 
 } // namespace cygnet

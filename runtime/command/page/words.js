@@ -16,7 +16,7 @@ function element(parent, tag, text = "", className = "") {
   return child;
 }
 
-// Gives a pen for a canvas of this size in CSS pixels, which is cleared.
+// Returns a pen for a canvas of this size in CSS pixels, which is cleared.
 function penFor(canvas, width, height) {
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
@@ -40,7 +40,7 @@ function showTime(ns, samples = Infinity) {
   return ns ? `${mark}${Math.round(ns)} ns` : `${mark}0`;
 }
 
-// Gives the test for a search: like `--filter`, it takes part of a name or a glob, in any case.
+// Returns the test for a search: like `--filter`, it takes part of a name or a glob, in any case.
 function nameTest(search) {
   const text = search.trim().toLowerCase();
   const glob = /[*?[{\\]/.test(text) ? globExpression(text) : null;

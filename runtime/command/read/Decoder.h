@@ -34,7 +34,7 @@ public:
     return Fields;
   }
 
-  /// Gives 0, which is the end tag, if there are no more bytes.
+  /// Returns 0, which is the end tag, if there are no more bytes.
   uint64_t readTag() {
     require(!isAtEnd(), "a record runs past the end");
     uint64_t Tag = 0;
@@ -50,7 +50,7 @@ public:
   }
 
   bool isAtEnd() const { return Rest.empty(); }
-  /// Gives the first failure, or null.
+  /// Returns the first failure, or null.
   const char *problem() const { return Problem; }
 
 private:

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "read/Jobs.h"
+#include <set>
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -20,7 +20,7 @@ struct Job {
   uint64_t Size = 0;
 };
 
-/// Gives the jobs that \p Processes belong to, with the latest last.
+/// Returns the jobs that \p Processes belong to, with the latest last.
 std::vector<Job> findJobs(llvm::ArrayRef<ProcessInfo> Processes);
 
 /// False if the launcher said that these are in different jobs.

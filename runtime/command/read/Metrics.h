@@ -124,6 +124,15 @@ constexpr const MetricInfo &infoOf(Metric Id) {
   return MetricTable[static_cast<size_t>(Id)];
 }
 
+/// Returns the metric to which a sample adds its wall-clock time, if it repeats
+/// another in this \p Role on a site of this \p Kind.
+constexpr Metric metricOfRepeat(format::SampleRole Role,
+                                format::SiteKind Kind) {
+  return Role == format::SampleRole::WhileHeld ? Metric::HeldNs
+         : format::isLock(Kind)                ? Metric::BlamedNs
+                                               : Metric::IdleBlameNs;
+}
+
 /// Figures stop at their largest value rather than wrap.
 inline void addTo(uint64_t &Sum, uint64_t More) {
   Sum = llvm::SaturatingAdd(Sum, More);

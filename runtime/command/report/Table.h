@@ -27,15 +27,16 @@ struct Cell {
 
   Cell(std::string Text) : Text(std::move(Text)) {}
   Cell(const char *Text) : Text(Text) {}
-  Cell(Form Kind, std::string Text, double Value, llvm::StringRef Mark = "")
+  Cell(Form Kind, const std::string &Text, double Value,
+       llvm::StringRef Mark = "")
       : Text(Mark.str() + Text), Value(Value), Mark(Mark), Kind(Kind) {}
 
   static Cell count(uint64_t Count);
   static Cell time(double Ns, llvm::StringRef Mark = "");
   static Cell time(SampledTime Time);
   static Cell share(double Part, double Whole);
-  static Cell number(std::string Text, double Value) {
-    return {Form::Number, std::move(Text), Value};
+  static Cell number(const std::string &Text, double Value) {
+    return {Form::Number, Text, Value};
   }
   /// An id, such as that of a thread.
   static Cell id(uint64_t Id) { return number(std::to_string(Id), Id); }

@@ -38,7 +38,7 @@ static format::Text findBuildId(const dl_phdr_info &Image) {
   return BuildId;
 }
 
-/// Gives an absolute path, which is valid until the next call.
+/// Returns an absolute path, which is valid until the next call.
 static const char *findFile(const char *LoadedName) REQUIRES(StructureLock) {
   static char Buffer[PATH_MAX];
   static PathString Path;

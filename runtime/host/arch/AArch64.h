@@ -37,10 +37,10 @@ inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
   __atomic_fetch_add(&Variable, Amount, __ATOMIC_RELAXED);
 }
 
-inline uint64_t readTicks() {
-  uint64_t Ticks;
-  asm volatile("mrs %0, cntvct_el0" : "=r"(Ticks));
-  return Ticks;
+inline uint64_t readTsc() {
+  uint64_t Cycles;
+  asm volatile("mrs %0, cntvct_el0" : "=r"(Cycles));
+  return Cycles;
 }
 
 inline void prepareThreadBlock(void **) {}

@@ -7,7 +7,7 @@
 //                      or a negative `errno` value.
 //   addUninterrupted   Adds to a variable that only this thread writes, so that
 //                      a signal handler cannot come between load and store.
-//   readTicks          Reads a clock that is quick, steady and the same on all
+//   readTsc          Reads a clock that is quick, steady and the same on all
 //                      cores, in units of its own.
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
 //   lacksThreadPointer Says whether libc has yet to set that pointer.
@@ -16,7 +16,7 @@
 //   followsSystemCall  Says whether that instruction follows a system call.
 //   breaksSystemCall   Says whether a system call may have failed with EINTR,
 //                      or will fail so because a handler runs.
-//   askValgrind        Makes a client request, and gives 0 without valgrind.
+//   askValgrind        Makes a client request, and returns 0 without valgrind.
 //   signalReturnCode   Gives the code that a raw signal handler returns to, or
 //                      null where the kernel supplies it.
 //   SeccompArch        The processor's name to a seccomp filter.

@@ -32,7 +32,7 @@ inline long rawSyscall(long Number, long First = 0, long Second = 0,
   return Number;
 }
 
-inline uint64_t readTicks() { return __builtin_ia32_rdtsc(); }
+inline uint64_t readTsc() { return __builtin_ia32_rdtsc(); }
 
 inline void addUninterrupted(uint64_t &Variable, uint64_t Amount) {
   asm volatile("addq %1, %0" : "+m"(Variable) : "er"(Amount) : "cc");

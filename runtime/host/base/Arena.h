@@ -23,7 +23,7 @@ public:
   constexpr explicit BumpAllocator(size_t TailBytes = 0)
       : TailBytes(TailBytes) {}
 
-  /// Gives null at the end of the address space.
+  /// Returns null at the end of the address space.
   char *take(size_t Bytes);
 
   /// Leaves a chunk of huge pages behind, since a write would copy it whole.
@@ -59,7 +59,7 @@ bool hasRoom(size_t Bytes, Priority Level);
 /// Counts \p Bytes towards the limit, or returns false if they do not fit.
 bool reserveMemory(size_t Bytes, Priority Level);
 
-/// Gives zeroed memory on cache lines of its own, or null at the limit.
+/// Returns zeroed memory on cache lines of its own, or null at the limit.
 void *allocate(size_t Bytes, Priority Level);
 
 /// Counts memory that the caller maps by itself towards the limit.
@@ -68,7 +68,7 @@ void chargeMemory(size_t Bytes);
 /// Notes a mapping for releaseAllMemory.
 void keepUntilUnloaded(void *Start, size_t Bytes);
 
-/// Gives all memory back, once no code of the runtime can run any more.
+/// Returns all memory back, once no code of the runtime can run any more.
 void releaseAllMemory();
 
 /// A forked child has the whole limit for itself, as it shares what is in use.

@@ -30,7 +30,7 @@ inline RawAction actionFor(RawHandler Handler, uint64_t Blocked) {
           signalReturnCode(), Blocked};
 }
 
-/// Either action may be null. Gives false if the kernel refuses.
+/// Either action may be null. Returns false if the kernel refuses.
 inline bool exchangeAction(int Signal, const RawAction *New, RawAction *Old) {
   return kernel(SYS_rt_sigaction, Signal, New, Old, sizeof(New->Mask)) == 0;
 }

@@ -48,7 +48,7 @@ public:
   constexpr SyscallFilter(const sock_filter *Code, size_t Size)
       : Code(Code), Size(Size) {}
 
-  /// Gives a copy that lasts. Without memory, it is one that allows nothing.
+  /// Returns a copy that lasts. Without memory, it is one that allows nothing.
   static SyscallFilter &copyOf(const sock_fprog &Program);
 
   /// Whether the kernel would simply make the call.

@@ -21,7 +21,7 @@ namespace cygnet::runtime {
 long filteredSyscall(const SystemCall &Call);
 
 /// Makes a system call of the runtime's own, if the program's seccomp filters
-/// allow it. Gives the result or a negative `errno` value, and leaves `errno`
+/// allow it. Returns the result or a negative `errno` value, and leaves `errno`
 /// alone.
 template <typename... Types> long kernel(long Number, Types... Arguments) {
   return filteredSyscall({Number, {((long)Arguments)...}});
@@ -45,7 +45,7 @@ template <typename Type> constexpr Type larger(Type Left, Type Right) {
   return Left < Right ? Right : Left;
 }
 
-/// Gives 0 if there is no such clock.
+/// Returns 0 if there is no such clock.
 uint64_t readClockNs(clockid_t Clock);
 inline uint64_t monotonicNs() { return readClockNs(CLOCK_MONOTONIC); }
 inline uint64_t unixNs() { return readClockNs(CLOCK_REALTIME); }
@@ -69,7 +69,7 @@ struct AddressRange {
 
 inline constexpr size_t HugePageBytes = size_t{2} << 20;
 
-/// Gives zeroed memory, or null.
+/// Returns zeroed memory, or null.
 void *mapMemory(size_t Bytes);
 /// The same at an address where huge pages fit.
 void *mapAligned(size_t Bytes, int Protection);
@@ -118,12 +118,12 @@ private:
   long Number;
 };
 
-/// Gives 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
+/// Returns 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
 /// that the write raises is taken back.
 int writeAll(long File, const char *Data, size_t Size);
 
-/// Reads the start of a file, and ends it with a null byte. Gives the number of
-/// bytes read, which is 0 after any error.
+/// Reads the start of a file, and ends it with a null byte. Returns the number
+/// of bytes read, which is 0 after any error.
 size_t readFileStart(const char *Path, char *Buffer, size_t Capacity);
 
 } // namespace cygnet::runtime

@@ -35,7 +35,7 @@ inline bool areEqual(const void *Left, const void *Right, size_t Size) {
   return true;
 }
 
-/// Gives what follows \p Prefix in \p String, or null if it starts otherwise.
+/// Returns what follows \p Prefix in \p String, or null if it starts otherwise.
 inline const char *skipPrefix(const char *String, const char *Prefix) {
   while (*Prefix)
     if (*String++ != *Prefix++)
@@ -52,7 +52,8 @@ inline bool isEqual(const char *Left, const char *Right) {
   return Rest && !*Rest;
 }
 
-/// Gives what follows the first \p Part in \p String, or null if there is none.
+/// Returns what follows the first \p Part in \p String, or null if there is
+/// none.
 inline const char *skipPast(const char *String, const char *Part) {
   for (; *String; ++String)
     if (const char *Rest = skipPrefix(String, Part))

@@ -15,7 +15,7 @@ extern "C" int __cxa_atexit(void (*Run)(void *), void *Argument, void *Library);
 namespace cygnet::runtime {
 
 /// The profile says that device counts are missing while any file is open.
-/// The first gives true if no other file was.
+/// The first returns true if no other file was.
 bool openCountedFile();
 void closeCountedFile();
 
@@ -58,7 +58,7 @@ inline constexpr int MostDevices = 64;
 /// At exit, a kernel has this long to end before its counts are given up.
 inline constexpr uint64_t ExitPatienceNs = 500 * Millisecond;
 
-/// Gives false if \p IsDone has not come true after \p PatienceNs.
+/// Returns false if \p IsDone has not come true after \p PatienceNs.
 template <typename Test> bool pollUntil(uint64_t PatienceNs, Test IsDone) {
   for (uint64_t EndNs = monotonicNs() + PatienceNs; !IsDone();) {
     uint64_t NowNs = monotonicNs();

@@ -25,7 +25,7 @@ namespace {
 struct CallState {
   Gpu *Device;
   Launch *Begun;
-  Node *Row;
+  Node *Path;
   Context Before;
   uint64_t StartNs;
 };
@@ -39,7 +39,7 @@ static CallState &stateOf(GpuCall &Call) {
   return *reinterpret_cast<CallState *>(Call.Private);
 }
 
-static Node *kernelRow(const GpuCall &Call) {
+static Node *kernelNode(const GpuCall &Call) {
   Node *Caller = Call.Named || Call.Launcher ? currentNode() : nullptr;
   if (!Caller)
     return nullptr;
@@ -52,7 +52,7 @@ static Node *kernelRow(const GpuCall &Call) {
   return Named ? &findCallee(*Caller, *Named) : nullptr;
 }
 
-/// Gives whether the kernel may not be loaded yet.
+/// Returns whether the kernel may not be loaded yet.
 static bool openLaunch(const GpuCall &Call, CallState &State, Vendor &Calls) {
   DeviceLock Locked;
   Gpu *Device = Locked ? currentGpu(Calls) : nullptr;
@@ -60,14 +60,14 @@ static bool openLaunch(const GpuCall &Call, CallState &State, Vendor &Calls) {
     return false;
   State.Device = Device;
   ++Device->OpenLaunches;
-  State.Row = kernelRow(Call);
+  State.Path = kernelNode(Call);
   bool IsTimed =
-      State.Row && IsRecording.load() && settings().Time != TimeMode::Off;
+      State.Path && IsRecording.load() && settings().Time != TimeMode::Off;
   if (Call.Action != GpuAction::Launch || !(IsTimed || countsOnGpus()))
     return false;
   if (!Calls.hasPendingError())
     Device->noticeReset(Calls);
-  State.Begun = Device->Kernels.begin(IsTimed ? State.Row : nullptr);
+  State.Begun = Device->Kernels.begin(IsTimed ? State.Path : nullptr);
   const void *&Loaded = Device->Loaded[static_cast<uint8_t>(
       mixBits(reinterpret_cast<uintptr_t>(Call.Kernel)))];
   bool IsNew = IsTimed && Call.Kernel && Loaded != Call.Kernel;
@@ -78,9 +78,9 @@ static bool openLaunch(const GpuCall &Call, CallState &State, Vendor &Calls) {
 static void beginLaunch(const GpuCall &Call, CallState &State) {
   Vendor Calls(*Call.Interface);
   bool MayBeUnloaded = openLaunch(Call, State, Calls);
-  if (State.Row) {
+  if (State.Path) {
     State.Before = Context::current();
-    Context::of(*State.Row).makeCurrent();
+    Context::of(*State.Path).makeCurrent();
   }
   // Loading may take seconds, which must not lie between the two events.
   if (MayBeUnloaded)
@@ -89,10 +89,10 @@ static void beginLaunch(const GpuCall &Call, CallState &State) {
     State.Begun->recordStart(Calls, Call.Stream);
 }
 
-static void countLaunch(Node *Row) {
-  LastKernel = Row && format::isTarget(Row->kind()) ? Row : nullptr;
-  if (Row)
-    countDeviceLaunch(*Row);
+static void countLaunch(Node *Path) {
+  LastKernel = Path && format::isTarget(Path->kind()) ? Path : nullptr;
+  if (Path)
+    countDeviceLaunch(*Path);
   if (LastKernel)
     count<&format::Transfer::ToDevice>(*LastKernel, BytesForNextKernel);
   BytesForNextKernel = 0;
@@ -113,7 +113,7 @@ static void endLaunch(const GpuCall &Call, CallState &State,
   Gpu &Device = *State.Device;
   --Device.OpenLaunches;
   if (HasSucceeded) {
-    countLaunch(State.Row);
+    countLaunch(State.Path);
     noteLaunch(Device);
   }
   if (!IsRecorded) {

@@ -20,7 +20,7 @@ bool addGpuUnit(const layout::GpuUnit &Source);
 
 // The caller of all that follows holds DeviceLock.
 
-/// Gives null if no unit has a kernel with this handle.
+/// Returns null if no unit has a kernel with this handle.
 const layout::GpuKernel *findKernel(const void *Handle);
 
 /// Whether some unit has counters.

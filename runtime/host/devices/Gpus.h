@@ -33,13 +33,13 @@ struct Gpu {
   /// compile. It must be the calling thread's device.
   void noticeReset(Vendor &Calls);
 
-  /// Collects the launches that end within \p PatienceNs. Gives true if the
+  /// Collects the launches that end within \p PatienceNs. Returns true if the
   /// device is idle then, so that a copy would not wait.
   bool settle(Vendor &Calls, uint64_t PatienceNs);
 
-  /// Calls \p Work on a thread whose device this is. It gives no other device a
-  /// context, and leaves the calling thread with the device and the error that
-  /// it had.
+  /// Calls \p Work on a thread whose device this is. It returns no other device
+  /// a context, and leaves the calling thread with the device and the error
+  /// that it had.
   template <typename Function>
   void visit(const layout::GpuInterface &Interface, Function Work) {
     visit(Interface, &Work, [](void *Erased, Vendor &Calls) {

@@ -64,7 +64,7 @@ static Shared<uint64_t> UsedDevices;
 static Shared<int64_t> BusyDirectives[MostDevices];
 static ReadSchedule OpenMPReads[MostDevices];
 
-/// Gives a bit for each of \p Devices that passes \p Test.
+/// Returns a bit for each of \p Devices that passes \p Test.
 template <typename Predicate>
 static uint64_t selectDevices(uint64_t Devices, Predicate Test) {
   for (uint64_t Rest = Devices; Rest; Rest &= Rest - 1)

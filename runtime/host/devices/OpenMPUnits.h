@@ -15,15 +15,15 @@
 namespace cygnet::runtime {
 
 /// Reads the counters of \p Source at safe points, and when its library is
-/// closed or the program exits. Gives what openCountedFile does.
+/// closed or the program exits. Returns what openCountedFile does.
 bool addOpenMPUnit(const layout::DeviceUnit &Source);
 
 /// Notes that the program has used \p Device, or the default one if that is
 /// negative.
 void noteOpenMPDevice(int64_t Device);
 
-/// Gives the default device for a negative \p Device. That stays negative until
-/// there is a unit.
+/// Returns the default device for a negative \p Device. That stays negative
+/// until there is a unit.
 int64_t resolveOpenMPDevice(int64_t Device);
 
 /// These surround the time in which a directive keeps \p Device busy. They may

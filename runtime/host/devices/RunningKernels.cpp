@@ -22,8 +22,8 @@ static void push(Launch *&List, Launch &Added) {
 }
 
 void Launch::recordStart(Vendor &Calls, void *Stream) {
-  if (Row && !recordEvent(Calls, Start, Stream))
-    Row = nullptr;
+  if (Path && !recordEvent(Calls, Start, Stream))
+    Path = nullptr;
 }
 
 bool Launch::recordEnd(Vendor &Calls, void *Stream) {
@@ -36,12 +36,12 @@ const void *queueKeyOf(void *Stream) {
              : Stream;
 }
 
-Launch *RunningKernels::begin(Node *Row) {
+Launch *RunningKernels::begin(Node *Path) {
   Launch *Begun = Spare ? Spare : create<Launch>(Priority::Normal);
   if (!Begun)
     return nullptr;
   Spare = Begun->Next;
-  Begun->Row = Row;
+  Begun->Path = Path;
   return Begun;
 }
 
@@ -81,12 +81,12 @@ void RunningKernels::collect(Vendor &Calls, Queue &Running) {
     // A launch that is not timed has recorded only its end.
     int Status =
         Calls.call(GpuFunction::EventElapsedTime, &Ms,
-                   Oldest->Row ? Oldest->Start : Oldest->End, Oldest->End);
+                   Oldest->Path ? Oldest->Start : Oldest->End, Oldest->End);
     if (Status == Vendor::NotReady)
       return;
     Running.First = Oldest->Next;
     --Count;
-    bool IsTimed = Status == Vendor::Success && Oldest->Row && Ms >= 0;
+    bool IsTimed = Status == Vendor::Success && Oldest->Path && Ms >= 0;
     Oldest->DeviceNs =
         IsTimed ? static_cast<uint64_t>(double{Ms} * Millisecond) : 0;
     push(IsTimed ? Collected : Spare, *Oldest);
@@ -125,14 +125,14 @@ void RunningKernels::credit(uint64_t WaitedNs) {
     Collected = Ended->Next;
     push(Spare, *Ended);
     Thread *Caller = thisThread();
-    Node *Row = Caller ? &copyPath(Caller->Paths, *Ended->Row) : nullptr;
-    if (!Row || !format::isTarget(Row->kind()))
+    Node *Path = Caller ? &copyPath(Caller->Paths, *Ended->Path) : nullptr;
+    if (!Path || !format::isTarget(Path->kind()))
       continue;
     // The launch was recorded, even if recording has stopped since.
-    addToCounter<&format::Transfer::Timed>(*Row);
-    addToCounter<&format::Transfer::TimedNs>(*Row, Ended->DeviceNs);
+    addToCounter<&format::Transfer::Timed>(*Path);
+    addToCounter<&format::Transfer::TimedNs>(*Path, Ended->DeviceNs);
     addToCounter<&format::Transfer::WaitedNs>(
-        *Row, static_cast<uint64_t>(WaitedPart * double(Ended->DeviceNs)));
+        *Path, static_cast<uint64_t>(WaitedPart * double(Ended->DeviceNs)));
   }
 }
 

@@ -26,7 +26,7 @@ struct Launch {
   /// These are the vendor's events. They serve one launch after another.
   void *Start, *End;
   /// This is null if only the end matters, and not the time.
-  Node *Row;
+  Node *Path;
   uint64_t DeviceNs;
 
   /// These block while the driver's queue is full, so the caller holds no lock.
@@ -42,8 +42,8 @@ const void *queueKeyOf(void *Stream);
 /// wherever a Vendor is passed.
 class RunningKernels {
 public:
-  /// These surround a launch. The first gives null at the memory limit.
-  Launch *begin(Node *Row);
+  /// These surround a launch. The first returns null at the memory limit.
+  Launch *begin(Node *Path);
   void end(const void *QueueKey, Launch &Begun);
   /// This replaces end() if the launch has failed.
   void cancel(Launch &Begun);

@@ -12,7 +12,7 @@ namespace cygnet::runtime {
 
 /// Where a profile's bytes go.
 struct Sink {
-  /// Gives 0 or an `errno` value.
+  /// Returns 0 or an `errno` value.
   int (*Write)(void *Target, const char *Data, size_t Size);
   void *Target;
 };
@@ -43,7 +43,7 @@ public:
     ForEach([&](auto Field) { putField(Field); });
   }
 
-  /// Ends and writes the profile. Gives 0 or an `errno` value.
+  /// Ends and writes the profile. Returns 0 or an `errno` value.
   int finish();
 
 private:

@@ -158,7 +158,7 @@ bool ProfileSum::add(format::Text Profile) {
     Decoder Fields(In.next<format::Text>());
     if (Kind == Tag::Process)
       addProcess(Fields.record<format::Process>());
-    else if (shapeOf(Kind).FieldCount && !shapeOf(Kind).HasEvent &&
+    else if (shapeOf(Kind).FieldCount && !shapeOf(Kind).IsOccurrence &&
              !addRecord(Kind, Fields))
       return false;
   }

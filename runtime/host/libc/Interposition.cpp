@@ -14,7 +14,7 @@ namespace cygnet::runtime {
 template <typename Function> static bool withLibc(Function Use) {
   const Interposer Interposers[] = {
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
-  {#Name, reinterpret_cast<void *>(wrapper::Name),                             \
+  {#Name, reinterpret_cast<void *>(interceptor::Name),                         \
    reinterpret_cast<void **>(&real::Name)},
 #include "host/libc/Wrapped.def"
   };
@@ -31,12 +31,12 @@ template <typename Function> static bool withLibc(Function Use) {
   return HasLibc && AreAllUsed;
 }
 
-void wrapLibcsSymbols() {
+void interceptLibcsSymbols() {
   withLibc([](const SymbolTable &Libc, const Interposer *Table, size_t Count) {
     return Libc.redirectLookups(Table, Count);
   });
 }
 
-bool wrapLibc() { return isWrappedByLinker() || withLibc(interpose); }
+bool interceptLibc() { return isWrappedByLinker() || withLibc(interpose); }
 
 } // namespace cygnet::runtime

@@ -1,4 +1,4 @@
-//===- Limits.cpp - Wrappers of calls that limit the process --------------===//
+//===- Limits.cpp - Interceptors of calls that limit the process --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -26,23 +26,24 @@ static bool isOwnProcess(pid_t Pid) {
   return !Pid || Pid == kernel(SYS_getpid);
 }
 
-int wrapper::setrlimit(int Resource, const rlimit *Limit) {
+int interceptor::setrlimit(int Resource, const rlimit *Limit) {
   prepareForLimit(Resource, Limit);
   return real::setrlimit(Resource, Limit);
 }
 
-int wrapper::setrlimit64(int Resource, const rlimit *Limit) {
+int interceptor::setrlimit64(int Resource, const rlimit *Limit) {
   prepareForLimit(Resource, Limit);
   return real::setrlimit64(Resource, Limit);
 }
 
-int wrapper::prlimit(pid_t Pid, int Resource, const rlimit *New, rlimit *Old) {
+int interceptor::prlimit(pid_t Pid, int Resource, const rlimit *New,
+                         rlimit *Old) {
   prepareForLimit(Resource, isOwnProcess(Pid) ? New : nullptr);
   return real::prlimit(Pid, Resource, New, Old);
 }
 
-int wrapper::prlimit64(pid_t Pid, int Resource, const rlimit *New,
-                       rlimit *Old) {
+int interceptor::prlimit64(pid_t Pid, int Resource, const rlimit *New,
+                           rlimit *Old) {
   prepareForLimit(Resource, isOwnProcess(Pid) ? New : nullptr);
   return real::prlimit64(Pid, Resource, New, Old);
 }

@@ -17,11 +17,11 @@
 
 namespace cygnet::runtime {
 
-/// Whether the linker sends the program's calls of libc to the wrappers.
+/// Whether the linker sends the program's calls of libc to the interceptors.
 bool isWrappedByLinker();
 
 /// Makes sure that the runtime is never unloaded, since it has threads,
-/// handlers and wrappers. False if `dlmopen` has loaded it: there are few
+/// handlers and interceptors. False if `dlmopen` has loaded it: there are few
 /// namespaces, so each must be free to go.
 bool stayLoaded();
 

@@ -1,4 +1,4 @@
-//===- MemoryLocking.cpp - The wrapper of mlockall ------------------------===//
+//===- MemoryLocking.cpp - The interceptor of mlockall ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime's stack, live profile and held file are large and mostly unused,
@@ -62,7 +62,7 @@ static bool lockProgramsMemory(int Flags) {
          });
 }
 
-int wrapper::mlockall(int Flags) {
+int interceptor::mlockall(int Flags) {
   int SavedErrno = errno;
   int Result = real::mlockall(Flags);
   if (!(Flags & MCL_CURRENT) || !isProfiledProcess())

@@ -1,4 +1,4 @@
-//===- Processes.cpp - Wrappers of calls that make or end a process -------===//
+//===- Processes.cpp - Interceptors of calls that make or end a process -------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -32,8 +32,9 @@ static int runClonedChild(void *Opaque) {
   return Status;
 }
 
-int wrapper::clone(int (*Run)(void *), void *Stack, int Flags, void *Argument,
-                   pid_t *ParentsTid, void *ThreadPointer, pid_t *ChildsTid) {
+int interceptor::clone(int (*Run)(void *), void *Stack, int Flags,
+                       void *Argument, pid_t *ParentsTid, void *ThreadPointer,
+                       pid_t *ChildsTid) {
   prepareForClone(Flags & CLONE_VM ? Flags : Flags & ~CLONE_VFORK);
   CloneWork Work{Run, Argument};
   if (Run && !(Flags & (CLONE_VM | CLONE_SETTLS)) && isProfiledProcess()) {
@@ -50,13 +51,14 @@ static void prepareForThread() {
   letFibersMove();
 }
 
-int wrapper::thrd_create(void *Made, int (*Run)(void *), void *Argument) {
+int interceptor::thrd_create(void *Made, int (*Run)(void *), void *Argument) {
   prepareForThread();
   return real::thrd_create(Made, Run, Argument);
 }
 
-int wrapper::pthread_create(pthread_t *Made, const pthread_attr_t *Attributes,
-                            void *(*Run)(void *), void *Argument) {
+int interceptor::pthread_create(pthread_t *Made,
+                                const pthread_attr_t *Attributes,
+                                void *(*Run)(void *), void *Argument) {
   prepareForThread();
   if (size_t Bytes = 0;
       Attributes && !pthread_attr_getstacksize(Attributes, &Bytes))
@@ -64,7 +66,7 @@ int wrapper::pthread_create(pthread_t *Made, const pthread_attr_t *Attributes,
   return real::pthread_create(Made, Attributes, Run, Argument);
 }
 
-pid_t wrapper::_Fork() {
+pid_t interceptor::_Fork() {
   bool IsProfiled = isProfiledProcess();
   prepareForClone(0);
   pid_t Child = real::_Fork();
@@ -73,44 +75,44 @@ pid_t wrapper::_Fork() {
   return Child;
 }
 
-void wrapper::_exit(int Status) {
+void interceptor::_exit(int Status) {
   saveAtEnd();
   real::_exit(Status);
 }
 
-void wrapper::_Exit(int Status) {
+void interceptor::_Exit(int Status) {
   saveAtEnd();
   real::_Exit(Status);
 }
 
-int wrapper::daemon(int KeepsFolder, int KeepsFiles) {
+int interceptor::daemon(int KeepsFolder, int KeepsFiles) {
   return leaveBy(real::daemon, KeepsFolder, KeepsFiles);
 }
 
-int wrapper::execve(const char *Path, WordList Arguments,
-                    WordList Environment) {
+int interceptor::execve(const char *Path, WordList Arguments,
+                        WordList Environment) {
   return leaveBy(real::execve, Path, Arguments, Environment);
 }
 
-int wrapper::execv(const char *Path, WordList Arguments) {
+int interceptor::execv(const char *Path, WordList Arguments) {
   return leaveBy(real::execv, Path, Arguments);
 }
 
-int wrapper::execvp(const char *Name, WordList Arguments) {
+int interceptor::execvp(const char *Name, WordList Arguments) {
   return leaveBy(real::execvp, Name, Arguments);
 }
 
-int wrapper::execvpe(const char *Name, WordList Arguments,
-                     WordList Environment) {
+int interceptor::execvpe(const char *Name, WordList Arguments,
+                         WordList Environment) {
   return leaveBy(real::execvpe, Name, Arguments, Environment);
 }
 
-int wrapper::fexecve(int File, WordList Arguments, WordList Environment) {
+int interceptor::fexecve(int File, WordList Arguments, WordList Environment) {
   return leaveBy(real::fexecve, File, Arguments, Environment);
 }
 
-int wrapper::execveat(int Folder, const char *Path, WordList Arguments,
-                      WordList Environment, int Flags) {
+int interceptor::execveat(int Folder, const char *Path, WordList Arguments,
+                          WordList Environment, int Flags) {
   return leaveBy(real::execveat, Folder, Path, Arguments, Environment, Flags);
 }
 
@@ -131,31 +133,31 @@ static int withWords(const char *First, va_list Rest, Function Execute) {
   return Execute(Words, Rest);
 }
 
-int wrapper::execl(const char *Path, const char *First, ...) {
+int interceptor::execl(const char *Path, const char *First, ...) {
   va_list Rest;
   va_start(Rest, First);
   int Result = withWords(First, Rest, [&](WordList Words, va_list) {
-    return wrapper::execv(Path, Words);
+    return interceptor::execv(Path, Words);
   });
   va_end(Rest);
   return Result;
 }
 
-int wrapper::execlp(const char *Name, const char *First, ...) {
+int interceptor::execlp(const char *Name, const char *First, ...) {
   va_list Rest;
   va_start(Rest, First);
   int Result = withWords(First, Rest, [&](WordList Words, va_list) {
-    return wrapper::execvp(Name, Words);
+    return interceptor::execvp(Name, Words);
   });
   va_end(Rest);
   return Result;
 }
 
-int wrapper::execle(const char *Path, const char *First, ...) {
+int interceptor::execle(const char *Path, const char *First, ...) {
   va_list Rest;
   va_start(Rest, First);
   int Result = withWords(First, Rest, [&](WordList Words, va_list Last) {
-    return wrapper::execve(Path, Words, va_arg(Last, WordList));
+    return interceptor::execve(Path, Words, va_arg(Last, WordList));
   });
   va_end(Rest);
   return Result;

@@ -1,4 +1,4 @@
-//===- Rights.cpp - Wrappers of calls that give up rights -----------------===//
+//===- Rights.cpp - Interceptors of calls that give up rights -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -6,7 +6,7 @@
 #include "host/libc/Wrapped.h"
 #include "host/os/Settings.h"
 #include "host/os/Tasks.h"
-#include "host/os/Ticks.h"
+#include "host/os/Tsc.h"
 #include "host/process/Confinement.h"
 #include "host/process/Process.h"
 
@@ -31,59 +31,59 @@ static auto confine(Effects OfCall, Function Call, Types... Arguments) {
   return Call(Arguments...);
 }
 
-int wrapper::setuid(uid_t User) {
+int interceptor::setuid(uid_t User) {
   return confine(NewRights, real::setuid, User);
 }
 
-int wrapper::seteuid(uid_t User) {
+int interceptor::seteuid(uid_t User) {
   return confine(NewRights, real::seteuid, User);
 }
 
-int wrapper::setreuid(uid_t Real, uid_t Effective) {
+int interceptor::setreuid(uid_t Real, uid_t Effective) {
   return confine(NewRights, real::setreuid, Real, Effective);
 }
 
-int wrapper::setresuid(uid_t Real, uid_t Effective, uid_t Saved) {
+int interceptor::setresuid(uid_t Real, uid_t Effective, uid_t Saved) {
   return confine(NewRights, real::setresuid, Real, Effective, Saved);
 }
 
-int wrapper::setgid(gid_t Group) {
+int interceptor::setgid(gid_t Group) {
   return confine(NewRights, real::setgid, Group);
 }
 
-int wrapper::setegid(gid_t Group) {
+int interceptor::setegid(gid_t Group) {
   return confine(NewRights, real::setegid, Group);
 }
 
-int wrapper::setregid(gid_t Real, gid_t Effective) {
+int interceptor::setregid(gid_t Real, gid_t Effective) {
   return confine(NewRights, real::setregid, Real, Effective);
 }
 
-int wrapper::setresgid(gid_t Real, gid_t Effective, gid_t Saved) {
+int interceptor::setresgid(gid_t Real, gid_t Effective, gid_t Saved) {
   return confine(NewRights, real::setresgid, Real, Effective, Saved);
 }
 
-int wrapper::setfsuid(uid_t User) {
+int interceptor::setfsuid(uid_t User) {
   return confine(NewFileAccess, real::setfsuid, User);
 }
 
-int wrapper::setfsgid(gid_t Group) {
+int interceptor::setfsgid(gid_t Group) {
   return confine(NewFileAccess, real::setfsgid, Group);
 }
 
-int wrapper::setgroups(size_t Count, const gid_t *Groups) {
+int interceptor::setgroups(size_t Count, const gid_t *Groups) {
   return confine(NewRights, real::setgroups, Count, Groups);
 }
 
-int wrapper::initgroups(const char *User, gid_t Group) {
+int interceptor::initgroups(const char *User, gid_t Group) {
   return confine(NewRights, real::initgroups, User, Group);
 }
 
-int wrapper::capset(void *Header, const void *Sets) {
+int interceptor::capset(void *Header, const void *Sets) {
   return confine(NewRights, real::capset, Header, Sets);
 }
 
-int wrapper::chroot(const char *Folder) {
+int interceptor::chroot(const char *Folder) {
   return confine(NewFileAccess, real::chroot, Folder);
 }
 
@@ -99,11 +99,11 @@ static Effects ofJoining(long File, long Kinds) {
   return ofNamespaces(Kinds ? Kinds : kernel(SYS_ioctl, File, NS_GET_NSTYPE));
 }
 
-int wrapper::setns(int File, int Kinds) {
+int interceptor::setns(int File, int Kinds) {
   return confine(ofJoining(File, Kinds), real::setns, File, Kinds);
 }
 
-int wrapper::unshare(int Flags) {
+int interceptor::unshare(int Flags) {
   return confine(ofNamespaces(Flags), real::unshare, Flags);
 }
 
@@ -120,7 +120,7 @@ static long installFilter(bool IsStrict, long Address, bool MayNameThread,
        !isReadable(Program->filter, Program->len * sizeof(sock_filter))))
     return Install();
   if (IsStrict)
-    stopTicks();
+    stopTsc();
   FilterInstallation Installing(IsStrict ? nullptr : Program);
   long Result = Install();
   if (Result < 0 || (Result && MayNameThread))
@@ -136,7 +136,7 @@ static long controlProcess(int Option, long Second, long Third, Function Call) {
                          /*MayNameThread=*/false, Call);
   case PR_SET_TSC:
     if (Second == PR_TSC_SIGSEGV)
-      stopTicks();
+      stopTsc();
     return Call();
   case PR_CAPBSET_DROP:
   case PR_SET_NO_NEW_PRIVS:
@@ -147,8 +147,8 @@ static long controlProcess(int Option, long Second, long Third, Function Call) {
   }
 }
 
-int wrapper::prctl(int Option, long Second, long Third, long Fourth,
-                   long Fifth) {
+int interceptor::prctl(int Option, long Second, long Third, long Fourth,
+                       long Fifth) {
   return static_cast<int>(controlProcess(Option, Second, Third, [=] {
     return callVariadic(real::prctl, Option, Second, Third, Fourth, Fifth);
   }));
@@ -176,8 +176,8 @@ static long makeChild(int Flags, uint64_t Stack, Function Call) {
   return Child;
 }
 
-long wrapper::syscall(long Number, long First, long Second, long Third,
-                      long Fourth, long Fifth, long Sixth) {
+long interceptor::syscall(long Number, long First, long Second, long Third,
+                          long Fourth, long Fifth, long Sixth) {
   auto Call = [=] {
     return callVariadic(real::syscall, Number, First, Second, Third, Fourth,
                         Fifth, Sixth);

@@ -135,7 +135,7 @@ __cygnet_resolve_first() -> void (*)() {
   if (!CYGNET_ENTRY(thread).Current)
     CYGNET_ENTRY(thread).Current = cygnet::runtime::SuspendedRow;
   if (cygnet::runtime::isLibraryOfStartingProgram())
-    cygnet::runtime::wrapLibcsSymbols();
+    cygnet::runtime::interceptLibcsSymbols();
   return cygnet::runtime::doNothing;
 }
 

@@ -1,9 +1,9 @@
-//===- Wrapped.h - The wrappers, and libc's own functions -----------------===//
+//===- Wrapped.h - The interceptors, and libc's own functions -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime must hear of some calls wherever they are made, also in code that
 // Cygnet did not compile. loader/SymbolTable.h says how a dynamic program gets
-// to the wrappers. In a static one, the linker's option --wrap does that.
+// to the interceptors. In a static one, the linker's option --wrap does that.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LIBC_WRAPPED_H
@@ -22,17 +22,16 @@ namespace cygnet::runtime {
 using WordList = char *const *;
 using SignalAction = struct sigaction;
 
-/// These are the interceptors.
-namespace wrapper {
+namespace interceptor {
 #define CYGNET_WRAP(Name, Result, Parameters) Result Name Parameters;
 #include "host/libc/Wrapped.def"
-} // namespace wrapper
+} // namespace interceptor
 
-/// Each of these is set before its wrapper is first called.
+/// Each of these is set before its interceptor is first called.
 namespace real {
 // NOLINTBEGIN(bugprone-macro-parentheses): Name is declared, so it takes none.
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
-  inline decltype(&wrapper::Name) Name;
+  inline decltype(&interceptor::Name) Name;
 // NOLINTEND(bugprone-macro-parentheses)
 #include "host/libc/Wrapped.def"
 } // namespace real
@@ -45,10 +44,10 @@ Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
 }
 
 /// Call this once, at the start. Returns false if some calls will not be seen.
-bool wrapLibc();
+bool interceptLibc();
 
 /// Does the part of that which concerns later lookups, and needs no libc.
-void wrapLibcsSymbols();
+void interceptLibcsSymbols();
 
 } // namespace cygnet::runtime
 

@@ -69,7 +69,7 @@ struct Header : Cell {
   /// Bit N is set before a cell of the kind N is listed.
   Shared<uint64_t> ListedKinds;
   Shared<uint64_t> Caveats;
-  Shared<double> NsPerTick;
+  Shared<double> NsPerCycle;
   Shared<bool> IsRecording, UsesRoots;
   /// The later cells are in private memory, so no other process can read all.
   Shared<bool> IsCutShort;

@@ -49,7 +49,7 @@ static const void *lockOf(const HeldLock &Held) {
   return placeOf(Held) ? loadProbeField(Held.Lock) : nullptr;
 }
 
-/// Gives the outermost entry for \p Lock, or null. Any thread may call this.
+/// Returns the outermost entry for \p Lock, or null. Any thread may call this.
 static HeldLock *findEntry(LockStack *Locks, const void *Lock) {
   for (uint64_t I = 1; Locks && I <= loadProbeField(Locks->Depth); ++I)
     if (lockOf(Locks->Held[I]) == Lock)
@@ -57,7 +57,7 @@ static HeldLock *findEntry(LockStack *Locks, const void *Lock) {
   return nullptr;
 }
 
-/// Gives null if the lock was taken where no call is collected.
+/// Returns null if the lock was taken where no call is collected.
 static Node *nodeOf(const HeldLock &Held) {
   Context Place = placeOf(Held);
   Node *Path = Place && Place.collects() ? Place.node() : nullptr;

@@ -27,8 +27,8 @@ void awaitLock(const void *Lock);
 /// Says that the calling thread has taken \p Lock on the path \p TakenAt.
 void holdLock(const void *Lock, Context TakenAt);
 
-/// Says that the calling thread gives \p Lock up. Gives where it had taken the
-/// lock, or no place if that is not known.
+/// Says that the calling thread gives \p Lock up. Returns where it had taken
+/// the lock, or no place if that is not known.
 Context releaseLock(const void *Lock);
 
 /// The same for a lock that another thread has taken.

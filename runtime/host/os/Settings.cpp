@@ -119,7 +119,7 @@ static constexpr struct {
     {"CYGNET_RUN", parseRun, "new", "the run of its ancestors"},
 };
 
-/// Gives null if the variable is not set or is empty.
+/// Returns null if the variable is not set or is empty.
 static const char *environmentValue(const char *Name) {
   const char *Value = secure_getenv(Name);
   return Value && *Value ? Value : nullptr;

@@ -34,7 +34,7 @@ template <size_t Capacity> struct ProcFile {
 };
 } // namespace
 
-/// Gives the number that has \p Index fields before it in \p Line, or 0.
+/// Returns the number that has \p Index fields before it in \p Line, or 0.
 static uint64_t numberField(const char *Line, unsigned Index) {
   for (; *Line && Index; ++Line)
     Index -= *Line == ' ';

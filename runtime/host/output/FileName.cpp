@@ -43,7 +43,7 @@ uint64_t FileName::identifyFolder() const {
              : 0;
 }
 
-/// Gives a descriptor to close. Someone else may hold the lock for good, so
+/// Returns a descriptor to close. Someone else may hold the lock for good, so
 /// this does not wait long.
 static long lockFolderOf(const PathString &Path) {
   long File =
@@ -66,7 +66,7 @@ static bool isLocked(const char *Path) {
           (kernel(SYS_fstat, File.number(), &Status) == 0 && !Status.st_nlink));
 }
 
-/// Gives the mapping that holds the lock, or null.
+/// Returns the mapping that holds the lock, or null.
 static void *lockFile(long File) {
   long Page = kernel(SYS_flock, File, LOCK_EX | LOCK_NB) == 0
                   ? kernel(SYS_mmap, 0, 1, PROT_NONE, MAP_PRIVATE, File, 0)

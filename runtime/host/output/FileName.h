@@ -37,7 +37,7 @@ public:
   bool mustChange() const;
 
   /// Closes \p Written and gives it this name, which may change the first time.
-  /// Gives 0 or an `errno` value.
+  /// Returns 0 or an `errno` value.
   int giveTo(NewFile &Written, const format::Process &Process);
 
   /// Notes which folder the path leads to now.
@@ -68,7 +68,7 @@ void expandSnapshotName(PathString &Path, const char *Pattern,
                         const format::Process &Process);
 
 /// Closes \p Written and renames it to \p Name, with the rank added if another
-/// rank of this job has that name. Gives 0 or an `errno` value.
+/// rank of this job has that name. Returns 0 or an `errno` value.
 int giveSnapshotName(NewFile &Written, const char *Name,
                      const format::Process &Process);
 

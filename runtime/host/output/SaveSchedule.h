@@ -24,7 +24,8 @@
 
 namespace cygnet::runtime {
 
-/// Gives the pause before the next save of a process that has run for \p AgeNs.
+/// Returns the pause before the next save of a process that has run for \p
+/// AgeNs.
 inline uint64_t pauseBeforeSave(const Settings &Given, uint64_t AgeNs,
                                 Random &Jitter, uint64_t LastSaveNs = 0) {
   constexpr uint64_t FirstNs = 16 * Millisecond, NsPerRank = 50 * Millisecond,

@@ -12,10 +12,10 @@ using live::Durations;
 using live::SlowEntry;
 
 /// A signal handler may come here too, so each pointer is set only once.
-bool EntryTimes::count(uint64_t Ticks, uint64_t Entries) {
-  unsigned Octave = Ticks < Durations::Steps
+bool EntryTimes::count(uint64_t Cycles, uint64_t Entries) {
+  unsigned Octave = Cycles < Durations::Steps
                         ? 0
-                        : 64 - Durations::StepBits - __builtin_clzll(Ticks);
+                        : 64 - Durations::StepBits - __builtin_clzll(Cycles);
   Durations *Buckets = Octaves[Octave].load();
   if (!Buckets) {
     if (!(Buckets = live::append<Durations>(Priority::Normal)))
@@ -25,7 +25,7 @@ bool EntryTimes::count(uint64_t Ticks, uint64_t Entries) {
     Octaves[Octave].exchangeIf(nullptr, live::list(Buckets));
     Buckets = Octaves[Octave].load();
   }
-  Buckets->Counts[(Octave ? Ticks >> (Octave - 1) : Ticks) % Durations::Steps]
+  Buckets->Counts[(Octave ? Cycles >> (Octave - 1) : Cycles) % Durations::Steps]
       .add(Entries);
   return true;
 }
@@ -39,7 +39,7 @@ SlowEntry *EntryTimes::appendEntry(Priority Level) const {
 
 bool EntryTimes::isAmongSlowest(const TimedEntry &Entry) const {
   for (const SlowEntry *Kept : Slowest)
-    if (Kept && Kept->Entry.Ticks == Entry.Ticks &&
+    if (Kept && Kept->Entry.Cycles == Entry.Cycles &&
         Kept->Entry.EndNs == Entry.EndNs)
       return true;
   return false;
@@ -51,7 +51,7 @@ void EntryTimes::listSlowEntries() {
   };
   for (SlowEntry *Kept : Slowest)
     if (Kept)
-      ListIf(*Kept, Kept->Entry.Ticks);
+      ListIf(*Kept, Kept->Entry.Cycles);
   for (unsigned Index = 0; Index < MostWindows && ByWindow[Index]; ++Index)
     ListIf(*ByWindow[Index],
            Index < WindowCount && !isAmongSlowest(ByWindow[Index]->Entry));
@@ -60,7 +60,7 @@ void EntryTimes::listSlowEntries() {
 SlowEntry *&EntryTimes::quickestOfSlowest() {
   SlowEntry **Found = Slowest;
   for (SlowEntry *&Kept : Slowest)
-    if (*Found && (!Kept || Kept->Entry.Ticks < (*Found)->Entry.Ticks))
+    if (*Found && (!Kept || Kept->Entry.Cycles < (*Found)->Entry.Cycles))
       Found = &Kept;
   return *Found;
 }
@@ -76,7 +76,7 @@ void EntryTimes::joinTwoWindows(uint64_t NowNs) {
   unsigned Gone = 0;
   for (unsigned Index = 1; Index + 1 < WindowCount; ++Index)
     Gone = Distance(Index) < Distance(Gone) ? Index : Gone;
-  Gone += ByWindow[Gone + 1]->Entry.Ticks < ByWindow[Gone]->Entry.Ticks;
+  Gone += ByWindow[Gone + 1]->Entry.Cycles < ByWindow[Gone]->Entry.Cycles;
   SlowEntry *Spare = ByWindow[Gone];
   for (--WindowCount; Gone < WindowCount; ++Gone)
     ByWindow[Gone] = ByWindow[Gone + 1];
@@ -87,7 +87,7 @@ void EntryTimes::offerToWindow(const TimedEntry &Entry) {
   if (TimedEntry *Last =
           WindowCount ? &ByWindow[WindowCount - 1]->Entry : nullptr;
       Last && Last->EndNs >> WindowBits >= Entry.EndNs >> WindowBits) {
-    if (Entry.Ticks > Last->Ticks)
+    if (Entry.Cycles > Last->Cycles)
       *Last = Entry;
     return;
   }
@@ -103,14 +103,14 @@ void EntryTimes::offer(const TimedEntry &Entry) {
   if (!Quickest)
     Quickest = appendEntry(Priority::Normal);
   bool HasMemory = Quickest;
-  if (Quickest && Entry.Ticks > Quickest->Entry.Ticks)
+  if (Quickest && Entry.Cycles > Quickest->Entry.Cycles)
     Quickest->Entry = Entry;
   offerToWindow(Entry);
   listSlowEntries();
-  uint64_t ForAll = quickestOfSlowest() ? quickestOfSlowest()->Entry.Ticks : 0;
+  uint64_t ForAll = quickestOfSlowest() ? quickestOfSlowest()->Entry.Cycles : 0;
   uint64_t ForWindow =
-      WindowCount ? ByWindow[WindowCount - 1]->Entry.Ticks : ForAll;
-  Threshold.store(HasMemory ? smaller(ForAll, ForWindow) : Entry.Ticks);
+      WindowCount ? ByWindow[WindowCount - 1]->Entry.Cycles : ForAll;
+  Threshold.store(HasMemory ? smaller(ForAll, ForWindow) : Entry.Cycles);
   LastWindow.store(CurrentWindow.load());
 }
 
@@ -118,7 +118,7 @@ void EntryTimes::clear() {
   for (Shared<Durations *> &Octave : Octaves)
     for (unsigned Step = 0; Octave.load() && Step < Durations::Steps; ++Step)
       Octave.load()->Counts[Step].clear();
-  forEachCell([](SlowEntry &Kept) { Kept.Entry.Ticks = 0; });
+  forEachCell([](SlowEntry &Kept) { Kept.Entry.Cycles = 0; });
   WindowCount = 0;
   listSlowEntries();
   Threshold.store(0);
@@ -140,25 +140,25 @@ static void addPlace(TimedEntry &Entry, const PlacedSamples &Taken) {
   *Lightest = Taken;
 }
 
-void RecentSamples::copyTo(TimedEntry &Entry, uint64_t StartTicks) const {
+void RecentSamples::copyTo(TimedEntry &Entry, uint64_t StartTsc) const {
   uint64_t Oldest = lessOrZero(Count, Capacity), Index = Count;
-  uint64_t EndTicks = StartTicks + Entry.Ticks;
+  uint64_t EndTsc = StartTsc + Entry.Cycles;
   for (; Index > Oldest; --Index) {
-    const auto &[Ticks, Taken] = Ring[(Index - 1) % Capacity];
-    if (Ticks < StartTicks)
+    const auto &[Cycles, Taken] = Ring[(Index - 1) % Capacity];
+    if (Cycles < StartTsc)
       return;
-    if (Ticks <= EndTicks)
+    if (Cycles <= EndTsc)
       addPlace(Entry, Taken);
   }
   if (Oldest)
-    Entry.SampledTicks = lessOrZero(EndTicks, Ring[Oldest % Capacity].Ticks);
+    Entry.SampledCycles = lessOrZero(EndTsc, Ring[Oldest % Capacity].Cycles);
 }
 
 void EntryTimes::add(const EntryTimes &Other, Tree &Paths) {
   for (const Shared<Durations *> &Octave : Other.Octaves)
     if (const Durations *Buckets = Octave.load())
-      Buckets->forEachBucket([&](uint64_t, uint64_t Ticks, uint64_t Entries) {
-        count(Ticks, Entries);
+      Buckets->forEachBucket([&](uint64_t, uint64_t Cycles, uint64_t Entries) {
+        count(Cycles, Entries);
       });
   Other.forEachCell([&](const SlowEntry &Kept) {
     if (Kept.Listing.load() == live::Unlisted)

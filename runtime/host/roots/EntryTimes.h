@@ -3,7 +3,7 @@
 //
 // Each entry adds to a histogram with 16 buckets for each doubling, so a
 // bucket's middle is within 3.2% of all that it counts. Durations are in the
-// ticks of the processor's clock, which become nanoseconds only in a save. An
+// cycles of the TSC, which become nanoseconds only in a save. An
 // entry that is among the ten slowest so far is kept, with the samples that
 // fell during it.
 //
@@ -15,7 +15,7 @@
 #ifndef CYGNET_HOST_ROOTS_ENTRYTIMES_H
 #define CYGNET_HOST_ROOTS_ENTRYTIMES_H
 
-#include "host/os/Ticks.h"
+#include "host/os/Tsc.h"
 #include "host/roots/RootCells.h"
 #include "host/tree/Node.h"
 
@@ -28,17 +28,17 @@ using live::TimedEntry;
 struct RecentSamples {
   static constexpr unsigned Capacity = 512;
   struct {
-    uint64_t Ticks;
+    uint64_t Cycles;
     PlacedSamples Taken;
   } Ring[Capacity];
   /// All that were ever added.
   uint64_t Count;
 
   void add(const PlacedSamples &Taken) {
-    Ring[Count++ % Capacity] = {ticksIfAllowed(), Taken};
+    Ring[Count++ % Capacity] = {tscIfAllowed(), Taken};
   }
-  /// Gives \p Entry, which began at \p StartTicks, the samples that fell in it.
-  void copyTo(TimedEntry &Entry, uint64_t StartTicks) const;
+  /// Gives \p Entry, which began at \p StartTsc, the samples that fell in it.
+  void copyTo(TimedEntry &Entry, uint64_t StartTsc) const;
 };
 
 /// The entries of one root in one thread. Only that thread adds, and the lock
@@ -47,10 +47,10 @@ class EntryTimes {
 public:
   void setRoot(const Node &Timed) { Root = refTo(Timed); }
 
-  /// Gives false at the memory limit.
-  bool count(uint64_t Ticks, uint64_t Entries = 1);
-  bool mayKeep(uint64_t Ticks) const {
-    return Ticks > Threshold.load() ||
+  /// Returns false at the memory limit.
+  bool count(uint64_t Cycles, uint64_t Entries = 1);
+  bool mayKeep(uint64_t Cycles) const {
+    return Cycles > Threshold.load() ||
            LastWindow.load() != CurrentWindow.load();
   }
   /// Keeps a copy of \p Entry if it is among the slowest of all, or of its

@@ -9,9 +9,9 @@
 
 namespace cygnet::runtime::live {
 
-/// One octave of the histogram of a root's entries, in ticks of the TSC. Octave
-/// 0 has a bucket for each duration under Steps. Each further one has twice the
-/// durations of the one before, in as many buckets.
+/// One octave of the histogram of a root's entries, in cycles of the TSC.
+/// Octave 0 has a bucket for each duration under Steps. Each further one has
+/// twice the durations of the one before, in as many buckets.
 struct Durations : Cell {
   static constexpr Kind CellKind = Kind::Durations;
   static constexpr unsigned StepBits = 4, Steps = 1 << StepBits,
@@ -44,9 +44,9 @@ struct PlacedSamples {
 /// One entry of a root.
 struct TimedEntry {
   /// This is 0 in one that is unused.
-  uint64_t Ticks;
-  /// The last part of Ticks, of which the samples were still at hand.
-  uint64_t SampledTicks;
+  uint64_t Cycles;
+  /// The last part of Cycles, of which the samples were still at hand.
+  uint64_t SampledCycles;
   uint64_t EndNs;
   long Tid;
   uint8_t IsCollected;

@@ -7,28 +7,28 @@
 
 namespace cygnet::runtime {
 
-static uint64_t inNs(const Writer &Save, uint64_t Ticks) {
-  return static_cast<uint64_t>(double(Ticks) * Save.First.NsPerTick.load());
+static uint64_t inNs(const Writer &Save, uint64_t Cycles) {
+  return static_cast<uint64_t>(double(Cycles) * Save.First.NsPerCycle.load());
 }
 
 static void putEntries(Writer &Save, const live::Durations &Buckets) {
-  Buckets.forEachBucket([&](uint64_t Bucket, uint64_t Ticks, uint64_t Count) {
+  Buckets.forEachBucket([&](uint64_t Bucket, uint64_t Cycles, uint64_t Count) {
     Save.Out.put(format::Durations{Save.numberOf(Buckets.Root), Bucket,
-                                   inNs(Save, Ticks), Count});
+                                   inNs(Save, Cycles), Count});
   });
 }
 
 static void putEntries(Writer &Save, const live::SlowEntry &Slow) {
   const live::TimedEntry &Entry = Slow.Entry;
   Save.whileLocked(Save.get(Save.get(Slow.Root).Owner), [&] {
-    if (!Entry.Ticks)
+    if (!Entry.Cycles)
       return;
-    uint64_t Ns = inNs(Save, Entry.Ticks);
+    uint64_t Ns = inNs(Save, Entry.Cycles);
     Save.Out.put(
         format::SlowEntry{Save.numberOf(Slow.Root),
                           lessOrZero(Entry.EndNs, Save.First.StartNs + Ns), Ns,
                           static_cast<uint64_t>(Entry.Tid),
-                          inNs(Save, Entry.SampledTicks), Entry.IsCollected});
+                          inNs(Save, Entry.SampledCycles), Entry.IsCollected});
     for (const live::PlacedSamples &Taken : Entry.Places)
       if (Taken.Count)
         Save.Out.put(format::EntrySamples{
@@ -49,7 +49,7 @@ static bool wasRootEntered(Writer &Save) {
 }
 
 void putRootsRecords(Writer &Save) {
-  if (Save.First.NsPerTick.load())
+  if (Save.First.NsPerCycle.load())
     Save.forEach<live::Durations, live::SlowEntry>(
         [&](const auto &Found, auto) { putEntries(Save, Found); });
   if (Save.First.UsesRoots.load() && !wasRootEntered(Save))

@@ -124,8 +124,8 @@ static Context enterRoot(const layout::Site &Site, layout::RootEntry &Entry) {
 }
 
 static void startTiming(layout::RootEntry &Entry) {
-  Entry.StartTicks = Entry.Root ? ticksIfAllowed() : 0;
-  if (!Entry.StartTicks || WasEntryTimed.load())
+  Entry.StartTsc = Entry.Root ? tscIfAllowed() : 0;
+  if (!Entry.StartTsc || WasEntryTimed.load())
     return;
   HasTimedEntries.store(true);
   WasEntryTimed.store(true);
@@ -133,52 +133,50 @@ static void startTiming(layout::RootEntry &Entry) {
 
 [[gnu::noinline]] static void keepSlowEntry(Thread &Caller, EntryTimes &Times,
                                             const layout::RootEntry &Entry,
-                                            uint64_t Ticks) {
+                                            uint64_t Cycles) {
   // This is a handler that has come although the thread blocks signals.
   if (Caller.Figures->Lock.isHeldByCaller())
     return;
-  TimedEntry Ended{Ticks, Ticks, monotonicNs(), Caller.Tid.load(),
+  TimedEntry Ended{Cycles, Cycles, monotonicNs(), Caller.Tid.load(),
                    Entry.IsCollected};
   ScopedLock Changing(Caller.Figures->Lock);
   if (const RecentSamples *Recent = ThreadsRecentSamples::of(Caller))
-    Recent->copyTo(Ended, Entry.StartTicks);
+    Recent->copyTo(Ended, Entry.StartTsc);
   Times.offer(Ended);
 }
 
 static void endTiming(const layout::RootEntry &Entry) {
   Thread *Caller = CallingThread;
-  if (!Entry.StartTicks || !Caller || !MayReadTicks.load() ||
-      !IsRecording.load())
+  if (!Entry.StartTsc || !Caller || !MayReadTsc.load() || !IsRecording.load())
     return;
-  uint64_t Ticks =
-      larger<uint64_t>(lessOrZero(readTicks(), Entry.StartTicks), 1);
+  uint64_t Cycles = larger<uint64_t>(lessOrZero(readTsc(), Entry.StartTsc), 1);
   auto *Root = static_cast<RootState *>(Entry.Root);
   // The entry may have begun before a fork, or on a fiber that has moved.
   if (Root->Path->Owner != &Caller->Paths)
     Root = findOrCreateState(copyPath(Caller->Paths, *Root->Path));
-  if (Root && Root->Times.count(Ticks) && Root->Times.mayKeep(Ticks))
-    keepSlowEntry(*Caller, Root->Times, Entry, Ticks);
+  if (Root && Root->Times.count(Cycles) && Root->Times.mayKeep(Cycles))
+    keepSlowEntry(*Caller, Root->Times, Entry, Cycles);
 }
 
-static void publishTickRate() {
+static void publishTscRate() {
   if (HasTimedEntries.load())
-    live::own().header().NsPerTick.store(nsPerTick());
+    live::own().header().NsPerCycle.store(nsPerCycle());
 }
 
 namespace {
 class Roots final : public Part {
   void start() override {
     if (settings().Time != TimeMode::Off)
-      startTicks();
+      startTsc();
   }
 
-  void describe(format::Process &) override { publishTickRate(); }
+  void describe(format::Process &) override { publishTscRate(); }
 
   bool beforeLook() override {
     EntryTimes::noteTime(monotonicNs());
     if (!WasEntryTimed.exchange(false))
       return false;
-    publishTickRate();
+    publishTscRate();
     return true;
   }
 

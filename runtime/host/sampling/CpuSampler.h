@@ -20,7 +20,7 @@
 
 namespace cygnet::runtime {
 
-/// Gives null for a thread that is not sampled.
+/// Returns null for a thread that is not sampled.
 SampledThread *samplingStateOf(Thread &Sampled);
 
 /// Starts or stops the sources of a Running thread, as its CPU time and the

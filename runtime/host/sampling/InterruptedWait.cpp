@@ -4,7 +4,7 @@
 
 #include "host/sampling/InterruptedWait.h"
 #include "host/base/SignalAction.h"
-#include "host/os/Ticks.h"
+#include "host/os/Tsc.h"
 #include "host/sampling/CpuSampler.h"
 #include "host/sampling/SampleSignal.h"
 
@@ -25,7 +25,7 @@ void noteInterruption(SampledThread &State, const ucontext_t &Interrupted) {
 InterruptibleWait::InterruptibleWait()
     : State(CallingThread ? samplingStateOf(*CallingThread) : nullptr),
       Interruptions(State ? State->Interruptions.load() : 0),
-      StartTicks(ticksIfAllowed()) {}
+      StartTsc(tscIfAllowed()) {}
 
 /// A tick that falls within the return from a handler of the program's looks
 /// like one that has ended the wait. The program then counts on the wait to
@@ -48,7 +48,7 @@ bool InterruptibleWait::mustRepeat(const sigset_t *Mask) {
   if (!WasDisplaced && mayHaveRunHandler(Blocked))
     return false;
   WaitedNs = static_cast<uint64_t>(
-      double(lessOrZero(ticksIfAllowed(), StartTicks)) * nsPerTick());
+      double(lessOrZero(tscIfAllowed(), StartTsc)) * nsPerCycle());
   errno = SavedErrno;
   return true;
 }

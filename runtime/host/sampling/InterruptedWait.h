@@ -39,7 +39,7 @@ public:
 
 private:
   SampledThread *State;
-  uint64_t Interruptions, StartTicks, WaitedNs = 0;
+  uint64_t Interruptions, StartTsc, WaitedNs = 0;
   int SavedErrno = errno;
   timespec Rest;
 };

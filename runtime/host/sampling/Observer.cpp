@@ -20,8 +20,8 @@ namespace cygnet::runtime {
 /// That is three ticks of the slowest kernel.
 static constexpr uint64_t UnsampledAfterNs = 30 * Millisecond;
 
-/// Gives the time for which a thread has not run, since its last sample or the
-/// last look. \p LagNs is the monotonic clock less its CPU clock.
+/// Returns the time for which a thread has not run, since its last sample or
+/// the last look. \p LagNs is the monotonic clock less its CPU clock.
 static uint64_t recentOffCpuNs(const SampledThread &State,
                                const LastLook &Before, uint64_t LagNs) {
   return lessOrZero(LagNs, larger(Before.LagNs, State.LagNs.load()));
@@ -57,7 +57,7 @@ static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
 
 /// A thread whose first probe ran after its destructors ends without notice,
 /// and its variables may be unmapped or reused at any moment. So the kernel
-/// reads them. Gives no place if the thread has gone.
+/// reads them. Returns no place if the thread has gone.
 static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
   // The main thread's variables outlive it.
   if (Seen.Stack.isMain())

@@ -81,7 +81,7 @@ struct TickTimes {
 };
 } // namespace
 
-/// Gives the time that the kernel's ticks have counted since the last call.
+/// Returns the time that the kernel's ticks have counted since the last call.
 static TickTimes takeTickTimes(long Tid, SampledThread &State) {
   uint64_t UserNs = readClockNs(cpuClockOf(Tid, CpuClock::UserTicks));
   uint64_t SystemNs =

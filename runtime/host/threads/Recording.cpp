@@ -54,8 +54,8 @@ void restartProcessClock() {
   live::own().header().Process.CpuNs = 0;
 }
 
-/// Ends the period of recording, or the pause, for one node. Gives false if its
-/// edges have been idle for so long that later switches should pass it by.
+/// Ends the period of recording, or the pause, for one node. Returns false if
+/// its edges have been idle for so long that later switches should pass it by.
 static bool endPeriod(Node &Path) REQUIRES(FiguresLock) {
   // A path may be called only while recording is on, or only while it is off.
   constexpr unsigned MostIdleSwitches = 1;

@@ -14,9 +14,9 @@
 
 namespace cygnet::runtime {
 
-/// Gives a Thread whose thread is gone, in the phase Claimed, or null if there
-/// is none to reuse. Its Count is 0 unless its figures could not be moved.
-/// Signals must be blocked.
+/// Returns a Thread whose thread is gone, in the phase Claimed, or null if
+/// there is none to reuse. Its Count is 0 unless its figures could not be
+/// moved. Signals must be blocked.
 Thread *reuseEndedThread() EXCLUDES(FiguresLock);
 
 /// Lets a forked child keep as many threads as its parent could.

@@ -15,7 +15,7 @@ extern Shared<bool> UsesRoots;
 /// Gives the calling thread a Thread. Null at the memory limit.
 Thread *attachThread();
 
-/// Gives null at the memory limit.
+/// Returns null at the memory limit.
 inline Thread *thisThread() {
   return CallingThread ? CallingThread : attachThread();
 }

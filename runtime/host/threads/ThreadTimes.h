@@ -24,8 +24,8 @@ public:
   /// Starts to measure the thread \p Tid, and keeps what was recorded before.
   void start(long Tid);
 
-  /// Reads the clocks, and adds their advance if \p IsRecording. Gives whether
-  /// the thread has run since the last reading.
+  /// Reads the clocks, and adds their advance if \p IsRecording. Returns
+  /// whether the thread has run since the last reading.
   bool update(long Tid, bool IsRecording);
 
   const TimeTotals &recorded() const { return Recorded; }

@@ -75,7 +75,7 @@ struct Thread {
 extern __thread Thread *CallingThread
     __attribute__((tls_model("initial-exec")));
 
-/// Gives a Thread in the phase Claimed, or null at the memory limit.
+/// Returns a Thread in the phase Claimed, or null at the memory limit.
 Thread *createThread() EXCLUDES(StructureLock);
 
 Thread *firstThread();

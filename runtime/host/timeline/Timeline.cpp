@@ -28,12 +28,12 @@ bool Timeline::tryToMerge(const Moment &Added) {
     return true;
   }
   // Merging keeps one of the two paths at random, so a moment that is much
-  // longer than a slot is never merged.
-  uint64_t LongestNs = uint64_t{2} << SlotBits;
+  // longer than a bin is never merged.
+  uint64_t LongestNs = uint64_t{2} << BinBits;
   for (uint32_t Index = Size;
-       Index-- && slotOf(Moments[Index]) >= slotOf(Added);) {
+       Index-- && binOf(Moments[Index]) >= binOf(Added);) {
     Moment &Kept = Moments[Index];
-    if (slotOf(Kept) != slotOf(Added) || Kept.Kind != Added.Kind ||
+    if (binOf(Kept) != binOf(Added) || Kept.Kind != Added.Kind ||
         larger(lengthOf(Kept), lengthOf(Added)) > LongestNs)
       continue;
     constexpr uint64_t Steps = 1 << 30;
@@ -51,7 +51,7 @@ bool Timeline::tryToMerge(const Moment &Added) {
 
 void Timeline::insert(Moment Added) {
   uint32_t Index = Size++;
-  for (; Index && slotOf(Moments[Index - 1]) > slotOf(Added); --Index)
+  for (; Index && binOf(Moments[Index - 1]) > binOf(Added); --Index)
     Moments[Index] = Moments[Index - 1];
   Moments[Index] = Added;
 }
@@ -79,9 +79,9 @@ bool Timeline::grow(const live::Thread &Owner) {
 }
 
 void Timeline::thin() {
-  constexpr unsigned FirstSlotBits = 21;
+  constexpr unsigned FirstBinBits = 21;
   while (Size > Capacity - Capacity / 8) {
-    SlotBits = larger(SlotBits + 1, FirstSlotBits);
+    BinBits = larger(BinBits + 1, FirstBinBits);
     uint32_t OldSize = Size;
     Size = 0;
     for (uint32_t Index = 0; Index < OldSize; ++Index)
@@ -103,7 +103,7 @@ bool Timeline::add(const live::Thread &Owner, const Moment &Added) {
 }
 
 void Timeline::clear() {
-  Size = SlotBits = 0;
+  Size = BinBits = 0;
   if (Cell)
     Cell->Size = 0;
 }

@@ -1,10 +1,10 @@
 //===- Timeline.h - One thread's samples in order -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// When it is full, time is cut into *slots*, and the samples of one kind in one
-// slot become one moment. That keeps one of their paths, drawn in proportion to
+// When it is full, time is cut into *bins*, and the samples of one kind in one
+// bin become one moment. That keeps one of their paths, drawn in proportion to
 // their weights, and the sum of those weights. So each path's expected time in
-// a slot stays what it was. The slots double each time that it is full again:
+// a bin stays what it was. The bins double each time that it is full again:
 //
 //   samples   a a b a | b b b c     each of weight 1
 //   moments      a    |    b        each of weight 4; a was drawn at 3 to 1
@@ -29,7 +29,7 @@ public:
   /// starts when they have half as much again gets none.
   static constexpr uint64_t BytesOfAll = 8 << 20;
 
-  /// Gives false if there is no memory at all.
+  /// Returns false if there is no memory at all.
   bool add(const live::Thread &Owner, const Moment &Added);
   void clear();
 
@@ -40,18 +40,18 @@ public:
   static void restartInChild();
 
 private:
-  uint64_t slotOf(const Moment &Kept) const { return Kept.StartNs >> SlotBits; }
+  uint64_t binOf(const Moment &Kept) const { return Kept.StartNs >> BinBits; }
   bool tryToMerge(const Moment &Added);
   void insert(Moment Added);
   bool grow(const live::Thread &Owner);
   void thin();
 
   live::Timeline *Cell;
-  /// They follow the cell, in the order of their slots.
+  /// They follow the cell, in the order of their bins.
   Moment *Moments;
   uint32_t Size, Capacity;
-  /// A slot is 2 to this power of nanoseconds long.
-  unsigned SlotBits;
+  /// A bin is 2 to this power of nanoseconds long.
+  unsigned BinBits;
   Random Chance;
 };
 

@@ -72,7 +72,7 @@ void countMiss(Node &Caller, Node &Callee, uint64_t Calls = 1);
 uint64_t countEdgeCalls(const Node &Path);
 
 /// Calls \p StaysActive with each node that has an open edge, and closes that
-/// node's edges if it gives false.
+/// node's edges if it returns false.
 void keepEdgesIf(Tree &Owner, bool (*StaysActive)(Node &Path));
 
 void closeEdgesFrom(const Node &Caller);

@@ -31,8 +31,8 @@ private:
   uint64_t UsedWords = 0;
 };
 
-/// Gives \p Owner the next row in which all \p Places are free, or null at the
-/// memory limit.
+/// Returns \p Owner the next row in which all \p Places are free, or null at
+/// the memory limit.
 layout::Edge *takeRow(Node &Owner, const PlaceSet &Places);
 
 /// The node of a row that a fork has wiped, or null if \p Row is in no pool.

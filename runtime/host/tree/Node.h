@@ -50,7 +50,7 @@ inline void record(Counter &Count, uint64_t Amount = 1) {
 /// copied; a larger one is put in front of it.
 class CalleeTable {
 public:
-  /// Gives null if there is no callee with this site id.
+  /// Returns null if there is no callee with this site id.
   inline Node *find(uint64_t Id) const;
 
   /// The memory that the next insert() will allocate.

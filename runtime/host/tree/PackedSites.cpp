@@ -26,7 +26,7 @@ static void forEachByte(const layout::PackedSite &Packed, Visitor Visit) {
     for (const char *Shared = Start + Offset; *Shared; ++Shared)
       Visit(*Shared);
   }
-  // Only a lock has a Detail.
+  // A packed site has no Detail.
   Visit('\0');
 }
 

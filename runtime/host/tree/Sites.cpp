@@ -14,7 +14,7 @@ namespace {
 struct SiteIndex {
   uint64_t Mask;
 
-  /// Gives the slot of \p Id, or the empty one where it would go.
+  /// Returns the slot of \p Id, or the empty one where it would go.
   Shared<KnownSite *> &slotFor(uint64_t Id) {
     auto *Slots = reinterpret_cast<Shared<KnownSite *> *>(this + 1);
     for (uint64_t Index = Id;; ++Index)
@@ -48,7 +48,7 @@ const KnownSite *findSite(uint64_t Id) {
   return Found && Found->Site.Id == Id ? Found : nullptr;
 }
 
-/// Gives an index with room for one more site, or null at the memory limit.
+/// Returns an index with room for one more site, or null at the memory limit.
 static SiteIndex *indexWithRoom() REQUIRES(StructureLock) {
   SiteIndex *Index = SitesById.load();
   if (Index && SiteCount <= Index->Mask / 4 * 3)

@@ -1,7 +1,7 @@
 //===- Sites.h - The names in the profile ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A site is a function, region, wait or lock; it is not a call site. The
+// A site is what a node stands for (SiteKinds.h); it is not a call site. The
 // runtime copies a site when it first sees it, so the profile outlives dlclose.
 //===----------------------------------------------------------------------===//
 
@@ -33,11 +33,11 @@ struct NamelessSite {
   char Strings[alignof(layout::Site)] = {};
 };
 
-/// Gives null if no site with this id has been added.
+/// Returns null if no site with this id has been added.
 const KnownSite *findSite(uint64_t Id);
 
-/// Gives memory for a site of \p Bytes, or null at the limit. Once it is filled
-/// in, publishSite() adds it.
+/// Returns memory for a site of \p Bytes, or null at the limit. Once it is
+/// filled in, publishSite() adds it.
 KnownSite *allocateSite(uint32_t Bytes) REQUIRES(StructureLock);
 void publishSite(KnownSite &Added) REQUIRES(StructureLock);
 

@@ -116,7 +116,7 @@ bool plantTree(Tree &Planted, const live::Thread &Owner) {
   return Planted.Folded && prepareForSamples(*Planted.Folded);
 }
 
-/// Gives null if a new node does not fit.
+/// Returns null if a new node does not fit.
 __attribute__((noinline)) static Node *
 addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
   Recursion Found = findRecursion(Caller, Site.Id);

@@ -47,8 +47,8 @@ public:
     LastStack = Frame.Stack;
   }
 
-  /// Moves the thread out of \p Frame. Gives false if only the frame's landing
-  /// pad can do that.
+  /// Moves the thread out of \p Frame. Returns false if only the frame's
+  /// landing pad can do that.
   bool leaveFrame(const UnwoundFrame &Frame);
 
 private:

@@ -73,7 +73,7 @@ cygnet::layout::Edge *CYGNET_ENTRY(before_unlock)(const void *Lock);
 void CYGNET_ENTRY(after_relock)(const void *Lock, cygnet::layout::Edge *Row);
 
 /// A personality routine calls this for a frame whose only landing pads are its
-/// probe's. If it gives true, the frame is to be unwound without them.
+/// probe's. If it returns true, the frame is to be unwound without them.
 bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
                                  uintptr_t Stack, uint64_t SiteId);
 

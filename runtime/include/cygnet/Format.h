@@ -150,7 +150,7 @@ enum class FieldRole : uint8_t {
   /// An amount at the time of the save, which adds up only over processes.
   Level,
   /// This describes one moment of the run, so its record adds up with no other.
-  Event,
+  Occurrence,
   Description,
 };
 
@@ -324,10 +324,10 @@ struct Moment {
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Thread, Path, SampleKind, Count, Weight, StartUs, LengthUs);
   }
-  static constexpr FieldRole Roles[] = {FieldRole::Thread, FieldRole::PathOrTop,
-                                        FieldRole::Event,  FieldRole::Event,
-                                        FieldRole::Event,  FieldRole::Event,
-                                        FieldRole::Event};
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Thread,     FieldRole::PathOrTop,  FieldRole::Occurrence,
+      FieldRole::Occurrence, FieldRole::Occurrence, FieldRole::Occurrence,
+      FieldRole::Occurrence};
 };
 
 /// The entries of a context root that took within 3.2% of Ns.
@@ -361,9 +361,9 @@ struct SlowEntry {
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, StartNs, Ns, Tid, SampledNs, WasCollected);
   }
-  static constexpr FieldRole Roles[] = {FieldRole::Path,  FieldRole::Event,
-                                        FieldRole::Event, FieldRole::Event,
-                                        FieldRole::Event, FieldRole::Event};
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Path,       FieldRole::Occurrence, FieldRole::Occurrence,
+      FieldRole::Occurrence, FieldRole::Occurrence, FieldRole::Occurrence};
 };
 
 /// Samples that fell during the SlowEntry before it, and the time that they
@@ -378,8 +378,9 @@ struct EntrySamples {
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Path, SampleKind, Count, Ns);
   }
-  static constexpr FieldRole Roles[] = {FieldRole::PathOrTop, FieldRole::Event,
-                                        FieldRole::Event, FieldRole::Event};
+  static constexpr FieldRole Roles[] = {
+      FieldRole::PathOrTop, FieldRole::Occurrence, FieldRole::Occurrence,
+      FieldRole::Occurrence};
 };
 
 /// All entries of a context root. The Calls of its paths are the collected

@@ -108,7 +108,7 @@ struct ThreadSlots {
 /// One entry of a context root, in the root's frame. Only the runtime uses it.
 struct RootEntry {
   void *Root;
-  uint64_t StartTicks;
+  uint64_t StartTsc;
   bool IsCollected;
 };
 

@@ -58,7 +58,7 @@ struct RecordShape {
   unsigned FieldCount = 0;
   FieldRole Roles[MostFields] = {};
   bool IsText[MostFields] = {};
-  bool HasEvent = false;
+  bool IsOccurrence = false;
   /// The record is a path and its *counters*: all its other fields are sums.
   bool HoldsCounters = false;
 
@@ -67,7 +67,7 @@ struct RecordShape {
     add(0, Role);
   }
   constexpr void add(uint64_t, FieldRole Role) {
-    HasEvent |= Role == FieldRole::Event;
+    IsOccurrence |= Role == FieldRole::Occurrence;
     HoldsCounters = FieldCount ? HoldsCounters && isSum(Role)
                                : referredBy(Role) == Tag::Path;
     Roles[FieldCount++] = Role;

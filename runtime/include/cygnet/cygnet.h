@@ -24,7 +24,7 @@ void cygnet_start(void);
 void cygnet_reset(void);
 
 /// Writes what was recorded so far to \p Path or, if that is null, to the
-/// process's own profile. Gives 0, or an `errno` value.
+/// process's own profile. Returns 0, or an `errno` value.
 int cygnet_write(const char *Path);
 
 #pragma GCC visibility pop

@@ -2,7 +2,7 @@
 // Time in system calls is CPU time, on the path that made them.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app > clocks
+// RUN: cygnet cc clang -O2 %s -o app && ./app > clocks
 // RUN: read computing reading < clocks
 // RUN: %{figures} run.cygprof "near(cpu('light') + cpu('heavy'), $computing, 0.15)" \
 // RUN:   "near(cpu('readZeros'), $reading, 0.3)" \

@@ -1,8 +1,8 @@
-//===- Ticks.cpp - The processor's clock, and its rate --------------------===//
+//===- Tsc.cpp - The processor's clock, and its rate ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/os/Ticks.h"
+#include "host/os/Tsc.h"
 #include "host/base/System.h"
 #include <sys/prctl.h>
 
@@ -10,20 +10,19 @@ namespace cygnet::runtime {
 
 namespace {
 struct BothClocks {
-  uint64_t Ticks, Ns;
+  uint64_t Cycles, Ns;
 };
 } // namespace
 
 static BothClocks AtStart;
-static Shared<double> LastNsPerTick;
+static Shared<double> LastNsPerCycle;
 
 /// The thread may lose its core between two clocks, so the closest try counts.
 static BothClocks readBothClocks() {
   BothClocks Closest{};
   uint64_t LeastGap = ~uint64_t{0};
   for (int Try = 0; Try < 3; ++Try) {
-    uint64_t Before = readTicks(), Ns = monotonicNs(),
-             Gap = readTicks() - Before;
+    uint64_t Before = readTsc(), Ns = monotonicNs(), Gap = readTsc() - Before;
     if (Gap < LeastGap)
       Closest = {Before + Gap / 2, Ns};
     LeastGap = smaller(Gap, LeastGap);
@@ -31,27 +30,27 @@ static BothClocks readBothClocks() {
   return Closest;
 }
 
-void startTicks() {
+void startTsc() {
   int Mode = PR_TSC_ENABLE;
   kernel(SYS_prctl, PR_GET_TSC, &Mode);
   if (Mode != PR_TSC_ENABLE)
     return;
   AtStart = readBothClocks();
-  MayReadTicks.store(true);
+  MayReadTsc.store(true);
 }
 
-void stopTicks() {
-  nsPerTick();
-  MayReadTicks.store(false);
+void stopTsc() {
+  nsPerCycle();
+  MayReadTsc.store(false);
 }
 
-double nsPerTick() {
+double nsPerCycle() {
   // Under a seccomp filter, the kernel's clock may give 0.
-  BothClocks Now = MayReadTicks.load() ? readBothClocks() : BothClocks{};
-  if (AtStart.Ns && Now.Ns > AtStart.Ns && Now.Ticks > AtStart.Ticks)
-    LastNsPerTick.store(double(Now.Ns - AtStart.Ns) /
-                        double(Now.Ticks - AtStart.Ticks));
-  return LastNsPerTick.load();
+  BothClocks Now = MayReadTsc.load() ? readBothClocks() : BothClocks{};
+  if (AtStart.Ns && Now.Ns > AtStart.Ns && Now.Cycles > AtStart.Cycles)
+    LastNsPerCycle.store(double(Now.Ns - AtStart.Ns) /
+                         double(Now.Cycles - AtStart.Cycles));
+  return LastNsPerCycle.load();
 }
 
 } // namespace cygnet::runtime

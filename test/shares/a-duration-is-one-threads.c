@@ -3,7 +3,7 @@
 
 // REQUIRES: openmp
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof && echo root:timestep > app.list
-// RUN: clang %{profile} %{openmp} %{arg}list=app.list -O2 %s -o app
+// RUN: cygnet cc clang %{openmp} %{arg}list=app.list -O2 %s -o app
 // DEFINE: %{check} = %{figures} run.cygprof 'roots[0]["entries"] == 4' \
 // DEFINE:   '350e6 < roots[0]["duration_ns"] <= processes[0]["wall_ns"]' \
 // DEFINE:   'roots[0]["total_ns"] > 2 * roots[0]["duration_ns"]'

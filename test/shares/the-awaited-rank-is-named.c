@@ -3,7 +3,7 @@
 // MPI_Wtime. A user's reduction hangs beneath its MPI call.
 
 // REQUIRES: mpich, native
-// RUN: %{scratch} && clang %{profile} -O2 %s %{mpich-c} -o app
+// RUN: %{scratch} && cygnet cc clang -O2 %s %{mpich-c} -o app
 // RUN: %{mpich-run} -n 2 ./app > waited.txt
 // RUN: cygnet report | FileCheck %s
 // CHECK:      2 ranks

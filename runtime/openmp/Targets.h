@@ -1,9 +1,9 @@
-//===- TargetTasks.h - The task of a nowait directive ---------------------===//
+//===- Targets.h - The task of a nowait directive -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_OPENMP_TARGETTASKS_H
-#define CYGNET_OPENMP_TARGETTASKS_H
+#ifndef CYGNET_OPENMP_TARGETS_H
+#define CYGNET_OPENMP_TARGETS_H
 
 #include "host/tree/Node.h"
 
@@ -16,4 +16,4 @@ void adoptTargetTask(const Node *Caller, Node *Directive, int64_t Device);
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_OPENMP_TARGETTASKS_H
+#endif // CYGNET_OPENMP_TARGETS_H

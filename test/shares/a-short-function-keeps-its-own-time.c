@@ -3,7 +3,7 @@
 // says so keeps the function's alignment.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app
+// RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} run.cygprof 'cpu("spill") > 3 * cpu("loop")'
 // RUN: clang --config=%{build}/share/cygnet/profile-%{llvm}-static.cfg -I%{inputs} -static -O2 \
 // RUN:   %s -o app && ./app

@@ -2,7 +2,7 @@
 // biased then, and the report says so.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang %{profile} -O2 %s -o app && ./app
+// RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} run.cygprof 'near(cpu("compete"), 600, 0.1)' 'ready("compete") > 600' \
 // RUN:   'ready("compete") > 0.8 * off_cpu("compete")' '"oversubscribed" in caveats'
 // RUN: cygnet report --flat run.cygprof | FileCheck %s

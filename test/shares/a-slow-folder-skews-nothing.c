@@ -2,7 +2,7 @@
 // do not wait for them.
 
 // REQUIRES: strace
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app
 // RUN: strace -f --seccomp-bpf -o /dev/null -e trace=renameat2 \
 // RUN:   -e inject=renameat2:delay_enter=400000 env CYGNET_SAVE_EVERY=0.01 ./app
 // RUN: %{figures} . 'near(wall("longNap"), 3 * wall("shortNap"), 0.3)' \

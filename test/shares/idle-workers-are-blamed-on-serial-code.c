@@ -3,7 +3,7 @@
 // lock is blamed on its holder.
 
 // REQUIRES: openmp
-// RUN: %{scratch} && clang %{profile} %{openmp} -O2 %s -o app
+// RUN: %{scratch} && cygnet cc clang %{openmp} -O2 %s -o app
 // RUN: env OMP_WAIT_POLICY=passive ./app
 // RUN: %{figures} . 'near(blame("between"), 2 * wall("between"), 0.05)' \
 // RUN:   'near(blame("between") + blame("sleepy"), wall("[idle]"), 0.3)' \

@@ -3,8 +3,8 @@
 // call just before. That also holds in a function that keeps a tail call.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
-// RUN: clang -O2 -fno-builtin -c %S/Inputs/slow-libm.c
-// RUN: clang %{profile} -O2 -fno-math-errno %s slow-libm.o -o app && ./app
+// RUN: clang -O2 -fno-builtin -c %S/../time/Inputs/slow-libm.c
+// RUN: cygnet cc clang -O2 -fno-math-errno %s slow-libm.o -o app && ./app
 // RUN: %{figures} run.cygprof 'cpu("remains") > cpu("main")' 'cpu("sines") > cpu("main")' 'cpu("forwards") > cpu("main")'
 
 #include "work.h"

@@ -1,7 +1,7 @@
 // --since subtracts an earlier save, also of threads that have been grouped
 // meanwhile.
 
-// RUN: %{scratch} && clang %{profile} -O2 %s -o app && env CYGNET_PROFILE_FILE=last.cygprof ./app
+// RUN: %{scratch} && cygnet cc clang -O2 %s -o app && env CYGNET_PROFILE_FILE=last.cygprof ./app
 // RUN: %{paths} --since=earlier.cygprof later.cygprof | sort | FileCheck %s --match-full-lines --implicit-check-not=warm
 // CHECK: main;load 1
 // CHECK-NEXT: main;load;request 700

@@ -1,0 +1,72 @@
+//===- Locks.h - What is particular to calls that use a lock --------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_LIBRARY_LOCKS_H
+#define CYGNET_LIBRARY_LOCKS_H
+
+#include "library/CallFacts.h"
+#include "plan/Plan.h"
+
+namespace llvm {
+class CallInst;
+} // namespace llvm
+
+namespace cygnet {
+
+class BoundaryFinder;
+
+// LockNames.cpp gathers the facts.
+
+/// Returns whether \p Symbol is a function of the C++ library that only passes
+/// on the taking of a lock, as the constructor of `std::lock_guard` does.
+bool isLockHelper(llvm::StringRef Symbol);
+
+/// Names the lock that a library function takes through its first argument.
+LockName nameLock(const llvm::CallBase &Call, format::SiteKind Kind);
+
+/// Returns whether that argument is a global or static variable, or part of
+/// one.
+bool locksVariable(const llvm::CallBase &Call);
+
+/// Names the lock of a call of a helper, unless that helper takes none.
+std::optional<LockName> nameLockOfHelper(const llvm::CallBase &Call);
+
+// LockPlans.cpp decides.
+
+/// Some locks do not name their holders, so while other threads keep one busy,
+/// the runtime cannot tell that it was released. If \p Release releases such a
+/// lock, this returns the symbols of the functions that take it.
+llvm::SmallVector<std::string>
+findLocksThatNeedRelease(const LibraryFunction &Release);
+
+/// libc++'s headers build a lock with a deadline from a mutex and a condition,
+/// which would be counted in its place. So its code moves into a copy without
+/// probes.
+struct TimedLocks {
+  /// The originals are those locks, followed by the functions that they call.
+  PrivateCopies Copies;
+  /// For each lock, the symbol of the library's function that a call of its
+  /// copy counts as.
+  std::vector<std::string> CountedAs;
+};
+
+TimedLocks planTimedLocks(const ModuleFacts &Facts);
+
+// LockCalls.cpp emits the code, which layout::LockStack shows.
+
+/// Surrounds \p Call, which is inside its wrapper, with the code for the lock
+/// that it uses. One that takes a lock also gets its probe; the wrapper's next
+/// argument is then the lock's site, or null.
+void trackLock(llvm::CallInst &Call, const LibraryFunction &Callee,
+               const Plan &OfWrapper, BoundaryFinder &Finder);
+
+/// Names the lock for all that a helper such as `std::mutex::lock` takes during
+/// \p Call.
+void nameLockForHelper(llvm::CallBase &Call, llvm::StringRef EncodedSite);
+
+void separateTimedLocks(const ModulePlan &Planned, const TimedLocks &Locks);
+
+} // namespace cygnet
+
+#endif // CYGNET_LIBRARY_LOCKS_H
