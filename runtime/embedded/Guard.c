@@ -51,7 +51,7 @@ struct Guard {
 _Thread_local struct Guard CYGNET_GUARD_STATE;
 
 // A thread's destructor could run after dlclose has unmapped its code. So a
-// thread gives its mapping back whenever its last frame closes, and one mapping
+// thread releases its mapping whenever its last frame closes, and one mapping
 // is kept here for the next thread that needs it.
 struct FarFrames *CYGNET_GUARD(spare);
 

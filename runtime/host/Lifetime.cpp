@@ -19,8 +19,8 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-/// In a namespace of its own, the runtime cannot see what the program does, and
-/// may be unloaded at any time. So it leaves nothing running.
+/// In a `dlmopen` namespace of its own, the runtime cannot see what the program
+/// does, and may be unloaded at any time. So it leaves nothing running.
 static void startInOwnNamespace() {
   addCaveat(CaveatCode::OwnNamespace);
   turnTimeOff();
@@ -29,7 +29,8 @@ static void startInOwnNamespace() {
 }
 
 static void startForWholeProcess() {
-  // A thread that does not hear of `setuid` would keep the old rights.
+  // Without the interceptors, the background thread would miss a `setuid` and
+  // keep the old rights.
   if (!interceptLibc()) {
     addCaveat(CaveatCode::NotIntercepted);
     say(Message()

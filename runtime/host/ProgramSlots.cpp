@@ -1,8 +1,8 @@
 //===- ProgramSlots.cpp - The source of cygnet-slots.o --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// An executable that links this object defines the thread's slots for the whole
-// process. Their offset from the thread pointer is then a constant, which
+// An executable that links this object defines the probes' TLS variable for the
+// whole process. Its offset from the thread pointer is then a constant, which
 // spares each of the executable's probes a load.
 //===----------------------------------------------------------------------===//
 

@@ -75,8 +75,8 @@ extern "C" __attribute__((weak, visibility("default"))) void __tsan_func_exit();
          (Actions == CleaningUp && CallingThread->Unwind.leaveFrame(Frame));
 }
 
-/// A library such as Boost.Fiber switches both in its headers, which Cygnet has
-/// compiled, and in its own file.
+/// A library such as Boost.Fiber switches stacks in its headers, which Cygnet
+/// has compiled, but also in its own binary, where no probe sees the switch.
 static void noticeUnseenSwitches() {
   LoadedImage::forEach([](const LoadedImage &Image) {
     if (Image.imports(CYGNET_ENTRY_NAME(before_switch)))

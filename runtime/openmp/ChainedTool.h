@@ -32,8 +32,8 @@ void tellChainedTool(ompt_callbacks_t Event, Types... Arguments) {
 }
 
 /// Asks libomp to send \p Event to \p Handler, which must call tellChainedTool.
-/// Unless \p IsAlwaysNeeded, that waits until the chained tool asks for the
-/// event.
+/// Unless \p IsAlwaysNeeded, the request is put off until the chained tool asks
+/// for the event.
 void setAnyHandler(ompt_callbacks_t Event, ompt_callback_t Handler,
                    bool IsAlwaysNeeded);
 

@@ -12,8 +12,9 @@
 
 namespace cygnet::runtime {
 
-/// The site of the construct being started, if it is of this kind. Otherwise
-/// one that is named for \p CodeAddress, or null if that is null too.
+/// Returns the site of the construct being started, if it is of this \p Kind.
+/// Otherwise returns a site that is named after \p CodeAddress, or null if
+/// \p CodeAddress is null.
 const layout::Site *takeConstruct(format::SiteKind Kind,
                                   const void *CodeAddress);
 

@@ -14,7 +14,8 @@ void beginScope(Scope Cause, Context Inside, const ompt_data_t *Task,
   if (!Caller->UnsavedContexts && !Caller->FreeContexts)
     Caller->FreeContexts = create<SavedContext>(Priority::Essential);
   if (Caller->UnsavedContexts || !Caller->FreeContexts) {
-    // A task's end is recognised by its SavedContext, so none will come.
+    // A task's end is recognised only by its SavedContext, so no endScope will
+    // come for an unsaved task.
     Caller->UnsavedContexts += Cause != Scope::Task;
     return;
   }

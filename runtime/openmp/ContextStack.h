@@ -2,8 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A probe keeps its caller's context in its own stack frame. OMPT's begin and
-// end events come in separate calls, so theirs are kept here. A thread that
-// runs a task while it waits at a barrier has, innermost last:
+// end events come in separate calls, so the contexts to restore are kept in a
+// stack here. A thread that runs a task while it waits at a barrier has,
+// innermost last:
 //
 //   Region, ImplicitTask, Wait, Task
 //===----------------------------------------------------------------------===//

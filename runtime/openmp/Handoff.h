@@ -1,9 +1,9 @@
 //===- Handoff.h - A call path on its way to other threads ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// OMPT gives a tool one data word for each region and task. Cygnet puts the
-// path of the thread that made it there, so that another thread can do the work
-// beneath the same path, in its own tree:
+// OMPT gives a tool one data word for each region and task. In that word,
+// Cygnet puts the path of the thread that created the region or task, so that
+// another thread can do the work beneath the same path, in its own tree:
 //
 //   thread 0   main > solve > [parallel]     beginHandoff(Region)
 //   thread 1   [idle]                        takeOver(*handoffIn(Region))
@@ -29,10 +29,11 @@ struct Handoff {
   /// The data word that a chained tool sees in place of Cygnet's.
   ompt_data_t ChainedToolData;
   Handoff *NextFree;
-  /// The thread that made it, and gets it back.
+  /// The thread that made this Handoff, and gets it back for reuse.
   Shared<OpenMPThread *> Maker;
   bool IsUntiedTask;
-  /// For the task of a `nowait` directive: when it gave which device its work.
+  /// For the task of a `nowait` directive, these are the time at which the
+  /// device got the work, and the device's number.
   uint64_t DeviceStartNs;
   int64_t Device;
 };

@@ -52,8 +52,8 @@ static SiteKind siteKindOf(ompt_mutex_t Kind) {
   }
 }
 
-/// libomp 13 to 16 report a test as a set, and any version takes Cygnet's
-/// interceptor for the caller.
+/// libomp 13 to 16 report a test as a set, and every version reports Cygnet's
+/// interceptor as the caller.
 static void correctTest(ompt_mutex_t &Kind, const void *&Code) {
   if (!LockTestCaller)
     return;
@@ -101,7 +101,7 @@ static void beginAttempt(ompt_mutex_t Kind, ompt_wait_id_t Address,
   Pending = {Lock, isTest(Kind) ? nullptr : Current};
   if (Pending.Waiter)
     Context::of(*Lock).makeCurrent();
-  else // No event follows a test that fails, so each counts as that until it
+  else // No event follows a test that fails, so each counts as failed until it
        // succeeds.
     count<&format::Lock::TestFailed>(*Lock);
 }

@@ -1,7 +1,7 @@
 //===- MissingTool.h - Saying when OpenMP's events were not seen ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The static runtime has this file and no other of this folder.
+// The static runtime is no OMPT tool, so it needs this check too.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_OPENMP_MISSINGTOOL_H

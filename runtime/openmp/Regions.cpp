@@ -1,9 +1,9 @@
 //===- Regions.cpp - Regions, tasks and waits in the call tree ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// These events only choose where a thread's calls hang. A region's or task's
-// own probe counts it, as a recursive call of the node that is made for it
-// here.
+// These events only choose the node beneath which a thread's calls are counted.
+// A region's or task's own probe counts it, as a recursive call of the node
+// that is made for it here.
 //===----------------------------------------------------------------------===//
 
 #include "host/threads/ThreadLife.h"
@@ -86,7 +86,8 @@ static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
 static void beginWait(const layout::Site &Place) {
   Node *Wait = currentNode();
   if (Wait) {
-    // With no path, as in libomp's helper threads, nobody is kept waiting.
+    // A thread that is on no path, such as a helper thread of libomp, keeps
+    // nobody waiting, so its wait counts as idle time.
     Wait = &findCallee(*Wait, Wait->Parent ? Place : IdleWorker.Site);
     record(Wait->slowCalls());
   }

@@ -8,7 +8,8 @@
 // A `nowait` directive is an untied task. Its first run gives the device the
 // work, and is all that the target events cover. libomp then runs it again and
 // again, on any helper thread, until the device is done. Those runs go to the
-// directive's node too, and a clock times the whole.
+// directive's node too, and the host's clock times the task from its first run
+// to its end.
 //===----------------------------------------------------------------------===//
 
 #include "openmp/Targets.h"

@@ -9,9 +9,9 @@
 
 namespace cygnet::runtime {
 
-/// If \p Directive, which begins beneath \p Caller, is a `nowait` one, moves
-/// its task to it. Unlike a task of the user's, that task has no node of its
-/// own.
+/// If \p Directive, which begins beneath \p Caller, has `nowait`, moves the
+/// directive's task to the node \p Directive. Unlike a task of the user's, that
+/// task has no node of its own.
 void adoptTargetTask(const Node *Caller, Node *Directive, int64_t Device);
 
 } // namespace cygnet::runtime

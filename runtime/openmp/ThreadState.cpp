@@ -37,7 +37,8 @@ class OpenMPThreads final : public Part {
     if (Epoch && Epoch->load() != State->JoinedEpoch.load())
       Path = State->IdlePath.load();
     unsigned Idle = State->TeamRegion.load() ? 0 : State->Workers.load();
-    // Blame on a lock's own path is that of waiting for the lock.
+    // Blame on a lock's node means waiting for the lock, so blame for idle
+    // workers goes to the node's parent.
     Node *Serial = Path && Path->Site && format::isLock(Path->kind())
                        ? Path->Parent
                        : Path;

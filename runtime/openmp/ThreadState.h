@@ -38,8 +38,8 @@ struct OpenMPThread {
   /// For a worker: the thread that started the outermost region around the last
   /// one that it joined.
   Shared<OpenMPThread *> Leader;
-  /// For such a leader: its workers, and the outermost region that it is in
-  /// with them. Outside all such regions, they are idle.
+  /// For a leader: the number of its workers, and the outermost region that it
+  /// is in with them. Outside all such regions, they are idle.
   Shared<unsigned> Workers;
   Shared<const Handoff *> TeamRegion;
 
@@ -49,9 +49,10 @@ struct OpenMPThread {
 
 /// Returns null if \p Owner has had no OpenMP event.
 OpenMPThread *openMPStateOf(Thread &Owner);
-/// The same for the calling thread.
+/// Returns null if the calling thread has had no OpenMP event.
 OpenMPThread *existingOpenMPThread();
-/// Makes the calling thread's state if need be. Null at the memory limit.
+/// Makes the calling thread's state if need be. Returns null at the memory
+/// limit.
 OpenMPThread *thisOpenMPThread();
 
 } // namespace cygnet::runtime

@@ -11,7 +11,7 @@ namespace cygnet::runtime::live {
 
 struct Module : Cell {
   static constexpr Kind CellKind = Kind::Module;
-  /// Modules are numbered as sites are.
+  /// Modules are numbered from 1 in the order of their cells.
   uint64_t Number;
   Ref<char> File, BuildId;
   uint64_t BuildIdBytes, FileSize, ModifiedUnixSeconds;

@@ -1,8 +1,9 @@
 //===- Addresses.h - CPU samples by instruction ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The command turns these into source lines. They are kept by site and not by
-// path, so their number is bounded by the size of the code:
+// The command turns the sampled addresses into source lines. The addresses are
+// kept by site and not by path, so their number is bounded by the size of the
+// code:
 //
 //   thread  site   module     offset   event  tick
 //   1       solve  app        0x1a40     812     0

@@ -16,7 +16,8 @@ namespace cygnet::runtime {
 
 struct KnownModule : live::Module {
   KnownModule *Older;
-  /// These tell it from a later library that took its place.
+  /// The name and the bias tell this module from a later library at the same
+  /// address.
   const char *LoadedName;
   uintptr_t LoadBias;
 };

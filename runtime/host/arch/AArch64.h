@@ -59,7 +59,7 @@ inline uintptr_t programCounter(const ucontext_t &Interrupted) {
   return Interrupted.uc_mcontext.pc;
 }
 
-/// No register tells, and the code may not be readable.
+/// No register shows a preceding system call, and the code may not be readable.
 inline bool followsSystemCall(const ucontext_t &) { return false; }
 
 inline bool breaksSystemCall(const ucontext_t &Interrupted) {

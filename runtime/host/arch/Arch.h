@@ -3,22 +3,22 @@
 //
 // Each processor has one header here, and each of those defines the same names:
 //
-//   rawSyscall         Makes a system call without libc, and gives the result
+//   rawSyscall         Makes a system call without libc, and returns the result
 //                      or a negative `errno` value.
 //   addUninterrupted   Adds to a variable that only this thread writes, so that
 //                      a signal handler cannot come between load and store.
-//   readTsc          Reads a clock that is quick, steady and the same on all
-//                      cores, in units of its own.
+//   readTsc            Reads the TSC, a quick, steady clock that is alike on
+//                      all cores, in units of its own.
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
 //   lacksThreadPointer Says whether libc has yet to set that pointer.
 //   setThreadPointer   Sets it.
-//   programCounter     Gives the instruction that a signal interrupted.
+//   programCounter     Returns the instruction that a signal interrupted.
 //   followsSystemCall  Says whether that instruction follows a system call.
 //   breaksSystemCall   Says whether a system call may have failed with EINTR,
 //                      or will fail so because a handler runs.
 //   askValgrind        Makes a client request, and returns 0 without valgrind.
-//   signalReturnCode   Gives the code that a raw signal handler returns to, or
-//                      null where the kernel supplies it.
+//   signalReturnCode   Returns the code that a raw signal handler returns to,
+//                      or null where the kernel supplies it.
 //   SeccompArch        The processor's name to a seccomp filter.
 //   SafeTimerKernel    The first Linux, as major * 100 + minor, that fires CPU
 //                      timers only on the way back to user code.

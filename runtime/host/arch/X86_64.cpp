@@ -46,7 +46,8 @@ asm(R"(.macro cygnet_call_preserving entry, argument, above
   .cfi_restore %rbp
 .endm)");
 
-// These tell the unwinder that the caller's frame starts above its red zone.
+// The CFI directives below tell the unwinder that the caller's frame starts
+// above its red zone.
 static_assert(cygnet::layout::RedZoneBytes == 128);
 #define CYGNET_ANYWHERE(Name, Entry, Argument)                                 \
   asm(CYGNET_BEGIN(Name)                                                       \
@@ -59,8 +60,8 @@ static_assert(cygnet::layout::RedZoneBytes == 128);
 CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
 CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");
 
-// Probes that are not inline call this each time, so it follows an edge that
-// exists without saving any register.
+// Probes that are not inline call `enter_preserving` each time, so it follows
+// an edge that exists without saving any register.
 static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
               offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
               offsetof(Edge, Child) == 16);

@@ -73,7 +73,8 @@ bool reserveMemory(size_t Bytes, Priority Level) {
 }
 
 /// Page faults would be most of what a new path costs. A huge page avoids them,
-/// but would multiply the memory of a small profile, which therefore gets null.
+/// but would multiply the memory of a small profile, so this returns null while
+/// the profile is small.
 static void *mapHugePageIfWorthIt() {
   void *Start = memoryUsed() > 4 * HugePageBytes
                     ? mapAligned(HugePageBytes, PROT_READ | PROT_WRITE)

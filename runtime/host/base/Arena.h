@@ -19,14 +19,15 @@ extern Mutex StructureLock;
 /// Hands out consecutive pieces of chunks of zeroed memory.
 class BumpAllocator {
 public:
-  /// \p TailBytes of zeros that are never handed out end each chunk.
+  /// Each chunk ends in \p TailBytes of zeros that are never handed out.
   constexpr explicit BumpAllocator(size_t TailBytes = 0)
       : TailBytes(TailBytes) {}
 
   /// Returns null at the end of the address space.
   char *take(size_t Bytes);
 
-  /// Leaves a chunk of huge pages behind, since a write would copy it whole.
+  /// Abandons the current chunk if it is a huge page, since the child's first
+  /// write would copy the whole page.
   void restartInChild();
 
 private:
@@ -53,7 +54,7 @@ void setMemoryLimit(uint64_t Bytes);
 uint64_t memoryLimit();
 uint64_t memoryUsed();
 
-/// False if allocate() is sure to fail.
+/// Returns false if allocate() is sure to fail.
 bool hasRoom(size_t Bytes, Priority Level);
 
 /// Counts \p Bytes towards the limit, or returns false if they do not fit.
@@ -68,10 +69,12 @@ void chargeMemory(size_t Bytes);
 /// Notes a mapping for releaseAllMemory.
 void keepUntilUnloaded(void *Start, size_t Bytes);
 
-/// Returns all memory back, once no code of the runtime can run any more.
+/// Unmaps all memory. Call this only when no code of the runtime can run any
+/// more.
 void releaseAllMemory();
 
-/// A forked child has the whole limit for itself, as it shares what is in use.
+/// A forked child has the whole limit for itself, since the memory in use is
+/// shared with its parent.
 void restartArenaInChild();
 
 /// No constructor runs, so zero bytes must make a valid \p Type.

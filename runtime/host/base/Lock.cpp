@@ -15,14 +15,16 @@ SignalBlock::SignalBlock() {
 }
 
 SignalBlock::~SignalBlock() {
-  // A filter that came meanwhile must not leave the program's signals blocked.
+  // A seccomp filter that was installed meanwhile must not leave the program's
+  // signals blocked.
   if (IsBlocking)
     kernelForProgram(SYS_rt_sigprocmask, SIG_SETMASK, &PreviousMask, nullptr,
                      sizeof(PreviousMask));
 }
 
 CYGNET_ANNOTATE(no_thread_safety_analysis) void Mutex::lock() {
-  // A vfork child that is killed leaves the mutex in its parent's name.
+  // A vfork child shares its parent's thread pointer. If it is killed while it
+  // holds the mutex, the parent seems to be the owner, and must not wait.
   for (unsigned Tries = 0;
        !Owner.exchangeIf(nullptr, __builtin_thread_pointer()) &&
        !isHeldByCaller();)

@@ -41,8 +41,8 @@ private:
   bool IsBlocking;
 };
 
-/// It holds its owner's thread pointer, and takes no system call unless it has
-/// to wait.
+/// A spin lock that stores its owner's thread pointer. It makes no system call
+/// unless it has to wait.
 class CYGNET_ANNOTATE(capability("mutex")) Mutex {
 public:
   /// All signals must be blocked, since a handler may need the same mutex.
@@ -54,7 +54,8 @@ public:
       CYGNET_ANNOTATE(no_thread_safety_analysis) {
     Owner.store(nullptr);
   }
-  /// A handler can find this true if a seccomp filter forbids blocking signals.
+  /// This can be true in a signal handler if a seccomp filter forbids blocking
+  /// signals.
   bool isHeldByCaller() const {
     return Owner.load() == __builtin_thread_pointer();
   }
@@ -80,7 +81,8 @@ private:
   Mutex &Held;
 };
 
-/// Lets another thread finish what this one has waited for \p Tries times.
+/// Yields or sleeps so that another thread can make progress. \p Tries is the
+/// number of times that the caller has waited already.
 void backOff(unsigned Tries);
 
 } // namespace cygnet::runtime

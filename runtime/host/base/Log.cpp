@@ -53,7 +53,8 @@ void describeError(Message &Text, int Error) {
 }
 
 void rememberStandardError() {
-  // The runtime may be loaded late. No inherited descriptor closes on exec.
+  // If the runtime is loaded late, descriptor 2 may be a file that the program
+  // has opened. An inherited descriptor never has FD_CLOEXEC.
   if (kernel(SYS_fcntl, STDERR_FILENO, F_GETFD) == 0)
     StandardError = identifyStandardError();
 }

@@ -11,15 +11,17 @@ namespace cygnet::runtime {
 
 using Message = FixedString<512>;
 
-/// Adds the words for an `errno` value. `strerror` may allocate and needs the
-/// thread's locale, and glibc has a plain form only from 2.32 on.
+/// Appends the description of an `errno` value. `strerror` may allocate and
+/// needs the thread's locale, and glibc has `strerrordesc_np` only from 2.32
+/// on.
 void describeError(Message &Text, int Error);
 
 /// Notes which file standard error is. Call this once, at the start.
 void rememberStandardError();
 
-/// Prints `cygnet: TEXT` if descriptor 2 is still that file. A daemon may have
-/// closed it, and opened a file of its own with the same number.
+/// Prints `cygnet: TEXT` if descriptor 2 is still the file that
+/// rememberStandardError noted. A daemon may have closed it, and opened a file
+/// of its own with the same number.
 void say(const Message &Text);
 
 /// Keeps a message for sayPending. The background thread needs this, since it

@@ -17,13 +17,13 @@ inline constexpr long Clone3 = 435, CloseRange = 436,
 
 inline constexpr unsigned CloseRangeUnshare = 2, SeccompNewListener = 8;
 
-/// This entry of the auxiliary vector is the size of a signal's frame.
+/// AT_MINSIGSTKSZ, in the auxiliary vector, is the size of a signal's frame.
 inline constexpr unsigned long AuxMinSignalStack = 51;
 
-/// This flag of a signal stack takes it away while a handler runs on it.
+/// SS_AUTODISARM disables a signal stack while a handler runs on it.
 inline constexpr int SignalStackAutoDisarm = INT32_MIN;
 
-/// This advice asks for huge pages at once.
+/// MADV_COLLAPSE asks for huge pages at once.
 inline constexpr int AdviseCollapse = 25;
 
 } // namespace cygnet::runtime::newer

@@ -30,7 +30,7 @@ constexpr uint64_t mixBits(uint64_t Value) {
   return Product ^ Product >> 32;
 }
 
-/// Returns \p Hash back for an empty text.
+/// Returns \p Hash unchanged for an empty text.
 inline uint64_t hashText(const char *Text, uint64_t Hash = 0) {
   for (; *Text; ++Text)
     Hash = mixBits(Hash + static_cast<unsigned char>(*Text));

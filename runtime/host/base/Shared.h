@@ -37,7 +37,7 @@ public:
                                      __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
   }
 
-  // These give the value from before.
+  // The next three functions return the old value.
   Type add(Type Amount) {
     return __atomic_fetch_add(&Value, Amount, __ATOMIC_ACQ_REL);
   }
@@ -64,8 +64,8 @@ private:
   uint64_t Value = 0;
 };
 
-// These are for the structures of Layout.h, whose fields must stay plain
-// because compiled probes use them.
+// The functions below are atomic accesses to the structures of Layout.h, whose
+// fields must stay plain because compiled probes use them.
 template <typename Type> Type loadProbeField(const Type &Field) {
   return __atomic_load_n(&Field, __ATOMIC_ACQUIRE);
 }

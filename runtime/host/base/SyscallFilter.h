@@ -32,10 +32,12 @@ public:
   CallInProgress(const CallInProgress &) = delete;
   CallInProgress &operator=(const CallInProgress &) = delete;
 
-  /// Any that begins after this sees what the caller stored before it.
+  /// A CallInProgress that begins after this call sees all that the caller
+  /// stored before the call.
   static bool anyExists() { return Count.add(0) > 0; }
 
-  /// Call this in a forked child, while the calling thread has exactly one.
+  /// Call this in a forked child, while the calling thread has exactly one
+  /// CallInProgress.
   static void forgetOthersInChild() { Count.store(1); }
 
 private:
@@ -48,7 +50,8 @@ public:
   constexpr SyscallFilter(const sock_filter *Code, size_t Size)
       : Code(Code), Size(Size) {}
 
-  /// Returns a copy that lasts. Without memory, it is one that allows nothing.
+  /// Returns a copy of \p Program that is never freed or, if there is no
+  /// memory, a filter that allows nothing.
   static SyscallFilter &copyOf(const sock_fprog &Program);
 
   /// Whether the kernel would simply make the call.
@@ -65,7 +68,7 @@ public:
   /// From now on the runtime makes no call that this filter forbids.
   void obey();
 
-  /// Takes that back, since the kernel has refused the filter.
+  /// Undoes obey(), for when the kernel has refused the filter.
   void withdraw() { IsInForce.store(false); }
 
   /// Whether all filters in force allow \p Call. One thread's filter counts for

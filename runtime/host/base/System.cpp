@@ -68,7 +68,7 @@ bool wipeMemory(void *Start, size_t Bytes, int Protection) {
                 0) >= 0;
 }
 
-/// Returns false if \p Touch gives a fault for a word of one of these pages.
+/// Returns false if \p Touch reports a fault for a word of one of these pages.
 template <typename Function>
 static bool touchPages(const void *Start, size_t Bytes, Function Touch) {
   auto First = reinterpret_cast<uintptr_t>(Start);
@@ -92,7 +92,7 @@ bool isReadable(const void *Start, size_t Bytes) {
   // The kernel reads the word, and does not wait whatever its value.
   constexpr int UnlikelyValue = 0x5eed'f00d;
   timespec NoWait{};
-  // memcheck would report the question as a bad read.
+  // memcheck would report this test as a bad read.
   constexpr uint64_t ChangeErrorDisablement = 0x1801;
   askValgrind({ChangeErrorDisablement, 1});
   bool IsReadable = touchPages(Start, Bytes, [&](uintptr_t Word) {
@@ -104,7 +104,8 @@ bool isReadable(const void *Start, size_t Bytes) {
 
 long copySafely(void *To, const void *From, size_t Bytes) {
   iovec Copy{To, Bytes}, Original{const_cast<void *>(From), Bytes};
-  // The process's id would not do once the main thread has ended.
+  // This passes the thread's id, since the process's id fails once the main
+  // thread has ended.
   return kernel(SYS_process_vm_readv, kernel(SYS_gettid), &Copy, 1, &Original,
                 1, 0);
 }

@@ -27,7 +27,8 @@ template <typename... Types> long kernel(long Number, Types... Arguments) {
   return filteredSyscall({Number, {((long)Arguments)...}});
 }
 
-/// The same for a call that is made for the program, which any filter must see.
+/// Makes a system call on the program's behalf. The call always reaches the
+/// kernel, whatever the program's filters say.
 template <typename... Types>
 long kernelForProgram(long Number, Types... Arguments) {
   return rawSyscall(Number, ((long)Arguments)...);
@@ -71,7 +72,7 @@ inline constexpr size_t HugePageBytes = size_t{2} << 20;
 
 /// Returns zeroed memory, or null.
 void *mapMemory(size_t Bytes);
-/// The same at an address where huge pages fit.
+/// Like mapMemory, but aligns a large mapping for huge pages.
 void *mapAligned(size_t Bytes, int Protection);
 void unmapMemory(void *Start, size_t Bytes);
 
@@ -89,7 +90,8 @@ bool isReadable(const void *Start, size_t Bytes);
 /// number, or a negative `errno` value.
 long copySafely(void *To, const void *From, size_t Bytes);
 
-/// Each size of page is a multiple of the first, and divides the second.
+/// Every page size is a multiple of SmallestPageBytes, and divides
+/// LargestPageBytes.
 inline constexpr size_t SmallestPageBytes = 4 << 10,
                         LargestPageBytes = 64 << 10;
 
@@ -119,7 +121,7 @@ private:
 };
 
 /// Returns 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
-/// that the write raises is taken back.
+/// that the write raises is discarded.
 int writeAll(long File, const char *Data, size_t Size);
 
 /// Reads the start of a file, and ends it with a null byte. Returns the number

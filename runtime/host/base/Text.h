@@ -78,7 +78,8 @@ inline bool isDigit(char Character) {
   return Character >= '0' && Character <= '9';
 }
 
-/// Takes decimal digits off \p String. False if there are none, or too many.
+/// Takes decimal digits off \p String. Returns false if there are none, or too
+/// many.
 inline bool takeNumber(const char *&String, uint64_t &Number) {
   const char *Start = String;
   for (Number = 0; isDigit(*String); ++String)
@@ -101,7 +102,8 @@ inline bool parseCount(const char *Text, uint64_t &Count) {
   return takeNumber(Text, Count) && isAtEnd(Text);
 }
 
-/// A string that is cut short, and says so, rather than grow.
+/// A string of fixed capacity. It drops what does not fit, and isCut() then
+/// returns true.
 template <size_t Capacity> class FixedString {
 public:
   FixedString &operator<<(char Character) {

@@ -12,8 +12,8 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-/// This counts as a probe does, so that the annex gets an edge for later
-/// probes.
+/// This adds the bytes as if they were calls of the annex, so that the annex
+/// gets an edge for later probes.
 static void addBytes(uint64_t Bytes) {
   constexpr auto Kind = static_cast<uint8_t>(format::Tag::Bytes);
   if (Context::current().callFrequentCallee(layout::annexId(Kind), Bytes))

@@ -148,7 +148,8 @@ uint64_t BufferSizer::bytesOf(int64_t Count, int64_t Type) const {
   int64_t Size = Count > 0 && Type && Type != MpichNullType
                      ? askNumber(layout::MpiTypeSize, Type)
                      : 0;
-  // That is MPI_UNDEFINED, for a type of 2 GiB or more.
+  // A negative size is MPI_UNDEFINED, which MPI returns for a type of 2 GiB or
+  // more.
   if (Size < 0)
     addCaveat(CaveatCode::MpiBytesUnknown);
   return Size < 0 ? 0 : static_cast<uint64_t>(Count) * Size;

@@ -20,8 +20,9 @@ struct MpiCall {
 /// arguments of a call that failed must not be looked at.
 bool hasSucceeded(const MpiCall &Call, uint64_t Status);
 
-/// Count times type size, over the buffers that the call uses at this rank. It
-/// asks the program's MPI, and adds a caveat if that cannot tell.
+/// Returns the sum of count times type size over the buffers that the call uses
+/// at this rank. It asks the program's MPI, and adds a caveat if that cannot
+/// tell.
 uint64_t bytesOf(const MpiCall &Call);
 
 } // namespace cygnet::runtime

@@ -93,7 +93,7 @@ static live::DeviceCount *addFunction(const DeviceCounts &Counts,
   return live::list(Added);
 }
 
-/// False if the table is damaged, or if there is no memory.
+/// Returns false if the table is damaged, or if there is no memory.
 static bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api,
                              int Device, const layout::DeviceTable &Table) {
   ScopedLock Changing(FiguresLock);

@@ -14,8 +14,9 @@ extern "C" int __cxa_atexit(void (*Run)(void *), void *Argument, void *Library);
 
 namespace cygnet::runtime {
 
-/// The profile says that device counts are missing while any file is open.
-/// The first returns true if no other file was.
+/// The profile says that device counts are missing while any file is open. A
+/// file with device counters is open until they have been read for the last
+/// time. openCountedFile returns true if no other file was open.
 bool openCountedFile();
 void closeCountedFile();
 

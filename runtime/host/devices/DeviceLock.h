@@ -10,8 +10,8 @@
 namespace cygnet::runtime {
 
 /// Holds the lock, and keeps `errno`, while it lives. Unlike a Mutex it leaves
-/// signals on, since a vendor's runtime may start threads, which inherit the
-/// mask. It comes before all the locks of Lock.h.
+/// signals unblocked, since a vendor's runtime may start threads, which inherit
+/// the mask. It comes before all the locks of Lock.h.
 class DeviceLock {
 public:
   DeviceLock();

@@ -56,7 +56,8 @@ void endLaunchDirective(Context Before, int64_t Device, int Status) {
 
 void endDataDirective(Context Before, int64_t Device) {
   endDirective(Before, Device, [&] {
-    // LLVM 19 counts its devices even if it may not use them.
+    // In LLVM 19, omp_get_num_devices counts the devices even if offloading is
+    // disabled.
     const char *Policy = getenv("OMP_TARGET_OFFLOAD");
     return (!Policy || strcasecmp(Policy, "disabled") != 0) &&
            omp_get_num_devices &&

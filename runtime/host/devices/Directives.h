@@ -28,7 +28,8 @@ void endLaunchDirective(Context Before, int64_t Device, int Status);
 void endDataDirective(Context Before, int64_t Device);
 
 /// Counts that a device has taken the work of \p Directive, which may be null.
-/// OMPT's event calls this, and otherwise the two above do.
+/// The handler of OMPT's target event calls this. Without that event,
+/// endLaunchDirective or endDataDirective does.
 void countDirective(Node *Directive, int64_t Device);
 
 } // namespace cygnet::runtime

@@ -121,7 +121,8 @@ static void endLaunch(const GpuCall &Call, CallState &State,
       Device.Kernels.cancel(*State.Begun);
     return;
   }
-  // A program may use each stream only once, so all have their turn at times.
+  // A program may use each stream only once, so all streams are polled from
+  // time to time.
   if (Device.Kernels.needsSweep())
     Device.visit(*Call.Interface,
                  [&](Vendor &Calls) { Device.Kernels.collectAll(Calls); });
@@ -154,7 +155,8 @@ static void countCopy(const GpuCall &Call) {
     count<&format::Transfer::FromDevice>(*LastKernel, Call.Bytes);
 }
 
-/// Collects the kernels that \p Call may wait for, and gives them \p WaitedNs.
+/// Collects the kernels that \p Call may wait for, and shares \p WaitedNs among
+/// them.
 static void collectAwaited(const GpuCall &Call, Gpu &Device, uint64_t WaitedNs,
                            bool Reads) {
   if (Device.Kernels.empty() && !Reads)

@@ -183,7 +183,7 @@ void readBesideKernels(Gpu &Current, void *Stream) {
       !Current.Kernels.isIdleBesideOthers(queueKeyOf(Stream)))
     return;
   Current.Reads.noteRead();
-  // The units stay unread, since those kernels go on counting.
+  // The units stay unread, since the kernels in other streams go on counting.
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
     if (Listed->hasToRead(Current) &&
         Vendor(*Listed->Source->Interface)

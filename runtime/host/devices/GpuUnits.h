@@ -2,10 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A device can be read only while the vendor's runtime is up. That runtime
-// registers its own end as an exit handler when it is first used, and handlers
-// run in the reverse order of their registration. So a unit registers its
-// handler after a launch, and again if a destructor launches once that handler
-// has run.
+// registers its own shutdown as an exit handler when it is first used, and
+// handlers run in the reverse order of their registration. So a unit registers
+// its handler after a launch, and again if a destructor launches once that
+// handler has run.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_DEVICES_GPUUNITS_H

@@ -76,8 +76,9 @@ void Gpu::visit(const layout::GpuInterface &Interface, void *Work,
       Calls.call(GpuFunction::SetDevice, Current->Number);
     return;
   }
-  // Setting this thread's device back would give that device a context, and a
-  // query that fails would replace its error.
+  // A helper thread does the work. On this thread, restoring the current device
+  // could create a context on it, and a failed query could replace the
+  // program's pending error.
   auto RunElsewhere = [&] {
     Vendor Calls(Interface);
     if (Calls.call(GpuFunction::SetDevice, Number) == Vendor::Success)
@@ -87,7 +88,8 @@ void Gpu::visit(const layout::GpuInterface &Interface, void *Work,
     (*static_cast<decltype(RunElsewhere) *>(Erased))();
     return nullptr;
   };
-  // The runtime has one thread at most, and its usual one cannot call a vendor.
+  // The runtime has one thread at most, and the background thread cannot call a
+  // vendor's runtime.
   pauseBackgroundThread();
   if (pthread_t Helper;
       pthread_create(&Helper, nullptr, Start, &RunElsewhere) == 0)

@@ -10,12 +10,12 @@
 
 namespace cygnet::runtime {
 
-/// DeviceLock guards all that is here.
+/// DeviceLock guards everything in this header.
 struct Gpu {
   Gpu *Next;
   layout::DeviceApi Api;
   int Number;
-  /// A launch has succeeded since the last reset, so it has a context.
+  /// A launch has succeeded since the last reset, so the device has a context.
   bool HasRun;
   /// Each unit knows that it has to read this device before the program ends.
   bool HasToldUnits;
@@ -24,7 +24,7 @@ struct Gpu {
   /// The launches that other threads are in the middle of.
   unsigned OpenLaunches;
   uint64_t ContextId;
-  /// The kernels that were launched of late, by a hash of their handles.
+  /// The kernels that were launched recently, by a hash of their handles.
   const void *Loaded[256];
   RunningKernels Kernels;
   ReadSchedule Reads;
@@ -37,9 +37,9 @@ struct Gpu {
   /// device is idle then, so that a copy would not wait.
   bool settle(Vendor &Calls, uint64_t PatienceNs);
 
-  /// Calls \p Work on a thread whose device this is. It returns no other device
-  /// a context, and leaves the calling thread with the device and the error
-  /// that it had.
+  /// Calls \p Work on a thread whose device this is. It creates no context on
+  /// any other device, and leaves the calling thread's current device and last
+  /// error unchanged.
   template <typename Function>
   void visit(const layout::GpuInterface &Interface, Function Work) {
     visit(Interface, &Work, [](void *Erased, Vendor &Calls) {

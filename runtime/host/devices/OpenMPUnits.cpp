@@ -110,8 +110,8 @@ static void closeOpenMPUnit(void *Argument) {
 bool addOpenMPUnit(const layout::DeviceUnit &Source) {
   DeviceLock Locked;
   auto *Added = Locked ? create<OpenMPUnit>(Priority::Essential) : nullptr;
-  // Two objects with one anchor share a table, and the other one is
-  // unreachable.
+  // Two objects with one anchor share a table, so the second object's own table
+  // is unreachable.
   for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Added && Unit;
        Unit = Unit->Next)
     if (Unit->Source && Unit->Source->Anchor == Source.Anchor)
@@ -159,8 +159,9 @@ void passOpenMPSafePoint(int64_t Awaited) {
   if (!FirstOpenMPUnit.load())
     return;
   Awaited = resolveOpenMPDevice(Awaited);
-  // Several threads may keep a device busy for ever. libomptarget copies in a
-  // stream of its own, and this thread's work has just come through one.
+  // Several threads may keep a device busy for ever. The device that this
+  // thread has just waited for is read nonetheless if it is overdue, since
+  // libomptarget copies in a stream of its own.
   auto IsDue = [&](int Device) {
     return OpenMPReads[Device].isDue() &&
            (!isBusy(Device) ||

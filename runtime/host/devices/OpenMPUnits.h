@@ -15,15 +15,16 @@
 namespace cygnet::runtime {
 
 /// Reads the counters of \p Source at safe points, and when its library is
-/// closed or the program exits. Returns what openCountedFile does.
+/// closed or the program exits. Returns true for the first file that has
+/// counters.
 bool addOpenMPUnit(const layout::DeviceUnit &Source);
 
 /// Notes that the program has used \p Device, or the default one if that is
 /// negative.
 void noteOpenMPDevice(int64_t Device);
 
-/// Returns the default device for a negative \p Device. That stays negative
-/// until there is a unit.
+/// Returns the default device for a negative \p Device. The result stays
+/// negative until a unit has been added.
 int64_t resolveOpenMPDevice(int64_t Device);
 
 /// These surround the time in which a directive keeps \p Device busy. They may

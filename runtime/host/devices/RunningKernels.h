@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A launch lies between two events in its stream, which the device stamps as it
-// reaches them. Later calls of the program ask whether the second has happened.
-// So the time costs no synchronisation:
+// reaches them. Later calls of the program ask whether the end event has
+// happened. So the time costs no synchronisation:
 //
 //   host    record Start, launch, record End   ...   End has happened: collect
 //   device                Start | kernel | End
@@ -29,20 +29,21 @@ struct Launch {
   Node *Path;
   uint64_t DeviceNs;
 
-  /// These block while the driver's queue is full, so the caller holds no lock.
-  /// The second gives false if it fails.
+  /// Both functions block while the driver's queue is full, so the caller must
+  /// hold no lock. recordEnd returns false if it fails.
   void recordStart(Vendor &Calls, void *Stream);
   bool recordEnd(Vendor &Calls, void *Stream);
 };
 
-/// Each thread's own default stream has one handle. This tells them apart.
+/// Returns a key that identifies \p Stream. The handle alone does not, since
+/// all per-thread default streams share one handle.
 const void *queueKeyOf(void *Stream);
 
-/// Zero bytes make an empty one. The GPU must be the calling thread's device
-/// wherever a Vendor is passed.
+/// An object that is all zeros is valid and empty. The GPU must be the calling
+/// thread's device wherever a Vendor is passed.
 class RunningKernels {
 public:
-  /// These surround a launch. The first returns null at the memory limit.
+  /// These surround a launch. begin() returns null at the memory limit.
   Launch *begin(Node *Path);
   void end(const void *QueueKey, Launch &Begun);
   /// This replaces end() if the launch has failed.
@@ -51,7 +52,7 @@ public:
   /// These take the times of the launches that have ended, and never wait.
   void collect(Vendor &Calls, const void *QueueKey);
   void collectAll(Vendor &Calls);
-  /// Whether so many have gathered that all streams should be looked at.
+  /// Whether so many launches have piled up that all streams should be polled.
   bool needsSweep() const { return Count > 2 * CountAfterSweep + 64; }
 
   /// Adds the times that were collected to the calling thread's tree. Those
@@ -59,8 +60,8 @@ public:
   void credit(uint64_t WaitedNs = 0);
 
   bool empty() const { return !Count; }
-  /// Whether that queue has had launches and has none left, and the default
-  /// stream has none either.
+  /// Whether the queue with \p QueueKey has had launches and has none left, and
+  /// the default stream has none either.
   bool isIdleBesideOthers(const void *QueueKey) const;
 
   /// The GPU has been reset, so its events are gone.

@@ -39,7 +39,7 @@ int Vendor::currentDevice() const {
 
 bool Vendor::isCapturing(void *Stream) const {
   int CaptureStatus = 0;
-  // The default stream gives an error while a stream that it waits for
+  // The default stream returns an error while a stream that it waits for
   // captures.
   return call(GpuFunction::StreamIsCapturing, Stream, &CaptureStatus) ==
              CaptureImplicit ||

@@ -11,8 +11,8 @@ namespace cygnet::runtime {
 
 using layout::GpuFunction;
 
-/// The runtime's calls on one thread. When it dies, the thread has the last
-/// error and the capture mode that it had.
+/// Makes the runtime's calls of CUDA or HIP on one thread. The destructor
+/// restores the thread's last error and capture mode.
 class Vendor {
 public:
   // These values are the same in CUDA and HIP.
@@ -38,10 +38,10 @@ public:
   bool hasPendingError() const { return HasPendingError; }
 
   /// Call this before a query or a copy. While any thread captures a graph,
-  /// those would otherwise spoil the capture.
+  /// such calls would otherwise spoil the capture.
   void relaxCapture();
 
-  /// This makes no context. It is negative on an error.
+  /// Returns a negative number on an error. This creates no context.
   int currentDevice() const;
   /// Whether work that is given to \p Stream is not run, but put in a graph.
   bool isCapturing(void *Stream) const;
@@ -49,7 +49,8 @@ public:
   bool canCopyAtOnce();
   /// This changes when the current device is reset. It is 0 if unknown.
   uint64_t contextId() const;
-  /// Returns an event that only takes the time, or null if there is none.
+  /// Returns an event that serves only for timing, or null if none can be
+  /// created.
   void *createEvent() const;
   /// Makes the driver load \p Kernel, as it would in its first launch.
   void load(const void *Kernel) const;

@@ -134,7 +134,7 @@ FileOwner readOwner(const char *Path) {
   if (!HasMagic(format::Magic))
     return {};
   Decoder In = Decoder::ofProfile({Start, Size});
-  // The tag comes first, and from format 2 on the length.
+  // This skips the record's tag and, from format 2 on, its length.
   for (int Skipped = Start[sizeof(format::Magic)] == 1 ? 1 : 2; Skipped--;)
     In.next<uint64_t>();
   auto Owner = In.record<format::Process>();

@@ -17,9 +17,9 @@ struct Sink {
   void *Target;
 };
 
-/// Encodes one profile. It gathers all bytes in memory, so
-/// that a slow file system delays only finish(); without the memory for that,
-/// it writes as it goes. Only one Encoder may exist at a time.
+/// Encodes one profile. It gathers all bytes in memory, so that a slow file
+/// system delays only finish(); if there is not enough memory, it writes as it
+/// goes. Only one Encoder may exist at a time.
 class Encoder {
 public:
   explicit Encoder(Sink Out);

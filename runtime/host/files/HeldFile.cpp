@@ -18,7 +18,7 @@ using format::HeldAlignment;
 using format::HeldHeader;
 using format::HeldRegion;
 
-/// The mapping takes at most this part of a limit on addresses.
+/// The mapping takes at most RLIMIT_AS divided by this.
 static constexpr uint64_t AddressLimitDivisor = 16;
 
 /// The file cannot grow later, so it has room for a profile at the memory
@@ -240,7 +240,7 @@ void HeldFile::replaceBySum(const Region *Ended, size_t Count) {
 
 void HeldFile::addUpEnded() {
   constexpr size_t MostEnded = 128;
-  // A process that was killed while it added up is given this long.
+  // After this long, a process that began a sum is taken to have been killed.
   constexpr uint64_t PatienceNs = 20 * Second;
   static Region Ended[2 * MostEnded];
   uint64_t Since = loadProbeField(Header->SummingSinceNs),
@@ -252,7 +252,8 @@ void HeldFile::addUpEnded() {
   uint64_t EndedBytes = 0;
   Region Sum = latestOf(format::SumWriter);
   forEachRegion([&](Region Found, uint64_t) {
-    // A process that was killed while it added up has left these marks.
+    // A process that was killed during a sum may have left SummedBits in a
+    // serial number.
     uint64_t &Serial = Found.Start->Serial;
     if (format::isInSum(Serial, Sum.Start ? Sum.Start->Serial : 0))
       return releaseRegion(*Found.Start);

@@ -23,11 +23,13 @@ public:
 
   /// Makes a held file of the empty file \p Descriptor.
   int create(long Descriptor, const format::Process &Maker);
-  /// Maps a held file that exists, and returns false if it is not of that run.
+  /// Maps a held file that exists, and returns false if it does not belong to
+  /// the run \p RunId.
   bool open(const Descriptor &File, uint64_t RunId);
   void unmap();
 
-  /// Gives back addresses, for a process that may have only \p AddressLimit.
+  /// Unmaps the end of the file, so that the mapping fits under an RLIMIT_AS of
+  /// \p AddressLimit.
   void shrinkFor(uint64_t AddressLimit);
 
   AddressRange range() const { return {Header, FileBytes}; }

@@ -24,7 +24,8 @@ static bool hasMoreToSave(const live::View &Dead) {
          !Dead.header().IsSaved.load() && !Dead.header().IsCutShort.load();
 }
 
-/// Damaged cells are of no use, so they give 0 and leave the last save.
+/// Returns 0 or an `errno` value. If the cells are damaged, this returns 0 with
+/// \p IsWritten false, so that the last save stays.
 static int writeDead(const live::View &Dead, Sink Target, bool &IsWritten) {
   Encoder Out(Target);
   bool IsWhole = putProfile(Out, Dead, /*HasDied=*/true);
@@ -92,7 +93,8 @@ bool Sweep::finish(const live::View &Dead, const char *Profile,
   return Path && (finishAt(Dead, Path) || IsForced);
 }
 
-/// Its processes hold a shared lock, and another sweep an exclusive one.
+/// The processes that use the file hold a shared lock on it, and another sweep
+/// holds an exclusive one.
 bool Sweep::lock(const Descriptor &File) const {
   constexpr unsigned MostTries = 200'000;
   for (unsigned Tries = 0; kernel(SYS_flock, File.number(), LOCK_EX | LOCK_NB);
@@ -103,7 +105,8 @@ bool Sweep::lock(const Descriptor &File) const {
   return true;
 }
 
-/// A program that the process has executed finds its run through this file.
+/// Whether the process has called `exec` and still runs. The new program finds
+/// its run through this file, so the file must stay.
 static bool hasExecuted(const live::View &Profile) {
   if (!Profile.hasHeader() || !Profile.header().IsSaved.load())
     return false;

@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A process that ends by `exit` saves its profile and removes its live one. Any
-// other leaves that behind, with every call in it. The next of these then
-// writes the file: a process of the same run, the command, or any process of
-// the same user once there are many leftovers.
+// other leaves its live profile behind as a *leftover*, with every call in it.
+// The file is then written by whichever comes first: a process of the same run,
+// the command, or any process of the same user once there are many leftovers.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_FILES_LEFTOVERS_H
@@ -30,7 +30,7 @@ struct Leftover {
 class Sweep {
 public:
   /// Finishes the leftovers that choosePath names a file for, and removes each
-  /// live profile that has nothing more to give. Returns the number that stay.
+  /// live profile that has nothing left to save. Returns the number that stay.
   unsigned run(const char *Folder);
 
 protected:

@@ -63,7 +63,7 @@ int NewFile::renameTo(const char *Path, bool MayReplace) {
                   Flags);
   };
   long Result = Rename(MayReplace ? 0 : RENAME_NOREPLACE);
-  // NFS does not know that flag.
+  // NFS does not support RENAME_NOREPLACE.
   if (Result == -EINVAL)
     Result =
         kernel(SYS_faccessat, AT_FDCWD, Path, F_OK) == 0 ? -EEXIST : Rename(0);

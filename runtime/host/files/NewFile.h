@@ -14,14 +14,14 @@ namespace cygnet::runtime {
 /// one may exist at a time. Each `int` here is 0 or an `errno` value.
 class NewFile {
 public:
-  /// Creates it in the folder of \p FinalPath. Whatever the umask, no other
-  /// user can write to it.
+  /// Creates the file in the folder of \p FinalPath. Whatever the umask, no
+  /// other user can write to it.
   NewFile(const char *FinalPath, const format::Process &Maker, int Mode = 0644);
   ~NewFile();
   NewFile(const NewFile &) = delete;
   NewFile &operator=(const NewFile &) = delete;
 
-  /// Why it could not be created.
+  /// Returns the reason why the file could not be created.
   int error() const {
     return Descriptor < 0 ? -static_cast<int>(Descriptor) : 0;
   }
@@ -34,7 +34,7 @@ public:
   /// A network file system may report a failed write only here.
   int close();
 
-  /// Without \p MayReplace, this gives EEXIST if there is such a file.
+  /// Without \p MayReplace, this returns EEXIST if there is such a file.
   int renameTo(const char *Path, bool MayReplace);
 
 private:

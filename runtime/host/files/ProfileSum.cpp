@@ -17,7 +17,7 @@ using format::Tag;
 struct ProfileSum::Record {
   Tag Kind;
   uint64_t Number;
-  /// A number is the Size of a field with no Data.
+  /// A numeric field keeps its value in Size, and has no Data.
   format::Text Fields[format::MostFields];
 
   uint64_t hash() const {

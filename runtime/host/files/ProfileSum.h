@@ -3,8 +3,8 @@
 //
 // A held file cannot grow, but a server may fork children without end. So the
 // profiles of ended children are replaced by their sum, whose size depends only
-// on the number of distinct paths. It has one thread for all of theirs, and no
-// timeline or slow entries.
+// on the number of distinct paths. The sum merges all their threads into one,
+// and has no timeline or slow entries.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_FILES_PROFILESUM_H
@@ -35,15 +35,17 @@ private:
 
   void addProcess(const format::Process &Added);
   bool addRecord(format::Tag Kind, Decoder In);
-  /// Returns the slot that has \p Key, for a record with the key of \p Like if
-  /// that is given; or else the empty slot where it would go.
+  /// Returns the slot that has \p Key, or else the empty slot where it would
+  /// go. If \p Like is given, the slot's record must also have the same key
+  /// fields as \p Like.
   Slot &slotFor(uint64_t Key, const Record *Like = nullptr) const;
   bool reserveSlots();
   void fill(Slot &Place, uint64_t Key, Record &Found);
 
   format::Process Process;
   uint64_t Profiles = 0;
-  /// How many records of each tag the sum has, and the profile that is read.
+  /// The number of records of each tag in the sum, and in the profile that is
+  /// being read.
   uint64_t Counts[format::TagLimit] = {}, InputCounts[format::TagLimit] = {};
   uint64_t Capacity, RecordCount = 0;
   Record *Records;

@@ -10,7 +10,8 @@ namespace cygnet::runtime {
 
 using live::Ref;
 
-/// The runtime may take back a count that was made before a reset.
+/// A count can be negative, since the runtime may subtract a call that was
+/// counted before a reset.
 static uint64_t atLeastZero(uint64_t Count) {
   return larger<int64_t>(Count, 0);
 }
@@ -135,7 +136,8 @@ void Writer::putCounters(Ref<live::Annex> Place, format::Tag Record) {
       Profile.find(Place, sizeof(live::Annex) + live::Annex::moreBytes(Record));
   if (!require(Annex))
     return;
-  // The runtime counts -1 before the call, so the calls are read first.
+  // For SumWithCalls, the runtime adds its -1 before it counts the call, so the
+  // calls are read first.
   uint64_t Calls = Profile.recordedCalls(get(Annex->Parent));
   uint64_t Fields[format::MostFields];
   bool IsWanted = Written.has(get(Annex->Parent).Number);

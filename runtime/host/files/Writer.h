@@ -1,8 +1,8 @@
 //===- Writer.h - From a live profile to records --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Probes go on counting meanwhile. Cells are only ever appended, so any first
-// part of them is a whole profile. Writing changes nothing.
+// Probes go on counting during a save. Cells are only ever appended, so any
+// prefix of them is a whole profile. Writing changes nothing.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_FILES_WRITER_H
@@ -115,7 +115,8 @@ private:
       require(Profile.forEachCell(End, Visit));
   }
 
-  /// What a dead thread's clock gained between its last reading and sample.
+  /// Returns how far a clock of a dead process's thread advanced between its
+  /// last reading and its last sample.
   uint64_t unreadNs(uint64_t ReadAtNs, const Shared<uint64_t> &SampledAtNs) {
     return First.IsRecording.load() && HasDied
                ? lessOrZero(SampledAtNs.load(), ReadAtNs)

@@ -1,4 +1,4 @@
-//===- Interposition.cpp - Wrapping libc in a dynamic program -------------===//
+//===- Interposition.cpp - Intercepting libc in a dynamic program ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- Limits.cpp - Interceptors of calls that limit the process --------------===//
+//===- Limits.cpp - Interceptors of calls that limit the process ----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

@@ -6,8 +6,8 @@
 //
 // Each also prepares for ifunc resolvers, which run before thread-local
 // variables have their first values, and may call functions that have probes.
-// It gives the thread a place where nothing is collected, until libc sets those
-// values.
+// Each gives the thread a place where nothing is collected, until libc sets
+// those values.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LIBC_LINKAGE_H
@@ -21,17 +21,17 @@ namespace cygnet::runtime {
 bool isWrappedByLinker();
 
 /// Makes sure that the runtime is never unloaded, since it has threads,
-/// handlers and interceptors. False if `dlmopen` has loaded it: there are few
-/// namespaces, so each must be free to go.
+/// handlers and interceptors. Returns false if `dlmopen` has loaded it: glibc
+/// has few namespaces, so the program must be able to free each one.
 bool stayLoaded();
 
-/// A linker script may hide the program's definition of the thread's slots from
-/// its libraries. This binds them all to \p Programs nonetheless, or returns
-/// false.
+/// A linker script may hide the program's definition of the probes' TLS
+/// variable from its libraries. This binds them all to \p Programs nonetheless,
+/// or returns false.
 bool adoptSlots(const layout::ThreadSlots &Programs);
 
 /// Whether the destructors run for `dlclose`, and not for the process's exit.
-/// Call this once, and only after stayLoaded has given false.
+/// Call this once, and only after stayLoaded has returned false.
 bool isBeingUnloaded();
 
 } // namespace cygnet::runtime

@@ -1,4 +1,4 @@
-//===- MemoryLocking.cpp - The interceptor of mlockall ------------------------===//
+//===- MemoryLocking.cpp - The interceptor of mlockall --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime's stack, live profile and held file are large and mostly unused,

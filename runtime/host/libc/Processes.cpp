@@ -1,4 +1,4 @@
-//===- Processes.cpp - Interceptors of calls that make or end a process -------===//
+//===- Processes.cpp - Interceptors of calls that make or end a process ---===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -116,8 +116,8 @@ int interceptor::execveat(int Folder, const char *Path, WordList Arguments,
   return leaveBy(real::execveat, Folder, Path, Arguments, Environment, Flags);
 }
 
-/// Calls \p Execute with the words up to the null pointer, and with what
-/// follows.
+/// Calls \p Execute with an array of the arguments up to the null pointer, and
+/// with a va_list of those after it.
 template <typename Function>
 static int withWords(const char *First, va_list Rest, Function Execute) {
   va_list Counting;

@@ -1,4 +1,4 @@
-//===- Rights.cpp - Interceptors of calls that give up rights -----------------===//
+//===- Rights.cpp - Interceptors of calls that give up rights -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +19,8 @@
 namespace cygnet::runtime {
 
 static constexpr Effects NewRights{FolderLoss::Rights, /*IsPerThread=*/true};
-/// All threads share their root folder, and the id for files is meant to differ
-/// between them.
+/// These calls need no pause of the background thread: all threads share their
+/// root folder, and file system ids are meant to differ between threads.
 static constexpr Effects NewFileAccess{FolderLoss::Rights,
                                        /*IsPerThread=*/false};
 static constexpr Effects NewFlag{FolderLoss::None, /*IsPerThread=*/true};
@@ -88,7 +88,8 @@ int interceptor::chroot(const char *Folder) {
 }
 
 static Effects ofNamespaces(long Kinds) {
-  // No thread can start after a change of the children's process ids.
+  // The background thread is not paused for CLONE_NEWPID, since no thread can
+  // be started after that change.
   constexpr long Harmless = CLONE_NEWPID | CLONE_FILES | CLONE_SYSVSEM;
   return {Kinds & (CLONE_NEWUSER | CLONE_NEWNS) ? FolderLoss::Mounts
                                                 : FolderLoss::None,
@@ -107,8 +108,9 @@ int interceptor::unshare(int Flags) {
   return confine(ofNamespaces(Flags), real::unshare, Flags);
 }
 
-/// \p Install gives 0 or a descriptor on success, unless \p MayNameThread: then
-/// any other result is the thread that could not take the filter.
+/// \p Install returns 0 or a descriptor on success. If \p MayNameThread, a
+/// positive result is instead the id of a thread that could not take the
+/// filter.
 template <typename Function>
 static long installFilter(bool IsStrict, long Address, bool MayNameThread,
                           Function Install) {
@@ -164,7 +166,8 @@ static long controlSeccomp(unsigned Operation, unsigned Flags, long Address,
              : Call();
 }
 
-/// A child that has a copy of the memory must leave its parent's counters.
+/// A child that has a copy of the memory must stop counting in its parent's
+/// live profile.
 template <typename Function>
 static long makeChild(int Flags, uint64_t Stack, Function Call) {
   prepareForClone(Flags & CLONE_VM ? Flags : Flags & ~CLONE_VFORK);

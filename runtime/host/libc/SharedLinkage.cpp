@@ -37,7 +37,7 @@ static void listenForExit() {
 bool isBeingUnloaded() {
   if (!RunExitHandlersOf || IsExiting.load())
     return false;
-  // That is the only way to take the handler off the list.
+  // Running the exit handler is the only way to unregister it.
   RunExitHandlersOf(&IsExiting);
   return true;
 }
@@ -128,8 +128,8 @@ extern "C" void *__wrap_memset(void *To, int Byte, size_t Size) {
   return To;
 }
 
-/// The loader relocates the runtime before all that needs it, so this resolver
-/// runs before theirs.
+/// The loader relocates the runtime before every file that needs it, so this
+/// ifunc resolver runs before their resolvers.
 extern "C" __attribute__((no_sanitize("address", "thread", "undefined"))) auto
 __cygnet_resolve_first() -> void (*)() {
   if (!CYGNET_ENTRY(thread).Current)

@@ -31,7 +31,8 @@ int interceptor::sigaltstack(const stack_t *New, stack_t *Old) {
   return changeSignalStack(real::sigaltstack, New, Old);
 }
 
-/// Makes \p Call, which waits with \p Mask, until it does not fail by a tick.
+/// Makes \p Call, which waits with \p Mask, and repeats it whenever it fails
+/// with EINTR only because of a tick.
 template <typename Function>
 static auto waitPastTicks(const sigset_t *Mask, Function Call) {
   for (InterruptibleWait Wait;;)

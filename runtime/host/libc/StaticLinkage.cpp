@@ -15,7 +15,7 @@ using cygnet::layout::ThreadSlots;
 
 using AnyFunction = long (*)(long, long, long, long, long, long, long);
 
-// No wrapped function has more arguments than these, or one that is not a
+// No intercepted function has more arguments than these, or one that is not a
 // number or a pointer. The definitions are weak, so that a program's own
 // interceptors win.
 #define CYGNET_WRAP_DYNAMIC(Name, Result, Parameters)
@@ -41,7 +41,7 @@ __attribute__((noinline)) static char *findSlots() {
   return reinterpret_cast<char *>(&threadSlots());
 }
 
-// No address has been relocated yet, and there is no guard for the stack.
+// No address has been relocated yet, and there is no stack canary.
 __attribute__((no_stack_protector)) static void lendThreadPointer() {
   constexpr intptr_t Margin = 64 << 10;
   static void *FirstBlock[16];

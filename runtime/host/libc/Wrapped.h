@@ -1,4 +1,4 @@
-//===- Wrapped.h - The interceptors, and libc's own functions -----------------===//
+//===- Wrapped.h - The interceptors, and libc's own functions -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The runtime must hear of some calls wherever they are made, also in code that
@@ -27,7 +27,8 @@ namespace interceptor {
 #include "host/libc/Wrapped.def"
 } // namespace interceptor
 
-/// Each of these is set before its interceptor is first called.
+/// These point to libc's own functions. Each is set before its interceptor is
+/// first called.
 namespace real {
 // NOLINTBEGIN(bugprone-macro-parentheses): Name is declared, so it takes none.
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
@@ -46,7 +47,8 @@ Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
 /// Call this once, at the start. Returns false if some calls will not be seen.
 bool interceptLibc();
 
-/// Does the part of that which concerns later lookups, and needs no libc.
+/// Does the part of interceptLibc that redirects later symbol lookups. It calls
+/// nothing in libc.
 void interceptLibcsSymbols();
 
 } // namespace cygnet::runtime

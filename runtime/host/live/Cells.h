@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The *live profile* has all that a process has recorded, in memory that
-// outlives the process. It is a row of *cells*, which are only ever appended,
-// and which refer to each other by offset:
+// outlives the process. It is a sequence of *cells*, which are only ever
+// appended, and which refer to each other by offset:
 //
 //   Header | Site main | Thread 1 | Path main | edges ... | Samples of main
 //
@@ -11,9 +11,9 @@
 // listed before it. So the profile is whole at every instruction, and one
 // Writer turns it into a file, whether the process runs or has died.
 //
-// Whatever only finds a figure, such as a node's table of callees, is in
-// private memory. A forked child inherits that, and has zeros in place of its
-// parent's cells.
+// Data that only serves to find a figure, such as a node's table of callees, is
+// in private memory. A forked child inherits the private memory, and has zeros
+// in place of its parent's cells.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_LIVE_CELLS_H
@@ -27,8 +27,8 @@
 
 namespace cygnet::runtime::live {
 
-/// Change this with any cell, here or in a feature. A reader leaves other
-/// versions alone.
+/// Change this whenever the layout of a cell changes, here or in a feature. A
+/// reader leaves other versions alone.
 inline constexpr uint64_t Version = 0x32'65'76'69'4c'67'79'43;
 
 /// Cells start on cache lines of their own, so threads share none.
@@ -46,8 +46,8 @@ template <typename Type> struct Ref {
 
 /// A cell is listed under the tag of the records that it becomes.
 using Kind = format::Tag;
-/// A reader passes such a cell by. It is still being filled in, or it is only
-/// found through a Ref.
+/// A reader skips an unlisted cell. The cell is still being filled in, or it is
+/// only found through a Ref.
 inline constexpr Kind Unlisted = Kind::End;
 
 constexpr uint64_t bitOf(Kind Listed) {
@@ -76,7 +76,8 @@ struct Header : Cell {
   /// The process's file has everything, since the process was about to end.
   Shared<bool> IsSaved;
 
-  /// This is as of the last save or reset. Its texts are the two below.
+  /// The Process record as of the last save or reset. Its strings are kept in
+  /// Host and Program below.
   format::Process Process;
   Ref<char> Host, Program;
   /// The monotonic clock's time at the start of the process.
@@ -90,7 +91,7 @@ struct Header : Cell {
   uint64_t FileInode;
   /// The process's number in its held file, or 0.
   uint64_t HeldWriter;
-  /// Whether that file is an ancestor's.
+  /// Whether the held file is an ancestor's.
   bool IsGuest;
 };
 
@@ -105,7 +106,7 @@ struct Site : Cell {
 struct Thread : Cell {
   static constexpr Kind CellKind = Kind::Thread;
   /// This guards the plain fields, and those cells of the thread that change in
-  /// place. A sample that finds it taken stays out of those.
+  /// place. A sample that finds the lock taken is not added to those cells.
   Mutex Lock;
   uint64_t Number, Tid, Count;
   char Name[32];
@@ -138,16 +139,18 @@ struct Path : Cell {
   /// Edges never stop counting. This is their count when recording last
   /// started, stopped or was reset.
   uint64_t BaselineCalls;
-  /// The calls that were recorded before that, or in threads that have ended. A
-  /// reset takes the SlowCalls off this, so it may wrap around.
+  /// The calls that were recorded before BaselineCalls was last set, or in
+  /// threads that have ended. A reset takes the SlowCalls off this, so it may
+  /// wrap around.
   uint64_t FrozenCalls;
   /// The path's Node, which only the process itself can follow.
   void *Node;
 };
 static_assert(sizeof(Path) == LineBytes);
 
-/// The counters of one record for the path that is its Parent. The first is the
-/// annex's own calls, so that probes can count it. The others follow the cell.
+/// The counters of one record for the path that is its Parent. The first
+/// counter is the annex's own count of calls, so that probes can count it. The
+/// others follow the cell.
 struct Annex : Path {
   static constexpr size_t moreBytes(Kind Record) {
     return lessOrZero(format::shapeOf(Record).FieldCount, 2) * sizeof(Counter);

@@ -33,7 +33,8 @@ uint64_t birthTicksInName(const char *Name) {
 bool hasSpareSpace(const char *Folder) {
   constexpr uint64_t PlentyBytes = uint64_t{1} << 30;
   struct statfs Space;
-  // A jailed process cannot ask, and finds out when a page is refused.
+  // A jailed process cannot call `statfs`, and finds out when a page is
+  // refused.
   return kernel(SYS_statfs, Folder, &Space) != 0 ||
          Space.f_bavail >= Space.f_blocks / 4 ||
          Space.f_bavail * Space.f_bsize >= PlentyBytes;

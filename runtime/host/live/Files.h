@@ -1,7 +1,7 @@
 //===- Files.h - The files that hold live profiles ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//   /dev/shm/cygnet-71-5020.live            of process 71, born at tick 5020
+//   /dev/shm/cygnet-71-5020.live            of process 71, with BirthTicks 5020
 //   /dev/shm/cygnet-71-5020.live.profile    a symbolic link to its profile
 //
 // Each mapping of the file holds a shared `flock` on it, so a file that can be
@@ -26,7 +26,8 @@ inline constexpr char FilePrefix[] = "cygnet-", OwnSuffix[] = ".live",
 
 using FilePath = FixedString<128>;
 
-/// Sets \p Path to the name that a process's file has unless that was taken.
+/// Sets \p Path to the usual name of a process's file. createFile picks another
+/// name if that one is taken.
 void nameFile(FilePath &Path, const char *Folder, uint64_t Pid,
               uint64_t BirthTicks, const char *Suffix);
 
@@ -43,7 +44,7 @@ bool hasSpareSpace(const char *Folder);
 long createFile(FilePath &Path, const char *Folder, const char *Suffix,
                 uint64_t Bytes);
 
-/// Maps the cells in another process's file, while it lives.
+/// Maps the cells in another process's file for the lifetime of this object.
 class MappedProfile {
 public:
   explicit MappedProfile(const Descriptor &File);
@@ -51,7 +52,7 @@ public:
   MappedProfile(const MappedProfile &) = delete;
   MappedProfile &operator=(const MappedProfile &) = delete;
 
-  /// It has no header if the file could not be mapped.
+  /// The view has no header if the file could not be mapped.
   View view() const { return {Start, Bytes}; }
 
 private:

@@ -13,7 +13,8 @@ namespace cygnet::runtime::live {
 
 bool GuestSlots::open(const Descriptor &File, uint64_t NewSlotBytes) {
   Table = reinterpret_cast<Shared<uint64_t> *>(File.map(TableBytes));
-  // Under `mlockall`, each slot that is reached from here would be filled.
+  // Under `mlockall`, each slot that is mapped from the table would be locked
+  // too, and so faulted in whole.
   kernel(SYS_munlock, Table, TableBytes);
   UsableSlots = 0;
   if (Table && prefault(Table, (SlotCount + 1) * sizeof(*Table))) {
@@ -55,7 +56,8 @@ bool GuestSlots::hasEnded(uint64_t Guest) const {
 
 char *GuestSlots::mapSlot(unsigned Slot) const {
   void *Reached = nullptr;
-  // Under `ulimit -v`, the way to the slot may have to be taken in steps.
+  // Under `ulimit -v`, a mapping from the table up to the slot may be too
+  // large, so this moves there in steps.
   for (uint64_t Left = TableBytes + Slot * SlotBytes, Step = Left; Left;) {
     // With an old size of 0, this maps the file anew and keeps the old mapping.
     long Start = kernel(SYS_mremap, Reached ? Reached : Table, 0,

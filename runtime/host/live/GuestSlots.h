@@ -42,9 +42,9 @@ public:
   /// Takes a free slot for this process, and returns its mapping or null.
   char *take();
 
-  /// Calls \p Finish with the profile of each guest that has ended, which with
-  /// \p HaveAllEnded is each guest. If that returns true, the slot is freed.
-  /// Returns whether all were.
+  /// Calls \p Finish with the profile of each guest that has ended, or of every
+  /// guest if \p HaveAllEnded. Frees the slot if \p Finish returns true.
+  /// Returns whether all those slots were freed.
   template <typename Function>
   bool finishEnded(bool HaveAllEnded, Function Finish) PASSES_LOCKS_ON {
     bool AreAllFree = true;
@@ -70,10 +70,10 @@ private:
   bool erase(char *Start) const;
 
   /// Each slot's guest is named by its pid and by PidNamespace; 0 is none. The
-  /// word after the last has SlotBytes.
+  /// word after the last slot's holds SlotBytes.
   Shared<uint64_t> *Table = nullptr;
   uint64_t SlotBytes = 0, UsableSlots = 0;
-  /// This tells apart the processes whose pids mean different things.
+  /// This tells PID namespaces apart, since a pid is valid only in its own.
   uint32_t PidNamespace = 0;
 };
 

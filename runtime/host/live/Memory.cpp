@@ -14,7 +14,8 @@
 namespace cygnet::runtime::live {
 
 static Mutex GrowthLock;
-/// Stores to this many bytes cannot fail.
+/// The first BackedBytes of the profile have their pages, so a store there
+/// cannot fault.
 static Shared<uint64_t> BackedBytes;
 static Shared<uint64_t> WritableBytes;
 /// The folder of the file that the next pages come from, or null for none.
@@ -55,7 +56,8 @@ AddressRange unusedRange() {
 /// pages would multiply the memory of a small profile.
 static constexpr uint64_t FewestHugeBytes = 2 * HugePageBytes;
 
-/// Shared memory usually gets huge pages only by this request, of Linux 6.1.
+/// Shared memory usually gets huge pages only through MADV_COLLAPSE, which
+/// Linux has from 6.1 on.
 static void askForHugePages(char *Start, uint64_t From, uint64_t To) {
   From = From <= FewestHugeBytes ? 0 : From & -HugePageBytes;
   for (; From + HugePageBytes <= To; From += HugePageBytes)
@@ -68,7 +70,8 @@ static void askForHugePages(char *Start, uint64_t From, uint64_t To) {
 /// Makes the first \p NeededBytes of the \p AllBytes at \p Start safe to write.
 static bool back(char *Start, uint64_t NeededBytes, uint64_t AllBytes)
     REQUIRES(GrowthLock) {
-  // A seccomp filter may forbid `mprotect` later, so that stays well ahead.
+  // A seccomp filter may forbid `mprotect` later, so the writable part is kept
+  // well ahead of the part in use.
   constexpr uint64_t LeadBytes = 1 << 20, MostStepBytes = 256 << 10;
   constexpr int ReadWrite = PROT_READ | PROT_WRITE;
   uint64_t From = BackedBytes.load();
@@ -195,13 +198,15 @@ Cell *appendCell(size_t Bytes, Priority Level) {
   for (Shared<uint32_t> &UsedLines = own().header().UsedLines;;) {
     uint32_t Line = UsedLines.load();
     uint64_t End = Line * LineBytes + Bytes;
-    // The last eighth is for counting by function.
+    // The last eighth is reserved for essential cells, so that calls can still
+    // be counted by function.
     bool Fits =
         End <= OwnBytes.load() -
                    (Level == Priority::Essential ? 0 : OwnBytes.load() / 8);
     if (!Fits || (End > BackedBytes.load() && !grow(End))) {
       chargeMemory(-Bytes);
-      // With a lower limit, later calls give up as early as they do at it.
+      // Lowering the memory limit makes later allocations fail early, in
+      // hasRoom.
       uint64_t Spare = Level == Priority::Essential ? 0 : memoryUsed() / 8;
       setMemoryLimit(smaller(memoryLimit(), memoryUsed() + Spare));
       addCaveat(CaveatCode::OutOfAddresses);

@@ -18,7 +18,7 @@ namespace cygnet::runtime::live {
 inline Shared<char *> OwnStart;
 inline Shared<uint64_t> OwnBytes;
 
-/// Without a profile, this has a header that nobody reads, and no cells.
+/// Without a profile, the view has a header that nobody reads, and no cells.
 inline View own() {
   static Header Unread{};
   char *Start = OwnStart.load();
@@ -44,10 +44,11 @@ const FilePath &ownFile();
 /// Whether the profile is in a file or a slot, and not in private memory.
 bool outlivesProcess();
 
-/// The addresses that a profile takes at most.
+/// Returns the size of the address range to reserve for a profile.
 uint64_t chooseProfileBytes();
 
-/// Gives back addresses, for a process that may have only \p AddressLimit.
+/// Unmaps unused addresses, so that the profile fits under an RLIMIT_AS of
+/// \p AddressLimit.
 void shrinkFor(uint64_t AddressLimit);
 
 /// The part of the reserved addresses that the profile has not reached.
@@ -60,7 +61,7 @@ template <typename Type> Type *append(Priority Level, size_t MoreBytes = 0) {
   return static_cast<Type *>(appendCell(sizeof(Type) + MoreBytes, Level));
 }
 
-/// Shows \p Filled to readers.
+/// Publishes the cell \p Filled to readers.
 template <typename Type> Type *list(Type *Filled, Kind As = Type::CellKind) {
   Shared<uint64_t> &Listed = own().header().ListedKinds;
   if (!(Listed.load() & bitOf(As)))
@@ -69,7 +70,7 @@ template <typename Type> Type *list(Type *Filled, Kind As = Type::CellKind) {
   return Filled;
 }
 
-/// Returns zeros that a Ref can name, or null at the memory limit.
+/// Returns a zeroed array that a Ref can point to, or null at the memory limit.
 template <typename Type> Type *appendArray(Priority Level, size_t Count) {
   constexpr size_t Skipped = Ref<Type>::UnitBytes;
   auto *Added = reinterpret_cast<char *>(

@@ -18,8 +18,8 @@ struct Sample {
   SampleKind Kind;
   uint64_t Weight;
   uint32_t Count = 1;
-  /// The stretch of the run that it stands for. Unless these say otherwise, it
-  /// is as long as the weight, and ends now.
+  /// The stretch of the run that the sample stands for. A LengthNs of 0 means
+  /// the weight, and an EndNs of 0 means the present.
   uint64_t LengthNs = 0, EndNs = 0;
 };
 

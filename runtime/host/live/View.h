@@ -49,7 +49,7 @@ public:
   }
 
   /// Calls \p Visit with the place and the kind of each cell before \p End.
-  /// Returns false if the cells do not lead there.
+  /// Returns false if the cells' lengths do not add up to \p End.
   template <typename Visitor>
   bool forEachCell(uint64_t End, Visitor Visit) const {
     uint64_t Offset = 0;
@@ -85,7 +85,8 @@ public:
     return Calls;
   }
 
-  /// The runtime may take a call back, so this may have wrapped below 0.
+  /// The runtime may subtract a call again, so the result may have wrapped
+  /// below 0.
   uint64_t recordedCalls(const Path &Callee) const {
     return Callee.FrozenCalls + Callee.SlowCalls.load() +
            (header().IsRecording.load()

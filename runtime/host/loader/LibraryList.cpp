@@ -10,8 +10,9 @@
 namespace cygnet::runtime {
 
 namespace {
-/// A library that was found of late, or with no Record a gap between libraries.
-/// Threads may mix the fields up, which at worst leaves a few samples unnamed.
+/// The addresses of a recently found library or, if Record is null, of a gap
+/// between libraries. Threads may mix the fields up, which at worst leaves a
+/// few samples unnamed.
 struct RecentRange {
   Shared<uintptr_t> Start, End;
   Shared<const link_map *> Record;
@@ -79,7 +80,8 @@ static const link_map *walkList(uintptr_t Address) {
 }
 
 const link_map *searchLibraryList(uintptr_t Address) {
-  // A gap has a JIT's code, but may get a library later.
+  // Code in a gap comes from a JIT. A library may be loaded there later, so a
+  // cached gap expires.
   constexpr unsigned MostUsesOfGap = 32;
   for (RecentRange &Recent : RecentRanges) {
     if (Address < Recent.Start.load() || Address >= Recent.End.load())

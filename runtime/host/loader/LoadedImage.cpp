@@ -53,7 +53,7 @@ AddressRange LoadedImage::range() const {
 
 int LoadedImage::protectionAt(uintptr_t Address) const {
   uintptr_t Offset = Address - Info.dlpi_addr;
-  // The loader seals only the whole pages of this segment.
+  // The loader makes only the whole pages of the RELRO segment read-only.
   if (const auto *Sealed = findHeader(Info, PT_GNU_RELRO);
       Sealed && Offset >= Sealed->p_vaddr &&
       Offset < ((Sealed->p_vaddr + Sealed->p_memsz) & -getauxval(AT_PAGESZ)))

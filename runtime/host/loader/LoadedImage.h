@@ -37,7 +37,8 @@ public:
   /// The start of its first segment of this \p Type, or null.
   const void *findSegment(uint32_t Type) const;
 
-  /// Changes one of its bindings, and returns false if the system forbids that.
+  /// Changes one of the image's GOT entries or other bindings, and returns
+  /// false if the system forbids that.
   bool rebind(void **Binding, void *Value) const;
 
 private:
@@ -47,9 +48,10 @@ private:
   const dl_phdr_info &Info;
 };
 
-/// Makes every image reach the replacements in place of the functions of
-/// \p Library: those that are loaded, by patching their global offset tables,
-/// and those that will be. Returns false if some cannot.
+/// Makes every image call the replacements in place of the functions of
+/// \p Library. Loaded images get their GOT patched, and later ones find the
+/// replacements by symbol lookup. Returns false if some call cannot be
+/// redirected.
 bool interpose(const SymbolTable &Library, const Interposer *Interposers,
                size_t Count);
 

@@ -94,7 +94,7 @@ bool SymbolTable::imports(const char *Part) const {
   return IsImported;
 }
 
-/// glibc's record of a file has a pointer to each of its dynamic entries, in
+/// glibc's link_map of a file has a pointer to each of its dynamic entries, in
 /// the order of their tags. That array is private, so this looks for it. Other
 /// tools read the entries themselves, and must find those unchanged.
 ElfW(Sym) * SymbolTable::editableSymbols() const {

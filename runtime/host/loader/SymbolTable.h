@@ -27,7 +27,7 @@ struct Interposer {
   void **Original;
 };
 
-/// It calls nothing in libc, so an ifunc resolver may use it.
+/// This class calls nothing in libc, so an ifunc resolver may use it.
 class SymbolTable {
 public:
   SymbolTable(uintptr_t Base, const ElfW(Dyn) * Dynamic)

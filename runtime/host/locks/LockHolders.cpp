@@ -21,7 +21,8 @@ using ThreadsLocks = PerThread<PartId::Locks, LockStack>;
 /// The search for a holder starts here.
 static Shared<Thread *> LikelyHolder;
 
-/// A sample adds this to the row of an entry while it checks the lock.
+/// A sample sets this bit in HeldLock::Row while it checks whether the lock is
+/// still held.
 static constexpr uintptr_t CheckMark = 1;
 
 static Context placeOf(const HeldLock &Held) {
@@ -29,9 +30,9 @@ static Context placeOf(const HeldLock &Held) {
       reinterpret_cast<uintptr_t>(loadProbeField(Held.Row)) & ~CheckMark));
 }
 
-/// Gives the entry up if code without probes has released its lock. The thread
-/// may meanwhile fill the entry anew, with the same values. That takes the mark
-/// away, and so the new entry stays.
+/// Drops the entry if code without probes has released its lock. The thread may
+/// meanwhile fill the entry anew, with the same values. Doing so clears
+/// CheckMark, and so the new entry stays.
 static bool dropIfReleased(HeldLock &Held, long Tid) {
   layout::Edge *Row = placeOf(Held).forProbe();
   auto *Marked = reinterpret_cast<layout::Edge *>(
@@ -44,7 +45,7 @@ static bool dropIfReleased(HeldLock &Held, long Tid) {
          IsReleased;
 }
 
-/// Returns null for an entry that has been given up.
+/// Returns null for an entry that has been dropped.
 static const void *lockOf(const HeldLock &Held) {
   return placeOf(Held) ? loadProbeField(Held.Lock) : nullptr;
 }
@@ -81,7 +82,8 @@ static void clear(LockStack *Locks) {
   storeProbeField(Locks->Depth, 0);
 }
 
-/// The readers of a read-write lock are found in turn.
+/// Returns the node at which another thread took \p Lock, or null. The readers
+/// of a read-write lock take turns, so that they share the blame.
 static Node *findHolder(Thread &Waiter, const void *Lock) {
   auto After = [](Thread *Listed) {
     Thread *Next = Listed->Next.load();
@@ -166,7 +168,8 @@ void holdLock(const void *Lock, Context TakenAt) {
   LockStack *Locks = ownStack();
   if (!Locks)
     return;
-  // A full stack is mostly left from releases that were not seen.
+  // A stack is usually full only because releases were not seen, so an entry is
+  // dropped to make room.
   if (Locks->Depth == LockStack::MostHeld) {
     HeldLock *Unused = findEntry(Locks, nullptr);
     if (!Unused)

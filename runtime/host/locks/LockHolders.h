@@ -27,11 +27,11 @@ void awaitLock(const void *Lock);
 /// Says that the calling thread has taken \p Lock on the path \p TakenAt.
 void holdLock(const void *Lock, Context TakenAt);
 
-/// Says that the calling thread gives \p Lock up. Returns where it had taken
+/// Says that the calling thread releases \p Lock. Returns where it had taken
 /// the lock, or no place if that is not known.
 Context releaseLock(const void *Lock);
 
-/// The same for a lock that another thread has taken.
+/// Says that the calling thread releases a lock that another thread has taken.
 void releaseForeignLock(const void *Lock);
 
 } // namespace cygnet::runtime

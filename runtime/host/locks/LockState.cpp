@@ -18,7 +18,7 @@ struct StateWord {
 };
 
 constexpr StateWord MutexOwner{offsetof(pthread_mutex_t, __data.__owner)};
-/// The other two bits tell whose turn is next.
+/// The two bits that are masked out only tell whose turn is next.
 constexpr StateWord ReadersAndWriter{
     offsetof(pthread_rwlock_t, __data.__readers), ~uint32_t{0b101}};
 /// This is a `bool` with padding, or the low byte of a recursive lock's count.
@@ -36,7 +36,7 @@ bool hasReleased(long Tid, const void *Lock) {
   StateWord Word = IsLibcxx ? (IsMutex ? LibcxxTimedState : LibcxxSharedState)
                             : (IsMutex ? MutexOwner : ReadersAndWriter);
 
-  // The kernel reads it, since the memory may be gone.
+  // The kernel reads the word, since the lock's memory may be gone.
   uint32_t State = 0;
   long Result = copySafely(
       &State, reinterpret_cast<void *>(Address + Word.Offset), sizeof(State));

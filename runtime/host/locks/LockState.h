@@ -7,9 +7,9 @@
 
 namespace cygnet::runtime {
 
-/// Code without probes may have released a lock, and even freed it. Says
-/// whether the thread \p Tid surely no longer holds \p Lock, which is the
-/// marked address of a lock of pthreads or C++.
+/// Returns true if the thread \p Tid has certainly released \p Lock, which is
+/// the address of a pthreads or C++ lock with its layout::LockMark. Code
+/// without probes may have released the lock, and even freed it.
 bool hasReleased(long Tid, const void *Lock);
 
 } // namespace cygnet::runtime

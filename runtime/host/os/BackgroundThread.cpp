@@ -15,7 +15,8 @@ static unsigned Pauses GUARDED_BY(BackgroundLock);
 static RawThread Worker;
 static Shared<void (*)()> BackgroundLoop;
 static Shared<int> IsEndWanted;
-/// The CPU time of all earlier threads, without and with the last one.
+/// The CPU time of all background threads so far, as of the start and the end
+/// of the latest one.
 static Shared<uint64_t> CpuNsAtStart, CpuNsAtEnd;
 
 static uint64_t backgroundCpuNs() {
@@ -58,7 +59,7 @@ void pauseBackgroundThread() {
 
 bool resumeBackgroundThread() {
   ScopedLock Changing(BackgroundLock);
-  // A fork within the pause has ended it for the child.
+  // Pauses is 0 in a child that was forked during a pause.
   if (!Pauses || --Pauses)
     return true;
   IsEndWanted.store(false);
@@ -90,8 +91,8 @@ bool isInBackground() { return Worker.tid() == kernel(SYS_gettid); }
 AddressRange backgroundStack() { return Worker.stack(); }
 
 uint64_t programCpuNs() {
-  // The thread's clock keeps running between the two readings. The first round
-  // only warms the caches, which keeps them close together.
+  // The background thread's clock keeps running between the two readings. The
+  // first round only warms the caches, which keeps the readings close together.
   uint64_t ProgramNs = 0;
   for (int Round = 0; Round < 2; ++Round) {
     uint64_t OwnNs = backgroundCpuNs();

@@ -4,7 +4,7 @@
 // Linux keeps ids, capabilities, namespaces and seccomp filters for each
 // thread, and refuses some changes to a process with several threads. So this
 // thread ends before such a change, and starts again after it with the caller's
-// new ones.
+// new settings.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OS_BACKGROUNDTHREAD_H
@@ -22,14 +22,17 @@ bool startBackgroundThread(void (*Run)());
 /// Returns false if the background thread, which calls this, is to end.
 bool sleepInBackground(uint64_t UntilMonotonicNs);
 
-/// Ends the thread, until each pause has had its resumption.
+/// Ends the thread until resumeBackgroundThread has been called once for each
+/// pause.
 void pauseBackgroundThread();
 
-/// The new thread is the caller's child. Returns false if it cannot be made.
+/// The new thread inherits the caller's ids, namespaces and filters. Returns
+/// false if it cannot be made.
 bool resumeBackgroundThread();
 
-/// Calls \p Work in place of the background thread, where descriptors are free
-/// even if the program has used up its own.
+/// Pauses the background thread and calls \p Work on a thread with an empty
+/// descriptor table, so that it can open files even if the program has used up
+/// its own descriptors.
 void runWithFreeDescriptors(void (*Work)(void *), void *Argument);
 
 void forgetBackgroundThreadInChild();

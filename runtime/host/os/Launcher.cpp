@@ -18,7 +18,8 @@ static constexpr struct {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"},
     {"PMI_RANK", "PMI_SIZE", "PMI_JOBID"},
     {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    // Slurm sets this to the node's number for the proxies of those launchers.
+    // Slurm sets PMIX_RANK to the node's number when it starts the proxies of
+    // the launchers above.
     {"PMIX_RANK", nullptr, "PMIX_NAMESPACE"},
     {"PALS_RANKID", nullptr, "PALS_APID"},
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_JOB_ID"},
@@ -45,7 +46,8 @@ JobPlace findJobPlace() {
       Place.Id = hashText(launchersText(Launcher.Step),
                           mixBits(hashText(launchersText(Launcher.Job))));
     }
-    // A launcher that only started another has ranks of its own.
+    // An outer launcher that only started another one numbers its ranks
+    // differently, so its size counts only if the ranks agree.
     if (!Place.Size && Place.RankPlusOne == Rank + 1 &&
         readLaunchersNumber(Launcher.Size, Size) && Size > Rank)
       Place.Size = Size;

@@ -20,7 +20,7 @@ struct JobPlace {
   /// The job has at least this many ranks.
   uint64_t leastSize() const { return Size ? Size : RankPlusOne; }
 
-  /// Such a job must not have all its ranks open a file at the same moment.
+  /// A large job must not have all its ranks open a file at the same moment.
   bool isLarge() const { return leastSize() > 100; }
 };
 

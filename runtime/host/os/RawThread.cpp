@@ -20,7 +20,8 @@ extern "C" int __clone(int (*Run)(void *), void *Stack, int Flags,
 
 namespace cygnet::runtime {
 
-/// These are pthread_create's, which a seccomp filter may insist on.
+/// These are the flags that pthread_create uses, which a seccomp filter may
+/// insist on.
 static constexpr int ThreadFlags =
     CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
     CLONE_SYSVSEM | CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
@@ -43,8 +44,8 @@ static void leaveProgramsFiles() {
   if (kernel(newer::CloseRange, 0, ~0U, newer::CloseRangeUnshare) == 0 ||
       kernel(SYS_unshare, CLONE_FILES) != 0)
     return;
-  // Linux has that call only from 5.9 on. Asking for the table's size takes a
-  // free descriptor.
+  // Linux has `close_range` only from 5.9 on. Asking for the table's size takes
+  // a free descriptor.
   kernel(SYS_close, 0);
   for (uint64_t File = 1, End = descriptorTableSize(); File < End; ++File)
     kernel(SYS_close, File);
@@ -72,7 +73,7 @@ int RawThread::enter(void *Object) {
 
 bool RawThread::start(void (*Function)(void *), void *FunctionsArgument) {
   // libc reaches `errno` and its stack guard through the thread pointer, so the
-  // thread gets zeroed memory at the same distances around its own.
+  // thread gets zeroed memory at the same offsets from its own thread pointer.
   constexpr size_t Margin = size_t{64} << 10;
   auto Distance = reinterpret_cast<intptr_t>(&errno) -
                   reinterpret_cast<intptr_t>(__builtin_thread_pointer());

@@ -23,7 +23,8 @@ public:
   /// Whether the seccomp filters allow what such a thread needs.
   static bool isAllowed();
 
-  /// False if the thread cannot be made. An earlier one must have ended.
+  /// Returns false if the thread cannot be made. An earlier one must have
+  /// ended.
   bool start(void (*Function)(void *), void *FunctionsArgument);
 
   /// Waits until the kernel has let go of the thread.

@@ -13,7 +13,7 @@ static Settings CurrentSettings;
 
 const Settings &settings() { return CurrentSettings; }
 
-/// Takes \p Word, which is in lower case, off \p Text in any case.
+/// Takes the lower-case \p Word off the start of \p Text, ignoring case.
 static bool takeWord(const char *&Text, const char *Word) {
   const char *Rest = skipBlanks(Text);
   for (; *Word; ++Word)
@@ -103,7 +103,7 @@ static bool parseRun(const char *Text) {
 
 static constexpr struct {
   const char *Name;
-  /// Sets the variable's field, or gives false and leaves the default.
+  /// Sets the variable's field, or returns false and leaves the default.
   bool (*Parse)(const char *Text);
   const char *Expected;
   const char *Default;

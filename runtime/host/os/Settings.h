@@ -34,7 +34,8 @@ struct Settings {
 /// Probes may run before readSettings, and then see the defaults.
 const Settings &settings();
 
-/// Call this once, at the start. A bad value gives one message and the default.
+/// Call this once, at the start. For a bad value, it prints one message and
+/// keeps the default.
 void readSettings();
 
 /// Does what CYGNET_TIME=off does. Call this before the runtime starts.

@@ -123,7 +123,8 @@ static bool differAfter(const char *Left, const char *Right, const char *Label,
 bool hasOtherIdsThanMainThread() {
   ProcFile<1024> Own(kernel(SYS_gettid), "status");
   ProcFile<1024> Main(kernel(SYS_getpid), "status");
-  // The fourth id is the one for files, which servers change for each request.
+  // This skips the fourth id, the file system's, which servers change for each
+  // request.
   return differAfter(Own.Text, Main.Text, "\nUid:\t", 3) ||
          differAfter(Own.Text, Main.Text, "\nGid:\t", 3) ||
          differAfter(Own.Text, Main.Text, "\nGroups:\t", 1);
@@ -139,7 +140,7 @@ ProcessState readProcessState() {
 
 Lineage readLineage(uint64_t Pid) {
   constexpr unsigned ParentField = 1, StartTimeField = 19;
-  // qemu makes up a process's own file, but not that of its main thread.
+  // qemu fakes a process's own `stat` file, but not that of its main thread.
   bool IsOwn = static_cast<long>(Pid) == kernel(SYS_getpid);
   ProcFile<512> Stat(IsOwn ? "/proc/self/task/" : "/proc/", Pid, "stat");
   const char *Fields = Stat.fieldsAfterName();

@@ -23,7 +23,7 @@ inline Shared<bool> HasHadThreads;
 enum class CpuClock : uint8_t {
   /// User and system time, as the kernel's ticks counted them.
   Ticks = 0,
-  /// The user time among those.
+  /// User time only, as the kernel's ticks counted it.
   UserTicks = 1,
   /// User and system time, to the nanosecond.
   Exact = 2,
@@ -41,7 +41,8 @@ uint64_t tickNs();
 
 bool isAlive(long Tid);
 
-/// Whether the thread is running or waiting for a core. False if unknown.
+/// Whether the thread is running or waiting for a core. Returns false if
+/// unknown.
 bool isRunnable(long Tid);
 
 /// How long the thread has waited for a core in all, or 0 if unknown.
@@ -64,15 +65,15 @@ uint64_t descriptorTableSize();
 /// Whether this process runs under a debugger, a tracer or valgrind.
 bool isTraced();
 
-/// Whether the caller has other user or group ids than the main thread. False
-/// if unknown.
+/// Whether the caller has other user or group ids than the main thread. Returns
+/// false if unknown.
 bool hasOtherIdsThanMainThread();
 
 struct ProcessState {
   bool HasMainThreadEnded;
   /// The main thread counts even after its end.
   uint64_t ThreadCount;
-  /// What the main thread gave to `exit`.
+  /// The status that the main thread passed to `exit`.
   int ExitStatus;
 };
 

@@ -17,7 +17,8 @@ struct BothClocks {
 static BothClocks AtStart;
 static Shared<double> LastNsPerCycle;
 
-/// The thread may lose its core between two clocks, so the closest try counts.
+/// The thread may be preempted between reading the TSC and the kernel's clock,
+/// so this keeps the quickest of three tries.
 static BothClocks readBothClocks() {
   BothClocks Closest{};
   uint64_t LeastGap = ~uint64_t{0};
@@ -45,7 +46,7 @@ void stopTsc() {
 }
 
 double nsPerCycle() {
-  // Under a seccomp filter, the kernel's clock may give 0.
+  // Under a seccomp filter, the kernel's clock may return 0.
   BothClocks Now = MayReadTsc.load() ? readBothClocks() : BothClocks{};
   if (AtStart.Ns && Now.Ns > AtStart.Ns && Now.Cycles > AtStart.Cycles)
     LastNsPerCycle.store(double(Now.Ns - AtStart.Ns) /

@@ -36,7 +36,8 @@ private:
 } // namespace
 
 void finishLeftovers(uint64_t RunId, uint64_t SinceTicks) {
-  // Those whose file is gone wait longer, since it may only have been moved.
+  // Leftovers whose profile file is gone are kept longer, since the file may
+  // only have been moved.
   constexpr unsigned MostLeftovers = 16, MostWithoutFile = 64;
   for (const char *Folder : live::Folders) {
     unsigned Kept = OwnSweep(RunId, SinceTicks).run(Folder);

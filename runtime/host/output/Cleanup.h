@@ -9,9 +9,9 @@
 
 namespace cygnet::runtime {
 
-/// Finishes the profiles of the dead processes of the run \p RunId, and of all
-/// this user's if many wait or their folder is short of space. It looks
-/// only for processes that started at \p SinceTicks or later.
+/// Finishes the profiles of the dead processes of the run \p RunId, and those
+/// of all this user's runs if many are waiting or their folder is short of
+/// space. It looks only for processes that started at \p SinceTicks or later.
 void finishLeftovers(uint64_t RunId, uint64_t SinceTicks = 0);
 
 } // namespace cygnet::runtime

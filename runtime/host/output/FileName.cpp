@@ -110,7 +110,7 @@ static uint64_t rankOf(const format::Process &Process) {
   return Process.RankPlusOne ? Process.RankPlusOne - 1 : 0;
 }
 
-/// False if \p Field is not one of p, r and h.
+/// Returns false if \p Field is not one of p, r and h.
 static bool expandField(PathString &Path, char Field,
                         const format::Process &Process) {
   if (Field == 'p' || Field == 'r')
@@ -178,7 +178,8 @@ static PatternFields expandPattern(PathString &Path,
   return Found;
 }
 
-/// Makes each folder that a slash in \p Path ends. Saving reports a failure.
+/// Creates each folder in \p Path, up to its last slash. A failure is reported
+/// later, by the save.
 static void makeFolders(const PathString &Path) {
   static PathString Folder;
   Folder.clear();

@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A *plain* name, such as `run.cygprof`, has no process id. It replaces the
-// file of an earlier run, but not that of this run or of a running process.
-// Such a process keeps its file locked, which other containers and hosts can
-// see too.
+// file of an earlier run, but not that of this run or of a running process. A
+// process with a plain name keeps its file locked, which other containers and
+// hosts can see too.
 //
 // Any other process gets a name with its id, and that replaces no file:
 //
@@ -31,7 +31,8 @@ public:
 
   const PathString &path() const { return Path; }
 
-  /// Whether it is the plain name, which only a file there keeps others from.
+  /// Whether this is the plain name. Other processes leave that name alone only
+  /// while a file has it.
   bool isPlain() const { return IsPlain; }
   /// Whether the name is that of a file which a save must not replace.
   bool mustChange() const;
@@ -43,7 +44,8 @@ public:
   /// Notes which folder the path leads to now.
   void rememberFolder() { RememberedFolder = identifyFolder(); }
 
-  /// False if the path leads elsewhere since then, as it may after `chroot`.
+  /// Returns false if the path leads to another folder than at rememberFolder,
+  /// as it may after `chroot`.
   bool leadsToSameFolder() const {
     return identifyFolder() == RememberedFolder;
   }

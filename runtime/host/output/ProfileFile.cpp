@@ -64,7 +64,7 @@ static int encodeProfile(Sink Target, bool IsComplete) REQUIRES(FileLock) {
     ScopedLock Reading(FiguresLock);
     updateAllThreads(/*AlwaysReadsNames=*/!isInBackground());
     format::Process &Process = liveHeader().Process;
-    // Under a seccomp filter, the clock may give 0.
+    // Under a seccomp filter, the clock may return 0.
     Process.WallNs = larger(Process.WallNs + 1,
                             lessOrZero(monotonicNs(), liveHeader().StartNs));
     Process.Threads = threadsSeen();
@@ -120,7 +120,8 @@ static int saveByName(const char *OtherPath) REQUIRES(FileLock) {
 }
 
 /// Calls \p Save with FileLock held. If the program has used up its
-/// descriptors, this does so again on a thread that has its own.
+/// descriptors, this calls \p Save again on a thread that has its own
+/// descriptor table.
 template <typename Function>
 static int withFile(Function Save) PASSES_LOCKS_ON {
   struct Attempt {
@@ -227,7 +228,8 @@ static int saveOwnFile() REQUIRES(FileLock) {
   if (!Output.Held.isMapped())
     return saveByName(nullptr);
   finishEndedGuests();
-  // The file becomes a usual one again, unless a child may have saved to it.
+  // At the end, an ordinary profile replaces the held file, unless a child may
+  // have saved to it.
   if (!Output.HasEnded || Forks.load() != ForksBeforeHolding ||
       !Output.Name.leadsToSameFolder() || saveByName(nullptr))
     return saveToHeldFile();
@@ -331,8 +333,8 @@ static void startLiveProfile() REQUIRES(FileLock) {
   restartProcessClock();
 }
 
-/// A first save also finds a free name, which whoever finishes the profile of a
-/// killed process could not.
+/// The first save also finds a free file name, which another process could not
+/// do when it finishes this profile after a kill.
 static void saveAtStart(bool IsWanted) REQUIRES(FileLock) {
   bool IsNameTaken = !Output.Held.isMapped() && Output.Name.mustChange();
   if (int Error = IsWanted || IsNameTaken ? saveOwnFile() : 0; Error != EMFILE)
@@ -353,7 +355,8 @@ void openProfileFile() {
   Output.Name.endChoice();
 }
 
-/// A guest shares memory with its siblings, so a child is one only if it must.
+/// A guest shares memory with its siblings, so a child becomes a guest only if
+/// it cannot write a file of its own.
 static bool canLeaveHeldFile() REQUIRES(FileLock) {
   return Output.Loss != FolderLoss::Mounts && Output.Name.leadsToSameFolder() &&
          softLimit(RLIMIT_FSIZE) &&

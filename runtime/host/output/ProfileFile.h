@@ -3,8 +3,8 @@
 //
 // The live profile outlives the process, but not its machine or container. So
 // it is also written to a file, whole and renamed into place, from the
-// program's start on. Before the process may lose the right to that, a held
-// file takes its place; see files/HeldFile.h.
+// program's start on. Before the process may lose the right to replace that
+// file, a held file takes its place; see files/HeldFile.h.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_PROFILEFILE_H
@@ -22,14 +22,14 @@ extern Mutex FileLock;
 /// is saved only at the end.
 void openProfileFile() EXCLUDES(FileLock);
 
-/// The same in a forked child that has one thread, and has forgotten all
-/// others.
+/// Like openProfileFile, for a forked child that has one thread and has
+/// forgotten its parent's others.
 void openProfileFileInChild();
 
 /// Call this after the last save, if the process outlives the runtime.
 void closeProfileFile() EXCLUDES(FileLock);
 
-/// False in a child made by vfork, which must leave the file alone.
+/// Returns false in a child made by vfork, which must leave the file alone.
 bool ownsProfileFile();
 
 /// How a call may take the profile's folder from the process.
@@ -59,7 +59,7 @@ void noteFork();
 enum class SaveReason : uint8_t {
   /// The period between two saves has passed.
   Periodic,
-  /// The program has asked, or has failed to leave.
+  /// The program has asked for a save, or a call such as `exec` has failed.
   Now,
   /// The program is about to make a call such as `exec`, which may fail.
   Leaving,

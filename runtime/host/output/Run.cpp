@@ -67,7 +67,8 @@ static constexpr uint64_t BegunBit = 1;
 
 static bool joinMarkedRun(Run &Found) {
   Found.Id = softLimit(RLIMIT_LOCKS);
-  // Without its ancestors, the process must assume that they had its name.
+  // Without its ancestors, the process must assume that they had the same
+  // CYGNET_PROFILE_FILE.
   return Found.SharesFileName = (Found.Id & RunIdMask) == RunIdBits;
 }
 

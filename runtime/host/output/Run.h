@@ -4,7 +4,8 @@
 // A *run* is a profiled process and all that it starts. A program that is
 // executed learns its run from the live profile of its own process or of an
 // ancestor, so the environment needs no change. An orphan has no such ancestor,
-// and finds the run's id in a resource limit that has no other use.
+// and finds the run's id in RLIMIT_LOCKS, a resource limit that has no other
+// use.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_OUTPUT_RUN_H

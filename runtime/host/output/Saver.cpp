@@ -12,7 +12,7 @@
 
 namespace cygnet::runtime {
 
-/// Whether the program has run since this last gave true.
+/// Whether the program has run since this last returned true.
 static bool hasProgramRun(uint64_t &LastCpuNs) {
   // Two readings differ by less than this, and waking a thread takes more.
   constexpr uint64_t NoiseNs = Microsecond;
@@ -23,7 +23,7 @@ static bool hasProgramRun(uint64_t &LastCpuNs) {
   return true;
 }
 
-/// This outlives a pause of the thread.
+/// This state outlives a pause of the background thread.
 static struct {
   uint64_t StartNs, PauseNs, DueNs, ProgramCpuNs, AffordableAtNs;
 } Saves;
@@ -38,9 +38,9 @@ static void scheduleSave(uint64_t LastSaveNs) {
   SavePause.EarlierStartNs.store(SavePause.StartNs.exchange(NowNs));
 }
 
-/// A save has nothing new but time asleep if the program has not run. A job
-/// leaves such saves out, and one process thins them to a two-thousandth of a
-/// core.
+/// A save has nothing new but time asleep if the program has not run. An MPI
+/// job leaves such saves out, and a single process makes them so rarely that
+/// they take at most 1/2000 of a core.
 static bool isSaveNeeded() {
   if (hasProgramRun(Saves.ProgramCpuNs))
     return true;

@@ -10,7 +10,7 @@
 namespace cygnet::runtime {
 
 /// The pause before the next periodic save, for a feature that must fetch its
-/// figures in time. All is 0 in a process that saves only at its end.
+/// figures in time. All fields are 0 in a process that saves only at its end.
 struct Pause {
   Shared<uint64_t> StartNs, LastQuarterNs;
   /// The start of the pause before this one.
@@ -21,7 +21,8 @@ inline Pause SavePause;
 /// When the next save is due, by the monotonic clock.
 uint64_t nextSaveNs();
 
-/// Makes that save, unless it would have nothing new, and schedules the next.
+/// Makes the save that is due, unless it would have nothing new, and schedules
+/// the next.
 void savePeriodically();
 
 } // namespace cygnet::runtime

@@ -14,7 +14,8 @@
 
 namespace cygnet::runtime {
 
-/// This outlives a pause, so that frequent pauses do not put the checks off.
+/// The second in which the checks below last ran. It outlives a pause of the
+/// thread, so that frequent pauses do not put the checks off.
 static uint64_t CheckedSecond;
 
 /// libc ends the process with the last of its threads. If that thread makes the
@@ -27,7 +28,8 @@ static void endProcessIfAbandoned() {
   kernel(SYS_exit_group, Process.ExitStatus);
 }
 
-/// A program can leave root without libc, which leaves this thread behind.
+/// A program can give up root by a raw system call, which leaves the background
+/// thread running as root.
 static bool hasStayedRoot() {
   return kernel(SYS_geteuid) <= 0 && hasOtherIdsThanMainThread();
 }
@@ -48,7 +50,7 @@ static void runInBackground() {
     CheckedSecond = NowNs / Second;
     endProcessIfAbandoned();
     if (HasRun && hasStayedRoot()) {
-      // The old ids serve for a last time, to keep the profile.
+      // The thread uses its old ids one last time, to make a held file.
       addCaveat(CaveatCode::UnseenIdChange);
       return holdProfileFile(FolderLoss::Rights);
     }
@@ -61,7 +63,8 @@ static void startBackgroundWork() {
     return;
   CheckedSecond = monotonicNs() / Second;
   scheduleLooks();
-  // The report has a sentence on the filter, for all the processes under it.
+  // Under a seccomp filter no message is printed, since the report has one
+  // caveat for all such processes.
   if (startBackgroundThread(runInBackground) ||
       hasCaveat(CaveatCode::SeccompFilter))
     return;

@@ -35,7 +35,8 @@ Confinement::~Confinement() {
     addCaveat(CaveatCode::NoBackgroundThread);
 }
 
-/// A thread must be able to return from a sample, and to stop its sources.
+/// A thread needs these calls to return from the sample handler, and to stop
+/// its timer and its event.
 static constexpr SystemCall CallsForSignals[] = {
     {SYS_rt_sigreturn},
     {SYS_rt_sigprocmask, {SIG_SETMASK}},
@@ -43,7 +44,8 @@ static constexpr SystemCall CallsForSignals[] = {
     {SYS_timer_delete},
     {SYS_munmap}};
 
-/// Times are doubtful without these, or those of a RawThread.
+/// Times are unreliable without these calls, or without those that a RawThread
+/// needs.
 static constexpr SystemCall CallsForTimes[] = {
     {SYS_getpid},        {SYS_gettid},      {SYS_openat, {AT_FDCWD}},
     {SYS_read},          {SYS_close},       {SYS_timer_create},
@@ -63,8 +65,9 @@ static constexpr sock_filter StrictCode[] = {
 static SyscallFilter StrictMode(StrictCode,
                                 sizeof(StrictCode) / sizeof(sock_filter));
 
-/// The last pause lets a thread return from the handler that it has just left.
-/// A call that the program has jumped out of never ends, hence the limit.
+/// Waits until no CallInProgress exists. One more sleep then lets a thread
+/// finish its return from the sample handler. The wait is limited, since a call
+/// that the program has jumped out of never ends.
 static void waitForCallsInProgress() {
   constexpr unsigned MostPauses = 2000;
   timespec Pause = toTimespec(Millisecond);
@@ -82,7 +85,7 @@ FilterInstallation::FilterInstallation(const sock_fprog *Program) {
   if (!Filter->allowsAll(CallsForSignals))
     forbidSampleSignals();
   {
-    // The clocks may not be readable again.
+    // The new filter may forbid reading the clocks.
     ScopedLock Reading(FiguresLock);
     updateAllThreads(/*AlwaysReadsNames=*/true);
   }
@@ -112,8 +115,8 @@ FilterInstallation::~FilterInstallation() {
   saveProfile(SaveReason::Now);
 }
 
-/// The runtime can do without these two groups, which service managers often
-/// forbid. Its times are the worse for the second only.
+/// The runtime can do without these two groups of calls, which service managers
+/// often forbid. Only the loss of the timer calls makes the times worse.
 static constexpr sock_filter RareCallsCode[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
     CYGNET_IF_CALL(perf_event_open, KILL),
@@ -154,7 +157,8 @@ template <const auto &Code> static void avoidIfFatal(bool MayFork) {
 void testInheritedFilter() {
   if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
     return;
-  // Only samples are worth the risk that the filter kills for a child.
+  // The filter may kill the process for `clone` itself. That risk is worth
+  // taking only if time is sampled.
   bool MayFork = settings().Time != TimeMode::Off;
   avoidIfFatal<RareCallsCode>(MayFork);
   avoidIfFatal<TimerCallsCode>(MayFork);

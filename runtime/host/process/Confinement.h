@@ -33,7 +33,7 @@ private:
   bool HasPaused;
 };
 
-/// The same for a call that installs a seccomp filter.
+/// A Confinement for a call that installs a seccomp filter.
 class FilterInstallation {
 public:
   /// A null \p Program stands for seccomp's strict mode.
@@ -48,9 +48,9 @@ private:
   SyscallFilter *Filter = nullptr;
 };
 
-/// A filter from before `exec` cannot be read. If there is one, this finds out
-/// whether it kills for calls that the runtime can do without, and if so avoids
-/// them.
+/// A seccomp filter from before `exec` cannot be read. If there is one, this
+/// finds out whether it kills the process for calls that the runtime can do
+/// without, and if so avoids them.
 void testInheritedFilter();
 
 } // namespace cygnet::runtime

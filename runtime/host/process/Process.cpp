@@ -75,7 +75,7 @@ bool isProfiledProcess() {
 bool mayListLoadedImages() { return !WasForkedFromThreads.load(); }
 
 static void saveFor(SaveReason Reason) {
-  // A static program's `exit` comes here once more, through `_exit`.
+  // A static program's `exit` calls this once more, through `_exit`.
   if (!isProfiledProcess() || HasExited.load())
     return;
   sayPending();

@@ -18,7 +18,7 @@ void restartIfForked();
 /// This points to a flag that a fork wipes.
 extern Shared<const bool *> IsSameProcess;
 
-/// A child of a raw system call starts its profile when it first comes here.
+/// A child of a raw system call starts its profile when it first calls this.
 inline void noticeFork() {
   if (!*IsSameProcess.load())
     restartIfForked();
@@ -28,8 +28,8 @@ inline void noticeFork() {
 /// one of `vfork` does. The runtime must not act for such a child.
 bool isProfiledProcess();
 
-/// False in the forked child of a process with threads. One of those may have
-/// held the loader's lock, which then stays locked.
+/// False in the forked child of a process with threads. Another thread of the
+/// parent may have held the loader's lock, which then stays locked.
 bool mayListLoadedImages();
 
 /// Call this before the program ends without its destructors.

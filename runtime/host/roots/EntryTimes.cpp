@@ -11,7 +11,7 @@ namespace cygnet::runtime {
 using live::Durations;
 using live::SlowEntry;
 
-/// A signal handler may come here too, so each pointer is set only once.
+/// A signal handler may call this too, so each pointer is set only once.
 bool EntryTimes::count(uint64_t Cycles, uint64_t Entries) {
   unsigned Octave = Cycles < Durations::Steps
                         ? 0

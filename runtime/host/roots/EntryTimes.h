@@ -24,14 +24,15 @@ namespace cygnet::runtime {
 using live::PlacedSamples;
 using live::TimedEntry;
 
-/// A thread's last samples, which a slow entry takes its own from.
+/// A ring buffer of a thread's latest samples, from which a slow entry copies
+/// those that fell during it.
 struct RecentSamples {
   static constexpr unsigned Capacity = 512;
   struct {
     uint64_t Cycles;
     PlacedSamples Taken;
   } Ring[Capacity];
-  /// All that were ever added.
+  /// The number of samples that were ever added.
   uint64_t Count;
 
   void add(const PlacedSamples &Taken) {
@@ -85,12 +86,14 @@ private:
   void offerToWindow(const TimedEntry &Entry);
   void joinTwoWindows(uint64_t NowNs);
 
-  /// While the run is in LastWindow, an entry must take longer to be kept.
+  /// While the run is in LastWindow, an entry must take more than Threshold
+  /// cycles to be kept.
   Shared<uint64_t> Threshold, LastWindow;
   live::Ref<live::Path> Root;
   Shared<live::Durations *> Octaves[live::Durations::OctaveCount];
   live::SlowEntry *Slowest[10];
-  /// The oldest comes first. Those past the count are spare.
+  /// The slowest entry of each window, oldest first. The cells past WindowCount
+  /// are spare.
   live::SlowEntry *ByWindow[MostWindows];
   unsigned WindowCount;
 };

@@ -43,18 +43,21 @@ struct PlacedSamples {
 
 /// One entry of a root.
 struct TimedEntry {
-  /// This is 0 in one that is unused.
+  /// This is 0 in an unused TimedEntry.
   uint64_t Cycles;
-  /// The last part of Cycles, of which the samples were still at hand.
+  /// The final part of Cycles whose samples were still in the thread's ring
+  /// buffer when the entry ended.
   uint64_t SampledCycles;
   uint64_t EndNs;
   long Tid;
   uint8_t IsCollected;
-  /// Where most of its samples fell. The first has no path, and all the rest.
+  /// The paths on which most of the entry's samples fell. Element 0 has no
+  /// path, and sums up all other samples.
   PlacedSamples Places[12];
 };
 
-/// It is listed only while it is among the slowest and repeats no other.
+/// This cell is listed only while its entry is among the slowest, and is not a
+/// duplicate of another cell's.
 struct SlowEntry : Cell {
   static constexpr Kind CellKind = Kind::SlowEntry;
   Ref<Path> Root;

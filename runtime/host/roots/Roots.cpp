@@ -35,10 +35,10 @@ struct RootState {
 };
 } // namespace
 
-/// The lock of a thread's cell guards these.
+/// The lock of a thread's cell guards its recent samples.
 using ThreadsRecentSamples = PerThread<PartId::Roots, RecentSamples>;
 
-/// Each entry that is timed sets these. Each look clears the second.
+/// Each timed entry sets both flags, and each look clears WasEntryTimed.
 static Shared<bool> HasTimedEntries, WasEntryTimed;
 
 static RootState *stateOf(const Node &Path) {
@@ -74,8 +74,9 @@ static void forEachRoot(Thread &Owner, Visitor Visit) {
 
 /// Returns the flag of the node that this entry of \p Root goes to, or 0.
 static uint8_t chooseVariant(RootState &Root) {
-  // A recursive entry goes with the outer one, so that it is seen whole. One
-  // inside another root does not: each tree scales by its own counts.
+  // A recursive entry goes to the same node as the outer one, so that an entry
+  // is collected whole or not at all. An entry inside another root does not,
+  // since each root's tree is scaled by its own counts.
   if (Node *Place = Context::current().node()) {
     Node &Outer = outermostNode(*Place);
     uint8_t Variant =
@@ -134,7 +135,8 @@ static void startTiming(layout::RootEntry &Entry) {
 [[gnu::noinline]] static void keepSlowEntry(Thread &Caller, EntryTimes &Times,
                                             const layout::RootEntry &Entry,
                                             uint64_t Cycles) {
-  // This is a handler that has come although the thread blocks signals.
+  // The lock is held already if a signal handler has interrupted this thread
+  // while it held the lock.
   if (Caller.Figures->Lock.isHeldByCaller())
     return;
   TimedEntry Ended{Cycles, Cycles, monotonicNs(), Caller.Tid.load(),
@@ -235,7 +237,8 @@ void CYGNET_ENTRY(end_entry)(const layout::RootEntry *Entry) {
 
 void CYGNET_ENTRY(use_roots)() {
   Context Place = Context::current();
-  // A plugin with roots does not stop a program that collects everything.
+  // If a profiled function is loading a library that has roots, the program
+  // goes on collecting everything.
   if (Place.collects() && Place.node()->Parent)
     return;
   UsesRoots.store(true);

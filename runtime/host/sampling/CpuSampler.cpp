@@ -14,8 +14,8 @@
 
 namespace cygnet::runtime {
 
-/// The event's signals queue up while they are blocked, so it is closed if a
-/// thread runs for this long without taking one.
+/// The event's signals queue up while they are blocked, so the event is closed
+/// if a thread runs for this long without taking one.
 static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
 /// A forked child that is about to call exec may reset all signals by raw
 /// system calls, so it gets no signal until it has run for this long.
@@ -195,8 +195,8 @@ void Sampling::threadEnding(Thread &Ending) {
   SampledThread *State = samplingStateOf(Ending);
   if (!State)
     return;
-  // The stack stays installed, for a signal that is already pending. The next
-  // thread gets it only once this one is gone.
+  // The stack stays installed, for a signal that is already pending. A new
+  // thread reuses the stack only once this one is gone.
   stopSignals(*State);
   State->IsPrepared = false;
 }

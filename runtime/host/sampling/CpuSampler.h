@@ -23,8 +23,8 @@ namespace cygnet::runtime {
 /// Returns null for a thread that is not sampled.
 SampledThread *samplingStateOf(Thread &Sampled);
 
-/// Starts or stops the sources of a Running thread, as its CPU time and the
-/// program's doings require. Only the observer calls this.
+/// Starts or stops the timer and the event of a Running thread, as its CPU time
+/// and the program's behaviour require. Only the observer calls this.
 void maintainSources(Thread &Sampled, SampledThread &State)
     REQUIRES(Sampled.Lock);
 
@@ -36,8 +36,8 @@ void allowSampleSignals();
 void noteThreadStack(size_t Bytes);
 
 /// Calls \p Change, which is libc's `sigaltstack`. The program never sees
-/// Cygnet's signal stack, and one of its own that is too small for a sample
-/// ends the signals to this thread.
+/// Cygnet's signal stack, and if it installs one that is too small for a
+/// sample, this thread gets no more sample signals.
 int changeSignalStack(int (*Change)(const stack_t *, stack_t *),
                       const stack_t *New, stack_t *Old);
 

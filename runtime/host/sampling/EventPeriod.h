@@ -12,11 +12,13 @@
 //
 // A delay of one MPI rank holds up all that wait for it, so their costs add up.
 // Once a rank has run for 1.5 s its periods grow with its CPU time, up to four
-// times those. Its shares still get surer as the run goes on.
+// times the values above. Its shares of time still get more precise as the run
+// goes on.
 //
-// Each period is drawn at random around that, and holds for one stretch of CPU
-// time. A loop could fall into step with a fixed one, since each sample delays
-// the loop a little. A sample weighs its period, so stretches count alike.
+// Each period is drawn at random around this target, and holds for one stretch
+// of CPU time. A loop could fall into step with a fixed period, since each
+// sample delays the loop a little. A sample weighs its period, so stretches
+// count alike.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_EVENTPERIOD_H
@@ -36,7 +38,7 @@ public:
   /// Whether a thread with this much CPU time has finished its stretch.
   bool isOver(uint64_t CpuNs) const { return CpuNs >= EndCpuNs; }
 
-  /// Begins a stretch, and gives its period. \p Now has the thread's clocks.
+  /// Begins a stretch, and returns its period. \p Now has the thread's clocks.
   uint64_t draw(const TimeTotals &Now, Random &Jitter, bool IsRank = false) {
     uint64_t PeriodNs = ShortestNs;
     if (EndCpuNs) {
@@ -51,8 +53,8 @@ public:
     if (IsRank && Now.CpuNs > GrowthStartNs)
       PeriodNs =
           PeriodNs * smaller(Now.CpuNs, 4 * GrowthStartNs) / GrowthStartNs;
-    // A change loses part of a period and takes some system calls, so changes
-    // grow rarer as the run goes on.
+    // A change of period loses part of a period and takes some system calls, so
+    // changes grow rarer as the run goes on.
     constexpr uint64_t LeastSamples = 80;
     Start = Now;
     EndCpuNs = Now.CpuNs + larger(LeastSamples * PeriodNs, Now.CpuNs / 64);

@@ -37,8 +37,8 @@ struct UnwindIndex {
   uintptr_t startOf(size_t Index) const {
     return reinterpret_cast<uintptr_t>(this) + entry(Index).Function;
   }
-  /// A description has its own length, its parent, the function's start and the
-  /// function's size, in 32 bits each.
+  /// A frame description entry (FDE) has its own length, the offset of its CIE,
+  /// the function's start and the function's size, in 32 bits each.
   uintptr_t endOf(size_t Index) const {
     const char *Description =
         reinterpret_cast<const char *>(this) + entry(Index).Description;

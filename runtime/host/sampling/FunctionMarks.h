@@ -20,9 +20,9 @@
 
 namespace cygnet::runtime {
 
-/// The id of the site whose function holds \p Address, which the calling thread
-/// was executing. It is 0 or any other number if the function has no mark. A
-/// signal handler may call this.
+/// Returns the id of the site whose function holds \p Address, which the
+/// calling thread was executing. The result is 0 or garbage if the function has
+/// no mark. A signal handler may call this.
 uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address);
 
 } // namespace cygnet::runtime

@@ -42,7 +42,8 @@ bool InterruptibleWait::mustRepeat(const sigset_t *Mask) {
     return false;
   Interruptions = State->Interruptions.load();
   uint64_t Blocked = Mask ? bitsOf(*Mask) : State->BlockedAtInterruption.load();
-  // A signal that the wait lets through ends the repeated call at once.
+  // If the sample has displaced a signal that the wait's mask lets through, the
+  // repeated call ends at once and runs that signal's handler.
   bool WasDisplaced = programHandlesSignals(
       Mask ? State->PendingAtInterruption.load() & ~Blocked : 0);
   if (!WasDisplaced && mayHaveRunHandler(Blocked))

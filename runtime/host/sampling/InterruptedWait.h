@@ -21,7 +21,8 @@
 
 namespace cygnet::runtime {
 
-/// The handler of a sample calls this if it has met the end of such a call.
+/// The sample handler calls this if it has interrupted a system call that fails
+/// with EINTR.
 void noteInterruption(SampledThread &State, const ucontext_t &Interrupted);
 
 /// One call of the program's that may wait, with its repetitions.

@@ -46,7 +46,8 @@ static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
     return SampleKind::Ready;
   if (!isRunnable(Tid))
     return SampleKind::Blocked;
-  // This spares busy threads that compete for cores two more reads.
+  // This test saves two more reads of /proc for busy threads that compete for
+  // cores.
   bool MayHaveBlocked =
       CpuNs != Before.CpuNs &&
       (SamplesSawBlock || State.SignalsTaken.load() == Before.SignalsTaken);
@@ -56,8 +57,8 @@ static SampleKind findState(long Tid, uint64_t CpuNs, SampledThread &State) {
 }
 
 /// A thread whose first probe ran after its destructors ends without notice,
-/// and its variables may be unmapped or reused at any moment. So the kernel
-/// reads them. Returns no place if the thread has gone.
+/// and its variables may be unmapped or reused at any moment. So this has the
+/// kernel copy them. Returns no place if the thread has gone.
 static Context readPlace(Thread &Seen) REQUIRES(Seen.Lock) {
   // The main thread's variables outlive it.
   if (Seen.Stack.isMain())
@@ -176,7 +177,8 @@ static void askForShortSlice() {
 
 void prepareToLook() {
   askForShortSlice();
-  // With slack, the kernel would wake the observer together with a sleeper.
+  // With timer slack, the kernel would wake the observer together with a
+  // sleeping thread, which would bias the looks.
   kernel(SYS_prctl, PR_SET_TIMERSLACK, 1);
 }
 

@@ -10,11 +10,13 @@
 //   keep running, or stay blocked      1/6 of the time since the last change,
 //                                      up to 80 ms; or 1/24 of it, up to 250 ms
 //
-// A look at many threads costs more. That last limit then rises to 2 s, and the
-// interval is always long enough that looking takes about 1% of a core at most.
+// A look at many threads costs more. The limit of 250 ms then rises to 2 s, and
+// the interval is always long enough that looking takes about 1% of a core at
+// most.
 //
 // For 5 s after each entry of a context root, the interval is at most 15 ms, if
-// that takes under 2%. A rare entry that blocks for 30 ms is then always seen.
+// looking then takes under 2% of a core. A rare entry that blocks for 30 ms is
+// then always seen.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_PACE_H
@@ -41,7 +43,7 @@ class Pace {
 public:
   uint64_t intervalNs() const { return IntervalNs; }
 
-  /// Sets the next interval, after the look of this one.
+  /// Chooses the next interval from what the latest look has \p Found.
   void adapt(const LookResult &Found) {
     AgeNs += IntervalNs;
     SteadyNs = Found.HasChanged ? 0 : SteadyNs + IntervalNs;

@@ -32,8 +32,9 @@ static bool takeSignal(bool AlsoFromOtherRuntime) {
     if (!(Previous.Mask & ~Blocked))
       return true;
   } else {
-    // glibc's handler blocks nothing. Two copies of this runtime must not take
-    // turns, or each would end up passing signals on to the other.
+    // glibc's handler blocks no signals, so a handler with a mask is that of
+    // another copy of this runtime. Two copies must not keep taking the signal
+    // from each other, or each would pass signals on to the other.
     if (Previous.Mask && !AlsoFromOtherRuntime)
       return true;
     if (Previous.Flags & SA_SIGINFO)
@@ -61,7 +62,8 @@ void reclaimSampleSignal() {
 static void handleOverflow(int Signal, siginfo_t *Cause, void *) {
   if (Cause->si_code == SI_KERNEL)
     return;
-  // Someone has sent it, so it comes again, and then has its default action.
+  // A process has sent this SIGIO, so it is raised again with its default
+  // action.
   RawAction Default{};
   exchangeAction(Signal, &Default, nullptr);
   kernel(SYS_tgkill, kernel(SYS_getpid), kernel(SYS_gettid), Signal);

@@ -20,7 +20,7 @@ inline constexpr int SampleSignal = 33;
 
 using SampleHandler = void (*)(const siginfo_t &Cause, ucontext_t &Interrupted);
 
-/// False if the signal cannot be used in this process.
+/// Returns false if the signal cannot be used in this process.
 bool installSampleHandler(SampleHandler Handler);
 
 /// glibc installs its handler when the program makes its first thread. This
@@ -32,7 +32,8 @@ void reclaimSampleSignal();
 /// while SIGIO has its default action. Returns false if it cannot.
 bool catchQueueOverflow();
 
-/// Replaces that handler in \p Action by the default action.
+/// If \p Action has the SIGIO handler of catchQueueOverflow, replaces it by the
+/// default action.
 void hideOverflowHandler(struct sigaction &Action);
 
 /// Whether the program has a handler with all these \p Flags, for one of the

@@ -66,7 +66,8 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
   State.CpuNsAtLastEvent.store(Now);
   if (!IsRecording.load())
     return;
-  // Each other period in the gap ended in the kernel, and is left to the ticks.
+  // Any further period in the gap ended in the kernel, and is left to the
+  // ticks.
   uint64_t Periods = larger<uint64_t>((GapNs + PeriodNs / 2) / PeriodNs, 1);
   State.UnderEvent.add(PeriodNs, GapNs / Periods);
   AllEventWeight.add(PeriodNs);
@@ -102,8 +103,9 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   if (!State.Event.isOpen())
     noteTimeWithoutCore(Sampled, State, readClockNs(CLOCK_THREAD_CPUTIME_ID));
   auto [UserNs, SystemNs] = takeTickTimes(/*Tid=*/0, State);
-  // Most kernels count each tick wholly as user or as system time. One that
-  // measures both exactly leaves only the instruction to tell.
+  // Most kernels count each tick wholly as user or as system time. On a kernel
+  // that measures both exactly, only the interrupted instruction shows a system
+  // call.
   bool FollowsCall = followsSystemCall(Interrupted);
   bool WasInKernel = FollowsCall || SystemNs > UserNs;
   if (!IsRecording.load() || (!WasInKernel && State.Event.isOpen()))

@@ -23,7 +23,7 @@ struct LastLook {
   uint64_t SignalsTaken;
   /// The CPU time that it has used since it last took a signal.
   uint64_t UnsampledNs;
-  /// How often it had blocked.
+  /// How often the thread had blocked.
   uint64_t Blocks;
   /// The monotonic clock less its CPU clock, which grows while it does not run.
   uint64_t LagNs;
@@ -52,10 +52,10 @@ private:
 /// The Lock of the Thread guards the members that are not Shared, except Stack.
 struct SampledThread {
   SignalStack Stack;
-  /// While this is false, the rest may still be that of a thread that has
-  /// ended.
+  /// While this is false, the other members may still be those of a thread that
+  /// has ended.
   bool IsPrepared;
-  /// Its own stacks may have no room for a signal's frame.
+  /// The thread's own stacks may have no room for a signal's frame.
   bool NeedsSignalStack;
   /// This is false while the thread has no stack on which a signal is safe.
   bool TakesSignals;
@@ -72,8 +72,9 @@ struct SampledThread {
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;
-  /// The ticks that were taken as a system call failed with EINTR, with no
-  /// handler of the program's to follow; and the signals at the last of them.
+  /// The number of ticks that arrived as a system call failed with EINTR, with
+  /// no handler of the program's about to run; and the blocked and the pending
+  /// signals at the latest such tick.
   Shared<uint64_t> Interruptions, BlockedAtInterruption, PendingAtInterruption;
   /// How often the thread had blocked when it took its last sample.
   Shared<uint64_t> Blocks;
@@ -85,7 +86,7 @@ struct SampledThread {
   EventTime UnderEvent;
   TimeWithoutCore WithoutCore;
 
-  /// Copies the two sums of time to the live profile.
+  /// Copies UnderEvent and WithoutCore to the live profile.
   void publish(Thread &Owner) const {
     Owner.Figures->EventNs.store(UnderEvent.ns());
     Owner.Figures->WithoutCoreNs.store(WithoutCore.ns());

@@ -3,8 +3,9 @@
 //
 // The kernel puts several kilobytes on the stack for each signal. A usual
 // thread has room for that, but a fiber or a tiny thread may not, so such a
-// thread gets an alternate signal stack. The program's own comes first, and the
-// thread does without one if a handler of the program's would move to it.
+// thread gets an alternate signal stack. A signal stack that the program has
+// installed takes precedence. The thread gets none from Cygnet if the program
+// has a handler with SA_ONSTACK, which would run on it.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_SIGNALSTACK_H
@@ -16,7 +17,7 @@
 
 namespace cygnet::runtime {
 
-/// One thread's. Only that thread may call these.
+/// The signal stack of one thread. Only that thread may use the object.
 class SignalStack {
 public:
   /// Installs a signal stack if one \p IsNeeded. Returns false if a sample is
@@ -26,8 +27,8 @@ public:
   /// Says that the program has installed a handler with SA_ONSTACK.
   static void noteProgramsHandler();
 
-  /// The handler of a sample calls this with the signal stack that the kernel
-  /// will restore, and returns false if a further sample is not safe.
+  /// The sample handler calls this with the signal stack that the kernel will
+  /// restore. Returns false if a further sample is not safe.
   bool recheck(stack_t &Restored) const;
 
   bool isSameAs(const stack_t &Installed) const;

@@ -45,7 +45,7 @@ public:
   bool isOpen() const { return Page.load(); }
   uint64_t periodNs() const { return PeriodNs.load(); }
   /// Opens an event in place of any earlier one, which stays if that fails.
-  /// This takes a file descriptor for a moment, and the first one on an idle
+  /// This takes a file descriptor for a moment, and the first event on an idle
   /// machine takes the kernel about 10 ms. So only the observer calls it.
   bool open(long Tid, uint64_t NewPeriodNs);
   void close();

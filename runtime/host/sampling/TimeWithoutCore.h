@@ -25,7 +25,8 @@ public:
   uint64_t ns() const { return TotalNs.load(); }
   void add(uint64_t Ns) { TotalNs.add(Ns); }
   void clear() { TotalNs.store(0); }
-  /// The next reading is another thread's, or a forked child's.
+  /// Forgets the last reading, since the next one will be of another thread or
+  /// of a forked child.
   void restart() { Last = {}; }
 
   /// Returns the time since the last reading in which the thread is known to

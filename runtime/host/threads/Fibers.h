@@ -36,8 +36,8 @@ inline void noticeFiber(Node &Caller, Node &Callee) {
     noteCallOffThreadsStack(Caller, Callee);
 }
 
-/// Call this before a switch that restores the thread's place afterwards. It
-/// gives true the first time.
+/// Call this before a switch that restores the thread's place afterwards.
+/// Returns true the first time.
 bool noteKnownSwitch();
 
 /// Call this when the process has a second thread, or is about to.

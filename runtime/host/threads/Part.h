@@ -3,7 +3,7 @@
 //
 // The core knows threads, their call trees, and the calls and samples on each
 // node. All else is a *part*: it derives from Part, overrides the events that
-// concern it, and has a row in host/Parts.def.
+// concern it, and has a line in host/Parts.def.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_THREADS_PART_H
@@ -33,7 +33,8 @@ public:
   /// In a forked child, the calling thread has got \p Own in place of
   /// \p Parents. The part has no state in \p Own yet.
   virtual void threadForked(Thread & /*Parents*/, Thread & /*Own*/) {}
-  /// \p Ending, which may not be the calling thread, is leaving Running.
+  /// \p Ending, which may not be the calling thread, is leaving the phase
+  /// Running.
   virtual void threadEnding(Thread &Ending) REQUIRES(Ending.Lock) {
     (void)Ending;
   }
@@ -43,21 +44,24 @@ public:
   /// The figures of \p Ended are being added to those of \p Group. The core
   /// adds calls, samples and annexes.
   virtual void addFigures(Thread & /*Ended*/, Thread & /*Group*/) {}
-  /// The figures of \p Cleared are being set to 0, in the same way.
+  /// The figures of \p Cleared are being set to 0. The core clears calls,
+  /// samples and annexes.
   virtual void clearFigures(Thread & /*Cleared*/) {}
 
-  // These run in a signal handler or on the background thread.
+  // noteSample and sampleCounted run in a signal handler or on the background
+  // thread.
 
   /// A sample of \p Sampled fell on \p Path, which may be null or in another
   /// thread's tree. The part may count it elsewhere too, and may change \p
   /// Path.
   virtual void noteSample(Thread & /*Sampled*/, Sample /*Taken*/,
                           Node *& /*Path*/) {}
-  /// The sample has been counted on \p Path. Its LengthNs and EndNs are set.
+  /// The sample has been counted on \p Path. The LengthNs and EndNs of \p Taken
+  /// are set.
   virtual void sampleCounted(Thread & /*Sampled*/, Sample /*Taken*/,
                              Node & /*Path*/) {}
-  /// The observer is about to look at the threads. Returns true if it should
-  /// not look less often for now.
+  /// The observer is about to look at the threads. Returns true to keep the
+  /// looks frequent for a while.
   virtual bool beforeLook() { return false; }
 
   template <typename Visitor>
@@ -85,7 +89,7 @@ template <PartId Id, typename State> struct PerThread {
   /// A new state is zeros. Returns null at the memory limit.
   static State *findOrCreate(Thread &Owner,
                              Priority Level = Priority::Essential) {
-    // A signal handler may come first.
+    // A signal handler may create the state first.
     if (!of(Owner))
       placeIn(Owner).exchangeIf(nullptr, create<State>(Level));
     return of(Owner);

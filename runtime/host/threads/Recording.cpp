@@ -55,7 +55,8 @@ void restartProcessClock() {
 }
 
 /// Ends the period of recording, or the pause, for one node. Returns false if
-/// its edges have been idle for so long that later switches should pass it by.
+/// its edges have been idle for so long that later starts and stops should skip
+/// it.
 static bool endPeriod(Node &Path) REQUIRES(FiguresLock) {
   // A path may be called only while recording is on, or only while it is off.
   constexpr unsigned MostIdleSwitches = 1;

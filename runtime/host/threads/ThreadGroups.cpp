@@ -11,9 +11,10 @@
 namespace cygnet::runtime {
 
 static constexpr unsigned MostKeptThreads = 128;
-/// Past this many groups, all other names share one.
+/// Past this many groups, all other names share one group.
 static constexpr unsigned MostGroups = 128;
-/// No more threads are kept once this part of the memory limit is in use.
+/// No more threads are kept once the memory in use reaches the limit divided by
+/// this.
 static constexpr uint64_t KeptMemoryDivisor = 16;
 
 static Shared<unsigned> KeptThreads;

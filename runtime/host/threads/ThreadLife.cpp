@@ -19,7 +19,8 @@ Shared<bool> UsesRoots;
 static Shared<uint64_t> ThreadsSeen;
 static Shared<bool> HearsOfEnds{true};
 static __thread bool HasUnknownStack __attribute__((tls_model("initial-exec")));
-/// In a forked child, a thread with the process's id may have a later stack.
+/// After a fork from another thread than the main one, the child's thread has
+/// the process's id but not the main thread's stack.
 static __thread bool WasForkedOnLaterStack
     __attribute__((tls_model("initial-exec")));
 static pthread_key_t ThreadEndKey GUARDED_BY(StructureLock);
@@ -36,7 +37,8 @@ void endThread(Thread &Ending) {
   Ending.State.store(Thread::Phase::Ended);
 }
 
-/// After a fork, the key still holds the parent's Thread.
+/// This ignores the key's value, which after a fork is still the parent's
+/// Thread.
 static void endCallingThread(void *) {
   if (Thread *Ending = CallingThread) {
     ScopedLock Ended(Ending->Lock);
@@ -55,7 +57,8 @@ static void askForNoticeOfEnd(Thread &Started) {
       return;
     Key = ThreadEndKey;
   }
-  // This may call the program's calloc, whose probe now finds the thread.
+  // This may call the program's calloc, whose probe finds CallingThread already
+  // set.
   int SavedErrno = errno;
   pthread_setspecific(Key, &Started);
   errno = SavedErrno;

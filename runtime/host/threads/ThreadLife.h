@@ -12,7 +12,7 @@ namespace cygnet::runtime {
 /// Whether only calls beneath context roots are collected.
 extern Shared<bool> UsesRoots;
 
-/// Gives the calling thread a Thread. Null at the memory limit.
+/// Gives the calling thread a Thread. Returns null at the memory limit.
 Thread *attachThread();
 
 /// Returns null at the memory limit.
@@ -30,7 +30,8 @@ void endThread(Thread &Ending) REQUIRES(Ending.Lock);
 /// Says that the calling thread runs on a stack that libc did not make.
 void noteUnknownStack();
 
-/// Finds ended threads by asking the kernel, where libc's keys do not work.
+/// Makes the runtime ask the kernel which threads have ended, for use where the
+/// destructors of pthread keys do not run.
 void doWithoutThreadKeys();
 
 /// How many threads have run a probe in this process.

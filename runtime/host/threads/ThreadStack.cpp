@@ -33,7 +33,7 @@ bool ThreadStack::growTo(uintptr_t Address) {
   constexpr uint64_t MostBytes = uint64_t{16} << 30;
   if (Top - Address > MostBytes)
     return false;
-  // The program may raise the main thread's limit at any time.
+  // The program may raise the main thread's stack limit at any time.
   if (IsMain)
     Bottom = lessOrZero(Top, smaller(softLimit(RLIMIT_STACK), MostBytes));
   uintptr_t PageBytes = getauxval(AT_PAGESZ);

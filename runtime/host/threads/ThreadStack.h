@@ -1,9 +1,9 @@
 //===- ThreadStack.h - Telling a thread's stack from a fiber's ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// libc knows a thread's stack, but allocates memory to tell. The main thread's
-// is below the auxiliary vector. Another thread's is below its thread pointer,
-// and ends at a guard page.
+// libc knows a thread's stack, but `pthread_getattr_np` allocates memory. The
+// main thread's stack is below the auxiliary vector. Another thread's is below
+// its thread pointer, and ends at a guard page.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_THREADS_THREADSTACK_H
@@ -23,7 +23,8 @@ public:
 
   bool isMain() const { return IsMain; }
 
-  /// For a thread whose stack cannot be found, so that all counts as its own.
+  /// Counts every address as the thread's own, for a thread whose stack cannot
+  /// be found.
   void includeEverything() { Bottom = 0, Top = UINTPTR_MAX; }
 
   bool contains(uintptr_t Address) {

@@ -23,8 +23,8 @@ bool ThreadTimes::update(long Tid, bool IsRecording) {
   Now.WallNs = monotonicNs();
   uint64_t CpuNs = lessOrZero(Now.CpuNs, LastReading.CpuNs);
   uint64_t WallNs = lessOrZero(Now.WallNs, LastReading.WallNs);
-  // The time ready comes from a file. It changes only when a thread that was
-  // off the CPU gets back on.
+  // Reading the ready time from /proc is slow, and that time changes only when
+  // a thread that was off the CPU runs again.
   if (CpuNs && WallNs > CpuNs + 10 * Microsecond)
     Now.ReadyNs = larger(Now.ReadyNs, readyNs(Tid));
   if (IsRecording)

@@ -43,7 +43,7 @@ struct Thread {
   };
 
   Tree Paths;
-  /// What the live profile shows of it.
+  /// The thread's cell in the live profile.
   live::Thread *Figures;
   /// Only the thread itself changes these.
   Unwinding Unwind;
@@ -51,7 +51,7 @@ struct Thread {
   bool HasRunFiber;
   /// All Threads are in one list, oldest first.
   Shared<Thread *> Next;
-  /// It leaves Running only while Lock is held.
+  /// A Thread leaves Running only while Lock is held.
   Shared<Phase> State;
   Shared<long> Tid;
 
@@ -62,7 +62,7 @@ struct Thread {
   Thread **OwnVariable GUARDED_BY(Lock);
   ThreadTimes Times GUARDED_BY(Lock);
   ThreadName Name GUARDED_BY(Lock);
-  /// How many threads its figures are of.
+  /// The number of threads whose figures this Thread has.
   uint64_t Count GUARDED_BY(Lock);
 
   /// See PerThread in Part.h.
@@ -86,13 +86,15 @@ template <typename Visitor> void forEachThread(Visitor Visit) PASSES_LOCKS_ON {
     Visit(*Listed);
 }
 
-/// Gives \p Emptied a new number in the file, so that it is another thread's.
+/// Gives \p Emptied a new number in the file, so that readers take it for
+/// another thread.
 void renumber(Thread &Emptied);
 
 /// Copies the identity and the times of \p Changed to the live profile.
 void publish(Thread &Changed) REQUIRES(Changed.Lock);
 
-/// Shows the clocks of a sample of \p Sampled there, which needs no lock.
+/// Copies the clocks of a sample of \p Sampled to the live profile, without a
+/// lock.
 inline void publishClocks(Thread &Sampled, uint64_t WallNs, uint64_t CpuNs) {
   Sampled.Figures->SampledAtWallNs.store(WallNs);
   Sampled.Figures->SampledAtCpuNs.store(CpuNs);

@@ -1,10 +1,11 @@
 //===- Timeline.h - One thread's samples in order -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// When it is full, time is cut into *bins*, and the samples of one kind in one
-// bin become one moment. That keeps one of their paths, drawn in proportion to
-// their weights, and the sum of those weights. So each path's expected time in
-// a bin stays what it was. The bins double each time that it is full again:
+// When a timeline is full, time is cut into *bins*, and the samples of one kind
+// in one bin become one moment. The moment keeps one of their paths, drawn in
+// proportion to their weights, and the sum of those weights. So each path's
+// expected time in a bin stays what it was. The bins double each time that the
+// timeline is full again:
 //
 //   samples   a a b a | b b b c     each of weight 1
 //   moments      a    |    b        each of weight 4; a was drawn at 3 to 1
@@ -21,12 +22,12 @@ namespace cygnet::runtime {
 
 using live::Moment;
 
-/// Zero bytes make an empty one.
+/// A Timeline that is all zeros is valid and empty.
 class Timeline {
 public:
   static constexpr uint32_t FirstCapacity = 64, MostMoments = 4096;
-  /// A timeline does not grow once all together have this much. A thread that
-  /// starts when they have half as much again gets none.
+  /// No timeline grows once all timelines together have this many bytes. A
+  /// thread that starts when they have 1.5 times as many gets no timeline.
   static constexpr uint64_t BytesOfAll = 8 << 20;
 
   /// Returns false if there is no memory at all.
@@ -47,7 +48,7 @@ private:
   void thin();
 
   live::Timeline *Cell;
-  /// They follow the cell, in the order of their bins.
+  /// The moments follow the cell, in the order of their bins.
   Moment *Moments;
   uint32_t Size, Capacity;
   /// A bin is 2 to this power of nanoseconds long.

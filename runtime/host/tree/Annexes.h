@@ -35,7 +35,7 @@ template <auto Field> void addToCounter(Node &Path, uint64_t Amount = 1) {
     Found->add(Amount);
 }
 
-/// The same, but only while the profile is recording.
+/// Like addToCounter, but counts only while the profile is recording.
 template <auto Field> void count(Node &Path, uint64_t Amount = 1) {
   if (IsRecording.load())
     addToCounter<Field>(Path, Amount);

@@ -3,7 +3,7 @@
 //
 // Probes keep the current place in a thread-local variable. What that variable
 // holds, and how a probe gets from it to a callee, is known only to this class,
-// EdgeCache and SlowPath. All else saves, restores and asks a Context:
+// EdgeCache and SlowPath. All other code saves, restores and asks a Context:
 //
 //   Context Before = Context::current();
 //   Context::of(BarrierWait).makeCurrent();
@@ -32,9 +32,10 @@ public:
   static Context initial() { return Context(InitialRow); }
   /// A place where nothing is collected, with or without roots.
   static Context suspended() { return Context(SuspendedRow); }
-  /// The same inside an entry of a root.
+  /// A place inside a root's entry where nothing is collected.
   static Context suspendedInRoot() { return Context(nodelessEntryRow()); }
-  /// The place of the thread that has these \p Slots, which must not end.
+  /// Returns the place of the thread that owns \p Slots. That thread must not
+  /// end during the call.
   static Context ofThread(const layout::ThreadSlots &Slots) {
     return Context(loadProbeField(Slots.Current));
   }
@@ -49,9 +50,10 @@ public:
   bool collects() const {
     return !(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit);
   }
-  /// The node whose time this is, or null. Inside a root's entry that is not
-  /// collected, there is a node though no call is counted. After a fork, or on
-  /// a fiber that has moved, the node is in another tree than the thread's.
+  /// Returns the node on which a sample at this place counts, or null. Inside a
+  /// root's entry that is not collected, there is a node though no call is
+  /// counted. After a fork, or on a fiber that has moved, the node is in
+  /// another tree than the thread's.
   Node *node() const {
     auto *Owner = static_cast<Node *>(loadProbeField(Row->RowOwner));
     return Owner || isOwnerless(Row) ? Owner : recoverOwner(Row);
@@ -66,7 +68,7 @@ public:
                        : nullptr);
   }
 
-  /// The same, and counts the call if there is such a place.
+  /// Like frequentCallee, but also counts the call if there is such a place.
   Context callFrequentCallee(uint64_t SiteId, uint64_t Calls = 1) const {
     Context Callee = frequentCallee(SiteId);
     if (Callee)
@@ -74,7 +76,7 @@ public:
     return Callee;
   }
 
-  /// What a probe expects from the runtime's entry points.
+  /// Returns the row, which is how entry points pass a place to a probe.
   layout::Edge *forProbe() const { return Row; }
 
   explicit operator bool() const { return Row; }

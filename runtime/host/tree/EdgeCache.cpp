@@ -27,7 +27,8 @@ bool giveEmptyRow(Node &Added) {
   auto *Row =
       reinterpret_cast<Edge *>(Start + (Collects ? 0 : layout::UncollectedBit));
   Row->RowDepth = Added.Parent ? Added.Parent->Row.load()->RowDepth + 1 : 0;
-  // A probe hands the row to other threads by a store that orders nothing.
+  // This needs a release store, since a probe publishes the row to other
+  // threads without any memory ordering.
   storeProbeField(Row->RowOwner, &Added);
   Added.Row.store(Row);
   return true;
@@ -96,7 +97,7 @@ static bool canHaveEdge(const Node &Callee) {
   return Callee.Id != firstSite().Site.Id;
 }
 
-/// False at the memory limit.
+/// Returns false at the memory limit.
 static bool noteIncomingEdge(Node &Callee, Edge &Call) {
   live::Path &Figures = *Callee.Figures;
   if (Figures.FirstEdge.exchangeIf({}, live::refTo(&Call)))
@@ -111,8 +112,8 @@ static bool noteIncomingEdge(Node &Callee, Edge &Call) {
   return true;
 }
 
-/// False if the callee's place in \p Row is taken. Setting the child claims the
-/// place, and setting the key lets probes use it.
+/// Returns false if the callee's place in \p Row is taken. Setting the child
+/// claims the place, and setting the key lets probes use it.
 static bool addEdge(Edge *Row, Node &Callee) {
   Edge &Added = edgeTo(Row, Callee);
   if (!claimProbeField(Added.Child, Callee.Row.load()) ||
@@ -122,7 +123,7 @@ static bool addEdge(Edge *Row, Node &Callee) {
   return true;
 }
 
-/// False if \p Row has no closed edge to \p Callee.
+/// Returns false if \p Row has no closed edge to \p Callee.
 static bool reopenEdge(Edge *Row, Node &Callee) {
   Edge &Closed = edgeTo(Row, Callee);
   bool LeadsToCallee = false;
@@ -140,8 +141,9 @@ static void redirectIncomingEdges(Node &Callee) {
   });
 }
 
-/// Where two callees have the same place, \p Missed gets it, and otherwise the
-/// one that had it. False at the memory limit.
+/// Moves \p Caller to a row with room for its callees. If two callees have the
+/// same place, \p Missed wins it, or else the callee that had the edge in the
+/// old row. Returns false at the memory limit.
 static bool moveRow(Node &Caller, Node &Missed) {
   PlaceSet Places;
   Places.add(Missed);
@@ -167,8 +169,8 @@ static uint64_t roughCalls(const Node &Path) {
   return Path.slowCalls().load() + countEdgeCalls(Path);
 }
 
-/// One pair of callees in RowLength has the same place. No move helps then, so
-/// the busier one keeps it.
+/// Two callees collide on one place with a chance of 1 in RowLength. No move
+/// helps then, so the busier callee keeps the place.
 static bool losesToSibling(const Node &Caller, const Node &Missed) {
   bool Loses = false;
   Caller.Callees.forEach([&](Node &Callee) {
@@ -201,7 +203,8 @@ void countMiss(Node &Caller, Node &Callee, uint64_t Calls) {
   // A thread that makes only a few calls is spared the memory of a pool.
   constexpr uint64_t MissesBeforeFirstPool = 256;
   record(Callee.slowCalls(), Calls);
-  // Asking the count first spares most misses the node's second cache line.
+  // Testing the count first spares most misses a load from the node's second
+  // cache line.
   if (Callee.slowCalls().load() <= Calls && !Callee.WasCalled.load())
     return Callee.WasCalled.store(true);
   if (!canHaveEdge(Callee) || reopenEdge(Caller.Row.load(), Callee))

@@ -22,9 +22,9 @@
 // the order in which a loop over very many paths reads them.
 //
 // Probes count on an edge whether or not the program records, so each start and
-// stop must read the edges. To keep that short, it *closes* those that have
-// been idle, by clearing their keys. The next call misses, and opens its edge
-// again.
+// stop must read the edges. To keep that short, the runtime *closes* the edges
+// that have been idle, by clearing their keys. The next call misses, and opens
+// its edge again.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_EDGECACHE_H
@@ -40,7 +40,8 @@ struct alignas(2 * layout::UncollectedBit) OwnerlessRows {
   char Misalignment[layout::UncollectedBit];
   layout::Edge Edges[3 + layout::RowLength];
 };
-/// An executable that defines the thread's slots refers to this.
+/// An executable that defines the probes' TLS variable refers to this, since
+/// the variable starts at InitialRow.
 extern __attribute__((visibility("default")))
 OwnerlessRows EmptyRows asm(CYGNET_ENTRY_NAME(empty_rows));
 
@@ -49,8 +50,8 @@ inline constexpr layout::Edge *InitialRow = &EmptyRows.Edges[0];
 /// A thread's row where it must not start a path, even with no roots.
 inline constexpr layout::Edge *SuspendedRow = &EmptyRows.Edges[1];
 /// The row inside a root's entry that has no node, as while recording is off.
-/// Unlike the other two it has a depth, which tells probes that it is in a
-/// root.
+/// Unlike InitialRow and SuspendedRow it has a depth, which tells probes that
+/// the thread is in a root.
 inline layout::Edge *nodelessEntryRow() {
   layout::Edge *Row = &EmptyRows.Edges[2];
   if (!loadProbeField(Row->RowDepth))
@@ -62,7 +63,7 @@ inline bool isOwnerless(const layout::Edge *Row) {
   return Row >= EmptyRows.Edges && Row < EmptyRows.Edges + layout::RowLength;
 }
 
-/// False at the end of the address space.
+/// Returns false if the address space is exhausted.
 bool giveEmptyRow(Node &Added);
 
 /// Counts a call that the row of \p Caller had no edge for, and may add one.

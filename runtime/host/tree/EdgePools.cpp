@@ -22,10 +22,10 @@ struct RowHistory {
 
 } // namespace
 
-/// A RowHistory follows it for each place where a row can start.
+/// A RowHistory follows this header for each place where a row can start.
 struct EdgePool {
-  /// There is one for each such place, then the rest of the last row, and then
-  /// what that row's probes prefetch.
+  /// The array has an edge for each place where a row can start, then the rest
+  /// of the last row, and then the edges that the last row's probes prefetch.
   Edge *Edges;
   uint64_t RowStarts;
   Shared<uint64_t> NextRowStart;

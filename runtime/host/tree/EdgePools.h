@@ -31,15 +31,15 @@ private:
   uint64_t UsedWords = 0;
 };
 
-/// Returns \p Owner the next row in which all \p Places are free, or null at
-/// the memory limit.
+/// Gives \p Owner the next row in which all \p Places are free. Returns that
+/// row, or null at the memory limit.
 layout::Edge *takeRow(Node &Owner, const PlaceSet &Places);
 
 /// The node of a row that a fork has wiped, or null if \p Row is in no pool.
 Node *recoverOwner(layout::Edge *Row);
 
-/// Mends what the functions that are running at \p ForkedAt, which may be null,
-/// can still read of the wiped pools.
+/// Restores the fields of the wiped pools that running functions may still
+/// read. \p ForkedAt is the node at which the thread forked, and may be null.
 void restartPoolsInChild(Node *ForkedAt);
 
 } // namespace cygnet::runtime

@@ -9,7 +9,7 @@ namespace cygnet::runtime {
 Mutex FiguresLock;
 Shared<bool> IsRecording{true};
 
-/// A signal handler and the background thread may both come here.
+/// A signal handler and the background thread may call this at the same time.
 bool prepareForSamples(Node &Path) {
   if (auto *Added = Path.Samples.load()
                         ? nullptr

@@ -69,7 +69,7 @@ public:
   }
 
 private:
-  /// Its slots follow it, and at most half of them are used.
+  /// The slots follow this header, and at most half of them are used.
   struct Table {
     Table *Older;
     /// A power of two.
@@ -91,8 +91,8 @@ private:
   Shared<Table *> Newest;
 };
 
-/// An annex of counters has the tag of its record as its kind. One of samples
-/// has this plus their role.
+/// The kind of an annex of counters is the tag of its record. The kind of an
+/// annex of samples is this constant plus their SampleRole.
 inline constexpr uint8_t FirstSampleAnnex = format::TagLimit;
 
 struct alignas(64) Node {
@@ -102,7 +102,7 @@ struct alignas(64) Node {
   /// FiguresLock guards its BaselineCalls and FrozenCalls.
   live::Path *Figures;
   CalleeTable Callees;
-  /// Only EdgeCache and Context use these two, and the fields about rows and
+  /// Only EdgeCache and Context use Row, Owner, and the fields about rows and
   /// edges below.
   Shared<layout::Edge *> Row;
   Tree *Owner;
@@ -118,7 +118,7 @@ struct alignas(64) Node {
   /// The feature that makes this kind of node may keep its state here.
   Shared<void *> FeatureState;
   Node *NextActive;
-  /// The misses to wait for before the row is changed again.
+  /// The number of misses that must pass before the row is changed again.
   Shared<uint16_t> MissesToWait;
   /// This is 0 for a node's first row, which must stay empty.
   Shared<uint8_t> RowMoves;
@@ -130,15 +130,17 @@ struct alignas(64) Node {
   /// its Parent.
   Shared<bool> IsReentered;
   Shared<bool> WasCalled;
-  /// Whether a function on a fiber may have its row.
+  /// Whether a function on a fiber may hold this node's row.
   Shared<bool> IsOnFiber;
-  /// Whether it is in its tree's list of nodes whose edges may count calls.
+  /// Whether the node is in its tree's list of nodes whose edges may count
+  /// calls.
   Shared<bool> IsActive;
-  /// How many starts and stops in a row have found no new call of it.
+  /// The number of consecutive starts and stops of recording that have found no
+  /// new call of this node.
   uint8_t IdleSwitches GUARDED_BY(FiguresLock);
 
   Counter &slowCalls() const { return Figures->SlowCalls; }
-  /// Only an annex has counters. Its calls are the first.
+  /// Only an annex has counters. Counter 0 is kept as the annex's calls.
   unsigned counterCount() const {
     return lessOrZero(
         format::shapeOf(static_cast<format::Tag>(AnnexKind)).FieldCount, 1);
@@ -173,9 +175,9 @@ struct Tree {
   Node *Folded;
   /// The last node, or one shortly before it.
   Shared<Node *> RecentNode;
-  /// The array in which this tree's newest rows overlap.
+  /// The pool in which this tree's newest rows overlap.
   Shared<EdgePool *> Edges;
-  /// The misses that wanted an edge before there was such an array.
+  /// The misses that wanted an edge before this tree had an edge pool.
   Counter EarlyMisses;
   Shared<Node *> FirstActive;
 

@@ -9,8 +9,8 @@
 
 namespace cygnet::runtime {
 
-/// The site that \p Packed stands for, which is added if it is new. Null at the
-/// memory limit.
+/// Returns the site that \p Packed stands for, and adds it if it is new.
+/// Returns null at the memory limit.
 const KnownSite *findOrAddSite(const layout::PackedSite &Packed)
     EXCLUDES(StructureLock);
 

@@ -16,8 +16,8 @@ namespace cygnet::runtime {
 struct KnownSite {
   /// All sites are in one list.
   Shared<KnownSite *> Next;
-  /// Its copy in the live profile. In a forked child, that of the parent has
-  /// become zeros.
+  /// The site's copy in the live profile. In a forked child, the parent's cell
+  /// has become zeros.
   mutable Shared<live::Site *> Cell;
   /// Its strings follow it.
   layout::Site Site;
@@ -41,12 +41,13 @@ const KnownSite *findSite(uint64_t Id);
 KnownSite *allocateSite(uint32_t Bytes) REQUIRES(StructureLock);
 void publishSite(KnownSite &Added) REQUIRES(StructureLock);
 
-/// Finds or adds \p Site. With \p Variant, which is SiteFirstEntry or
-/// SiteUncollected, it is a copy with that flag. Null at the memory limit.
+/// Finds or adds \p Site. If \p Variant is SiteFirstEntry or SiteUncollected,
+/// the result is a copy of the site with that flag. Returns null at the memory
+/// limit.
 const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant = 0)
     EXCLUDES(StructureLock);
 
-/// The id that a site has as \p Variant.
+/// Returns the id of the copy of the site \p Id that has the flag \p Variant.
 uint64_t variantId(uint64_t Id, uint8_t Variant);
 
 /// The first site is always the Folded one.

@@ -4,10 +4,11 @@
 // CYGNET_DEFINE_SLOTS defines the variable under its two names, with InitialRow
 // as its first value. Both the runtime and cygnet-slots.o use it.
 //
-// The symbols must be *unique*, so that all libraries get the first definition,
-// even one that is loaded with RTLD_DEEPBIND. Only assembly can ask for that.
-// But no library with such a symbol can be unloaded, so the runtime's become
-// unique only once it is known to stay.
+// The symbols must be *unique* (STB_GNU_UNIQUE), so that all libraries get the
+// first definition, even one that is loaded with RTLD_DEEPBIND. Only assembly
+// can ask for that. But no library with such a symbol can be unloaded, so the
+// runtime makes its own symbols unique only once it knows that it will stay
+// loaded.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_SLOTSDEFINITION_H

@@ -12,7 +12,7 @@ namespace cygnet::runtime {
 using format::SiteKind;
 
 namespace {
-/// What a node's ancestors, the node included, say of a call from it.
+/// Whether a call is recursive, as found from the caller and its ancestors.
 struct Recursion {
   /// The innermost ancestor with the callee's site, or null.
   Node *Ancestor = nullptr;

@@ -23,7 +23,7 @@
 
 namespace cygnet::runtime {
 
-/// False at the memory limit.
+/// Returns false at the memory limit.
 bool plantTree(Tree &Planted, const live::Thread &Owner);
 
 /// The node that a call of \p Site from \p Caller leads to: a child, an
@@ -39,7 +39,8 @@ Node *findAnnex(Node &Path, uint8_t Kind);
 /// site fits.
 Node &foldedNode(Node &Caller);
 
-/// The node in \p Into that has the same path as \p Foreign, which is no annex.
+/// Finds or adds the node in \p Into that has the same path as \p Foreign,
+/// which must not be an annex.
 Node &copyPath(Tree &Into, Node &Foreign);
 
 /// The ancestor of \p Path that is a child of Top, or Top itself.

@@ -28,8 +28,8 @@ bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {
   if (Frame.Exception != Exception || Frame.Stack > LastStack)
     return false;
   IsSearching = false;
-  // A landing pad resumes unwinding in its own frame, which it has left
-  // already.
+  // After a landing pad, the unwinder visits the same frame again, though the
+  // pad has already moved the thread out of it.
   bool HasLeft = LandedSiteId == Frame.SiteId;
   LandedSiteId = 0;
   if (HasLeft)

@@ -54,8 +54,9 @@ public:
 private:
   static constexpr unsigned RememberedFunctions = 32;
 
-  /// The outermost frame of some functions, by their ids' lowest bits. A search
-  /// writes each entry that its frames will read, so none is ever cleared.
+  /// The outermost frame of each function, in a direct-mapped cache that is
+  /// indexed by the lowest bits of the site's id. A search writes each entry
+  /// that its frames will read, so none is ever cleared.
   struct {
     uint64_t SiteId;
     uintptr_t Stack;

@@ -19,7 +19,7 @@
 #define CYGNET_COUNT_CALL __cygnet_count_call
 
 #define CYGNET_EMBEDDED_NAME_(Symbol) #Symbol
-/// The symbol of one of the functions below, as a string.
+/// Expands to the symbol of one of the functions below, as a string.
 #define CYGNET_EMBEDDED_NAME(Function) CYGNET_EMBEDDED_NAME_(Function)
 
 #ifdef __cplusplus

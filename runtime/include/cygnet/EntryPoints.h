@@ -16,7 +16,8 @@
 #define CYGNET_JOIN(Name, Version) CYGNET_JOIN_(Name, Version)
 #define CYGNET_QUOTE_(Symbol) #Symbol
 #define CYGNET_QUOTE(Symbol) CYGNET_QUOTE_(Symbol)
-/// The identifier of a runtime entry point, and the same as a string.
+/// These macros spell the symbol of an entry point, as an identifier and as a
+/// string.
 #define CYGNET_ENTRY(Name) CYGNET_JOIN(Name, CYGNET_LAYOUT_VERSION)
 #define CYGNET_ENTRY_NAME(Name) CYGNET_QUOTE(CYGNET_ENTRY(Name))
 
@@ -25,20 +26,21 @@ extern "C" {
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread)
     __attribute__((tls_model("initial-exec")));
 
-/// Exits use that variable by this name. The compiler then loads its offset
-/// anew, and does not keep it in a register across calls.
+/// A probe's exit uses this alias of the TLS variable `thread`. The compiler
+/// then loads the TLS offset anew, and does not keep it in a register across
+/// calls.
 extern __thread cygnet::layout::ThreadSlots CYGNET_ENTRY(thread_at_exit)
     __attribute__((tls_model("initial-exec")));
 
-/// An executable that defines that variable calls this with its own.
+/// An executable that defines `thread` itself passes the address of its
+/// definition to this function.
 void CYGNET_ENTRY(use_slots)(const cygnet::layout::ThreadSlots *);
 
-/// Code that is compiled with `-femulated-tls` calls this to find that
-/// variable.
+/// Code that is compiled with `-femulated-tls` calls this to find `thread`.
 cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 
 /// This does all that a probe does on entry: it counts the call, and moves the
-/// thread to the callee's row. It gives the caller's row.
+/// thread to the callee's row. It returns the caller's row.
 ///
 /// x86-64 also has `enter_preserving`, which takes its value in r10 and keeps
 /// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
@@ -46,13 +48,13 @@ cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 /// RedZoneBytes lower, which the caller undoes afterwards.
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
 
-/// A library call's probe calls this if its row has no edge for its bytes, or
-/// for more than 1 GiB.
-/// x86-64 also has `add_bytes_anywhere`, which is like `enter_anywhere`.
+/// A library call's probe calls this to count bytes if its row has no edge to
+/// the annex for bytes, or if there is more than 1 GiB. x86-64 also has
+/// `add_bytes_anywhere`, which is like `enter_anywhere`.
 void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
 
 /// This follows an MPI call that has buffers. \p Status is its result or, in
-/// Fortran, its last argument. \p Symbols goes by layout::MpiSymbol.
+/// Fortran, its last argument. \p Symbols is indexed by layout::MpiSymbol.
 void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
                                  void *const *Symbols,
                                  const uint64_t *Arguments, uint64_t Status);
@@ -60,15 +62,17 @@ void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
 extern __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks)
     __attribute__((tls_model("initial-exec")));
 
-/// This is for `-femulated-tls`, as `find_slots` is.
+/// Code that is compiled with `-femulated-tls` calls this to find `locks`.
 cygnet::layout::LockSlots *CYGNET_ENTRY(find_locks)();
 
-/// This follows a call that takes a lock, where layout::LockStack says so.
-/// \p Outcome has the bits of layout::LockOutcome.
+/// This follows a call that takes a lock, unless the probe can push the lock by
+/// itself (see layout::LockStack). \p Outcome has the bits of
+/// layout::LockOutcome.
 void CYGNET_ENTRY(after_lock)(const void *Lock, uint32_t Outcome);
 
-/// The first precedes a release in the same way, and each wait for a condition.
-/// The second follows that wait, and gets the result of the first.
+/// `before_unlock` precedes each release that the probe cannot pop by itself,
+/// and each wait for a condition variable. `after_relock` follows such a wait,
+/// and gets the row that `before_unlock` returned.
 cygnet::layout::Edge *CYGNET_ENTRY(before_unlock)(const void *Lock);
 void CYGNET_ENTRY(after_relock)(const void *Lock, cygnet::layout::Edge *Row);
 
@@ -78,18 +82,19 @@ bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
                                  uintptr_t Stack, uint64_t SiteId);
 
 /// A context root's probe calls this on each entry. It counts the entry, and
-/// gives the root's row or, if the entry is not collected, an uncollected row.
+/// returns the root's row or, if the entry is not collected, an uncollected
+/// row.
 cygnet::layout::Edge *CYGNET_ENTRY(begin_entry)(const cygnet::layout::Site *,
                                                 cygnet::layout::RootEntry *);
-/// It calls this at each exit, which times the entry.
+/// A context root's probe calls this at each exit, to time the entry.
 void CYGNET_ENTRY(end_entry)(const cygnet::layout::RootEntry *);
 
 /// A constructor calls this in each file whose lists have context roots.
 void CYGNET_ENTRY(use_roots)();
 
-/// These surround each call of one of layout::FiberSwitches. The first gives
-/// the thread's row, and the second makes it current on the thread that goes
-/// on.
+/// These surround each call of one of layout::FiberSwitches. `before_switch`
+/// returns the thread's row, and `after_switch` makes that row current on the
+/// thread that resumes the fiber.
 cygnet::layout::Edge *CYGNET_ENTRY(before_switch)();
 void CYGNET_ENTRY(after_switch)(cygnet::layout::Edge *);
 
@@ -101,8 +106,9 @@ void CYGNET_ENTRY(add_gpu_unit)(const cygnet::layout::GpuUnit *);
 void CYGNET_ENTRY(before_gpu_call)(cygnet::layout::GpuCall *);
 void CYGNET_ENTRY(after_gpu_call)(cygnet::layout::GpuCall *, int Status);
 
-/// These surround each call of libomptarget for a directive. The first gives
-/// the thread's row, and \p Status is the result of `__tgt_target_kernel`.
+/// These surround each call of libomptarget for a directive. `before_target`
+/// returns the row to restore afterwards, and \p Status is the result of
+/// `__tgt_target_kernel`.
 cygnet::layout::Edge *CYGNET_ENTRY(before_target)(int64_t Device);
 void CYGNET_ENTRY(after_target_launch)(cygnet::layout::Edge *, int64_t Device,
                                        int Status);

@@ -1,8 +1,9 @@
 //===- Format.h - The profile file format ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The one definition of what the runtime writes and the `cygnet` command reads.
-// docs/format.md describes it for people. It needs no C++ library.
+// This is the one definition of what the runtime writes and the `cygnet`
+// command reads. docs/format.md describes it for people. It needs no C++
+// library.
 //
 // A file is Magic, Version (4 bytes, little-endian), records, Tag::End and the
 // CRC-32 of all bytes before it (4 bytes, little-endian). A record is its tag,
@@ -51,25 +52,28 @@ enum class Tag : uint8_t {
   EntrySamples = 17,
 };
 
-/// How a sample was taken, and so which part of a thread's time it places.
+/// The way in which a sample was taken, which decides what part of a thread's
+/// time the sample stands for.
 enum class SampleKind : uint8_t {
   /// The kernel's task-clock event found the thread in user code.
   Event,
   /// The kernel's tick found the thread on the CPU. While the event runs, only
   /// the ticks that find it in the kernel are samples.
   Tick,
-  /// Another thread found it running while neither of those reached it.
+  /// The observer found the thread running while neither the event nor the tick
+  /// reached it.
   Running,
-  /// Another thread found it waiting for a core.
+  /// The observer found the thread waiting for a core.
   Ready,
-  /// Another thread found it asleep or blocked.
+  /// The observer found the thread asleep or blocked.
   Blocked,
   Last = Blocked,
 };
 inline constexpr unsigned SampleKindCount =
     static_cast<unsigned>(SampleKind::Last) + 1;
 
-/// Why a path has a sample. All but the first repeat one that fell elsewhere.
+/// The reason why a path has a sample. Each role but Own repeats a sample that
+/// fell on another path.
 enum class SampleRole : uint8_t {
   Own,
   /// The thread held the lock of this path.
@@ -129,11 +133,11 @@ struct Text {
 enum class FieldRole : uint8_t {
   /// The record's own number, by which later records refer to it.
   Number,
-  // These refer to a record of that kind, and are part of the key. Records of
-  // one kind with the same key add up.
+  // The next five roles refer to another record by its number, and are part of
+  // the key. Records of one kind with the same key add up.
   Site,
   Thread,
-  /// The record is dropped when that path is hidden.
+  /// The record is dropped when the path that it refers to is hidden.
   Path,
   /// This is 0 for the top of a thread. The record goes to the caller when its
   /// path is hidden.
@@ -164,7 +168,7 @@ struct Process {
   uint64_t BirthTicks = 0;
   /// The MPI rank plus one, or 0.
   uint64_t RankPlusOne = 0;
-  /// This is the same in a process and in all that it started.
+  /// A process shares this id with all its descendants.
   uint64_t RunId = 0;
   uint64_t StartUnixNs = 0;
   /// From the start until this file was written.
@@ -182,13 +186,13 @@ struct Process {
   uint64_t TickNs = 0;
   /// The CPU time of all the program's threads, those without probes too.
   uint64_t CpuNs = 0;
-  /// This grows with each cygnet_reset. It is 0 if that is not known.
+  /// This grows with each cygnet_reset. It is 0 if unknown.
   uint64_t Epoch = 0;
-  /// The process that started this one, if it did not pass on a RunId.
+  /// The parent process, which is set only if this process inherited no RunId.
   uint64_t ParentPid = 0;
   uint64_t ParentBirthTicks = 0;
-  /// The number of ranks in its MPI job, and a hash of the launcher's name for
-  /// that job. Each is 0 if unknown.
+  /// The number of ranks in the process's MPI job, and a hash of the launcher's
+  /// name for that job. Each is 0 if unknown.
   uint64_t JobSize = 0;
   uint64_t JobId = 0;
 
@@ -252,7 +256,7 @@ struct Thread {
 };
 
 /// Threads have like names if they differ only in numbers. This appends their
-/// common pattern to \p Pattern: `worker-12` gives `worker-*`.
+/// common pattern to \p Pattern: `worker-12` becomes `worker-*`.
 template <typename Sink> void writeNamePattern(Text Name, Sink &Pattern) {
   bool InNumber = false;
   for (uint64_t I = 0; I < Name.Size; ++I) {
@@ -263,7 +267,8 @@ template <typename Sink> void writeNamePattern(Text Name, Sink &Pattern) {
   }
 }
 
-/// A node of one thread's call tree. It follows its parent, site and thread.
+/// A node of one thread's call tree. Its record follows those of its parent,
+/// site and thread.
 struct Path {
   static constexpr Tag RecordTag = Tag::Path;
   /// This is never 0, and is the same in each save of a process.
@@ -334,7 +339,8 @@ struct Moment {
 struct Durations {
   static constexpr Tag RecordTag = Tag::Durations;
   uint64_t Path = 0;
-  /// This stands for the same durations in each save of a process.
+  /// The number of the histogram's bucket, which covers the same durations in
+  /// each save of a process.
   uint64_t Bucket = 0;
   uint64_t Ns = 0;
   uint64_t Count = 0;
@@ -354,7 +360,8 @@ struct SlowEntry {
   uint64_t StartNs = 0;
   uint64_t Ns = 0;
   uint64_t Tid = 0;
-  /// The last part of Ns, of which the samples were still at hand.
+  /// The final part of Ns whose samples were still in the thread's ring buffer
+  /// when the entry ended.
   uint64_t SampledNs = 0;
   uint64_t WasCollected = 0;
 
@@ -367,7 +374,8 @@ struct SlowEntry {
 };
 
 /// Samples that fell during the SlowEntry before it, and the time that they
-/// stand for. A Path of 0 stands for all that have no record of their own.
+/// stand for. A Path of 0 stands for all paths that have no record of their
+/// own.
 struct EntrySamples {
   static constexpr Tag RecordTag = Tag::EntrySamples;
   uint64_t Path = 0;
@@ -383,8 +391,8 @@ struct EntrySamples {
       FieldRole::Occurrence};
 };
 
-/// All entries of a context root. The Calls of its paths are the collected
-/// ones.
+/// All entries of a context root. The Calls of its paths count only the
+/// collected entries.
 struct Root {
   static constexpr Tag RecordTag = Tag::Root;
   uint64_t Path = 0;
@@ -411,7 +419,7 @@ struct Lock {
       FieldRole::Path, FieldRole::SumWithCalls, FieldRole::Sum, FieldRole::Sum};
 };
 
-/// The bytes that the library calls of a path allocated, or gave to MPI.
+/// The bytes that the library calls of a path allocated, or passed to MPI.
 struct Bytes {
   static constexpr Tag RecordTag = Tag::Bytes;
   uint64_t Path = 0;
@@ -423,8 +431,8 @@ struct Bytes {
   static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum};
 };
 
-/// What a Target, TargetData or Kernel path had a device do. Its Calls are its
-/// launches.
+/// The transfers and launches of a Target, TargetData or Kernel path. The
+/// path's Calls count its launches.
 struct Transfer {
   static constexpr Tag RecordTag = Tag::Transfer;
   uint64_t Path = 0;
@@ -432,8 +440,9 @@ struct Transfer {
   uint64_t FromDevice = 0;
   /// The launches of a Target that ran on the host.
   uint64_t OnHost = 0;
-  /// The launches that a clock timed, and their time from start to end. That is
-  /// the device's clock for a Kernel, and the host's for a `nowait` directive.
+  /// The launches that a clock timed, and their time from start to end. The
+  /// clock is the device's for a Kernel, and the host's for a `nowait`
+  /// directive.
   uint64_t Timed = 0;
   uint64_t TimedNs = 0;
   /// The part of a Kernel's TimedNs for which the host waited.
@@ -447,8 +456,8 @@ struct Transfer {
       FieldRole::Sum,  FieldRole::Sum, FieldRole::Sum};
 };
 
-/// Calls of a device function, per GPU thread. Source files repeat one
-/// another's functions: readers add up.
+/// Calls of a device function, per GPU thread. Several source files may count
+/// the same function, so readers add their records up.
 struct DeviceCount {
   static constexpr Tag RecordTag = Tag::DeviceCount;
   uint64_t Site = 0;
@@ -481,7 +490,8 @@ struct Module {
   Text File;
   /// The bytes of its GNU build id, if it has one.
   Text BuildId;
-  /// Without a build id, these tell whether the file has changed.
+  /// Without a build id, the size and the time tell whether the file has
+  /// changed.
   uint64_t FileSize = 0;
   uint64_t ModifiedUnixSeconds = 0;
 
@@ -528,7 +538,8 @@ using RecordTypes = RecordList<Site, Thread, Path, Samples, Moment, Durations,
                                SlowEntry, EntrySamples, Root, Lock, Bytes,
                                Transfer, DeviceCount, Caveat, Module, Address>;
 
-/// Returns the kind of record that each path of such a site has, or End.
+/// Returns the kind of record that accompanies each path of a site with this
+/// \p Kind and these \p Flags, or End if there is none.
 constexpr Tag recordOfEachPath(SiteKind Kind, uint8_t Flags) {
   if (Flags & SiteRoot)
     return Flags & (SiteFirstEntry | SiteUncollected) ? Tag::End : Tag::Root;

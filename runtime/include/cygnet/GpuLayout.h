@@ -35,7 +35,7 @@ enum class GpuFunction : uint8_t {
   StreamSynchronize,
 };
 
-/// Their names after `cuda` or `hip`, in the same order.
+/// The name of each GpuFunction in order, without the prefix `cuda` or `hip`.
 inline constexpr const char *GpuFunctionNames[] = {
     "GetDevice",
     "SetDevice",
@@ -59,7 +59,8 @@ inline constexpr const char *GpuFunctionNames[] = {
 /// The vendor's runtime that one program or library is linked with.
 struct GpuInterface {
   DeviceApi Api;
-  /// One that this version of the vendor's runtime lacks is null.
+  /// An element is null if this version of the vendor's runtime lacks the
+  /// function.
   void *Functions[sizeof(GpuFunctionNames) / sizeof(*GpuFunctionNames)];
 };
 
@@ -73,7 +74,7 @@ struct GpuKernel {
 /// A source file that has device counters or kernels, or that calls the vendor.
 struct GpuUnit {
   const GpuInterface *Interface;
-  /// As in DeviceUnit, or null if the file has no counters.
+  /// This is like DeviceUnit::Anchor, but is null if the file has no counters.
   void *Anchor;
   void *DsoHandle;
   uint64_t KernelCount;
@@ -86,9 +87,9 @@ enum class GpuAction : uint32_t {
   LaunchInUnknownStream,
   WaitForDevice,
   WaitForStream,
-  /// It waits for an event, or is a copy or a release that blocks.
+  /// The call waits for an event, or is a copy or a release that blocks.
   WaitForSome,
-  /// If it succeeds, some work has ended.
+  /// The call is a query that succeeds only if some work has ended.
   Poll,
   AsyncCopy,
   Reset,
@@ -111,8 +112,8 @@ enum class CopyDirection : uint32_t {
 /// This handle is cudaStreamPerThread and hipStreamPerThread.
 inline constexpr uintptr_t PerThreadStream = 2;
 
-/// One call of the vendor's runtime. It lies in the caller's frame, and what
-/// does not apply is 0.
+/// One call of the vendor's runtime. It lies in the caller's frame, and the
+/// fields that do not apply are 0.
 struct GpuCall {
   const GpuInterface *Interface;
   GpuAction Action;
@@ -120,12 +121,14 @@ struct GpuCall {
   /// The device's default stream is always null here, and never
   /// hipStreamLegacy, which ROCm 6.3's hipEventRecord would dereference.
   void *Stream;
-  /// A launch has the row Named, or else that which a GpuUnit has for its
-  /// Kernel, or else that of its Launcher. With no site at all, it has no row.
+  /// The site of a launch is Named if that is set, or else the site that a
+  /// GpuUnit has for Kernel, or else Launcher. A launch without a site gets no
+  /// node.
   const Site *Named, *Launcher;
   const void *Kernel;
   uint64_t Bytes;
-  /// The ends of a copy. That of a device variable is null.
+  /// The destination and the source of a copy. Either is null if it is a device
+  /// variable.
   const void *To, *From;
   /// The runtime keeps its state here during the call.
   void *Private[6];

@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A process that may lose the right to replace its file keeps a *held file*
-// mapped instead. That is a HeldHeader and then regions, in little-endian
-// order. A process keeps its last two saves, so one of them is always
-// whole, and children that can make no file of their own add theirs:
+// mapped instead. The file is a HeldHeader followed by regions, and its numbers
+// are little-endian. A process keeps its last two saves, so one of them is
+// always whole, and children that can make no file of their own add theirs:
 //
 //   header | writer 1, save 7 | writer 1, save 8 | writer 2, save 1 | zeros
 //
@@ -36,27 +36,28 @@ struct HeldHeader {
   uint64_t Writers;
   /// The number of saves that found no room.
   uint64_t Refusals;
-  /// When a process began to add up the ended writers, or 0 if none is at it.
+  /// The time at which a process began to add up the profiles of ended writers,
+  /// or 0 if no process is doing so.
   uint64_t SummingSinceNs;
 };
 
-/// These writers stand for no single process: the first for the sum of many
-/// that have ended, and the second for a region that may be used again.
+/// These two writer numbers belong to no process. SumWriter owns the sum of the
+/// ended processes' profiles, and FreeWriter marks a region that may be reused.
 inline constexpr uint64_t SumWriter = uint64_t{1} << 62,
                           FreeWriter = uint64_t{1} << 63;
 
 /// This bit is set in the serial number of a child's last save.
 inline constexpr uint64_t EndedBit = uint64_t{1} << 63;
-/// With both these bits, the rest is the serial number of the first sum that
-/// has the save in it. So one store, of that sum's length, moves many saves
-/// into it.
+/// If a serial number has both these bits, its other bits are the serial number
+/// of the first sum that includes the save. The single store that sets the
+/// sum's length thus moves many saves into the sum atomically.
 inline constexpr uint64_t SummedBits = EndedBit | EndedBit >> 1;
 
 constexpr bool isInSum(uint64_t Serial, uint64_t SumSerial) {
   return Serial >= SummedBits && Serial - SummedBits <= SumSerial;
 }
 
-/// A whole profile follows this. A reader skips zeros between regions.
+/// A whole profile follows this header. A reader skips zeros between regions.
 struct HeldRegion {
   /// The length of the region, with this header.
   uint64_t Bytes;

@@ -19,22 +19,22 @@ namespace cygnet::layout {
 /// pointer, so it needs no relocation and can be copied from a device. Four C
 /// strings follow it: the Symbol, Name, File and Detail of format::Site.
 struct Site {
-  /// A hash of the rest, never 0. Unlike an address, it is the same in every
-  /// file and library, and outlives dlclose.
+  /// A hash of the other fields and the strings, never 0. Unlike an address, it
+  /// is the same in every file and library, and outlives dlclose.
   uint64_t Id;
   uint32_t Line;
-  /// With the strings, rounded up to the alignment.
+  /// The size of the site with its strings, rounded up to the alignment.
   uint32_t Bytes;
   format::SiteKind Kind;
   uint8_t Flags;
 };
 
-/// The site of a probe in less room. Its Symbol, Name and File follow
-/// as C strings, in which SharedTextMark and then an int32_t stand for another
-/// C string, at that offset from the PackedSite. The linker keeps one copy of
+/// A compact form of the Site of a probe. Its Symbol, Name and File follow as C
+/// strings, in which SharedTextMark and then an int32_t stand for another C
+/// string, at that offset from the PackedSite. The linker keeps one copy of
 /// each such string.
 struct __attribute__((packed)) PackedSite {
-  /// That of the Site. Its upper half is never 0.
+  /// The Id of the unpacked Site. Its upper half is never 0.
   uint64_t Id;
   uint32_t Line;
   format::SiteKind Kind;
@@ -43,7 +43,8 @@ struct __attribute__((packed)) PackedSite {
 inline constexpr char SharedTextMark = 1;
 
 /// The Id of a probed function's site, just before its first instruction. A
-/// function may lack it, so it only counts once it matches an id or a key.
+/// function may lack the mark, so the runtime trusts these bytes only if they
+/// match a known site's id or an edge's key.
 using FunctionMark = uint64_t;
 
 /// A call from one node of the tree to another, where a probe finds it at once.
@@ -60,14 +61,15 @@ using FunctionMark = uint64_t;
 ///   ...
 ///   Thread.Current = Parent
 struct Edge {
-  /// 0 if empty or closed. An edge never gets another function's key.
+  /// The callee's key, or 0 if the edge is empty or closed. An edge never gets
+  /// another function's key.
   uint32_t Key;
   /// The length of the path to the node whose row starts here.
   uint32_t RowDepth;
   uint64_t Calls;
   /// The callee's row.
   Edge *Child;
-  /// For the runtime: the node whose row starts here.
+  /// The node whose row starts here. Only the runtime uses it.
   void *RowOwner;
 };
 
@@ -112,8 +114,8 @@ struct RootEntry {
   bool IsCollected;
 };
 
-/// These are added to the address of a lock that is no mutex of glibc, so that
-/// the runtime knows how to read it.
+/// These flags are set in the low bits of the address of a lock that is not a
+/// glibc mutex, so that the runtime knows the lock's layout.
 enum LockMark : uint8_t {
   /// libc++ builds the lock from a mutex and conditions.
   LibcxxLockMark = 1,
@@ -121,14 +123,14 @@ enum LockMark : uint8_t {
 };
 
 struct HeldLock {
-  /// An entry in which either field is null has been given up.
+  /// If either field is null, the lock counts as released.
   const void *Lock;
-  /// The row of the path that took it.
+  /// The row of the path that took the lock.
   Edge *Row;
 };
 
 /// The locks of one thread. A call that takes a lock has a probe, whose node is
-/// the lock's, and inside that:
+/// the lock's, and does this inside the probe:
 ///
 ///   Locks.Awaited = Lock
 ///   take(Lock)
@@ -145,7 +147,7 @@ struct LockStack {
   static constexpr uint64_t MostHeld = 32;
   const void *Awaited;
   uint64_t Depth;
-  /// The first is never used.
+  /// Element 0 is never used.
   HeldLock Held[1 + MostHeld];
 };
 
@@ -154,7 +156,8 @@ enum LockOutcome : uint32_t { LockWasTaken = 1, LockWasOnlyTried = 2 };
 
 /// Initial-exec TLS, like ThreadSlots.
 struct LockSlots {
-  /// Until the thread has a stack of its own, this one is always full.
+  /// Until the thread has a LockStack of its own, this points to one that is
+  /// always full, so that probes call the runtime.
   LockStack *Stack;
   /// Names the lock for a helper such as `std::mutex::lock`, during its call.
   const PackedSite *NamedByCaller;

@@ -23,12 +23,13 @@ inline constexpr uint8_t NoArgument = UINT8_MAX;
 enum class MpiExtent : uint8_t {
   /// The call has no such buffer.
   None,
-  /// The count is that number.
+  /// The count is the number of elements in the whole buffer.
   Whole,
-  // The buffer has a part for each of these processes.
-  /// Those of the communicator or, in an intercommunicator, of its other group.
+  // Each value below names processes, and the buffer has a part for each.
+  /// The processes of the communicator or, in an intercommunicator, of its
+  /// other group.
   Peers,
-  /// Those of the caller's own group.
+  /// The processes of the caller's own group.
   Members,
   /// The caller's neighbours in a topology.
   Sources,
@@ -39,8 +40,8 @@ enum class MpiExtent : uint8_t {
 enum class MpiRole : uint8_t {
   All,
   Root,
-  /// Those that give to the root or take from it. In an intracommunicator that
-  /// includes the root.
+  /// The processes that send to the root or receive from it. In an
+  /// intracommunicator that includes the root.
   Leaves,
   RootAndLeaves,
 };
@@ -54,11 +55,13 @@ struct MpiBuffer {
   /// This is set only if the buffer may be MPI_IN_PLACE.
   uint8_t Data = NoArgument;
   MpiRole Role = MpiRole::All;
-  /// The argument is an array, with an element for each part of the buffer.
+  /// Whether the count or the type is an array, with an element for each part
+  /// of the buffer.
   bool HasCounts = false, HasTypes = false;
 };
 
-/// The two families whose constants differ, and the ways to pass arguments.
+/// The way in which a call passes its arguments. In C, the MPICH family has
+/// integer handles and Open MPI has pointers, and their constants differ too.
 enum class MpiBinding : uint8_t {
   IntegerHandles,
   PointerHandles,
@@ -93,8 +96,9 @@ enum MpiSymbol : uint8_t {
   MpiCartdimGet,
   MpiGraphNeighborsCount,
   MpiDistGraphNeighborsCount,
-  /// Only Fortran has these. The first holds the address of MPI_IN_PLACE, and
-  /// the others are MPI_IN_PLACE. The last is that of the module mpi_f08.
+  /// Only Fortran has these three variables. MpichInPlace holds the address of
+  /// MPI_IN_PLACE, while the other two are MPI_IN_PLACE itself. MpichF08InPlace
+  /// belongs to the module mpi_f08.
   MpichInPlace,
   OpenMpiInPlace,
   MpichF08InPlace,

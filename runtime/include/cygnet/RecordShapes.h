@@ -27,7 +27,7 @@ constexpr void forEachField(Record &Fields, Visitor Visit) {
   });
 }
 
-/// Returns the kind of record that such a field refers to, or End.
+/// Returns the kind of record that a field with this \p Role refers to, or End.
 constexpr Tag referredBy(FieldRole Role) {
   switch (Role) {
   case FieldRole::Site:

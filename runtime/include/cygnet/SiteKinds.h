@@ -34,13 +34,14 @@ enum class SiteKind : uint8_t {
   /// The parent of calls whose paths did not fit under CYGNET_MAX_MEMORY. Its
   /// own calls are those for which not even the function could be kept.
   Folded,
-  // These are calls of a function that another file defines. Those of the
-  // second and the fourth kind block or poll.
+  // These are calls of a function that another file defines. LibraryWait and
+  // MpiWait are the calls that block or poll.
   Library,
   LibraryWait,
   Mpi,
   MpiWait,
-  // These are the locks of pthreads and C++. Their paths are like Lock's.
+  // These are the locks of pthreads and C++. Their paths mean what those of
+  // Lock do.
   Mutex,
   ReadWriteLock,
   /// The launch of a CUDA or HIP kernel.

@@ -1,8 +1,9 @@
 //===- cygnet.h - Controlling the profile from the program ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Optional: a program built with `profile` records from its start and writes
-// the profile by itself. These work from any thread, and from signal handlers.
+// These functions are optional: a program built with `profile` records from its
+// start and writes the profile by itself. They work from any thread, and from
+// signal handlers.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_CYGNET_H
@@ -17,7 +18,7 @@ extern "C" {
 /// Stops recording calls and time, in all threads.
 void cygnet_stop(void);
 
-/// Goes on recording after cygnet_stop.
+/// Resumes recording after cygnet_stop.
 void cygnet_start(void);
 
 /// Forgets all calls and time so far.
