@@ -70,7 +70,8 @@ Identity ASTReader::identify(StringRef Symbol, const Decl *Written) {
   PresumedLoc Presumed = Sources.getPresumedLoc(Location);
   if (Presumed.isInvalid())
     return Id;
-  // A `.i` file is not a source that a rule would name; its line markers are.
+  // A rule would name the sources in a `.i` file's line markers, and not the
+  // `.i` file itself.
   StringRef Physical = Sources.getFilename(Location);
   bool IsPreprocessed =
       Sources.isWrittenInMainFile(Location) && Physical != MainFile;
@@ -129,7 +130,7 @@ void ASTReader::addNames(Identity &Id, const FunctionDecl &Function) const {
 }
 
 bool ASTReader::addVariants(Identity &Id, const FunctionDecl &Function) const {
-  // This returns whether Variant is the one that Id is for.
+  // Adds Variant's symbol to Id, or returns true if it is Id's own symbol.
   auto Add = [&](GlobalDecl Variant) {
     StringRef Symbol = Generator.GetMangledName(Variant);
     if (Symbol == Id.Symbols.front())

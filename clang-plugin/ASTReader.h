@@ -34,7 +34,8 @@ private:
   Identity identify(llvm::StringRef Symbol, const clang::Decl *Written);
   void addNames(Identity &Id, const clang::FunctionDecl &Function) const;
   /// Adds the symbols of a constructor's or destructor's other variants to
-  /// \p Id. Returns false if the variant that \p Id is for only calls another.
+  /// \p Id. Returns false if \p Id's own variant does nothing but call another
+  /// variant.
   bool addVariants(Identity &Id, const clang::FunctionDecl &Function) const;
 
   clang::CompilerInstance &Compiler;

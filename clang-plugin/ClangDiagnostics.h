@@ -1,8 +1,8 @@
 //===- ClangDiagnostics.h - Cygnet's messages as Clang's own --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// They are the backend's diagnostics, so they obey `-w`, `-Werror` and
-// `-Wno-backend-plugin`.
+// Warnings are reported as backend diagnostics, so they obey `-w`, `-Werror`
+// and `-Wno-backend-plugin`.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_CLANG_PLUGIN_CLANGDIAGNOSTICS_H

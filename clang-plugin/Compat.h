@@ -12,7 +12,8 @@
 
 namespace cygnet {
 
-/// Returns the list section for the PGO counters that are on.
+/// Returns the section of a list that applies to the enabled kind of PGO
+/// counters, or nothing if none is enabled.
 inline std::optional<Section>
 counterSection(const clang::CodeGenOptions &CodeGen) {
   // The enumeration moved from Clang to LLVM in version 21.

@@ -13,8 +13,8 @@ class CompilerInstance;
 
 namespace cygnet {
 
-/// Reads the plugin's \p Arguments and Clang's flags, and switches off what
-/// Cygnet does in Clang's place.
+/// Reads the plugin's \p Arguments and Clang's flags, and switches off the
+/// instrumentation that Cygnet inserts in Clang's place.
 llvm::Expected<CompileFlags>
 takeOverFlags(clang::CompilerInstance &Compiler,
               llvm::ArrayRef<std::string> Arguments);

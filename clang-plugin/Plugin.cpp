@@ -111,8 +111,9 @@ private:
     }
   }
 
-  /// Returns whether even a function that a rule names gets an early probe. If
-  /// not, no destructor needs to be mangled and looked up.
+  /// Returns whether this compile probes any function before inlining; one that
+  /// a rule names is the likeliest. If not, no destructor needs to be mangled
+  /// and looked up.
   bool mayProbeEarly() const {
     Verdict Named;
     Named.IsNamed = true;
@@ -140,7 +141,7 @@ private:
       check(checkCoverageRecords(M));
     check(instrument(M, Flags, *Lists, *Source, *Warnings));
     reportListWarnings();
-    // The optimiser can use this memory.
+    // Free the lists and the AST, so that the optimiser can use their memory.
     Lists.reset();
     Source.reset();
     if (MustFreeAST)
@@ -155,8 +156,8 @@ private:
   CodeGenerator *Generator = nullptr;
   std::optional<ASTReader> Source;
   std::optional<ClangDiagnostics> Warnings;
-  /// Their classes may be incomplete when they arrive, so they wait until the
-  /// end of the file.
+  /// An inline function's class may be incomplete when Clang reports the
+  /// function, so these are handled at the end of the file.
   std::vector<FunctionDecl *> InlineDefinitions;
   bool MustFreeAST = false;
 };
@@ -197,8 +198,8 @@ static const FrontendPluginRegistry::Add<cygnet::PluginAction>
     Registration(cygnet::PluginName,
                  "selective function hooks and call-path probes");
 
-// This serves `-fpass-plugin`, which reaches the later steps of a split
-// compile, and the compile of a file of IR.
+// `-fpass-plugin` calls this entry point. Unlike `-fplugin`, that flag reaches
+// the later steps of a split compile, and the compile of a file of IR.
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, cygnet::PluginName, CYGNET_VERSION,

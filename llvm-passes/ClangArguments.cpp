@@ -24,7 +24,8 @@ __attribute__((constructor(102))) static void keepArguments(int,
 
 namespace cygnet {
 
-/// A config file may hold `-fplugin`.
+/// Returns whether \p Argument may load the Clang plugin. A config file may
+/// hold `-fplugin`.
 static bool mayLoadFrontend(StringRef Argument) {
   return Argument.starts_with("--config") ||
          (Argument.contains("cygnet-clang") &&
@@ -45,12 +46,14 @@ std::vector<std::string> findOptionsForIR() {
   SmallVector<const char *> Arguments = readArguments(Memory);
   SmallVector<const char *> Line = readConfigFiles(Arguments, Memory);
   append_range(Line, Arguments);
-  // These are the driver's arguments if it has only one job, and else cc1's.
+  // Line has the driver's arguments if the driver has only one job, and
+  // otherwise those of cc1.
   std::vector<std::string> Options;
   StringRef Previous;
   for (StringRef Word : Line) {
     StringRef Flag = std::exchange(Previous, Word);
-    // The input of a second step is not the file that the user named.
+    // In the second step of a split compile, the input is not the file that the
+    // user named.
     if (Flag == "-main-file-name" && Word != sys::path::filename(Line.back()) &&
         !Word.ends_with(".ll") && !Word.ends_with(".bc"))
       return {};

@@ -1,8 +1,8 @@
 //===- ClangArguments.h - Clang's arguments, without its frontend ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A pass cannot see Clang's options, so these read the arguments of the
-// process.
+// A pass cannot see Clang's options, so these functions read the command line
+// of the process.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_CLANGARGUMENTS_H

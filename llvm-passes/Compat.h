@@ -13,7 +13,8 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
-// LLVM 19 added these. For 18, the build includes this header in every source.
+// LLVM 19 added these helpers. For 18, the build includes this header in every
+// source.
 #if LLVM_VERSION_MAJOR < 19
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Casting.h"

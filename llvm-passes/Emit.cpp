@@ -30,7 +30,8 @@ void emitModulePlan(Module &M, const ModulePlan &Planned) {
     announceRoots(M);
   if (Planned.TracksControlFlow)
     trackControlFlow(M);
-  // Probes turn calls into invokes, which would leave these handles dangling.
+  // Constructs are named first, since probes turn calls into invokes, which
+  // would leave the plan's pointers to those calls dangling.
   for (const ConstructName &Construct : Planned.Constructs)
     nameConstruct(*Construct.Call, Construct.Site);
 

@@ -1,7 +1,7 @@
 //===- Emit.h - Carrying out a module's plan ------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This is the last of the three steps. It calls the emitters in the folders
+// This is the last of the three steps in Instrument.h. It calls the emitters in
 // emit/ and devices/, which change the IR as the plan says.
 //===----------------------------------------------------------------------===//
 
@@ -13,8 +13,9 @@
 
 namespace cygnet {
 
-/// Inserts the probes that belong before inlining and all that supports them.
-/// Each probe that must wait is left on its function; see Deferred.h.
+/// Inserts the probes that belong before inlining, and the code that supports
+/// them. A probe that belongs after inlining is left on its function as
+/// metadata; see emit/Deferred.h.
 void emitModulePlan(llvm::Module &M, const ModulePlan &Planned);
 
 } // namespace cygnet

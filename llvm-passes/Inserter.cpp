@@ -44,7 +44,7 @@ private:
   DeviceCounterTable Counters;
   OutlinedHelpers Helpers;
   bool NeedsGuard = false;
-  /// Set if the module needs a GPU's empty hooks.
+  /// The linkage of the empty GPU hooks (stubs), if the module needs them.
   std::optional<GlobalValue::LinkageTypes> StubLinkage;
 };
 } // namespace

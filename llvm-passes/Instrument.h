@@ -3,7 +3,9 @@
 //
 //   facts/  reads the IR, the source and the lists into ModuleFacts
 //   plan/   turns them into a ModulePlan, with a pure function
-//   emit/   changes the IR as the plan says
+//   emit/   changes the IR as the plan says, and devices/ does for offloading
+//
+// Library calls take the same steps after inlining, all within library/.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_INSTRUMENT_H
@@ -32,8 +34,9 @@ void markExclusions(llvm::Module &M, Selection &Lists, SourceReader &Source,
 /// \p M.
 llvm::Expected<bool> insertDeferredProbes(llvm::Module &M);
 
-/// Takes out all that a compile for LTO has inserted provisionally, so that it
-/// waits for insertDeferredProbes again. Returns whether it changed \p M.
+/// Removes the provisional probes and wrappers that a compile for LTO inserted,
+/// so that insertDeferredProbes inserts them anew. Returns whether it changed
+/// \p M.
 bool withdrawProvisionalCode(llvm::Module &M);
 
 } // namespace cygnet

@@ -48,8 +48,8 @@ protected:
 
 class PlanPass : public PassWithOptions<PlanPass> {
 public:
-  /// The Clang plugin has read the options itself and has an AST, so it gives a
-  /// function that does the pass's work.
+  /// The Clang plugin has read the options itself and has an AST, so it passes
+  /// \p RunInFrontend, which does the pass's work.
   explicit PlanPass(std::vector<std::string> Arguments,
                     std::function<void(llvm::Module &)> RunInFrontend = nullptr)
       : PassWithOptions(std::move(Arguments)),

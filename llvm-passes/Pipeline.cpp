@@ -90,8 +90,8 @@ Error runBeforeFirstPass(PassBuilder &Builder, PlanPass Pass,
     return createStringError(
         "cannot run 'cygnet-plan', as this compiler has no pass "
         "instrumentation; its code would not be instrumented");
-  // The printed pipeline should have the pass, and the start is the nearest
-  // place to where it runs.
+  // `-print-pipeline-passes` should show the pass, and the pipeline's start is
+  // the nearest place to where it really runs.
   if (onlyPrintsPipeline()) {
     Builder.registerPipelineStartEPCallback(
         [Pass](ModulePassManager &Passes, auto...) {
@@ -105,7 +105,7 @@ Error runBeforeFirstPass(PassBuilder &Builder, PlanPass Pass,
         const auto *M = IsDone ? nullptr : any_cast<const Module *>(&Unit);
         if (!M)
           return;
-        // This comes first, since running the pass calls this callback again.
+        // Set the flag first, since running the pass calls this callback again.
         IsDone = true;
         // No analysis of the module is cached yet, so none becomes stale.
         if (!ShouldRun || ShouldRun(**M))
@@ -118,7 +118,7 @@ Error runBeforeFirstPass(PassBuilder &Builder, PlanPass Pass,
 void registerWithoutFrontend(PassBuilder &Builder,
                              const std::vector<std::string> &Arguments) {
   // Only default pipelines call the extension points. A pipeline that is
-  // written out for `opt` has Cygnet where it says so.
+  // written out for `opt` runs only the passes that it names.
   auto IsDefaultPipeline = std::make_shared<bool>(false);
   auto ShouldRun = [IsDefaultPipeline,
                     HasArguments = !Arguments.empty()](const Module &M) {

@@ -13,7 +13,8 @@ static llvm::cl::list<std::string>
     Arguments("cygnet", llvm::cl::value_desc("option"),
               llvm::cl::desc("An option for Cygnet in a default pipeline"));
 
-// After `-fplugin` with this library, Clang calls nothing else in it.
+// If this library is given to `-fplugin`, Clang runs only its constructors, so
+// the warning must come from one.
 __attribute__((constructor)) static void checkArguments() {
   cygnet::warnOfIgnoredLists();
 }

@@ -34,7 +34,7 @@ static void emitRemark(const Function &F, StringRef RemarkName,
   F.getContext().diagnose(Remark);
 }
 
-/// Says "'NAME' gets CODE: REASON" or "'NAME' gets no CODE: REASON".
+/// Emits "'NAME' gets CODE: REASON" or "'NAME' gets no CODE: REASON".
 static void remarkVerdict(const Function &F, const Identity &Id, StringRef Name,
                           StringRef Code, const Verdict &Answer) {
   std::string Outcome =

@@ -17,14 +17,15 @@
 
 namespace cygnet {
 
-/// Says what each function gets, and why.
+/// Emits a remark for each function, with what it gets and why.
 void remarkPlans(const llvm::LLVMContext &Context, const Mode &ModuleMode,
                  const ModuleFacts &Facts, const ModulePlan &Planned);
 
-/// Says that a function which was selected gets nothing after all.
+/// Emits the remark that a selected function gets no probe after all.
 void remarkLateRejection(const Plan &Planned);
 
-/// Says \p Outcome and \p Reason about \p Id, for `-Rpass-analysis=cygnet`.
+/// Emits \p Outcome and \p Reason as a remark about \p Id, for
+/// `-Rpass-analysis=cygnet`.
 void remarkAnalysis(const llvm::Function &F, llvm::StringRef RemarkName,
                     const Identity &Id, const std::string &Outcome,
                     llvm::StringRef Reason);

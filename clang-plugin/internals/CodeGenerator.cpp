@@ -25,7 +25,8 @@ template <ConsumerList MultiplexConsumer::*Member> struct MultiplexAccess {
 template struct MultiplexAccess<&MultiplexConsumer::Consumers>;
 
 /// Returns whether the class of \p Consumer has the vtable \p Symbol. In the
-/// Itanium ABI, an object starts with a pointer to the third word of that.
+/// Itanium ABI, an object starts with a pointer to the third word of its
+/// vtable.
 static bool hasVTable(const ASTConsumer &Consumer, const char *Symbol) {
   const auto *Table = static_cast<void *const *>(dlsym(RTLD_DEFAULT, Symbol));
   void *const *Functions = nullptr;
@@ -56,7 +57,8 @@ llvm::Expected<CodeGenerator *> findCodeGenerator(CompilerInstance &Compiler) {
   CodeGenerator *Generator = nullptr;
   if (ASTConsumer *Backend = findBackendConsumer(Compiler.getASTConsumer())) {
     // Only a CodeGenAction can ask the consumer for its generator, and the real
-    // action is out of reach. Any other action does as well.
+    // action is out of reach. A temporary action that points to the same
+    // consumer does as well.
     EmitLLVMOnlyAction Proxy;
     Proxy.BEConsumer = reinterpret_cast<BackendConsumer *>(Backend);
     Generator = Proxy.getCodeGenerator();

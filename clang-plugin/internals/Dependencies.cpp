@@ -18,7 +18,8 @@ llvm::Error addDependency(CompilerInstance &Compiler, StringRef Path) {
       Compiler.getFileManager().getOptionalFileRef(Path);
   if (!File)
     return llvm::Error::success();
-  // This collector hears what Clang's own do. The compiler keeps it alive.
+  // This extra collector gets the same callbacks as Clang's own, and so shows
+  // whether they worked. The compiler keeps it alive.
   auto Witness = std::make_shared<DependencyCollector>();
   Compiler.addDependencyCollector(Witness);
   Preprocessor &PP = Compiler.getPreprocessor();

@@ -44,7 +44,8 @@ static std::string anchorName(CompilerInstance &Compiler) {
       absolutePath(Main.getBufferIdentifier(), currentDirectory());
   if (!Language.CUDA) {
     // A program may have several objects from one source, with other macros or
-    // headers. The predefined text has each -D and -include, and the target's.
+    // headers. The predefined text has each -D and -include, and the target's
+    // macros.
     Fingerprint += Main.getBuffer();
     Fingerprint += Compiler.getPreprocessor().getPredefines();
     for (const auto &Folder : Compiler.getHeaderSearchOpts().UserEntries)

@@ -13,8 +13,9 @@ using namespace clang;
 namespace cygnet {
 
 namespace {
-/// Watches over `cygnet-plan`. Clang tells no AST consumer that the backend has
-/// finished, but it does then tell the preprocessor that the main file ended.
+/// Reports an error if `cygnet-plan` never ran. Clang tells no AST consumer
+/// that the backend has finished, but it does then tell the preprocessor that
+/// the main file ended.
 class PlanWatchdog final : public PPCallbacks {
 public:
   PlanWatchdog(DiagnosticsEngine &Engine, bool IsNeeded)

@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // To save memory, Clang frees the AST before it runs any pass. `cygnet-plan`
-// still needs the AST, so Cygnet stops that, and does the same itself once the
-// pass has run. Clang has no function for it, so its two steps are repeated
-// here.
+// still needs the AST, so Cygnet keeps it, and frees it itself once the pass
+// has run. Clang has no function that frees the AST, so Clang's two steps are
+// repeated here.
 //
 // If the AST's memory is still in use afterwards, it is an error.
 // Test: test/plugin/internals/free-ast.test

@@ -4,7 +4,7 @@
 // Cygnet decides on emitted functions, but Clang leaves out two kinds that it
 // needs. Plugins have no say in what is emitted, so this edits the AST.
 //
-// If the edit does not change what Clang goes by, it is an error.
+// If Clang still sees an edited destructor as empty, it is an error.
 // Test: test/plugin/internals/keep-emitted.cpp
 //===----------------------------------------------------------------------===//
 

@@ -14,7 +14,8 @@ namespace cygnet {
 llvm::Constant *declareDeviceFunction(llvm::Module &M,
                                       const llvm::Twine &Symbol);
 
-/// Returns the address by which exit handlers belong to this library.
+/// Returns `__dso_handle`, which ties an exit handler to the library that
+/// registered it.
 llvm::Constant *dsoHandle(llvm::Module &M);
 
 /// Adds a private constant that has these \p Fields.
@@ -24,11 +25,12 @@ llvm::Constant *emitRecord(llvm::Module &M, const llvm::Twine &Name,
 /// Adds a constructor that passes \p Unit to the runtime's \p Entry.
 void announceUnit(llvm::Module &M, llvm::StringRef Entry, llvm::Constant *Unit);
 
-/// Returns the runtime a layout::DeviceUnit for this file's anchor, if it has
-/// one.
+/// Adds a constructor that passes the runtime a layout::DeviceUnit for this
+/// file's anchor (see DeviceCounters.h), if it has one.
 void announceOpenMPCounters(llvm::Module &M);
 
-/// Tells the runtime of each target directive, and when a device may be read.
+/// Inserts calls that tell the runtime of each target directive, and of the
+/// safe points at which it may read a device's counters.
 void trackTargetDirectives(llvm::Module &M);
 
 } // namespace cygnet

@@ -24,7 +24,7 @@ struct GpuCallForm {
   /// does not matter. A star stands for any number of those, since a dim3 takes
   /// several arguments on some hosts.
   StringRef Arguments;
-  /// This serves if no argument gives the direction.
+  /// The direction of a copy that has no argument for it.
   CopyDirection Direction = CopyDirection::WithinHost;
 };
 
@@ -70,7 +70,8 @@ StringRef gpuPrefix(DeviceApi Api) {
   return Api == DeviceApi::Cuda ? "cuda" : "hip";
 }
 
-/// Fills in what the callee's \p Symbol tells, or returns null.
+/// Returns the form of the function \p Symbol, or null if it has none. Sets the
+/// fields of \p Facts that follow from the symbol alone.
 static const GpuCallForm *findGpuCallForm(StringRef Symbol,
                                           GpuCallFacts &Facts) {
   Facts.Api = Symbol.starts_with("hip") ? DeviceApi::Hip : DeviceApi::Cuda;
@@ -84,8 +85,9 @@ static const GpuCallForm *findGpuCallForm(StringRef Symbol,
   return Form == std::end(GpuCallForms) ? nullptr : Form;
 }
 
-/// Returns false if the call does not have these arguments, as when the program
-/// has a function of its own by that name.
+/// Sets the operands of \p Facts by \p Roles, a GpuCallForm::Arguments. Returns
+/// false if the call's arguments do not fit, as when the program has a function
+/// of its own by the same name.
 static bool readOperands(StringRef Roles, GpuCallFacts &Facts) {
   auto [Leading, Trailing] = Roles.split('*');
   size_t Count = Facts.Call->arg_size(),
@@ -123,7 +125,7 @@ std::vector<GpuCallFacts> findGpuCalls(Module &M) {
     if (Form.Direction != CopyDirection::WithinHost)
       Facts.Direction = ConstantInt::get(Type::getInt32Ty(M.getContext()),
                                          static_cast<uint32_t>(Form.Direction));
-    // The result is the vendor's status.
+    // Each function of CUDA and HIP returns a 32-bit status.
     if (Call->getType()->isIntegerTy(32) && readOperands(Form.Arguments, Facts))
       Found.push_back(Facts);
   }

@@ -12,20 +12,20 @@
 
 namespace cygnet {
 
-/// A call that launches, copies, waits or resets. An operand that it does not
-/// have is null.
+/// A call of CUDA or HIP that launches a kernel, copies memory, waits or resets
+/// a device. An operand that the call does not have is null.
 struct GpuCallFacts {
   llvm::CallBase *Call = nullptr;
   layout::DeviceApi Api = layout::DeviceApi::Cuda;
   layout::GpuAction Action = layout::GpuAction::Launch;
-  /// The null stream means the calling thread's own.
+  /// In this call, the null stream means the calling thread's default stream.
   bool HasPerThreadDefault = false;
   llvm::Value *Stream = nullptr;
   /// A cudaLaunchConfig_t or hipLaunchConfig_t, which has the stream.
   llvm::Value *Configuration = nullptr;
   llvm::Value *Kernel = nullptr;
   llvm::Value *To = nullptr, *From = nullptr, *Direction = nullptr;
-  /// The bytes of a copy are the product of these.
+  /// A copy moves Width times Height bytes, or Width bytes if Height is null.
   llvm::Value *Width = nullptr, *Height = nullptr;
 };
 

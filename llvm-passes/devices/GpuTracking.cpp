@@ -18,7 +18,7 @@ namespace cygnet {
 using layout::GpuCall;
 
 namespace {
-/// Emits all that concerns one API.
+/// Emits the tracking code for one API, CUDA or HIP.
 class GpuTracker {
 public:
   GpuTracker(Module &M, layout::DeviceApi Api, const ModulePlan &Planned);
@@ -40,9 +40,9 @@ private:
   Constant *Interface;
   bool NamesLaunches;
   DenseMap<const Function *, StringRef> SiteOfStub;
-  /// One record serves all the calls of a function.
+  /// One layout::GpuCall on a function's stack serves all the calls in it.
   DenseMap<const Function *, Value *> Records;
-  /// These are the fields of an array of layout::GpuKernel.
+  /// The fields of an array of layout::GpuKernel, two for each kernel.
   SmallVector<Constant *> Kernels;
 };
 } // namespace
@@ -72,8 +72,9 @@ Value *GpuTracker::emitStream(const GpuCallFacts &Facts) {
   };
   Value *ForNull =
       Facts.HasPerThreadDefault ? Handle(layout::PerThreadStream) : Null;
-  // HIP takes hipStreamLegacy for null in every function. In CUDA,
-  // cudaStreamLegacy is the device's default stream whatever null means.
+  // HIP treats hipStreamLegacy as the null stream in every function. In CUDA,
+  // cudaStreamLegacy is the device's default stream, even where null means the
+  // thread's.
   constexpr uintptr_t LegacyStream = 1;
   Value *ForLegacy = Facts.Api == layout::DeviceApi::Hip ? ForNull : Null;
   Value *IsLegacy = Builder.CreateICmpEQ(Stream, Handle(LegacyStream));
@@ -89,7 +90,8 @@ void GpuTracker::describeLaunch(const GpuCallFacts &Facts, Value *Record) {
     Kernels.append({Handle, Site});
     return store(Record, offsetof(GpuCall, Named), Site);
   }
-  // A graph, or a kernel that no profiled file defines, goes by its launcher.
+  // A graph, or a kernel that no profiled file defines, is named after the API
+  // function that launches it.
   SiteName Launcher{format::SiteKind::Kernel};
   Launcher.Symbol = Facts.Call->getCalledOperand()->getName();
   store(Record, offsetof(GpuCall, Launcher),

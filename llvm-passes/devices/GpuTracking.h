@@ -15,8 +15,9 @@
 
 namespace cygnet {
 
-/// Surrounds the calls of devices/GpuCalls.h, and announces a layout::GpuUnit
-/// for each API that the file uses. A file that uses neither stays as it is.
+/// Surrounds each call that findGpuCalls finds with calls of the runtime, and
+/// registers a layout::GpuUnit for each API that the file uses. A file that
+/// uses neither CUDA nor HIP stays as it is.
 void trackGpuCalls(llvm::Module &M, const ModulePlan &Planned);
 
 } // namespace cygnet

@@ -16,8 +16,9 @@ void markDecision(llvm::Function &F, DecisionMark Mark);
 /// Keeps Cygnet and PGO out of a function that Cygnet made.
 void markAsGenerated(llvm::Function &F);
 
-/// Withdraws each promise that \p F, or a function that calls it, has no side
-/// effects. Otherwise the optimiser could drop a call and its probe with it.
+/// Removes the attributes which promise that \p F, or a function that calls it,
+/// has no side effects. Otherwise the optimiser could drop a call and its probe
+/// with it.
 void admitSideEffects(llvm::Function &F);
 
 } // namespace cygnet

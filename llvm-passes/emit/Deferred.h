@@ -1,8 +1,9 @@
 //===- Deferred.h - Probes that wait for inlining -------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A probe that waits travels as metadata on its function. So it survives a
-// compile that is split into steps, and follows the function's clones:
+// A probe that is deferred until after inlining is stored as metadata on its
+// function. So it survives a split compile, and is copied to the function's
+// clones:
 //
 //   define void @solve() nobuiltin !__cygnet_plan_layout2 !0
 //   !0 = !{!"hooks", i32 20, i1 true, !""}
@@ -22,16 +23,18 @@ namespace cygnet {
 
 void deferProbe(llvm::Function &F, const Probe &Code);
 
-/// Keeps a probe on an instruction, where it has no effect.
+/// Stores \p Code as metadata on \p Holder, for deferStoredProbe to find later.
 void storeProbe(llvm::Instruction &Holder, const Probe &Code);
 
-/// If \p Holder keeps a probe, makes its function wait for that probe.
+/// If storeProbe left a probe on \p Holder, defers that probe on the function
+/// that contains \p Holder.
 void deferStoredProbe(llvm::Instruction &Holder);
 
 /// Undoes deferProbe, and returns the probe. Its kind is None if \p F has none.
 llvm::Expected<Probe> takeDeferredProbe(llvm::Function &F);
 
-/// The error for metadata of \p F that this version of Cygnet did not write.
+/// Returns the error for metadata of \p F that this version of Cygnet did not
+/// write.
 llvm::Error unreadablePlan(const llvm::Function &F);
 
 /// Asks LLVM's code generator to insert hooks of this \p Kind into \p F.

@@ -20,7 +20,8 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   IRBuilder<> Builder(Bounds.Entries.front());
   // A debugger stops at a function's first instruction that has a line. Without
   // optimisation it reads the arguments from the frame, where they are stored
-  // only after the entry. So the entry must count as part of the prologue.
+  // only after the probe's entry code. So that code must count as part of the
+  // prologue.
   if (F.hasOptNone() && !Code.entryNeedsLine())
     Builder.SetCurrentDebugLocation(DebugLoc());
   else if (DISubprogram *Scope = F.getSubprogram())
@@ -68,8 +69,8 @@ static bool switchesStacks(const Function &Callee) {
          });
 }
 
-/// Returns whether \p Call can return after deeper frames were abandoned or
-/// left waiting.
+/// Returns whether \p Call can return after deeper frames were abandoned, as by
+/// `longjmp`, or suspended, as by a switch of fibers.
 static bool isLikeSetjmp(const CallBase &Call) {
   return Call.hasFnAttr(Attribute::ReturnsTwice) ||
          Call.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp ||

@@ -13,11 +13,12 @@ namespace cygnet {
 /// Emits one function's probe. Each method emits at the builder's position.
 class Emitter {
 public:
-  /// The values that an entry leaves for the exits and landings after it.
+  /// The values that the probe's entry code computes for its exits and landing
+  /// pads.
   using State = llvm::SmallVector<llvm::Value *, 2>;
 
   virtual ~Emitter() = default;
-  /// This may split the block.
+  /// Emits the code for the function's entry. It may split the block.
   virtual State enter(llvm::IRBuilder<> &Builder) = 0;
   virtual void exit(llvm::IRBuilder<> &Builder, const State &Entered) = 0;
   /// Emits the code for an exception that reaches one of the function's own
@@ -34,8 +35,8 @@ public:
 void emitAtBoundaries(llvm::Function &F, BoundaryFinder &Finder, Emitter &Code);
 
 /// Emits \p Save before each call in \p M that is like `setjmp`, and emits
-/// \p Restore, with the saved value, for each time that the call returns.
-/// With \p OnlySwitches, it takes just the calls that switch fibers.
+/// \p Restore, with the saved value, for each time that the call returns. With
+/// \p OnlySwitches, it wraps only the calls that switch fibers.
 void wrapSetjmpCalls(
     llvm::Module &M,
     llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> Save,

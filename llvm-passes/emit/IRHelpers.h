@@ -31,19 +31,20 @@ llvm::LoadInst *emitUncheckedLoad(llvm::IRBuilder<> &Builder,
 llvm::FunctionCallee declareFunction(llvm::Module &M, llvm::StringRef Symbol,
                                      llvm::FunctionType *Form);
 
-/// The same for a function that is called without the dynamic linker's stub.
-/// That saves a jump, and lazy binding would clobber r10 and r11 on x86-64.
+/// Like declareFunction, but calls bypass the PLT. That saves a jump, and lazy
+/// binding would clobber r10 and r11 on x86-64.
 llvm::Function &declareEagerly(llvm::IRBuilder<> &Builder,
                                llvm::StringRef Symbol,
                                llvm::FunctionType *Form);
 
-/// Declares \p Symbol as it is called, and calls it. It must not unwind.
+/// Emits a call of \p Symbol, which is declared with the types of \p Result and
+/// \p Arguments. The callee must not unwind.
 llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, llvm::StringRef Symbol,
                          llvm::Type *Result,
                          llvm::ArrayRef<llvm::Value *> Arguments = {});
 
-/// Passes the builder's function's arguments on to its \p Copy, and returns the
-/// result from that function.
+/// Emits a call of \p Copy with the arguments of the builder's current
+/// function, and a return of the call's result.
 llvm::CallInst *emitForwardingCall(llvm::IRBuilder<> &Builder,
                                    llvm::Function &Copy);
 

@@ -50,7 +50,7 @@ void raiseInlineThreshold(Function &F, unsigned ProbeInstructions) {
     auto *Call = dyn_cast<CallInst>(&I);
     if (!Call || !isProbeCall(*Call))
       continue;
-    // A hook that was inlined into the function could cost any amount.
+    // If a hook were inlined into F, it could add any amount to F's cost.
     Call->addFnAttr(Attribute::NoInline);
     // The inliner adds this to the threshold of the function that has the call.
     if (Bonus)

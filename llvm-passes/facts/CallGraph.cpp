@@ -67,7 +67,8 @@ findCalls(Module &M, function_ref<bool(const Function &)> IsMatch) {
 bool isInTailPosition(const CallBase &Call) {
   if (!Call.isTailCall() || Call.isInlineAsm() || isa<IntrinsicInst>(Call))
     return false;
-  // If a callee returns an argument, the optimiser uses that for its result.
+  // If a callee returns one of its arguments, the optimiser uses that argument
+  // in place of the call's result.
   const Value *Result = Call.use_empty() && Call.getReturnedArgOperand()
                             ? Call.getReturnedArgOperand()
                             : &Call;

@@ -226,7 +226,8 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
   return Facts;
 }
 
-/// A function into which a root was inlined collects in its plain body too.
+/// Returns whether \p Call enters a root. A function into which a root was
+/// inlined starts to collect halfway, so it cannot pick a probed copy on entry.
 static bool entersRoot(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->getName() == CYGNET_ENTRY_NAME(begin_entry);

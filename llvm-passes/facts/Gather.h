@@ -1,8 +1,8 @@
 //===- Gather.h - Reading the facts of a module ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This is the first of the three steps. It reads the IR, the source and the
-// lists, and changes no IR.
+// This is the first of the three steps in Instrument.h. It reads the IR, the
+// source and the lists, and changes no IR.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_FACTS_GATHER_H

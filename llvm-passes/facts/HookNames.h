@@ -29,8 +29,8 @@ inline constexpr llvm::StringRef StockLateEntry =
 inline constexpr llvm::StringRef StockLateExit =
     "instrument-function-exit-inlined";
 
-// Every function that Cygnet has decided on has one of these two, which is why
-// a second run changes nothing.
+// Every function that Cygnet has decided on has one of these two attributes,
+// which is why a second run changes nothing.
 inline constexpr llvm::StringRef ExcludedAttribute = "no_instrument_function";
 inline constexpr llvm::StringRef SelectedAttribute = "cygnet-selected";
 

@@ -31,7 +31,7 @@ namespace cygnet {
 /// Clang puts this before a kernel's name to make that of its stub.
 inline constexpr llvm::StringLiteral KernelStubMark = "__device_stub__";
 
-/// A position in ModuleFacts::Functions.
+/// An index into ModuleFacts::Functions.
 using FunctionIndex = unsigned;
 
 /// The facts on which a module's Mode depends.
@@ -41,7 +41,7 @@ struct TargetFacts {
   bool IsOffloadDevice = false;
   /// The profiler's data layout fits the target.
   bool CanProfile = true;
-  /// The embedded guard was compiled for such a target.
+  /// The embedded guard was compiled for this kind of target.
   bool CanGuard = true;
   /// The embedded stubs and counters were compiled for this GPU.
   bool HasGpuRuntime = false;
@@ -96,7 +96,7 @@ struct FunctionFacts {
   bool IsNaked = false;
   bool IsInterruptHandler = false;
   bool IsGpuKernel = false;
-  /// It is the host's function that launches a CUDA or HIP kernel.
+  /// The function is the host's stub that launches a CUDA or HIP kernel.
   bool IsKernelStub = false;
   bool IsFortranMain = false;
   bool HasNoProfileAttribute = false;
@@ -130,8 +130,8 @@ struct UnemittedFunction {
 struct ConstructFacts {
   llvm::CallBase *Call = nullptr;
   format::SiteKind Kind = format::SiteKind::Parallel;
-  /// The call starts a region. Then Owner holds the region's code; otherwise
-  /// Owner makes the call.
+  /// If the call starts a region, Owner is the function with the region's code.
+  /// Otherwise Owner is the function that makes the call.
   bool StartsRegion = false;
   FunctionIndex Owner = 0;
   /// The call's line, if the module has lines.
@@ -149,7 +149,7 @@ struct ModuleFacts {
   /// Functions such as `__tsan_default_options`, which a sanitizer calls before
   /// it is ready for the calls that the profiler's runtime makes.
   std::vector<FunctionIndex> SanitizerSettings;
-  /// Only those of the user's own code, and not those of system headers.
+  /// These are declared in the user's own code, and not in system headers.
   std::vector<PureDeclaration> PureDeclarations;
   std::vector<UnemittedFunction> Unemitted;
   std::vector<ConstructFacts> Constructs;
@@ -183,26 +183,26 @@ struct OptimizedFacts {
   /// The function can be copied, and can jump to its copy by a guaranteed tail
   /// call.
   bool CanForwardToCopy = false;
-  /// The source or a PGO profile says that it seldom runs, or that only its
-  /// size matters.
+  /// The source or a PGO profile says that the function seldom runs, or that
+  /// only its size matters.
   bool IsCold = false;
-  /// It is compiled as at -O0.
+  /// The function is compiled as at -O0.
   bool IsUnoptimized = false;
-  /// About how many instructions run on its shortest way to a return, with
-  /// those of the functions that it calls.
+  /// About how many instructions run on the function's shortest path to a
+  /// return, with an estimate for each call.
   unsigned ShortestRun = 0;
-  /// It makes a call from which it may go on to return.
+  /// The function makes a call after which it may still return.
   bool NeedsFrame = false;
-  /// This is set if the module has all its callers, and each keeps its frame
-  /// during the call.
+  /// The function's callers, if they are all in this module and none makes a
+  /// tail call of it.
   std::optional<std::vector<const llvm::Function *>> AllCallers;
-  /// It calls through a pointer, or calls many different functions.
+  /// The function calls through a pointer, or calls many different functions.
   bool Dispatches = false;
   bool HasLandingPad = false;
-  /// A layout::FunctionMark can go before it.
+  /// A layout::FunctionMark can go before the function, as prefix data.
   bool CanBeMarked = false;
-  /// It returns a type for whose arithmetic the code generator may call a
-  /// library.
+  /// The function returns a floating-point type or a 128-bit integer, for whose
+  /// arithmetic the code generator may call a library.
   bool ReturnsSoftArithmetic = false;
 };
 

@@ -126,7 +126,8 @@ static unsigned lineOfLocationArgument(const CallBase &Call) {
 }
 
 unsigned directiveLine(const Instruction &RuntimeCall) {
-  // Flang gives the call of a region the line of some code that follows it.
+  // Under Flang, the debug location of the call that starts a region is that of
+  // some later code, so the call's location argument is read first.
   const auto *Call = dyn_cast<CallBase>(&RuntimeCall);
   if (unsigned Line = Call && isFortran(*Call->getModule())
                           ? lineOfLocationArgument(*Call)

@@ -33,8 +33,8 @@ bool isRuntimeFunction(llvm::StringRef Symbol);
 /// variable under `requires unified_shared_memory`.
 bool isReferencePointer(llvm::StringRef Symbol);
 
-/// Follows the launches of \p Generated back to the function that the user
-/// wrote.
+/// Returns the function that the user wrote and that \p Generated was outlined
+/// from, by following the calls that launch it.
 std::optional<Origin> findOrigin(const llvm::Function &Generated);
 
 /// Returns the construct that a call of \p Callee belongs to, if OMPT reports

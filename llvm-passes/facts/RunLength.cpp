@@ -1,4 +1,4 @@
-//===- RunLength.cpp - How much a call of a function does -----------------===//
+//===- RunLength.cpp - Estimating how long a function runs ----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +19,7 @@ static bool isRealCall(const Instruction &I) {
 }
 
 static unsigned estimateInstructions(const BasicBlock &Block) {
-  // This is a short callee, with its arguments and its own probe.
+  // A call counts as a short callee, with its arguments and its own probe.
   constexpr unsigned PerCall = 25;
   unsigned Sum = 0;
   for (const Instruction &I : Block)
@@ -36,7 +36,8 @@ unsigned estimateShortestRun(const Function &F) {
   using Arrival = std::pair<unsigned, const BasicBlock *>;
   std::priority_queue<Arrival, std::vector<Arrival>, std::greater<>> Arrivals;
   DenseSet<const BasicBlock *> Reached;
-  // The cost of a block is the same from each side, so its first is its least.
+  // A block costs the same whichever edge leads to it, so the first path that
+  // reaches it is the shortest.
   auto Reach = [&](const BasicBlock &Block, unsigned Before) {
     if (Reached.insert(&Block).second)
       Arrivals.emplace(Before + estimateInstructions(Block), &Block);

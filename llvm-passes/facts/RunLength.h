@@ -1,4 +1,4 @@
-//===- RunLength.h - How much a call of a function does -------------------===//
+//===- RunLength.h - Estimating how long a function runs ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -15,7 +15,7 @@ namespace cygnet {
 /// return. If there is no such way, this returns the largest number.
 unsigned estimateShortestRun(const llvm::Function &F);
 
-/// Returns whether \p F makes a call from which it may go on to return.
+/// Returns whether \p F makes a call after which it may still return.
 bool needsFrame(const llvm::Function &F);
 
 } // namespace cygnet

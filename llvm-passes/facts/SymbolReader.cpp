@@ -23,8 +23,8 @@ SymbolReader::SymbolReader(const Module &M)
       HasStockHooks(!IsFortran && any_of(M, hasStockHooks)) {}
 
 /// Returns the symbols of the variants 0, 1 and 2 of a constructor or
-/// destructor, which differ in one digit and demangle alike. An inheriting
-/// constructor gives only its own symbol, and any other function gives none.
+/// destructor, which differ in one digit and demangle alike. Returns only its
+/// own symbol for an inheriting constructor, and none for any other function.
 static SmallVector<std::string, 3> structorVariants(StringRef Symbol) {
   std::string Base = baseSymbol(Symbol).str();
   ItaniumPartialDemangler Demangler;

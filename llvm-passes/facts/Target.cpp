@@ -48,7 +48,8 @@ TargetFacts readTarget(Module &M) {
   TargetFacts Facts;
   Facts.IsGpu = isGpu(M);
   Facts.IsOffloadDevice = Facts.IsGpu || openmp::isDeviceModule(M);
-  // Probes take their offsets from Layout.h as this plugin was compiled.
+  // Probes use the offsets that Layout.h had when this plugin was compiled, so
+  // the target must lay data out as the plugin's host does.
   Facts.CanProfile =
       Layout.getPointerSize() == sizeof(void *) &&
       Layout.isLittleEndian() == sys::IsLittleEndianHost &&

@@ -20,7 +20,9 @@ static void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
                    CYGNET_ENTRY_NAME(add_bytes_anywhere), Bytes);
 }
 
-/// This is a probe without a move, which adds bytes in place of one call.
+/// Emits code that adds \p Bytes to the current node. It finds an edge as a
+/// path probe does, but adds bytes in place of one call, and keeps the current
+/// row.
 static void addBytesBefore(Instruction &Next, Value *Bytes) {
   using layout::Edge;
   constexpr uint64_t BytesId =
@@ -60,7 +62,8 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
                                      Builder.getInt64Ty());
   };
   Value *Bytes = Argument(Callee.Size);
-  // A product that overflows must stay too large to be believed.
+  // The multiplication saturates, so that the runtime rejects a product that
+  // overflows as too large.
   if (Callee.Count != layout::NoArgument)
     Bytes = Builder.CreateIntrinsic(
         Builder.getInt64Ty(), Intrinsic::umul_fix_sat,
@@ -68,7 +71,9 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   addBytesBefore(Call, Bytes);
 }
 
-/// The references are weak, since a stand-in for MPI may lack these symbols.
+/// Returns the table of the MPI functions and variables that the runtime needs
+/// to count bytes. The references are weak, since a stub MPI library may lack
+/// these symbols.
 static GlobalVariable &findOrAddMpiSymbols(Module &M, bool IsFortran) {
   StringRef Name = IsFortran ? "cygnet.mpi.fortran" : "cygnet.mpi.c";
   if (GlobalVariable *Earlier = M.getNamedGlobal(Name))
@@ -103,7 +108,8 @@ static GlobalVariable &findOrAddMpiSymbols(Module &M, bool IsFortran) {
   return Table;
 }
 
-/// Fortran passes the lengths of strings after the last argument of the source.
+/// Returns the error code's argument in a Fortran call of MPI. Only the hidden
+/// lengths of strings, which are integers, come after it.
 static Value *lastPointerArgument(const CallInst &Call) {
   for (Value *Argument : reverse(Call.args()))
     if (Argument->getType()->isPointerTy())
@@ -113,7 +119,8 @@ static Value *lastPointerArgument(const CallInst &Call) {
 
 static GlobalVariable &emitSignature(CallInst &Call,
                                      layout::MpiSignature Signature) {
-  // An array of types is a pointer under either kind of handle.
+  // MPI's handles are integers or pointers, and one argument shows which. An
+  // array of types is a pointer either way, so then the communicator is used.
   const layout::MpiBuffer &First = Signature.Buffers[0];
   unsigned Handle = First.HasTypes ? Signature.Communicator : First.Type;
   if (!Signature.isFortran() &&
@@ -137,7 +144,8 @@ static Value *asWord(IRBuilder<> &Builder, Value *Argument) {
              : Builder.getInt64(0);
 }
 
-/// Hands the arguments of \p Call to the runtime once it has returned.
+/// Emits code that passes the arguments of \p Call to the runtime once the call
+/// has returned.
 static void countMpiBytes(CallInst &Call, layout::MpiSignature Signature) {
   IRBuilder<> Builder(&Call);
   auto *Words = ArrayType::get(Builder.getInt64Ty(), Call.arg_size());

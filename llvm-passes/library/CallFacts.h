@@ -1,7 +1,7 @@
 //===- CallFacts.h - What is known of a call into a library ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This is plain data, like ModuleFacts.h. It is gathered after inlining.
+// This is plain data, like facts/ModuleFacts.h. It is gathered after inlining.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_LIBRARY_CALLFACTS_H
@@ -18,7 +18,8 @@ class CallBase;
 
 namespace cygnet {
 
-/// The `call:` rules of all lists, as two lists of their own.
+/// The `call:` rules of all lists, as the text of two lists: one of globs, and
+/// one of regular expressions.
 struct CallRules {
   std::string Globs, Expressions;
 };
@@ -30,8 +31,9 @@ enum class LockAction : uint8_t {
   Take,
   Try,
   Release,
-  // These release the lock while they wait. It is the second argument, or the
-  // first member of the `std::unique_lock` that the second argument refers to.
+  // These two release the lock while they wait. The lock is the second
+  // argument, or the first member of the `std::unique_lock` that the second
+  // argument refers to.
   WaitWithLock,
   WaitWithGuard,
 };
@@ -41,18 +43,20 @@ struct LibraryFunction {
   /// The name that people know it by: `read` for `__read_chk`, and `MPI_Send`
   /// for `mpi_send_`.
   std::string Name;
-  /// The kind of its node or, if it takes a lock, of the lock's.
+  /// The kind of the function's node or, if it takes a lock, of the lock's
+  /// node.
   format::SiteKind Kind = format::SiteKind::Library;
-  /// It is in KnownFunctions.def.
+  /// The function is in KnownFunctions.def.
   bool IsKnown = false;
-  /// It allocates or frees the host's memory.
+  /// The function allocates or frees the host's memory.
   bool IsAllocator = false;
-  /// It sends, receives or completes a message between two MPI ranks.
+  /// The function sends, receives or completes a message between two MPI ranks.
   bool IsMessage = false;
-  /// The arguments whose product is the bytes that it allocates.
+  /// The positions of the arguments whose product is the bytes that it
+  /// allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
   LockAction Lock = LockAction::None;
-  /// Its lock is none of glibc's, but one that libc++ builds from them.
+  /// The lock is not one of glibc's, but one that libc++ builds from them.
   bool IsLibcxxLock = false;
   std::optional<layout::MpiSignature> Mpi;
 
@@ -72,13 +76,14 @@ struct LockName {
   unsigned Line = 0;
 };
 
-/// How much a few instructions matter at a call. They only can at the quick
-/// calls, which allocate, free, lock, unlock or pass a message.
+/// How much the few instructions of a wrapper matter at a call. They can matter
+/// only at the quick calls, which allocate, free, lock, unlock or pass a
+/// message.
 enum class CallHeat : uint8_t {
   /// The call is slow itself, or hardly ever runs.
   Cold,
   Warm,
-  /// It is in a loop, or in a short recursion or function.
+  /// The call is in a loop, in a short function or in a short recursive one.
   Hot,
 };
 
@@ -87,7 +92,8 @@ struct LibraryCallFacts {
   /// This is null for a call of a helper, such as the constructor of
   /// `std::lock_guard`, which the module defines and which only needs Lock.
   const LibraryFunction *Callee = nullptr;
-  /// A call inside such a helper has none, and uses that of the helper's call.
+  /// The name of the lock that the call takes. A call inside a helper has none,
+  /// and uses the name given at the helper's call.
   std::optional<LockName> Lock;
   CallHeat Heat = CallHeat::Cold;
   /// The caller is compiled as at -O0.

@@ -42,7 +42,8 @@ static std::string findSymbolOfIntrinsic(const IntrinsicInst &Call) {
   return Call.getType()->isDoubleTy() ? Name.str() : "";
 }
 
-/// A wrapper's frame would be gone when these return for the second time.
+/// A function like `setjmp` cannot be wrapped, since the wrapper's frame would
+/// be gone when it returns for the second time.
 static bool mustBeCalledDirectly(const CallBase &Call, StringRef Symbol) {
   return Call.hasFnAttr(Attribute::ReturnsTwice) ||
          any_of(layout::FiberSwitches,
@@ -103,7 +104,8 @@ static bool isFutexWait(const CallBase &Call) {
          is_contained({Wait, WaitForBits}, ConstantAt(2) & OperationBits);
 }
 
-/// A program may have a function of its own with a library's name.
+/// Checks the types of the arguments, since a program may have a function of
+/// its own with a library function's name.
 static bool hasExpectedArguments(const CallBase &Call,
                                  const LibraryFunction &Callee) {
   auto Has = [&](uint8_t Position, bool (Type::*IsRight)() const) {
@@ -153,13 +155,15 @@ static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   LoopInfo Loops(Dominators);
   BranchProbabilityInfo Branches(F, Loops, /*TLI=*/nullptr, &Dominators);
   BlockFrequencyInfo Frequencies(F, Branches, Loops);
-  // LLVM expects an exception or an unlikely branch less often than this.
+  // LLVM's estimate for an exception handler or an unlikely branch is below
+  // this frequency.
   BlockFrequency Seldom =
       Frequencies.getEntryFreq() * BranchProbability(1, 1000);
   // Unlike LoopInfo, this also finds loops that have several entries.
   CycleInfo Cycles;
   Cycles.compute(F);
-  // A function that calls itself is the loop that builds or frees a tree.
+  // A recursive function is as hot as a loop, as when it builds or frees a
+  // tree.
   bool IsAllHot = F.getInstructionCount() <=
                   (callsItself(F) ? ShortRecursion : ShortFunction);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
@@ -200,7 +204,8 @@ LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
       continue;
     Found.push_back({Call, &Callee});
     Found.back().IsUnoptimized = F.hasOptNone();
-    // A helper can have a lock of its own, from a clock that was inlined.
+    // A helper's caller names its lock. But inlined code, such as a clock, may
+    // take a global lock inside a helper, and that lock keeps its own name.
     if (Callee.takesLock() && (!isHelper(F) || locksVariable(*Call)))
       Found.back().Lock = nameLock(*Call, Callee.Kind);
   }

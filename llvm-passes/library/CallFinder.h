@@ -31,12 +31,13 @@ public:
   LibraryCallFinder(Selection &Lists, bool IsFortran)
       : Lists(Lists), IsFortran(IsFortran) {}
 
-  /// The result lives as long as the finder.
+  /// Decides whether calls of \p Symbol get nodes. The result lives as long as
+  /// the finder.
   const Choice &choose(llvm::StringRef Symbol);
 
-  /// Returns the calls in \p F that are chosen.
+  /// Returns the calls in \p F that get nodes or name a lock.
   std::vector<LibraryCallFacts> find(llvm::Function &F);
-  /// Returns those of \p Calls that are.
+  /// Returns those of \p Calls that get nodes or name a lock.
   std::vector<LibraryCallFacts>
   findAmong(llvm::ArrayRef<llvm::CallBase *> Calls);
 

@@ -11,8 +11,9 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Without debug information, a static lock has its file as the command line
-/// gave it, and files in other folders may have been given just so.
+/// Returns the file that a static lock is recorded with. Without debug
+/// information, Lock.File is as the command line gave it, and a file in another
+/// folder may have the same relative path.
 static std::string fileOfLock(const LockName &Lock,
                               const LibraryCallPolicy &Policy) {
   bool IsMainFile =
@@ -21,10 +22,11 @@ static std::string fileOfLock(const LockName &Lock,
   return IsMainFile ? Policy.MainFile : Lock.File;
 }
 
-/// A loop needs a wrapper that restores the row by itself. The caller of a
-/// jumping one restores the row from before a miss, and would miss each round.
-/// In unoptimised code, a wrapper's frame would show in a debugger's backtrace,
-/// and keep the debugger from stepping into the callee.
+/// A call in a loop is best inlined. A jumping wrapper will not do: its caller
+/// restores the row that it read before the probe's slow path ran, and so would
+/// take the slow path in each iteration. In unoptimised code, a wrapper's frame
+/// would show in a debugger's backtrace, and keep the debugger from stepping
+/// into the callee.
 static bool prefersInlining(const LibraryCallFacts &Facts) {
   return Facts.Heat == CallHeat::Hot || Facts.IsUnoptimized;
 }
@@ -34,13 +36,15 @@ static WrapperForm chooseForm(const LibraryCallFacts &Facts, const Plan *Caller,
                               size_t Rivals) {
   // Hundreds of inlined wrappers would slow the code generator down many times.
   constexpr size_t MostInlined = 32;
-  // After an exception, the caller's own probe must put the path right.
+  // The quicker forms rely on the caller's own probe to restore the row after
+  // an exception.
   if (!Caller || !Caller->Code.isPlainPath())
     return WrapperForm::Returning;
   if (prefersInlining(Facts))
     return Rivals <= MostInlined ? WrapperForm::Inlined
                                  : WrapperForm::Returning;
-  // The wrapper of a lock or a message has more to do after its call.
+  // Only an allocator's wrapper can jump, since that of a lock or a message has
+  // more to do after its call.
   return Facts.Heat == CallHeat::Warm && Facts.Callee->IsAllocator
              ? WrapperForm::Jumping
              : WrapperForm::Returning;
@@ -76,15 +80,17 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  // Messages are counted apart, so that they never slow the allocators down.
+  // MPI messages have their own limit on inlining, so that they never use up
+  // that of the allocators.
   size_t Messages = 0, OtherCalls = 0;
   for (const LibraryCallFacts &Facts : Calls)
     if (prefersInlining(Facts))
       ++(Facts.Callee->IsMessage ? Messages : OtherCalls);
   for (const LibraryCallFacts &Facts : Calls) {
     const auto &[Call, Callee, Lock, Heat, IsUnoptimized] = Facts;
-    // Such a caller only runs while its thread collects nothing. But it may
-    // release a lock that was taken beneath a root, or wait for one.
+    // A function that forwards to a probed copy runs its own body only outside
+    // the roots, so its calls need no nodes. But it may release a lock that was
+    // taken beneath a root, or wait for one.
     if (Caller && Caller->ForwardsToCopy &&
         (!Callee || Callee->Lock == LockAction::None))
       continue;

@@ -24,12 +24,13 @@ struct LibraryCallPolicy {
 
 /// Each form is quicker than the one before, and takes more room at each call.
 enum class WrapperForm : uint8_t {
-  /// The wrapper has a whole probe.
+  /// The wrapper has a whole probe: it enters the node, calls the library, and
+  /// restores the row.
   Returning,
-  /// It enters the node and jumps to the library. Its caller puts the path
-  /// back, in 20 bytes.
+  /// The wrapper enters the node and jumps to the library. Its caller restores
+  /// the row, in 20 bytes of code.
   Jumping,
-  /// It is inlined, in 50 bytes or more.
+  /// The wrapper is inlined into its caller, in 50 bytes of code or more.
   Inlined,
 };
 
@@ -38,9 +39,9 @@ struct LibraryCallPlan {
   llvm::CallBase *Call = nullptr;
   /// This is null if the call gets no wrapper.
   const LibraryFunction *Callee = nullptr;
-  /// The wrapper's probe, with no function yet. One that releases a lock has
-  /// none, and the site of one that takes a lock serves only if no call names
-  /// it.
+  /// The plan of the wrapper's probe, whose F is not set yet. A wrapper that
+  /// releases a lock has no probe. One that takes a lock uses the probe's site
+  /// only if the call does not name the lock.
   Plan OfWrapper;
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
@@ -59,8 +60,8 @@ std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,
 Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
                           llvm::function_ref<bool(llvm::StringRef)> HasNode);
 
-/// \p Caller is the plan of the function that makes \p Calls, or null if it got
-/// no probe after inlining.
+/// Plans the wrappers of \p Calls. \p Caller is the plan of the function that
+/// makes them, or null if it got no probe after inlining.
 std::vector<LibraryCallPlan>
 planLibraryCalls(const LibraryCallPolicy &Policy,
                  llvm::ArrayRef<LibraryCallFacts> Calls, const Plan *Caller);

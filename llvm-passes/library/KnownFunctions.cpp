@@ -96,8 +96,9 @@ std::string plainName(StringRef Symbol) {
   return withoutTemplateArguments(withoutHiddenScopes(qualifiedName(Symbol)));
 }
 
-/// libstdc++ defines inline what libc++ exports. Its functions must not match
-/// the rows of libc++ where ThinLTO has left only their declarations.
+/// Looks a function up in KnownFunctions.def. libstdc++ defines inline what
+/// libc++ exports, and its functions must not match libc++'s patterns where
+/// ThinLTO has left only their declarations.
 static const FunctionRow *findFunctionRow(StringRef Symbol, StringRef Name) {
   if (Symbol.starts_with(LibcxxPrefix))
     if (const FunctionRow *Row = findRow(
@@ -109,7 +110,8 @@ static const FunctionRow *findFunctionRow(StringRef Symbol, StringRef Name) {
   return IsLookalike ? nullptr : findRow(FunctionRows, Name);
 }
 
-/// The headers of glibc and CUDA give some functions other symbols.
+/// Returns the plain name of a known function that the headers of glibc or CUDA
+/// have renamed, such as `read` for `__read_chk`.
 static StringRef withoutDecoration(StringRef Name) {
   StringRef Plain = Name;
   bool IsReserved = Plain.consume_front("__isoc99_") ||
@@ -148,7 +150,7 @@ static std::optional<FortranMpiFunction> readFortranMpi(StringRef Symbol) {
                      : layout::MpiBinding::Fortran};
 }
 
-/// \p Name has no `MPI_`.
+/// \p Name is an MPI function's name without its `MPI_` prefix.
 static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
   bool HasLargeCounts = Name.consume_back("_c");
   Name.consume_back("_init");
@@ -185,7 +187,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Mpi = findMpiSignature(Listed.split('_').second);
   if (Described.Mpi && FortranMpi)
     Described.Mpi->Binding = FortranMpi->Binding;
-  // Fortran's compilers add this to each external name.
+  // Fortran compilers append an underscore to each external name.
   if (Described.IsKnown && Listed.ends_with("_"))
     Described.Name.pop_back();
   return Described;

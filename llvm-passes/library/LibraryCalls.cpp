@@ -57,7 +57,8 @@ static void keepLibraryPolicy(CallBase &Call) {
     Call.setMetadata(CallsMetadata, Policy);
 }
 
-/// Says whether the calls of each undefined function get a node.
+/// Emits a remark for each function that \p M calls but does not define, which
+/// says whether its calls get a node.
 static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
                                Selection &Lists) {
   if (!wantsRemarks(M.getContext()))
@@ -93,7 +94,8 @@ void deferLibraryCalls(Module &M, const Mode &ModuleMode,
   for (const Plan &Caller : Planned.Functions) {
     if (Caller.MayWrapLibraryCalls)
       Caller.F->setMetadata(CallsMetadata, Encoded);
-    // A probe that goes in now is inlined anywhere, and these calls go with it.
+    // A function that is probed before inlining may be inlined into one that
+    // has no policy, so each of its calls carries the policy too.
     if (Caller.isSelected() && Caller.When == Timing::BeforeInlining)
       for (Instruction &I : instructions(*Caller.F))
         if (auto *Call = dyn_cast<CallBase>(&I))
@@ -114,7 +116,8 @@ static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
       *Code, {Fields[1].str(), Fields[2].str()}, Fields[3].str()};
 }
 
-/// A call in a function that has a policy loses its own.
+/// Groups the deferred calls of \p M by their policy. A call in a function that
+/// has a policy loses its own.
 static MapVector<MDNode *, WaitingCalls> groupByPolicy(Module &M) {
   MapVector<MDNode *, WaitingCalls> Groups;
   unsigned Kind = M.getContext().getMDKindID(CallsMetadata);
@@ -133,7 +136,8 @@ static MapVector<MDNode *, WaitingCalls> groupByPolicy(Module &M) {
   return Groups;
 }
 
-/// This removes their metadata, unless the policy is provisional.
+/// Returns the library calls in \p M whose wrapping was deferred, by policy.
+/// Removes their metadata, unless the policy is provisional.
 static Expected<std::vector<WaitingCalls>> takeDeferredLibraryCalls(Module &M) {
   std::vector<WaitingCalls> All;
   for (auto &[Node, Waiting] : groupByPolicy(M)) {

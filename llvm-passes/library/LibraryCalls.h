@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // This is all that the other passes see of this folder. Only after inlining is
-// it known which calls survive, so the `call:` rules wait until then as
-// metadata, as a probe does (emit/Deferred.h). The calls then take the usual
+// it known which calls survive, so the `call:` rules are kept as metadata until
+// then, as a deferred probe is (emit/Deferred.h). The calls then take the usual
 // three steps:
 //
 //   CallFinder   gathers the facts
@@ -20,19 +20,20 @@
 
 namespace cygnet {
 
-/// Makes the functions of \p M wait for the wrapping of their library calls, if
-/// the mode asks for that. Call this before any probe goes in.
+/// Marks the functions of \p M so that their library calls are wrapped after
+/// inlining, if the mode asks for that. Call this before any probe goes in.
 void deferLibraryCalls(llvm::Module &M, const Mode &ModuleMode,
                        const ModuleFacts &Facts, const ModulePlan &Planned,
                        Selection &Lists);
 
-/// Wraps the calls that have waited, and returns whether there were any.
-/// \p Probed are the plans of the functions that have just got their probes.
+/// Wraps the library calls that deferLibraryCalls marked, and returns whether
+/// there were any. \p Probed are the plans of the functions that have just got
+/// their probes.
 llvm::Expected<bool> wrapDeferredLibraryCalls(llvm::Module &M,
                                               llvm::ArrayRef<Plan> Probed);
 
-/// Makes the calls of provisional wrappers direct, so that they wait again.
-/// Returns whether \p M had any.
+/// Turns the calls of provisional wrappers back into direct calls, whose
+/// wrapping is deferred again. Returns whether \p M had any.
 bool withdrawLibraryWrappers(llvm::Module &M);
 
 } // namespace cygnet

@@ -24,7 +24,8 @@ using layout::HeldLock;
 using layout::LockSlots;
 using layout::LockStack;
 
-// A sample may look at the stack at any moment, so each access is volatile.
+// The sampler may read the thread's stack of held locks at any moment, so each
+// access is volatile.
 static Value *loadField(IRBuilder<> &Builder, Type *Content, Value *Object,
                         size_t Offset) {
   return emitUncheckedLoad(Builder, Content,
@@ -63,8 +64,8 @@ static Value *emitEntryAddress(IRBuilder<> &Builder, Value *Stack,
       emitFieldAddress(Builder, Stack, offsetof(LockStack, Held)), Index);
 }
 
-/// Emits a branch, and leaves \p Builder in its unlikely side. Returns the end
-/// of the other.
+/// Emits a branch on \p IsUnusual, and leaves \p Builder in its unlikely side.
+/// Returns the terminator of the likely side.
 static Instruction *branchIfUnusual(IRBuilder<> &Builder, Value *IsUnusual) {
   Instruction *Unusual = nullptr, *Usual = nullptr;
   SplitBlockAndInsertIfThenElse(IsUnusual, &*Builder.GetInsertPoint(), &Unusual,
@@ -74,11 +75,11 @@ static Instruction *branchIfUnusual(IRBuilder<> &Builder, Value *IsUnusual) {
 }
 
 namespace {
-/// A path probe whose site comes with each call.
+/// A path probe whose site is not a constant, but an argument of the wrapper.
 class LockEmitter final : public PathEmitter {
 public:
-  /// \p AwaitedIn is the LockStack that has the awaited lock, or null for a
-  /// try.
+  /// \p AwaitedIn is the LockStack that records the awaited lock, or null for a
+  /// try-lock, which does not wait.
   LockEmitter(const Plan &Planned, Value *GivenSite, Value *AwaitedIn)
       : PathEmitter(Planned), GivenSite(GivenSite), AwaitedIn(AwaitedIn) {}
 
@@ -114,7 +115,8 @@ private:
 };
 } // namespace
 
-/// C++ returns nothing or a `bool`, and C an error number.
+/// Emits the test of whether \p Call took its lock. A C++ lock function returns
+/// nothing or a `bool`, and a C one returns an error number.
 static Value *emitWasTaken(IRBuilder<> &Builder, CallInst &Call,
                            bool AlsoFromDeadOwner) {
   constexpr int OwnerDied = 130;
@@ -141,8 +143,8 @@ static Value *emitLockAddress(IRBuilder<> &Builder, CallInst &Call,
   return Marks ? emitFieldAddress(Builder, Lock, Marks) : Lock;
 }
 
-/// Returns the LockStack in which it has set the awaited lock, or null for a
-/// try.
+/// Emits the code that records the lock as awaited during \p Call, and as held
+/// after it. Returns the thread's LockStack, or null for a try-lock.
 static Value *trackTaking(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
   bool IsTry = Callee.Lock == LockAction::Try;
@@ -252,7 +254,8 @@ static void forwardAllToCopy(Function &Original, Function &Copy) {
   EliminateUnreachableBlocks(Original);
 }
 
-/// The optimiser may neither inline \p Copy nor change its parameters.
+/// Makes calls of \p Copy count as calls of the library function \p Symbol. For
+/// that, the optimiser may neither inline \p Copy nor change its parameters.
 static void countAsLibraryFunction(Function &Copy, StringRef Symbol) {
   Copy.addFnAttr(CountsAsAttribute, Symbol);
   Copy.removeFnAttr(Attribute::AlwaysInline);
@@ -260,8 +263,8 @@ static void countAsLibraryFunction(Function &Copy, StringRef Symbol) {
   appendToCompilerUsed(*Copy.getParent(), &Copy);
 }
 
-/// A callee that has no copy would lose its library calls if it were inlined
-/// into \p Copy.
+/// Keeps the callees that have no copy from being inlined into \p Copy, where
+/// their library calls would get no nodes.
 static void keepCallbacksApart(Function &Copy, ArrayRef<Function *> Copies) {
   for (Instruction &I : instructions(Copy))
     if (auto *Call = dyn_cast<CallBase>(&I))

@@ -36,7 +36,9 @@ bool isLockHelper(StringRef Symbol) {
   return IsHelper;
 }
 
-/// The timed and shared mutexes of libc++ are larger than any lock of pthreads.
+/// Returns whether \p Type may be a lock itself, and not a structure around
+/// one. Only the timed and shared mutexes of libc++ are larger than every lock
+/// of pthreads.
 static bool mayBeLock(const DICompositeType &Type) {
   constexpr uint64_t LargestLockBits = 56 * 8;
   return Type.getSizeInBits() <= LargestLockBits ||
@@ -121,7 +123,8 @@ static void nameByPlace(const CallBase &Call, LockName &Name) {
                                                       : Scope.getLinkageName();
     if (Place->getInlinedAt() && isLockHelper(Symbol))
       continue;
-    // Line tables alone have no symbols, and so cannot tell a helper by name.
+    // Line tables alone have no linkage names, so there a helper is recognised
+    // by its file, a header of the C++ library.
     if (Place->getInlinedAt() && Place->getFilename().contains("/c++/"))
       continue;
     Name.Symbol = baseSymbol(Symbol);
@@ -158,7 +161,8 @@ std::optional<LockName> nameLockOfHelper(const CallBase &Call) {
   for (const Value *Argument : Call.args())
     if (Argument->getType()->isPointerTy() && findVariable(Argument))
       Variables.push_back(Argument);
-  // These take all their locks under one name, which no one variable may give.
+  // These helpers take several locks under one name, so the name must not be
+  // that of any one variable.
   bool TakesSeveral =
       Name == "std::lock" || Name == "std::try_lock" ||
       StringRef(Name).ends_with("lock_impl") ||

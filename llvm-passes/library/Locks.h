@@ -25,24 +25,26 @@ bool isLockHelper(llvm::StringRef Symbol);
 /// Names the lock that a library function takes through its first argument.
 LockName nameLock(const llvm::CallBase &Call, format::SiteKind Kind);
 
-/// Returns whether that argument is a global or static variable, or part of
-/// one.
+/// Returns whether the first argument of \p Call is a global or static
+/// variable, or part of one.
 bool locksVariable(const llvm::CallBase &Call);
 
-/// Names the lock of a call of a helper, unless that helper takes none.
+/// Names the lock that \p Call, a call of a lock helper, takes. Returns nothing
+/// if the helper takes no lock.
 std::optional<LockName> nameLockOfHelper(const llvm::CallBase &Call);
 
-// LockPlans.cpp decides.
+// LockPlans.cpp makes the decisions.
 
-/// Some locks do not name their holders, so while other threads keep one busy,
-/// the runtime cannot tell that it was released. If \p Release releases such a
-/// lock, this returns the symbols of the functions that take it.
+/// Some locks do not record their owner, so while other threads keep one busy,
+/// the runtime cannot tell that it was released. Their releases must be wrapped
+/// whenever their taking is. If \p Release releases such a lock, this returns
+/// the symbols of the functions that take it.
 llvm::SmallVector<std::string>
 findLocksThatNeedRelease(const LibraryFunction &Release);
 
-/// libc++'s headers build a lock with a deadline from a mutex and a condition,
-/// which would be counted in its place. So its code moves into a copy without
-/// probes.
+/// libc++'s headers build a timed lock from a mutex and a condition variable,
+/// which would get nodes in place of the lock. So the timed lock's code moves
+/// into a copy without probes.
 struct TimedLocks {
   /// The originals are those locks, followed by the functions that they call.
   PrivateCopies Copies;
@@ -53,16 +55,16 @@ struct TimedLocks {
 
 TimedLocks planTimedLocks(const ModuleFacts &Facts);
 
-// LockCalls.cpp emits the code, which layout::LockStack shows.
+// LockCalls.cpp emits the code, which keeps a layout::LockStack up to date.
 
-/// Surrounds \p Call, which is inside its wrapper, with the code for the lock
-/// that it uses. One that takes a lock also gets its probe; the wrapper's next
-/// argument is then the lock's site, or null.
+/// Surrounds \p Call, which is inside its wrapper, with the code that tracks
+/// its lock. A wrapper that takes a lock also gets its probe here; its argument
+/// after those of \p Call is the lock's site, or null.
 void trackLock(llvm::CallInst &Call, const LibraryFunction &Callee,
                const Plan &OfWrapper, BoundaryFinder &Finder);
 
-/// Names the lock for all that a helper such as `std::mutex::lock` takes during
-/// \p Call.
+/// Makes \p EncodedSite the name of every lock that a helper such as
+/// `std::mutex::lock` takes during \p Call.
 void nameLockForHelper(llvm::CallBase &Call, llvm::StringRef EncodedSite);
 
 void separateTimedLocks(const ModulePlan &Planned, const TimedLocks &Locks);

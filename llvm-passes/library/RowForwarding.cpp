@@ -15,9 +15,11 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// A row that came from further away would hold a register for too long.
+/// A row is reused only this far from its last access, or it would hold a
+/// register for too long.
 static constexpr unsigned MostInstructionsBeforeLoad = 40;
-/// The time of these instructions goes to the library call before them.
+/// A store is removed only this close before the next, since the time of the
+/// instructions between them then goes to the library call.
 static constexpr unsigned MostInstructionsAfterStore = 8;
 
 static Value *accessedRow(Instruction &Access) {
@@ -25,7 +27,8 @@ static Value *accessedRow(Instruction &Access) {
   return Store ? Store->getValueOperand() : &Access;
 }
 
-/// The optimiser may have merged two stores of the row, which loses their mark.
+/// Any volatile store outside the stack may change the row, since the optimiser
+/// drops the metadata of two stores of the row when it merges them.
 static bool mayChangeRow(const Instruction &I) {
   if (const auto *Store = dyn_cast<StoreInst>(&I))
     return Store->isVolatile() &&
@@ -33,8 +36,9 @@ static bool mayChangeRow(const Instruction &I) {
   return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
 }
 
-/// Searches backwards in one block, from \p Last. Returns what first loads or
-/// may change the row, or the place where \p Budget ran out, or else null.
+/// Searches backwards in one block, from \p Last. Returns the first instruction
+/// that accesses or may change the row, or the one at which \p Budget ran out,
+/// or else null.
 static Instruction *searchBack(Instruction *Last, unsigned &Budget) {
   for (Instruction *I = Last; I; I = I->getPrevNode()) {
     if (accessesCurrentRow(*I) || mayChangeRow(*I) || !Budget)
@@ -44,7 +48,8 @@ static Instruction *searchBack(Instruction *Last, unsigned &Budget) {
   return nullptr;
 }
 
-/// Returns null unless each way to \p Load passes an access shortly before.
+/// Returns the value that \p Load would read, or null unless every path to it
+/// has an access of the row shortly before.
 static Value *findKnownRow(LoadInst &Load) {
   unsigned Budget = MostInstructionsBeforeLoad;
   if (Instruction *Found = searchBack(Load.getPrevNode(), Budget))
@@ -70,8 +75,8 @@ static Value *findKnownRow(LoadInst &Load) {
   return Rows.GetValueInMiddleOfBlock(Load.getParent());
 }
 
-/// Such an instruction cannot fault, and does not become a call, as a division
-/// or floating-point arithmetic may.
+/// Returns whether \p I can neither fault nor become a call, as a division or
+/// floating-point arithmetic may.
 static bool isTrivial(const Instruction &I) {
   if (const auto *Builtin = dyn_cast<IntrinsicInst>(&I))
     return Builtin->isAssumeLikeIntrinsic() ||

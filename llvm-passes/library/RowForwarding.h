@@ -25,8 +25,8 @@ class Function;
 
 namespace cygnet {
 
-/// Removes each load of the current row whose value \p F has at hand, and each
-/// store of it that another follows at once.
+/// Removes each load of the current row whose value \p F already has, and each
+/// store of the row that another store overwrites at once.
 void forwardRows(llvm::Function &F);
 
 } // namespace cygnet

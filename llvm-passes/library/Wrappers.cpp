@@ -20,8 +20,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// This marks the call of a provisional wrapper, with the number of the
-/// arguments that are the callee's.
+/// This attribute marks a call of a provisional wrapper. Its value is the
+/// number of arguments that the library function itself takes.
 static constexpr StringRef ProvisionalCallAttribute = "cygnet-wrapped";
 
 static SmallVector<Type *> typesOf(ArrayRef<Value *> Values) {
@@ -58,7 +58,7 @@ static CallBase &replaceCall(CallBase &Old, FunctionCallee Callee,
   return *New;
 }
 
-/// Does what the code generator would do with \p Builtin.
+/// Replaces \p Builtin by a call of \p Symbol, as the code generator would.
 static CallBase &lowerIntrinsic(IntrinsicInst &Builtin, StringRef Symbol) {
   IRBuilder<> Builder(&Builtin);
   SmallVector<Value *> Arguments(Builtin.args());
@@ -184,8 +184,9 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   return Wrapper;
 }
 
-/// The row is read here, since OpenMP and inlined probes move it away from the
-/// caller's own.
+/// Saves the current row before \p Call, and restores it afterwards. The row is
+/// read at the call, since OpenMP and inlined probes can make it differ from
+/// the calling function's own.
 static void restoreRowAfter(CallBase &Call) {
   IRBuilder<> Builder(&Call);
   Value *Row = loadCurrentRow(Builder);

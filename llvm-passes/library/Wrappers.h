@@ -11,7 +11,8 @@
 //
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in
-// HelperProbes.h, and its last argument keeps the callee for the linker.
+// emit/path/HelperProbes.h, and its last argument keeps the callee for the
+// linker.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_LIBRARY_WRAPPERS_H

@@ -42,7 +42,8 @@ static StringRef findObstacle(const FunctionFacts &Function, bool IsGpu) {
   return "";
 }
 
-/// A function that is merely left out still has its callees in the profile.
+/// A function that a list only skips still has its callees in the profile, so
+/// its library calls get nodes too.
 static bool mayWrapLibraryCalls(const FunctionFacts &Function) {
   return Function.ProbeVerdict.Outcome != Action::Forbid &&
          !Function.Source.IsMarkedUninstrumented && !Function.WasExcluded &&

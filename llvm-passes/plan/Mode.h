@@ -39,7 +39,7 @@ struct CompileFlags {
   bool HasLatePass = true;
   /// `-femulated-tls` is given.
   bool HasEmulatedTLS = false;
-  /// The compile gives only bitcode, which the linker optimises further.
+  /// The compile emits only bitcode, which the linker optimises further.
   bool IsForLTO = false;
   layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
 
@@ -55,7 +55,8 @@ enum class Product : uint8_t {
   Hooks,
   Profile,
   DeviceCounts,
-  /// Hooks were asked for, but this device gets none. Remarks still say so.
+  /// Hooks were asked for, but this device gets none. Each function still gets
+  /// a remark.
   DeviceOff,
   /// Only the attributes that keep other passes out, for `cygnet-select`.
   Exclusions,
@@ -63,7 +64,8 @@ enum class Product : uint8_t {
 
 struct Mode {
   Product Output = Product::Nothing;
-  /// The probe of a selected function. Context roots vary that of a profile.
+  /// The kind of probe that a selected function gets. In a profile, a context
+  /// root gets ProbeKind::Root instead.
   ProbeKind Kind = ProbeKind::None;
   std::optional<Section> CounterSection;
   unsigned MinSize = 0;
@@ -79,11 +81,12 @@ struct Mode {
   /// The module is a host's, and no earlier run has instrumented it. Only such
   /// a module tells the runtime about devices.
   bool IsFreshHostModule = false;
-  /// Set if the device side of this file has counters, to the API that reads
-  /// them.
+  /// The API through which the host reads this file's device counters, if its
+  /// device side has any.
   std::optional<layout::DeviceApi> CountedDevice;
 
-  /// Whether the linker can insert probes anew. It cannot emulate TLS.
+  /// Returns whether the linker can insert the probes anew after LTO. It cannot
+  /// if TLS is emulated.
   bool mayBeProvisional() const { return IsForLTO && !HasEmulatedTLS; }
   NeededFacts neededFacts() const;
 };

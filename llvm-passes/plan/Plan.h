@@ -61,23 +61,24 @@ enum class Timing : uint8_t {
 
 /// The code of a path probe.
 enum class ProbeForm : uint8_t {
-  /// It is inline, and the inliner may still copy it into other functions.
+  /// The probe is inline, and the inliner may still copy it into other
+  /// functions.
   Inlinable,
-  /// It is inline, and the function is in its final shape.
+  /// The probe is inline, and the function is in its final shape.
   Final,
-  /// The same, but the entry is a call of the runtime. That takes a third of
-  /// the room, and twice the time.
+  /// Like Final, but the probe's entry is a call of the runtime. That takes a
+  /// third of the room, and twice the time.
   Compact,
 };
 
-/// How probes find the thread's slots.
+/// How probes find the thread's slots, which are the profiler's TLS.
 enum class SlotAccess : uint8_t {
-  /// By an offset that they load. This works in any kind of link.
+  /// Probes load the slots' offset. This works in any kind of link.
   InitialExec,
-  /// By a constant offset. The executable must define the slots.
+  /// The offset is a constant. The executable must define the slots.
   LocalExec,
-  /// By a call, since this compile cannot refer to a library's thread-local
-  /// variable.
+  /// Probes call the runtime, since code with emulated TLS cannot refer to the
+  /// runtime's thread-local variable.
   AskingRuntime,
 };
 
@@ -109,14 +110,16 @@ std::optional<Probe> parseProbeName(llvm::StringRef Name);
 
 /// Who makes the caller's row current again when a probed function ends.
 enum class RowRestorer : uint8_t {
-  /// The probe does, at each return and in a landing pad.
+  /// The probe restores the row at each return, and in a landing pad.
   Probe,
-  /// The same, but the runtime may do so in place of the landing pad; see
-  /// emit/path/Personality.h.
+  /// Like Probe, but the runtime may restore the row and skip the landing pad;
+  /// see emit/path/Personality.h.
   ProbeOrUnwinder,
-  /// The probe does at a return. After an exception, each caller's probe does.
+  /// The probe restores the row at a return. After an exception, the caller's
+  /// probe restores it.
   CallerAfterException,
-  /// Each caller does, also after a return.
+  /// The caller restores the row, after a normal return as well as after an
+  /// exception.
   Caller,
 };
 
@@ -172,7 +175,7 @@ struct Plan {
 /// functions, Callers is {0} and Originals is {2}. The copy has the index 5,
 /// by which a later group can refer to it.
 struct PrivateCopies {
-  /// The functions that call the copies from now on, as the copies do too.
+  /// The functions whose calls go to the copies. The copies' own calls do too.
   std::vector<FunctionIndex> Callers;
   std::vector<FunctionIndex> Originals;
 };
@@ -219,7 +222,7 @@ struct ModulePlan {
   std::optional<layout::DeviceApi> AnnouncedDevice;
   /// The runtime is told when a device is given work, waited for or reset.
   bool TracksDeviceCalls = false;
-  /// Set if launches of kernels get nodes. It has the kernels of this file.
+  /// The kernels of this file. It is set if launches of kernels get nodes.
   std::optional<std::vector<KernelName>> Kernels;
 };
 

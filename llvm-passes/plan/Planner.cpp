@@ -120,7 +120,7 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
 }
 
 /// Finds the functions that may compile or link only if they are inlined. An
-/// early probe must not make them too costly for that, nor their callees.
+/// early probe must not make them too costly to inline, nor their callees.
 static void planInlining(const ModuleFacts &Facts,
                          const PlannedCallGraph &Graph, ModulePlan &Result) {
   IndexSet AtRisk;
@@ -316,8 +316,9 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
   Planned.UsesStandIn = Facts.IsGpuKernel;
   const Probe &Code = Planned.Code;
   Planned.ForwardsToCopy = Code.IsUnderRoots && Facts.CanForwardToCopy;
-  // The test for a root is a branch, which must not come before the prologue's
-  // end if a debugger is to show the arguments.
+  // Under roots a probe starts with a branch, which must not come before the
+  // prologue's end if a debugger is to show the arguments. So at -O0 the probe
+  // is outlined.
   Planned.IsOutlined =
       Code.IsUnderRoots && !Code.IsProvisional && Facts.IsUnoptimized;
   if (Code.isPlainPath() || Planned.ForwardsToCopy) {
@@ -326,7 +327,8 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
         !Facts.NeedsFrame && Planned.Form != ProbeForm::Compact;
     Planned.PrefetchesRows = Facts.Dispatches;
     Planned.ForbidsNewTailCalls = Facts.ReturnsSoftArithmetic;
-    // The unwinder finds a function's site by the mark before it.
+    // The runtime can skip a landing pad only if it finds the function's site,
+    // in the layout::FunctionMark before the function.
     if (!Facts.HasLandingPad && Facts.CanBeMarked)
       Planned.Restorer = RowRestorer::ProbeOrUnwinder;
   }
@@ -346,10 +348,10 @@ void planUnwinding(MutableArrayRef<Plan> Plans,
       Planned.Restorer = RowRestorer::CallerAfterException;
 }
 
-/// A generated function may have thousands of such calls, whose expansion would
-/// slow the code generator down many times over. In an unoptimised function,
-/// LLVM 22 ends the prologue at the first branch, and a debugger would stop
-/// there, before the arguments are in the frame.
+/// A generated function may have thousands of calls of helpers, whose expansion
+/// would slow the code generator down many times over. In an unoptimised
+/// function, LLVM 22 ends the prologue at the first branch, and a debugger
+/// would stop there, before the arguments are in the frame.
 bool shouldExpandHelpers(size_t Calls, bool IsUnoptimized) {
   constexpr size_t MostExpandedCalls = 300;
   return Calls <= MostExpandedCalls && !IsUnoptimized;

@@ -1,8 +1,9 @@
 //===- Planner.h - From facts to plans ------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This is the second of the three steps. Its functions are pure: they see no
-// IR, report nothing, and give the same plans for the same facts.
+// This is the second of the three steps in Instrument.h. Its functions are
+// pure: they see no IR, report nothing, and return the same plans for the same
+// facts.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PLAN_PLANNER_H
@@ -20,12 +21,14 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts);
 Plan planAfterInlining(llvm::Function *F, Probe Deferred,
                        const OptimizedFacts &Facts);
 
-/// Completes the \p Plans that planAfterInlining made from \p Facts.
+/// Leaves the restoring of the row after an exception to the callers, for each
+/// function whose callers all have probes. planAfterInlining made \p Plans from
+/// \p Facts.
 void planUnwinding(llvm::MutableArrayRef<Plan> Plans,
                    llvm::ArrayRef<OptimizedFacts> Facts);
 
-/// Returns whether a function that has this many \p Calls of outlined probes
-/// after inlining gets their code inline.
+/// Returns whether the calls of outlined probes' helpers are inlined, in a
+/// function that has \p Calls of them after inlining.
 bool shouldExpandHelpers(size_t Calls, bool IsUnoptimized);
 
 } // namespace cygnet

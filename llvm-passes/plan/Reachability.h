@@ -34,8 +34,8 @@ public:
   /// them or by their callees, as a comparison is passed to `qsort`.
   IndexSet withCallbacks(IndexSet Callers) const;
 
-  /// Returns \p Callers private copies of all that they reach and that can be
-  /// copied. The copies become nodes of the graph.
+  /// Redirects \p Callers to private copies of all the functions that they
+  /// reach and that can be copied. The copies become nodes of the graph.
   PrivateCopies copyCallees(const IndexSet &Callers);
 
 private:

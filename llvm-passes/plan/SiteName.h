@@ -23,7 +23,7 @@ struct SiteName {
   unsigned Line = 0;
   std::string Symbol;
   /// The name in the source, where it cannot be told from the symbol. For a
-  /// mutex, that of its variable.
+  /// mutex, it is the name of its variable.
   std::string Name;
   std::string File;
   /// The name of a `critical` construct.

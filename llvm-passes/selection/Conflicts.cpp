@@ -16,8 +16,9 @@ static bool isWinningAllow(const Rule &Entry) {
   return Entry.Precedence == Rank::Allow && Entry.About != Subject::Default;
 }
 
-/// Returns a name that only patterns at least as wide as \p Entry's match. Each
-/// `*` becomes a run of bytes that no real pattern spells out.
+/// Returns a name that a pattern matches only if it is at least as wide as that
+/// of \p Entry. Each `*` becomes a run of bytes that no real pattern spells
+/// out.
 static std::string typicalName(const Rule &Entry) {
   std::string Name;
   for (char C : withoutSpareBlanks(Entry.Pattern))

@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // In Clang's precedence `=allow` beats every exclusion, whatever their order.
-// That is wanted when a narrow allow makes an exception to a wide exclusion,
-// and a surprise otherwise.
+// That is wanted when a narrow `=allow` rule makes an exception to a wide
+// exclusion, and a surprise otherwise.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_SELECTION_CONFLICTS_H
@@ -18,7 +18,7 @@ namespace cygnet {
 /// `function:io_write=skip` loses to `function:io_*=allow`.
 class ConflictFinder {
 public:
-  /// Finds the exclusions that lie wholly inside an allow.
+  /// Warns of each exclusion whose whole pattern an `=allow` rule covers.
   void checkRules(const RuleSet &Rules,
                   llvm::function_ref<void(ListWarning)> Warn);
 

@@ -35,10 +35,10 @@ struct Identity {
   std::string Directory;
   unsigned Line = 0;
   bool InSystemHeader = false;
-  /// Names are in lower case, and match rules in any case.
+  /// The function's names are in lower case, and match rules in any case.
   bool IsFortran = false;
-  /// It stands for the calls of a function that another file defines, which
-  /// only `call:` rules match.
+  /// The identity stands for the calls of a function that another file defines,
+  /// which only `call:` rules match.
   bool IsCallee = false;
 };
 
@@ -46,7 +46,7 @@ struct Identity {
 struct Spelling {
   std::string Text;
   /// The text has a parameter list or is a path that the compiler did not see.
-  /// A glob such as `*int*` would match these by accident, so they are only
+  /// A glob such as `*int*` would match such a text by accident, so it is only
   /// matched against patterns that have a `(` or that spell out a folder.
   bool IsDetailed = false;
 };

@@ -37,8 +37,8 @@ std::string withoutTemplateArguments(llvm::StringRef Name);
 /// anonymous namespaces and the standard libraries' inline namespaces.
 std::string withoutHiddenScopes(llvm::StringRef Name);
 
-/// LLVM writes `'lambda0'(int)` where c++filt, perf and gdb write
-/// `{lambda(int)#2}`.
+/// Returns \p Name with its lambdas spelled as c++filt, perf and gdb do:
+/// `{lambda(int)#2}` for LLVM's `'lambda0'(int)`.
 std::string withGnuLambdas(llvm::StringRef Name);
 
 /// Returns whether \p C can be part of an identifier.

@@ -20,7 +20,8 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 
 std::string currentDirectory();
 
-/// Returns the way from \p Directory to \p Path, which are both absolute.
+/// Returns the relative path from \p Directory to \p Path, which are both
+/// absolute.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Directory);
 
 /// Returns every path by which a source rule can match \p File, which the

@@ -37,7 +37,8 @@ struct GlobShape {
 } // namespace
 
 static size_t endOfBrackets(StringRef Pattern, size_t Open, Syntax Kind) {
-  // fnmatch's `[[:alpha:]]` nests, so trust nothing up to the last bracket.
+  // fnmatch's brackets nest, as in `[[:alpha:]]`, so no text before the last
+  // `]` counts as fixed.
   size_t Close = Kind == Syntax::Fnmatch ? Pattern.rfind(']')
                                          : Pattern.find(']', Open + 2);
   return Close == StringRef::npos || Close < Open ? Pattern.size() : Close;
@@ -100,7 +101,8 @@ static std::optional<std::string> regexAsGlob(StringRef Pattern) {
   return Glob;
 }
 
-/// Refuses the two features that make llvm::Regex exponential.
+/// Refuses back-references and large repetition counts, which make llvm::Regex
+/// exponential.
 static Error checkRegexCost(StringRef Pattern) {
   size_t States = Pattern.size();
   for (size_t I = 0; I + 1 < Pattern.size() && States <= MaxRegexStates; ++I) {

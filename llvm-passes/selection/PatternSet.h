@@ -44,9 +44,10 @@ enum class Syntax : uint8_t {
 
 class PatternSet {
 public:
-  /// Patterns with wildcards, after braces are expanded.
+  /// The most patterns with wildcards, after braces are expanded.
   static constexpr size_t MaxWildcards = 200'000;
-  /// Patterns with no fixed text to index them by, which every query tries.
+  /// The most patterns with no fixed text to index them by. Every query tries
+  /// all of those.
   static constexpr size_t MaxUnindexed = 10'000;
 
   /// Makes match() report \p Id for what \p Pattern matches.
@@ -67,7 +68,7 @@ private:
     unsigned Next;
   };
   struct Wildcard {
-    /// The pointer is a pattern for fnmatch.
+    /// A `const char *` is a pattern for fnmatch.
     std::variant<llvm::GlobPattern, llvm::Regex, const char *> Matcher;
     unsigned Id;
     bool matches(const std::string &Name) const;

@@ -1,8 +1,8 @@
 //===- PatternText.h - What a rule's pattern means ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// C++ names are full of characters that globs use. This is where the two are
-// told apart, and where patterns that cannot mean what they say are noticed.
+// C++ names are full of characters that globs use. These functions tell the two
+// uses apart, and notice patterns that cannot mean what they say.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_SELECTION_PATTERNTEXT_H
@@ -14,7 +14,7 @@
 namespace cygnet {
 
 /// Returns the glob for a function pattern. It has no spare blanks, and the
-/// `[]`, `{}` and `*` that are C++ are escaped: `get*(char *)` gives
+/// `[]`, `{}` and `*` that are C++ are escaped: `get*(char *)` becomes
 /// `get*(char\*)`.
 std::string functionGlob(llvm::StringRef Pattern);
 

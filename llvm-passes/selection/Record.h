@@ -22,7 +22,8 @@ void writeIdentity(
     const Identity &Function,
     llvm::function_ref<void(llvm::StringRef, llvm::StringRef)> Add);
 
-/// Takes one argument of a remark into \p Function; others' keys do nothing.
+/// Reads one argument of a remark into \p Function, and ignores an unknown
+/// \p Key.
 void readIdentity(Identity &Function, llvm::StringRef Key,
                   llvm::StringRef Value);
 

@@ -46,8 +46,9 @@ static unsigned levelsUp(StringRef Path) {
       return Levels;
 }
 
-/// `../../*` means what is inside that folder. Its `*` must not match the
-/// `../sdk/x.h` of a relative path that Cygnet has worked out.
+/// Returns whether \p Path starts with more `../` than the pattern of \p Entry.
+/// `../../*` means what is inside that folder, so its `*` must not match a
+/// further `../` of a relative path that Cygnet has worked out.
 static bool climbsPast(StringRef Path, const Rule &Entry) {
   unsigned Levels = levelsUp(Entry.Pattern);
   return Levels && levelsUp(Path) > Levels;

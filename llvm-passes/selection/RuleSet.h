@@ -27,7 +27,7 @@ using Matches = llvm::SmallVector<Match, 4>;
 /// and 2, and ByPath has the id 1.
 class RuleSet {
 public:
-  /// Adds a list. The rules of earlier calls may move.
+  /// Adds a list. Pointers to the rules of earlier lists may become invalid.
   llvm::Error add(TextFile List, llvm::function_ref<void(ListWarning)> Warn);
 
   llvm::ArrayRef<Rule> rules() const { return Rules; }

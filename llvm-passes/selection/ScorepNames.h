@@ -1,8 +1,8 @@
 //===- ScorepNames.h - What Score-P calls a function ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// That depends on the compiler, and on when the filter is applied. A filter
-// should work with any of these:
+// Score-P's name for a function depends on the compiler, and on when the filter
+// is applied. A filter should work with any of these:
 //
 //   grid::at<int>             Score-P's plugin for LLVM
 //   int grid::at<int>(int)    Score-P's runtime, and `scorep-score`

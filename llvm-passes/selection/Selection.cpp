@@ -1,4 +1,4 @@
-//===- Selection.cpp - The one verdict ------------------------------------===//
+//===- Selection.cpp - Whether a function is selected, and why ------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

@@ -1,8 +1,8 @@
-//===- Selection.h - The one verdict --------------------------------------===//
+//===- Selection.h - Whether a function is selected, and why --------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Decides for hooks, PGO counters, probes and `cygnet check` alike, and can
-// always say why. Knows neither Clang nor IR.
+// Selection decides for hooks, PGO counters, probes and `cygnet check` alike,
+// and can always say why. It depends on neither Clang nor the IR.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_SELECTION_SELECTION_H
@@ -17,7 +17,7 @@
 namespace cygnet {
 
 /// The lists' answer for one function. Under `function:io_*=skip`, `io_read`
-/// has the Outcome Skip and that rule as its Cause, and reason() gives
+/// has the Outcome Skip and that rule as its Cause, and reason() returns
 /// `'function:io_*=skip' at app.list:3`.
 struct Verdict {
   Action Outcome = Action::Allow;
@@ -48,14 +48,15 @@ public:
 
   Verdict decide(const Identity &Function, Section Sec);
 
-  /// The answer of the `call:` rules for \p Callee. Its Cause is null if none
-  /// matches.
+  /// Returns the verdict of the `call:` rules on \p Callee. Its Cause is null
+  /// if no rule matches.
   Verdict decideCall(const Identity &Callee);
 
   /// Returns a list with just the `call:` rules that have this syntax.
   std::string callRules(Syntax Kind) const;
 
-  /// Whether decide() looks at names, and at parameters. Both are costly.
+  /// These return whether decide() looks at names, and at parameters. Both are
+  /// costly to work out.
   bool needsNames() const;
   bool needsParameters() const { return Rules.hasParameterRules(); }
   /// Whether only calls beneath context roots are to be collected.

@@ -1,4 +1,5 @@
-# The page's files become one string literal, and a change to one makes it anew.
+# The page's files become one string literal. A change to any of them makes
+# CMake generate it again.
 foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js page.js page.html)
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ page/${part} ${variable})
@@ -77,14 +78,15 @@ cygnet_add_library(CygnetCommand
   subcommands/SuggestCommand.cpp
   text/Formatting.cpp
   text/ShortNames.cpp)
-# One batch would take most of a minute to compile after each edit.
+# One unity batch of all sources would take most of a minute to compile after
+# each edit.
 set_target_properties(CygnetCommand PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetLeftovers CygnetSelection
   ${CYGNET_LLVM_LIBRARIES})
-# Clang 19 warns of the inside of libstdc++ 12's std::stable_sort.
+# Clang 19 warns about code inside libstdc++ 12's std::stable_sort.
 target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-# GCC warns of the inside of LLVM 18's formatv.
+# GCC warns about code inside LLVM 18's formatv.
 if(LLVM_VERSION_MAJOR EQUAL 18)
   target_compile_options(CygnetCommand PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
@@ -108,7 +110,8 @@ target_compile_definitions(cygnet PRIVATE CYGNET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cygnet PRIVATE CygnetCc CygnetCommand)
 # LLVMSupport names libraries, such as Z3, that nothing here calls.
 target_link_options(cygnet PRIVATE LINKER:--as-needed LINKER:--gc-sections)
-# So the command also runs on a machine whose C++ library is older than the compiler's.
+# A static libstdc++ lets the command run on a machine whose C++ library is
+# older than the compiler's.
 check_linker_flag(CXX -static-libstdc++ CYGNET_HAS_STATIC_LIBSTDCXX)
 if(CYGNET_HAS_STATIC_LIBSTDCXX AND NOT CYGNET_LLVM_LIBRARIES STREQUAL LLVM)
   target_link_options(cygnet PRIVATE -static-libstdc++ -static-libgcc)

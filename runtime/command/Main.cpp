@@ -72,12 +72,13 @@ static int fail(const Twine &Message) {
   return ExitError;
 }
 
-/// This must allocate nothing.
+/// This handler must not allocate, since memory has run out.
 static void failWithoutMemory(void *, const char *, bool) {
   WithColor::error(errs(), "cygnet")
       << "out of memory; raise the limit of 'ulimit -v', or read fewer "
          "profiles at once\n";
-  // These remove the draft of an output file.
+  // LLVM's interrupt handlers remove the temporary file of an unfinished
+  // output.
   sys::RunInterruptHandlers();
   std::_Exit(ExitError);
 }
@@ -97,15 +98,16 @@ int main(int Count, char **Arguments) {
     return fail(toString(runScanner({Arguments, Arguments + Count})));
   if (Count > 1 && StringRef(Arguments[1]) == "cc")
     return runCompilerSubcommand({Arguments + 2, Arguments + Count});
-  // sccache starts with this, to learn which compiler it has been given.
+  // sccache first runs its compiler with `-E`, to learn which compiler it is.
   if (Count > 1 && StringRef(Arguments[1]) == "-E")
     return fail("cygnet is no compiler; a cache goes after it, as in "
                 "'cygnet cc sccache clang'");
-  // This only lists `cc` in the help.
+  // This subcommand exists only so that the help lists `cc`.
   cl::SubCommand Compile("cc", "Run a compiler with Cygnet's flags");
   install_bad_alloc_error_handler(failWithoutMemory);
   install_out_of_memory_new_handler();
-  // A file-size limit is then an error like a full disk.
+  // With SIGXFSZ ignored, a file-size limit is a write error, as a full disk
+  // is.
   std::signal(SIGXFSZ, SIG_IGN);
   std::unique_ptr<Subcommand> Subcommands[] = {
       makeReportSubcommand(), makeDiffSubcommand(), makeExportSubcommand(),

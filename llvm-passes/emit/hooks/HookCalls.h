@@ -18,10 +18,10 @@ namespace cygnet {
 /// Says which definition a call of a hook reaches.
 enum class HookBinding : uint8_t {
   Host,
-  /// It reaches this file's hook or stub. An empty one gets null arguments,
-  /// because passing a function's address stops the GPU's optimiser.
+  /// The call reaches this file's hook or stub. An empty hook gets null
+  /// arguments, because passing a function's address stops the GPU's optimiser.
   GpuLocal,
-  /// It reaches whichever hook the linker picks.
+  /// The call reaches whichever hook the linker picks.
   GpuReplaceable,
 };
 
@@ -29,7 +29,8 @@ enum class HookBinding : uint8_t {
 struct ReportedAddress {
   /// The function itself, or its stand-in.
   llvm::Function &Always;
-  /// If set, this weak symbol is reported instead, where a file defines it.
+  /// If set, this weak symbol is reported in place of Always whenever some file
+  /// defines it.
   llvm::Function *IfLinked = nullptr;
 };
 

@@ -1,4 +1,4 @@
-//===- CallCounter.cpp - Adding one, also under signal handlers -----------===//
+//===- CallCounter.cpp - Signal-safe increments of counters ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

@@ -1,10 +1,9 @@
-//===- CallCounter.h - Adding one, also under signal handlers -------------===//
+//===- CallCounter.h - Signal-safe increments of counters -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A signal handler may make the very call that it interrupted, so a counter
-// must grow in one step. Optimised code for x86 gets that from a load, an add
-// and a store, which become one instruction. All other code needs an atomic
-// one.
+// A signal handler may increment the very counter whose update it interrupted,
+// so an increment must be one instruction. In optimised code for x86, a load,
+// an add and a store become one. All other code needs an atomic add.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PATH_CALLCOUNTER_H

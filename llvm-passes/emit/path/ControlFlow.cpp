@@ -1,4 +1,4 @@
-//===- ControlFlow.cpp - Calls that bypass functions' exits ---------------===//
+//===- ControlFlow.cpp - Tracking setjmp and switches of fibers -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -13,8 +13,9 @@ using namespace llvm;
 namespace cygnet {
 
 void trackControlFlow(Module &M) {
-  // The optimiser may keep the address of the thread's slots across a switch,
-  // after which the thread may be another. So the runtime finds them.
+  // The optimiser may keep the address of the thread's slots across a switch of
+  // fibers, after which the fiber may run on another thread. So the runtime
+  // saves and restores the row, and no inline code does.
   wrapSetjmpCalls(
       M,
       [](IRBuilder<> &Builder) -> Value * {

@@ -1,4 +1,4 @@
-//===- ControlFlow.h - Calls that bypass functions' exits -----------------===//
+//===- ControlFlow.h - Tracking setjmp and switches of fibers -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

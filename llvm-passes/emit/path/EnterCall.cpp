@@ -14,7 +14,7 @@ using namespace llvm;
 namespace cygnet {
 
 /// A real call would make a leaf function set up a stack frame even when its
-/// probe hits, so this one is in inline assembly.
+/// probe takes the fast path, so this call is in inline assembly.
 static Value *emitCallWithoutFrame(IRBuilder<> &Builder, StringRef Symbol,
                                    Value *Argument) {
   // This steps over the red zone, and is written in bytes so that it suits both
@@ -51,7 +51,7 @@ static Value *emitPreservingEnter(IRBuilder<> &Builder, Value *Site) {
                      FunctionType::get(Builder.getPtrTy(), Site->getType(),
                                        /*isVarArg=*/false));
   Entry.setCallingConv(CallingConv::PreserveMost);
-  // That attribute passes a parameter in r10.
+  // The `nest` attribute passes a parameter in r10.
   Entry.addParamAttr(0, Attribute::Nest);
   CallInst *Call = Builder.CreateCall(&Entry, Site);
   Call->setCallingConv(Entry.getCallingConv());

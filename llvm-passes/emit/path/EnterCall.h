@@ -9,13 +9,14 @@
 
 namespace cygnet {
 
-/// Emits the call that does a whole entry for a packed \p Site. The result is
-/// the caller's row.
+/// Emits a call of the runtime that counts a call of the packed \p Site and
+/// makes its row current. Returns the caller's row.
 llvm::Value *emitEnterCall(llvm::IRBuilder<> &Builder, llvm::Value *Site,
                            bool StaysFrameless);
 
-/// Passes \p Amount to the entry point \p Anywhere, which needs no stack frame,
-/// if the target has that kind of call, and otherwise to \p Usual.
+/// Emits a call of the runtime with \p Amount. It calls \p Anywhere, for which
+/// the caller needs no stack frame, if the target supports that, and otherwise
+/// \p Usual.
 void emitCountingCall(llvm::IRBuilder<> &Builder, llvm::StringRef Usual,
                       llvm::StringRef Anywhere, llvm::Value *Amount);
 

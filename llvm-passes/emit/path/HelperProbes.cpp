@@ -61,7 +61,8 @@ public:
   }
 
 private:
-  /// This runs inside the helper `enter`.
+  /// The callee is given by the arguments of the helper `enter`, inside which
+  /// this code runs.
   Callee findCallee(IRBuilder<> &Inner) const override {
     Function &Helper = *Inner.GetInsertBlock()->getParent();
     return {Helper.getArg(0), Helper.getArg(1), Helper.getArg(2)};
@@ -89,7 +90,8 @@ private:
       storeProbe(Call, Final);
   }
 
-  /// If there is no such helper yet, \p EmitBody makes it.
+  /// Calls the helper \p Name. If the module has no such helper yet,
+  /// \p EmitBody emits its body.
   CallInst *
   callHelper(IRBuilder<> &Builder, StringRef Name, Type *Result,
              ArrayRef<Value *> Arguments,
@@ -165,8 +167,8 @@ void expandOutlinedCalls(ArrayRef<CallBase *> Calls) {
   }
 }
 
-/// Leaves the function of \p Test with only its plain body. Returns the copy to
-/// which it jumped, if it still did.
+/// Removes \p Test, the test for roots, and the jump to the probed copy that it
+/// guards. Returns the copy, or null if the jump was gone already.
 static Function *withdrawJumpToCopy(CallInst &Test) {
   BasicBlock *Entry = Test.getParent();
   auto *Branch = dyn_cast<BranchInst>(Entry->getTerminator());
@@ -181,8 +183,9 @@ static Function *withdrawJumpToCopy(CallInst &Test) {
   return Copy;
 }
 
-/// A probe may have given \p F its landing pads and a personality, which would
-/// keep it from being inlined into a function with another.
+/// Removes the landing pads that only resume, and then an unused personality. A
+/// probe may have added both, and \p F cannot be inlined into a function with
+/// another personality.
 static void removeIdleLandingPads(Function &F) {
   bool NeedsPersonality = false;
   for (BasicBlock &Block : make_early_inc_range(F)) {
@@ -223,7 +226,8 @@ bool withdrawProvisionalProbes(Module &M) {
       continue;
     }
     for (CallInst *Call : Calls) {
-      // Of the two versions of a tail call, the one that exits first stays.
+      // A tail call has two versions (see emit/placement/TailCalls.h). Making
+      // their test true keeps the real tail call.
       if (Type *Result = Call->getType(); Result->isIntegerTy(1))
         Call->replaceAllUsesWith(ConstantInt::getTrue(Result));
       else if (!Result->isVoidTy())

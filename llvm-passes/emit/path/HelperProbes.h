@@ -1,8 +1,9 @@
 //===- HelperProbes.h - Probes that are calls of helpers ------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A probe that inlining may still copy or make needless is a few calls, which
-// cost the optimiser little and are easy to take out:
+// A probe that inlining may still copy or make needless consists of calls of
+// small helper functions, which cost the optimiser little and are easy to take
+// out:
 //
 //   %rows = call @enter(@site, 224, 0x5EED)
 //   ...
@@ -12,12 +13,12 @@
 // inlining, its calls are expanded.
 //
 // A *provisional* probe serves LTO, where the linker inlines too. A compile
-// cannot know whether its linker will load the plugin. One that does withdraws
-// the calls before it optimises, and inserts real probes into the functions
-// that are left. Any other inlines the helpers, and gets the probes of a build
-// without LTO. With context roots, most functions jump to a probed copy
-// (Roots.h). Only the test before that jump is then provisional, since without
-// it the copy is dead.
+// cannot know whether its linker will load the plugin. A linker that does so
+// withdraws the calls before it optimises, and inserts real probes into the
+// functions that are left. Any other inlines the helpers, and gets the probes
+// of a build without LTO. With context roots, most functions jump to a probed
+// copy (Roots.h). Only the test before that jump is then provisional, since
+// without it the copy is dead.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PATH_HELPERPROBES_H

@@ -1,4 +1,4 @@
-//===- PackedSite.cpp - A function's name in little room ------------------===//
+//===- PackedSite.cpp - A compact encoding of a function's name -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -33,7 +33,8 @@ private:
   void writeBytes();
 
   Module &M;
-  /// A global variable among these stands for its offset from the site.
+  /// The site's fields. A global variable among them stands for its offset from
+  /// the site.
   SmallVector<Constant *> Parts;
   std::string Unwritten;
 };

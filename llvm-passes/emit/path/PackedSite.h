@@ -1,4 +1,4 @@
-//===- PackedSite.h - A function's name in little room --------------------===//
+//===- PackedSite.h - A compact encoding of a function's name -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The names of functions would take more room than their probes, and they are
@@ -9,8 +9,9 @@
 //   PackedSite{Id, Line}  "solve\0"  "\0"  <"/src/a.c"> "\0"
 //   PackedSite{Id, Line}  <"_ZN5Table"> <"IiSaIiEE"> <"4findEi"> "\0"  ...
 //
-// A symbol is cut where its own last few bytes say so. Equal runs in different
-// symbols are therefore cut alike, wherever they start.
+// A symbol is cut by content-defined chunking: wherever the hash of the last
+// few bytes has a certain value. Equal runs in different symbols are therefore
+// cut alike, wherever they start.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PATH_PACKEDSITE_H

@@ -21,14 +21,15 @@ namespace cygnet {
 
 using layout::Edge;
 
-/// Other files may define the function too, or import it for LTO.
+/// Returns whether other files may emit the same site, because they define the
+/// function too or import it for LTO.
 static bool mayShareSite(const Plan &Planned) {
   return !Planned.F->hasExternalLinkage() || Planned.Code.IsProvisional;
 }
 
 static GlobalVariable *emitOwnSite(const Plan &Planned) {
   Module &M = *Planned.F->getParent();
-  // The runtime looks at a root's site on each entry.
+  // A root's site is not packed, since the runtime reads it on each entry.
   return (Planned.Code.Kind == ProbeKind::Root ? emitSite : emitPackedSite)(
       M, Planned.Code.Site, mayShareSite(Planned));
 }
@@ -54,7 +55,8 @@ Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
                   : descend(Builder, loadCurrentRow(Builder));
   assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
 
-  // Each register that a frame saves slows the unwinder down.
+  // Keep the caller's row in a stack slot, since each register that a frame
+  // saves slows the unwinder down.
   Function &F = *Builder.GetInsertBlock()->getParent();
   if (hasOptionalPads(F)) {
     if (!ParentSlot)
@@ -135,8 +137,9 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
 /// caches hold will soon need what lies just past the end of the caller's row.
 static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
                               uint64_t CalleeId) {
-  // Rows advance by about two lines for each caller, and not all its callees
-  // prefetch. So each fetches three lines, from a start that its id picks.
+  // Consecutive callers' rows are about two cache lines apart, and not every
+  // callee prefetches. So each callee that does fetches three lines, from a
+  // start that its id picks.
   constexpr uint64_t LineBytes = 64, Lines = 3, Starts = 8;
   constexpr uint64_t FirstByte = layout::FirstPrefetchedEdge * sizeof(Edge);
   static_assert(FirstByte + (Starts - 1 + Lines) * LineBytes ==
@@ -172,8 +175,9 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
   };
   LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
                                     EdgeField(offsetof(Edge, Key)));
-  // A fiber that has moved reads the rows of its earlier thread, which writes
-  // an edge's key last. Only x86 keeps loads in order by itself.
+  // A fiber that has moved to another thread reads the rows of its earlier
+  // thread, which publishes an edge by writing its key last. So this load must
+  // acquire, which every load does on x86.
   if (!Triple(Key->getModule()->getTargetTriple()).isX86())
     Key->setAtomic(AtomicOrdering::Acquire);
   return emitEither(Builder, Builder.CreateICmpNE(Key, Called.Key), EmitMiss,
@@ -210,12 +214,15 @@ void PathEmitter::keepTailCall(const TailCall &Call) const {
   End->eraseFromParent();
 }
 
-/// Prefix data stays with its function, so an inlined probe leaves no mark.
+/// Puts the site's id before \p F as a layout::FunctionMark. Prefix data stays
+/// with its function, so an inlined probe leaves no mark.
 static void markFunction(Function &F, uint64_t SiteId) {
-  // The layout of a section that the program names is the program's own.
+  // A section that the program names gets no marks, since the program may rely
+  // on its layout.
   if (F.hasSection() || F.hasPrefixData())
     return;
-  // The alignment applies to the start of the prefix, so that is padded.
+  // The function's alignment applies to the start of its prefix data, so the
+  // prefix is padded to a multiple of it.
   SmallVector<layout::FunctionMark> Words(divideCeil(
       F.getAlign().valueOrOne().value(), sizeof(layout::FunctionMark)));
   Words.back() = SiteId;
@@ -226,8 +233,8 @@ static void markFunction(Function &F, uint64_t SiteId) {
 void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
                                          ArrayRef<TailCall> TailCalls) {
   emitAtBoundaries(F, Finder, *this);
-  // Beside a kept tail call, a result reaches the exit through a phi, which has
-  // the same effect.
+  // A function with kept tail calls needs no attribute: its results reach the
+  // exit through a phi, which also prevents new tail calls.
   if (Planned.ForbidsNewTailCalls && TailCalls.empty())
     F.addFnAttr("disable-tail-calls", "true");
   markFunction(F, SiteId);

@@ -63,19 +63,22 @@ protected:
     llvm::Value *EdgeOffset;
     llvm::Value *Key;
   };
-  /// Returns constants, unless the site is known only at run time.
+  /// Returns the probed function's Callee. Its values are constants, unless the
+  /// site is known only at run time.
   virtual Callee findCallee(llvm::IRBuilder<> &Builder) const;
 
   /// Emits the code that makes \p Row the thread's current row.
   virtual void returnTo(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
 
-  /// Emits what else the probe does when the function ends, in any way.
+  /// Emits any further code that the probe needs when the function ends, by a
+  /// return or by an exception.
   virtual void finishCall(llvm::IRBuilder<> & /*Builder*/) const {}
 
   /// Emits the code that moves the thread from \p Parent to the callee's row.
   virtual State descend(llvm::IRBuilder<> &Builder, llvm::Value *Parent);
 
-  /// Emits the test of whether this call may exit before its tail call.
+  /// Emits the test of whether the probe's exit may run before a tail call,
+  /// which then stays a tail call.
   virtual llvm::Value *emitMayExitFirst(llvm::IRBuilder<> &Builder,
                                         llvm::Value *Parent) const;
 
@@ -103,7 +106,8 @@ private:
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
-  /// The caller's row is kept here, if not in a register.
+  /// The stack slot that holds the caller's row, or null if the row stays in a
+  /// register.
   llvm::AllocaInst *ParentSlot = nullptr;
 };
 

@@ -41,9 +41,9 @@ protected:
     storeCurrentRowAtExit(Builder, Row);
   }
 
-  /// What an outermost entry hands on with `musttail` would be outside all
-  /// roots, so that entry keeps its frame. All entries inside it may exit
-  /// first, so the stack grows by one frame at most.
+  /// If the outermost root exited before a `musttail` call, the callee would
+  /// run outside all roots, so that root keeps its frame. Roots inside it may
+  /// exit first, so the stack grows by one frame at most.
   Value *emitMayExitFirst(IRBuilder<> &Builder, Value *Parent) const override {
     return Builder.CreateIsNotNull(loadDepth(Builder, Parent));
   }

@@ -28,7 +28,7 @@ void insertRootProbe(llvm::Function &F, BoundaryFinder &Finder,
 
 /// Makes \p F jump to a copy of itself while the thread collects, and returns
 /// the copy. Outside the roots, \p F keeps its registers and its tail calls.
-/// \p EmitTest emits the test of whether it collects.
+/// \p EmitTest emits the test of whether the thread collects.
 llvm::Function &
 forwardToCopy(llvm::Function &F,
               llvm::function_ref<llvm::Value *(llvm::IRBuilder<> &)> EmitTest);

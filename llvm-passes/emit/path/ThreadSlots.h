@@ -1,8 +1,9 @@
 //===- ThreadSlots.h - Access to the profiler's TLS -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each access is volatile, because the sampler and signal handlers may look at
-// the slots at any moment.
+// The *slots* are the profiler's thread-local variables, a layout::ThreadSlots.
+// Each access is volatile, because the sampler and signal handlers may read the
+// slots at any moment.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_PATH_THREADSLOTS_H
@@ -13,22 +14,25 @@
 
 namespace cygnet {
 
-/// Makes all probes of \p M, also those inserted in a later step, find the
-/// slots in this way.
+/// Records in \p M that all its probes, also those inserted in a later step,
+/// find the slots by \p Access.
 void recordSlotAccess(llvm::Module &M, SlotAccess Access);
 
 /// Loads the row of the thread's current call path.
 llvm::Value *loadCurrentRow(llvm::IRBuilder<> &Builder);
 void storeCurrentRow(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
-/// Does what loadCurrentRow does, unless nothing uses the result.
+/// Like loadCurrentRow, but not volatile, so the optimiser drops the load if
+/// nothing uses it.
 llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 
-/// These load and store the row with no register that the entry set up.
+/// These access the current row through a second symbol for the slots, so that
+/// the compiler does not keep their address in a register from entry to exit.
 llvm::Value *loadCurrentRowAtExit(llvm::IRBuilder<> &Builder);
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
-/// Whether \p I is one of the loads and stores above.
+/// Returns whether \p I is a load or store of the current row that these
+/// functions emitted.
 bool accessesCurrentRow(const llvm::Instruction &I);
 
 /// These emit the test of whether calls are collected beneath \p Row, or

@@ -23,8 +23,8 @@ namespace cygnet {
 /// This marks the landing pads that the program itself does not have.
 static constexpr StringRef AddedPadMetadata = "cygnet.pad";
 
-/// Looks through the routine of emit/path/Personality.h, whose name ends in
-/// that of the routine that it stands for.
+/// Returns the personality that \p F would have without Cygnet. The name of the
+/// routine of emit/path/Personality.h ends in that of the routine it wraps.
 static Constant *usualPersonality(Function &F) {
   StringRef Name = F.getPersonalityFn()->getName();
   return Name.consume_front(CYGNET_ENTRY_NAME(personality))
@@ -167,7 +167,8 @@ Boundaries BoundaryFinder::prepare(Function &F, bool ExitsWhenUnwinding) {
        concat<Instruction *>(Bounds.Entries, Bounds.Landings))
     if (mayUnwind(*Position))
       Replaced.emplace_back(&Position, Position->getParent());
-  // SimplifyCFG compares all invokes of one landing pad with each other.
+  // SimplifyCFG compares all invokes of one landing pad with each other, which
+  // takes quadratic time, so each pad serves only a few calls.
   constexpr size_t CallsPerPad = 64;
   for (ArrayRef<CallInst *> Rest = Throwing; !Rest.empty();) {
     ArrayRef<CallInst *> Last = Rest.take_back(CallsPerPad);

@@ -44,9 +44,10 @@ static bool mayLeadBack(const CallInst &Call) {
   return !Callee->doesNotRecurse() && any_of(instructions(*Callee), isTailCall);
 }
 
-/// Returns a copy of \p Call that its function can return as it is. A
-/// conversion between pointer and integer needs no instruction, but AArch64's
-/// code generator would not jump past it in a function with several returns.
+/// Returns a copy of \p Call whose result has the return type of its function.
+/// A conversion between pointer and integer needs no instruction, but in a
+/// function with several returns it keeps AArch64's code generator from making
+/// a tail call.
 static CallInst *copyForReturn(const CallInst &Call) {
   auto *Copy = cast<CallInst>(Call.clone());
   Type *Result = Call.getFunction()->getReturnType();

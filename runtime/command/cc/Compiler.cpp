@@ -103,8 +103,9 @@ Expected<Compiler> identifyCompiler(const Request &Asked,
   return Found;
 }
 
-/// A Clang that can load plugins exports its functions, or has them from a
-/// library. Returns false if \p Binary cannot be read.
+/// Returns whether \p Binary has no dynamic symbol of Clang's, and false if it
+/// cannot be read. A Clang that can load plugins exports its functions, or
+/// imports them from a library.
 static bool hidesClangsSymbols(StringRef Binary) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Binary));
   const auto *Elf =
@@ -118,7 +119,8 @@ static bool hidesClangsSymbols(StringRef Binary) {
 }
 
 Error checkPluginSupport(const Compiler &Tool, StringRef Plugin) {
-  // Only a trial tells such a Clang from a wrapper that has its name.
+  // A wrapper that is named `clang` has no such symbols either, so only trying
+  // to load the plugin tells the two apart.
   if (Tool.IsFlang || !hidesClangsSymbols(Tool.Binary) ||
       !StringRef(askOrEmpty(Tool.Path, {Tool.Path, "-fplugin=" + Plugin.str(),
                                         "-fsyntax-only", "-xc", "/dev/null"}))

@@ -29,7 +29,8 @@ struct Fingerprint {
 /// cannot be read is an error.
 ///
 /// \p DependsOnFolder adds the working folder. Source rules and the profile use
-/// a source's absolute path, which a relative one does not show to the cache.
+/// a source's absolute path, which the cache cannot see if the command names
+/// the source by a relative path.
 llvm::Expected<Fingerprint> takeFingerprint(llvm::StringRef Plugin,
                                             const Words &PluginOptions,
                                             bool DependsOnFolder);

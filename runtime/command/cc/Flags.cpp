@@ -74,7 +74,8 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
                              const Fingerprint &Print) {
   bool DefinesSlots =
       Work.LinksOpenExecutable && Asked.AllowsSlots && !Asked.WantsHooks;
-  // What this step compiles can go nowhere else.
+  // The objects that this step compiles go only into this executable, so their
+  // probes may use local-exec TLS.
   if (DefinesSlots)
     Asked.PluginOptions.emplace_back("executable");
   Words Command = Asked.Launchers;
@@ -98,13 +99,13 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
         Installed.runtime(IsStatic ? "libcygnet.a" : "libcygnet.so", Target);
     if (!Runtime)
       return Runtime.takeError();
-    // The runtime stands in for functions of libc and libomp, so it comes
-    // before them and before the objects that need it. The offloading linker
-    // does not know --pop-state, hence --no-whole-archive.
+    // The runtime intercepts functions of libc and libomp, so it comes before
+    // them and before the objects that need it. The offloading linker does not
+    // know --pop-state, hence --no-whole-archive.
     addForLinker(Command, {"--push-state", "--no-as-needed", "--whole-archive",
                            *Runtime, "--no-whole-archive", "--pop-state"});
-    // Before glibc 2.34, the probe of a mutex and the static runtime need this.
-    // As an archive it must follow all that uses it.
+    // Before glibc 2.34, the probe of a mutex and the static runtime need
+    // libpthread. As an archive it must follow all that uses it.
     addForLinker(
         IsStatic ? Trailing : Command,
         {"--push-state", "--no-as-needed", "-lpthread", "--pop-state"});

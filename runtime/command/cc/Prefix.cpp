@@ -16,7 +16,8 @@ using namespace llvm;
 namespace cygnet {
 
 Prefix Prefix::own() {
-  // bin/cygnet is a link into libexec/cygnet, unless a copy has resolved it.
+  // bin/cygnet is a symbolic link into libexec/cygnet, unless copying the
+  // prefix has replaced the link by the file.
   std::string Command = sys::fs::getMainExecutable("cygnet", nullptr);
   StringRef Folder = sys::path::parent_path(Command);
   Folder.consume_back("/cygnet");

@@ -17,7 +17,8 @@ public:
 
   std::string headers() const { return Folder + "/include"; }
 
-  /// Says which compilers have a plugin here, as something to do.
+  /// Returns advice to install and use one of the compilers that have a plugin
+  /// here.
   std::string adviseCompilers() const;
 
   llvm::Expected<std::string> plugin(const Compiler &Tool, bool IsForIR) const;

@@ -16,11 +16,11 @@ llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 llvm::Expected<std::string> ask(llvm::StringRef Path,
                                 llvm::ArrayRef<llvm::StringRef> Line);
 
-/// The same, but returns nothing if the program cannot be asked.
+/// Like ask, but returns an empty string on an error.
 std::string askOrEmpty(llvm::StringRef Path,
                        llvm::ArrayRef<llvm::StringRef> Line);
 
-/// Lets \p Program take this process over, and returns only with an error.
+/// Replaces this process by \p Program, and returns only with an error.
 llvm::Error replaceProcess(const std::string &Program, Words &Command);
 
 } // namespace cygnet

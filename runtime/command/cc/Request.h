@@ -22,7 +22,8 @@ using Words = std::vector<std::string>;
 ///   Arguments      -c, app.c
 struct Request {
   bool WantsHooks = false;
-  /// A program may get cygnet-slots.o, and be compiled for that.
+  /// An executable may be linked with cygnet-slots.o, which defines the
+  /// profiler's TLS, and compiled for local-exec access to it.
   bool AllowsSlots = true;
   Words PluginOptions;
   Words Launchers;

@@ -10,9 +10,9 @@
 
 namespace cygnet {
 
-/// Carries out `cygnet cc`, followed by \p Line. The compiler takes this
-/// process over, so that its status, output and signals are the caller's to
-/// see. This returns only with an error, or with a status for ccache.
+/// Runs `cygnet cc` with the arguments \p Line. The compiler replaces this
+/// process, so that the caller sees its status, output and signals directly.
+/// This returns only with an error, or with a status for ccache.
 llvm::Expected<int> runCompiler(llvm::ArrayRef<const char *> Line);
 
 } // namespace cygnet

@@ -5,10 +5,10 @@
 //
 //   clang-scan-deps -format=p1689 -- cygnet cc clang++ -c app.cpp
 //
-// That would take `cc` and `clang++` for input files. But CMake looks for the
-// scanner beside the compiler's real file. So `cygnet` lies in libexec/cygnet,
-// beside a link to itself that is named clang-scan-deps-N. Run by that name, it
-// takes `cygnet cc` out of the command.
+// The scanner would take `cc` and `clang++` for input files. But CMake looks
+// for the scanner beside the compiler's real file. So `cygnet` lies in
+// libexec/cygnet, beside a link to itself that is named clang-scan-deps-N. Run
+// by that name, it takes `cygnet cc` out of the command.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_CC_SCANNER_H

@@ -101,7 +101,8 @@ static Linking readLinking(const opt::ArgList &Args) {
                        Flag) ||
           Flag.ends_with("/libcygnet.a"))
         return Linking::None;
-      // The last of these decides how libc is linked.
+      // The last of the linker's static and dynamic flags decides how libc is
+      // linked.
       if (is_contained({"-static", "--static", "-Bstatic", "-dn"}, Flag))
         IsStatic = true;
       else if (is_contained({"-Bdynamic", "-dy", "--pop-state"}, Flag))
@@ -111,8 +112,9 @@ static Linking readLinking(const opt::ArgList &Args) {
                                               : Linking::Dynamic;
 }
 
-/// A script or a response file of the linker may hide symbols, or ask for a
-/// library.
+/// Returns whether the link surely makes an executable whose symbols libraries
+/// can see. A script or a response file of the linker may hide symbols, or ask
+/// for a shared library.
 static bool linksOpenExecutable(const opt::ArgList &Args) {
   using namespace driver;
   auto IsScript = [](StringRef Path) {

@@ -17,8 +17,8 @@ struct Step {
   bool Preprocesses = false;
   bool CompilesSource = false;
   bool CompilesIR = false;
-  /// This is none for `-r`, which makes an object for a later link, and for a
-  /// link that names the runtime itself.
+  /// The kind of link. It is None for `-r`, which makes an object for a later
+  /// link, and for a link that already names the runtime.
   Linking Link = Linking::None;
 
   /// The link makes an executable, and lets libraries see its symbols.
@@ -39,7 +39,8 @@ struct Step {
   /// A flag such as `-finstrument-functions-after-inlining` is given.
   bool ChoosesHooks = false;
   bool HasRelativeSource = false;
-  /// After `--`, each further argument would be taken for an input.
+  /// The arguments have `--`, after which a flag of Cygnet's would be taken for
+  /// an input.
   bool EndsOptions = false;
   /// The value of `--target`, if there is one.
   std::string Target;

@@ -38,8 +38,8 @@ std::vector<Start> findStarts(const Diff &Both,
     Starts.push_back({Id, Calls});
     Above[Id] = std::max(Above[Id], std::abs(Calls));
   }
-  // What is beneath a start has grown because of it, so it never comes before
-  // it.
+  // Starts are ranked by the calls gained in and beneath them, so that one
+  // which grew because of a start above it does not come first.
   std::vector<double> Ranks(Tree.size());
   for (const Start &Found : Starts)
     Ranks[Found.Path] = std::abs(
@@ -52,7 +52,8 @@ std::vector<Start> findStarts(const Diff &Both,
   return Starts;
 }
 
-/// Whether the \p Time of a path has changed by other than its calls have.
+/// Returns whether the \p Time of a path has changed by more than its change of
+/// calls explains.
 static bool isUnexplained(TimeChange Time, uint64_t OldCalls,
                           uint64_t NewCalls) {
   if (OldCalls == NewCalls)

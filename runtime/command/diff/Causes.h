@@ -9,20 +9,23 @@
 
 namespace cygnet {
 
-/// A path whose calls have changed by other than its caller's have.
+/// A path at which a change starts: its calls have grown by another factor than
+/// its caller's.
 struct Start {
   PathId Path;
-  /// The calls in and beneath it that this has added, or saved if negative.
+  /// The calls that the change adds in and beneath the path, or saves if
+  /// negative.
   double Calls;
 };
 
-/// The largest come first. It leaves out waits, the paths that \p IsExplained
-/// marks, and small changes beneath a large one.
+/// Returns the paths at which changes start, the largest first. Leaves out
+/// waits, the paths that \p IsExplained marks, and small changes beneath a
+/// large one.
 std::vector<Start> findStarts(const Diff &Both,
                               const std::vector<bool> &IsExplained);
 
-/// The paths whose time has changed, and not only through one callee's. For the
-/// time at work, it leaves out what more or fewer calls explain.
+/// Returns the paths whose time has changed, and not only through a callee's.
+/// For Clock::Working, it leaves out changes that more or fewer calls explain.
 std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind);
 
 /// Calls that have grown past a limit.
@@ -31,9 +34,10 @@ struct Excess {
   uint64_t OldCalls, NewCalls;
 };
 
-/// Looks at all calls together, and at each function that has 1% of them or
-/// more in either run. Waits do not count, since their calls follow the clock.
-/// The calls on devices are looked at in the same way, by themselves.
+/// Returns the call counts that grew by more than \p Percent: that of all
+/// functions together, and that of each function with 1% of all calls or more
+/// in either run. Waits do not count, since their number depends on timing. The
+/// calls on devices are checked separately, in the same way.
 std::vector<Excess> findExcess(const Diff &Both, double Percent);
 
 } // namespace cygnet

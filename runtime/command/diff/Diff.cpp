@@ -74,7 +74,8 @@ SampledTime Diff::timeOf(const Metrics &Values, Clock Kind) const {
     return HasCpuTime ? Values.cpu() : Values.wall();
   if (!HasCpuTime)
     return {};
-  // The looks that found a thread ready say nothing of its time blocked.
+  // Looks that found a thread ready say nothing of its time blocked, so only
+  // the blocked share of the samples counts.
   SampledTime OffCpu = Values.offCpu();
   uint64_t Ns = Values.blockedNs();
   return {Ns, Ns ? toWhole(double(OffCpu.Samples) * Ns / OffCpu.Ns) : 0};
@@ -84,7 +85,7 @@ TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
                          Clock Kind) const {
   auto Variance = [&](const Metrics &Values, const Profile &Run) {
     SampledTime Part = timeOf(Values, Kind), Whole = timeOf(Run.total(), Kind);
-    // A part with no sample may still have had as much time as one stands for.
+    // A part with no sample may still have taken the time of one sample.
     constexpr double LeastSampleNs = 2e6;
     double SampleNs = std::max(
         double(Whole.Ns) / std::max<uint64_t>(Whole.Samples, 1), LeastSampleNs);

@@ -23,7 +23,8 @@ struct TimeChange {
   }
 };
 
-/// CPU time, or wall-clock time where a run has no other; and time blocked.
+/// Working is CPU time, or wall-clock time if either run has no CPU time.
+/// Blocked is the time asleep or blocked.
 enum class Clock : uint8_t { Working, Blocked };
 
 inline double callsGained(const Metrics &Before, const Metrics &After) {
@@ -42,8 +43,8 @@ public:
   static llvm::Expected<Diff> of(Profile Old, Profile New);
 
   Profile Old;
-  /// It also has the sites and paths that only Old has, with no figures. All
-  /// ids in a diff are its.
+  /// The new run also has the sites and paths that only Old has, with no
+  /// figures. All ids in a diff are those of New.
   Profile New;
   /// This is empty unless both runs have device counts.
   std::vector<DeviceChange> OnDevices;

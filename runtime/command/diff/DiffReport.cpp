@@ -192,7 +192,8 @@ void DiffDescriber::addDeviceFunctions() {
 }
 
 void DiffDescriber::addInlining() {
-  // One row has all the paths on which a function went into one caller.
+  // Each row adds up all the paths on which one function was inlined into one
+  // caller.
   std::map<std::tuple<SiteId, SiteId, bool>,
            std::tuple<uint64_t, uint64_t, bool>>
       Pairs;

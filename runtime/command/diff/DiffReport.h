@@ -16,7 +16,7 @@ struct DiffOptions {
   bool FullNames = false;
 };
 
-/// The text and the page both show this.
+/// The content of a diff, which both the text and the HTML page show.
 struct DiffReport {
   std::vector<std::string> Heading, Notes;
   std::vector<TitledTable> Tables;
@@ -27,7 +27,7 @@ struct DiffReport {
 
 DiffReport describeDiff(const Diff &Both, const DiffOptions &Options);
 
-/// One sentence on the calls that have grown by more than \p Percent.
+/// Returns one sentence on the calls that have grown by more than \p Percent.
 std::string describeExcess(llvm::ArrayRef<Excess> Found, double Percent);
 
 } // namespace cygnet

@@ -43,7 +43,8 @@ private:
   std::optional<Metrics> takeApart(PathId Lacked,
                                    const DenseMap<SiteId, PathId> &Siblings,
                                    MovedFigures &Moved) const;
-  /// Returns nothing if too few samples can tell.
+  /// Returns whether \p Caller has gained the time of the \p Inlined functions,
+  /// or nothing if they have too few samples to tell.
   std::optional<bool> hasTakenTime(PathId Caller, const Metrics &Inlined) const;
 
   const Diff &Both;
@@ -57,7 +58,8 @@ std::optional<Metrics>
 InliningFinder::takeApart(PathId Lacked,
                           const DenseMap<SiteId, PathId> &Siblings,
                           MovedFigures &Moved) const {
-  // Its callees must have moved up to the caller, or have been inlined too.
+  // The callees of Lacked must have moved up to the caller, or have been
+  // inlined too.
   Metrics Inlined;
   for (std::vector<PathId> Pending = {Lacked}; !Pending.empty();) {
     PathId Id = Pending.back();
@@ -130,7 +132,8 @@ void InliningFinder::examine(PathId Caller) {
         Moved.empty() ? hasTakenTime(Caller, Inlined) : std::nullopt;
     bool HasEvidence =
         Moved.empty() ? HasTime == true : all_of(Moved, IsExplained);
-    // Without evidence, a function that another has replaced was not inlined.
+    // Without evidence, a function is taken to be replaced, and not inlined, if
+    // its caller has gained another callee.
     if (HasEvidence || !Moved.empty() || (!HasTime && !HasGainedCallee))
       Result.Found.push_back({Id, IsNowInlined, HasEvidence});
     if (!HasEvidence)

@@ -18,15 +18,17 @@ namespace cygnet {
 /// A function that has a node beneath its caller in only one of the runs.
 struct Inlining {
   PathId Path;
-  /// It is the old run that has the node.
+  /// The old run has the node and the new run lacks it. If false, it is the
+  /// other way round.
   bool IsNowInlined;
-  /// If this is false, nothing tells it from a call that was removed or added.
+  /// If this is false, the difference may as well be a call that was removed or
+  /// added.
   bool HasEvidence;
 };
 
 struct Inlinings {
   std::vector<Inlining> Found;
-  /// Whether each path's change of calls is explained by one of those.
+  /// For each path, whether an inlining in Found explains its change of calls.
   std::vector<bool> IsExplained;
 };
 

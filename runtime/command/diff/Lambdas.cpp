@@ -16,14 +16,15 @@ struct NumberedSite {
   /// The digits that were taken out of its name, each run with a comma.
   std::string Numbers;
   SiteId Id;
-  /// With those of its callees, which tell apart a template's instances for
-  /// several lambdas.
+  /// The site's calls with those of its callees, which tell apart a template's
+  /// instances for several lambdas.
   uint64_t Calls;
 };
 } // namespace
 
-/// A demangler writes `$_1`, `'lambda0'` or `'unnamed0'`, and leaves the number
-/// out of the first of each of the last two.
+/// Returns \p Name without the numbers of its lambdas and unnamed types, which
+/// it appends to \p Numbers. A demangler writes `$_1`, `'lambda0'` or
+/// `'unnamed0'`, but the first `'lambda'` and `'unnamed'` have no number.
 static std::string withoutNumbers(StringRef Name, std::string &Numbers) {
   static constexpr StringRef Marks[] = {"$_", "'lambda", "'unnamed"};
   std::string Plain;
@@ -46,7 +47,8 @@ static std::string withoutNumbers(StringRef Name, std::string &Numbers) {
 static void align(ArrayRef<NumberedSite> Old, ArrayRef<NumberedSite> New,
                   LambdaMatches &Found) {
   constexpr double GapCost = 3, RenumberingCost = 0.1;
-  // This has the least cost of the sites from each two positions on.
+  // Least[From][To] is the least cost of aligning the old sites from From on
+  // with the new sites from To on.
   std::vector Least(Old.size() + 1, std::vector<double>(New.size() + 1));
   auto IfPaired = [&](size_t From, size_t To) {
     return Least[From + 1][To + 1] +

@@ -17,13 +17,15 @@
 namespace cygnet {
 
 struct LambdaMatches {
-  /// Each has a site of the old run, and one of the new.
+  /// Each pair is a site of the old run, and the site that it is in the new
+  /// run.
   std::vector<std::pair<SiteId, SiteId>> Pairs;
-  /// These sites of the new run are new, whatever had their names before.
+  /// These sites of the new run are new, even if an old site had the same name.
   std::vector<SiteId> Added;
 };
 
-/// Leaves out the sites whose numbers are the same in both runs.
+/// Matches the lambdas whose numbers differ between the runs, and leaves out
+/// the others.
 LambdaMatches matchRenumberedLambdas(llvm::ArrayRef<Site> Old,
                                      llvm::ArrayRef<Site> New);
 

@@ -15,7 +15,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// What a site is, wherever it stands. A library's function has only its name.
+/// Returns a key for a site that leaves out its file and line. A library's
+/// function is known by its name alone.
 static std::string identityOf(const Site &Named) {
   StringRef Symbol = Named.isLibraryCall() ? "" : baseSymbol(Named.Symbol);
   return join_items('\0', kindName(Named.Kind), Symbol, Named.Name,
@@ -65,7 +66,7 @@ std::vector<std::optional<SiteId>> matchSites(ArrayRef<Site> Old,
     return identityOf(Named) + '\0' + utostr(Named.Line);
   });
   MatchBy(identityOf);
-  // Its parameters may have changed, or it may have become static.
+  // A function's parameters may have changed, or it may have become static.
   MatchBy([](const Site &Named) {
     return join_items('\0', kindName(Named.Kind),
                       withoutHiddenScopes(functionName(Named)), Named.Detail);
@@ -96,10 +97,11 @@ Error requireSameProgram(const Profile &Old, const Profile &New,
   size_t Shared = count_if(zip_equal(Old.Sites, Matches), [](const auto &Pair) {
     return std::get<1>(Pair) && isProgramsOwn(std::get<0>(Pair));
   });
-  // Unrelated programs may both have an `init`.
+  // Unrelated programs may both have an `init`, so over a quarter of the
+  // functions must be shared.
   bool HaveOwnCode = Fewer, ShareCode = 4 * Shared > Fewer;
-  // Where one build has inlined all into `main`, only the names are left to go
-  // by.
+  // If one build has inlined everything into `main`, only the names of the
+  // program and of its main file are left to go by.
   bool LookAlike = HaveOwnCode ? OldNames == NewNames
                                : OldNames.first == NewNames.first ||
                                      OldNames.second == NewNames.second;

@@ -14,7 +14,8 @@
 
 namespace cygnet {
 
-/// For each site of \p Old, the site of \p New that it has become, if any.
+/// Returns for each site of \p Old the site of \p New that it has become, if
+/// any.
 std::vector<std::optional<SiteId>> matchSites(llvm::ArrayRef<Site> Old,
                                               llvm::ArrayRef<Site> New);
 

@@ -12,9 +12,10 @@ namespace cygnet {
 using format::SampleKind;
 using format::SampleRole;
 
-/// Looks at a running thread are rare, so they tell badly when it had no core.
-/// But its time in the span is known, if it was recorded for all its life. This
-/// returns the times that fit, in place of the \p Sampled ones.
+/// Returns a thread's times in \p Span, in place of the \p Sampled ones. Looks
+/// at a running thread are rare, so they estimate its ready time badly. But if
+/// its whole \p Life was recorded, its wall-clock time in the span is known,
+/// and the times are fitted to that.
 static Metrics fitToSpan(const Metrics &Sampled, const format::Thread &Whole,
                          TimeSpan Life, TimeSpan Span) {
   if (Whole.Count != 1 || !Sampled[Metric::WallNs] ||
@@ -35,8 +36,8 @@ static Metrics fitToSpan(const Metrics &Sampled, const format::Thread &Whole,
   return Fitted;
 }
 
-/// Scales a \p Part of \p Sampled, so that all parts add up to \p Fitted. Time
-/// ready that no look saw goes where the CPU time is.
+/// Scales a \p Part of \p Sampled, so that all parts add up to \p Fitted. Ready
+/// time that no look saw is shared out as CPU time is.
 static void scaleToFit(Metrics &Part, const Metrics &Sampled,
                        const Metrics &Fitted) {
   auto Share = [](double Some, double All) { return All ? Some / All : 0; };
@@ -57,7 +58,7 @@ static void scaleToFit(Metrics &Part, const Metrics &Sampled,
                     toWhole(OfBlocked * Fitted.blockedNs()));
 }
 
-/// Gives the threads and paths the time of the moments.
+/// Sets the time of each thread and path to the sum of its moments in \p Span.
 static void addUpSpan(const Records &File, TimeSpan Span, Estimate &Times) {
   std::vector<Metrics> Sampled(File.Threads.size());
   for (auto [Moment, Time] : zip_equal(File.Moments, Times.Moments))
@@ -76,11 +77,12 @@ static void addUpSpan(const Records &File, TimeSpan Span, Estimate &Times) {
   }
 }
 
-/// Addresses have no timeline, so in a span each keeps as much of its time as
-/// its site does.
+/// Estimates the time of each sampled address. Addresses have no timeline, so
+/// in a span each keeps the same share of its time as its site does.
 static void addAddresses(const Records &File, const TimePlacement &Placement,
                          Estimate &Times) {
-  // These are the weights in the span and in all, by thread, site and kind.
+  // Weights has the samples' weight in the span and in the whole run, by
+  // thread, site and kind.
   std::map<std::array<uint64_t, 3>, std::pair<double, double>> Weights;
   auto WeightsOf = [&](const auto &Record) -> auto & {
     return Weights[{Record.Thread,

@@ -13,25 +13,27 @@
 
 namespace cygnet {
 
-/// All vectors go by the index of a record in the file.
+/// Each vector is parallel to the file's records of the same kind, except
+/// Paths.
 struct Estimate {
   struct ThreadsTime {
     Metrics Whole;
-    /// The part of that which no sample places.
+    /// The part of Whole that no sample puts on a path.
     Metrics Unsampled;
     CpuAccount Account;
   };
   struct PathsTime {
-    /// A position, or 0 for time outside all paths.
+    /// The position of a Path record, from 1, or 0 for time outside all paths.
     uint64_t Path;
     format::SampleRole Role;
     Metrics Time;
   };
 
   std::vector<ThreadsTime> Threads;
-  /// Several of these may be of one path.
+  /// One path may have several elements here.
   std::vector<PathsTime> Paths;
-  /// These two are filled only on request.
+  /// Moments and Addresses are filled only if a span or EstimateOptions needs
+  /// them.
   std::vector<Metrics> Moments, Addresses;
   /// The CPU time of the whole process.
   uint64_t CpuNs = 0;
@@ -44,7 +46,7 @@ struct EstimateOptions {
   bool KeepsTimeline = false;
 };
 
-/// \p IsThreadShown goes by a thread's position, from 1.
+/// \p IsThreadShown is indexed by a thread's position, from 1.
 Estimate estimateTimes(const Records &File,
                        const std::vector<bool> &IsThreadShown,
                        EstimateOptions Options);

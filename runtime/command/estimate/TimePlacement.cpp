@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// A thread that lives for less than this shares its samples.
+/// A thread that lives for less than this pools its samples; see SampleGroup.
 static constexpr uint64_t ShortLifeNs = 100'000'000;
 
 static constexpr auto EventKind =
@@ -79,12 +79,13 @@ void TimePlacement::SampleGroup::placeCpuTime(double TickNs) {
 /// blocked, with Ready looks that can bear 60 ms and Blocked ones 530 ms:
 ///
 ///   Ready looks     60 ms ready
-///   Blocked looks   500 ms blocked and, in a thread that mostly sleeps, 30
-///   ready CPU samples     the last 10 ms ready
+///   Blocked looks   500 ms blocked, and 30 ms ready in a thread mostly asleep
+///   CPU samples     the last 10 ms ready
 void TimePlacement::SampleGroup::placeTimeOffCpu() {
-  // Places what it can of Ns on the looks of one kind, and gives the rest. A
-  // look weighs the time that it stands for, so the looks also bound that time.
-  // What is beyond the bound, such as a hypervisor's share, is not theirs.
+  // Places as much of Ns as it can on the looks of one kind, and returns the
+  // rest. A look's weight is the time that it stands for, so the weights bound
+  // the time that the looks can take. Time beyond the bound, such as what a
+  // hypervisor stole, is not theirs.
   auto PlaceOnLooks = [&](size_t Kind, double Ns, bool IsReady) {
     if (!Weights[Kind])
       return Ns;
@@ -107,8 +108,8 @@ void TimePlacement::SampleGroup::placeTimeOffCpu() {
   if (!IsCpuPlaced ||
       Times.offCpu().Ns - Times[Metric::ReadyNs] > Times[Metric::CpuNs])
     ReadyNs = PlaceOnLooks(BlockedKind, ReadyNs, /*IsReady=*/true);
-  // The observer's own timer ends a short sleep that is nearly over, and the
-  // look then finds the thread ready.
+  // The timer of the runtime's own thread can end a short sleep that is nearly
+  // over, and the look then finds the sleeper ready.
   BlockedNs = PlaceOnLooks(ReadyKind, BlockedNs, /*IsReady=*/false);
 
   // Time that no look saw came in short pieces, between pieces of CPU time.
@@ -168,8 +169,9 @@ void TimePlacement::correctWeight(size_t Index, double Weight) {
 }
 
 /// Ticks miss most of a context switch, during which interrupts are off, and in
-/// a virtual machine that can be most of a thread's system time. What they have
-/// clearly missed goes to the ticks on the paths where the thread blocks.
+/// a virtual machine that can be most of a thread's system time. The time that
+/// ticks have clearly missed goes to the ticks on the paths where the thread
+/// blocks.
 void TimePlacement::creditMissedTicks() {
   auto IsOwn = [](const format::Samples &Samples, size_t Kind) {
     return Samples.SampleKind == Kind &&
@@ -206,11 +208,11 @@ void TimePlacement::creditMissedTicks() {
   }
 }
 
-/// The observer finds a thread ready also when it has just taken that thread's
-/// core itself. It leaves out such a look only if the thread has run without a
-/// break since its last sample or look. The others fall as CPU time does, and
-/// the kernel's time off the CPU says how many there were, so they can be taken
-/// out of each path's looks.
+/// The runtime's own thread also finds a thread ready when it has just
+/// preempted that thread itself. It drops such a look only if the thread has
+/// run without a break since its last sample or look. The remaining false looks
+/// are spread as CPU time is, and the kernel's time off the CPU says how many
+/// there were, so they can be subtracted from each path's looks.
 void TimePlacement::discountOwnPreemptions() {
   auto PathOf = [](const format::Samples &Samples) {
     return std::tuple(Samples.Thread, Samples.Path, Samples.Role);

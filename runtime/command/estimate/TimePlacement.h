@@ -1,8 +1,9 @@
 //===- TimePlacement.h - From samples to time -----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Samples say where, and the kernel says how much. Each thread's time falls
-// into four parts, and each part is shared out among the samples of its kind:
+// Samples say where a thread spent its time, and the kernel's clocks say how
+// much there was. Each thread's time falls into four parts, and each part is
+// shared out among the samples of its format::SampleKind:
 //
 //   part of the thread's time          samples   on solve   on flush
 //   user time under the event  900 ms  Event     600        300
@@ -23,21 +24,22 @@
 
 namespace cygnet {
 
-/// The kernel's figures for a thread, made to fit one another.
+/// Returns the kernel's times for \p Thread, adjusted so that neither its CPU
+/// time nor its ready time exceeds what the wall-clock time allows.
 Metrics timesOf(const format::Thread &Thread);
 
 /// How the CPU time of the threads was placed on paths.
 struct CpuAccount {
   uint64_t ByEventNs = 0;
-  /// This is the time of threads that had the tick timer alone.
+  /// The time of threads that were sampled only by the CPU timer, at ticks.
   uint64_t ByTimerNs = 0;
   /// This is the part of ByTimerNs whose threads competed for their cores.
   uint64_t ByContendedTimerNs = 0;
-  /// No signal reached the thread, and looks from outside placed this.
+  /// The time of threads that no signal reached, which was placed by looks.
   uint64_t FromOutsideNs = 0;
-  /// No tick placed this system time, so it went with the user time.
+  /// The system time that no tick placed, which was shared out as user time is.
   uint64_t SpreadSystemNs = 0;
-  /// These threads had no sample at all.
+  /// The time of threads that had no sample at all.
   uint64_t UnsampledNs = 0;
 
   static constexpr uint64_t CpuAccount::*Parts[] = {
@@ -54,24 +56,25 @@ struct CpuAccount {
 
 class TimePlacement {
 public:
-  /// \p IsThreadShown goes by a thread's position, from 1.
+  /// \p IsThreadShown is indexed by a thread's position, from 1.
   TimePlacement(const Records &File, const std::vector<bool> &IsThreadShown);
 
-  /// The time that the file's Samples record at \p Index stands for.
+  /// Returns the time that the file's Samples record at \p Index stands for.
   Metrics timeOfRecord(size_t Index) const;
-  /// The time that these samples stand for. \p Thread is a position, from 1.
+  /// Returns the time that \p Count samples of this total \p Weight stand for.
+  /// \p Thread is a position, from 1.
   Metrics timeOf(uint64_t Thread, format::SampleKind Kind, uint64_t Count,
                  double Weight) const;
-  /// The time that a piece of the timeline stands for.
+  /// Returns the time that a piece of the timeline stands for.
   Metrics timeOf(const format::Moment &Moment) const;
-  /// The part of a thread's time that no sample places.
+  /// Returns the part of a thread's time that no sample places.
   Metrics unsampledTime(uint64_t Thread) const;
-  /// How \p CpuNs of the thread's time was placed.
+  /// Returns how \p CpuNs of the thread's time was placed.
   CpuAccount account(uint64_t Thread, uint64_t CpuNs) const;
 
 private:
-  /// A thread that lives for a moment may get no sample, so such threads with
-  /// like names share theirs. Every other thread is a group by itself.
+  /// A short-lived thread may get no sample, so short-lived threads with like
+  /// names pool their samples. Every other thread is a group by itself.
   struct SampleGroup {
     Metrics Times;
     uint64_t EventNs = 0;
@@ -82,7 +85,7 @@ private:
     CpuAccount Account;
     bool IsCpuPlaced = false, IsOffCpuPlaced = false;
 
-    /// The CPU time that the event's samples stand for.
+    /// Returns the CPU time that the samples of the task-clock event stand for.
     double userNs() const;
     void placeCpuTime(double TickNs);
     void placeTimeOffCpu();
@@ -92,7 +95,7 @@ private:
     return Groups[GroupOfThread[Thread - 1]];
   }
 
-  /// The weight of a piece of the timeline after corrections.
+  /// Returns the weight of a piece of the timeline after corrections.
   double weightOf(const format::Moment &Moment) const;
   void creditMissedTicks();
   void discountOwnPreemptions();

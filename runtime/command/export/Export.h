@@ -11,20 +11,23 @@
 
 namespace cygnet {
 
-/// `main;f;g 12` for each path, with its own value of \p Weight.
+/// Writes a line such as `main;f;g 12` for each path, with its self value of
+/// \p Weight.
 void writeFolded(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
-/// pprof's profile.proto with all weights, of which \p Weight is the default.
+/// Writes pprof's profile.proto with all weights, of which \p Weight is the
+/// default.
 void writePprof(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
 llvm::Error writeGzip(llvm::StringRef Content, llvm::raw_ostream &OS);
 
-/// All that is known, in the schema of docs/command.md. The page has the paths
-/// in a form of its own.
+/// Writes the whole profile, in the schema of docs/command.md. The HTML page
+/// passes false for \p WithPaths, since it has the paths in a form of its own.
 void writeJson(const Profile &Run, llvm::raw_ostream &OS,
                bool WithPaths = true);
 
-/// The timeline in Chrome's trace event format, with a track for each thread.
+/// Writes the timeline in Chrome's trace event format, with a track for each
+/// thread.
 void writeTrace(const Profile &Run, llvm::raw_ostream &OS);
 
 } // namespace cygnet

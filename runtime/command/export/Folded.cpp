@@ -10,7 +10,8 @@ using namespace llvm;
 namespace cygnet {
 
 void writeFolded(const Profile &Run, Metric Weight, raw_ostream &OS) {
-  // Sites can share a label, as a constructor's variants do; lines must not.
+  // Sites can share a label, as a constructor's variants do. They become one
+  // frame, so that no two lines have the same stack.
   StringMap<SiteId> FrameIds;
   std::vector<StringRef> Frames;
   std::vector<SiteId> FrameOf;

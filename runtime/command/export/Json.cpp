@@ -27,7 +27,7 @@ public:
   void write(bool WithPaths);
 
 private:
-  /// An array with one object for each of \p Items.
+  /// Writes an array with one object for each of \p Items.
   template <typename Range, typename Fields>
   void objects(StringRef Key, const Range &Items, Fields Write) {
     Out.attributeArray(Key, [&] {
@@ -53,7 +53,8 @@ private:
     Out.attribute(Key, Run.has(Id) ? json::Value(Values[Id]) : nullptr);
   }
 
-  /// Calls \p Visit with the key, the part and the row of each figure.
+  /// Calls \p Visit with the JSON key, the member of Figures and the MetricInfo
+  /// of each figure.
   template <typename Visitor> static void forEachFigure(Visitor Visit) {
     for (const MetricInfo &Info : MetricTable) {
       if (!Info.SelfKey.empty())

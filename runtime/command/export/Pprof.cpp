@@ -1,7 +1,7 @@
 //===- Pprof.cpp - pprof's profile.proto ----------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Messages that follow one another add up to one, so each sample is written as
+// Concatenated protobuf messages parse as one, so each sample is written as
 // soon as it is encoded.
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +39,7 @@ class PprofWriter : public MessageWriter {
 public:
   explicit PprofWriter(raw_ostream &OS) : MessageWriter(OS) { addString(""); }
 
-  /// Returns its index in the string table.
+  /// Adds \p Text to the string table, and returns its index.
   uint64_t addString(StringRef Text) {
     addBytes(ProfileString, Text);
     return Strings++;

@@ -36,7 +36,7 @@ private:
   uint64_t Pid, Tid;
   json::OStream &Out;
   std::vector<Slice> Open;
-  /// These are of the last moment.
+  /// The end and the length of the last moment that was added.
   uint64_t EndUs = 0, LengthUs = 0;
 };
 } // namespace
@@ -62,13 +62,15 @@ void Track::closeFrom(size_t Depth) {
 }
 
 void Track::add(const Moment &Next) {
-  // Moments that share a stretch of the run take turns, each for its own time.
+  // Moments that overlap in time are laid end to end, each as long as the time
+  // that it stands for.
   uint64_t StartUs = std::max(Next.StartNs / 1000, EndUs);
   uint64_t NextEndUs =
       std::min(StartUs + Next.WallNs / 1000, Next.EndNs / 1000);
   if (NextEndUs <= StartUs)
     return;
-  // Samples do not quite touch. After a longer gap, nothing is known to go on.
+  // Small gaps between samples are usual. After a longer gap, the open slices
+  // are closed, since nothing shows that their calls went on.
   constexpr uint64_t UsualGapUs = 20'000;
   if (StartUs - EndUs > std::max(UsualGapUs, LengthUs))
     closeFrom(0);
@@ -89,7 +91,8 @@ void Track::add(const Moment &Next) {
   EndUs = NextEndUs;
 }
 
-/// Returns \p Wanted, or another id if that is 0 or taken, as on another host.
+/// Returns \p Wanted, or another id if \p Wanted is 0 or taken, as by a process
+/// on another host.
 static uint64_t uniqueId(uint64_t Wanted, std::set<uint64_t> &Taken) {
   constexpr uint64_t AboveKernelsIds = 1 << 23;
   uint64_t Id = Wanted && Wanted < AboveKernelsIds && !Taken.count(Wanted)

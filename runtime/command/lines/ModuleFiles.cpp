@@ -28,7 +28,7 @@ static bool callsRuntime(const object::ELFObjectFileBase &Object) {
     return Name == CYGNET_ENTRY_NAME(thread) && Flags &&
            (*Flags & object::SymbolRef::SF_Undefined);
   };
-  // A separate debug file has only the second table.
+  // A separate debug file has only the static symbol table.
   return any_of(Object.getDynamicSymbolIterators(), IsImport) ||
          any_of(Object.symbols(), IsImport);
 }

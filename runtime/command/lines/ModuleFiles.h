@@ -23,7 +23,7 @@ llvm::Expected<ModuleFile>
 findModuleFile(const ModuleInfo &Module,
                llvm::ArrayRef<std::string> DebugFolders);
 
-/// \p DebugFolders, and the system's folder of debug files.
+/// Returns \p DebugFolders, followed by the system's folder of debug files.
 std::vector<std::string>
 withSystemDebugFolder(llvm::ArrayRef<std::string> DebugFolders);
 

@@ -24,7 +24,8 @@ public:
   SourceLines finish() &&;
 
 private:
-  /// The file, what follows its name in Place, Function and InlinedInto.
+  /// A line is known by its file, its suffix such as `:12`, LineTime::Function
+  /// and LineTime::InlinedInto.
   using RowKey = std::tuple<std::string, std::string, std::string, std::string>;
 
   void add(RowKey Key, SiteId Site, const Metrics &Time);
@@ -137,7 +138,8 @@ void LineFinder::addModule(const ModuleInfo &Module,
       OutermostFrame.FunctionName =
           File->Names.correct(OutermostFrame.FunctionName, Offset);
     std::string Outermost = frameName(OutermostFrame);
-    // Without debug information, a symbol can still have the name of a file.
+    // Test for a line and not for a file, since a symbol can have a file name
+    // even without debug information.
     if (ShowsLines && Depth &&
         (Frames->getFrame(0).Line || Frames->getFrame(0).StartLine)) {
       const DILineInfo &Innermost = Frames->getFrame(0);

@@ -10,8 +10,8 @@
 
 namespace cygnet {
 
-/// LLVM's symboliser picks any one of a function's aliases, and takes the
-/// linker's stubs for part of the symbol before them. This corrects both.
+/// LLVM's symboliser picks any one of a function's aliases, and takes PLT stubs
+/// for part of the symbol before them. This corrects both.
 class SymbolNames {
 public:
   explicit SymbolNames(const llvm::object::ELFObjectFileBase &Object);

@@ -17,7 +17,8 @@ static constexpr size_t AlwaysKeptHottest = 5;
 /// Functions with this share of the time get the budget before all others.
 static constexpr double MuchSelfTime = 0.05;
 
-/// A function counts with its library calls. A region keeps its function.
+/// Pins the functions with most self time, counting that of their library
+/// calls. A hot region pins the function that it is in.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
   std::vector<Metrics> Own;
   Own.reserve(Run.Sites.size());
@@ -42,7 +43,7 @@ static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
     Pinned[baseSymbol(Row->Symbol)] = "one of the five hottest functions";
 }
 
-/// Why each symbol must stay, for those that must.
+/// Returns the symbols that must stay, each with the reason.
 static StringMap<StringRef> findPinned(const Profile &Run) {
   StringMap<StringRef> Pinned;
   std::vector<StringRef> LeadsTo(Run.Tree.size());
@@ -57,11 +58,12 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
     if (LeadsTo[Id].empty())
       continue;
     LeadsTo[Run.Tree[Id].Parent] = LeadsTo[Id];
-    // A lock's symbol is where it was initialised, which is not on the path.
+    // A lock's symbol is that of the function which initialised it, and that
+    // function need not be on the path.
     if (!Row.isLock())
       Pinned[baseSymbol(Row.Symbol)] = LeadsTo[Id];
   }
-  // A file in which all is skipped would lose its MPI calls.
+  // A file in which every function is skipped records no MPI calls.
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
     if (const Path &Node = Run.Tree[Id];
         Node.Parent != Top && Run.siteOf(Id).isMpi() &&
@@ -81,7 +83,8 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
 
 static Identity identify(const Site &Row) {
   Identity Function;
-  // The list engine would demangle it. With no symbol it gets no rule.
+  // Matching rules would demangle a symbol that is too long for the demangler.
+  // So such a function gets no symbol, and hence no rule.
   bool IsTooLong = Row.Symbol.size() > MaxDemangledBytes;
   Function.Symbols = {IsTooLong ? "" : baseSymbol(Row.Symbol).str()};
   Function.SourceName = Row.Name;
@@ -92,7 +95,7 @@ static Identity identify(const Site &Row) {
   return Function;
 }
 
-/// The CPU time of the busiest thread of each process, added up.
+/// Returns the CPU time of the busiest thread of each process, added up.
 static double busiestThreadsNs(const Profile &Run) {
   std::vector<uint64_t> MostNs(Run.Processes.size());
   for (const ThreadInfo &Thread : Run.Threads)
@@ -102,8 +105,9 @@ static double busiestThreadsNs(const Profile &Run) {
   return std::accumulate(MostNs.begin(), MostNs.end(), 0.0);
 }
 
-/// Each site's calls, as in Candidate::WeightedCalls. A call outside OpenMP's
-/// regions holds up the whole team, so it weighs the run's mean parallelism.
+/// Returns each site's calls, as in Candidate::WeightedCalls. A call outside
+/// OpenMP's regions holds up the whole team, so it weighs the run's mean
+/// parallelism.
 static std::vector<double> weighCalls(const Profile &Run) {
   std::vector<bool> IsInRegion(Run.Tree.size());
   double SerialNs = 0, AllNs = 0;
@@ -148,7 +152,8 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
           {identify(Row), Row.Label, Pinned.lookup(Symbol).str()});
       SelfFigures.emplace_back();
     }
-    // A region follows its function, so its time is the function's.
+    // A region is selected with its function, so its time counts for that
+    // function.
     SelfFigures[Known->second] += Row.Self;
     if (Row.Kind != SiteKind::Function)
       continue;
@@ -193,11 +198,12 @@ void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
     else
       CallsLeft -= Function.WeightedCalls;
   }
-  // If the budget is lost already, dropping `main` too would help nobody.
+  // If the pinned functions alone exceed the budget, still keep cheap ones such
+  // as `main`, since skipping them would save nothing.
   if (CallsLeft < 0)
     CallsLeft = AllowedCalls / 10;
 
-  // A function that no sample hit is still worth a part of one.
+  // A function that no sample hit still counts as half a sample.
   double LeastNs = Samples ? 0.5 * WholeNs / Samples : 1;
   auto Worth = [&](const Candidate *Function) {
     return std::pair(Function->Busy.Ns > MuchSelfTime * WholeNs,

@@ -20,23 +20,25 @@ inline constexpr double SamplingOverhead = 0.02;
 struct Candidate {
   Identity Names;
   std::string Label;
-  /// Why it stays whatever it costs, if it must.
+  /// The reason why the function must stay whatever it costs, or an empty
+  /// string.
   std::string Pinned;
   uint64_t Calls = 0;
-  /// The calls, each times the number of threads that its cost holds up.
+  /// The calls, each weighted by the number of threads that its cost delays.
   double WeightedCalls = 0;
-  /// Its own busyTime.
+  /// The function's self time, as Profile::workingTime measures it.
   SampledTime Busy;
-  /// The list that is being extended leaves it out already.
+  /// The list that is being extended already leaves the function out.
   bool IsExcluded = false;
   bool IsSkipped = false;
 };
 
-/// The profile's functions, with most self time first. The hottest, roots, and
-/// those on the way to a lock or a target region are pinned.
+/// Returns the profile's functions, with most self time first. The hottest,
+/// roots, and those on the way to a lock or a target region are pinned, which
+/// means that no rule may skip them.
 std::vector<Candidate> findCandidates(const Profile &Run);
 
-/// How long the user's code would have run with no probes.
+/// Returns how long the user's code would have run with no probes.
 double plainTimeNs(const Profile &Run);
 
 /// Sets IsSkipped so that no more than \p AllowedCalls weighted calls are left,

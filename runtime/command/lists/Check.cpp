@@ -45,7 +45,8 @@ static void describeDeadRules(ArrayRef<const Rule *> Dead,
     (Function.IsCallee ? Callees : Functions).push_back(Function);
   NearMisses NearFunctions(Functions), NearCallees(Callees);
   for (auto [Index, Entry] : enumerate(Dead)) {
-    // Each search reads every name in the program.
+    // Each search reads every name in the program, so only the first dead rules
+    // get suggestions.
     std::vector<std::string> Suggestions;
     bool IsCall = Entry->About == Subject::Call;
     if (Index < Selection::MaxWarnings)

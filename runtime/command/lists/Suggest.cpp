@@ -36,7 +36,8 @@ private:
   bool isSampled() const {
     return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
   }
-  /// A budget that sampling would use up is for the probes alone.
+  /// Returns the part of the budget that goes to sampling. If sampling would
+  /// use up the whole budget, the budget is taken to be for the probes alone.
   double budgetedSampling() const {
     return isSampled() && Request.Overhead > SamplingOverhead ? SamplingOverhead
                                                               : 0;
@@ -58,14 +59,16 @@ private:
   SampledTime Busy;
   std::string BaseText;
   Syntax Kind = Syntax::Glob;
-  /// By rule: overloads and instances of a template can share one.
+  /// The lines of the list, by rule. Overloads and instances of a template can
+  /// share a rule.
   std::map<std::string, Line> Lines;
 };
 } // namespace
 
 Error Suggester::obey(TextFile List) {
   BaseText = StringRef(List.Text).rtrim().str() + "\n\n";
-  // A rule that changes nothing shows what syntax new rules will be read in.
+  // Append a dummy rule, whose parsed Kind shows whether new rules will be read
+  // as globs or as regular expressions.
   List.Text = BaseText + "[clang]\nfunction:a\n";
   auto Base = Selection::create(Filters(), {std::move(List)}, {});
   if (!Base)
@@ -97,7 +100,8 @@ Error Suggester::obey(TextFile List) {
   return Error::success();
 }
 
-/// Finds the rules. Fails, and pins it, if a function cannot be named alone.
+/// Finds a rule for each skipped function. If no rule can name one without
+/// naming a function that stays, pins it and returns false.
 bool Suggester::nameSkipped() {
   SkipRules Rules(Kind);
   for (const Candidate &Function : Candidates)
@@ -117,7 +121,7 @@ bool Suggester::nameSkipped() {
     addTo(Entry.Calls, Function.Calls);
     Entry.WeightedCalls += Function.WeightedCalls;
     addTo(Entry.BusyNs, Function.Busy.Ns);
-    // A symbol needs its name beside it.
+    // A rule with a mangled symbol gets the readable name in its comment.
     if (StringRef(Rule).starts_with("function:_Z"))
       Entry.Label = shortLabel(Function.Label) + ": ";
   }
@@ -201,7 +205,8 @@ Suggestion Suggester::write() const {
   if (Sorted.empty())
     OS << "# Nothing to skip.\n";
 
-  // Explain only those whose cost makes one wonder.
+  // List only the pinned functions that cost enough for a reader to wonder why
+  // they stay.
   for (const Candidate &Function : Candidates)
     if (!Function.Pinned.empty() && !Function.IsExcluded &&
         overhead(Function.WeightedCalls) >= Request.Overhead / 20)

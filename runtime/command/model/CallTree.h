@@ -41,8 +41,8 @@ struct Path : Figures {
 struct RootUse {
   uint64_t Entries = 0;
   uint64_t Collected = 0;
-  /// These back the root's total, and are on no path: the samples of the
-  /// entries that were not collected.
+  /// The samples of the entries that were not collected. They count towards the
+  /// root's total, but are on no path beneath it.
   Metrics UncollectedSamples;
   /// The collected entries that were not a thread's first, and their samples on
   /// the CPU. They stand for the entries that were not collected.
@@ -68,13 +68,13 @@ public:
   const Path &operator[](PathId Id) const { return Paths[Id]; }
 
   void merge(const CallTree &Other);
-  /// Adds the figures of each path of \p Other to the path that \p MergedIds
-  /// has for it.
+  /// Adds the figures of each path Id of \p Other to the path MergedIds[Id]
+  /// here.
   void addAt(const std::vector<PathId> &MergedIds, const CallTree &Other);
-  /// Sets each path's Total from the Self of all.
+  /// Sets each path's Total to the sum of Self in and beneath it.
   void addUp();
 
-  /// The sites from the top down to \p Id.
+  /// Returns the sites from the top down to \p Id.
   std::vector<SiteId> stack(PathId Id) const;
 
   /// Visits each path but Top, before and after its children.

@@ -23,7 +23,8 @@ struct Moment {
   /// A path of History::Stacks.
   PathId Stack;
   uint64_t StartNs, EndNs;
-  /// The time that it stands for. Others may share its stretch of the run.
+  /// The time that the moment stands for. This may be less than its length,
+  /// since other moments may overlap it.
   uint64_t WallNs, CpuNs;
   uint32_t Samples;
   Activity Doing;
@@ -31,14 +32,16 @@ struct Moment {
 
 struct SlowEntry {
   struct Place {
-    /// This is Top for all the places that were not kept.
+    /// A path of History::Stacks. Top stands for all the paths that were not
+    /// kept.
     PathId Stack;
     Activity Doing;
     SampledTime Time;
   };
 
   uint64_t StartNs, Ns;
-  /// The last part of Ns, which the places share.
+  /// The length of the entry's last part, from which the samples in Places
+  /// come.
   uint64_t SampledNs;
   /// An index into Profile::Threads, which may be that of a group.
   size_t Thread;
@@ -50,16 +53,17 @@ struct SlowEntry {
 
 /// The entries of one root, in all threads and processes.
 struct EntryTimes {
-  /// How many took about each number of nanoseconds.
+  /// A histogram, which maps a rounded time in nanoseconds to its number of
+  /// entries.
   std::map<uint64_t, uint64_t> Counts;
   /// The slowest comes first.
   std::vector<SlowEntry> Slowest;
-  /// The time of the slowest that was kept, also outside the span that is
-  /// shown.
+  /// The time of the slowest entry that was kept, even if it is outside the
+  /// span that is shown.
   uint64_t LongestKeptNs = 0;
 
   uint64_t count() const;
-  /// These need at least one count. \p Part is from 0 to 1.
+  /// Counts must not be empty for either of these. \p Part is from 0 to 1.
   uint64_t percentileNs(double Part) const;
   uint64_t longestNs() const;
 };
@@ -67,7 +71,7 @@ struct EntryTimes {
 struct History {
   /// The paths as each thread had them, without figures.
   CallTree Stacks;
-  /// This is filled only on request.
+  /// This is filled only under EstimateOptions::KeepsTimeline.
   std::vector<Moment> Timeline;
   std::map<SiteId, EntryTimes> Entries;
 

@@ -35,7 +35,8 @@ static std::string fileAndLine(StringRef File, uint64_t Line) {
   return Line ? (File + ":" + Twine(Line)).str() : File.str();
 }
 
-/// The name of such a lock's site is its variable.
+/// Returns the label of a mutex or a read-write lock, whose site has its
+/// variable as its Name.
 static std::string threadsLockLabel(const Site &Named) {
   std::string Label = Named.Kind == SiteKind::Mutex ? "[mutex" : "[rwlock";
   if (!Named.Name.empty())

@@ -13,20 +13,21 @@ namespace cygnet {
 /// Gives each site the shortest label that tells it from the others.
 void assignLabels(llvm::MutableArrayRef<Site> Sites);
 
-/// Where labels with a file's name are still the same, this puts as many of
-/// each file's folders before that name as tell them apart.
+/// Where sites in different files still have the same label, this adds as many
+/// of each file's folders as tell them apart.
 void addFoldersToLikeLabels(llvm::MutableArrayRef<Site> Sites);
 
-/// The qualified name of the function that \p Named is, or is in.
+/// Returns the qualified name of the function that \p Named is, or is in.
 std::string functionName(const Site &Named);
 
-/// The last \p Parts parts of \p Path, or all if it has no more.
+/// Returns the last \p Parts components of \p Path, or all if it has no more.
 llvm::StringRef lastParts(llvm::StringRef Path, unsigned Parts);
 
-/// The label of \p Named, without what tells it from others of that name.
+/// Returns the label of \p Named, without the suffix that tells it from other
+/// sites of the same name.
 std::string plainLabel(const Site &Named);
 
-/// One word: `function`, `nest_lock`, `barrier_wait`.
+/// Returns one word, such as `function`, `nest_lock` or `barrier_wait`.
 llvm::StringRef kindName(SiteKind Kind);
 
 } // namespace cygnet

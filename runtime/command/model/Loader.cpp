@@ -47,10 +47,12 @@ private:
   bool IsShown = false;
 };
 
-/// Keeps the last file that it has read, since a held file has many processes.
+/// Caches the last file that it has read, since a held file
+/// (cygnet/HeldFormat.h) has the profiles of many processes.
 class FileReader {
 public:
-  /// Returns no saves for an ordinary profile, whose bytes() are all there is.
+  /// Reads the file \p Name, and returns its saves if it is a held file. For an
+  /// ordinary profile it returns none, and bytes() has the profile.
   Expected<const HeldSaves &> read(StringRef Name);
   StringRef bytes() const { return Bytes; }
 
@@ -76,7 +78,8 @@ Expected<const HeldSaves &> FileReader::read(StringRef Name) {
   uint64_t Size = 0;
   (void)sys::fs::file_size(Name, Size);
   uint64_t Limit = Size > MaxProfileBytes ? 0 : MaxProfileBytes;
-  // A held file is mostly a hole. It may grow a little while it is read.
+  // A held file is sparse, so read little more than the part in use, which may
+  // grow meanwhile.
   if (uint64_t Used = usedBytesOfHeldFile(readStart(Name)))
     Limit = std::min(Limit, SaturatingMultiply(Used, uint64_t{4}));
   if (Error Failure = readUpTo(Name, Limit, Bytes, [](StringRef Start) {
@@ -95,9 +98,9 @@ Expected<const HeldSaves &> FileReader::read(StringRef Name) {
   return Held;
 }
 
-/// Adds the header of each process in \p Name. A file with none is a run of its
-/// own from when it was last changed, so that its fault is reported if it is
-/// the latest.
+/// Adds the header of each process in the file \p Name to \p Files. A file with
+/// no readable header counts as a run of its own, at the time of its last
+/// change, so that its fault is reported if it is the latest.
 static void addFile(StringRef Name, std::vector<ProcessInfo> &Files) {
   ProcessInfo Unknown;
   sys::fs::file_status Status;
@@ -141,7 +144,7 @@ static Error addFolder(StringRef Folder, std::vector<ProcessInfo> &Files) {
 }
 
 /// Each save of a process holds all that earlier ones did, back to its last
-/// reset. So only the latest of such saves stays.
+/// reset. So of the saves between two resets, only the latest is kept.
 static void dropEarlierSaves(std::vector<ProcessInfo> &Files) {
   auto EpochOf = [](const ProcessInfo &File) {
     const format::Process &Header = File.Header;

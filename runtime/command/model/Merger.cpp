@@ -78,7 +78,8 @@ SiteId Merger::intern(format::Site Record) {
 
 bool Merger::isShown(const format::Thread &Thread) const {
   StringRef Filter = Options.Thread;
-  // A report marks a main thread so.
+  // A report puts " (main)" after a main thread's name, so the filter may have
+  // it.
   if (Thread.Tid == Merged.Processes.back().Header.Pid)
     Filter.consume_back(" (main)");
   std::string Name = printable(text(Thread.Name));
@@ -137,8 +138,8 @@ static bool isSameRank(const format::Process &Left,
          Left.RunId == Right.RunId;
 }
 
-/// Marks the threads that called MPI, by their positions. It is empty if none
-/// did.
+/// Returns for each thread's position whether it called MPI, or an empty vector
+/// if no thread did.
 static std::vector<bool> findMpiThreads(const Records &File) {
   std::vector<bool> CallsMpi;
   for (const format::Path &Path : File.Paths)
@@ -215,7 +216,8 @@ void Merger::add(Records File) {
   Sites.reserve(File.Sites.size());
   for (const format::Site &Record : File.Sites)
     Sites.push_back(intern(Record));
-  // A device's copy of a function has other flags than the host's, which count.
+  // A device's copy of a function has other flags than the host's. The host's
+  // flags win, if the function is on a path.
   for (auto [Id, Record] : zip_equal(Sites, File.Sites))
     if (!Merged.Sites[Id].IsInTree)
       Merged.Sites[Id].Flags |= Record.Flags;
@@ -317,7 +319,8 @@ Expected<Profile> Merger::finish() && {
   }
   closeRank();
   Merged.Tree.addUp();
-  // Exports of files without threads have always had the paths as stored.
+  // A file without threads (format 1) keeps its paths as stored, so that its
+  // exports are stable.
   if (Merged.HasThreads)
     Merged.HasLimitedRecursion =
         limitRecursiveRounds(Merged.Tree, Merged.Sites.size());

@@ -22,8 +22,8 @@ struct MergeOptions : EstimateOptions {
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
   /// Whether library calls and mutexes stay, each barrier keeps its own site,
-  /// and like regions get unlike names. Exports have none of that, unless they
-  /// are asked to.
+  /// and equal labels get their files' folders. An export has none of that
+  /// without `--library`.
   bool ShowsLibraryNodes = false;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
@@ -31,11 +31,11 @@ struct MergeOptions : EstimateOptions {
   std::optional<TimeSpan> Span;
   /// The siteKey of each site whose time goes to its caller.
   std::set<std::string> Hidden;
-  /// Times count from this moment.
+  /// The start of the run, from which all times count.
   uint64_t StartUnixNs = 0;
 };
 
-/// This is equal for sites that are the same in all files of a run.
+/// Returns a key that is equal for the same site in all files of a run.
 std::string siteKey(format::Site Record);
 std::string siteKey(const Site &Merged);
 
@@ -55,7 +55,8 @@ private:
   uint64_t startNs(const Records &File) const {
     return lessOrZero(File.Process.Header.StartUnixNs, Options.StartUnixNs);
   }
-  /// Gives each thread's index in the profile, if it has one.
+  /// Adds the shown threads of \p File, and returns each thread's index in the
+  /// profile, if it has one.
   std::vector<std::optional<uint32_t>>
   addThreads(const Records &File, const Estimate &Times,
              const std::vector<bool> &IsThreadShown);
@@ -73,11 +74,13 @@ private:
   Profile Merged;
   llvm::StringMap<SiteId> SiteIds;
   llvm::StringSet<> SeenNotes;
-  /// These are for the message if no thread matches.
+  /// The names of the threads that were left out, for the error if no thread
+  /// matches.
   std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
-  /// The same for Site::WorkNs, and for RankInfo::MpiThreadsNs.
+  /// Each Site::WorkNs, and RankInfo::MpiThreadsNs, in the rank that is being
+  /// added.
   std::vector<uint64_t> OpenRanksWorkNs;
   uint64_t OpenRanksMpiThreadsNs = 0;
   size_t OpenRanksProcess = 0;

@@ -56,8 +56,8 @@ ProcessHistory::placesOf(const SlowEntryRecords &Entry) {
     addTo(Time.Samples, Samples.Count);
     (Doing == Activity::Ready ? ReadyNs : OtherNs) += Samples.Ns;
   }
-  // The observer also finds a thread ready if it has just taken its core. So
-  // such looks only get the time that the other samples leave.
+  // The runtime's own thread also finds a thread ready if it has just preempted
+  // it. So Ready looks get only the time that the other samples leave.
   double KeptReadyNs = std::clamp(Entry.SampledNs - OtherNs, 0.0, ReadyNs);
   std::vector<SlowEntry::Place> Places;
   for (auto [Key, Time] : Times) {
@@ -78,8 +78,9 @@ ProcessHistory::placesOf(const SlowEntryRecords &Entry) {
   return Places;
 }
 
-/// Each process has buckets of its own. Seven binary digits of them keep the
-/// number of all small, and add little to their error.
+/// Rounds \p Ns to seven significant bits. Each process has histogram buckets
+/// of its own, and rounding keeps their merged number small while adding little
+/// error.
 static uint64_t roughly(uint64_t Ns) {
   int Dropped = std::max(bit_width(Ns) - 7, 0);
   return (Ns >> Dropped << Dropped) + (uint64_t{1} << Dropped) / 2;

@@ -13,8 +13,9 @@ namespace cygnet {
 /// Adds what one file has to the History of a profile.
 class ProcessHistory {
 public:
-  /// \p Sites and \p Threads have the profile's index for each record, and none
-  /// for a thread that is not shown. The process began at \p StartNs.
+  /// \p Sites and \p Threads map each record of \p File to its index in the
+  /// profile; a thread that is not shown has none. The process began at
+  /// \p StartNs.
   ProcessHistory(const Records &File, llvm::ArrayRef<SiteId> Sites,
                  llvm::ArrayRef<std::optional<uint32_t>> Threads,
                  uint64_t StartNs, History &Into)

@@ -12,8 +12,8 @@ using namespace llvm;
 namespace cygnet {
 
 namespace {
-/// All vectors here go by a Path record's position, and their first element
-/// stands for the top of a thread.
+/// All vectors here are indexed by a Path record's position, and their first
+/// element stands for the top of a thread.
 class ProcessTreeBuilder {
 public:
   ProcessTreeBuilder(const Records &File, const Estimate &Times,
@@ -64,8 +64,9 @@ void ProcessTreeBuilder::placeFigures() {
 }
 
 /// Time that no sample places stays with the thread's outermost function: of
-/// those that it called itself, the one with the most paths beneath it. A
-/// forked child or an OpenMP worker may have only paths that another began.
+/// the functions at the top of the thread that it called itself, the one with
+/// the most paths beneath it. A forked child or an OpenMP worker may have only
+/// paths that another began.
 void ProcessTreeBuilder::placeUnsampledTime() {
   if (File.Threads.empty())
     return;
@@ -89,8 +90,9 @@ void ProcessTreeBuilder::placeUnsampledTime() {
     Self[Outermost[Thread]] += Times.Threads[Thread - 1].Unsampled;
 }
 
-/// A worker's copy of a path has no calls, which tells it from the thread that
-/// made the launch or the entry.
+/// Sets Metric::DurationNs of roots and target directives. Only the thread that
+/// made the entry or the launch counts; a worker's copy of the path has no
+/// calls.
 void ProcessTreeBuilder::measureDurations() {
   if (File.Roots.empty() && none_of(File.Sites, [](const format::Site &Site) {
         return format::isTarget(kindOf(Site));
@@ -113,7 +115,8 @@ void ProcessTreeBuilder::measureDurations() {
             : HasDuration && Path.Calls)
       Self[Position][Metric::DurationNs] = TotalNs[Position];
   }
-  // Threads take turns at a `nowait` directive, so a clock has timed it.
+  // Threads take turns at a `nowait` directive, so the runtime timed it with a
+  // clock, and that time replaces the sampled one.
   std::set<uint64_t> ClockedSites;
   for (size_t Position = 1; Position < Self.size(); ++Position)
     if (std::as_const(Self[Position])[Metric::TimedLaunches] &&
@@ -147,7 +150,8 @@ ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
   UnscaledTrees Trees;
   Trees.Entries = countEntries();
   Trees.HasUncollectedTime = File.Process.HasThreads;
-  // A path that is left out has no tree.
+  // Places has each path's tree and its id there. The tree is null for a path
+  // that is left out.
   std::vector<std::pair<CallTree *, PathId>> Places(Self.size());
   for (size_t Position = 1; Position < Self.size(); ++Position) {
     const format::Path &Path = record(Position);

@@ -1,7 +1,7 @@
 //===- Profile.h - One or more profiles, merged ---------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Every report, export and suggestion is made from this, so that they all
+// Every report, export and suggestion is made from a Profile, so that they all
 // agree.
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +23,7 @@ struct Site : Figures {
   SiteKind Kind = SiteKind::Function;
   uint64_t Flags = 0;
   uint64_t Line = 0;
-  /// These are as in the file, and so not fit to print.
+  /// These are the file's raw bytes, and so not fit to print.
   std::string Symbol, Name, File, Detail;
   /// What people see: one line of valid UTF-8.
   std::string Label;
@@ -36,8 +36,8 @@ struct Site : Figures {
   /// Profile::Ranks.
   size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
-  /// Its wall-clock self time with that of its library calls, but for MPI's.
-  /// Where some threads call MPI, only those count.
+  /// The site's wall-clock self time, with that of its library calls other than
+  /// MPI's. If some threads call MPI, only those threads count.
   uint64_t WorkNs = 0;
 
   /// Whether it has a name that code calls, in the program or in a library.
@@ -71,7 +71,8 @@ struct RankInfo {
   Metrics Sum;
   /// The part of Sum that is in waits.
   Metrics Waits;
-  /// The part of Sum that is in MPI, and the part of that in which it waited.
+  /// The part of Sum that is in MPI calls, and the time of those calls that
+  /// wait.
   Metrics Mpi;
   uint64_t MpiWaitNs = 0;
   /// The wall-clock time of the threads that called MPI.
@@ -86,7 +87,8 @@ struct RankInfo {
 struct RankWork {
   /// An index into Profile::Ranks.
   size_t Rank = 0;
-  /// Its part of each Site::WorkNs. It lacks the sites past the end.
+  /// The rank's part of each Site::WorkNs, by SiteId. The rank has no work in
+  /// sites past the end.
   std::vector<uint64_t> NsBySite;
 };
 
@@ -142,32 +144,37 @@ struct Profile {
   std::map<std::pair<std::string, SiteId>, uint64_t> DeviceCalls;
   /// The runtime's format::CaveatCode values.
   std::set<uint64_t> CaveatCodes;
-  /// The sentences that format 1 has in their place, each once.
+  /// The sentences that format 1 has in place of caveat codes, each once.
   std::vector<std::string> Notes;
   /// For each file that was left out, its name and why.
   std::vector<std::string> FileFaults;
 
   const Site &siteOf(PathId Id) const { return Sites[Tree[Id].Site]; }
   const Metrics &total() const { return Tree[Top].Total; }
-  /// The self figures of the sites whose kind \p Selects.
+  /// Returns the sum of the self figures of the sites whose kind \p Selects
+  /// accepts.
   Metrics sumOf(llvm::function_ref<bool(SiteKind)> Selects) const;
-  /// All figures but those of waits and idling.
+  /// Returns the sum of all figures but those of waits and idling.
   Metrics outsideWaits() const;
-  /// The kernel's figures for all threads, also outside probed functions.
+  /// Returns the kernel's figures for all threads, also outside probed
+  /// functions.
   Metrics threadTimes() const;
-  /// The longest of any process, since the earlier save if there is one.
+  /// Returns the longest wall-clock time of any process, since the earlier save
+  /// if there is one.
   uint64_t wallNs() const;
   bool isComplete() const;
   bool has(format::CaveatCode Code) const {
     return CaveatCodes.count(static_cast<uint64_t>(Code));
   }
-  /// Whether some process is an MPI rank. Those come last.
+  /// Returns whether some process is an MPI rank. Ranks come last in Processes.
   bool hasRanks() const { return Processes.back().Header.RankPlusOne; }
-  /// The number of a rank, or the id of a process that is none.
+  /// Returns the number of an MPI rank, or the pid of a process that is no
+  /// rank.
   std::string rankName(const RankInfo &Rank) const;
   /// Whether every process has this metric.
   bool has(Metric Id) const { return HasThreads || !infoOf(Id).NeedsThreads; }
-  /// The time in which code works: its CPU time, or else its wall-clock time.
+  /// Returns the CPU time of \p Values, or their wall-clock time if the profile
+  /// has no CPU time.
   SampledTime workingTime(const Metrics &Values) const {
     return has(Metric::CpuNs) ? Values.cpu() : Values.wall();
   }
@@ -178,7 +185,7 @@ struct Profile {
   /// Whether the threads spent a notable time waiting for a core.
   bool isOversubscribed() const;
 
-  /// Those waited for longest come first.
+  /// Returns the locks, with the one that was waited for longest first.
   std::vector<SitePaths> locks() const {
     return costliest(format::isLock, [](const Figures &Lock) {
       return Cost(
@@ -186,7 +193,8 @@ struct Profile {
           Lock.Self[Metric::HeldNs]);
     });
   }
-  /// The target directives and kernels. Those that took longest come first.
+  /// Returns the target directives and kernels, with the one that took longest
+  /// first.
   std::vector<SitePaths> targets() const {
     return costliest(format::isTarget, [](const Figures &Target) {
       return Cost(

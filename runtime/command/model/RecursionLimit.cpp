@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Whether each path's site is also that of an ancestor.
+/// Returns for each path whether its site is also that of an ancestor.
 static std::vector<bool> findRepeats(const CallTree &Tree, size_t Sites) {
   std::vector<bool> IsRepeat(Tree.size());
   std::vector<uint32_t> TimesOnPath(Sites);
@@ -18,7 +18,7 @@ static std::vector<bool> findRepeats(const CallTree &Tree, size_t Sites) {
   return IsRepeat;
 }
 
-/// Gives each path's id in \p Shortest, which this fills with empty paths.
+/// Returns each path's id in \p Shortest, which this fills with empty paths.
 static std::vector<PathId> mapToShortest(const CallTree &Tree,
                                          const std::vector<bool> &IsRepeat,
                                          CallTree &Shortest) {
@@ -53,8 +53,8 @@ bool limitRecursiveRounds(CallTree &Tree, size_t Sites) {
     if (StartsRound)
       Rounds.push_back(Id);
   }
-  // Calls, unlike times, give the same tree for the same work. They also put a
-  // round before those inside it.
+  // Rounds are ordered by calls, which unlike times give the same tree for the
+  // same work. Calls also put a round before the rounds inside it.
   stable_sort(Rounds, [&](PathId Left, PathId Right) {
     return Tree[Left].Total[Metric::Calls] > Tree[Right].Total[Metric::Calls];
   });

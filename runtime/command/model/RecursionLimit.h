@@ -1,9 +1,10 @@
 //===- RecursionLimit.h - Keeping recursion's paths few -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The runtime repeats a function on a path wherever going back would lose
-// another function's time. Each place where a cycle is re-entered then starts a
-// copy of the cycle, and a grammar with many such places has many copies:
+// The runtime repeats a function on a path wherever merging the call into the
+// function's earlier frame would lose another function's time. Each place where
+// a cycle is re-entered then starts a copy of the cycle, and a grammar with
+// many such places has many copies:
 //
 //   expr > primary > expr ...            one round, for parentheses
 //   expr > primary > call > expr ...     another, for arguments
@@ -21,7 +22,8 @@
 
 namespace cygnet {
 
-/// Returns whether any round had to go. \p Tree must be added up, and is after.
+/// Returns whether any round was removed. \p Tree must have its totals from
+/// addUp(), and has them afterwards too.
 bool limitRecursiveRounds(CallTree &Tree, size_t Sites);
 
 } // namespace cygnet

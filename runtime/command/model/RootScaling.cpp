@@ -57,8 +57,9 @@ static void scaleTree(CallTree &Tree,
   }
 }
 
-/// Sets the factors that share \p Uncollected out as \p Collected is. Returns
-/// the part for which no collected entry has a sample, which is the root's own.
+/// Sets \p Factors so that the \p Uncollected time is shared out in proportion
+/// to the \p Collected time. Returns the part for which no collected entry has
+/// a sample, which becomes the root's self time.
 static Metrics shareOut(const Metrics &Uncollected, const Metrics &Collected,
                         RootFactors &Factors) {
   auto Growth = [](uint64_t Known, uint64_t More) {

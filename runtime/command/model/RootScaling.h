@@ -27,9 +27,9 @@ struct EntryCounts {
   uint64_t Later = 0;
 };
 
-/// One process's paths, apart by the kind of entry that they are beneath.
+/// One process's paths, split by the kind of entry that they are beneath.
 struct UnscaledTrees {
-  /// This also has all paths that are beneath no root.
+  /// The paths beneath later entries, and all paths that are beneath no root.
   CallTree Later;
   CallTree First;
   std::map<SiteId, Metrics> Uncollected;

@@ -23,17 +23,20 @@ private:
   PatternSet Glob;
 };
 
-/// A report may put this and a caller after a name, which stays acceptable.
+/// A report may put this text and a caller after a name. Such a name is still
+/// accepted as a pattern.
 inline constexpr llvm::StringLiteral CallerMark = ", called by ";
 
-// Each of these gives a mark for each site.
+// The next two functions return for each of \p Sites whether it is chosen.
 
-/// Those that a NameFilter matches, or that have \p Pattern as their symbol.
+/// Chooses the sites that a NameFilter matches, or that have \p Pattern as
+/// their symbol.
 std::vector<bool> sitesMatching(llvm::ArrayRef<Site> Sites,
                                 llvm::StringRef Pattern);
 
-/// Those that a report, an export or the source calls \p Name. If there is
-/// none, those that match it as a glob or, with \p MayBePart, contain it.
+/// Chooses the sites that a report, an export or the source calls \p Name. If
+/// there is none, chooses those that match it as a glob or, with \p MayBePart,
+/// contain it.
 std::vector<bool> sitesNamed(llvm::ArrayRef<Site> Sites, llvm::StringRef Name,
                              bool MayBePart);
 

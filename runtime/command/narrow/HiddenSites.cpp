@@ -15,9 +15,9 @@ namespace cygnet {
 
 using format::FieldRole;
 
-/// A call goes back to an ancestor with its site if the path loses no function
-/// by that, as in runtime/host/tree/Tree.h. Returns that ancestor's position or
-/// 0.
+/// A recursive call merges into an ancestor with the same site if the path
+/// loses no function by that, as in runtime/host/tree/Tree.h. Returns that
+/// ancestor's position, or 0.
 static size_t findRecursion(ArrayRef<format::Path> Paths, size_t Caller,
                             uint64_t Site) {
   // This keeps the work linear in a tree of any depth.
@@ -41,7 +41,8 @@ static size_t findRecursion(ArrayRef<format::Path> Paths, size_t Caller,
 }
 
 namespace {
-/// Where a path's figures go. One that is gone has the position of its caller.
+/// Where a path's figures go. A path that is removed has the position of its
+/// caller.
 struct Move {
   size_t Position = 0;
   bool IsGone = false, IsAtOrBeneathGone = false;
@@ -49,7 +50,7 @@ struct Move {
 } // namespace
 
 /// Calls \p Renumber with each field that refers to a record of this \p Kind,
-/// and its role. A record is dropped if that returns false.
+/// and its role. A record is dropped if \p Renumber returns false.
 static void renumber(Records &File, format::Tag Kind,
                      function_ref<bool(uint64_t &, FieldRole)> Renumber) {
   auto InTable = [&](auto &Table) {
@@ -94,7 +95,8 @@ removePaths(Records &File,
         {Position ? Position : Paths.size(), false, Caller.IsAtOrBeneathGone});
   }
 
-  // A hidden lock's time held or blamed is not its caller's.
+  // The time for which a hidden lock was held or blamed does not go to its
+  // caller.
   erase_if(File.Samples, [&](const format::Samples &Samples) {
     return Moves[Samples.Path].IsGone &&
            !Samples.hasRole(format::SampleRole::Own) &&
@@ -110,7 +112,7 @@ removePaths(Records &File,
   File.Paths = std::move(Paths);
 }
 
-/// \p IsHidden goes by a site's position, from 1.
+/// \p IsHidden is indexed by a site's position, from 1.
 static void removeSites(Records &File, std::vector<bool> IsHidden,
                         bool KeepsOutermost = false) {
   if (!is_contained(IsHidden, true))
@@ -162,7 +164,8 @@ void hideLibraryNodes(Records &File) {
 
 void removeEmptyPaths(Records &File) {
   std::vector<bool> IsUsed(File.Paths.size() + 1);
-  // The reference of a Path record is to its parent, which it keeps in use too.
+  // A Path record refers to its parent, so a path with calls keeps its parent
+  // in use too.
   Records::forEachTable([&](auto Table) {
     for (auto &Record : File.*Table) {
       uint64_t Path = 0, Sums = 0;
@@ -180,9 +183,9 @@ void removeEmptyPaths(Records &File) {
   removePaths(File, [&](size_t Position, bool) { return !IsUsed[Position]; });
 }
 
-/// A call names the complete variant of a constructor or destructor, and its
-/// probe the base. Only such variants have different symbols that demangle
-/// alike.
+/// A library call names the complete variant of a constructor or destructor,
+/// while the probe names the base variant. Only such variants have different
+/// symbols that demangle alike.
 static bool isSameFunction(const format::Site &Call,
                            const format::Site &Probed) {
   StringRef Called = baseSymbol(text(Call.Symbol)),
@@ -194,7 +197,8 @@ static bool isSameFunction(const format::Site &Call,
 }
 
 void hideCallsOfProbedFunctions(Records &File) {
-  // Both go by positions. They give the probed function's site and path.
+  // These map the positions of a library call's site and path to those of the
+  // probed function that it reached.
   DenseMap<uint64_t, uint64_t> ProbedSites, ProbedPaths;
   SmallVector<uint64_t> CallSites;
   for (auto [Index, Site] : enumerate(File.Sites))

@@ -1,7 +1,7 @@
 //===- HiddenSites.h - Taking some nodes out of a process's paths ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The profile becomes what it would be if those nodes had never been made.
+// The profile becomes what it would be if the hidden nodes had never been made.
 // Their time goes to their callers, and their callees move up. With `qsort`
 // hidden:
 //

@@ -14,14 +14,16 @@
 
 namespace cygnet {
 
-/// The stretch of \p Moment, from the start of its process and within its life.
+/// Returns the span of \p Moment, counted from the start of its process and
+/// clipped to the process's life.
 TimeSpan spanOf(const format::Moment &Moment, const ProcessInfo &Process);
 
 /// Keeps the part of the timeline that is within \p Span, and marks the slow
 /// entries outside it. Here the span counts from the start of the process.
 void clipHistory(Records &File, TimeSpan Span);
 
-/// Also notes in \p File that only the time of \p Span is wanted.
+/// Does what clipHistory does, and notes in \p File that only the time of
+/// \p Span is wanted.
 void narrowToSpan(Records &File, TimeSpan Span);
 
 /// Fails if \p File has no timeline, with a message that names \p Option.

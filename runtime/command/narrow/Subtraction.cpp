@@ -16,8 +16,8 @@ namespace {
 using format::FieldRole;
 using Key = std::array<uint64_t, format::MostFields>;
 
-/// The names that both saves use for one save's threads and paths. These go by
-/// position, from 1.
+/// The ids of one save's threads and paths, which are equal in both saves for
+/// the same thread or path. The vectors are indexed by position, from 1.
 struct CommonNames {
   std::vector<uint64_t> Threads = {0}, Paths = {0};
 };
@@ -68,7 +68,8 @@ private:
       else if (isKey(Role))
         *Part++ = Field;
     });
-    // A thread has no key but itself.
+    // A Thread record has no field that refers to a thread, so its own id is
+    // its key.
     if (std::is_same_v<Record, format::Thread>)
       *Part = Names.Threads[Position];
     return Parts;
@@ -86,7 +87,8 @@ private:
 };
 } // namespace
 
-/// The position in the later save of the same thread, or else of its group.
+/// Returns the position in the later save of the thread \p Old, or else of the
+/// group that it has joined.
 uint64_t Subtractor::successorOf(const format::Thread &Old) const {
   if (auto Same = ThreadsByNumber.find(Old.Number);
       Same != ThreadsByNumber.end())

@@ -35,7 +35,8 @@ static std::string describeMissingRanks(const Profile &Run,
   if (Jobs.empty() || Run.RankFilter)
     return "";
   const Job &Latest = Jobs.back();
-  // One file of unknown size was most likely asked for by its name.
+  // A single file whose job size is unknown was most likely named on purpose,
+  // so no rank is reported as missing.
   bool IsSizeKnown = Latest.Ranks.begin()->second->Header.JobSize;
   if (Latest.Ranks.size() == Latest.Size ||
       (Latest.Ranks.size() == 1 && !IsSizeKnown))

@@ -13,7 +13,8 @@ namespace cygnet {
 /// Less CPU time than this is not worth a sentence in a report.
 inline constexpr uint64_t LeastNotableCpuNs = 30'000'000;
 
-/// What the runtime noted, and what follows from the figures.
+/// Returns the caveats that the runtime noted, and those that follow from the
+/// figures.
 std::vector<Caveat> caveats(const Profile &Run);
 
 } // namespace cygnet

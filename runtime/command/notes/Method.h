@@ -9,10 +9,11 @@
 
 namespace cygnet {
 
-/// `a.out: 4 ranks, 8 threads, 1.20s of wall-clock time`
+/// Returns a line such as `a.out: 4 ranks, 8 threads, 1.20s of wall-clock
+/// time`.
 std::string headline(const Profile &Run);
 
-/// How calls were counted and time was measured, a sentence each.
+/// Returns sentences on how calls were counted and time was measured.
 std::vector<std::string> methodNotes(const Profile &Run);
 
 } // namespace cygnet

@@ -18,7 +18,7 @@ struct MpiSummary {
   std::optional<size_t> AwaitedRank;
   /// The mean time that each of the others waited.
   uint64_t OthersWaitNs = 0;
-  /// The site in which that rank works longest beyond the others' mean.
+  /// The site in which AwaitedRank works longest beyond the other ranks' mean.
   std::optional<SiteId> SlowSite;
   uint64_t SlowNs = 0, OthersNs = 0;
 };

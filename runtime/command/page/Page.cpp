@@ -16,8 +16,8 @@ namespace cygnet {
 
 static constexpr size_t MostRows = 500;
 
-/// Writes one value for each path, Top included. The page takes a column that
-/// is missing for one of zeros.
+/// Writes one value for each path, Top included. A column of zeros is left out,
+/// and the page reads a missing column as zeros.
 static void writeColumn(json::OStream &Out, StringRef Key, size_t Paths,
                         function_ref<int64_t(PathId)> ValueOf) {
   if (any_of(seq<PathId>(0, Paths), ValueOf))
@@ -48,8 +48,9 @@ static void writeOwnFigures(json::OStream &Out, size_t Paths,
       });
 }
 
-/// A cell is its text, or an array of its form, value and text. A count or a
-/// time has only its mark as its text.
+/// A cell is written as its text, or as an array of its form, value and text.
+/// The page formats a count or a time itself, so the text of those is only
+/// Cell::Mark.
 static void writeCell(json::OStream &Out, const Cell &Shown) {
   static constexpr StringLiteral Forms[] = {"", "number", "count", "time",
                                             "site"};

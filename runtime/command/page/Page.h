@@ -15,7 +15,8 @@ namespace cygnet {
 void writePage(const Profile &Run, llvm::ArrayRef<std::string> DebugFolders,
                llvm::raw_ostream &OS);
 
-/// The same page with a differential flame graph, and the tables of the diff.
+/// Writes the HTML page of a diff, with a differential flame graph and the
+/// diff's tables.
 void writeDiffPage(const Diff &Both, llvm::raw_ostream &OS);
 
 } // namespace cygnet

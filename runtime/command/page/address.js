@@ -15,7 +15,7 @@ function readAddress() {
   };
 }
 
-// Without `addsStep`, Back passes over the state that this replaces.
+// Without `addsStep`, the new state replaces the current one in the browser's history.
 function writeAddress(state, addsStep) {
   const parts = new URLSearchParams();
   for (const [key, value] of Object.entries({ ...state, zoom: state.zoom.join(".") }))

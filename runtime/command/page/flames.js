@@ -23,7 +23,8 @@ function changeColour(before, after) {
   return `hsl(${after > before ? 4 : 212} 90% ${86 - 18 * Math.sqrt(part)}%)`;
 }
 
-// Neighbours share their scopes, so those go before the function's own name.
+// Shortens a name until it fits. Neighbouring frames often share their scopes, so scopes are
+// dropped before the function's own name is cut.
 function fitName(name, fits) {
   const outerScope = /^[^:<(]*(<[^:]*>)?::/;
   while (!fits(name) && outerScope.test(name)) name = name.replace(outerScope, "");

@@ -7,7 +7,8 @@ const METRICS = {
   time: { key: "self_ns", noun: "wall-clock time", mark: "work_changed" },
   calls: { key: "calls", noun: "number of calls" },
 };
-// A diff judges noise in wall-clock time only where it has no other.
+// A diff offers wall-clock time only if it has no CPU time, since only then does it judge its
+// noise.
 const metricNames = hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"]), "calls"] : ["time", "calls"];
 // A run too short to be sampled still has its calls.
 const defaultMetric = diff || !profile.total_ns ? "calls" : profile.total_cpu_ns ? "cpu" : "time";
@@ -70,7 +71,7 @@ function colourOf(path) {
   return changeColour(tree.total(`old_${key}`)[path], tree.total(key)[path]);
 }
 
-// A chosen function is marked alone. Otherwise all that the search finds are.
+// If a function is chosen, only it is highlighted. Otherwise all that the search finds are.
 function markSites() {
   const hasSearch = state.search.trim() !== "";
   passesSearch = hasSearch ? nameTest(state.search) : () => true;

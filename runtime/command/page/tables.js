@@ -78,7 +78,7 @@ function makeTables(onPick, passesName) {
     if (remarks) element(section, "p", remarks, "remark");
     return tables.map((table) => {
       if (table.title && ["slowest", "targets"].includes(id)) element(section, "h3", table.title);
-      // The rows of a slow entry belong together.
+      // The rows of a slow entry belong together, so its table is neither sorted nor filtered.
       return new SortableTable(section, table, onPick, id === "slowest" ? undefined : passes);
     });
   });

@@ -15,7 +15,8 @@ class Tree {
     }
   }
 
-  // A path's own figure. Blocked time, and the sum of both runs of a diff, are made when asked for.
+  // Returns each path's self value of a figure. Blocked time, and the sum of both runs of a diff,
+  // are computed when first asked for.
   own(key) {
     const combine = (keys, formula) => {
       const [first, second, third] = keys.map((part) => this.own(part));
@@ -30,7 +31,7 @@ class Tree {
     return (this.columns[key] ??= new Float64Array(this.size));
   }
 
-  // The same with all beneath each path.
+  // Returns each path's total of a figure: its own value and that of all beneath it.
   total(key) {
     if (!this.totals[key]) {
       const sums = (this.totals[key] = Float64Array.from(this.own(key)));
@@ -49,14 +50,15 @@ class Tree {
     return found;
   }
 
-  // The functions from the top down to a path. They name it in any tree of the profile.
+  // Returns the functions from the top down to a path. They name it in any tree of the profile.
   stack(path) {
     const ids = [];
     for (; path; path = this.parent[path]) ids.push(this.function[path]);
     return ids.reverse();
   }
 
-  // The longest path that such a stack starts with, and that has some of a figure.
+  // Returns the longest path that `stack` starts with, and whose total of the figure `key` is not
+  // 0.
   find(stack, key) {
     let found = 0;
     for (const id of stack) {
@@ -67,7 +69,8 @@ class Tree {
     return found;
   }
 
-  // Visits the paths whose site passes a test, and says of each whether no such path is above it.
+  // Visits the paths whose site passes `test`, and tells `visit` whether each is the outermost such
+  // path on its stack.
   forEachWith(test, visit) {
     const isCovered = new Uint8Array(this.size);
     for (let path = 1; path < this.size; ++path) {

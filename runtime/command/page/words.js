@@ -16,7 +16,7 @@ function element(parent, tag, text = "", className = "") {
   return child;
 }
 
-// Returns a pen for a canvas of this size in CSS pixels, which is cleared.
+// Resizes a canvas to this size in CSS pixels, which clears it, and returns its 2D context.
 function penFor(canvas, width, height) {
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;

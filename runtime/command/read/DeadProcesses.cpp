@@ -30,8 +30,8 @@ private:
 };
 } // namespace
 
-/// Chooses the file \p Name if it has \p Inode. A copy has another, and stays
-/// the snapshot that it was.
+/// Chooses the file \p Name if it has \p Inode. A copy has another inode, so it
+/// is never overwritten.
 bool InputSweep::matches(StringRef Name, uint64_t Inode) {
   sys::fs::UniqueID Id;
   return !sys::fs::getUniqueID(Name, Id) && Id.getFile() == Inode &&
@@ -64,8 +64,8 @@ const char *InputSweep::choosePath(const runtime::Leftover &Found) {
       return nullptr;
     Chosen = Found.Profile;
   }
-  // Root can read anyone's live profile, but writes it only over that user's
-  // file.
+  // The superuser can read anyone's live profile, but writes it only over a
+  // file of that profile's owner.
   sys::fs::file_status Target;
   if (Found.Owner != geteuid() &&
       ((sys::fs::status(Chosen, Target) && sys::fs::status(Folder, Target)) ||

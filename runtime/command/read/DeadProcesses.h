@@ -10,8 +10,8 @@
 
 namespace cygnet {
 
-/// A process that was killed has left its last calls in memory on this machine.
-/// This writes them to those of its files that are among \p FilesOrFolders.
+/// A process that was killed has left its live profile in this machine's
+/// memory. This saves each such profile whose file is among \p FilesOrFolders.
 void finishDeadProcesses(llvm::ArrayRef<std::string> FilesOrFolders);
 
 } // namespace cygnet

@@ -57,7 +57,8 @@ private:
   void read(uint64_t &Number) {
     unsigned Size = 0;
     const char *Failure = nullptr;
-    // LLVM shifts out of range on padding that 64 bits cannot need.
+    // 64 bits need at most 10 bytes. On more, LLVM's decoder shifts out of
+    // range.
     llvm::StringRef Digits = Rest.take_front(10);
     Number = llvm::decodeULEB128(Digits.bytes_begin(), &Size,
                                  Digits.bytes_end(), &Failure);

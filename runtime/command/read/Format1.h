@@ -1,8 +1,8 @@
 //===- Format1.h - Reading format version 1 -------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Its records have no lengths, and its paths have times in place of samples.
-// This format is frozen: docs/format.md describes it.
+// The records of format 1 have no lengths, and its paths have times in place of
+// samples. This format is frozen: docs/format.md describes it.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_READ_FORMAT1_H

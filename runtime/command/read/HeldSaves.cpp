@@ -53,7 +53,7 @@ Expected<HeldSaves> findHeldSaves(StringRef Bytes) {
     return createStringError(
         "the profile is truncated or damaged: it holds no whole save");
   Found.WasFull = numberAt(Bytes, offsetof(HeldHeader, Refusals));
-  // A full file may have promised more than it has.
+  // The header of a full file may count bytes for which there was no room.
   if (Bytes.size() < usedBytesOfHeldFile(Bytes) && !Found.WasFull)
     return createStringError("the profile is truncated");
   return Found;

@@ -18,8 +18,8 @@ struct HeldSaves {
   bool WasFull = false;
 };
 
-/// How much of a held file is in use, from its \p Start. It is 0 for any other
-/// file.
+/// Returns how many bytes of a held file (cygnet/HeldFormat.h) are in use,
+/// given its \p Start. Returns 0 for any other file.
 uint64_t usedBytesOfHeldFile(llvm::StringRef Start);
 
 llvm::Expected<HeldSaves> findHeldSaves(llvm::StringRef Bytes);

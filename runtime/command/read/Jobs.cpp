@@ -19,7 +19,8 @@ bool mayShareJob(const format::Process &Left, const format::Process &Right) {
          MayBeEqual(Left.JobSize, Right.JobSize);
 }
 
-/// \p Longest is the rank of the job that ran until last, as far as is known.
+/// Returns whether \p Later is in the job of \p Longest, which is the rank that
+/// ends last of those found in that job so far.
 static bool belongsWith(const ProcessInfo &Later, const ProcessInfo &Longest) {
   // Ranks start one by one, and the clocks of two hosts may differ.
   uint64_t SlackNs = Later.Host == Longest.Host ? 250'000'000 : 5'000'000'000;
@@ -29,7 +30,8 @@ static bool belongsWith(const ProcessInfo &Later, const ProcessInfo &Longest) {
 }
 
 std::vector<Job> findJobs(ArrayRef<ProcessInfo> Processes) {
-  // Any more jobs at the same time in one folder count as further jobs.
+  // A rank is matched only against this many of the latest jobs, and starts a
+  // new job if it fits none.
   constexpr size_t MostOpenJobs = 16;
   std::vector<const ProcessInfo *> ByStart;
   for (const ProcessInfo &Process : Processes)

@@ -16,14 +16,16 @@ namespace cygnet {
 struct Job {
   /// The first process of each rank, by its rank.
   std::map<uint64_t, const ProcessInfo *> Ranks;
-  /// What the launcher said, or else the highest rank plus one.
+  /// The number of ranks that the launcher reported, or else the highest rank
+  /// plus one.
   uint64_t Size = 0;
 };
 
 /// Returns the jobs that \p Processes belong to, with the latest last.
 std::vector<Job> findJobs(llvm::ArrayRef<ProcessInfo> Processes);
 
-/// False if the launcher said that these are in different jobs.
+/// Returns false if the launcher said that the two processes are in different
+/// jobs.
 bool mayShareJob(const format::Process &Left, const format::Process &Right);
 
 } // namespace cygnet

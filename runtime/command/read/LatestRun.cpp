@@ -11,7 +11,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// The run id of one process for each other rank of \p Newest's MPI job.
+/// Returns the run id of one process for each other rank of \p Newest's MPI
+/// job.
 static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
                                         const ProcessInfo &Newest) {
   // A late child of a rank need not overlap the other ranks, but the rank does.

@@ -9,8 +9,9 @@
 
 namespace cygnet {
 
-/// The profile that was written last, those of the processes that started it or
-/// that it started, and under MPI those of the ranks that ran beside it.
+/// Returns the profile that was written last, those of the processes that
+/// started it or that it started, and under MPI those of the ranks that ran
+/// beside it.
 std::vector<ProcessInfo> latestRun(llvm::ArrayRef<ProcessInfo> All);
 
 } // namespace cygnet

@@ -3,7 +3,7 @@
 //
 // Every figure of a path or function is a Metric. Reading, subtracting, hiding,
 // scaling, merging, the spread over ranks, the JSON export and the page work on
-// all of them alike. So a new counter needs an enumerator and a row of
+// all of them alike. So a new counter needs an enumerator and an element of
 // MetricTable, and no code.
 //===----------------------------------------------------------------------===//
 
@@ -35,7 +35,8 @@ enum class Metric : uint8_t {
   /// The time that OpenMP's workers were idle while this serial code ran.
   IdleBlameNs,
 
-  // Few paths have any of the following, so Metrics keeps them apart.
+  // Few paths have any of the following, so Metrics allocates them only on
+  // demand.
 
   /// For a root or a target directive: the wall-clock time in and beneath it of
   /// the threads that entered it, without those that only helped.
@@ -65,7 +66,7 @@ struct MetricInfo {
   /// Its keys among the figures of the JSON export, which may be empty.
   llvm::StringRef SelfKey, TotalKey;
   Scaling Scale = Scaling::AsCalls;
-  /// A file has it only if the file has threads and their samples.
+  /// A file has this metric only if it has threads and their samples.
   bool NeedsThreads = false;
 };
 
@@ -124,8 +125,9 @@ constexpr const MetricInfo &infoOf(Metric Id) {
   return MetricTable[static_cast<size_t>(Id)];
 }
 
-/// Returns the metric to which a sample adds its wall-clock time, if it repeats
-/// another in this \p Role on a site of this \p Kind.
+/// Returns the metric that gets the wall-clock time of a sample on a site of
+/// this \p Kind, if the sample's \p Role is not Own and so counts that time a
+/// second time.
 constexpr Metric metricOfRepeat(format::SampleRole Role,
                                 format::SiteKind Kind) {
   return Role == format::SampleRole::WhileHeld ? Metric::HeldNs
@@ -172,8 +174,8 @@ public:
                                : 0;
   }
 
-  /// Sets each value to what \p Combine makes of it and that of \p Other. It
-  /// must make 0 of two zeros.
+  /// Sets each value to \p Combine of it and the same value of \p Other.
+  /// \p Combine must return 0 for two zeros.
   template <typename Function>
   void combine(const Metrics &Other, Function Combine) {
     for (size_t I = 0; I < CommonCount; ++I)
@@ -198,12 +200,13 @@ public:
     return {lessOrZero((*this)[Metric::WallNs], cpu().Ns),
             lessOrZero((*this)[Metric::WallSamples], cpu().Samples)};
   }
-  /// The time asleep or blocked.
+  /// Returns the time asleep or blocked.
   uint64_t blockedNs() const {
     return lessOrZero(offCpu().Ns, (*this)[Metric::ReadyNs]);
   }
-  /// Its samples are as many of equal weight as would give the same error. So a
-  /// long wait that was seen twice counts as uncertain beside any CPU time.
+  /// Returns the wall-clock time with its effective sample size: the number of
+  /// equally weighted samples that would have the same error. So a long wait
+  /// that was seen twice counts as uncertain beside any CPU time.
   SampledTime wall() const;
 
 private:

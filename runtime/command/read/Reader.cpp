@@ -21,7 +21,7 @@ static constexpr size_t SignatureSize = sizeof(format::Magic) + 4;
 static constexpr size_t ChecksumSize = 4;
 
 namespace {
-/// The positions of the records of one kind that carry their own numbers.
+/// Maps the numbers that the records of one kind carry to their positions.
 class Numbering {
 public:
   Numbering(Decoder &In, const char *IfMissing)
@@ -89,7 +89,8 @@ template <typename Record> void RecordReader::resolveAll(Record &Read) {
   }
 }
 
-// These say whether this release knows the enumerators that a record has.
+// These overloads return whether this release knows the enumerators in a
+// record.
 template <typename Record> static bool isKnown(const Record &) { return true; }
 static bool isKnown(const format::Moment &Read) {
   return Read.SampleKind < format::SampleKindCount;
@@ -103,7 +104,8 @@ static bool isKnown(const format::Samples &Read) {
 }
 
 template <typename Record> void RecordReader::keep(Record Read) {
-  // A newer kind of site still has its name and its figures.
+  // A site of a kind that only a newer runtime knows is kept as a function,
+  // with its name and figures.
   if constexpr (std::is_same_v<Record, format::Site>)
     if (Read.SiteKind > static_cast<uint64_t>(SiteKind::Last))
       Read.SiteKind = static_cast<uint64_t>(SiteKind::Function);

@@ -1,7 +1,7 @@
 //===- Reader.h - From a file's bytes to its records ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Only this, Format1, HeldSaves and Decoder see untrusted bytes.
+// Only Reader, Format1, HeldSaves and Decoder see untrusted bytes.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_READ_READER_H
@@ -21,7 +21,8 @@ bool hasRightChecksum(llvm::StringRef Bytes);
 /// Reads a file of any format version.
 llvm::Expected<Records> readRecords(llvm::StringRef Bytes);
 
-/// The first record, from the \p Start of a file. The checksum is not checked.
+/// Returns the Process record from the \p Start of a file, without checking the
+/// checksum.
 std::optional<ProcessInfo> peekProcess(llvm::StringRef Start);
 
 } // namespace cygnet

@@ -20,15 +20,16 @@ struct ProcessInfo {
   format::Process Header;
   uint32_t FormatVersion = 0;
   std::string File, Host, Program;
-  /// Its number in a held file, or 0.
+  /// The process's number as a writer of a held file (cygnet/HeldFormat.h), or
+  /// 0.
   uint64_t HeldWriter = 0;
   /// Its profile was finished after its death, so it lacks no call.
   bool EndedAbruptly = false;
   /// The age of the process at an earlier save that has been subtracted, or 0.
   uint64_t SinceNs = 0;
 
-  /// Whether it has threads, with their samples and timelines. If not, its
-  /// paths come with their wall-clock time.
+  /// Whether the profile has threads, with their samples and timelines. If not,
+  /// its paths come with their wall-clock time.
   bool HasThreads = false;
 
   std::string whyItLacksThreads() const {
@@ -47,7 +48,7 @@ struct TimeSpan {
 
 struct SlowEntryRecords : format::SlowEntry {
   std::vector<format::EntrySamples> Samples;
-  /// It lies outside the part of the run that is wanted.
+  /// The entry lies outside the part of the run that is wanted.
   bool IsOutside = false;
 };
 
@@ -65,9 +66,10 @@ template <format::FieldRole OfPath> struct PathFigure {
                                                 format::FieldRole::Sum};
 };
 
-/// Their text points into the file's bytes. The reader has replaced each number
-/// that refers to a record by that record's position, from 1, in its vector.
-/// Each is in range, or is 0 where cygnet/Format.h allows that.
+/// The records of one file. Their text points into the file's bytes. The reader
+/// has replaced each number that refers to a record by that record's
+/// *position*: its index in its vector, counted from 1. Each position is in
+/// range, or is 0 where cygnet/Format.h allows that.
 struct Records {
   ProcessInfo Process;
   std::vector<format::Site> Sites;
@@ -83,7 +85,7 @@ struct Records {
   std::vector<format::Caveat> Caveats;
   std::vector<format::Module> Modules;
   std::vector<format::Address> Addresses;
-  /// Those that vanish with a hidden path, and those that go to its caller.
+  /// OwnFigures vanish with a hidden path, and PassedFigures go to its caller.
   std::vector<PathFigure<format::FieldRole::Path>> OwnFigures;
   std::vector<PathFigure<format::FieldRole::PathOrTop>> PassedFigures;
   /// The sentences that format 1 has in place of caveats.
@@ -132,7 +134,7 @@ inline llvm::StringRef text(format::Text Bytes) {
   return {Bytes.Data, Bytes.Size};
 }
 
-/// `worker-*` for `worker-12`.
+/// Returns a pattern such as `worker-*` for `worker-12`.
 inline std::string threadNamePattern(llvm::StringRef Name) {
   std::string Pattern;
   llvm::raw_string_ostream OS(Pattern);

@@ -13,8 +13,8 @@ void Views::callers() {
   const CallTree &Tree = Run.Tree;
   std::vector<bool> IsCallee =
       sitesNamed(Run.Sites, Options.Callers, /*MayBePart=*/true);
-  // Each Path here sums all calls from one site, which is its Site. Its Parent
-  // is Top only for the calls at the top of a thread.
+  // Each Path here sums the callee's figures for one calling site, which is the
+  // Path's Site. Its Parent is Top only for the calls at the top of a thread.
   std::vector<MapVector<int64_t, Path>> CallersOf(Run.Sites.size());
   Tree.forEachShare(Run.Sites.size(), [&](const Path &Node,
                                           const Figures &Share) {

@@ -18,7 +18,8 @@ struct Column {
   Form Shown;
   /// The column is left out of a profile that lacks this metric.
   Metric Id;
-  /// For a time that is not just that metric, or that rests on samples.
+  /// If set, this returns the column's time with its samples, in place of the
+  /// plain value of the metric Id.
   SampledTime (*TimeOf)(const Metrics &) = nullptr;
   Metrics Figures::*Part = &Figures::Self;
 
@@ -83,7 +84,8 @@ public:
   /// Returns \p First, a heading for each column, and then \p Name.
   Table::Row headings(llvm::StringRef Name, Table::Row First = {}) const;
 
-  /// The same with cells. Shares are of the whole profile.
+  /// Returns \p First, a cell of \p Part for each column, and then \p Name.
+  /// Shares are of the whole profile.
   Table::Row cells(const Figures &Part, Cell Name, Table::Row First = {}) const;
 
 private:

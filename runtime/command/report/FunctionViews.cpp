@@ -102,7 +102,8 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
 void Views::serialCode(size_t Limit) {
   if (!hasIdleBlame())
     return;
-  // A library call is not the code to change, but its caller is.
+  // Idle time that is blamed on a library call goes to its caller, which is the
+  // code that the user can change.
   std::vector<Figures> Serial(Run.Sites.size());
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
     const Path &Node = Run.Tree[Id];

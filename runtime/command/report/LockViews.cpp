@@ -75,13 +75,14 @@ void Views::lockPaths(size_t Limit) {
   print(Rows, "");
 }
 
-/// A shorter wait is no cause for advice.
+/// Returns the shortest wait for a lock that is worth a remark.
 static uint64_t leastNotableNs(const Profile &Run) {
   return Run.total()[Metric::WallNs] / 200;
 }
 
 void Views::noteUnknownHolder(SiteId Lock) {
-  // A lock that is named by its place has its blame in the holder's row.
+  // The blame of all locks is used, since a lock that is named by where it is
+  // taken has its blame in the holder's row, and not in the waiter's.
   uint64_t BlamedNs = Run.total()[Metric::BlamedNs];
   uint64_t WaitedNs = Run.Sites[Lock].Self[Metric::WallNs];
   if (!Run.Tree.Roots.empty() && Run.has(Metric::BlamedNs) &&

@@ -13,7 +13,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Where the threads' time went, if not all of it went to the user's code.
+/// Describes the threads' time, and where it went if not all of it went to the
+/// user's code.
 static std::string describeThreadTime(const Profile &Run) {
   SampledTime Whole = Run.total().wall();
   std::string Text = showTime(Whole) + " of thread time";
@@ -73,11 +74,13 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
     printNote(OS, Noted.Sentence);
 }
 
-/// The hottest functions, and the first rows of each other view that has any.
+/// Prints the hottest functions, and the first rows of each other view that has
+/// any.
 static void printSummary(const Profile &Run, Views &Tables) {
   constexpr size_t Brief = 3;
   bool HasRoots = !Run.Tree.Roots.empty(), HasDevice = !Run.DeviceCalls.empty();
-  // Most programs have mutexes, for which hardly any wait.
+  // Most programs have mutexes that threads hardly wait for, so a mutex counts
+  // only if its wait is notable.
   bool HasLocks = any_of(Run.Sites, [&](const Site &Row) {
     return Row.isLock() && Row.IsInTree &&
            (!format::isThreadsLock(Row.Kind) ||

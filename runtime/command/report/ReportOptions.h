@@ -26,7 +26,7 @@ enum class View : uint8_t {
   Slowest
 };
 
-/// TotalCpu is no option's value: it is the tree's own order.
+/// No option selects TotalCpu: it is the default order of the tree.
 enum class SortKey : uint8_t {
   Cpu,
   OffCpu,

@@ -17,7 +17,7 @@ namespace cygnet {
 struct Cell {
   enum class Form : uint8_t {
     Text,
-    /// A number that the page shows as Text has it.
+    /// A number that the page shows as Text spells it.
     Number,
     Count,
     Time,
@@ -65,7 +65,7 @@ public:
   bool empty() const { return Rows.size() == 1; }
   /// Notes rows that were left out without being offered to add().
   void leaveOut(size_t Count) { LeftOut += Count; }
-  /// The first is the headings.
+  /// The first row has the headings.
   const std::vector<Row> &rows() const { return Rows; }
   size_t leftOut() const { return LeftOut; }
   void print(llvm::raw_ostream &OS) const;

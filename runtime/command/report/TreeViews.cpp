@@ -14,19 +14,20 @@ namespace cygnet {
 /// One row of either tree.
 struct Views::Branch : Figures {
   SiteId Site = 0;
-  /// Each pair is a path whose figures are in the row, and the path on its
-  /// stack that the row stands for. Outside the inverted tree, those are the
-  /// same.
+  /// Each pair is a path whose figures are in the row, and the ancestor of that
+  /// path which the row stands for. Only in the inverted tree do the two
+  /// differ.
   SmallVector<std::pair<PathId, PathId>, 1> Members;
-  /// The first of the callers between it and the row above, if those have no
-  /// rows.
+  /// If a chain of callers between this row and the row above has no rows, this
+  /// is the first of those callers.
   std::optional<SiteId> FirstPassedOver;
   size_t Depth = 0;
   /// These index the list of all branches.
   SmallVector<size_t, 0> ShownChildren;
 };
 
-/// The paths that lead to a marked site or lie beneath one.
+/// Returns for each path whether it leads to one of the marked \p Sites, or
+/// lies beneath one.
 static std::vector<bool> pathsThrough(const CallTree &Tree,
                                       const std::vector<bool> &Sites) {
   std::vector<bool> Marks(Tree.size());
@@ -38,15 +39,16 @@ static std::vector<bool> pathsThrough(const CallTree &Tree,
   return Marks;
 }
 
-/// Past a screen's width, a number takes the place of more blanks.
+/// Returns the blanks for a row of this \p Depth. Past a screen's width, the
+/// depth is printed as a number.
 static std::string indentation(size_t Depth) {
   constexpr size_t MaxIndented = 40;
   return std::string(2 * std::min(Depth, MaxIndented), ' ') +
          (Depth > MaxIndented ? "(" + utostr(Depth) + ") " : "");
 }
 
-/// How much a branch deserves a row. Without a key, either a share of the CPU
-/// time or one of the wall-clock time earns it.
+/// Returns how much a branch deserves a row. Without a \p Key, this is the
+/// larger of its shares of CPU time and of wall-clock time.
 static double weightOf(const Metrics &Part, const Metrics &Whole,
                        std::optional<SortKey> Key) {
   auto Share = [](double Value, double All) { return All ? Value / All : 0; };
@@ -69,15 +71,16 @@ void Views::printBranches(std::vector<Branch> Tops,
                           function_ref<std::vector<Branch>(Branch &)> Expand,
                           const Columns &Shown, StringRef Heading, size_t Limit,
                           std::optional<size_t> Count) {
-  // The first branch stands for the top. A candidate has its weight, a number
-  // that is lower for a later one, and its parent.
+  // All[0] stands for the top of the tree. A candidate is a branch's weight,
+  // its complemented index, so that the earlier branch wins a tie, and its
+  // parent's index.
   std::deque<Branch> All(1);
   std::priority_queue<std::tuple<double, size_t, size_t>> Candidates;
   auto Offer = [&](std::vector<Branch> Children, size_t Parent) {
     for (Branch &Child : Children) {
       Child.Depth = All[Parent].Depth + 1;
-      // Otherwise one long chain of calls could take all rows from its
-      // siblings.
+      // Depth costs some weight, or one long chain of calls could take all rows
+      // from its siblings.
       double Weight =
           std::log(weightOf(Child.Total, Run.total(), Options.Sort)) -
           Child.Depth / 10.0;

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// The figures that order rows, with the most important first.
+/// Returns the figures that order rows, with the most important first.
 static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
   uint64_t SelfNs = Row.Self[Metric::WallNs];
   uint64_t TotalNs = Row.Total[Metric::WallNs];

@@ -48,37 +48,39 @@ public:
   void ranks();
   void lines();
 
-  /// Says so if the filter has left no row in any table so far.
+  /// Prints a note if the filter has left no row in any table so far.
   void noteUnmatchedFilter();
 
-  /// From now on, tables go to \p Sink, and only other text to the stream.
+  /// Makes later views append their tables to \p Sink, and print only their
+  /// other text.
   void keepTablesIn(std::vector<TitledTable> &Sink) { Kept = &Sink; }
 
 private:
   void mostBlamedHolder();
   void noteUnknownHolder(SiteId Lock);
-  /// Those that pass the filter, in order.
+  /// Returns the locks that pass the filter, in order.
   std::vector<SitePaths> sortedLocks() const;
 
   struct Branch;
   /// Prints the branches with most time, in the order of a tree. \p Expand
-  /// gives those beneath one. \p Count is the number of all, if it is known.
+  /// returns a branch's children. \p Count is the number of all branches, if it
+  /// is known.
   void printBranches(std::vector<Branch> Tops,
                      llvm::function_ref<std::vector<Branch>(Branch &)> Expand,
                      const Columns &Shown, llvm::StringRef Heading,
                      size_t Limit, std::optional<size_t> Count);
   /// If nearly all the time of \p First goes down a long chain of callees, this
-  /// gives the last of them, and otherwise \p First.
+  /// returns the last of them, and otherwise \p First.
   PathId endOfChain(PathId First, const std::vector<bool> &IsShown) const;
   void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
-  /// The sites that have paths and pass the filter, in order.
+  /// Returns the sites that have paths and pass the filter, in order.
   std::vector<SiteId> sortedSites(SortKey Default) const;
   /// Compares by the user's key or \p Default, and then by name.
   bool isBefore(const Figures &Left, llvm::StringRef LeftName,
                 const Figures &Right, llvm::StringRef RightName,
                 SortKey Default) const;
   bool isBefore(const Path &Left, const Path &Right) const;
-  /// The columns of wall-clock time, and then \p CpuColumns.
+  /// Returns the columns of wall-clock time, and then \p CpuColumns.
   Columns figureColumns(llvm::ArrayRef<Column> CpuColumns,
                         bool AreTotals) const;
 

@@ -94,7 +94,8 @@ Expected<ExitStatus> ReportSubcommand::run() {
       return createStringError("--debug-dir needs a folder, and " +
                                quote(Folder) + " is none");
   LoadOptions Loading;
-  // A person can weigh a note about a damaged file, but a script would miss it.
+  // Only a report skips damaged files: a person can weigh its note about them,
+  // but a script that reads an export would miss it.
   Loading.SkipsDamagedFiles = Loading.ShowsLibraryNodes = true;
   if (ifGiven(PagePath))
     return runForPage(Loading);

@@ -50,7 +50,8 @@ Error NarrowingSubcommand::readSpan(LoadOptions &Options) const {
   return Error::success();
 }
 
-/// A name depends on all the others in a profile, so this reads each once more.
+/// Finds the sites that `--hide` names. A site's label depends on all the other
+/// sites in its profile, so this loads each profile an extra time.
 Error NarrowingSubcommand::findHidden(
     ArrayRef<std::vector<std::string>> Arguments, LoadOptions &Options) const {
   if (Hidden.empty())

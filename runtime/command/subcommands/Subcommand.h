@@ -37,7 +37,7 @@ protected:
   }
 
   llvm::cl::SubCommand Command;
-  // Each option takes these two.
+  // Each option of a subcommand must be declared with both of these modifiers.
   const llvm::cl::sub InCommand{Command};
   const llvm::cl::cat InCategory{optionCategory()};
 };

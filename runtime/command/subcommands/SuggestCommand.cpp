@@ -49,7 +49,7 @@ private:
 };
 } // namespace
 
-/// The value of \p Option, which may end in \p Unit.
+/// Returns the value of \p Option, which may end in \p Unit.
 static Expected<double> positiveNumber(const cl::opt<std::string> &Option,
                                        StringRef Unit, StringRef Example) {
   if (std::optional<double> Value = parseAmount(Option, Unit); Value > 0)

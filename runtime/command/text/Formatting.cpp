@@ -1,4 +1,4 @@
-//===- Formatting.cpp - Figures and foreign text as people read them ------===//
+//===- Formatting.cpp - Figures as people read them -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -37,8 +37,8 @@ std::optional<double> shareError(SampledTime Part, SampledTime Whole) {
   double Share = std::min(double(Part.Ns) / Whole.Ns, 1.0);
   double Binomial =
       1.96 * Share * std::sqrt((1 - Share) / std::max<double>(Part.Samples, 1));
-  // That formula gives 0 for a part with none or all of the samples, where the
-  // rule of three holds instead.
+  // The binomial error is 0 for a part with none or all of the samples. There
+  // the statistical rule of three gives the bound.
   double Error = std::max(Binomial, 3.0 / Whole.Samples);
   return 100 * std::min(Error, 1.0);
 }

@@ -21,22 +21,24 @@ struct SampledTime {
 /// A time with fewer samples than this may be off by more than a fifth.
 inline constexpr uint64_t FewSamples = 25;
 
-/// `12.3ms`, with no blank, so that it is one field of a row.
+/// Returns text such as `12.3ms`, with no blank, so that it is one field of a
+/// row.
 std::string showNs(double Ns);
-/// The same, after `~` if it rests on few samples.
+/// Like showNs, but puts `~` before a time that rests on few samples.
 std::string showTime(SampledTime Time);
-/// `12.345s`: a moment of the run, as `--from` and `--to` count them.
+/// Returns text such as `12.345s`: a time since the start of the run, as
+/// `--from` and `--to` take it.
 std::string showMoment(uint64_t Ns);
-/// `12.3%`
+/// Returns text such as `12.3%`.
 std::string showShare(double Part, double Whole);
-/// The points by which the share of \p Part in \p Whole may be off, with 95%
-/// confidence. It is not known if there are no samples at all.
+/// Returns the percentage points by which the share of \p Part in \p Whole may
+/// be off, with 95% confidence. Returns nothing if there are no samples at all.
 std::optional<double> shareError(SampledTime Part, SampledTime Whole);
 
-/// `1 thread`, `2 threads`
+/// Returns text such as `1 thread` or `2 threads`.
 std::string counted(uint64_t Count, llvm::StringRef Singular,
                     llvm::StringRef Plural = "");
-/// `a, b, c and 5 more`
+/// Returns text such as `a, b, c, d and 5 more`.
 std::string firstFew(llvm::ArrayRef<std::string> Items);
 
 } // namespace cygnet

@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// \p Label with `<...>` for template arguments nested deeper than \p Keep.
+/// Returns \p Label with `<...>` for template arguments nested deeper than
+/// \p Keep.
 static std::string elideTemplates(StringRef Label, unsigned Keep) {
   std::string Short;
   unsigned Depth = 0;
@@ -28,7 +29,7 @@ static std::string elideTemplates(StringRef Label, unsigned Keep) {
   return Short;
 }
 
-/// \p Label with `(...)` for each long parameter list.
+/// Returns \p Label with `(...)` for each long parameter list.
 static std::string elideParameters(StringRef Label) {
   constexpr size_t MaxKept = 20;
   std::string Short;
@@ -67,7 +68,8 @@ std::string shortLabel(StringRef Label, size_t Width) {
   }
   if (Short.size() <= Width)
     return Short;
-  // A byte that continues a letter of UTF-8 starts with the bits 10.
+  // Do not cut inside a UTF-8 character, whose later bytes start with the bits
+  // 10.
   size_t End = Width - 3;
   while (End && (Short[End] & 0xc0) == 0x80)
     --End;

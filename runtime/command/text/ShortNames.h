@@ -13,8 +13,8 @@ namespace cygnet {
 /// The demangler recurses, so a longer symbol is shown as it is.
 inline constexpr size_t MaxDemangledBytes = 8192;
 
-/// \p Label in about \p Width bytes. Inner template arguments go first, then
-/// outer ones, long parameter lists and outer scopes.
+/// Returns \p Label shortened to about \p Width bytes. Inner template arguments
+/// are dropped first, then outer ones, long parameter lists and outer scopes.
 std::string shortLabel(llvm::StringRef Label, size_t Width = 72);
 
 } // namespace cygnet
