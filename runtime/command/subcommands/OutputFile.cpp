@@ -4,7 +4,9 @@
 
 #include "subcommands/OutputFile.h"
 #include "cygnet/Format.h"
+#include "cygnet/HeldFormat.h"
 #include "selection/Quote.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cstdlib>
@@ -20,9 +22,11 @@ static Error cannotWrite(StringRef Path, const Twine &Why) {
 }
 
 static bool holdsProfile(StringRef Path) {
-  StringRef Magic(format::Magic, sizeof(format::Magic));
-  auto Start = MemoryBuffer::getFileSlice(Path, Magic.size(), 0, true);
-  return Start && (*Start)->getBuffer() == Magic;
+  constexpr size_t Size = sizeof(format::Magic);
+  auto Start = MemoryBuffer::getFileSlice(Path, Size, 0, true);
+  return Start && is_contained({StringRef(format::Magic, Size),
+                                StringRef(format::HeldMagic, Size)},
+                               (*Start)->getBuffer());
 }
 
 static Error writeStream(StringRef Path, raw_fd_ostream &OS,
