@@ -57,7 +57,8 @@ bool findImage(uintptr_t Address, dl_phdr_info &Found) {
       Library.Record->l_addr, Library.Record->l_name,
       reinterpret_cast<const ElfW(Phdr) *>(Library.Start + Header->e_phoff),
       Header->e_phnum};
-  return true;
+  // A JIT's code may lie in the gap between two segments of a library.
+  return LoadedImage(Found).contains(Address);
 }
 
 } // namespace cygnet::runtime
