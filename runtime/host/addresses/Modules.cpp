@@ -92,7 +92,8 @@ static const KnownModule *findKnownModule(const dl_phdr_info &Image) {
 
 const KnownModule *findModule(const dl_phdr_info &Image) {
   const KnownModule *Known = findKnownModule(Image);
-  if (Known || !hasRoom(sizeof(KnownModule), Priority::Low))
+  if (Known || StructureLock.isHeldByCaller() ||
+      !hasRoom(sizeof(KnownModule), Priority::Low))
     return Known;
   ScopedLock Changing(StructureLock);
   Known = findKnownModule(Image);

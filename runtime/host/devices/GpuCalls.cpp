@@ -109,6 +109,7 @@ static void endLaunch(const GpuCall &Call, CallState &State,
   }
   if (State.Before)
     State.Before.makeCurrent();
+  // A launch has a device only if beginLaunch could take this lock.
   DeviceLock Locked;
   Gpu &Device = *State.Device;
   --Device.OpenLaunches;

@@ -9,6 +9,7 @@
 #include "host/os/BackgroundThread.h"
 #include "host/os/Settings.h"
 #include "host/os/Tasks.h"
+#include "host/os/Tsc.h"
 #include "host/output/ProfileFile.h"
 #include "host/threads/Part.h"
 
@@ -54,6 +55,8 @@ class Memory final : public Part {
 Part &MemoryPart = ProcessMemory;
 
 void startProcess() {
+  if (settings().Time != TimeMode::Off)
+    startTsc();
   Part::forEach([](Part &Started) { Started.start(); });
 }
 

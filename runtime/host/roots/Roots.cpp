@@ -167,11 +167,6 @@ static void publishTscRate() {
 
 namespace {
 class Roots final : public Part {
-  void start() override {
-    if (settings().Time != TimeMode::Off)
-      startTsc();
-  }
-
   void describe(format::Process &) override { publishTscRate(); }
 
   bool beforeLook() override {
