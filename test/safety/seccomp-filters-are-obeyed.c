@@ -14,10 +14,11 @@
 // RUN:   done; \
 // RUN: done
 
-// With the calls that the report names, time is sampled, and all threads have
+// With the calls that the manual lists, time is sampled, and all threads have
 // the filter. So it is under a filter that forbids a few calls, or that was there
 // before the program, or that the kernel refused.
 // DEFINE: %{timed} = %{whole} '"seccomp_filter" not in caveats' 'cpu_samples("work") > 10' 'off_cpu("nap") > 200'
+// RUN: export ALLOWED="write exit_group brk clock_nanosleep $(sed -n '/^clock_gettime/,/timer_settime$/p' %{source}/docs/servers.md | xargs)"
 // RUN: rm *.cygprof && ./app advised && %{timed}
 // RUN: rm *.cygprof && ./app most | grep -c 'Seccomp:.2' | grep -x 2 && %{timed}
 // RUN: rm *.cygprof && ./app refused && %{timed}
@@ -130,11 +131,7 @@ int main(int Count, char **Words) {
   if (IS("few") || IS("few-threads"))
     install(SCMP_ACT_KILL_PROCESS, SCMP_ACT_ALLOW, "write exit_group brk");
   if (IS("advised"))
-    install(SCMP_ACT_KILL_PROCESS, SCMP_ACT_ALLOW,
-            "write exit_group brk clock_nanosleep "
-            "clock_gettime clone close_range exit futex getpid gettid munmap "
-            "openat read close rt_sigprocmask rt_sigreturn sigaltstack "
-            "rt_sigaction tgkill timer_create timer_delete timer_settime");
+    install(SCMP_ACT_KILL_PROCESS, SCMP_ACT_ALLOW, getenv("ALLOWED"));
   if (IS("refused") && !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
                               &(struct sock_fprog){1, &NoReturn}))
     return 1;

@@ -91,10 +91,8 @@ Caveat describeCode(uint64_t Code) {
         "seccomp_filter",
         "The program's seccomp filter forbids system calls that the "
         "runtime needs. Times from then on may be missing or misplaced. Allow "
-        "clock_gettime, clone, close, close_range, exit, futex, getpid, "
-        "gettid, munmap, openat, read, rt_sigaction, rt_sigprocmask, "
-        "rt_sigreturn, sigaltstack, tgkill, timer_create, timer_delete and "
-        "timer_settime, or set CYGNET_TIME=off."};
+        "the calls that the manual's page on servers lists, or set "
+        "CYGNET_TIME=off."};
   case CaveatCode::UnseenIdChange:
     return {"unseen_id_change",
             "The program's threads had different user or group ids, so the "
