@@ -52,6 +52,8 @@ else:
     config.available_features.add("native")
 if variant == "oldest-glibc":
     config.available_features.add(variant)
+    # These build a runtime of their own, and so would not test this variant's.
+    config.excludes += ["stress-is-exact-and-clean.test", "runtime-is-clean-under-sanitizers.test"]
     config.environment["OLDEST_GLIBC"] = str(downloads / variant)
     build = make_prefix(build / "test-oldest-glibc/prefix", build.parent / "oldest-glibc/lib",
                         "oldest-glibc-clang.sh")

@@ -9,6 +9,7 @@
 #include "emit/path/ThreadSlots.h"
 #include "library/Locks.h"
 #include "library/RowForwarding.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

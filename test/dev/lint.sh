@@ -33,7 +33,7 @@ lint_tidy() {
       -clang-tidy-binary clang-tidy-22 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
     tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
-      -isystem "$(pkg-config --variable=includedir mpich)" || status=1
+      -idirafter "$(clang-19 -print-resource-dir)/include" -isystem "$(pkg-config --variable=includedir mpich)" || status=1
     tidy_files 'runtime/embedded/Guard.c' -- -Iruntime/include -D_GNU_SOURCE || status=1
     tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding \
       -Iruntime/include || status=1

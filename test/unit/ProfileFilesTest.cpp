@@ -17,11 +17,10 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-namespace {
 /// The calls of each path, which is its functions' names joined.
 using Calls = std::map<std::string, uint64_t>;
 
-Sink sinkOfString(std::string &Bytes) {
+static Sink sinkOfString(std::string &Bytes) {
   return {[](void *Target, const char *Data, size_t Size) {
             static_cast<std::string *>(Target)->append(Data, Size);
             return 0;
@@ -29,12 +28,12 @@ Sink sinkOfString(std::string &Bytes) {
           &Bytes};
 }
 
-format::Text textOfString(const std::string &Bytes) {
+static format::Text textOfString(const std::string &Bytes) {
   return {Bytes.data(), Bytes.size()};
 }
 
 /// Puts a random profile, and adds its calls to \p Expected.
-void putRandomProfile(Encoder &Out, ::Random &Choose, Calls &Expected) {
+static void putRandomProfile(Encoder &Out, ::Random &Choose, Calls &Expected) {
   Out.put(format::Process{});
   std::vector<std::string> Names(1 + Choose.below(6)), Paths{""};
   for (std::string &Name : Names) {
@@ -53,7 +52,7 @@ void putRandomProfile(Encoder &Out, ::Random &Choose, Calls &Expected) {
   }
 }
 
-std::string randomProfile(::Random &Choose, Calls &Expected) {
+static std::string randomProfile(::Random &Choose, Calls &Expected) {
   std::string Bytes;
   Encoder Out(sinkOfString(Bytes));
   putRandomProfile(Out, Choose, Expected);
@@ -61,7 +60,7 @@ std::string randomProfile(::Random &Choose, Calls &Expected) {
   return Bytes;
 }
 
-void addCallsOf(format::Text Profile, Calls &Found) {
+static void addCallsOf(format::Text Profile, Calls &Found) {
   std::vector<std::string> Names;
   std::map<uint64_t, std::string> Paths;
   Decoder In = Decoder::ofProfile(Profile);
@@ -79,7 +78,7 @@ void addCallsOf(format::Text Profile, Calls &Found) {
 }
 
 /// Reads the latest save of each writer, as format.md says.
-Calls callsInHeldFile(const HeldFile &Held) {
+static Calls callsInHeldFile(const HeldFile &Held) {
   std::map<uint64_t, const format::HeldRegion *> Latest;
   uintptr_t Start = Held.range().Start;
   uint64_t End = reinterpret_cast<format::HeldHeader *>(Start)->UsedBytes;
@@ -102,6 +101,7 @@ Calls callsInHeldFile(const HeldFile &Held) {
   return Found;
 }
 
+namespace {
 TEST(ProfileSum, HasTheCallsOfAllItsInputs) {
   for (unsigned Seed = 0; Seed < 50; ++Seed) {
     ::Random Choose(Seed);

@@ -16,23 +16,22 @@
 using namespace cygnet;
 using namespace cygnet::runtime;
 
-namespace {
 using IdPath = std::vector<uint64_t>;
 
-IdPath pathOf(const Node &Innermost) {
+static IdPath pathOf(const Node &Innermost) {
   IdPath Path;
   for (const Node *Frame = &Innermost; Frame->Parent; Frame = Frame->Parent)
     Path.insert(Path.begin(), Frame->Id);
   return Path;
 }
 
-std::set<uint64_t> functionsOf(const IdPath &Path) {
+static std::set<uint64_t> functionsOf(const IdPath &Path) {
   return {Path.begin(), Path.end()};
 }
 
 /// A call goes back to the innermost frame of its function unless the path
 /// would lose a function by that.
-IdPath modelCall(IdPath Path, uint64_t Id) {
+static IdPath modelCall(IdPath Path, uint64_t Id) {
   IdPath Shorter(Path.begin(),
                  std::find(Path.rbegin(), Path.rend(), Id).base());
   if (!Shorter.empty() && functionsOf(Shorter) == functionsOf(Path))
@@ -41,6 +40,7 @@ IdPath modelCall(IdPath Path, uint64_t Id) {
   return Path;
 }
 
+namespace {
 /// Makes random calls as a probe would, and counts them in the model too.
 struct Walker {
   Walker(unsigned Seed, size_t Functions)

@@ -34,7 +34,7 @@ int main(int Argc, char **Argv) {
   enum { Cells = 100000 };
   static double Rod[Cells], Spare[Cells];
   Rod[0] = Spare[0] = 100;
-  int Steps = Argc > 1 ? atoi(Argv[1]) : 1;
+  int Steps = Argc > 1 ? (int)strtol(Argv[1], NULL, 10) : 1;
   double Heat = 0;
   for (int I = 0; I < Steps; ++I) {
     step(Rod, Spare, Cells);

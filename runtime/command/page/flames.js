@@ -66,8 +66,9 @@ class FlameGraph {
     for (let path = this.focus, row = depth; row >= 0; path = this.tree.parent[path])
       this.rows[row--] = [{ path, left: 0, width }];
     for (; this.rows[depth]; ++depth) {
-      for (let { path, left } of this.rows[depth]) {
-        for (const child of this.childrenByWidth(path, MIN_WIDTH / scale)) {
+      for (const parent of this.rows[depth]) {
+        let left = parent.left;
+        for (const child of this.childrenByWidth(parent.path, MIN_WIDTH / scale)) {
           const frame = { path: child, left, width: this.weights[child] * scale };
           (this.rows[depth + 1] ??= []).push(frame);
           left += frame.width;

@@ -27,17 +27,18 @@ template <unsigned Kind> struct Operator final : Expression {
     return (First ^ Kind) * 31 + Right->evaluate();
   }
 };
+} // namespace
 
-template <unsigned Kind> std::unique_ptr<Expression> makeOperator() {
+template <unsigned Kind> static std::unique_ptr<Expression> makeOperator() {
   return std::make_unique<Operator<Kind>>();
 }
 
 template <unsigned... Kinds>
-constexpr auto listMakers(std::integer_sequence<unsigned, Kinds...>) {
+static constexpr auto listMakers(std::integer_sequence<unsigned, Kinds...>) {
   return std::array{makeOperator<Kinds>...};
 }
 
-std::unique_ptr<Expression> grow(int Levels, std::minstd_rand &Random) {
+static std::unique_ptr<Expression> grow(int Levels, std::minstd_rand &Random) {
   static constexpr auto Makers =
       listMakers(std::make_integer_sequence<unsigned, 48>());
   std::unique_ptr<Expression> Top = Makers[Random() % Makers.size()]();
@@ -47,7 +48,6 @@ std::unique_ptr<Expression> grow(int Levels, std::minstd_rand &Random) {
   }
   return Top;
 }
-} // namespace
 
 int main(int Argc, char **Argv) {
   if (Argc != 2)
