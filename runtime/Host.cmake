@@ -121,7 +121,9 @@ list(APPEND host_flags -fno-tree-slp-vectorize)
 set(host_linker_flags -z,now,-z,defs,--wrap=memcpy,--wrap=memset,-Bsymbolic-functions)
 # Some distributions pack relocations, which glibc reads only from 2.36 on.
 check_linker_flag(C LINKER:--fatal-warnings,-z,nopack-relative-relocs CYGNET_LINKER_PACKS)
-set(host_soversion 2)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cygnet/Layout.h)
+file(STRINGS include/cygnet/Layout.h host_soversion REGEX "define CYGNET_LAYOUT_VERSION")
+string(REGEX MATCH "[0-9]+" host_soversion "${host_soversion}")
 
 add_library(cygnet-runtime SHARED ${host_sources} host/libc/SharedLinkage.cpp)
 add_library(cygnet-runtime-static STATIC ${static_sources})

@@ -2,6 +2,8 @@
 // text, or its form, its value and a text.
 
 const FIRST_ROWS = 25;
+// These views open sorted by the first of their headings here that the profile has.
+const FIRST_ORDERS = { functions: ["cpu", "self"], ranks: ["self_most"], locks: ["waited"] };
 
 function cellText(cell) {
   if (typeof cell === "string") return cell;
@@ -79,7 +81,10 @@ function makeTables(onPick, passesName) {
     return tables.map((table) => {
       if (table.title && ["slowest", "targets"].includes(id)) element(section, "h3", table.title);
       // The rows of a slow entry belong together, so its table is neither sorted nor filtered.
-      return new SortableTable(section, table, onPick, id === "slowest" ? undefined : passes);
+      const made = new SortableTable(section, table, onPick, id === "slowest" ? undefined : passes);
+      const [headings] = table.rows, order = FIRST_ORDERS[id]?.find((heading) => headings.includes(heading));
+      if (order) made.sort(headings.indexOf(order));
+      return made;
     });
   });
 }

@@ -102,7 +102,8 @@ void Views::mostBlamedHolder() {
   if (Holder != Top)
     OS << "Others waited " << showNs(MostNs) << " while "
        << name(Run.Tree[Holder].Site) << " was held by "
-       << callPath(Run.Tree[Holder].Parent) << '\n';
+       << callPath(Run.Tree[Holder].Parent)
+       << (Run.Span ? ", in the whole run\n" : "\n");
 }
 
 } // namespace cygnet

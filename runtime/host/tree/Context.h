@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Probes keep the current place in a thread-local variable. What that variable
-// holds, and how a probe gets from it to a callee, is known only to this class,
-// EdgeCache and SlowPath. All other code saves, restores and asks a Context:
+// holds, and how a probe gets from it to a callee, is known only to this folder
+// and SlowPath. All other code saves, restores and asks a Context:
 //
 //   Context Before = Context::current();
 //   Context::of(BarrierWait).makeCurrent();
