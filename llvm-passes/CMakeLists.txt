@@ -64,7 +64,6 @@ cygnet_add_library(CygnetEmit
   library/LibraryCalls.cpp
   library/LockCalls.cpp
   library/LockNames.cpp
-  library/RowForwarding.cpp
   library/Wrappers.cpp)
 target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)
 get_target_property(bitcode_files CygnetBitcode CYGNET_FILES)

@@ -48,10 +48,9 @@ struct LibraryFunction {
   format::SiteKind Kind = format::SiteKind::Library;
   /// The function is in KnownFunctions.def.
   bool IsKnown = false;
-  /// The function allocates or frees the host's memory.
-  bool IsAllocator = false;
-  /// The function sends, receives or completes a message between two MPI ranks.
-  bool IsMessage = false;
+  /// The function may return within nanoseconds, as an allocator or an
+  /// uncontended lock does.
+  bool IsQuick = false;
   /// The positions of the arguments whose product is the bytes that it
   /// allocates.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
@@ -76,17 +75,6 @@ struct LockName {
   unsigned Line = 0;
 };
 
-/// How much the few instructions of a wrapper matter at a call. They can matter
-/// only at the quick calls, which allocate, free, lock, unlock or pass a
-/// message.
-enum class CallHeat : uint8_t {
-  /// The call is slow itself, or hardly ever runs.
-  Cold,
-  Warm,
-  /// The call is in a loop, in a short function or in a short recursive one.
-  Hot,
-};
-
 struct LibraryCallFacts {
   llvm::CallBase *Call = nullptr;
   /// This is null for a call of a helper, such as the constructor of
@@ -95,7 +83,9 @@ struct LibraryCallFacts {
   /// The name of the lock that the call takes. A call inside a helper has none,
   /// and uses the name given at the helper's call.
   std::optional<LockName> Lock;
-  CallHeat Heat = CallHeat::Cold;
+  /// The call is quick and frequent, so that a call of its wrapper would be a
+  /// notable part of its time.
+  bool IsHot = false;
   /// The caller is compiled as at -O0.
   bool IsUnoptimized = false;
 };

@@ -138,15 +138,10 @@ static bool callsItself(const Function &F) {
 }
 
 static bool isQuick(const LibraryCallFacts &Facts) {
-  if (!Facts.Callee)
-    return false;
-  LockAction Lock = Facts.Callee->Lock;
-  return Facts.Callee->IsAllocator || Facts.Callee->IsMessage ||
-         ((Lock == LockAction::Take || Lock == LockAction::Release) &&
-          Facts.Call->doesNotThrow());
+  return Facts.Callee && Facts.Callee->IsQuick;
 }
 
-static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
+static void findHotCalls(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   constexpr size_t ShortFunction = 30, ShortRecursion = 400;
   if (none_of(Calls, isQuick) || F.hasOptSize() || F.hasOptNone() ||
       F.hasFnAttribute(Attribute::Cold))
@@ -168,9 +163,8 @@ static void findHeat(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
                   (callsItself(F) ? ShortRecursion : ShortFunction);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
     BasicBlock *Block = Facts.Call->getParent();
-    if (Frequencies.getBlockFreq(Block) > Seldom)
-      Facts.Heat =
-          IsAllHot || Cycles.getCycle(Block) ? CallHeat::Hot : CallHeat::Warm;
+    Facts.IsHot = Frequencies.getBlockFreq(Block) > Seldom &&
+                  (IsAllHot || Cycles.getCycle(Block));
   }
 }
 
@@ -218,7 +212,7 @@ std::vector<LibraryCallFacts> LibraryCallFinder::find(Function &F) {
     if (auto *Call = dyn_cast<CallBase>(&I))
       Calls.push_back(Call);
   std::vector<LibraryCallFacts> Found = findAmong(Calls);
-  findHeat(F, Found);
+  findHotCalls(F, Found);
   return Found;
 }
 

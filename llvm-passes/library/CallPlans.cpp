@@ -22,36 +22,14 @@ static std::string fileOfLock(const LockName &Lock,
   return IsMainFile ? Policy.MainFile : Lock.File;
 }
 
-/// A call in a loop is best inlined. A jumping wrapper will not do: its caller
-/// restores the row that it read before the probe's slow path ran, and so would
-/// take the slow path in each iteration. In unoptimised code, a wrapper's frame
-/// would show in a debugger's backtrace, and keep the debugger from stepping
-/// into the callee.
+/// In unoptimised code, a wrapper's frame would show in a debugger's backtrace,
+/// and keep the debugger from stepping into the callee.
 static bool prefersInlining(const LibraryCallFacts &Facts) {
-  return Facts.Heat == CallHeat::Hot || Facts.IsUnoptimized;
-}
-
-/// \p Rivals is the number of calls that share the limit on inlining.
-static WrapperForm chooseForm(const LibraryCallFacts &Facts, const Plan *Caller,
-                              size_t Rivals) {
-  // Hundreds of inlined wrappers would slow the code generator down many times.
-  constexpr size_t MostInlined = 32;
-  // The quicker forms rely on the caller's own probe to restore the row after
-  // an exception.
-  if (!Caller || !Caller->Code.isPlainPath())
-    return WrapperForm::Returning;
-  if (prefersInlining(Facts))
-    return Rivals <= MostInlined ? WrapperForm::Inlined
-                                 : WrapperForm::Returning;
-  // Only an allocator's wrapper can jump, since that of a lock or a message has
-  // more to do after its call.
-  return Facts.Heat == CallHeat::Warm && Facts.Callee->IsAllocator
-             ? WrapperForm::Jumping
-             : WrapperForm::Returning;
+  return Facts.IsHot || Facts.IsUnoptimized;
 }
 
 static Plan planWrapper(Probe Code, const LibraryCallFacts &Facts,
-                        WrapperForm Form) {
+                        bool IsInlined) {
   const LibraryFunction &Callee = *Facts.Callee;
   SiteName Site{Callee.Kind};
   if (!Callee.takesLock()) {
@@ -63,15 +41,13 @@ static Plan planWrapper(Probe Code, const LibraryCallFacts &Facts,
   Code.IsProvisional = false;
 
   Plan Planned{nullptr, std::move(Code), Timing::AfterInlining};
-  Planned.StaysFrameless = Form == WrapperForm::Jumping;
+  Planned.StaysFrameless = false;
   if (Callee.takesLock()) {
     Planned.Form = ProbeForm::Final;
   } else if (!Planned.Code.IsUnderRoots) {
     Planned.Form = Facts.IsUnoptimized ? ProbeForm::Compact : ProbeForm::Final;
-    Planned.Restorer = Form == WrapperForm::Jumping ? RowRestorer::Caller
-                       : Form == WrapperForm::Inlined
-                           ? RowRestorer::CallerAfterException
-                           : RowRestorer::ProbeOrUnwinder;
+    Planned.Restorer = IsInlined ? RowRestorer::CallerAfterException
+                                 : RowRestorer::ProbeOrUnwinder;
   }
   return Planned;
 }
@@ -80,14 +56,15 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                               ArrayRef<LibraryCallFacts> Calls,
                                               const Plan *Caller) {
   std::vector<LibraryCallPlan> Plans;
-  // MPI messages have their own limit on inlining, so that they never use up
-  // that of the allocators.
-  size_t Messages = 0, OtherCalls = 0;
-  for (const LibraryCallFacts &Facts : Calls)
-    if (prefersInlining(Facts))
-      ++(Facts.Callee->IsMessage ? Messages : OtherCalls);
+  // An inlined wrapper relies on its caller's probe to restore the row after an
+  // exception. Hundreds of them would slow the code generator down many times.
+  constexpr ptrdiff_t MostInlined = 32;
+  bool MayInline = !Policy.Code.IsProvisional && Caller &&
+                   Caller->Code.isPlainPath() &&
+                   count_if(Calls, prefersInlining) <= MostInlined;
+
   for (const LibraryCallFacts &Facts : Calls) {
-    const auto &[Call, Callee, Lock, Heat, IsUnoptimized] = Facts;
+    const auto &[Call, Callee, Lock, IsHot, IsUnoptimized] = Facts;
     // A function that forwards to a probed copy runs its own body only outside
     // the roots, so its calls need no nodes. But it may release a lock that was
     // taken beneath a root, or wait for one.
@@ -98,16 +75,15 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     Planned.Call = Call;
     Planned.Callee = Callee;
     Planned.IsProvisional = Policy.Code.IsProvisional;
-    if (!Policy.Code.IsProvisional)
-      Planned.Form = chooseForm(
-          Facts, Caller, Callee && Callee->IsMessage ? Messages : OtherCalls);
+    Planned.InlinesWrapper = MayInline && prefersInlining(Facts);
     if (Lock)
       Planned.LockSite = SiteName{Lock->Kind,     0,
                                   Lock->Line,     Lock->Symbol,
                                   Lock->Variable, fileOfLock(*Lock, Policy)}
                              .encode();
     if (Callee && Callee->Lock != LockAction::Release)
-      Planned.OfWrapper = planWrapper(Policy.Code, Facts, Planned.Form);
+      Planned.OfWrapper =
+          planWrapper(Policy.Code, Facts, Planned.InlinesWrapper);
   }
   return Plans;
 }

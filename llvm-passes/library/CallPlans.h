@@ -22,18 +22,6 @@ struct LibraryCallPolicy {
   std::string MainFile;
 };
 
-/// Each form is quicker than the one before, and takes more room at each call.
-enum class WrapperForm : uint8_t {
-  /// The wrapper has a whole probe: it enters the node, calls the library, and
-  /// restores the row.
-  Returning,
-  /// The wrapper enters the node and jumps to the library. Its caller restores
-  /// the row, in 20 bytes of code.
-  Jumping,
-  /// The wrapper is inlined into its caller, in 50 bytes of code or more.
-  Inlined,
-};
-
 /// A call that goes through a wrapper, or that only names a lock.
 struct LibraryCallPlan {
   llvm::CallBase *Call = nullptr;
@@ -46,7 +34,7 @@ struct LibraryCallPlan {
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
   bool IsProvisional = false;
-  WrapperForm Form = WrapperForm::Returning;
+  bool InlinesWrapper = false;
 };
 
 /// Returns nothing if the module's library calls get no nodes.

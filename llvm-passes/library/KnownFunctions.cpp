@@ -17,38 +17,32 @@ namespace {
 struct FunctionRow {
   StringRef Pattern;
   format::SiteKind Kind;
+  bool IsQuick = false;
   uint8_t Size = NoArgument, Count = NoArgument;
   LockAction Lock = LockAction::None;
-  bool IsAllocator = false;
-  bool IsMessage = false;
   bool IsLibcxxLock = false;
 };
+
+constexpr FunctionRow lockRow(StringRef Pattern, format::SiteKind Kind,
+                              LockAction Action, bool IsLibcxxLock) {
+  bool IsQuick = Action == LockAction::Take || Action == LockAction::Release;
+  return {Pattern, Kind, IsQuick, NoArgument, NoArgument, Action, IsLibcxxLock};
+}
 
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
 #define ALLOCATORS(Pattern, Size, Count)                                       \
-  {Pattern, format::SiteKind::Library, Size, Count, LockAction::None, true},
+  {Pattern, format::SiteKind::Library, /*IsQuick=*/true, Size, Count},
 #define WITH_BYTES(Pattern, Size, Count)                                       \
-  {Pattern, format::SiteKind::Library, Size, Count},
-#define MESSAGES(Pattern, Kind)                                                \
-  {Pattern,          format::SiteKind::Kind, NoArgument,        NoArgument,    \
-   LockAction::None, /*IsAllocator=*/false,  /*IsMessage=*/true},
+  {Pattern, format::SiteKind::Library, /*IsQuick=*/false, Size, Count},
 #define LOCKS(Pattern, Kind, Action)                                           \
-  {Pattern, format::SiteKind::Kind, NoArgument, NoArgument, LockAction::Action},
+  lockRow(Pattern, format::SiteKind::Kind, LockAction::Action, false),
 #define LIBCXX_LOCKS(Pattern, Kind, Action)                                    \
-  {Pattern,                                                                    \
-   format::SiteKind::Kind,                                                     \
-   NoArgument,                                                                 \
-   NoArgument,                                                                 \
-   LockAction::Action,                                                         \
-   /*IsAllocator=*/false,                                                      \
-   /*IsMessage=*/false,                                                        \
-   /*IsLibcxxLock=*/true},
+  lockRow(Pattern, format::SiteKind::Kind, LockAction::Action, true),
 #include "library/KnownFunctions.def"
 #undef FUNCTIONS
 #undef ALLOCATORS
 #undef WITH_BYTES
-#undef MESSAGES
 #undef LOCKS
 #undef LIBCXX_LOCKS
 };
@@ -179,8 +173,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Size = Row->Size;
     Described.Count = Row->Count;
     Described.Lock = Row->Lock;
-    Described.IsAllocator = Row->IsAllocator;
-    Described.IsMessage = Row->IsMessage;
+    Described.IsQuick = Row->IsQuick;
     Described.IsLibcxxLock = Row->IsLibcxxLock;
   }
   if (format::isMpi(Described.Kind))

@@ -6,9 +6,7 @@
 #include "emit/IRHelpers.h"
 #include "emit/path/PackedSite.h"
 #include "emit/path/PathProbe.h"
-#include "emit/path/ThreadSlots.h"
 #include "library/Locks.h"
-#include "library/RowForwarding.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -121,7 +119,7 @@ public:
   explicit WrapperMaker(Module &M) : M(M), Finder(M) {}
   void wrap(const LibraryCallPlan &Planned);
 
-  /// The new wrappers whose form is Inlined.
+  /// The new wrappers that are to be inlined.
   SmallVector<Function *> ToInline;
 
 private:
@@ -143,7 +141,7 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   raw_string_ostream OS(Signature);
   OS << Call.getCalledOperand()->getName() << *Form << *Call.getFunctionType()
      << Call.getCallingConv() << probeName(Planned.OfWrapper.Code)
-     << static_cast<unsigned>(Planned.Form);
+     << Planned.InlinesWrapper;
   Own.print(OS);
   std::string Symbol =
       ("__cygnet_call_" + StringRef(Planned.Callee->Symbol).ltrim('\1') + "." +
@@ -176,23 +174,11 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   OfWrapper.F = &Wrapper;
   countBytes(*Inner, *Planned.Callee);
   trackLock(*Inner, *Planned.Callee, OfWrapper, Finder);
-  if (format::isLibraryCall(Planned.Callee->Kind)) {
+  if (format::isLibraryCall(Planned.Callee->Kind))
     insertPathProbe(Wrapper, Finder, OfWrapper);
-    forwardRows(Wrapper);
-  }
-  if (Planned.Form == WrapperForm::Inlined)
+  if (Planned.InlinesWrapper)
     ToInline.push_back(&Wrapper);
   return Wrapper;
-}
-
-/// Saves the current row before \p Call, and restores it afterwards. The row is
-/// read at the call, since OpenMP and inlined probes can make it differ from
-/// the calling function's own.
-static void restoreRowAfter(CallBase &Call) {
-  IRBuilder<> Builder(&Call);
-  Value *Row = loadCurrentRow(Builder);
-  moveTo(Builder, placeAfter(Call));
-  storeCurrentRowAtExit(Builder, Row);
 }
 
 void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
@@ -216,8 +202,6 @@ void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
                                          /*isVarArg=*/false));
   CallBase &Wrapped = replaceCall(Call, &Wrapper, Arguments);
   Wrapped.removeFnAttr(Attribute::Memory);
-  if (Planned.Form == WrapperForm::Jumping)
-    restoreRowAfter(Wrapped);
   if (Planned.IsProvisional)
     Wrapped.addFnAttr(Attribute::get(M.getContext(), ProvisionalCallAttribute,
                                      utostr(OwnArguments)));
@@ -236,16 +220,10 @@ void wrapLibraryCalls(Module &M, ArrayRef<LibraryCallPlan> Plans) {
   if (Plans.empty())
     return;
   WrapperMaker Maker(M);
-  SetVector<Function *> SharingRows;
-  for (const LibraryCallPlan &Planned : Plans) {
-    if (Planned.Form != WrapperForm::Returning)
-      SharingRows.insert(Planned.Call->getFunction());
+  for (const LibraryCallPlan &Planned : Plans)
     Maker.wrap(Planned);
-  }
   for (Function *Wrapper : Maker.ToInline)
     inlineWrapper(*Wrapper);
-  for (Function *Caller : SharingRows)
-    forwardRows(*Caller);
 }
 
 static CallBase &unwrap(CallBase &Call) {

@@ -7,7 +7,7 @@
 //
 //   call @malloc(%n)    becomes    call @__cygnet_call_malloc.HASH(%n)
 //
-// Calls that are quick and may be frequent get another WrapperForm.
+// Where a call is quick and frequent, its wrapper is inlined.
 //
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in

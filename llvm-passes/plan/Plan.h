@@ -118,9 +118,6 @@ enum class RowRestorer : uint8_t {
   /// The probe restores the row at a return. After an exception, the caller's
   /// probe restores it.
   CallerAfterException,
-  /// The caller restores the row, after a normal return as well as after an
-  /// exception.
-  Caller,
 };
 
 /// The attribute that records the decision, so that a second run changes

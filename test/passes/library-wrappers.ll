@@ -1,9 +1,7 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
 ; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
 ; loop, which may have several entries, and in a short function or recursion,
-; unless only an exception leads there. Elsewhere an allocator's jumps to the
-; library. No call bypasses the PLT. A message's wrapper is inlined
-; too, but a collective's is not.
+; unless only an exception leads there. No call bypasses the PLT.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -18,8 +16,6 @@ declare i32 @open(ptr, i32, ...) nounwind
 ; CHECK-NEXT: declare ptr @malloc(
 declare ptr @malloc(i64) nounwind
 declare i32 @cudaMalloc(ptr, i64) nounwind
-declare i32 @MPI_Send(ptr, i32, i32, i32, i32, i32) nounwind
-declare i32 @MPI_Barrier(i32) nounwind
 declare i32 @pthread_mutex_lock(ptr) nounwind
 declare void @free(ptr) nounwind
 declare i32 @__gxx_personality_v0(...)
@@ -48,21 +44,6 @@ again:
   %block = call ptr @malloc(i64 %bytes)
   %failed = icmp eq ptr %block, null
   br i1 %failed, label %again, label %done
-done:
-  ret void
-}
-
-; CHECK-LABEL: define void @messages(
-; CHECK-NOT: @__cygnet_call
-; CHECK: call i32 @MPI_Send(
-; CHECK: call i32 @__cygnet_call_MPI_Barrier.
-define void @messages(ptr %data, i32 %type, i32 %group) nounwind {
-  br label %again
-again:
-  call i32 @MPI_Send(ptr %data, i32 1, i32 %type, i32 0, i32 0, i32 %group)
-  %status = call i32 @MPI_Barrier(i32 %group)
-  %passed = icmp eq i32 %status, 0
-  br i1 %passed, label %again, label %done
 done:
   ret void
 }
@@ -97,10 +78,7 @@ define void @small() nounwind optsize {
 
 ; CHECK-LABEL: define void @long(
 ; CHECK: call i32 @atoi(
-; CHECK: %[[ROW:[0-9]+]] = load volatile ptr
-; CHECK-NEXT: call void @[[FREE:__cygnet_call_free\.[0-9A-F]+]](ptr %text)
-; CHECK-NEXT: @__cygnet_thread_at_exit
-; CHECK: store volatile ptr %[[ROW]]
+; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %text)
 ; CHECK: {{^}}second:
 ; CHECK-NOT: @__cygnet_call
 ; CHECK: call void @free(ptr %text)
@@ -139,7 +117,3 @@ done:
 ; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
 ; CHECK: call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
 ; CHECK-NEXT: @__cygnet_thread_at_exit
-
-; CHECK: define linkonce_odr hidden void @[[FREE]](
-; CHECK: tail call void @free(ptr %0)
-; CHECK-NEXT: ret void

@@ -79,8 +79,6 @@ Value *PathEmitter::parentRow(IRBuilder<> &Builder, const State &Rows) const {
 }
 
 void PathEmitter::exit(IRBuilder<> &Builder, const State &Rows) {
-  if (Planned.Restorer == RowRestorer::Caller)
-    return;
   finishCall(Builder);
   returnTo(Builder, parentRow(Builder, Rows));
 }

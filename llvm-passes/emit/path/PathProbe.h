@@ -46,7 +46,7 @@ public:
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
   bool exitsWhenUnwinding() const final {
-    return Planned.Restorer < RowRestorer::CallerAfterException;
+    return Planned.Restorer != RowRestorer::CallerAfterException;
   }
   bool entryNeedsLine() const final { return false; }
 

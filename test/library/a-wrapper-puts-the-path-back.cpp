@@ -1,6 +1,5 @@
-// In a long function, an allocator's wrapper jumps to the library, and the
-// caller restores the path. That must be the path at the call: after a return
-// or a throw, and inside a named function that was inlined.
+// An allocator's wrapper restores the path at its call: after a return or a
+// throw, and inside a named function that was inlined.
 
 // RUN: %{scratch} && printf '%%s\n' 'function:*' 'function:named' 'function:catcher=skip' > app.list
 // RUN: cygnet cc clang++ -O2 %{arg}list=app.list %s -o app && ./app
