@@ -20,7 +20,6 @@ target_link_libraries(CygnetFacts PUBLIC CygnetSelection CygnetLayouts)
 cygnet_add_library(CygnetPlan
   library/CallPlans.cpp
   library/KnownFunctions.cpp
-  library/LockPlans.cpp
   plan/Eligibility.cpp
   plan/Mode.cpp
   plan/Plan.cpp
@@ -45,13 +44,13 @@ cygnet_add_library(CygnetEmit
   emit/InlineSafety.cpp
   emit/PGOExclusion.cpp
   emit/PrivateCopies.cpp
+  emit/Sites.cpp
   emit/hooks/GuardedHooks.cpp
   emit/hooks/HookCalls.cpp
   emit/path/CallCounter.cpp
   emit/path/ControlFlow.cpp
   emit/path/EnterCall.cpp
   emit/path/HelperProbes.cpp
-  emit/path/PackedSite.cpp
   emit/path/PathProbe.cpp
   emit/path/Personality.cpp
   emit/path/Roots.cpp
@@ -64,6 +63,7 @@ cygnet_add_library(CygnetEmit
   library/LibraryCalls.cpp
   library/LockCalls.cpp
   library/LockNames.cpp
+  library/RowForwarding.cpp
   library/Wrappers.cpp)
 target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)
 get_target_property(bitcode_files CygnetBitcode CYGNET_FILES)

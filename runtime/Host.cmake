@@ -90,7 +90,6 @@ set(host_sources
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
   host/tree/Node.cpp
-  host/tree/PackedSites.cpp
   host/tree/Sites.cpp
   host/tree/Tree.cpp
   host/tree/Unwinding.cpp
@@ -102,7 +101,6 @@ set(openmp_sources
   openmp/ConstructNames.cpp
   openmp/ContextStack.cpp
   openmp/Handoff.cpp
-  openmp/Interceptors.cpp
   openmp/LockTable.cpp
   openmp/Locks.cpp
   openmp/Regions.cpp

@@ -7,6 +7,7 @@
 #include "devices/DeviceRegistration.h"
 #include "devices/GpuCalls.h"
 #include "emit/IRHelpers.h"
+#include "emit/Sites.h"
 #include "emit/placement/Boundaries.h"
 #include "facts/Target.h"
 #include "plan/SiteName.h"

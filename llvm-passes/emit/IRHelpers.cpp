@@ -138,17 +138,4 @@ GlobalVariable &createConstant(Module &M, Type *Content, const Twine &Symbol,
   return *Created;
 }
 
-GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
-  std::string SharedName = "cygnet.site." + utohexstr(siteId(EncodedSite));
-  if (GlobalVariable *Earlier = M.getNamedGlobal(SharedName))
-    return Earlier;
-  Constant *Bytes = ConstantDataArray::getString(M.getContext(), EncodedSite,
-                                                 /*AddNull=*/false);
-  GlobalVariable &Site = createConstant(
-      M, Bytes->getType(), IsShared ? SharedName : "cygnet.site", IsShared);
-  Site.setInitializer(Bytes);
-  Site.setAlignment(Align(alignof(layout::Site)));
-  return &Site;
-}
-
 } // namespace cygnet

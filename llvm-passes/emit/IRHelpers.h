@@ -63,11 +63,6 @@ void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
 llvm::GlobalVariable &createConstant(llvm::Module &M, llvm::Type *Content,
                                      const llvm::Twine &Symbol, bool IsShared);
 
-/// Returns a constant that holds an encoded SiteName. If \p IsShared, the
-/// linker keeps one copy for each library.
-llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite,
-                               bool IsShared = false);
-
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_IRHELPERS_H

@@ -5,7 +5,7 @@
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
 #include "emit/PrivateCopies.h"
-#include "emit/path/PackedSite.h"
+#include "emit/Sites.h"
 #include "emit/path/PathProbe.h"
 #include "emit/path/ThreadSlots.h"
 #include "facts/CallGraph.h"
@@ -103,7 +103,7 @@ private:
         },
         [&] { return State{GivenSite}; })[0];
     LoadInst *Id = emitUncheckedLoad(Builder, Builder.getInt64Ty(), Chosen);
-    Id->setAlignment(Align(alignof(layout::PackedSite)));
+    Id->setAlignment(Align(alignof(layout::Site)));
     return {
         Chosen,
         Builder.CreateMul(Builder.CreateAnd(Id, layout::RowLength - 1),
@@ -235,7 +235,7 @@ void trackLock(CallInst &Call, const LibraryFunction &Callee,
 void nameLockForHelper(CallBase &Call, StringRef EncodedSite) {
   IRBuilder<> Builder(&Call);
   storeField(Builder,
-             emitPackedSite(*Call.getModule(), EncodedSite, /*IsShared=*/true),
+             emitSite(*Call.getModule(), EncodedSite, /*IsShared=*/true),
              emitLockSlots(Builder), offsetof(LockSlots, NamedByCaller));
   moveTo(Builder, placeAfter(Call));
   storeField(Builder, ConstantPointerNull::get(Builder.getPtrTy()),

@@ -33,14 +33,7 @@ bool locksVariable(const llvm::CallBase &Call);
 /// if the helper takes no lock.
 std::optional<LockName> nameLockOfHelper(const llvm::CallBase &Call);
 
-// LockPlans.cpp makes the decisions.
-
-/// Some locks do not record their owner, so while other threads keep one busy,
-/// the runtime cannot tell that it was released. Their releases must be wrapped
-/// whenever their taking is. If \p Release releases such a lock, this returns
-/// the symbols of the functions that take it.
-llvm::SmallVector<std::string>
-findLocksThatNeedRelease(const LibraryFunction &Release);
+// CallPlans.cpp makes the decisions.
 
 /// libc++'s headers build a timed lock from a mutex and a condition variable,
 /// which would get nodes in place of the lock. So the timed lock's code moves

@@ -4,9 +4,10 @@
 
 #include "library/Wrappers.h"
 #include "emit/IRHelpers.h"
-#include "emit/path/PackedSite.h"
+#include "emit/Sites.h"
 #include "emit/path/PathProbe.h"
 #include "library/Locks.h"
+#include "library/RowForwarding.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -174,8 +175,10 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   OfWrapper.F = &Wrapper;
   countBytes(*Inner, *Planned.Callee);
   trackLock(*Inner, *Planned.Callee, OfWrapper, Finder);
-  if (format::isLibraryCall(Planned.Callee->Kind))
+  if (format::isLibraryCall(Planned.Callee->Kind)) {
     insertPathProbe(Wrapper, Finder, OfWrapper);
+    forwardRows(Wrapper);
+  }
   if (Planned.InlinesWrapper)
     ToInline.push_back(&Wrapper);
   return Wrapper;
@@ -190,7 +193,7 @@ void WrapperMaker::wrap(const LibraryCallPlan &Planned) {
   SmallVector<Value *> Arguments(Call.args());
   unsigned OwnArguments = Arguments.size();
   if (!Planned.LockSite.empty())
-    Arguments.push_back(emitPackedSite(M, Planned.LockSite, /*IsShared=*/true));
+    Arguments.push_back(emitSite(M, Planned.LockSite, /*IsShared=*/true));
   else if (Planned.Callee->takesLock())
     Arguments.push_back(
         ConstantPointerNull::get(PointerType::getUnqual(M.getContext())));
@@ -220,10 +223,16 @@ void wrapLibraryCalls(Module &M, ArrayRef<LibraryCallPlan> Plans) {
   if (Plans.empty())
     return;
   WrapperMaker Maker(M);
-  for (const LibraryCallPlan &Planned : Plans)
+  SetVector<Function *> SharingRows;
+  for (const LibraryCallPlan &Planned : Plans) {
+    if (Planned.InlinesWrapper)
+      SharingRows.insert(Planned.Call->getFunction());
     Maker.wrap(Planned);
+  }
   for (Function *Wrapper : Maker.ToInline)
     inlineWrapper(*Wrapper);
+  for (Function *Caller : SharingRows)
+    forwardRows(*Caller);
 }
 
 static CallBase &unwrap(CallBase &Call) {

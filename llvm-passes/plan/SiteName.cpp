@@ -13,21 +13,13 @@ using namespace llvm;
 namespace cygnet {
 
 std::string SiteName::encode() const {
-  std::string Bytes(sizeof(layout::Site), '\0');
+  layout::Site Head{0, Line, Kind, Flags};
+  std::string Bytes(reinterpret_cast<const char *>(&Head), sizeof(Head));
   for (const std::string *Text : {&Symbol, &Name, &File, &Detail})
     Bytes.append(Text->c_str(), Text->size() + 1);
-  Bytes.resize(alignTo(Bytes.size(), alignof(layout::Site)));
-
-  // Copying a whole structure would bring in its undefined padding.
-  auto Put = [&](size_t Offset, auto Field) {
-    std::memcpy(&Bytes[Offset], &Field, sizeof(Field));
-  };
-  Put(offsetof(layout::Site, Line), uint32_t{Line});
-  Put(offsetof(layout::Site, Bytes), static_cast<uint32_t>(Bytes.size()));
-  Put(offsetof(layout::Site, Kind), Kind);
-  Put(offsetof(layout::Site, Flags), Flags);
   uint64_t Hash = xxh3_64bits(Bytes);
-  Put(offsetof(layout::Site, Id), Make_64(layout::keyOf(Hash), Lo_32(Hash)));
+  Head.Id = Make_64(layout::keyOf(Hash), Lo_32(Hash));
+  std::memcpy(Bytes.data(), &Head, sizeof(Head));
   return Bytes;
 }
 

@@ -4,8 +4,8 @@
 // A *site* is a function, an OpenMP region or a lock. It is not a call site.
 // The site of `solve` on line 12 of /src/a.c is encoded as:
 //
-//   layout::Site{Id, Line = 12, Bytes, Kind = Function, Flags}
-//   "solve\0"  "\0"  "/src/a.c\0"  "\0"  padding
+//   layout::Site{Id, Line = 12, Kind = Function, Flags}
+//   "solve\0"  "\0"  "/src/a.c\0"  "\0"
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PLAN_SITENAME_H

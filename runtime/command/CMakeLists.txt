@@ -68,6 +68,7 @@ cygnet_add_library(CygnetCommand
   report/Table.cpp
   report/ThreadView.cpp
   report/TreeViews.cpp
+  report/ViewLists.cpp
   report/Views.cpp
   subcommands/CheckCommand.cpp
   subcommands/DiffCommand.cpp

@@ -8,7 +8,6 @@
 #include "host/process/Process.h"
 #include "host/threads/Fibers.h"
 #include "host/threads/ThreadLife.h"
-#include "host/tree/PackedSites.h"
 #include "host/tree/Tree.h"
 #include "host/tree/Unwinding.h"
 
@@ -35,22 +34,17 @@ static Context countCall(Node &Caller, Node &Callee) {
   return Context::of(Callee);
 }
 
-static Context missPacked(const layout::PackedSite &Packed) {
+static Context miss(const layout::Site &Site) {
   noticeFork();
   Node *Caller = currentNode();
-  if (!Caller)
-    return placeWithoutNode();
-  if (Node *Known = Caller->Callees.find(Packed.Id))
-    return countCall(*Caller, *Known);
-  const KnownSite *Site = findOrAddSite(Packed);
-  return countCall(*Caller, Site ? findCallee(*Caller, Site->Site)
-                                 : foldedNode(*Caller));
+  return Caller ? countCall(*Caller, findCallee(*Caller, Site))
+                : placeWithoutNode();
 }
 
-layout::Edge *CYGNET_ENTRY(enter)(const layout::PackedSite *Site) {
+layout::Edge *CYGNET_ENTRY(enter)(const layout::Site *Site) {
   Context Callee = Context::current().callFrequentCallee(Site->Id);
   if (!Callee)
-    Callee = missPacked(*Site);
+    Callee = miss(*Site);
   Context Caller = Context::current();
   Callee.makeCurrent();
   return Caller.forProbe();

@@ -28,7 +28,7 @@ static const layout::Site *nameByAddress(format::SiteKind Kind,
     layout::Site Site;
     char Strings[128];
   } Named;
-  Named.Site = {Id, 0, sizeof(Named), Kind, format::SiteBeforeInlining};
+  Named.Site = {Id, 0, Kind, format::SiteBeforeInlining};
   // The symbol, the name and the file come first, and are empty.
   constexpr size_t DetailStart = 3;
   for (size_t I = 0; I < sizeof(Named.Strings); ++I)

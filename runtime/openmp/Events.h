@@ -7,8 +7,10 @@
 
 namespace cygnet::runtime {
 
+class LoadedImage;
+
 void listenToRegions();
-void listenToLocks();
+void listenToLocks(const LoadedImage &Libomp);
 void listenToTargets();
 
 struct Handoff;

@@ -4,6 +4,7 @@
 // This turns OMPT's events into the nodes and holders of LockHolders.h.
 //===----------------------------------------------------------------------===//
 
+#include "host/loader/LoadedImage.h"
 #include "host/locks/LockHolders.h"
 #include "host/threads/Recording.h"
 #include "host/threads/ThreadLife.h"
@@ -11,7 +12,6 @@
 #include "openmp/ChainedTool.h"
 #include "openmp/ConstructNames.h"
 #include "openmp/Events.h"
-#include "openmp/Interceptors.h"
 #include "openmp/LockTable.h"
 
 namespace cygnet::runtime {
@@ -52,8 +52,35 @@ static SiteKind siteKindOf(ompt_mutex_t Kind) {
   }
 }
 
-/// libomp 13 to 16 report a test as a set, and every version reports Cygnet's
-/// interceptor as the caller.
+/// The return address of the lock test that is in progress on this thread, or
+/// null.
+static __thread const void *LockTestCaller
+    __attribute__((tls_model("initial-exec")));
+
+static constexpr const char *TestNames[] = {
+    "omp_test_lock", "omp_test_nest_lock", "omp_test_lock_",
+    "omp_test_nest_lock_"};
+static void *LibompsTests[sizeof(TestNames) / sizeof(*TestNames)];
+
+template <int Index> static int testInLibomp(void *Lock) {
+  LockTestCaller = __builtin_return_address(0);
+  int Result = reinterpret_cast<int (*)(void *)>(LibompsTests[Index])(Lock);
+  LockTestCaller = nullptr;
+  return Result;
+}
+
+/// In libomp 13 to 16, a test of a lock has the same events as a set (LLVM
+/// issue 63261), and their version strings do not tell them from later ones.
+template <int... Indices>
+static void interceptTests(const LoadedImage &Libomp) {
+  const Interposer Interceptors[] = {
+      {TestNames[Indices], reinterpret_cast<void *>(testInLibomp<Indices>),
+       &LibompsTests[Indices]}...};
+  interpose(Libomp, Interceptors, sizeof...(Indices));
+}
+
+/// Gives the event of a test its true kind, and its caller in place of the
+/// interceptor.
 static void correctTest(ompt_mutex_t &Kind, const void *&Code) {
   if (!LockTestCaller)
     return;
@@ -157,7 +184,8 @@ static void onNesting(ompt_scope_endpoint_t Endpoint, ompt_wait_id_t Address,
                   LockTestCaller ? LockTestCaller : Code);
 }
 
-void listenToLocks() {
+void listenToLocks(const LoadedImage &Libomp) {
+  interceptTests<0, 1, 2, 3>(Libomp);
   setHandler<ompt_callback_mutex_acquire_t>(ompt_callback_lock_init, initLock);
   setHandler<ompt_callback_mutex_t>(ompt_callback_lock_destroy, destroyLock);
   setHandler<ompt_callback_mutex_acquire_t>(ompt_callback_mutex_acquire,

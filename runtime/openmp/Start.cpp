@@ -5,21 +5,50 @@
 #include "host/loader/LoadedImage.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/Events.h"
-#include "openmp/Interceptors.h"
 #include "openmp/MissingTool.h"
 #include <errno.h>
 
 namespace cygnet::runtime {
 
+static void *PauseDevice, *PauseAllDevices;
+
+static int softened(int Kind) {
+  constexpr int Soft = 1, Hard = 2;
+  return Kind == Hard ? Soft : Kind;
+}
+
+static int pauseDevice(int Kind, int Device) {
+  return reinterpret_cast<int (*)(int, int)>(PauseDevice)(softened(Kind),
+                                                          Device);
+}
+
+static int pauseAllDevices(int Kind) {
+  return reinterpret_cast<int (*)(int)>(PauseAllDevices)(softened(Kind));
+}
+
+/// At a hard pause libomp ends its tool, and never starts one again. So each
+/// becomes a soft pause. OpenMP allows that, since a program can rely on no
+/// state after a hard pause.
+static void softenPauses(const LoadedImage &Libomp) {
+  // Fortran's module binds to these names too.
+  const Interposer Interceptors[] = {
+      {"omp_pause_resource", reinterpret_cast<void *>(pauseDevice),
+       &PauseDevice},
+      {"omp_pause_resource_all", reinterpret_cast<void *>(pauseAllDevices),
+       &PauseAllDevices}};
+  interpose(Libomp, Interceptors, sizeof(Interceptors) / sizeof(*Interceptors));
+}
+
 static int initializeTool(ompt_function_lookup_t Lookup, int InitialDevice,
                           ompt_data_t *) {
   connectToLibomp(Lookup);
   LoadedImage::forEach([&](const LoadedImage &Library) {
-    if (Library.contains(reinterpret_cast<void *>(Lookup)))
-      interceptLibomp(Library);
+    if (!Library.contains(reinterpret_cast<void *>(Lookup)))
+      return;
+    softenPauses(Library);
+    listenToLocks(Library);
   });
   listenToRegions();
-  listenToLocks();
   listenToTargets();
   initializeChainedTool(InitialDevice);
   noteToolStarted();

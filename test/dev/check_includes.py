@@ -32,7 +32,6 @@ LAYERS: Layers = {
     "llvm-passes/library/KnownFunctions": [
         "llvm-passes/library/CallFacts", "llvm-passes/library/MpiBuffers", "llvm-passes/selection"],
     "llvm-passes/library/Locks": ["llvm-passes/library/KnownFunctions", "llvm-passes/plan"],
-    "llvm-passes/library/LockPlans": ["llvm-passes/library/Locks"],
     "llvm-passes/library/CallPlans": ["llvm-passes/library/Locks"],
     "llvm-passes/emit/placement": ["llvm-passes/facts", "llvm-passes/library/KnownFunctions"],
     "llvm-passes/emit": ["llvm-passes/plan", "llvm-passes/emit/placement"],

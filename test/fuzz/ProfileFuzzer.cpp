@@ -13,7 +13,7 @@
 #include "narrow/Subtraction.h"
 #include "read/HeldSaves.h"
 #include "read/Reader.h"
-#include "report/Report.h"
+#include "report/ViewLists.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/JSON.h"
@@ -24,10 +24,10 @@ using namespace llvm;
 static void useProfile(const Profile &Run) {
   ReportOptions Options;
   cantFail(printReport(Run, Options, nulls()));
-  Options.Views = {View::Flat,  View::Tree,   View::Roots,
-                   View::Locks, View::Device, View::Inverted};
-  if (Run.HasThreads)
-    append_range(Options.Views, ArrayRef{View::Threads, View::Slowest});
+  // The view of lines would open the files that the input names.
+  for (const View &Offered : allViews())
+    if (Offered.Flag != "lines" && (Run.HasThreads || !Offered.NeedsThreads))
+      Options.Views.push_back(&Offered);
   Options.Callers = Run.Sites.empty() ? "" : "*";
   cantFail(printReport(Run, Options, nulls()));
   writeFolded(Run, Metric::Calls, nulls());
@@ -60,7 +60,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   // Twice, so that sums can overflow and ranks have a spread.
   MergeOptions Options;
   Options.KeepsAddresses = true;
-  Options.ShowsLibraryNodes = Size % 2;
+  Options.KeepsDetail = Size % 2;
   Options.KeepsTimeline = true;
   if (Size % 3 == 0 && File->Process.HasThreads)
     Options.Span = {1'000'000, 50'000'000};

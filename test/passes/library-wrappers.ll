@@ -70,7 +70,7 @@ cleanup:
 }
 
 ; CHECK-LABEL: define void @small(
-; CHECK: call i32 @__cygnet_call_pthread_mutex_lock.{{.*}}(ptr @table, ptr @cygnet.packed.
+; CHECK: call i32 @__cygnet_call_pthread_mutex_lock.{{.*}}(ptr @table, ptr @cygnet.site.
 define void @small() nounwind optsize {
   call i32 @pthread_mutex_lock(ptr @table)
   ret void

@@ -35,7 +35,7 @@
 // CHECK-NEXT: movq %rax, %fs:([[AGAIN]])
 // CHECK-NEXT: retq
 // CHECK-NEXT: leaq {{.*}}(%rip), %r10
-// CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.packed}}
+// CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.site}}
 // CHECK-NEXT: movq {{.*}}(%rip), %r11
 // CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout{{[0-9]+}}
 // CHECK-NEXT: addq $-128, %rsp

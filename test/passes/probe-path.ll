@@ -8,8 +8,8 @@
 source_filename = "/src/a.c"
 
 ; CHECK: [[FILE:@cygnet.text.[0-9A-F]+]] = private unnamed_addr constant [9 x i8] c"/src/a.c\00"
-; CHECK: [[SITE:@cygnet.packed.[0-9A-F]+]] = private unnamed_addr constant {{.*}} <{ i64 [[ID:-?[0-9]+]], i32 0, i8 0, i8 0,
-; CHECK-SAME: c"solve\00\00\01", i32 trunc (i64 sub (i64 ptrtoint (ptr [[FILE]] to i64), i64 ptrtoint (ptr [[SITE]] to i64)) to i32), [1 x i8] zeroinitializer }>
+; CHECK: [[SITE:@cygnet.site.[0-9A-F]+]] = private unnamed_addr constant {{.*}} <{ i64 [[ID:-?[0-9]+]], i32 0, i8 0, i8 -128,
+; CHECK-SAME: c"solve\00\00\01", i32 trunc (i64 sub (i64 ptrtoint (ptr [[FILE]] to i64), i64 ptrtoint (ptr [[SITE]] to i64)) to i32), [2 x i8] zeroinitializer }>
 ; CHECK: @__cygnet_thread_layout{{[0-9]+}} = external thread_local(initialexec) global [16 x i8]
 
 ; CHECK-LABEL: define void @solve()
@@ -55,5 +55,5 @@ declare void @step()
 
 ; CHECK: [[UNLIKELY]] = !{!"branch_weights", i32 1, i32 1048575}
 
-; ARM: [[MOVED:%.+]] = call ptr @__cygnet_enter_layout{{[0-9]+}}(ptr @cygnet.packed.
+; ARM: [[MOVED:%.+]] = call ptr @__cygnet_enter_layout{{[0-9]+}}(ptr @cygnet.site.
 ; ARM: phi ptr [ [[MOVED]],

@@ -8,7 +8,7 @@
 
 // clang-format off
 // CHECK-LABEL: define {{.*}} @solve()
-// CHECK-NEXT:  [[ROWS:%.+]] = call { ptr, ptr } @__cygnet_provisional_enter_layout{{[0-9]+}}(ptr @cygnet.packed.{{[0-9A-F]+}}, i64 {{[0-9]+}}, i32 {{-?[0-9]+}}) {{.*}} !__cygnet_plan_layout{{[0-9]+}}
+// CHECK-NEXT:  [[ROWS:%.+]] = call { ptr, ptr } @__cygnet_provisional_enter_layout{{[0-9]+}}(ptr @cygnet.site.{{[0-9A-F]+}}, i64 {{[0-9]+}}, i32 {{-?[0-9]+}}) {{.*}} !__cygnet_plan_layout{{[0-9]+}}
 // CHECK-NEXT:  [[PARENT:%.+]] = extractvalue { ptr, ptr } [[ROWS]], 0
 // CHECK:       invoke void @step()
 // CHECK:       call void @__cygnet_provisional_return_layout{{[0-9]+}}(ptr [[PARENT]])

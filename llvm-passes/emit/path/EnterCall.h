@@ -9,7 +9,7 @@
 
 namespace cygnet {
 
-/// Emits a call of the runtime that counts a call of the packed \p Site and
+/// Emits a call of the runtime that counts a call of \p Site and
 /// makes its row current. Returns the caller's row.
 llvm::Value *emitEnterCall(llvm::IRBuilder<> &Builder, llvm::Value *Site,
                            bool StaysFrameless);

@@ -5,9 +5,9 @@
 #include "emit/path/PathProbe.h"
 #include "cygnet/Layout.h"
 #include "emit/IRHelpers.h"
+#include "emit/Sites.h"
 #include "emit/path/CallCounter.h"
 #include "emit/path/EnterCall.h"
-#include "emit/path/PackedSite.h"
 #include "emit/path/Personality.h"
 #include "emit/path/ThreadSlots.h"
 #include "facts/HookNames.h"
@@ -27,15 +27,10 @@ static bool mayShareSite(const Plan &Planned) {
   return !Planned.F->hasExternalLinkage() || Planned.Code.IsProvisional;
 }
 
-static GlobalVariable *emitOwnSite(const Plan &Planned) {
-  Module &M = *Planned.F->getParent();
-  // A root's site is not packed, since the runtime reads it on each entry.
-  return (Planned.Code.Kind == ProbeKind::Root ? emitSite : emitPackedSite)(
-      M, Planned.Code.Site, mayShareSite(Planned));
-}
-
 PathEmitter::PathEmitter(const Plan &Planned)
-    : Planned(Planned), Site(emitOwnSite(Planned)),
+    : Planned(Planned),
+      Site(emitSite(*Planned.F->getParent(), Planned.Code.Site,
+                    mayShareSite(Planned))),
       SiteId(siteId(Planned.Code.Site)) {}
 
 bool PathEmitter::hasOptionalPads(const Function &F) const {

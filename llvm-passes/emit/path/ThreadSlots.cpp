@@ -5,6 +5,7 @@
 #include "emit/path/ThreadSlots.h"
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
+#include "emit/Sites.h"
 #include "emit/placement/Boundaries.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -15,6 +16,7 @@ namespace cygnet {
 using layout::ThreadSlots;
 
 static constexpr StringRef SlotAccessFlag = "cygnet-slot-access";
+static constexpr StringRef RowMetadata = "cygnet.row";
 
 void recordSlotAccess(Module &M, SlotAccess Access) {
   if (Access != SlotAccess::InitialExec && !M.getModuleFlag(SlotAccessFlag))
@@ -77,20 +79,32 @@ Value *emitRuntimeVariable(IRBuilder<> &Builder, StringRef Symbol,
   return emitThreadLocal(Builder, Symbol, GlobalValue::InitialExecTLSModel);
 }
 
-static void storeSlot(IRBuilder<> &Builder, size_t Offset, Value *Pointer,
-                      StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
+static Instruction *storeSlot(IRBuilder<> &Builder, size_t Offset,
+                              Value *Pointer,
+                              StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
   StoreInst *Store = Builder.CreateStore(
       Pointer, emitFieldAddress(Builder, emitSlots(Builder, Symbol), Offset),
       /*isVolatile=*/true);
   Store->setNoSanitizeMetadata();
+  return Store;
+}
+
+static Instruction *markRowAccess(Instruction *Access) {
+  Access->setMetadata(RowMetadata, MDNode::get(Access->getContext(), {}));
+  return Access;
+}
+
+bool accessesCurrentRow(const Instruction &I) {
+  return isa<LoadInst, StoreInst>(I) && I.hasMetadata(RowMetadata);
 }
 
 static Value *emitCurrentRowLoad(IRBuilder<> &Builder, bool IsVolatile,
                                  StringRef Symbol = CYGNET_ENTRY_NAME(thread)) {
-  return emitUncheckedLoad(Builder, Builder.getPtrTy(),
-                           emitFieldAddress(Builder, emitSlots(Builder, Symbol),
-                                            offsetof(ThreadSlots, Current)),
-                           IsVolatile);
+  return markRowAccess(
+      emitUncheckedLoad(Builder, Builder.getPtrTy(),
+                        emitFieldAddress(Builder, emitSlots(Builder, Symbol),
+                                         offsetof(ThreadSlots, Current)),
+                        IsVolatile));
 }
 
 Value *loadCurrentRow(IRBuilder<> &Builder) {
@@ -117,12 +131,12 @@ Value *emitThreadCollects(IRBuilder<> &Builder) {
 }
 
 void storeCurrentRow(IRBuilder<> &Builder, Value *Row) {
-  storeSlot(Builder, offsetof(ThreadSlots, Current), Row);
+  markRowAccess(storeSlot(Builder, offsetof(ThreadSlots, Current), Row));
 }
 
 void storeCurrentRowAtExit(IRBuilder<> &Builder, Value *Row) {
-  storeSlot(Builder, offsetof(ThreadSlots, Current), Row,
-            CYGNET_ENTRY_NAME(thread_at_exit));
+  markRowAccess(storeSlot(Builder, offsetof(ThreadSlots, Current), Row,
+                          CYGNET_ENTRY_NAME(thread_at_exit)));
 }
 
 void nameConstruct(CallBase &RuntimeCall, StringRef EncodedSite) {

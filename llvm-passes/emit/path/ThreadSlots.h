@@ -31,6 +31,10 @@ llvm::Value *loadCurrentRowIfNeeded(llvm::IRBuilder<> &Builder);
 llvm::Value *loadCurrentRowAtExit(llvm::IRBuilder<> &Builder);
 void storeCurrentRowAtExit(llvm::IRBuilder<> &Builder, llvm::Value *Row);
 
+/// Returns whether \p I is a load or store of the current row that these
+/// functions emitted.
+bool accessesCurrentRow(const llvm::Instruction &I);
+
 /// These emit the test of whether calls are collected beneath \p Row, or
 /// beneath the thread's current row.
 llvm::Value *emitIsCollecting(llvm::IRBuilder<> &Builder, llvm::Value *Row);

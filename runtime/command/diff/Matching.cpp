@@ -15,11 +15,10 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Returns a key for a site that leaves out its file and line. A library's
-/// function is known by its name alone.
+/// Returns a key for a site that leaves out its file and line.
 static std::string identityOf(const Site &Named) {
-  StringRef Symbol = Named.isLibraryCall() ? "" : baseSymbol(Named.Symbol);
-  return join_items('\0', kindName(Named.Kind), Symbol, Named.Name,
+  StringRef Symbol = Named.is(KnownByName) ? "" : baseSymbol(Named.Symbol);
+  return join_items('\0', infoOf(Named.Kind).Name, Symbol, Named.Name,
                     Named.Detail);
 }
 
@@ -68,7 +67,7 @@ std::vector<std::optional<SiteId>> matchSites(ArrayRef<Site> Old,
   MatchBy(identityOf);
   // A function's parameters may have changed, or it may have become static.
   MatchBy([](const Site &Named) {
-    return join_items('\0', kindName(Named.Kind),
+    return join_items('\0', infoOf(Named.Kind).Name,
                       withoutHiddenScopes(functionName(Named)), Named.Detail);
   });
   return Matches;

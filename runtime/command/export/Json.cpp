@@ -144,7 +144,7 @@ void JsonWriter::function(SiteId Id) {
   const Site &Named = Run.Sites[Id];
   Out.attribute("name", Named.Label);
   Out.attribute("short_name", shortLabel(Named.Label));
-  Out.attribute("kind", kindName(Named.Kind));
+  Out.attribute("kind", infoOf(Named.Kind).Name);
   Out.attribute("symbol", printable(Named.Symbol));
   Out.attribute("file", printable(Named.File));
   Out.attribute("line", Named.Line);
@@ -197,7 +197,7 @@ void JsonWriter::target(SiteId Id) {
 
 void JsonWriter::lock(const SitePaths &Lock) {
   reference(Lock.Site);
-  Out.attribute("kind", kindName(Run.Sites[Lock.Site].Kind));
+  Out.attribute("kind", infoOf(Run.Sites[Lock.Site].Kind).Name);
   lockUse(Run.Sites[Lock.Site].Self);
   objects("paths", Lock.Paths, [&](PathId Id) {
     Out.attribute("path", Id - 1);
@@ -263,8 +263,9 @@ void JsonWriter::write(bool WithPaths) {
     duration(Run.Tree[Root.first]);
     entries(Run.Past.entriesOf(Run.Tree[Root.first].Site));
   });
-  objects("locks", Run.locks(), [&](const SitePaths &Lock) { lock(Lock); });
-  objects("targets", Run.targets(),
+  objects("locks", Run.costliest(format::isLock),
+          [&](const SitePaths &Lock) { lock(Lock); });
+  objects("targets", Run.costliest(format::isTarget),
           [&](const SitePaths &Target) { target(Target.Site); });
   objects("device_functions", Run.DeviceCalls, [&](const auto &Count) {
     reference(Count.first.second);

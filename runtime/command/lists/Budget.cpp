@@ -20,18 +20,15 @@ static constexpr double MuchSelfTime = 0.05;
 /// Pins the functions with most self time, counting that of their library
 /// calls. A hot region pins the function that it is in.
 static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
-  std::vector<Metrics> Own;
-  Own.reserve(Run.Sites.size());
-  for (const Site &Row : Run.Sites)
-    Own.push_back(Row.isLibraryCall() ? Metrics() : Row.Self);
+  std::vector<Metrics> Own(Run.Sites.size());
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
-    if (const Path &Node = Run.Tree[Id];
-        Run.siteOf(Id).Kind == SiteKind::Library && Node.Parent != Top)
-      Own[Run.Tree[Node.Parent].Site] += Node.Self;
+    if (!Run.siteOf(Id).isWait() && !Run.siteOf(Id).isMpi())
+      Own[Run.answerableFor(Run.Tree, Id)] += Run.Tree[Id].Self;
+
   using Rank = std::tuple<uint64_t, uint64_t, uint64_t, uint64_t>;
   std::vector<std::pair<Rank, const Site *>> Hot;
   for (auto [Row, Self] : zip_equal(Run.Sites, Own))
-    if (uint64_t Ns = Run.workingTime(Self).Ns; Ns && !Row.isWait())
+    if (uint64_t Ns = Run.workingTime(Self).Ns)
       Hot.push_back(
           {{Ns, Self[Metric::WallNs], Row.Total[Metric::WallNs], Row.calls()},
            &Row});
@@ -49,18 +46,13 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
   std::vector<StringRef> LeadsTo(Run.Tree.size());
   for (PathId Id = Run.Tree.size() - 1; Id != Top; --Id) {
     const Site &Row = Run.siteOf(Id);
-    if (Row.isLock() && !format::isThreadsLock(Row.Kind))
-      LeadsTo[Id] = "on the path to a lock";
-    else if (Row.isTarget())
-      LeadsTo[Id] = Row.Kind == SiteKind::Kernel
-                        ? "on the path to a kernel"
-                        : "on the path to a target region";
+    if (StringRef Reason = infoOf(Row.Kind).WhyKept; !Reason.empty())
+      LeadsTo[Id] = Reason;
     if (LeadsTo[Id].empty())
       continue;
     LeadsTo[Run.Tree[Id].Parent] = LeadsTo[Id];
-    // A lock's symbol is that of the function which initialised it, and that
-    // function need not be on the path.
-    if (!Row.isLock())
+    // A wait's symbol may be that of a function which is not on the path.
+    if (!Row.isWait())
       Pinned[baseSymbol(Row.Symbol)] = LeadsTo[Id];
   }
   // A file in which every function is skipped records no MPI calls.
@@ -88,7 +80,7 @@ static Identity identify(const Site &Row) {
   bool IsTooLong = Row.Symbol.size() > MaxDemangledBytes;
   Function.Symbols = {IsTooLong ? "" : baseSymbol(Row.Symbol).str()};
   Function.SourceName = Row.Name;
-  Function.IsCallee = Row.isLibraryCall();
+  Function.IsCallee = Row.is(KnownByName);
   Function.IsFortran =
       !Function.IsCallee &&
       (!Row.Name.empty() || StringRef(Row.Symbol).starts_with("_Q"));
@@ -138,7 +130,7 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
     if (!Row.IsInTree || Row.isWait() || Row.Kind == SiteKind::Folded)
       continue;
-    if (Row.isLibraryCall()) {
+    if (Row.is(KnownByName)) {
       Candidates.push_back({identify(Row), Row.Label,
                             Row.isMpi() ? "an MPI call" : "", Row.calls(),
                             Weighted});

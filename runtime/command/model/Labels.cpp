@@ -13,17 +13,6 @@ using namespace llvm;
 
 namespace cygnet {
 
-StringRef kindName(SiteKind Kind) {
-  static constexpr StringRef Names[] = {
-      "function",    "parallel",     "teams",     "task",   "target",
-      "target_data", "barrier_wait", "task_wait", "idle",   "lock",
-      "nest_lock",   "critical",     "ordered",   "folded", "library",
-      "library",     "library",      "library",   "mutex",  "mutex",
-      "kernel"};
-  static_assert(std::size(Names) == static_cast<size_t>(SiteKind::Last) + 1);
-  return Names[static_cast<size_t>(Kind)];
-}
-
 std::string functionName(const Site &Named) {
   if (!Named.Name.empty())
     return Named.Name;
@@ -51,11 +40,11 @@ static std::string threadsLockLabel(const Site &Named) {
 std::string plainLabel(const Site &Named) {
   if (format::isThreadsLock(Named.Kind))
     return threadsLockLabel(Named);
-  if (Named.isCallable()) {
+  if (Named.is(Callable)) {
     std::string Name = functionName(Named);
     return Name.empty() ? "[unknown]" : Name;
   }
-  std::string KindText = join(split(kindName(Named.Kind), '_'), " ");
+  std::string KindText = join(split(infoOf(Named.Kind).Name, '_'), " ");
   std::string Place = Named.Detail;
   if (!Named.File.empty()) {
     Place = fileAndLine(sys::path::filename(Named.File), Named.Line);
@@ -73,7 +62,7 @@ static void tellApart(MutableArrayRef<Site> Sites,
                       function_ref<std::string(const Site &)> Suffix) {
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
-    if (Named.isCallable())
+    if (Named.is(Callable))
       ByLabel[Named.Label].push_back(&Named);
   for (const auto &Group : ByLabel) {
     if (Group.second.size() == 1)

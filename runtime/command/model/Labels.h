@@ -27,9 +27,6 @@ llvm::StringRef lastParts(llvm::StringRef Path, unsigned Parts);
 /// sites of the same name.
 std::string plainLabel(const Site &Named);
 
-/// Returns one word, such as `function`, `nest_lock` or `barrier_wait`.
-llvm::StringRef kindName(SiteKind Kind);
-
 } // namespace cygnet
 
 #endif // CYGNET_COMMAND_MODEL_LABELS_H

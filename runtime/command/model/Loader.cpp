@@ -15,38 +15,12 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
-#include <chrono>
 
 using namespace llvm;
 
 namespace cygnet {
 
 namespace {
-/// Counts files on a terminal once a merge has taken half a second.
-class Progress {
-public:
-  explicit Progress(size_t Files) : Files(Files) {}
-  ~Progress() {
-    if (IsShown)
-      errs() << "\r\033[K";
-  }
-  void step() {
-    ++Done;
-    if (!errs().is_displayed() || Clock::now() < Next)
-      return;
-    errs() << "\rMerging profiles: " << Done << " of " << Files;
-    IsShown = true;
-    Next = Clock::now() + std::chrono::milliseconds(100);
-  }
-
-private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point Next = Clock::now() + std::chrono::milliseconds(500);
-  size_t Files;
-  size_t Done = 0;
-  bool IsShown = false;
-};
-
 /// Caches the last file that it has read, since a held file
 /// (cygnet/HeldFormat.h) has the profiles of many processes.
 class FileReader {
@@ -319,7 +293,6 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
     Merged.add(std::move(File));
     return Error::success();
   };
-  Progress Meter(Files.size());
   std::vector<std::string> Faults;
   for (const ProcessInfo &Process : Files) {
     if (Error Failure = readSaves(Process, Reader, Merge)) {
@@ -329,7 +302,6 @@ Expected<Profile> loadProfiles(ArrayRef<std::string> Arguments,
           !sys::fs::exists(Process.File))
         return createStringError(Faults.back());
     }
-    Meter.step();
   }
   if (Faults.size() == Files.size())
     return createStringError(Faults.front());

@@ -24,16 +24,15 @@ Merger::Merger(const MergeOptions &Options) : Options(Options) {
   consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
 }
 
-/// All overloads and bindings of a library's function share its plain name.
 static format::Text nameOf(const format::Site &Record) {
-  return format::isLibraryCall(kindOf(Record)) && !Record.Name.Size
+  return hasTrait(kindOf(Record), KnownByName) && !Record.Name.Size
              ? Record.Symbol
              : Record.Name;
 }
 
 std::string siteKey(format::Site Record) {
   Record.Name = nameOf(Record);
-  if (format::isLibraryCall(kindOf(Record)))
+  if (hasTrait(kindOf(Record), KnownByName))
     Record.Symbol = {};
   std::string Key;
   auto AddNumber = [&](uint64_t Number) {
@@ -60,7 +59,7 @@ std::string siteKey(const Site &Merged) {
 
 SiteId Merger::intern(format::Site Record) {
   if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
-      !Options.ShowsLibraryNodes && Record.File.Size)
+      !Options.KeepsDetail && Record.File.Size)
     Record = {Record.SiteKind};
   auto [Known, IsNew] =
       SiteIds.try_emplace(siteKey(Record), Merged.Sites.size());
@@ -153,13 +152,10 @@ static std::vector<bool> findMpiThreads(const Records &File) {
 void Merger::addWork(const CallTree &Tree) {
   OpenRanksWorkNs.resize(Merged.Sites.size());
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
-    const Path &Node = Tree[Id];
-    const Site &Named = Merged.Sites[Node.Site];
-    if (Named.isMpi() || (Named.isWait() && !Named.isLibraryCall()))
-      continue;
-    bool IsCallers = Named.isLibraryCall() && Node.Parent != Top;
-    addTo(OpenRanksWorkNs[IsCallers ? Tree[Node.Parent].Site : Node.Site],
-          Node.Self[Metric::WallNs]);
+    const Site &Named = Merged.Sites[Tree[Id].Site];
+    if (!Named.isMpi() && (!Named.isWait() || Named.is(WorksForCaller)))
+      addTo(OpenRanksWorkNs[Merged.answerableFor(Tree, Id)],
+            Tree[Id].Self[Metric::WallNs]);
   }
 }
 
@@ -189,10 +185,12 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
 }
 
 void Merger::hideAndNarrow(Records &File) const {
-  if (Options.ShowsLibraryNodes)
+  if (Options.KeepsDetail)
     hideCallsOfProbedFunctions(File);
   else
-    hideLibraryNodes(File);
+    hideSites(File, [](const format::Site &Site) {
+      return hasTrait(kindOf(Site), Detail);
+    });
   if (!Options.Hidden.empty())
     hideSites(
         File,
@@ -334,7 +332,7 @@ Expected<Profile> Merger::finish() && {
         Options.Hidden.count(siteKey(Shown)))
       Merged.NotHidden.push_back(Id);
   assignLabels(Merged.Sites);
-  if (Options.ShowsLibraryNodes)
+  if (Options.KeepsDetail)
     addFoldersToLikeLabels(Merged.Sites);
   return std::move(Merged);
 }

@@ -21,10 +21,9 @@ struct MergeOptions : EstimateOptions {
   std::string Thread;
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
-  /// Whether library calls and mutexes stay, each barrier keeps its own site,
-  /// and equal labels get their files' folders. An export has none of that
-  /// without `--library`.
-  bool ShowsLibraryNodes = false;
+  /// Whether sites with the trait Detail stay, each barrier keeps its own site,
+  /// and equal labels get their files' folders.
+  bool KeepsDetail = false;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
   /// Take only the time of this part of the run.

@@ -73,8 +73,7 @@ bool Profile::isOversubscribed() const {
 }
 
 std::vector<SitePaths>
-Profile::costliest(function_ref<bool(SiteKind)> Selects,
-                   function_ref<Cost(const Figures &)> CostOf) const {
+Profile::costliest(function_ref<bool(SiteKind)> Selects) const {
   MapVector<SiteId, std::vector<PathId>> BySite;
   for (PathId Id = 1; Id < Tree.size(); ++Id)
     if (Selects(siteOf(Id).Kind))
@@ -82,12 +81,12 @@ Profile::costliest(function_ref<bool(SiteKind)> Selects,
   std::vector<SitePaths> Found;
   for (auto &[Id, Paths] : BySite) {
     stable_sort(Paths, [&](PathId Left, PathId Right) {
-      return CostOf(Tree[Left]) > CostOf(Tree[Right]);
+      return Tree[Left].delay() > Tree[Right].delay();
     });
     Found.push_back({Id, std::move(Paths)});
   }
   stable_sort(Found, [&](const SitePaths &Left, const SitePaths &Right) {
-    return CostOf(Sites[Left.Site]).first > CostOf(Sites[Right.Site]).first;
+    return Sites[Left.Site].delay().first > Sites[Right.Site].delay().first;
   });
   return Found;
 }

@@ -36,18 +36,12 @@ struct Site : Figures {
   /// Profile::Ranks.
   size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
-  /// The site's wall-clock self time, with that of its library calls other than
-  /// MPI's. If some threads call MPI, only those threads count.
+  /// The site's wall-clock self time, with that of the sites that work for
+  /// it, other than MPI's. If some threads call MPI, only those threads count.
   uint64_t WorkNs = 0;
 
-  /// Whether it has a name that code calls, in the program or in a library.
-  bool isCallable() const {
-    return Kind == SiteKind::Function || isLibraryCall();
-  }
-  bool isLibraryCall() const { return format::isLibraryCall(Kind); }
+  bool is(KindTrait Trait) const { return hasTrait(Kind, Trait); }
   bool isMpi() const { return format::isMpi(Kind); }
-  bool isLock() const { return format::isLock(Kind); }
-  bool isTarget() const { return format::isTarget(Kind); }
   bool isWait() const { return format::isWait(Kind); }
 };
 
@@ -150,6 +144,13 @@ struct Profile {
   std::vector<std::string> FileFaults;
 
   const Site &siteOf(PathId Id) const { return Sites[Tree[Id].Site]; }
+  /// Returns the site that advice names for the self time of a path.
+  SiteId answerableFor(const CallTree &Paths, PathId Id) const {
+    const Path &Node = Paths[Id];
+    return Node.Parent && Sites[Node.Site].is(WorksForCaller)
+               ? answerableFor(Paths, Node.Parent)
+               : Node.Site;
+  }
   const Metrics &total() const { return Tree[Top].Total; }
   /// Returns the sum of the self figures of the sites whose kind \p Selects
   /// accepts.
@@ -185,29 +186,10 @@ struct Profile {
   /// Whether the threads spent a notable time waiting for a core.
   bool isOversubscribed() const;
 
-  /// Returns the locks, with the one that was waited for longest first.
-  std::vector<SitePaths> locks() const {
-    return costliest(format::isLock, [](const Figures &Lock) {
-      return Cost(
-          std::max(Lock.Self[Metric::WallNs], Lock.Self[Metric::BlamedNs]),
-          Lock.Self[Metric::HeldNs]);
-    });
-  }
-  /// Returns the target directives and kernels, with the one that took longest
-  /// first.
-  std::vector<SitePaths> targets() const {
-    return costliest(format::isTarget, [](const Figures &Target) {
-      return Cost(
-          std::max(Target.Self[Metric::TimedNs], Target.Total[Metric::WallNs]),
-          0);
-    });
-  }
-
-private:
-  using Cost = std::pair<uint64_t, uint64_t>;
+  /// Returns the sites whose kind \p Selects accepts, with the one that
+  /// delayed the program most first.
   std::vector<SitePaths>
-  costliest(llvm::function_ref<bool(SiteKind)> Selects,
-            llvm::function_ref<Cost(const Figures &)> CostOf) const;
+  costliest(llvm::function_ref<bool(SiteKind)> Selects) const;
 };
 
 } // namespace cygnet

@@ -60,7 +60,7 @@ std::vector<bool> sitesMatching(ArrayRef<Site> Sites, StringRef Pattern) {
 static bool hasName(const Site &Named, StringRef Name) {
   if (Named.Label == Name || shortLabel(Named.Label) == Name)
     return true;
-  if (!Named.isCallable())
+  if (!Named.is(Callable))
     return plainLabel(Named) == Name;
   std::string Full = functionName(Named),
               InSource = withoutHiddenScopes(withoutModules(Full));

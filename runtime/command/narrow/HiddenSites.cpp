@@ -95,14 +95,14 @@ removePaths(Records &File,
         {Position ? Position : Paths.size(), false, Caller.IsAtOrBeneathGone});
   }
 
-  // The time for which a hidden lock was held or blamed does not go to its
-  // caller.
   erase_if(File.Samples, [&](const format::Samples &Samples) {
     return Moves[Samples.Path].IsGone &&
            !Samples.hasRole(format::SampleRole::Own) &&
-           format::isLock(
-               kindOf(File.Sites[File.Paths[Samples.Path - 1].Site - 1]));
+           !passesToCaller(metricOfRepeat(
+               static_cast<format::SampleRole>(Samples.Role),
+               kindOf(File.Sites[File.Paths[Samples.Path - 1].Site - 1])));
   });
+
   File.Paths.clear();
   renumber(File, format::Tag::Path, [&](uint64_t &Path, FieldRole Role) {
     bool Stays = !Moves[Path].IsGone || Role == FieldRole::PathOrTop;
@@ -152,14 +152,6 @@ void hideSites(Records &File, function_ref<bool(const format::Site &)> IsHidden,
   std::vector<bool> Marks = {false};
   append_range(Marks, map_range(File.Sites, IsHidden));
   removeSites(File, std::move(Marks), KeepsOutermost);
-}
-
-void hideLibraryNodes(Records &File) {
-  hideSites(File, [](const format::Site &Site) {
-    return format::isLibraryCall(kindOf(Site)) ||
-           format::isThreadsLock(kindOf(Site)) ||
-           kindOf(Site) == SiteKind::Kernel;
-  });
 }
 
 void removeEmptyPaths(Records &File) {

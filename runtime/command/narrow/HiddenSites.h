@@ -22,9 +22,6 @@ void hideSites(Records &File,
                llvm::function_ref<bool(const format::Site &)> IsHidden,
                bool KeepsOutermost = false);
 
-/// Takes out the nodes that an export has only with `--library`.
-void hideLibraryNodes(Records &File);
-
 /// Takes out the paths that have no figure in or beneath them.
 void removeEmptyPaths(Records &File);
 

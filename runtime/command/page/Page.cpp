@@ -5,7 +5,7 @@
 #include "page/Page.h"
 #include "diff/DiffReport.h"
 #include "export/Export.h"
-#include "report/Views.h"
+#include "report/ViewLists.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -13,8 +13,6 @@
 using namespace llvm;
 
 namespace cygnet {
-
-static constexpr size_t MostRows = 500;
 
 /// Writes one value for each path, Top included. A column of zeros is left out,
 /// and the page reads a missing column as zeros.
@@ -88,46 +86,23 @@ static void writeViews(json::OStream &Out, const Profile &Run,
                        ArrayRef<std::string> DebugFolders) {
   ReportOptions Options;
   Options.DebugFolders = DebugFolders;
-  auto Add = [&](StringRef Id, StringRef Title, std::optional<size_t> Limit,
-                 auto Show, auto... Arguments) {
+  for (const auto &[Id, Title, Limit, Print] : pageSections(Run)) {
     Options.Limit = Limit;
     std::string Remarks;
     raw_string_ostream Stream(Remarks);
     std::vector<TitledTable> Tables;
     Views Source(Run, Options, Stream);
     Source.keepTablesIn(Tables);
-    (Source.*Show)(Arguments...);
-    if (!Tables.empty())
-      Out.object([&] {
-        Out.attribute("id", Id);
-        Out.attribute("title", Title);
-        Out.attribute("remarks", StringRef(Remarks).trim());
-        writeTables(Out, Tables);
-      });
-  };
-  // A search can find only the rows that the page has.
-  constexpr size_t All = 0;
-  Add("functions", "Functions", All, &Views::flat);
-  Add("ranks", "Per rank or process", All, &Views::perRank, All);
-  Add("roots", "Context roots", All, &Views::roots, All);
-  Add("locks", "Locks", All, &Views::locks, All, /*WithPaths=*/false);
-  Add("lock-paths", "Paths that waited for and held locks", All,
-      &Views::lockPaths, All);
-  Add("targets", "Target regions and kernels", All, &Views::targets, All);
-  Add("device", "Device functions", All, &Views::deviceFunctions, All);
-  Add("off-cpu", "Waits and time off the CPU", MostRows, &Views::longestOffCpu,
-      All);
-  if (Run.HasThreads) {
-    Add("slowest", "Slowest entries", std::nullopt, &Views::slowest);
-    Add("lines", "Source lines", MostRows, &Views::lines);
-    Add("threads", "Threads", MostRows, &Views::threads);
+    Print(Source);
+    if (Tables.empty())
+      continue;
+    Out.objectBegin();
+    Out.attribute("id", Id);
+    Out.attribute("title", Title);
+    Out.attribute("remarks", StringRef(Remarks).trim());
+    writeTables(Out, Tables);
+    Out.objectEnd();
   }
-  Add("library", "Library calls", MostRows, &Views::libraryCalls, All,
-      /*OnlyMpi=*/false);
-  Add("serial", "Idle workers", MostRows, &Views::serialCode, All);
-  if (Run.Ranks.size() > 1)
-    Add("processes", Run.hasRanks() ? "Ranks" : "Processes", All,
-        &Views::ranks);
 }
 
 /// Cuts the run into bins, and adds up the time of all threads in each by
@@ -211,7 +186,7 @@ void writePage(const Profile &Run, ArrayRef<std::string> DebugFolders,
 
 void writeDiffPage(const Diff &Both, raw_ostream &OS) {
   const CallTree &Tree = Both.New.Tree;
-  DiffReport Report = describeDiff(Both, {MostRows});
+  DiffReport Report = describeDiff(Both, {MostPageRows});
   fillTemplate(Both.New, OS, [&](json::OStream &Out) {
     Out.attributeObject("diff", [&] {
       Out.attribute("heading", Report.Heading);

@@ -135,6 +135,11 @@ constexpr Metric metricOfRepeat(format::SampleRole Role,
                                                : Metric::IdleBlameNs;
 }
 
+/// Whether the caller of a hidden path gets this metric of repeated samples.
+constexpr bool passesToCaller(Metric OfRepeat) {
+  return OfRepeat == Metric::IdleBlameNs;
+}
+
 /// Figures stop at their largest value rather than wrap.
 inline void addTo(uint64_t &Sum, uint64_t More) {
   Sum = llvm::SaturatingAdd(Sum, More);
@@ -223,6 +228,13 @@ struct Figures {
   Metrics Total;
 
   uint64_t calls() const { return Self[Metric::Calls]; }
+  /// Returns the longest time for which a lock or a device kept the program
+  /// waiting, and then a time that breaks ties.
+  std::pair<uint64_t, uint64_t> delay() const {
+    return {std::max({Total[Metric::WallNs], Self[Metric::BlamedNs],
+                      Self[Metric::TimedNs]}),
+            Self[Metric::HeldNs]};
+  }
   Figures &operator+=(const Figures &More) {
     Self += More.Self;
     Total += More.Total;

@@ -5,6 +5,7 @@
 #ifndef CYGNET_COMMAND_READ_RECORDS_H
 #define CYGNET_COMMAND_READ_RECORDS_H
 
+#include "read/Kinds.h"
 #include "read/Metrics.h"
 #include "llvm/Support/raw_ostream.h"
 #include <optional>
@@ -12,8 +13,6 @@
 #include <vector>
 
 namespace cygnet {
-
-using format::SiteKind;
 
 /// A Process record that owns its text. The Text fields of Header are empty.
 struct ProcessInfo {

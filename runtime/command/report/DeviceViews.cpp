@@ -35,7 +35,7 @@ void Views::targets(size_t Limit) {
   Table Kernels = table({"launches", "time", "bytes_to", "bytes_from",
                          "on_device", "waited", "kernel"},
                         Limit);
-  for (const SitePaths &Target : Run.targets()) {
+  for (const SitePaths &Target : Run.costliest(format::isTarget)) {
     const Site &Row = Run.Sites[Target.Site];
     bool IsKernel = Row.Kind == SiteKind::Kernel;
     if (!PassesFilter[Target.Site])

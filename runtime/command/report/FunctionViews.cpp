@@ -39,11 +39,11 @@ void Views::longestOffCpu(size_t Limit) {
   std::vector<Path> Blocked;
   std::map<std::pair<SiteId, std::optional<SiteId>>, size_t> ByCaller;
   for (SiteId Id : sortedSites(SortKey::Name))
-    if (!Run.Sites[Id].isLibraryCall())
+    if (!Run.Sites[Id].is(WorksForCaller))
       Blocked.push_back({Run.Sites[Id], Top, Id});
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
     const Path &Node = Run.Tree[Id];
-    if (!Run.siteOf(Id).isLibraryCall() || !PassesFilter[Node.Site])
+    if (!Run.siteOf(Id).is(WorksForCaller) || !PassesFilter[Node.Site])
       continue;
     auto Caller =
         Node.Parent ? std::optional(Run.Tree[Node.Parent].Site) : std::nullopt;
@@ -92,7 +92,7 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
   Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : sortedSites(SortKey::Self)) {
     const Site &Row = Run.Sites[Id];
-    if (OnlyMpi ? Row.isMpi() : Row.isLibraryCall())
+    if (OnlyMpi ? Row.isMpi() : format::isLibraryCall(Row.Kind))
       Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
   }
   print(Rows, OnlyMpi ? "" : "No library call was recorded.",
@@ -102,16 +102,10 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
 void Views::serialCode(size_t Limit) {
   if (!hasIdleBlame())
     return;
-  // Idle time that is blamed on a library call goes to its caller, which is the
-  // code that the user can change.
   std::vector<Figures> Serial(Run.Sites.size());
-  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
-    const Path &Node = Run.Tree[Id];
-    bool IsCallers = Run.siteOf(Id).isLibraryCall() && Node.Parent != Top;
-    if (Node.Self[Metric::IdleBlameNs])
-      Serial[IsCallers ? Run.Tree[Node.Parent].Site : Node.Site].Self +=
-          Node.Self;
-  }
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    if (const Metrics &Self = Run.Tree[Id].Self; Self[Metric::IdleBlameNs])
+      Serial[Run.answerableFor(Run.Tree, Id)].Self += Self;
   auto BlameOf = [&](SiteId Id) {
     return Serial[Id].Self[Metric::IdleBlameNs];
   };

@@ -22,7 +22,7 @@ static constexpr Column LockColumns[] = {
     {"blamed", Column::Form::Time, Metric::BlamedNs}};
 
 std::vector<SitePaths> Views::sortedLocks() const {
-  std::vector<SitePaths> Locks = Run.locks();
+  std::vector<SitePaths> Locks = Run.costliest(format::isLock);
   erase_if(Locks,
            [&](const SitePaths &Lock) { return !PassesFilter[Lock.Site]; });
   if (Options.Sort)
@@ -44,7 +44,8 @@ void Views::locks(size_t Limit, bool WithPaths) {
     Rows.add([&] {
       const Site &Row = Run.Sites[Lock.Site];
       Listed.push_back(&Lock);
-      return Shown.cells(Row, nameCell(Lock.Site), {kindName(Row.Kind).str()});
+      return Shown.cells(Row, nameCell(Lock.Site),
+                         {infoOf(Row.Kind).Name.str()});
     });
   print(Rows, "No lock, mutex, 'critical' or 'ordered' was recorded.");
   mostBlamedHolder();

@@ -6,8 +6,9 @@
 #include "notes/Caveats.h"
 #include "notes/Method.h"
 #include "notes/MpiSummary.h"
-#include "report/Views.h"
+#include "report/ViewLists.h"
 #include "selection/Quote.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 
@@ -18,26 +19,17 @@ namespace cygnet {
 static std::string describeThreadTime(const Profile &Run) {
   SampledTime Whole = Run.total().wall();
   std::string Text = showTime(Whole) + " of thread time";
-  Metrics Own = Run.sumOf([](SiteKind Kind) {
-    return !format::isWait(Kind) && !format::isLibraryCall(Kind);
-  });
-  if (Own.wall().Ns == Whole.Ns)
+  MapVector<StringRef, uint64_t> Activities;
+  for (const KindInfo &Kind : kinds::Table)
+    Activities[Kind.Activity] = 0;
+  for (const Site &Row : Run.Sites)
+    addTo(Activities[infoOf(Row.Kind).Activity], Row.Self[Metric::WallNs]);
+  if (Activities[kinds::OwnCode] == Whole.Ns)
     return Text;
-  auto SumOfKind = [&](SiteKind Selected) {
-    return Run.sumOf([&](SiteKind Kind) { return Kind == Selected; });
-  };
-  std::pair<StringRef, Metrics> Parts[] = {
-      {"in the program's code", Own},
-      {"in library calls", SumOfKind(SiteKind::Library)},
-      {"in MPI", Run.sumOf(format::isMpi)},
-      {"waiting in libraries", SumOfKind(SiteKind::LibraryWait)},
-      {"waiting at barriers", SumOfKind(SiteKind::BarrierWait)},
-      {"waiting for tasks", SumOfKind(SiteKind::TaskWait)},
-      {"waiting for locks", Run.sumOf(format::isLock)},
-      {"idle", SumOfKind(SiteKind::Idle)}};
+
   StringRef Separator = ": ";
-  for (const auto &[Activity, Part] : Parts)
-    if (uint64_t Ns = Part[Metric::WallNs])
+  for (auto [Activity, Ns] : Activities)
+    if (Ns)
       Text += (std::exchange(Separator, ", ") + showShare(Ns, Whole.Ns) + " " +
                Activity)
                   .str();
@@ -74,70 +66,10 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
     printNote(OS, Noted.Sentence);
 }
 
-/// Prints the hottest functions, and the first rows of each other view that has
-/// any.
-static void printSummary(const Profile &Run, Views &Tables) {
-  constexpr size_t Brief = 3;
-  bool HasRoots = !Run.Tree.Roots.empty(), HasDevice = !Run.DeviceCalls.empty();
-  // Most programs have mutexes that threads hardly wait for, so a mutex counts
-  // only if its wait is notable.
-  bool HasLocks = any_of(Run.Sites, [&](const Site &Row) {
-    return Row.isLock() && Row.IsInTree &&
-           (!format::isThreadsLock(Row.Kind) ||
-            Row.Self[Metric::WallNs] > Run.total()[Metric::WallNs] / 200);
-  });
-  bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks.size() > 1;
-  Tables.hottest(IsCrowded ? 8 : 14);
-  Tables.longestOffCpu(Brief);
-  Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
-  Tables.serialCode(Brief);
-  Tables.perRank(5);
-  if (HasRoots)
-    Tables.roots(Brief);
-  if (HasLocks)
-    Tables.locks(Brief, /*WithPaths=*/false);
-  Tables.targets(Brief);
-  if (HasDevice)
-    Tables.deviceFunctions(Brief);
-}
-
-static void printView(View Kind, Views &Tables) {
-  switch (Kind) {
-  case View::Flat:
-    Tables.flat();
-    return Tables.perRank(0);
-  case View::Tree:
-    Tables.tree();
-    return Tables.targets(0);
-  case View::Inverted:
-    return Tables.inverted();
-  case View::Slowest:
-    return Tables.slowest();
-  case View::Roots:
-    return Tables.roots(0);
-  case View::Locks:
-    return Tables.locks(0, /*WithPaths=*/true);
-  case View::Device:
-    Tables.deviceFunctions(0);
-    return Tables.targets(0);
-  case View::Threads:
-    return Tables.threads();
-  case View::Ranks:
-    return Tables.ranks();
-  case View::Library:
-    return Tables.libraryCalls(0, /*OnlyMpi=*/false);
-  case View::Lines:
-    return Tables.lines();
-  }
-}
-
 static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
-  if (is_contained(Options.Views, View::Threads))
-    return Run.requireThreads("--threads");
-  if (is_contained(Options.Views, View::Slowest))
-    return Run.requireThreads("--slowest");
-  if (is_contained(Options.Views, View::Lines))
-    return Run.requireThreads("--lines");
+  for (const View *Chosen : Options.Views)
+    if (Chosen->NeedsThreads)
+      return Run.requireThreads(("--" + Chosen->Flag).str());
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
     return Run.requireThreads("this --sort");
   return Error::success();
@@ -159,8 +91,8 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   printHeading(Run, OS);
   if (IsSummary)
     printSummary(Run, Tables);
-  for (View Kind : Options.Views)
-    printView(Kind, Tables);
+  for (const View *Chosen : Options.Views)
+    Chosen->Print(Tables);
   if (ShowsCallers)
     Tables.callers();
   Tables.noteUnmatchedFilter();
@@ -171,12 +103,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   for (const std::string &Sentence : methodNotes(Run))
     OS << Sentence << '\n';
   if (IsSummary)
-    OS << "More: cygnet report --flat, --tree, "
-       << (Run.HasThreads ? "--lines, --threads, " : "")
-       << (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, " : "")
-       << (Run.Past.Entries.empty() ? "" : "--slowest, ")
-       << (Run.Ranks.size() > 1 ? "--ranks, " : "")
-       << "--callers=NAME, --html=FILE\n";
+    OS << "More: cygnet report " << suggestViews(Run) << '\n';
   return Error::success();
 }
 

@@ -6,10 +6,36 @@
 #define CYGNET_COMMAND_REPORT_REPORT_H
 
 #include "model/Profile.h"
-#include "report/ReportOptions.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cygnet {
+
+struct View;
+
+/// No option selects TotalCpu: it is the default order of the tree.
+enum class SortKey : uint8_t {
+  Cpu,
+  OffCpu,
+  Self,
+  Total,
+  Calls,
+  Name,
+  TotalCpu
+};
+
+struct ReportOptions {
+  /// With none of these and no Callers, the report is one screen.
+  std::vector<const View *> Views;
+  std::string Callers;
+  std::string Filter;
+  std::optional<SortKey> Sort;
+  /// Rows of each table, or 0 for all.
+  std::optional<size_t> Limit;
+  /// Levels of the tree, or 0 for all.
+  size_t Depth = 0;
+  bool FullNames = false;
+  std::vector<std::string> DebugFolders;
+};
 
 llvm::Error printReport(const Profile &Run, const ReportOptions &Options,
                         llvm::raw_ostream &OS);

@@ -7,7 +7,7 @@
 
 #include "model/SiteNames.h"
 #include "report/Columns.h"
-#include "report/ReportOptions.h"
+#include "report/Report.h"
 
 namespace cygnet {
 

@@ -67,7 +67,7 @@ Expected<ExitStatus> DiffSubcommand::run() {
         "--fail-over needs a percentage, such as 5, and not " +
         quote(FailOver));
   LoadOptions Loading;
-  Loading.ShowsLibraryNodes = true;
+  Loading.KeepsDetail = true;
   auto Runs = load({{Inputs[0]}, {Inputs[1]}}, Loading);
   if (!Runs)
     return Runs.takeError();

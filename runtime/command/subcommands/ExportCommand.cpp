@@ -89,7 +89,7 @@ Expected<ExitStatus> ExportSubcommand::run() {
     return createStringError(
         "export needs --format=folded, pprof, json or trace");
   LoadOptions Loading;
-  Loading.ShowsLibraryNodes = Library;
+  Loading.KeepsDetail = Library;
   if ((Loading.KeepsTimeline = Format == ExportFormat::Trace))
     Loading.NeedsTimeline = "--format=trace";
   return withProfile(

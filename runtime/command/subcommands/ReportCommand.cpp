@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "page/Page.h"
-#include "report/Report.h"
+#include "report/ViewLists.h"
 #include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,31 +16,18 @@ namespace {
 class ReportSubcommand final : public ProfileSubcommand {
 public:
   ReportSubcommand()
-      : ProfileSubcommand("report", "Show where the time and calls went") {}
+      : ProfileSubcommand("report", "Show where the time and calls went") {
+    for (const View &Offered : allViews())
+      ChosenViews.getParser().addLiteralOption(Offered.Flag, &Offered,
+                                               Offered.Help);
+  }
   Expected<ExitStatus> run() override;
 
 private:
   Expected<ExitStatus> runForPage(LoadOptions Loading);
 
-  // InCommand comes first, since cl::values registers each flag at once.
-  cl::list<View> ChosenViews{
-      InCommand, InCategory, cl::desc("Views (with none, a summary):"),
-      cl::values(
-          clEnumValN(View::Flat, "flat", "Each function"),
-          clEnumValN(View::Tree, "tree", "Each call path"),
-          clEnumValN(View::Inverted, "inverted",
-                     "The tree from callees up to callers"),
-          clEnumValN(View::Lines, "lines", "CPU time by source line"),
-          clEnumValN(View::Threads, "threads", "Each thread or pool"),
-          clEnumValN(View::Ranks, "ranks", "Each MPI rank or process"),
-          clEnumValN(View::Library, "library", "Library calls, with bytes"),
-          clEnumValN(View::Roots, "roots", "Context roots and their entries"),
-          clEnumValN(View::Slowest, "slowest",
-                     "Each root's slowest entries, and where their time went"),
-          clEnumValN(View::Locks, "locks",
-                     "Locks and mutexes, and who held them"),
-          clEnumValN(View::Device, "device",
-                     "Device functions, target regions and kernels"))};
+  cl::list<const View *> ChosenViews{InCommand, InCategory,
+                                     cl::desc("Views (with none, a summary):")};
   cl::opt<std::string> Callers{"callers", cl::desc("Show who calls NAME"),
                                cl::value_desc("NAME"), InCommand, InCategory};
   cl::opt<std::string> Filter{
@@ -96,10 +83,11 @@ Expected<ExitStatus> ReportSubcommand::run() {
   LoadOptions Loading;
   // Only a report skips damaged files: a person can weigh its note about them,
   // but a script that reads an export would miss it.
-  Loading.SkipsDamagedFiles = Loading.ShowsLibraryNodes = true;
+  Loading.SkipsDamagedFiles = Loading.KeepsDetail = true;
   if (ifGiven(PagePath))
     return runForPage(Loading);
-  Loading.KeepsAddresses = is_contained(ChosenViews, View::Lines);
+  Loading.KeepsAddresses = any_of(
+      ChosenViews, [](const View *Chosen) { return Chosen->Flag == "lines"; });
   ReportOptions Options{ChosenViews,    Callers, Filter,    ifGiven(Sort),
                         ifGiven(Limit), Depth,   FullNames, DebugFolders};
   return withProfile(OutputPath, Loading,

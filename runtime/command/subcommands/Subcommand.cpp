@@ -58,7 +58,7 @@ Error NarrowingSubcommand::findHidden(
     return Error::success();
   LoadOptions ForNames;
   ForNames.SkipsDamagedFiles = Options.SkipsDamagedFiles;
-  ForNames.ShowsLibraryNodes = true;
+  ForNames.KeepsDetail = true;
   std::set<StringRef> Unknown(Hidden.begin(), Hidden.end());
   for (const std::vector<std::string> &Files : Arguments) {
     if (any_of(Files, [](const std::string &File) {

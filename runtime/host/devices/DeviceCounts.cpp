@@ -71,13 +71,17 @@ static DeviceCounts *addCounts(const void *Unit, layout::DeviceApi Api,
   return FirstDeviceCounts = Counts;
 }
 
-/// A kernel may have written anywhere, so nothing in the table is trusted.
-static bool isWholeSite(const char *Start, const char *End) {
-  if (End - Start < static_cast<ptrdiff_t>(sizeof(NamelessSite)))
-    return false;
-  uint32_t Bytes = reinterpret_cast<const layout::Site *>(Start)->Bytes;
-  return Bytes <= End - Start && Bytes >= sizeof(NamelessSite) &&
-         Bytes % alignof(layout::Site) == 0;
+/// Returns the end of the site at \p Start, or null if it is damaged. A kernel
+/// may have written anywhere, so nothing in the table is trusted.
+static const char *endOfSite(const char *Start, const char *End) {
+  int Strings = 0;
+  for (const char *Next = Start + sizeof(layout::Site); Next < End; ++Next)
+    if (!*Next && ++Strings == layout::Site::StringCount)
+      return reinterpret_cast<const layout::Site *>(Start)->Flags &
+                     layout::SiteSharesText
+                 ? nullptr
+                 : Next + 1;
+  return nullptr;
 }
 
 static live::DeviceCount *addFunction(const DeviceCounts &Counts,
@@ -104,10 +108,9 @@ static bool keepDeviceCounts(const void *Unit, layout::DeviceApi Api,
   const char *NextSite = reinterpret_cast<const char *>(Calls + Table.Count);
   const char *End = reinterpret_cast<const char *>(&Table) + Table.Bytes;
   for (uint32_t I = 0; I < Counts->FunctionCount; ++I) {
-    if (!isWholeSite(NextSite, End))
-      return false;
     const auto &Site = *reinterpret_cast<const layout::Site *>(NextSite);
-    NextSite += Site.Bytes;
+    if (!(NextSite = endOfSite(NextSite, End)))
+      return false;
     live::DeviceCount *&Counted = Counts->Functions[I];
     if (Calls[I] && !Counted && !(Counted = addFunction(*Counts, Site)))
       return false;

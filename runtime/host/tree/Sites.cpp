@@ -25,7 +25,7 @@ struct SiteIndex {
 };
 
 struct {
-  KnownSite Known{nullptr, nullptr,
+  KnownSite Known{nullptr, nullptr, layout::Site::StringCount,
                   NamelessSite(format::SiteKind::Folded).Site};
   char Strings[sizeof(NamelessSite::Strings)] = {};
 } FoldedSite;
@@ -65,43 +65,55 @@ static SiteIndex *indexWithRoom() REQUIRES(StructureLock) {
   return Index;
 }
 
-KnownSite *allocateSite(uint32_t Bytes) {
-  if (!indexWithRoom())
-    return nullptr;
-  return static_cast<KnownSite *>(
-      allocate(offsetof(KnownSite, Site) + Bytes, Priority::Essential));
-}
-
-void publishSite(KnownSite &Added) {
-  ++SiteCount;
-  LastSite->Next.store(&Added);
-  LastSite = &Added;
-  SitesById.load()->slotFor(Added.Site.Id).store(&Added);
-}
-
-static const KnownSite *addSite(const layout::Site &Site, uint8_t Variant)
-    REQUIRES(StructureLock) {
-  uint64_t Id = variantId(Site.Id, Variant);
-  if (const KnownSite *Known = findSite(Id))
-    return Known;
-  KnownSite *Added = allocateSite(Site.Bytes);
-  if (!Added)
-    return nullptr;
-  copyBytes(reinterpret_cast<char *>(Added) + offsetof(KnownSite, Site), &Site,
-            Site.Bytes);
-  Added->Site.Id = Id;
-  Added->Site.Flags |= Variant;
-  publishSite(*Added);
-  return Added;
+/// Calls \p Visit with each byte of the strings of \p Site, with shared text in
+/// place of its marks.
+template <typename Visitor>
+static void forEachByte(const layout::Site &Site, Visitor Visit) {
+  const char *Start = reinterpret_cast<const char *>(&Site);
+  const char *Next = Start + sizeof(Site);
+  for (int Ended = 0; Ended < Site.StringCount;) {
+    char Byte = *Next++;
+    if (Byte != layout::SharedTextMark ||
+        !(Site.Flags & layout::SiteSharesText)) {
+      Visit(Byte);
+      Ended += !Byte;
+      continue;
+    }
+    int32_t Offset = 0;
+    copyBytes(&Offset, Next, sizeof(Offset));
+    Next += sizeof(Offset);
+    for (const char *Shared = Start + Offset; *Shared; ++Shared)
+      Visit(*Shared);
+  }
 }
 
 const KnownSite *findOrAddSite(const layout::Site &Site, uint8_t Variant) {
-  const KnownSite *Known = findSite(variantId(Site.Id, Variant));
-  if (Known || !hasRoom(Site.Bytes, Priority::Essential) ||
-      StructureLock.isHeldByCaller())
+  uint64_t Id = variantId(Site.Id, Variant);
+  const KnownSite *Known = findSite(Id);
+  if (Known || !hasRoom(sizeof(KnownSite), Priority::Essential))
     return Known;
+  uint32_t StringBytes = 0;
+  forEachByte(Site, [&](char) { ++StringBytes; });
+  size_t Bytes = sizeof(KnownSite) + StringBytes;
+  if (!hasRoom(Bytes, Priority::Essential) || StructureLock.isHeldByCaller())
+    return nullptr;
+
   ScopedLock Changing(StructureLock);
-  return addSite(Site, Variant);
+  SiteIndex *Index = findSite(Id) ? nullptr : indexWithRoom();
+  auto *Added = static_cast<KnownSite *>(
+      Index ? allocate(Bytes, Priority::Essential) : nullptr);
+  if (!Added)
+    return findSite(Id);
+  Added->StringBytes = StringBytes;
+  Added->Site = Site;
+  Added->Site.Id = Id;
+  Added->Site.Flags = (Site.Flags | Variant) & ~layout::SiteSharesText;
+  char *Strings = reinterpret_cast<char *>(&Added->Site + 1);
+  forEachByte(Site, [&](char Byte) { *Strings++ = Byte; });
+  ++SiteCount;
+  LastSite->Next.store(Added);
+  Index->slotFor(Id).store(LastSite = Added);
+  return Added;
 }
 
 static live::Site *findCell(const KnownSite &Known) {
@@ -111,16 +123,16 @@ static live::Site *findCell(const KnownSite &Known) {
 
 live::Ref<live::Site> cellOf(const KnownSite &Known) {
   if (findCell(Known) || StructureLock.isHeldByCaller() ||
-      !hasRoom(sizeof(live::Site) + Known.Site.Bytes, Priority::Essential))
+      !hasRoom(sizeof(live::Site) + Known.StringBytes, Priority::Essential))
     return live::refTo(findCell(Known));
   // The lock keeps the cells in the order of their numbers.
   ScopedLock Changing(StructureLock);
   if (auto *Added = findCell(Known)
                         ? nullptr
                         : live::append<live::Site>(Priority::Essential,
-                                                   Known.Site.Bytes -
-                                                       sizeof(layout::Site))) {
-    copyBytes(&Added->Named, &Known.Site, Known.Site.Bytes);
+                                                   Known.StringBytes)) {
+    copyBytes(&Added->Named, &Known.Site,
+              sizeof(Known.Site) + Known.StringBytes);
     Added->Number = ++live::own().header().SiteCount;
     Known.Cell.store(live::list(Added));
   }

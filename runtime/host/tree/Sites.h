@@ -19,27 +19,22 @@ struct KnownSite {
   /// The site's copy in the live profile. In a forked child, the parent's cell
   /// has become zeros.
   mutable Shared<live::Site *> Cell;
-  /// Its strings follow it.
+  uint32_t StringBytes;
+  /// Its strings follow it, and share no text.
   layout::Site Site;
 };
 
 /// A site that has no name, such as a wait.
 struct NamelessSite {
   constexpr explicit NamelessSite(format::SiteKind Kind)
-      : Site{static_cast<uint64_t>(Kind) + 1, 0, sizeof(NamelessSite), Kind,
-             0} {}
+      : Site{static_cast<uint64_t>(Kind) + 1, 0, Kind, 0} {}
 
   layout::Site Site;
-  char Strings[alignof(layout::Site)] = {};
+  char Strings[layout::Site::StringCount] = {};
 };
 
 /// Returns null if no site with this id has been added.
 const KnownSite *findSite(uint64_t Id);
-
-/// Returns memory for a site of \p Bytes, or null at the limit. Once it is
-/// filled in, publishSite() adds it.
-KnownSite *allocateSite(uint32_t Bytes) REQUIRES(StructureLock);
-void publishSite(KnownSite &Added) REQUIRES(StructureLock);
 
 /// Finds or adds \p Site. If \p Variant is SiteFirstEntry or SiteUncollected,
 /// the result is a copy of the site with that flag. Returns null at the memory

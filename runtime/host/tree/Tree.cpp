@@ -124,7 +124,7 @@ addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
   if (Callee)
     Callee->IsReentered.store(true);
   // At the limit this runs on every call, so it must not make system calls.
-  size_t NodeBytes = Callee ? 0 : 5 * sizeof(Node) + 2 * Site.Bytes;
+  size_t NodeBytes = Callee ? 0 : 5 * sizeof(Node);
   if (!hasRoom(Caller.Callees.bytesToGrow() + NodeBytes, Level))
     return Callee;
 
@@ -160,9 +160,7 @@ static Node *foldedNodeAround(Node &Path) {
 
 /// A root has a Folded node of its own, so that the calls beneath it are scaled
 /// with the rest of the root's.
-Node &foldedNode(Node &Caller) {
-  if (Node *Around = foldedNodeAround(Caller))
-    return *Around;
+static Node &foldedNode(Node &Caller) {
   Node &Outermost = outermostNode(Caller);
   Node *Folded =
       Outermost.Site && (Outermost.flags() & format::SiteRoot)

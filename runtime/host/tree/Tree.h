@@ -35,10 +35,6 @@ Node &findCallee(Node &Caller, const layout::Site &Site);
 /// Returns null at the memory limit.
 Node *findAnnex(Node &Path, uint8_t Kind);
 
-/// The Folded node that counts the calls from \p Caller for which not even the
-/// site fits.
-Node &foldedNode(Node &Caller);
-
 /// Finds or adds the node in \p Into that has the same path as \p Foreign,
 /// which must not be an annex.
 Node &copyPath(Tree &Into, Node &Foreign);

@@ -46,7 +46,7 @@ cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 /// all general registers but rax and r11. `enter_anywhere` keeps r11 too, and
 /// needs no stack frame in its caller. It is called with the stack pointer
 /// RedZoneBytes lower, which the caller undoes afterwards.
-cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::PackedSite *);
+cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::Site *);
 
 /// A library call's probe calls this to count bytes if its row has no edge to
 /// the annex for bytes, or if there is more than 1 GiB. x86-64 also has

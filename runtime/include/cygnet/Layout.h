@@ -15,31 +15,24 @@
 
 namespace cygnet::layout {
 
-/// A site is a function, region or lock; it is not a call site. It holds no
-/// pointer, so it needs no relocation and can be copied from a device. Four C
-/// strings follow it: the Symbol, Name, File and Detail of format::Site.
-struct Site {
+/// A site is what a node stands for (SiteKinds.h); it is not a call site. It
+/// holds no pointer, so it needs no relocation and can be copied from a device.
+/// Four C strings follow it: the Symbol, Name, File and Detail of format::Site.
+struct __attribute__((packed)) Site {
+  static constexpr int StringCount = 4;
+
   /// A hash of the other fields and the strings, never 0. Unlike an address, it
   /// is the same in every file and library, and outlives dlclose.
   uint64_t Id;
   uint32_t Line;
-  /// The size of the site with its strings, rounded up to the alignment.
-  uint32_t Bytes;
   format::SiteKind Kind;
   uint8_t Flags;
 };
 
-/// A compact form of the Site of a probe. Its Symbol, Name and File follow as C
-/// strings, in which SharedTextMark and then an int32_t stand for another C
-/// string, at that offset from the PackedSite. The linker keeps one copy of
-/// each such string.
-struct __attribute__((packed)) PackedSite {
-  /// The Id of the unpacked Site. Its upper half is never 0.
-  uint64_t Id;
-  uint32_t Line;
-  format::SiteKind Kind;
-  uint8_t Flags;
-};
+/// In the strings of a site with this flag, SharedTextMark and then an int32_t
+/// stand for another C string, at that offset from the site. The linker keeps
+/// one copy of each such string.
+inline constexpr uint8_t SiteSharesText = 128;
 inline constexpr char SharedTextMark = 1;
 
 /// The Id of a probed function's site, just before its first instruction. A
@@ -160,7 +153,7 @@ struct LockSlots {
   /// always full, so that probes call the runtime.
   LockStack *Stack;
   /// Names the lock for a helper such as `std::mutex::lock`, during its call.
-  const PackedSite *NamedByCaller;
+  const Site *NamedByCaller;
 };
 
 /// The start of a source file's device counters. Count 64-bit counters follow,

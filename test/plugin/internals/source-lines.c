@@ -5,8 +5,8 @@
 // RUN: %{compile} -S -emit-llvm %s -o - | FileCheck %s
 // RUN: %{compile} -c %s -o %t.o && llvm-objdump -h %t.o | not grep debug_
 
-// The site holds the line, 14, then its size and the kind Parallel.
-// CHECK: @cygnet.site = {{.*}}\0E\00\00\00{{.*}}\00\00\01\01\00\00\00\00\00\00solve\00
+// The site holds the line, 14, and then the kind Parallel.
+// CHECK: @cygnet.site.{{.*}}, i32 14, i8 1, {{.*}}c"solve\00
 
 void step(void);
 

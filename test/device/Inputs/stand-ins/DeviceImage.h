@@ -41,16 +41,18 @@ public:
   /// Adds \p Calls to each counter whose function's symbol starts with \p
   /// Symbol. llvm-passes/devices/DeviceCounters.h describes the table.
   void count(const std::string &Symbol, uint64_t Calls) {
-    constexpr size_t TableHead = 16, BytesInSite = 12, SymbolInSite = 24;
+    constexpr size_t TableHead = 16, SiteHead = 14, SiteStrings = 4;
     for (const auto &[Name, Anchor] : Variables) {
       char *Table = Name.rfind("__cygnet_counts_", 0)
                         ? nullptr
                         : field<char *>(Anchor.Address);
       uint32_t Count = Table ? field<uint32_t>(Table + 4) : 0;
       for (size_t I = 0, Site = TableHead + 8 * Count; I < Count; ++I) {
-        if (std::string(Table + Site + SymbolInSite).rfind(Symbol, 0) == 0)
+        if (std::string(Table + Site + SiteHead).rfind(Symbol, 0) == 0)
           field<uint64_t>(Table + TableHead + 8 * I) += Calls;
-        Site += field<uint32_t>(Table + Site + BytesInSite);
+        Site += SiteHead;
+        for (size_t Passed = 0; Passed < SiteStrings; ++Passed)
+          Site += std::string(Table + Site).size() + 1;
       }
     }
   }

@@ -1,8 +1,8 @@
-//===- PackedSite.cpp - A compact encoding of a function's name -----------===//
+//===- Sites.cpp - The constants that name sites --------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "emit/path/PackedSite.h"
+#include "emit/Sites.h"
 #include "cygnet/Layout.h"
 #include "emit/IRHelpers.h"
 #include "plan/SiteName.h"
@@ -98,24 +98,24 @@ GlobalVariable &SitePacker::emit(const Twine &Symbol, bool IsShared) {
   return Site;
 }
 
-GlobalVariable *emitPackedSite(Module &M, StringRef EncodedSite,
-                               bool IsShared) {
+GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
   uint64_t Id = siteId(EncodedSite);
-  std::string Name = "cygnet.packed." + utohexstr(Id);
+  std::string Name = "cygnet.site." + utohexstr(Id);
   if (GlobalVariable *Earlier = M.getNamedGlobal(Name))
     return Earlier;
   SiteName Site = SiteName::decode(EncodedSite);
-  assert(Site.Detail.empty() && "a probe's site has no detail");
   SitePacker Packer(M);
-  Packer.addField<decltype(layout::PackedSite::Id)>(Id);
-  Packer.addField<decltype(layout::PackedSite::Line)>(Site.Line);
+  Packer.addField<decltype(layout::Site::Id)>(Id);
+  Packer.addField<decltype(layout::Site::Line)>(Site.Line);
   Packer.addField(static_cast<uint8_t>(Site.Kind));
-  Packer.addField(Site.Flags);
+  Packer.addField<uint8_t>(Site.Flags | layout::SiteSharesText);
   Packer.addSymbol(Site.Symbol);
   Packer.endString();
   Packer.addSymbol(Site.Name);
   Packer.endString();
   Packer.addShared(Site.File);
+  Packer.endString();
+  Packer.addShared(Site.Detail);
   Packer.endString();
   return &Packer.emit(Name, IsShared);
 }

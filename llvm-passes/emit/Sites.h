@@ -1,4 +1,4 @@
-//===- PackedSite.h - A compact encoding of a function's name -------------===//
+//===- Sites.h - The constants that name sites ----------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The names of functions would take more room than their probes, and they are
@@ -6,26 +6,26 @@
 // templates share long runs of text. So a path, and each piece of a long
 // symbol, is a string of its own, which the linker merges with all equal ones:
 //
-//   PackedSite{Id, Line}  "solve\0"  "\0"  <"/src/a.c"> "\0"
-//   PackedSite{Id, Line}  <"_ZN5Table"> <"IiSaIiEE"> <"4findEi"> "\0"  ...
+//   Site{Id, Line}  "solve\0"  "\0"  <"/src/a.c"> "\0"
+//   Site{Id, Line}  <"_ZN5Table"> <"IiSaIiEE"> <"4findEi"> "\0"  ...
 //
 // A symbol is cut by content-defined chunking: wherever the hash of the last
 // few bytes has a certain value. Equal runs in different symbols are therefore
 // cut alike, wherever they start.
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_EMIT_PATH_PACKEDSITE_H
-#define CYGNET_EMIT_PATH_PACKEDSITE_H
+#ifndef CYGNET_EMIT_SITES_H
+#define CYGNET_EMIT_SITES_H
 
 #include "llvm/IR/Module.h"
 
 namespace cygnet {
 
-/// Returns a layout::PackedSite for an encoded SiteName. If
+/// Returns a layout::Site for an encoded SiteName. If
 /// \p IsShared, the linker keeps one copy for each library.
-llvm::GlobalVariable *
-emitPackedSite(llvm::Module &M, llvm::StringRef EncodedSite, bool IsShared);
+llvm::GlobalVariable *emitSite(llvm::Module &M, llvm::StringRef EncodedSite,
+                               bool IsShared = false);
 
 } // namespace cygnet
 
-#endif // CYGNET_EMIT_PATH_PACKEDSITE_H
+#endif // CYGNET_EMIT_SITES_H

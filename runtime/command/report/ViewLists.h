@@ -1,0 +1,43 @@
+//===- ViewLists.h - Which tables each output has -------------------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#ifndef CYGNET_COMMAND_REPORT_VIEWLISTS_H
+#define CYGNET_COMMAND_REPORT_VIEWLISTS_H
+
+#include "report/Views.h"
+
+namespace cygnet {
+
+/// Prints the hottest functions, and the first rows of each other view that has
+/// any.
+void printSummary(const Profile &Run, Views &Tables);
+
+/// Returns the flags of the views that are worth a look after the summary.
+std::string suggestViews(const Profile &Run);
+
+/// A view that a flag of `cygnet report` chooses.
+struct View {
+  llvm::StringRef Flag, Help;
+  void (*Print)(Views &Tables);
+  /// Only a profile with threads has the view.
+  bool NeedsThreads = false;
+};
+
+llvm::ArrayRef<View> allViews();
+
+struct PageSection {
+  llvm::StringRef Id, Title;
+  /// This is as in ReportOptions.
+  std::optional<size_t> Limit;
+  void (*Print)(Views &Tables);
+};
+
+/// A table of the page that may be very long has at most this many rows.
+inline constexpr size_t MostPageRows = 500;
+
+std::vector<PageSection> pageSections(const Profile &Run);
+
+} // namespace cygnet
+
+#endif // CYGNET_COMMAND_REPORT_VIEWLISTS_H
