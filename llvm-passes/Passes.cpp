@@ -32,10 +32,11 @@ static void reportPassError(Module &M, Error Failure) {
 
 /// Reads the options and lists, calls \p Run with them, and reports the errors
 /// and the lists' warnings.
-static void runWithoutAST(Module &M, ArrayRef<std::string> Arguments,
-                          function_ref<Error(const Options &, Selection &,
-                                             SourceReader &, Diagnostics &)>
-                              Run) {
+static void
+runWithoutAST(Module &M, ArrayRef<std::string> Arguments,
+              function_ref<Error(Module &, const Options &, Selection &,
+                                 SourceReader &, Diagnostics &)>
+                  Run) {
   Expected<Options> Opts = Options::parse(Arguments);
   if (!Opts)
     return reportPassError(M, Opts.takeError());
@@ -44,7 +45,7 @@ static void runWithoutAST(Module &M, ArrayRef<std::string> Arguments,
     return reportPassError(M, Lists.takeError());
   SymbolReader Source(M);
   StderrDiagnostics Warnings;
-  Error Failure = Run(*Opts, **Lists, Source, Warnings);
+  Error Failure = Run(M, *Opts, **Lists, Source, Warnings);
   for (const ListWarning &Warning : (*Lists)->takeWarnings())
     Warnings.warn(Warning);
   if (Failure)
@@ -74,47 +75,40 @@ static void warnOfSourceRules(const Module &M, const Selection &Lists,
                         "compile with -g"));
 }
 
-PreservedAnalyses PlanPass::run(Module &M, ModuleAnalysisManager &) {
-  if (RunInFrontend)
-    RunInFrontend(M);
-  else
-    runWithoutAST(M, Arguments,
-                  [&](const Options &Opts, Selection &Lists,
-                      SourceReader &Source, Diagnostics &Warnings) {
-                    warnOfSourceRules(M, Lists, Warnings);
-                    return instrument(M, {Opts, inferHookFlag(M, Opts)}, Lists,
-                                      Source, Warnings);
-                  });
-  return PreservedAnalyses::none();
+static Error runPlan(Module &M, const Options &Opts, Selection &Lists,
+                     SourceReader &Source, Diagnostics &Warnings) {
+  warnOfSourceRules(M, Lists, Warnings);
+  return instrument(M, {Opts, inferHookFlag(M, Opts)}, Lists, Source, Warnings);
 }
 
-PreservedAnalyses InsertLatePass::run(Module &M, ModuleAnalysisManager &) {
+static Error runSelect(Module &M, const Options &, Selection &Lists,
+                       SourceReader &Source, Diagnostics &Warnings) {
+  markExclusions(M, Lists, Source, Warnings);
+  return Error::success();
+}
+
+bool runPass(PassKind Kind, Module &M, ArrayRef<std::string> Arguments) {
   bool IsChanged = true;
-  if (Error Failure = insertDeferredProbes(M).moveInto(IsChanged))
-    reportPassError(M, std::move(Failure));
-  return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-PreservedAnalyses WithdrawPass::run(Module &M, ModuleAnalysisManager &) {
-  bool IsChanged = withdrawProvisionalCode(M);
-  return IsChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-PreservedAnalyses InstrumentPass::run(Module &M,
-                                      ModuleAnalysisManager &Analyses) {
-  PlanPass(Arguments).run(M, Analyses);
-  InsertLatePass().run(M, Analyses);
-  return PreservedAnalyses::none();
-}
-
-PreservedAnalyses SelectPass::run(Module &M, ModuleAnalysisManager &) {
-  runWithoutAST(M, Arguments,
-                [&](const Options &, Selection &Lists, SourceReader &Source,
-                    Diagnostics &Warnings) {
-                  markExclusions(M, Lists, Source, Warnings);
-                  return Error::success();
-                });
-  return PreservedAnalyses::none();
+  switch (Kind) {
+  case PassKind::Plan:
+    runWithoutAST(M, Arguments, runPlan);
+    break;
+  case PassKind::InsertLate:
+    if (Error Failure = insertDeferredProbes(M).moveInto(IsChanged))
+      reportPassError(M, std::move(Failure));
+    break;
+  case PassKind::Instrument:
+    runPass(PassKind::Plan, M, Arguments);
+    runPass(PassKind::InsertLate, M, {});
+    break;
+  case PassKind::Withdraw:
+    IsChanged = withdrawProvisionalCode(M);
+    break;
+  case PassKind::Select:
+    runWithoutAST(M, Arguments, runSelect);
+    break;
+  }
+  return IsChanged;
 }
 
 } // namespace cygnet

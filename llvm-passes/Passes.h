@@ -24,74 +24,72 @@
 
 namespace cygnet {
 
-/// A pass that takes Cygnet's options, and that `optnone` and
-/// `-opt-bisect-limit` do not skip. Each pass's name() is its name in a
-/// pipeline, so that every flag and report of LLVM's calls it the same.
-template <typename PassT>
-class PassWithOptions : public llvm::PassInfoMixin<PassT> {
-public:
-  explicit PassWithOptions(std::vector<std::string> Arguments)
-      : Arguments(std::move(Arguments)) {}
+enum class PassKind : uint8_t {
+  Plan,
+  InsertLate,
+  Instrument,
+  Withdraw,
+  Select
+};
 
+struct PassSyntax {
+  llvm::StringLiteral Name;
+  bool TakesOptions;
+};
+
+/// How a pipeline spells each PassKind, in order.
+inline constexpr PassSyntax PassTable[] = {{"cygnet-plan", true},
+                                           {"cygnet-insert-late", false},
+                                           {"cygnet", true},
+                                           {"cygnet-withdraw", false},
+                                           {"cygnet-select", true}};
+
+/// Does the work of a pass without an AST. Returns whether \p M may have
+/// changed.
+bool runPass(PassKind Kind, llvm::Module &M,
+             llvm::ArrayRef<std::string> Arguments);
+
+/// A pass that `optnone` and `-opt-bisect-limit` do not skip. Its name() is its
+/// name in a pipeline, so that every flag and report of LLVM's calls it the
+/// same. LLVM needs that function to be static, so each pass is a type of its
+/// own.
+template <PassKind Kind>
+class NamedPass : public llvm::PassInfoMixin<NamedPass<Kind>> {
+public:
+  static constexpr PassSyntax Spelling = PassTable[static_cast<size_t>(Kind)];
+
+  /// The Clang plugin has read the options itself and has an AST, so it passes
+  /// \p RunInFrontend, which does the pass's work.
+  explicit NamedPass(
+      std::vector<std::string> Arguments = {},
+      std::function<void(llvm::Module &)> RunInFrontend = nullptr)
+      : Arguments(std::move(Arguments)),
+        RunInFrontend(std::move(RunInFrontend)) {}
+
+  static llvm::StringRef name() { return Spelling.Name; }
   static bool isRequired() { return true; }
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &) {
+    if (RunInFrontend)
+      RunInFrontend(M);
+    else if (!runPass(Kind, M, Arguments))
+      return llvm::PreservedAnalyses::all();
+    return llvm::PreservedAnalyses::none();
+  }
 
   void printPipeline(llvm::raw_ostream &OS,
                      llvm::function_ref<llvm::StringRef(llvm::StringRef)>) {
-    OS << PassT::name();
+    OS << name();
     if (!Arguments.empty())
       OS << '<' << llvm::join(Arguments, ";") << '>';
   }
 
-protected:
-  std::vector<std::string> Arguments;
-};
-
-class PlanPass : public PassWithOptions<PlanPass> {
-public:
-  /// The Clang plugin has read the options itself and has an AST, so it passes
-  /// \p RunInFrontend, which does the pass's work.
-  explicit PlanPass(std::vector<std::string> Arguments,
-                    std::function<void(llvm::Module &)> RunInFrontend = nullptr)
-      : PassWithOptions(std::move(Arguments)),
-        RunInFrontend(std::move(RunInFrontend)) {}
-
-  static llvm::StringRef name() { return "cygnet-plan"; }
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-
 private:
+  std::vector<std::string> Arguments;
   std::function<void(llvm::Module &)> RunInFrontend;
 };
 
-class InsertLatePass : public llvm::PassInfoMixin<InsertLatePass> {
-public:
-  static llvm::StringRef name() { return "cygnet-insert-late"; }
-  static bool isRequired() { return true; }
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-};
-
-class WithdrawPass : public llvm::PassInfoMixin<WithdrawPass> {
-public:
-  static llvm::StringRef name() { return "cygnet-withdraw"; }
-  static bool isRequired() { return true; }
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-};
-
-class InstrumentPass : public PassWithOptions<InstrumentPass> {
-public:
-  using PassWithOptions::PassWithOptions;
-
-  static llvm::StringRef name() { return "cygnet"; }
-  llvm::PreservedAnalyses run(llvm::Module &M,
-                              llvm::ModuleAnalysisManager &Analyses);
-};
-
-class SelectPass : public PassWithOptions<SelectPass> {
-public:
-  using PassWithOptions::PassWithOptions;
-
-  static llvm::StringRef name() { return "cygnet-select"; }
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-};
+using PlanPass = NamedPass<PassKind::Plan>;
 
 } // namespace cygnet
 

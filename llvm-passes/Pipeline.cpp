@@ -12,49 +12,43 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Adds a PassT if \p Text is its name, with or without `<OPTIONS>`. The pass
+/// Adds the pass if \p Text is its name, with or without `<OPTIONS>`. The pass
 /// checks the options when it runs, as it does under Flang.
-template <typename PassT>
+template <PassKind Kind>
 static bool parsePass(StringRef Text, ModulePassManager &Passes) {
-  if (!Text.consume_front(PassT::name()) ||
-      !(Text.empty() || (Text.consume_front("<") && Text.consume_back(">"))))
+  const PassSyntax &Spelling = NamedPass<Kind>::Spelling;
+  if (!Text.consume_front(Spelling.Name))
     return false;
-  Passes.addPass(PassT(splitArguments(Text)));
+  if (!Text.empty() && !(Spelling.TakesOptions && Text.consume_front("<") &&
+                         Text.consume_back(">")))
+    return false;
+  Passes.addPass(NamedPass<Kind>(splitArguments(Text)));
   return true;
-}
-
-template <typename PassT>
-static bool parsePlainPass(StringRef Text, ModulePassManager &Passes) {
-  if (Text == PassT::name())
-    Passes.addPass(PassT());
-  return Text == PassT::name();
 }
 
 void registerPasses(PassBuilder &Builder) {
   if (PassInstrumentationCallbacks *Callbacks =
           Builder.getPassInstrumentationCallbacks())
-    for (StringRef Name :
-         {PlanPass::name(), InsertLatePass::name(), WithdrawPass::name(),
-          InstrumentPass::name(), SelectPass::name()})
-      Callbacks->addClassToPassName(Name, Name);
+    for (const PassSyntax &Spelling : PassTable)
+      Callbacks->addClassToPassName(Spelling.Name, Spelling.Name);
   Builder.registerPipelineParsingCallback(
       [](StringRef Text, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {
-        return parsePlainPass<InsertLatePass>(Text, Passes) ||
-               parsePlainPass<WithdrawPass>(Text, Passes) ||
-               parsePass<PlanPass>(Text, Passes) ||
-               parsePass<InstrumentPass>(Text, Passes) ||
-               parsePass<SelectPass>(Text, Passes);
+        return parsePass<PassKind::Plan>(Text, Passes) ||
+               parsePass<PassKind::InsertLate>(Text, Passes) ||
+               parsePass<PassKind::Instrument>(Text, Passes) ||
+               parsePass<PassKind::Withdraw>(Text, Passes) ||
+               parsePass<PassKind::Select>(Text, Passes);
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) {
-        Passes.addPass(InsertLatePass());
+        Passes.addPass(NamedPass<PassKind::InsertLate>());
       });
 }
 
 void registerForLinker(PassBuilder &Builder) {
   auto Withdraw = [](ModulePassManager &Passes, auto...) {
-    Passes.addPass(WithdrawPass());
+    Passes.addPass(NamedPass<PassKind::Withdraw>());
   };
   // This is the first extension point of ThinLTO's pipeline, which ends as a
   // compile's does.
@@ -62,7 +56,7 @@ void registerForLinker(PassBuilder &Builder) {
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Withdraw);
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &Passes, auto...) {
-        Passes.addPass(InsertLatePass());
+        Passes.addPass(NamedPass<PassKind::InsertLate>());
       });
 }
 
