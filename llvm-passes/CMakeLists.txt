@@ -45,7 +45,6 @@ cygnet_add_library(CygnetEmit
   emit/PGOExclusion.cpp
   emit/PrivateCopies.cpp
   emit/Sites.cpp
-  emit/hooks/GuardedHooks.cpp
   emit/hooks/HookCalls.cpp
   emit/path/CallCounter.cpp
   emit/path/ControlFlow.cpp

@@ -7,7 +7,6 @@
 #include "emit/Attributes.h"
 #include "emit/Bitcode.h"
 #include "emit/InlineSafety.h"
-#include "emit/hooks/GuardedHooks.h"
 #include "emit/hooks/HookCalls.h"
 #include "emit/path/HelperProbes.h"
 #include "emit/path/PathProbe.h"
@@ -51,15 +50,14 @@ private:
 
 void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
   Function &F = *Planned.F;
-  switch (Planned.Code.Kind) {
+  ProbeKind Kind = Planned.Code.Kind;
+  switch (Kind) {
   case ProbeKind::None:
     llvm_unreachable("a function that is not selected has no probe");
   case ProbeKind::Hooks:
-    insertHooks(F, Finder, Reported, HookBinding::Host);
-    break;
   case ProbeKind::GuardedHooks:
-    insertGuardedHooks(F, Finder, Reported);
-    NeedsGuard = true;
+    insertHooks(F, Finder, Reported, Kind);
+    NeedsGuard |= Kind == ProbeKind::GuardedHooks;
     break;
   case ProbeKind::BareHook:
     insertBareHook(F);
@@ -68,12 +66,11 @@ void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
     break;
   case ProbeKind::StubHooks:
   case ProbeKind::LocalHooks:
-    insertHooks(F, Finder, Reported, HookBinding::GpuLocal);
-    StubLinkage = GlobalValue::InternalLinkage;
-    break;
   case ProbeKind::ReplaceableHooks:
-    insertHooks(F, Finder, Reported, HookBinding::GpuReplaceable);
-    StubLinkage = GlobalValue::WeakAnyLinkage;
+    insertHooks(F, Finder, Reported, Kind);
+    StubLinkage = Kind == ProbeKind::ReplaceableHooks
+                      ? GlobalValue::WeakAnyLinkage
+                      : GlobalValue::InternalLinkage;
     break;
   case ProbeKind::Path:
     if (Planned.IsOutlined || Planned.Code.IsProvisional)

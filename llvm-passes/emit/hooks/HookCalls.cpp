@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/hooks/HookCalls.h"
+#include "cygnet/Embedded.h"
 #include "emit/IRHelpers.h"
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
@@ -12,8 +13,9 @@ using namespace llvm;
 
 namespace cygnet {
 
-Emitter::State emitHookArguments(IRBuilder<> &Builder,
-                                 ReportedAddress Reported) {
+/// Emits a hook's two arguments: the function and its call site.
+static Emitter::State emitHookArguments(IRBuilder<> &Builder,
+                                        ReportedAddress Reported) {
   PointerType *Pointer = Builder.getPtrTy();
   Value *CallSite = ConstantPointerNull::get(Pointer);
   if (hasReturnAddress(*Reported.Always.getParent()))
@@ -30,8 +32,8 @@ Emitter::State emitHookArguments(IRBuilder<> &Builder,
 namespace {
 class HookEmitter final : public Emitter {
 public:
-  HookEmitter(ReportedAddress Reported, HookBinding Binding)
-      : Reported(Reported), Binding(Binding) {}
+  HookEmitter(ReportedAddress Reported, ProbeKind Kind)
+      : Reported(Reported), Kind(Kind) {}
 
   State enter(IRBuilder<> &Builder) override {
     callHook(Builder, EnterHook);
@@ -46,12 +48,32 @@ private:
   void callHook(IRBuilder<> &Builder, StringRef Hook);
 
   ReportedAddress Reported;
-  HookBinding Binding;
+  ProbeKind Kind;
+};
+
+class GuardedHookEmitter final : public Emitter {
+public:
+  explicit GuardedHookEmitter(ReportedAddress Reported) : Reported(Reported) {}
+
+  State enter(IRBuilder<> &Builder) override {
+    return {emitCall(Builder, CYGNET_EMBEDDED_NAME(CYGNET_GUARD(enter)),
+                     Builder.getInt64Ty(),
+                     emitHookArguments(Builder, Reported))};
+  }
+  void exit(IRBuilder<> &Builder, const State &Depth) override {
+    emitCall(Builder, CYGNET_EMBEDDED_NAME(CYGNET_GUARD(exit)),
+             Builder.getVoidTy(), Depth);
+  }
+
+private:
+  ReportedAddress Reported;
 };
 } // namespace
 
+/// On a GPU, an empty hook or stub of this file gets null arguments, because
+/// passing a function's address stops the optimiser.
 bool HookEmitter::ignoresArguments(StringRef Hook) const {
-  if (Binding != HookBinding::GpuLocal)
+  if (Kind != ProbeKind::StubHooks && Kind != ProbeKind::LocalHooks)
     return false;
   GlobalValue *Known = Reported.Always.getParent()->getNamedValue(Hook);
   return !Known ||
@@ -65,14 +87,19 @@ void HookEmitter::callHook(IRBuilder<> &Builder, StringRef Hook) {
                ignoresArguments(Hook) ? State{Null, Null}
                                       : emitHookArguments(Builder, Reported));
   // A hook of another file may communicate with the other lanes of its warp.
-  if (Binding == HookBinding::GpuReplaceable)
+  if (Kind == ProbeKind::ReplaceableHooks)
     Call->setConvergent();
 }
 
 void insertHooks(Function &F, BoundaryFinder &Finder, ReportedAddress Reported,
-                 HookBinding Binding) {
-  HookEmitter Hooks(Reported, Binding);
-  emitAtBoundaries(F, Finder, Hooks);
+                 ProbeKind Kind) {
+  if (Kind == ProbeKind::GuardedHooks) {
+    GuardedHookEmitter Hooks(Reported);
+    emitAtBoundaries(F, Finder, Hooks);
+  } else {
+    HookEmitter Hooks(Reported, Kind);
+    emitAtBoundaries(F, Finder, Hooks);
+  }
 }
 
 void insertBareHook(Function &F) {
@@ -82,6 +109,19 @@ void insertBareHook(Function &F) {
   // would change.
   emitCall(Builder, BareHook, Builder.getVoidTy())
       ->setTailCallKind(CallInst::TCK_NoTail);
+}
+
+void closeFramesAtSetjmp(Module &M) {
+  wrapSetjmpCalls(
+      M,
+      [](IRBuilder<> &Builder) {
+        return emitCall(Builder, CYGNET_EMBEDDED_NAME(CYGNET_GUARD(mark)),
+                        Builder.getInt64Ty());
+      },
+      [](IRBuilder<> &Builder, Value *Mark) {
+        emitCall(Builder, CYGNET_EMBEDDED_NAME(CYGNET_GUARD(rewind)),
+                 Builder.getVoidTy(), Mark);
+      });
 }
 
 } // namespace cygnet

@@ -6,24 +6,24 @@
 //     ...
 //     __cyg_profile_func_exit(solve, __builtin_return_address(0));
 //   }
+//
+// With the guard, runtime/embedded/Guard.c calls the hooks, and keeps a stack
+// of open frames:
+//
+//   void solve(void) {
+//     long Depth = guard_enter(solve, __builtin_return_address(0));
+//     ...
+//     guard_exit(Depth);
+//   }
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_HOOKS_HOOKCALLS_H
 #define CYGNET_EMIT_HOOKS_HOOKCALLS_H
 
 #include "emit/Emitter.h"
+#include "plan/Plan.h"
 
 namespace cygnet {
-
-/// Says which definition a call of a hook reaches.
-enum class HookBinding : uint8_t {
-  Host,
-  /// The call reaches this file's hook or stub. An empty hook gets null
-  /// arguments, because passing a function's address stops the GPU's optimiser.
-  GpuLocal,
-  /// The call reaches whichever hook the linker picks.
-  GpuReplaceable,
-};
 
 /// The address that hooks get for a function.
 struct ReportedAddress {
@@ -34,14 +34,14 @@ struct ReportedAddress {
   llvm::Function *IfLinked = nullptr;
 };
 
+/// \p Kind is any kind of probe that calls the hooks on entry and at each exit.
 void insertHooks(llvm::Function &F, BoundaryFinder &Finder,
-                 ReportedAddress Reported, HookBinding Binding);
+                 ReportedAddress Reported, ProbeKind Kind);
 
 void insertBareHook(llvm::Function &F);
 
-/// Emits a hook's two arguments: the function and its call site.
-Emitter::State emitHookArguments(llvm::IRBuilder<> &Builder,
-                                 ReportedAddress Reported);
+/// Makes each `setjmp` in \p M close the guard's frames that `longjmp` skipped.
+void closeFramesAtSetjmp(llvm::Module &M);
 
 } // namespace cygnet
 
