@@ -24,7 +24,7 @@
 #include "clang-plugin/internals/ProfileList.h"
 #include "clang-plugin/internals/SourceLines.h"
 #include "llvm-passes/Compat.h"
-#include "plan/Timing.h"
+#include "plan/Mode.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/AST/DeclCXX.h"

@@ -7,7 +7,6 @@ cygnet_add_library(CygnetFacts
   facts/CallGraph.cpp
   facts/ClangCounters.cpp
   facts/Gather.cpp
-  facts/Gpu.cpp
   facts/Hooks.cpp
   facts/InlineOnly.cpp
   facts/OpenMPNames.cpp
@@ -25,12 +24,10 @@ cygnet_add_library(CygnetPlan
   plan/Plan.cpp
   plan/Planner.cpp
   plan/Reachability.cpp
-  plan/SiteName.cpp
-  plan/Timing.cpp)
+  plan/SiteName.cpp)
 target_link_libraries(CygnetPlan PUBLIC CygnetOptions CygnetLayouts)
 
 cygnet_add_library(CygnetEmit
-  Emit.cpp
   Inserter.cpp
   devices/DeviceCounters.cpp
   devices/DeviceRegistration.cpp

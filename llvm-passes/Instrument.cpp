@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Instrument.h"
-#include "Emit.h"
 #include "Inserter.h"
 #include "Remarks.h"
 #include "emit/Deferred.h"

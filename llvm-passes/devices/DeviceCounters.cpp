@@ -6,7 +6,6 @@
 #include "cygnet/Embedded.h"
 #include "emit/IRHelpers.h"
 #include "emit/placement/Boundaries.h"
-#include "facts/Gpu.h"
 #include "facts/Target.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InlineAsm.h"

@@ -4,7 +4,7 @@
 
 #include "emit/InlineSafety.h"
 #include "emit/IRHelpers.h"
-#include "facts/Gpu.h"
+#include "facts/Target.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

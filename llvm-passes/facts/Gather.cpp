@@ -6,7 +6,6 @@
 #include "cygnet/EntryPoints.h"
 #include "facts/CallGraph.h"
 #include "facts/ClangCounters.h"
-#include "facts/Gpu.h"
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
 #include "facts/InlineOnly.h"

@@ -4,7 +4,6 @@
 
 #include "facts/OpenMPNames.h"
 #include "facts/CallGraph.h"
-#include "facts/Gpu.h"
 #include "facts/Target.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,15 +4,33 @@
 
 #include "facts/Target.h"
 #include "cygnet/EntryPoints.h"
-#include "facts/Gpu.h"
 #include "facts/HookNames.h"
 #include "facts/Hooks.h"
 #include "facts/OpenMPNames.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace cygnet {
+
+bool isGpu(const Module &M) {
+  Triple Target(M.getTargetTriple());
+  return Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIRV();
+}
+
+bool isKernel(const Function &F) {
+  if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+      F.getCallingConv() == CallingConv::PTX_Kernel)
+    return true;
+  const NamedMDNode *Notes =
+      F.getParent()->getNamedMetadata("nvvm.annotations");
+  return Notes && any_of(Notes->operands(), [&](const MDNode *Note) {
+           return Note->getNumOperands() &&
+                  mdconst::dyn_extract_or_null<Function>(Note->getOperand(0)) ==
+                      &F;
+         });
+}
 
 bool isFortran(const Module &M) { return M.getSourceFileName() == "FIRModule"; }
 

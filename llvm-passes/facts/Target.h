@@ -12,6 +12,11 @@ namespace cygnet {
 
 TargetFacts readTarget(llvm::Module &M);
 
+bool isGpu(const llvm::Module &M);
+
+/// Returns whether the host can launch \p F on a GPU.
+bool isKernel(const llvm::Function &F);
+
 /// Returns whether Flang made \p M.
 bool isFortran(const llvm::Module &M);
 

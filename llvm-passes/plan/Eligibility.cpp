@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "plan/Eligibility.h"
-#include "plan/Timing.h"
+#include "plan/Mode.h"
 
 using namespace llvm;
 

@@ -1,4 +1,4 @@
-//===- Mode.h - What one module's functions get ---------------------------===//
+//===- Mode.h - What one module's functions get, and when -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The flags and the target are turned into a Mode once for each module. For
@@ -97,6 +97,15 @@ llvm::Expected<Mode> chooseMode(const CompileFlags &Flags,
 
 /// Returns the mode of `cygnet-select`.
 Mode exclusionsMode();
+
+/// Decides when \p Function gets its probe, if it is selected. Nothing else
+/// makes this decision.
+Timing chooseTiming(const Mode &ModuleMode, const FunctionFacts &Function);
+
+/// Returns whether an ordinary host function that the lists answered with
+/// \p Answer gets a probe before inlining. The Clang plugin asks this while it
+/// parses, when there is no module to plan yet.
+bool willBeProbedEarly(const CompileFlags &Flags, const Verdict &Answer);
 
 } // namespace cygnet
 

@@ -4,9 +4,9 @@
 
 #include "plan/Planner.h"
 #include "plan/Eligibility.h"
+#include "plan/Mode.h"
 #include "plan/Reachability.h"
 #include "plan/SiteName.h"
-#include "plan/Timing.h"
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/DenseSet.h"

@@ -6,8 +6,8 @@
 
 #include "plan/Planner.h"
 #include "Random.h"
+#include "plan/Mode.h"
 #include "plan/SiteName.h"
-#include "plan/Timing.h"
 #include <gtest/gtest.h>
 #include <map>
 #include <set>
