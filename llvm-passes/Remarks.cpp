@@ -95,7 +95,7 @@ void remarkPlans(const LLVMContext &Context, const Mode &ModuleMode,
                     FunctionPlan.*Answer);
     }
   };
-  if (ModuleMode.CounterSection)
+  if (ModuleMode.Flags.CounterSection)
     RemarkAll("PGO counters", &Plan::CounterVerdict);
   if (StringRef Code = describeProduct(ModuleMode.Output); !Code.empty())
     RemarkAll(Code, &Plan::ProbeVerdict);

@@ -92,7 +92,7 @@ static void rejectSmallFunctions(const Mode &ModuleMode,
     if (Planned.ExcludesCounters)
       Size.Instructions -= Size.Counters;
     if (std::optional<Verdict> TooSmall =
-            rejectIfSmall(Size, ModuleMode.MinSize))
+            rejectIfSmall(Size, ModuleMode.Flags.Opts.MinSize))
       Planned.ProbeVerdict = std::move(*TooSmall);
   }
 }

@@ -58,6 +58,7 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
                           const TargetFacts &Target) {
   assert((!Target.IsGpu || Target.IsOffloadDevice) && "a GPU is a device");
   Mode Result;
+  Result.Flags = Flags;
   Result.Output = chooseProduct(Flags, Target);
   if (Error Failure = checkSupport(Result.Output, Flags, Target))
     return Failure;
@@ -67,14 +68,7 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
     Result.Kind = ProbeKind::Path;
   else if (Result.Output == Product::DeviceCounts)
     Result.Kind = ProbeKind::DeviceCounter;
-  Result.CounterSection = Flags.CounterSection;
-  Result.MinSize = Flags.Opts.MinSize;
   Result.IsGpu = Target.IsGpu;
-  Result.WantsEarlyHooks = Flags.Hooks == HookFlag::BeforeInlining;
-  Result.HasLatePass = Flags.HasLatePass;
-  Result.HasEmulatedTLS = Flags.HasEmulatedTLS;
-  Result.IsForLTO = Flags.IsForLTO;
-  Result.IsForExecutable = Flags.Opts.IsForExecutable;
   Result.HasLibraryCalls =
       Result.Output == Product::Profile && Flags.Opts.HasLibraryCalls;
   Result.IsFreshHostModule = !Target.IsOffloadDevice && !Target.IsInstrumented;
@@ -86,15 +80,15 @@ Expected<Mode> chooseMode(const CompileFlags &Flags,
 Mode exclusionsMode() {
   Mode Result;
   Result.Output = Product::Exclusions;
-  Result.CounterSection = Section::LLVM;
+  Result.Flags.CounterSection = Section::LLVM;
   return Result;
 }
 
 NeededFacts Mode::neededFacts() const {
   NeededFacts Needed;
-  Needed.CounterSection = CounterSection;
+  Needed.CounterSection = Flags.CounterSection;
   Needed.ProbeVerdicts = Output != Product::Nothing;
-  Needed.Sizes = MinSize != 0;
+  Needed.Sizes = Flags.Opts.MinSize != 0;
   Needed.RecordedFiles =
       Output == Product::Profile || Output == Product::DeviceCounts;
   Needed.PureDeclarations = Output == Product::Hooks && !IsGpu;
@@ -105,9 +99,10 @@ NeededFacts Mode::neededFacts() const {
 static Timing chooseHookTiming(const Mode &ModuleMode,
                                const FunctionFacts &Function) {
   // Stubs always go in early, while the optimiser can still remove them.
-  if (ModuleMode.WantsEarlyHooks || ModuleMode.Kind == ProbeKind::StubHooks)
+  if (ModuleMode.Flags.Hooks == HookFlag::BeforeInlining ||
+      ModuleMode.Kind == ProbeKind::StubHooks)
     return Timing::BeforeInlining;
-  if (ModuleMode.HasLatePass)
+  if (ModuleMode.Flags.HasLatePass)
     return Timing::AfterInlining;
   // The code generator can link in neither the guard nor a GPU's stubs, and it
   // inserts only one call at an entry.

@@ -63,19 +63,12 @@ enum class Product : uint8_t {
 };
 
 struct Mode {
+  CompileFlags Flags;
   Product Output = Product::Nothing;
   /// The kind of probe that a selected function gets. In a profile, a context
   /// root gets ProbeKind::Root instead.
   ProbeKind Kind = ProbeKind::None;
-  std::optional<Section> CounterSection;
-  unsigned MinSize = 0;
   bool IsGpu = false;
-  /// The flags ask for hooks before inlining.
-  bool WantsEarlyHooks = false;
-  bool HasLatePass = true;
-  bool HasEmulatedTLS = false;
-  bool IsForLTO = false;
-  bool IsForExecutable = false;
   /// Calls of library functions get nodes.
   bool HasLibraryCalls = false;
   /// The module is a host's, and no earlier run has instrumented it. Only such
@@ -87,7 +80,9 @@ struct Mode {
 
   /// Returns whether the linker can insert the probes anew after LTO. It cannot
   /// if TLS is emulated.
-  bool mayBeProvisional() const { return IsForLTO && !HasEmulatedTLS; }
+  bool mayBeProvisional() const {
+    return Flags.IsForLTO && !Flags.HasEmulatedTLS;
+  }
   NeededFacts neededFacts() const;
 };
 

@@ -91,7 +91,7 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
   assert(Code.Kind != ProbeKind::None && "this mode selects no function");
   Planned.When = chooseTiming(ModuleMode, Function);
   if (Planned.When == Timing::AfterInlining && !Planned.ProbeVerdict.IsNamed)
-    Code.MinSize = ModuleMode.MinSize;
+    Code.MinSize = ModuleMode.Flags.Opts.MinSize;
 
   if (callsHooks(Code.Kind)) {
     Planned.UsesStandIn = Planned.When == Timing::BeforeInlining &&
@@ -180,7 +180,7 @@ static void planHookSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
       Result.RetainedHooks.push_back(Facts.Functions[Hook].F);
 
   Mode WithLatePass = ModuleMode;
-  WithLatePass.HasLatePass = true;
+  WithLatePass.Flags.HasLatePass = true;
   if (UsualTiming != chooseTiming(WithLatePass, FunctionFacts()))
     Result.Warnings.push_back(
         {nullptr,
@@ -193,9 +193,9 @@ static void planHookSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
 
 static void planProfileSupport(const Mode &ModuleMode, const ModuleFacts &Facts,
                                ModulePlan &Result) {
-  if (ModuleMode.HasEmulatedTLS)
+  if (ModuleMode.Flags.HasEmulatedTLS)
     Result.Slots = SlotAccess::AskingRuntime;
-  else if (ModuleMode.IsForExecutable)
+  else if (ModuleMode.Flags.Opts.IsForExecutable)
     Result.Slots = SlotAccess::LocalExec;
   Result.AnnouncesRoots = Facts.HasRoots;
   Result.TracksControlFlow = true;
@@ -272,7 +272,7 @@ ModulePlan planModule(const Mode &ModuleMode, const ModuleFacts &Facts) {
   for (const FunctionFacts &Function : Facts.Functions)
     Result.Functions.push_back({Function.F});
 
-  if (ModuleMode.CounterSection)
+  if (ModuleMode.Flags.CounterSection)
     planCounters(Facts, Result);
   if (ModuleMode.Output == Product::Exclusions)
     planExclusions(Facts, Result);
