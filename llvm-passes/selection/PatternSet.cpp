@@ -127,24 +127,16 @@ static Error checkRegexCost(StringRef Pattern) {
 Error PatternSet::add(StringRef Pattern, Syntax Kind, unsigned Id) {
   if (Kind == Syntax::Regex)
     return addRegex(Pattern, Id);
-  if (Kind != Syntax::Literal &&
-      Pattern.find_first_of("*?[{\\") != Pattern.npos)
+  if (Pattern.find_first_of("*?[{\\") != Pattern.npos)
     return addGlob(Pattern, Kind, Id);
-  addLiteral(Pattern, Id);
+  Literals[Pattern].push_back(Id);
   return Error::success();
-}
-
-void PatternSet::addLiteral(StringRef Text, unsigned Id) {
-  unsigned &First = Literals.try_emplace(StringSaver(Memory).save(Text), NoLink)
-                        .first->second;
-  Links.push_back({Id, First});
-  First = Links.size() - 1;
 }
 
 Error PatternSet::addGlob(StringRef Pattern, Syntax Kind, unsigned Id) {
   GlobShape Shape = shapeOf(Pattern, Kind);
   if (!Shape.HasWildcard) {
-    addLiteral(Shape.FixedRuns.front(), Id);
+    Literals[Shape.FixedRuns.front()].push_back(Id);
     return Error::success();
   }
   // Each alternative of a brace is a copy of the whole pattern.
@@ -215,9 +207,8 @@ bool PatternSet::Wildcard::matches(const std::string &Name) const {
 void PatternSet::match(StringRef Name,
                        function_ref<void(unsigned, bool)> OnMatch) const {
   if (auto It = Literals.find(Name); It != Literals.end())
-    for (unsigned Index = It->second; Index != NoLink;
-         Index = Links[Index].Next)
-      OnMatch(Links[Index].Id, true);
+    for (unsigned Id : It->second)
+      OnMatch(Id, true);
   if (Wildcards.empty())
     return;
 

@@ -23,6 +23,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
@@ -33,7 +34,6 @@
 namespace cygnet {
 
 enum class Syntax : uint8_t {
-  Literal,
   /// llvm::GlobPattern, with braces.
   Glob,
   /// Anchored, with `*` for `.*`, as in a `#!special-case-list-v1` list.
@@ -61,12 +61,6 @@ public:
   bool empty() const { return Literals.empty() && Wildcards.empty(); }
 
 private:
-  static constexpr unsigned NoLink = ~0U;
-  /// A node of the list of ids that one literal text has.
-  struct Link {
-    unsigned Id;
-    unsigned Next;
-  };
   struct Wildcard {
     /// A `const char *` is a pattern for fnmatch.
     std::variant<llvm::GlobPattern, llvm::Regex, const char *> Matcher;
@@ -74,15 +68,13 @@ private:
     bool matches(const std::string &Name) const;
   };
 
-  void addLiteral(llvm::StringRef Text, unsigned Id);
   llvm::Error addGlob(llvm::StringRef Pattern, Syntax Kind, unsigned Id);
   llvm::Error addRegex(llvm::StringRef Pattern, unsigned Id);
   llvm::Error index(Wildcard Pattern, llvm::ArrayRef<std::string> FixedRuns);
 
   llvm::BumpPtrAllocator Memory;
-  /// Maps each literal text to the index of its first Link.
-  llvm::DenseMap<llvm::StringRef, unsigned> Literals;
-  std::vector<Link> Links;
+  /// Maps the text of each pattern without wildcards to its ids.
+  llvm::StringMap<llvm::SmallVector<unsigned, 1>> Literals;
   std::deque<Wildcard> Wildcards;
   /// The number of patterns with wildcards, once braces are expanded.
   size_t Expansions = 0;
