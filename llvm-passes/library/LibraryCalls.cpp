@@ -92,7 +92,7 @@ void deferLibraryCalls(Module &M, const Mode &ModuleMode,
   separateTimedLocks(Planned, planTimedLocks(Facts));
   MDNode *Encoded = encodePolicy(M.getContext(), *Policy);
   for (const Plan &Caller : Planned.Functions) {
-    if (Caller.MayWrapLibraryCalls)
+    if (Caller.MayChangeBody)
       Caller.F->setMetadata(CallsMetadata, Encoded);
     // A function that is probed before inlining may be inlined into one that
     // has no policy, so each of its calls carries the policy too.

@@ -43,8 +43,8 @@ static StringRef findObstacle(const FunctionFacts &Function, bool IsGpu) {
 }
 
 /// A function that a list only skips still has its callees in the profile, so
-/// its library calls get nodes too.
-static bool mayWrapLibraryCalls(const FunctionFacts &Function) {
+/// its body may be changed.
+static bool mayChangeBody(const FunctionFacts &Function) {
   return Function.ProbeVerdict.Outcome != Action::Forbid &&
          !Function.Source.IsMarkedUninstrumented && !Function.WasExcluded &&
          !Function.WasSelected && !Function.IsNaked &&
@@ -74,7 +74,7 @@ static void keepProbesOutOf(ArrayRef<FunctionIndex> Callers, StringRef Role,
     if (IsAllowed(Reached))
       Result.Functions[Reached].ProbeVerdict = rejection(Role + " calls it");
     if (Reached < Result.Functions.size())
-      Result.Functions[Reached].MayWrapLibraryCalls = false;
+      Result.Functions[Reached].MayChangeBody = false;
   }
 }
 
@@ -104,7 +104,7 @@ void decideEligibility(const Mode &ModuleMode, const ModuleFacts &Facts,
     StringRef Obstacle = findObstacle(Function, ModuleMode.IsGpu);
     Planned.ProbeVerdict =
         Obstacle.empty() ? Function.ProbeVerdict : rejection(Obstacle);
-    Planned.MayWrapLibraryCalls = mayWrapLibraryCalls(Function);
+    Planned.MayChangeBody = mayChangeBody(Function);
     // A region has its function's name, but only the function is the root.
     if (Function.Region)
       Planned.ProbeVerdict.IsRoot = false;

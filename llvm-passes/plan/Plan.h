@@ -160,8 +160,8 @@ struct Plan {
   bool ForwardsToCopy = false;
   /// OpenMPOpt must not run the function's sequential code on all GPU threads.
   bool MustStaySequential = false;
-  /// The function's library calls may get nodes, whether or not it has a probe.
-  bool MayWrapLibraryCalls = false;
+  /// Cygnet may change the function's body, whether or not it has a probe.
+  bool MayChangeBody = false;
 
   bool isSelected() const { return Code.Kind != ProbeKind::None; }
 };

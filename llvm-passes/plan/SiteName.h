@@ -22,8 +22,8 @@ struct SiteName {
   uint8_t Flags = 0;
   unsigned Line = 0;
   std::string Symbol;
-  /// The name in the source, where it cannot be told from the symbol. For a
-  /// mutex, it is the name of its variable.
+  /// The name in the source, where it cannot be told from the symbol. It may be
+  /// that of a variable.
   std::string Name;
   std::string File;
   /// The name of a `critical` construct.
