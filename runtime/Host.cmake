@@ -31,7 +31,6 @@ set(host_sources
   host/base/Log.cpp
   host/bytes/ByteCounts.cpp
   host/bytes/MpiBytes.cpp
-  host/devices/DeviceCalls.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
   host/devices/Directives.cpp

@@ -5,6 +5,8 @@
 #include "host/devices/DeviceCounts.h"
 #include "host/base/Caveats.h"
 #include "host/devices/DeviceCells.h"
+#include "host/os/Settings.h"
+#include "host/output/ProfileFile.h"
 
 namespace cygnet::runtime {
 
@@ -25,9 +27,12 @@ struct DeviceCounts {
 static DeviceCounts *FirstDeviceCounts GUARDED_BY(FiguresLock);
 static Shared<int64_t> OpenFiles;
 
-bool openCountedFile() {
+void openCountedFile() {
   addCaveat(CaveatCode::DeviceCountsPending);
-  return OpenFiles.add(1) == 0;
+  // A crash in the first moments must also leave a profile that says that the
+  // device counts are missing.
+  if (OpenFiles.add(1) == 0 && settings().SaveEveryNs)
+    saveProfile(SaveReason::Now);
 }
 
 void closeCountedFile() {

@@ -16,8 +16,8 @@ namespace cygnet::runtime {
 
 /// The profile says that device counts are missing while any file is open. A
 /// file with device counters is open until they have been read for the last
-/// time. openCountedFile returns true if no other file was open.
-bool openCountedFile();
+/// time.
+void openCountedFile() EXCLUDES(FiguresLock);
 void closeCountedFile();
 
 /// Counts a call of \p Path whose work went to a device. The probe of a target

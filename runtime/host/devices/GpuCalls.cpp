@@ -1,14 +1,25 @@
 //===- GpuCalls.cpp - What a call of CUDA or HIP adds to the profile ------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A launch gets a node beneath the path that makes it, and the library call
+// hangs beneath that. A thread's copies go to the kernels next to them:
+//
+//   copy to the device, launch fill, launch sum, copy from the device, wait
+//
+//   main > fill [kernel]   has the first copy's bytes
+//   main > sum [kernel]    has the second one's
+//
+// The time of a wait is shared among the kernels that end during it.
 //===----------------------------------------------------------------------===//
 
-#include "host/devices/GpuCalls.h"
+#include "cygnet/EntryPoints.h"
 #include "host/base/Random.h"
 #include "host/devices/DeviceCounts.h"
 #include "host/devices/DeviceLock.h"
 #include "host/devices/GpuUnits.h"
 #include "host/devices/OpenMPUnits.h"
 #include "host/os/Settings.h"
+#include "host/process/Process.h"
 #include "host/threads/Part.h"
 #include "host/threads/ThreadLife.h"
 #include "host/tree/Context.h"
@@ -187,46 +198,6 @@ static bool mayBlock(const GpuCall &Call) {
              : Call.Action != GpuAction::Poll;
 }
 
-void beginGpuCall(GpuCall &Call) {
-  CallState &State = stateOf(Call);
-  if (layout::isLaunch(Call.Action))
-    return beginLaunch(Call, State);
-  if (!mayBlock(Call))
-    return;
-  DeviceLock Locked;
-  Gpu *Device = Locked ? currentGpuIfUsed(*Call.Interface) : nullptr;
-  if (Device && Call.Action == GpuAction::Reset)
-    return prepareForReset(*Device, *Call.Interface);
-  if (!Device)
-    return;
-  // The host does not wait for the kernels that have ended already.
-  collectAwaited(Call, *Device, 0, /*Reads=*/false);
-  State.Device = Device;
-  State.StartNs = monotonicNs();
-}
-
-void endGpuCall(GpuCall &Call, int Status) {
-  CallState &State = stateOf(Call);
-  if (layout::isLaunch(Call.Action))
-    return State.Device ? endLaunch(Call, State, Status == Vendor::Success)
-                        : void();
-  bool IsCopyOnly = Call.Action == GpuAction::AsyncCopy;
-  if (Status != Vendor::Success ||
-      (IsCopyOnly && Vendor(*Call.Interface).isCapturing(Call.Stream)))
-    return;
-  uint64_t WaitedNs =
-      State.StartNs ? lessOrZero(monotonicNs(), State.StartNs) : 0;
-  DeviceLock Locked;
-  if (!Locked)
-    return;
-  countCopy(Call);
-  if (Gpu *Device = Call.Action == GpuAction::Poll
-                        ? currentGpuIfUsed(*Call.Interface)
-                        : State.Device)
-    collectAwaited(Call, *Device, WaitedNs,
-                   /*Reads=*/!IsCopyOnly && isReadDue(*Device));
-}
-
 namespace {
 class Devices final : public Part {
   /// A forked child can use none of its parent's devices.
@@ -245,3 +216,47 @@ class Devices final : public Part {
 Part &DevicesPart = AllDevices;
 
 } // namespace cygnet::runtime
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+void CYGNET_ENTRY(before_gpu_call)(GpuCall *Call) {
+  noticeFork();
+  CallState &State = stateOf(*Call);
+  if (layout::isLaunch(Call->Action))
+    return beginLaunch(*Call, State);
+  if (!mayBlock(*Call))
+    return;
+  DeviceLock Locked;
+  Gpu *Device = Locked ? currentGpuIfUsed(*Call->Interface) : nullptr;
+  if (Device && Call->Action == GpuAction::Reset)
+    return prepareForReset(*Device, *Call->Interface);
+  if (!Device)
+    return;
+  // The host does not wait for the kernels that have ended already.
+  collectAwaited(*Call, *Device, 0, /*Reads=*/false);
+  State.Device = Device;
+  State.StartNs = monotonicNs();
+}
+
+void CYGNET_ENTRY(after_gpu_call)(GpuCall *Call, int Status) {
+  CallState &State = stateOf(*Call);
+  if (layout::isLaunch(Call->Action))
+    return State.Device ? endLaunch(*Call, State, Status == Vendor::Success)
+                        : void();
+  bool IsCopyOnly = Call->Action == GpuAction::AsyncCopy;
+  if (Status != Vendor::Success ||
+      (IsCopyOnly && Vendor(*Call->Interface).isCapturing(Call->Stream)))
+    return;
+  uint64_t WaitedNs =
+      State.StartNs ? lessOrZero(monotonicNs(), State.StartNs) : 0;
+  DeviceLock Locked;
+  if (!Locked)
+    return;
+  countCopy(*Call);
+  if (Gpu *Device = Call->Action == GpuAction::Poll
+                        ? currentGpuIfUsed(*Call->Interface)
+                        : State.Device)
+    collectAwaited(*Call, *Device, WaitedNs,
+                   /*Reads=*/!IsCopyOnly && isReadDue(*Device));
+}

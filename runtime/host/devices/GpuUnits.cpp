@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/GpuUnits.h"
+#include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
 #include "host/devices/DeviceCounts.h"
 #include "host/devices/DeviceLock.h"
@@ -124,23 +125,6 @@ static void closeUnit(void *Argument) {
   Closing.Source = nullptr;
 }
 
-bool addGpuUnit(const layout::GpuUnit &Source) {
-  DeviceLock Locked;
-  auto *Added = Locked ? create<Unit>(Priority::Essential) : nullptr;
-  if (!Added) {
-    if (Source.Anchor)
-      addCaveat(CaveatCode::DeviceCountsLost);
-    return false;
-  }
-  *Added = {FirstUnit, &Source, 0, Source.Anchor != nullptr, false};
-  FirstUnit = Added;
-  CountingUnits += Added->Counts;
-  for (Gpu *Device = firstGpu(); Device; Device = Device->Next)
-    Device->HasToldUnits = false;
-  __cxa_atexit(closeUnit, Added, Source.DsoHandle);
-  return Added->Counts && openCountedFile();
-}
-
 const layout::GpuKernel *findKernel(const void *Handle) {
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
     for (uint64_t I = 0; Listed->Source && I < Listed->Source->KernelCount; ++I)
@@ -220,3 +204,24 @@ void forgetGpuCounters() {
 }
 
 } // namespace cygnet::runtime
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+void CYGNET_ENTRY(add_gpu_unit)(const layout::GpuUnit *Source) {
+  DeviceLock Locked;
+  auto *Added = Locked ? create<Unit>(Priority::Essential) : nullptr;
+  if (!Added) {
+    if (Source->Anchor)
+      addCaveat(CaveatCode::DeviceCountsLost);
+    return;
+  }
+  *Added = {FirstUnit, Source, 0, Source->Anchor != nullptr, false};
+  FirstUnit = Added;
+  CountingUnits += Added->Counts;
+  for (Gpu *Device = firstGpu(); Device; Device = Device->Next)
+    Device->HasToldUnits = false;
+  __cxa_atexit(closeUnit, Added, Source->DsoHandle);
+  if (Added->Counts)
+    openCountedFile();
+}

@@ -15,9 +15,6 @@
 
 namespace cygnet::runtime {
 
-/// Returns true for the first file that has counters.
-bool addGpuUnit(const layout::GpuUnit &Source);
-
 // The caller of all that follows holds DeviceLock.
 
 /// Returns null if no unit has a kernel with this handle.

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/devices/OpenMPUnits.h"
+#include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
 #include "host/devices/DeviceCounts.h"
 #include "host/devices/DeviceLock.h"
@@ -107,25 +108,6 @@ static void closeOpenMPUnit(void *Argument) {
   closeCountedFile();
 }
 
-bool addOpenMPUnit(const layout::DeviceUnit &Source) {
-  DeviceLock Locked;
-  auto *Added = Locked ? create<OpenMPUnit>(Priority::Essential) : nullptr;
-  // Two objects with one anchor share a table, so the second object's own table
-  // is unreachable.
-  for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Added && Unit;
-       Unit = Unit->Next)
-    if (Unit->Source && Unit->Source->Anchor == Source.Anchor)
-      Added = nullptr;
-  if (!Added) {
-    addCaveat(CaveatCode::DeviceCountsLost);
-    return false;
-  }
-  *Added = {FirstOpenMPUnit.load(), &Source};
-  FirstOpenMPUnit.store(Added);
-  __cxa_atexit(closeOpenMPUnit, Added, Source.DsoHandle);
-  return openCountedFile();
-}
-
 int64_t resolveOpenMPDevice(int64_t Device) {
   if (Device >= 0 || !FirstOpenMPUnit.load())
     return Device;
@@ -185,3 +167,25 @@ void forgetOpenMPUnits() {
 }
 
 } // namespace cygnet::runtime
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+void CYGNET_ENTRY(add_device_unit)(const layout::DeviceUnit *Source) {
+  DeviceLock Locked;
+  auto *Added = Locked ? create<OpenMPUnit>(Priority::Essential) : nullptr;
+  // Two objects with one anchor share a table, so the second object's own table
+  // is unreachable.
+  for (OpenMPUnit *Unit = FirstOpenMPUnit.load(); Added && Unit;
+       Unit = Unit->Next)
+    if (Unit->Source && Unit->Source->Anchor == Source->Anchor)
+      Added = nullptr;
+  if (!Added) {
+    addCaveat(CaveatCode::DeviceCountsLost);
+    return;
+  }
+  *Added = {FirstOpenMPUnit.load(), Source};
+  FirstOpenMPUnit.store(Added);
+  __cxa_atexit(closeOpenMPUnit, Added, Source->DsoHandle);
+  openCountedFile();
+}

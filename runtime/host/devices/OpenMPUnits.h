@@ -1,9 +1,10 @@
 //===- OpenMPUnits.h - Reading the counters of OpenMP's devices -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// A unit is a source file with device counters. Asking libomptarget about a
-// device starts that device and runs the image's constructors on it, so only
-// devices that the program has used are read.
+// A unit is a source file with device counters. They are read at safe points,
+// and when the unit's library is closed or the program exits. Asking
+// libomptarget about a device starts that device and runs the image's
+// constructors on it, so only devices that the program has used are read.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_DEVICES_OPENMPUNITS_H
@@ -13,11 +14,6 @@
 #include "host/devices/DeviceCounts.h"
 
 namespace cygnet::runtime {
-
-/// Reads the counters of \p Source at safe points, and when its library is
-/// closed or the program exits. Returns true for the first file that has
-/// counters.
-bool addOpenMPUnit(const layout::DeviceUnit &Source);
 
 /// Notes that the program has used \p Device, or the default one if that is
 /// negative.
