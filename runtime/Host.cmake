@@ -52,7 +52,6 @@ set(host_sources
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
   host/locks/LockHolders.cpp
-  host/locks/LockState.cpp
   host/os/BackgroundThread.cpp
   host/os/Launcher.cpp
   host/os/Mappings.cpp

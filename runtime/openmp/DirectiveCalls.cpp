@@ -6,7 +6,7 @@
 #include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"
 #include "host/process/Process.h"
-#include "openmp/Targets.h"
+#include "openmp/Events.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;

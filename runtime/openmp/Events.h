@@ -5,6 +5,8 @@
 #ifndef CYGNET_OPENMP_EVENTS_H
 #define CYGNET_OPENMP_EVENTS_H
 
+#include <stdint.h>
+
 namespace cygnet::runtime {
 
 class LoadedImage;
@@ -13,7 +15,16 @@ void listenToRegions();
 void listenToLocks(const LoadedImage &Libomp);
 void listenToTargets();
 
+/// Cygnet's OMPT tool calls this once libomp has accepted it.
+void noteToolStarted();
+
 struct Handoff;
+struct Node;
+
+/// If \p Directive, which begins beneath \p Caller, has `nowait`, moves the
+/// directive's task to the node \p Directive. Unlike a task of the user's, that
+/// task has no node of its own.
+void adoptTargetTask(const Node *Caller, Node *Directive, int64_t Device);
 
 /// The device has done the work of a `nowait` directive, so its task ends.
 void endTargetTask(const Handoff &Task);

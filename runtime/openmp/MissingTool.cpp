@@ -1,11 +1,13 @@
 //===- MissingTool.cpp - Saying when OpenMP's events were not seen --------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The static runtime is no OMPT tool, so it needs this check too.
 //===----------------------------------------------------------------------===//
 
-#include "openmp/MissingTool.h"
 #include "host/base/Caveats.h"
 #include "host/process/Process.h"
 #include "host/threads/Part.h"
+#include "openmp/Events.h"
 #include <link.h>
 #include <stdlib.h>
 

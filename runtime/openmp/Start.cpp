@@ -5,7 +5,6 @@
 #include "host/loader/LoadedImage.h"
 #include "openmp/ChainedTool.h"
 #include "openmp/Events.h"
-#include "openmp/MissingTool.h"
 #include <errno.h>
 
 namespace cygnet::runtime {

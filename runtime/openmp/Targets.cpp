@@ -12,7 +12,6 @@
 // to its end.
 //===----------------------------------------------------------------------===//
 
-#include "openmp/Targets.h"
 #include "host/base/System.h"
 #include "host/devices/Directives.h"
 #include "host/devices/OpenMPUnits.h"

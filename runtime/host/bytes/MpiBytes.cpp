@@ -2,8 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/bytes/MpiBytes.h"
+#include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
+#include "host/tree/Context.h"
+#include <errno.h>
 
 namespace cygnet::runtime {
 
@@ -13,6 +15,13 @@ using layout::MpiExtent;
 using layout::MpiRole;
 
 namespace {
+/// An MPI call that has just returned.
+struct MpiCall {
+  const layout::MpiSignature &Signature;
+  void *const *Symbols;
+  const uint64_t *Arguments;
+};
+
 /// MPI ends the program if it is asked about an invalid handle. So this reads
 /// only the arguments that the standard calls significant at this rank.
 class BufferSizer {
@@ -176,16 +185,35 @@ uint64_t BufferSizer::bytesOf(const MpiBuffer &Buffer) const {
   return Buffer.HasTypes ? Sum : bytesOf(Sum, scalar(Buffer.Type));
 }
 
-bool hasSucceeded(const MpiCall &Call, uint64_t Status) {
+/// \p Status is the call's result or, in Fortran, its last argument. The
+/// arguments of a call that failed must not be looked at.
+static bool hasSucceeded(const MpiCall &Call, uint64_t Status) {
   // With the module mpi_f08, a program need not pass the status.
   return !Status || (Call.Signature.isFortran() &&
                      !*reinterpret_cast<const int32_t *>(Status));
 }
 
-uint64_t bytesOf(const MpiCall &Call) {
+/// Returns the sum of count times type size over the buffers that the call uses
+/// at this rank. It asks the program's MPI, and adds a caveat if that cannot
+/// tell.
+static uint64_t bytesOf(const MpiCall &Call) {
   BufferSizer Sizer(Call);
   return Sizer.bytesOf(Call.Signature.Buffers[0]) +
          Sizer.bytesOf(Call.Signature.Buffers[1]);
 }
 
 } // namespace cygnet::runtime
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+void CYGNET_ENTRY(add_mpi_bytes)(const layout::MpiSignature *Signature,
+                                 void *const *Symbols,
+                                 const uint64_t *Arguments, uint64_t Status) {
+  MpiCall Call{*Signature, Symbols, Arguments};
+  if (!Context::current().collects() || !hasSucceeded(Call, Status))
+    return;
+  int SavedErrno = errno;
+  CYGNET_ENTRY(add_bytes)(bytesOf(Call));
+  errno = SavedErrno;
+}
