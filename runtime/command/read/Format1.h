@@ -8,10 +8,12 @@
 #ifndef CYGNET_COMMAND_READ_FORMAT1_H
 #define CYGNET_COMMAND_READ_FORMAT1_H
 
-#include "read/Decoder.h"
+#include "host/files/Encoding.h"
 #include "read/Records.h"
 
 namespace cygnet {
+
+using runtime::Decoder;
 
 /// These read what follows a record's tag.
 format::Process readFormat1Process(Decoder &In);

@@ -142,7 +142,7 @@ void RecordReader::read(uint64_t RecordTag) {
     if (RecordTag != static_cast<uint64_t>(Read.RecordTag))
       return;
     IsKnownTag = true;
-    resolveAll(Read = In.readSized<decltype(Read)>());
+    resolveAll(Read = In.sizedRecord<decltype(Read)>());
     if (isKnown(Read))
       keep(Read);
   });
@@ -175,11 +175,11 @@ Error checkSignature(StringRef Start) {
 static ProcessInfo readProcess(Decoder &In, uint32_t Version) {
   ProcessInfo Process;
   Process.FormatVersion = Version;
-  In.require(In.readTag() == static_cast<uint64_t>(Tag::Process),
+  In.require(In.nextTag() == static_cast<uint64_t>(Tag::Process),
              "the first record is not the process");
   // This is the only test for format 1. All later code asks what a file has.
   Process.HasThreads = Version != 1;
-  Process.Header = Process.HasThreads ? In.readSized<format::Process>()
+  Process.Header = Process.HasThreads ? In.sizedRecord<format::Process>()
                                       : readFormat1Process(In);
   Process.Host = printable(text(std::exchange(Process.Header.Host, {})));
   Process.Program = printable(text(std::exchange(Process.Header.Program, {})));
@@ -199,11 +199,11 @@ Expected<Records> readRecords(StringRef Bytes) {
     return createStringError(
         "the profile is truncated or damaged: its checksum is wrong");
 
-  Decoder In(Bytes.drop_back(ChecksumSize).drop_front(SignatureSize));
+  Decoder In = Decoder::ofProfile({Bytes.data(), Bytes.size() - ChecksumSize});
   Records File;
   File.Process = readProcess(In, versionOf(Bytes));
   RecordReader Reader(In, File);
-  while (uint64_t RecordTag = In.readTag()) {
+  while (uint64_t RecordTag = In.nextTag()) {
     if (File.Process.HasThreads)
       Reader.read(RecordTag);
     else
@@ -218,7 +218,7 @@ Expected<Records> readRecords(StringRef Bytes) {
 std::optional<ProcessInfo> peekProcess(StringRef Start) {
   if (errorToBool(checkSignature(Start)))
     return std::nullopt;
-  Decoder In(Start.drop_front(SignatureSize));
+  Decoder In = Decoder::ofProfile({Start.data(), Start.size()});
   ProcessInfo Process = readProcess(In, versionOf(Start));
   return In.problem() ? std::nullopt : std::optional(Process);
 }

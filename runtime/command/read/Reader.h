@@ -1,7 +1,7 @@
 //===- Reader.h - From a file's bytes to its records ----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Only Reader, Format1, HeldSaves and Decoder see untrusted bytes.
+// Only Reader, Format1, HeldSaves and runtime::Decoder see untrusted bytes.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_READ_READER_H

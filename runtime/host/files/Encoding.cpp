@@ -103,19 +103,37 @@ Decoder Decoder::ofProfile(format::Text Bytes) {
   return Decoder({Bytes.Data + Skipped, Bytes.Size - Skipped});
 }
 
+void Decoder::require(bool Holds, const char *Otherwise) {
+  if (Holds || Problem)
+    return;
+  Problem = Otherwise;
+  Rest.Size = 0;
+}
+
+uint64_t Decoder::nextTag() {
+  require(!isAtEnd(), "a record runs past the end");
+  return next<uint64_t>();
+}
+
 void Decoder::take(uint64_t &Number) {
   Number = 0;
-  for (int Shift = 0; Rest.Size && Shift < 64; Shift += 7) {
+  for (int Shift = 0; Rest.Size; Shift += 7) {
     auto Byte = static_cast<uint8_t>(*Rest.Data++);
     --Rest.Size;
+    // The tenth byte has room for only the highest bit, and must be the last.
+    if (Shift == 63 && Byte > 1)
+      break;
     Number |= uint64_t{Byte & 0x7fU} << Shift;
     if (!(Byte & 0x80))
       return;
   }
+  Number = 0;
+  require(false, "a number is malformed");
 }
 
 void Decoder::take(format::Text &String) {
   uint64_t Size = next<uint64_t>();
+  require(Size <= Rest.Size, "a record runs past the end");
   String = {Rest.Data, smaller(Size, Rest.Size)};
   Rest = {Rest.Data + String.Size, Rest.Size - String.Size};
 }

@@ -64,7 +64,8 @@ private:
   int Error = 0;
 };
 
-/// Takes numbers and texts off some bytes. Past their end, each is 0 or empty.
+/// Takes numbers and texts off untrusted bytes. After the first failure, each
+/// is 0 or empty.
 class Decoder {
 public:
   explicit Decoder(format::Text Bytes) : Rest(Bytes) {}
@@ -72,8 +73,9 @@ public:
   /// Skips the magic number and the version of a whole profile.
   static Decoder ofProfile(format::Text Bytes);
 
-  void take(uint64_t &Number);
-  void take(format::Text &String);
+  template <typename... Types> void operator()(Types &...Field) {
+    (take(Field), ...);
+  }
 
   template <typename Type> Type next() {
     Type Field{};
@@ -81,14 +83,38 @@ public:
     return Field;
   }
 
+  /// Returns 0, which is the end tag, if there are no more bytes.
+  uint64_t nextTag();
+
+  /// Reads a record's fields. Those past the end keep their defaults.
   template <typename Record> Record record() {
     Record Fields;
-    Fields.fields([&](auto &...Field) { (take(Field), ...); });
+    Fields.fields(
+        [&](auto &...Field) { ((isAtEnd() ? void() : take(Field)), ...); });
     return Fields;
   }
 
+  /// Reads a record that starts with its length, and skips any fields that it
+  /// has beyond those of a \p Record.
+  template <typename Record> Record sizedRecord() {
+    Decoder Inner(next<format::Text>());
+    auto Fields = Inner.record<Record>();
+    require(!Inner.Problem, Inner.Problem);
+    return Fields;
+  }
+
+  void require(bool Holds, const char *Otherwise);
+
+  bool isAtEnd() const { return !Rest.Size; }
+  /// Returns the first failure, or null.
+  const char *problem() const { return Problem; }
+
 private:
+  void take(uint64_t &Number);
+  void take(format::Text &String);
+
   format::Text Rest;
+  const char *Problem = nullptr;
 };
 
 /// The process that wrote a file. Its fields are 0 if the file is no profile.

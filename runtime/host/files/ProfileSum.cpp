@@ -107,7 +107,7 @@ bool ProfileSum::addRecord(Tag Kind, Decoder In) {
   uint64_t OwnNumber = ++InputCounts[static_cast<unsigned>(Kind)];
   for (size_t I = 0; I < Shape.FieldCount; ++I) {
     format::Text &Field = Added.Fields[I];
-    Shape.IsText[I] ? In.take(Field) : In.take(Field.Size);
+    Shape.IsText[I] ? In(Field) : In(Field.Size);
     if (Shape.Roles[I] == FieldRole::Number)
       OwnNumber = Field.Size;
     if (Tag Named = referredBy(Shape.Roles[I]);
