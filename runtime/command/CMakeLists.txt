@@ -53,7 +53,6 @@ cygnet_add_library(CygnetCommand
   read/Format1.cpp
   read/HeldSaves.cpp
   read/Jobs.cpp
-  read/LatestRun.cpp
   read/Metrics.cpp
   read/Reader.cpp
   report/CallerView.cpp

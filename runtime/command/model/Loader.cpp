@@ -7,7 +7,7 @@
 #include "narrow/Subtraction.h"
 #include "read/DeadProcesses.h"
 #include "read/HeldSaves.h"
-#include "read/LatestRun.h"
+#include "read/Jobs.h"
 #include "read/Reader.h"
 #include "selection/BoundedRead.h"
 #include "selection/Quote.h"

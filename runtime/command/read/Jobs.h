@@ -1,4 +1,4 @@
-//===- Jobs.h - Telling the MPI jobs in a folder apart --------------------===//
+//===- Jobs.h - Telling the runs and MPI jobs in a folder apart -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Not all launchers name their jobs. But all ranks of a job run at the same
@@ -24,9 +24,10 @@ struct Job {
 /// Returns the jobs that \p Processes belong to, with the latest last.
 std::vector<Job> findJobs(llvm::ArrayRef<ProcessInfo> Processes);
 
-/// Returns false if the launcher said that the two processes are in different
-/// jobs.
-bool mayShareJob(const format::Process &Left, const format::Process &Right);
+/// Returns the profile that was written last, those of the processes that
+/// started it or that it started, and under MPI those of the ranks that ran
+/// beside it.
+std::vector<ProcessInfo> latestRun(llvm::ArrayRef<ProcessInfo> All);
 
 } // namespace cygnet
 
