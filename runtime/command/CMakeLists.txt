@@ -92,7 +92,6 @@ if(LLVM_VERSION_MAJOR EQUAL 18)
 endif()
 
 cygnet_add_library(CygnetCc
-  cc/CacheBase.cpp
   cc/Compiler.cpp
   cc/Fingerprint.cpp
   cc/Flags.cpp
@@ -100,7 +99,6 @@ cygnet_add_library(CygnetCc
   cc/Programs.cpp
   cc/Request.cpp
   cc/Run.cpp
-  cc/Scanner.cpp
   cc/Step.cpp)
 target_include_directories(CygnetCc PUBLIC . PRIVATE ..)
 target_link_libraries(CygnetCc PUBLIC CygnetOptions CygnetSelection ${CYGNET_LLVM_LIBRARIES})
@@ -117,7 +115,7 @@ if(CYGNET_HAS_STATIC_LIBSTDCXX AND NOT CYGNET_LLVM_LIBRARIES STREQUAL LLVM)
   target_link_options(cygnet PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-# cc/Scanner.h says why bin/cygnet is a link.
+# cc/Run.h says why bin/cygnet is a link.
 set(libexec ${PROJECT_BINARY_DIR}/libexec/cygnet)
 set(scanner ${libexec}/clang-scan-deps-${LLVM_VERSION_MAJOR})
 set_target_properties(cygnet PROPERTIES

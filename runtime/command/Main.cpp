@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Run.h"
-#include "cc/Scanner.h"
 #include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"

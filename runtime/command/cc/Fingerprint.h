@@ -1,4 +1,4 @@
-//===- Fingerprint.h - Telling compiler caches of changes -----------------===//
+//===- Fingerprint.h - Telling compiler caches what has changed -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A cache such as ccache reuses an object while the source and the command stay
@@ -41,6 +41,11 @@ bool isRunByCcache();
 /// Writes the lines that end a preprocessed source which is meant for ccache.
 void writeCcacheTrailer(const Fingerprint &Print, const Compiler &Tool,
                         llvm::raw_ostream &OS);
+
+/// Checkouts share a cache through ccache's `base_dir`, beneath which it makes
+/// the paths of sources and headers relative. It does not know Cygnet's
+/// options, so this does the same for the lists among them.
+void makeListsRelativeForCcache(Request &Asked, const Compiler &Tool);
 
 } // namespace cygnet
 
