@@ -13,48 +13,34 @@
 
 namespace cygnet::layout {
 
-/// The vendor's functions that the runtime calls.
-enum class GpuFunction : uint8_t {
-  GetDevice,
-  SetDevice,
-  MemcpyFromSymbol,
-  Memcpy,
-  PeekAtLastError,
-  GetLastError,
-  StreamQuery,
-  StreamIsCapturing,
-  StreamGetId,
-  ThreadExchangeStreamCaptureMode,
-  PointerGetAttributes,
-  EventCreateWithFlags,
-  EventRecord,
-  EventElapsedTime,
-  FuncGetAttributes,
-  MemcpyFromSymbolAsync,
-  MemcpyAsync,
-  StreamSynchronize,
-};
+/// The vendor's functions that the runtime calls, without the prefix `cuda` or
+/// `hip`.
+#define CYGNET_GPU_FUNCTIONS(FUNCTION)                                         \
+  FUNCTION(GetDevice)                                                          \
+  FUNCTION(SetDevice)                                                          \
+  FUNCTION(PeekAtLastError)                                                    \
+  FUNCTION(GetLastError)                                                       \
+  FUNCTION(StreamQuery)                                                        \
+  FUNCTION(StreamIsCapturing)                                                  \
+  FUNCTION(StreamGetId)                                                        \
+  FUNCTION(ThreadExchangeStreamCaptureMode)                                    \
+  FUNCTION(PointerGetAttributes)                                               \
+  FUNCTION(EventCreateWithFlags)                                               \
+  FUNCTION(EventRecord)                                                        \
+  FUNCTION(EventElapsedTime)                                                   \
+  FUNCTION(FuncGetAttributes)                                                  \
+  FUNCTION(MemcpyFromSymbolAsync)                                              \
+  FUNCTION(MemcpyAsync)                                                        \
+  FUNCTION(StreamSynchronize)
 
-/// The name of each GpuFunction in order, without the prefix `cuda` or `hip`.
+#define CYGNET_ENUMERATOR(Name) Name,
+enum class GpuFunction : uint8_t { CYGNET_GPU_FUNCTIONS(CYGNET_ENUMERATOR) };
+#undef CYGNET_ENUMERATOR
+
+#define CYGNET_STRING(Name) #Name,
 inline constexpr const char *GpuFunctionNames[] = {
-    "GetDevice",
-    "SetDevice",
-    "MemcpyFromSymbol",
-    "Memcpy",
-    "PeekAtLastError",
-    "GetLastError",
-    "StreamQuery",
-    "StreamIsCapturing",
-    "StreamGetId",
-    "ThreadExchangeStreamCaptureMode",
-    "PointerGetAttributes",
-    "EventCreateWithFlags",
-    "EventRecord",
-    "EventElapsedTime",
-    "FuncGetAttributes",
-    "MemcpyFromSymbolAsync",
-    "MemcpyAsync",
-    "StreamSynchronize"};
+    CYGNET_GPU_FUNCTIONS(CYGNET_STRING)};
+#undef CYGNET_STRING
 
 /// The vendor's runtime that one program or library is linked with.
 struct GpuInterface {
