@@ -9,6 +9,7 @@ import command
 import compiling
 import device
 import history
+import hottest
 import library
 import openmp
 import programs
@@ -28,6 +29,8 @@ BENCHMARKS = {
     "call": calls.probe_cost,
     "shares": timing.shares,
     "timer": timing.timer_shares,
+    "frames": timing.frame_loops,
+    "coverage": timing.coverage,
     "system": timing.system_time,
     "naps": timing.short_sleeps,
     "waits": timing.work_and_waiting,
@@ -35,6 +38,7 @@ BENCHMARKS = {
     "sleeping": timing.sleeping,
     "runtime": timing.runtime_alone,
     "redis": server.redis,
+    "hottest": hottest.against_perf,
     "recursion": programs.recursion,
     "lua": programs.lua_overhead,
     "json": programs.json_overhead,

@@ -60,8 +60,8 @@ class Session:
                 run(*command.words, env={**command.env, "CYGNET_PROFILE_FILE": str(profile)})
             yield min(profiles, key=lambda one: int(self.export(one)["processes"][0]["wall_ns"]))
 
-    def export(self, profile: Path) -> Any:
-        return json.loads(run(self.tools.cygnet, "export", "--format=json", profile))
+    def export(self, profile: Path, *options: str) -> Any:
+        return json.loads(run(self.tools.cygnet, "export", "--format=json", *options, profile))
 
     def runtime_megabytes(self, command: Command) -> float:
         """The memory that the runtime says it took."""

@@ -1,7 +1,9 @@
 """Whether the profile's times are true, and what sampling them costs."""
 
+import itertools
 import json
 import os
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -21,6 +23,10 @@ ROUNDS = [(150, 50), (1000, 1000), (4000, 4000), (12_500, 3000)]
 PLACEMENTS = [("free", None), ("pinned", 0), ("beside two", 2)]
 # fixed-work.c does a fifth of each round's work in `first`.
 FIRST_SHARE = 20.0
+FRAME_RATES = [50, 100, 250]
+WITHOUT_EVENT = {"CYGNET_TIME": "timer"}
+# The runtime's thread may use the cores of process 1, so a pinned process 1 has a single core.
+AS_INIT = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
 
 
 def fixed_work(session: Session, *arguments: Word) -> list[Word]:
@@ -66,11 +72,7 @@ def share_errors(session: Session, env: Mapping[str, str], cpu_ms: int, at_most:
             if samples < LEAST_SAMPLES * session.scale and not busy:
                 raise Failed(f"only {samples} samples")
             error = abs(share(profile, "self_cpu_ns", "first", "second") - FIRST_SHARE)
-            name = f"{label}: {work} us of work, {sleep} us of sleep"
-            if busy and "contended_timer" in profile["caveats"]:
-                session.figure(f"{name} (warned)", error, "pt")
-            else:
-                session.figure(name, error, "pt", at_most)
+            session.figure(f"{label}: {work} us of work, {sleep} us of sleep", error, "pt", at_most)
 
 
 def shares(session: Session) -> None:
@@ -80,7 +82,44 @@ def shares(session: Session) -> None:
 
 def timer_shares(session: Session) -> None:
     """the same with CYGNET_TIME=timer"""
-    share_errors(session, {"CYGNET_TIME": "timer"}, 24_000, 3, [(150, 50), (12_500, 3000)])
+    share_errors(session, WITHOUT_EVENT, 24_000, 3, [(150, 50), (12_500, 3000)])
+
+
+def frame_loops(session: Session) -> None:
+    """the same in loops that keep step with the kernel's ticks, with CYGNET_TIME=timer"""
+    for label, busy in ("free", None), ("beside two", 2):
+        for work, rate in itertools.product(("user", "system"), FRAME_RATES):
+            words = fixed_work(session, "frames", session.size(12_000), rate, work)
+            with placed(busy) as prefix:
+                profile, _ = measure(session, [*prefix, *words], WITHOUT_EVENT)
+            error = abs(share(profile, "self_cpu_ns", "first", "second") - FIRST_SHARE)
+            session.figure(f"{label}: {rate} frames a second, in {work} time", error, "pt", 3)
+
+
+def coverage(session: Session) -> None:
+    """short runs of those loops in which the stated error does not cover the truth"""
+    modes: list[tuple[str, Mapping[str, str], int | None, list[str]]] = [
+        ("with the event", {}, None, []),
+        ("with the event, beside two", {}, 2, []),
+        ("with the event, on a single core", {}, 0, AS_INIT),
+        ("without it", WITHOUT_EVENT, None, []),
+        ("without it, beside two", WITHOUT_EVENT, 2, []),
+        ("without it, on a single core", WITHOUT_EVENT, 0, AS_INIT),
+        ("without it, on a single core beside two", WITHOUT_EVENT, 2, AS_INIT)]
+    runs = session.size(100)
+    for label, env, busy, launcher in modes:
+        loops = itertools.cycle(itertools.product(("user", "system"), FRAME_RATES))
+        missed, errors = 0, []
+        with placed(busy) as prefix:
+            for work, rate in itertools.islice(loops, runs):
+                words = [*prefix, *launcher, *fixed_work(session, "frames", 600, rate, work)]
+                profile, printed = measure(session, words, env)
+                [row] = [row for row in profile["functions"] if row["name"] == "first"]
+                missed += (abs(row["self_cpu_ns"] - int(printed) * FIRST_SHARE / 100)
+                           > row["cpu_error_ns"])
+                errors.append(100 * row["cpu_error_ns"] / profile["total_cpu_ns"])
+        session.figure(f"{label}: runs in 100", 100 * missed / runs, "", 10)
+        session.figure(f"{label}: median error", statistics.median(errors), "pt")
 
 
 def system_time(session: Session) -> None:

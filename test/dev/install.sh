@@ -34,6 +34,12 @@ unpack_sqlite() {
   unpack_source_package sqlite3 && (cd unpacked && ./configure && make sqlite3.c) >/dev/null
 }
 
+unpack_jq() {
+  unpack_source_package jq && (cd unpacked && autoreconf -i &&
+    ./configure --without-oniguruma --disable-maintainer-mode --disable-docs &&
+    make src/builtin.inc src/version.h && sed -n 's/^DEFS = //p' Makefile >flags) &>/dev/null
+}
+
 # Only one version's libomp-dev can be installed. It is 19's, which alone has the GPU runtime.
 install_toolchain() {
   if [[ $toolchain == conda ]]; then
@@ -158,8 +164,10 @@ install_test_tools() {
 }
 
 install_benchmark_tools() {
-  install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl
+  install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl \
+    autoconf automake libtool python3-dev
   install_mpi
+  download jq unpack_jq
   download redis unpack_source_package redis
   download sqlite unpack_sqlite
   install_workloads "$1"

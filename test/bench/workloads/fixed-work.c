@@ -1,6 +1,8 @@
 // Programs whose true times are known, as witnesses for the profile's.
 //
 // - fixed-work rounds CPU_MS WORK_US SLEEP_US: `first` has a fifth of the work.
+// - fixed-work frames MS RATE user|system: the same in RATE frames a second, by
+//   computing or by system calls. It prints the CPU time of all frames.
 // - fixed-work zeros CPU_MS: prints the share of `readZeros`.
 // - fixed-work naps MS NAP_US: prints the share of `shortNap` in all sleep.
 // - fixed-work threads MS: prints each thread's clocks.
@@ -34,14 +36,27 @@ INLINE void work(long Steps) {
   }
 }
 
-OUT_OF_LINE void first(long Steps) { work(Steps); }
-OUT_OF_LINE void second(long Steps) { work(Steps); }
+/// If this file is open, a step is one read of it.
+static int Zeros = -1;
+
+INLINE void takeSteps(long Steps) {
+  static char Buffer[1 << 16];
+  if (Zeros < 0)
+    work(Steps);
+  while (Zeros >= 0 && Steps--)
+    if (read(Zeros, Buffer, sizeof Buffer) != sizeof Buffer)
+      abort();
+}
+
+OUT_OF_LINE void first(long Steps) { takeSteps(Steps); }
+OUT_OF_LINE void second(long Steps) { takeSteps(Steps); }
 OUT_OF_LINE void rest(long Microseconds) { usleep(Microseconds); }
 
 OUT_OF_LINE long stepsPerMillisecond(void) {
   long Start = readNs(CLOCK_THREAD_CPUTIME_ID);
-  work(20000000);
-  return 20000000 * 1000000L / (readNs(CLOCK_THREAD_CPUTIME_ID) - Start);
+  long Steps = Zeros < 0 ? 20000000 : 5000;
+  takeSteps(Steps);
+  return Steps * 1000000L / (readNs(CLOCK_THREAD_CPUTIME_ID) - Start);
 }
 
 OUT_OF_LINE void readZeros(int File) {
@@ -58,6 +73,20 @@ static void runRounds(long CpuMs, long WorkUs, long SleepUs) {
     second(4 * Fifth);
     rest(SleepUs);
   }
+}
+
+/// A frame starts by the clock, and works for 30% of its time.
+static void runFrames(long Ms, long Rate) {
+  long Fifth = stepsPerMillisecond() * 60 / Rate;
+  long DueNs = readNs(CLOCK_MONOTONIC), Start = readNs(CLOCK_THREAD_CPUTIME_ID);
+  for (long Frame = Ms * Rate / 1000; Frame--;) {
+    first(Fifth);
+    second(4 * Fifth);
+    DueNs += 1000000000 / Rate;
+    struct timespec Due = {DueNs / 1000000000, DueNs % 1000000000};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &Due, NULL);
+  }
+  printf("%ld\n", readNs(CLOCK_THREAD_CPUTIME_ID) - Start);
 }
 
 static void runZeros(long CpuMs) {
@@ -133,6 +162,10 @@ int main(int Count, char **Arguments) {
   LengthMs = atol(Arguments[2]);
   if (!strcmp(Mode, "rounds") && Count == 5) {
     runRounds(LengthMs, atol(Arguments[3]), atol(Arguments[4]));
+  } else if (!strcmp(Mode, "frames") && Count == 5) {
+    if (!strcmp(Arguments[4], "system"))
+      Zeros = open("/dev/zero", O_RDONLY);
+    runFrames(LengthMs, atol(Arguments[3]));
   } else if (!strcmp(Mode, "zeros")) {
     runZeros(LengthMs);
   } else if (!strcmp(Mode, "naps") && Count == 4) {
