@@ -220,6 +220,22 @@ std::optional<SourceFacts> ASTReader::describe(StringRef Symbol) {
   return Facts;
 }
 
+std::string ASTReader::findSystemHeader(StringRef Symbol) {
+  const SourceManager &Sources = Compiler.getSourceManager();
+  const Decl *Written = Generator.GetDeclForMangledName(Symbol);
+  for (const Decl *Declared = Written ? Written->getMostRecentDecl() : nullptr;
+       Declared; Declared = Declared->getPreviousDecl()) {
+    SourceLocation Location = Sources.getFileLoc(Declared->getLocation());
+    PresumedLoc Presumed = Sources.getPresumedLoc(Location);
+    // pkg-config names a library's folder with -I, as in /usr/include/lua5.4.
+    if (Presumed.isValid() && !Declared->isImplicit() &&
+        (Sources.isInSystemHeader(Location) ||
+         StringRef(Presumed.getFilename()).starts_with("/usr/include/")))
+      return Presumed.getFilename();
+  }
+  return "";
+}
+
 Identity ASTReader::describeGenerated(StringRef Symbol) {
   // Resolvers and coroutine helpers are named for their function.
   StringRef Base = baseSymbol(Symbol);

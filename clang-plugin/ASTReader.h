@@ -25,6 +25,7 @@ public:
             const Selection &Lists);
 
   std::optional<SourceFacts> describe(llvm::StringRef Symbol) override;
+  std::string findSystemHeader(llvm::StringRef Symbol) override;
   Identity describeGenerated(llvm::StringRef Symbol) override;
   std::string recordedPath(llvm::StringRef Path) override;
 

@@ -51,7 +51,7 @@ static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
   // Copies are made after counters are removed, and before probes go in.
   excludeCounters(M, Planned);
   makePrivateCopies(Planned, Planned.Copies);
-  deferLibraryCalls(M, ModuleMode, Facts, Planned, Lists);
+  deferLibraryCalls(M, ModuleMode, Facts, Planned, Lists, Source);
   emitModulePlan(M, Planned);
 }
 

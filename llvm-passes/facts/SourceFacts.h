@@ -51,6 +51,12 @@ public:
   /// Returns nothing if the source has no function called \p Symbol. The module
   /// need not have the function.
   virtual std::optional<SourceFacts> describe(llvm::StringRef Symbol) = 0;
+  /// Returns the name of the system's header that declares \p Symbol, or an
+  /// empty string if there is none or that is not known.
+  virtual std::string findSystemHeader(llvm::StringRef /*Symbol*/) {
+    return "";
+  }
+
   /// Identifies a function that the compiler generated.
   virtual Identity describeGenerated(llvm::StringRef Symbol) = 0;
   /// Returns \p Path as a profile should record it.

@@ -18,10 +18,13 @@ class CallBase;
 
 namespace cygnet {
 
-/// The `call:` rules of all lists, as the text of two lists: one of globs, and
-/// one of regular expressions.
+/// What decides which of a module's calls get nodes.
 struct CallRules {
+  /// The `call:` rules of all lists, as the text of two lists.
   std::string Globs, Expressions;
+  /// The symbols that get nodes by default because a system header declares
+  /// them, each followed by a newline.
+  std::string SystemSymbols;
 };
 
 /// What a function does with a lock.
@@ -48,6 +51,8 @@ struct LibraryFunction {
   format::SiteKind Kind = format::SiteKind::Library;
   /// The function is in KnownFunctions.def.
   bool IsKnown = false;
+  /// The function is one of CallRules::SystemSymbols.
+  bool IsInSystemHeader = false;
   /// The function may return within nanoseconds, as an allocator or an
   /// uncontended lock does.
   bool IsQuick = false;

@@ -72,6 +72,27 @@ std::string findLibrarySymbol(const CallBase &Call) {
   return Symbol.str();
 }
 
+std::string findSystemSymbols(const Module &M, SourceReader &Source) {
+  std::string Symbols;
+  for (const Function &F : M) {
+    // A function that only computes a value is mostly tiny.
+    if (!F.isDeclaration() || F.isIntrinsic() || F.use_empty() ||
+        F.onlyReadsMemory() || F.doesNotReturn())
+      continue;
+    std::string Header = Source.findSystemHeader(F.getName());
+    if (!Header.empty() && !isLeftOutByDefault(F.getName(), Header))
+      Symbols += F.getName().str() + '\n';
+  }
+  return Symbols;
+}
+
+LibraryCallFinder::LibraryCallFinder(Selection &Lists, const CallRules &Rules,
+                                     bool IsFortran)
+    : Lists(Lists), IsFortran(IsFortran) {
+  for (StringRef Symbol : split(Rules.SystemSymbols, '\n'))
+    SystemSymbols.insert(Symbol);
+}
+
 const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
   auto [Known, IsNew] = Choices.try_emplace(Symbol);
   Choice &Chosen = Known->second;
@@ -80,6 +101,7 @@ const LibraryCallFinder::Choice &LibraryCallFinder::choose(StringRef Symbol) {
   Chosen.Callee = describeLibraryFunction(Symbol);
   if (IsFortran && StringRef(Chosen.Callee.Name).ends_with("_"))
     Chosen.Callee.Name.pop_back();
+  Chosen.Callee.IsInSystemHeader = SystemSymbols.contains(Symbol);
   Chosen.Id.Symbols.emplace_back(Symbol);
   Chosen.Id.SourceName = Chosen.Callee.Name;
   Chosen.Id.IsFortran = IsFortran;

@@ -5,6 +5,7 @@
 #ifndef CYGNET_LIBRARY_CALLFINDER_H
 #define CYGNET_LIBRARY_CALLFINDER_H
 
+#include "facts/SourceFacts.h"
 #include "library/CallFacts.h"
 #include "selection/Selection.h"
 #include "llvm/IR/InstrTypes.h"
@@ -19,6 +20,9 @@ inline constexpr llvm::StringRef CountsAsAttribute = "cygnet-counts-as";
 /// the call can have a node, and otherwise an empty string.
 std::string findLibrarySymbol(const llvm::CallBase &Call);
 
+/// Returns CallRules::SystemSymbols for the functions that \p M declares.
+std::string findSystemSymbols(const llvm::Module &M, SourceReader &Source);
+
 /// Applies the `call:` rules and the default list to the calls of one module.
 class LibraryCallFinder {
 public:
@@ -28,8 +32,8 @@ public:
     Verdict Answer;
   };
 
-  LibraryCallFinder(Selection &Lists, bool IsFortran)
-      : Lists(Lists), IsFortran(IsFortran) {}
+  /// \p Lists has the `call:` rules of \p Rules.
+  LibraryCallFinder(Selection &Lists, const CallRules &Rules, bool IsFortran);
 
   /// Decides whether calls of \p Symbol get nodes. The result lives as long as
   /// the finder.
@@ -45,6 +49,7 @@ private:
   bool isHelper(const llvm::Function &F);
 
   Selection &Lists;
+  llvm::StringSet<> SystemSymbols;
   bool IsFortran;
   llvm::StringMap<Choice> Choices;
   llvm::DenseMap<const llvm::Function *, bool> Helpers;

@@ -163,8 +163,10 @@ Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
     return {Action::Allow, nullptr, "its lock has a node"};
   if (OfRules.Cause)
     return OfRules;
-  return Callee.IsKnown
-             ? Verdict{Action::Allow, nullptr, "it is on the default list"}
+  if (Callee.IsKnown)
+    return {Action::Allow, nullptr, "it is on the default list"};
+  return Callee.IsInSystemHeader
+             ? Verdict{Action::Allow, nullptr, "a system header declares it"}
              : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
 }
 

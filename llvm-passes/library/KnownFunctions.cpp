@@ -6,6 +6,7 @@
 #include "selection/Names.h"
 #include "selection/PatternSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -116,6 +117,32 @@ static StringRef withoutDecoration(StringRef Name) {
   for (StringRef Suffix : {"64", "_unlocked", "_ptsz", "_ptds", "_v2"})
     Plain.consume_back(Suffix);
   return Plain != Name && findRow(FunctionRows, Plain) ? Plain : Name;
+}
+
+namespace {
+struct PatternRow {
+  StringRef Pattern;
+};
+} // namespace
+
+bool isLeftOutByDefault(StringRef Symbol, StringRef Header) {
+  static constexpr struct : PatternRow {
+  } Headers[] = {
+      // Most functions here take only nanoseconds.
+      {"{string,strings,wchar,ctype,wctype,errno,fenv,math,complex}.h"},
+      {"{mathcalls,cmathcalls,string_fortified,wchar2}*.h"},
+      // These look at their caller's frame, or leave it.
+      {"{execinfo,setjmp,ucontext,unwind,libunwind*}.h"}};
+  static constexpr struct : PatternRow {
+  } Names[] = {
+      {"_*"},
+      {"{std,boost::context}::*"},
+      {"{omp,kmp,cygnet}_*"},
+      {"pthread_{getspecific,setspecific,setcancelstate,setcanceltype}"},
+      {"{tss_get,tss_set,pthread_spin_unlock,pthread_testcancel}"},
+      {"sig{empty,fill,add,del}set"}};
+  return findRow(Headers, sys::path::filename(Header)) ||
+         findRow(Names, withoutDecoration(plainName(Symbol)));
 }
 
 namespace {

@@ -13,6 +13,10 @@ namespace cygnet {
 /// Looks \p Symbol up in KnownFunctions.def and MpiBuffers.def.
 LibraryFunction describeLibraryFunction(llvm::StringRef Symbol);
 
+/// Returns whether \p Symbol, which the system's \p Header declares, is too
+/// small for a node, or must not have a wrapper's frame above it.
+bool isLeftOutByDefault(llvm::StringRef Symbol, llvm::StringRef Header);
+
 /// The symbols of libc++ start with this.
 inline constexpr llvm::StringRef LibcxxPrefix = "_ZNSt3__1";
 

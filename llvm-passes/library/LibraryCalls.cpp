@@ -39,6 +39,7 @@ static MDNode *encodePolicy(LLVMContext &Context,
   Metadata *Fields[] = {MDString::get(Context, probeName(Policy.Code)),
                         MDString::get(Context, Policy.Rules.Globs),
                         MDString::get(Context, Policy.Rules.Expressions),
+                        MDString::get(Context, Policy.Rules.SystemSymbols),
                         MDString::get(Context, Policy.MainFile)};
   return MDNode::get(Context, Fields);
 }
@@ -60,10 +61,10 @@ static void keepLibraryPolicy(CallBase &Call) {
 /// Emits a remark for each function that \p M calls but does not define, which
 /// says whether its calls get a node.
 static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
-                               Selection &Lists) {
+                               Selection &Lists, const CallRules &Rules) {
   if (!wantsRemarks(M.getContext()))
     return;
-  LibraryCallFinder Finder(Lists, isFortran(M));
+  LibraryCallFinder Finder(Lists, Rules, isFortran(M));
   StringSet<> Seen;
   for (const Plan &Caller : Planned.Functions)
     for (const Instruction &I : instructions(*Caller.F)) {
@@ -82,13 +83,14 @@ static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
 
 void deferLibraryCalls(Module &M, const Mode &ModuleMode,
                        const ModuleFacts &Facts, const ModulePlan &Planned,
-                       Selection &Lists) {
+                       Selection &Lists, SourceReader &Source) {
   std::optional<LibraryCallPolicy> Policy = planLibraryPolicy(
       ModuleMode, Facts, Planned,
       {Lists.callRules(Syntax::Glob), Lists.callRules(Syntax::Regex)});
   if (!Policy)
     return;
-  remarkLibraryCalls(M, Planned, Lists);
+  Policy->Rules.SystemSymbols = findSystemSymbols(M, Source);
+  remarkLibraryCalls(M, Planned, Lists, Policy->Rules);
   separateTimedLocks(Planned, planTimedLocks(Facts));
   MDNode *Encoded = encodePolicy(M.getContext(), *Policy);
   for (const Plan &Caller : Planned.Functions) {
@@ -109,11 +111,12 @@ static std::optional<LibraryCallPolicy> decodePolicy(const MDNode &Node) {
     if (const auto *Text = dyn_cast_or_null<MDString>(Field))
       Fields.push_back(Text->getString());
   std::optional<Probe> Code =
-      Fields.size() == 4 ? parseProbeName(Fields[0]) : std::nullopt;
+      Fields.size() == 5 ? parseProbeName(Fields[0]) : std::nullopt;
   if (!Code || Code->Kind != ProbeKind::Path)
     return std::nullopt;
-  return LibraryCallPolicy{
-      *Code, {Fields[1].str(), Fields[2].str()}, Fields[3].str()};
+  return LibraryCallPolicy{*Code,
+                           {Fields[1].str(), Fields[2].str(), Fields[3].str()},
+                           Fields[4].str()};
 }
 
 /// Groups the deferred calls of \p M by their policy. A call in a function that
@@ -167,7 +170,7 @@ Expected<bool> wrapDeferredLibraryCalls(Module &M, ArrayRef<Plan> Probed) {
         {});
     if (!Lists)
       return Lists.takeError();
-    LibraryCallFinder Finder(**Lists, isFortran(M));
+    LibraryCallFinder Finder(**Lists, Policy.Rules, isFortran(M));
     std::vector<LibraryCallPlan> Calls;
     for (Function *F : Callers)
       append_range(Calls,

@@ -24,7 +24,7 @@ namespace cygnet {
 /// inlining, if the mode asks for that. Call this before any probe goes in.
 void deferLibraryCalls(llvm::Module &M, const Mode &ModuleMode,
                        const ModuleFacts &Facts, const ModulePlan &Planned,
-                       Selection &Lists);
+                       Selection &Lists, SourceReader &Source);
 
 /// Wraps the library calls that deferLibraryCalls marked, and returns whether
 /// there were any. \p Probed are the plans of the functions that have just got

@@ -22,6 +22,7 @@
 // CHECK-NEXT: main;copy;close 1
 // CHECK-NEXT: main;copy;open 2
 // CHECK-NEXT: main;copy;read 3
+// CHECK-NEXT: main;copy;umask 1
 // CHECK-NEXT: main;free 1
 // CHECK-NEXT: main;malloc 1
 // CHECK-NEXT: main;rest 1
