@@ -41,6 +41,7 @@ set(host_sources
   host/devices/RunningKernels.cpp
   host/devices/Vendor.cpp
   host/libc/Interposition.cpp
+  host/libc/Jumps.cpp
   host/libc/Limits.cpp
   host/libc/MemoryLocking.cpp
   host/libc/Processes.cpp
@@ -52,6 +53,10 @@ set(host_sources
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
   host/locks/LockHolders.cpp
+  host/observer/Adoption.cpp
+  host/observer/Cores.cpp
+  host/observer/Looks.cpp
+  host/observer/Observer.cpp
   host/os/BackgroundThread.cpp
   host/os/Launcher.cpp
   host/os/Mappings.cpp
@@ -71,7 +76,6 @@ set(host_sources
   host/sampling/CpuSampler.cpp
   host/sampling/FunctionMarks.cpp
   host/sampling/InterruptedWait.cpp
-  host/sampling/Observer.cpp
   host/sampling/SampleSignal.cpp
   host/sampling/SampleTaking.cpp
   host/sampling/SignalStack.cpp

@@ -274,6 +274,20 @@ static bool dispatches(const Function &F) {
   });
 }
 
+static bool mayPassExceptions(const Function &F) {
+  // Clang marks each call and definition in C as `nounwind`, but not each
+  // declaration.
+  auto MayThrow = [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    return Call && !Call->isInlineAsm() &&
+           (!Callee || !Callee->isDeclaration() || !Callee->doesNotThrow());
+  };
+  return F.doesNotThrow() && !F.hasPersonalityFn() && F.hasUWTable() &&
+         (!F.isDSOLocal() || F.hasAddressTaken()) &&
+         any_of(instructions(F), MayThrow);
+}
+
 OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
   assert(!F.isDeclaration() && "only a definition has a size");
   return {measure(F),
@@ -290,7 +304,8 @@ OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
           !F.hasSection() &&
               (!F.hasPrefixData() || F.hasFnAttribute(MarkedAttribute)),
           F.getReturnType()->isFPOrFPVectorTy() ||
-              F.getReturnType()->isIntegerTy(128)};
+              F.getReturnType()->isIntegerTy(128),
+          IsForProfiler && mayPassExceptions(F)};
 }
 
 } // namespace cygnet

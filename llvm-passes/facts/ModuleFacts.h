@@ -204,6 +204,9 @@ struct OptimizedFacts {
   /// The function returns a floating-point type or a 128-bit integer, for whose
   /// arithmetic the code generator may call a library.
   bool ReturnsSoftArithmetic = false;
+  /// The function cannot throw, as in C, but code without probes may call it
+  /// and catch what one of its callees throws.
+  bool MayPassExceptions = false;
 };
 
 } // namespace cygnet

@@ -115,6 +115,9 @@ enum class RowRestorer : uint8_t {
   /// Like Probe, but the runtime may restore the row and skip the landing pad;
   /// see emit/path/Personality.h.
   ProbeOrUnwinder,
+  /// The probe restores the row at a return. The function has no landing pads,
+  /// so after an exception the runtime's personality routine does.
+  Unwinder,
   /// The probe restores the row at a return. After an exception, the caller's
   /// probe restores it.
   CallerAfterException,

@@ -330,7 +330,8 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
     // The runtime can skip a landing pad only if it finds the function's site,
     // in the layout::FunctionMark before the function.
     if (!Facts.HasLandingPad && Facts.CanBeMarked)
-      Planned.Restorer = RowRestorer::ProbeOrUnwinder;
+      Planned.Restorer = Facts.MayPassExceptions ? RowRestorer::Unwinder
+                                                 : RowRestorer::ProbeOrUnwinder;
   }
   return Planned;
 }

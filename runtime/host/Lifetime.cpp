@@ -7,10 +7,13 @@
 #include "host/base/Log.h"
 #include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
+#include "host/loader/ImageLookup.h"
+#include "host/loader/LoadedImage.h"
 #include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Confinement.h"
 #include "host/process/Process.h"
+#include "host/threads/Recording.h"
 #include "host/threads/ThreadLife.h"
 
 #include <pthread.h>
@@ -37,10 +40,19 @@ static void startForWholeProcess() {
         << "cannot intercept libc's functions, so no time is sampled");
     turnTimeOff();
   }
+  interceptBoostContext();
   testInheritedFilter();
   startProcess();
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
   at_quick_exit(saveAtEnd);
+  if (settings().Time == TimeMode::Off)
+    return;
+  // The time before the first probe belongs to the profile too, and so does
+  // the time of a host that has loaded the runtime late.
+  thisThread();
+  if (LoadedImage Program(programImage());
+      !isWrappedByLinker() && !Program.needs("libcygnet.so"))
+    countEarlierCpuTime();
 }
 
 // In a static link, the priority makes this the first to start and last to end.

@@ -17,24 +17,33 @@ static Shared<bool> HasToolStarted;
 
 void noteToolStarted() { HasToolStarted.store(true); }
 
-static int checkLibrary(dl_phdr_info *Library, size_t, void *) {
+static int checkLibrary(dl_phdr_info *Library, size_t, void *Opaque) {
+  // libomp has the functions of libgomp, and runs all regions if it comes
+  // first.
+  bool &HasLibomp = *static_cast<bool *>(Opaque);
   const char *Name = baseName(Library->dlpi_name);
   const char *Switch = secure_getenv("OMP_TOOL");
   bool IsToolDisabled = Switch && (*Switch == 'd' || *Switch == 'D');
-  if (startsWith(Name, "libgomp"))
+  HasLibomp |= startsWith(Name, "libomp.");
+  if (startsWith(Name, "libgomp") && !HasLibomp)
     addCaveat(CaveatCode::GnuOpenMP);
   if (startsWith(Name, "libomp.") && IsToolDisabled)
     addCaveat(CaveatCode::NoOpenMPTool);
   return 0;
 }
 
+static void checkLibraries() {
+  bool HasLibomp = false;
+  dl_iterate_phdr(checkLibrary, &HasLibomp);
+}
+
 namespace {
 class MissingToolCheck final : public Part {
-  void start() override { dl_iterate_phdr(checkLibrary, nullptr); }
+  void start() override { checkLibraries(); }
 
   void beforeExit() override {
     if (mayListLoadedImages())
-      dl_iterate_phdr(checkLibrary, nullptr);
+      checkLibraries();
     for (const KnownSite *Known = &firstSite(); Known && !HasToolStarted.load();
          Known = Known->Next.load())
       if (format::isHostRegion(Known->Site.Kind))

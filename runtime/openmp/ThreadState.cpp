@@ -29,21 +29,23 @@ class OpenMPThreads final : public Part {
       State->follow(nullptr);
   }
 
-  void noteSample(Thread &Sampled, Sample Taken, Node *&Path) override {
+  Node *correctPath(Thread &Sampled, Node *Path) override {
     OpenMPThread *State = openMPStateOf(Sampled);
-    if (!State)
+    const Shared<uint64_t> *Epoch = State ? State->RegionEpoch.load() : nullptr;
+    return Epoch && Epoch->load() != State->JoinedEpoch.load()
+               ? State->IdlePath.load()
+               : Path;
+  }
+
+  void sampleCounted(Thread &Sampled, Sample Taken, Node &Path) override {
+    OpenMPThread *State = openMPStateOf(Sampled);
+    if (!State || !Path.Site || State->TeamRegion.load())
       return;
-    const Shared<uint64_t> *Epoch = State->RegionEpoch.load();
-    if (Epoch && Epoch->load() != State->JoinedEpoch.load())
-      Path = State->IdlePath.load();
-    unsigned Idle = State->TeamRegion.load() ? 0 : State->Workers.load();
     // Blame on a lock's node means waiting for the lock, so blame for idle
     // workers goes to the node's parent.
-    Node *Serial = Path && Path->Site && format::isLock(Path->kind())
-                       ? Path->Parent
-                       : Path;
-    if (Idle && Serial && Serial->Site)
-      addSample(copyPath(Sampled.Paths, *Serial), format::SampleRole::Blamed,
+    Node &Serial = format::isLock(Path.kind()) ? *Path.Parent : Path;
+    if (unsigned Idle = State->Workers.load(); Idle && Serial.Site)
+      addSample(Serial, format::SampleRole::Blamed,
                 {Taken.Kind, Taken.Weight * Idle, Taken.Count});
   }
 

@@ -13,7 +13,9 @@
 // RUN:   %{paths} | grep 'between ' | not grep job || exit 1; \
 // RUN: done
 // RUN: %{make} -O2 -DASSEMBLY && %{check} '"unseen_fiber_switch" in caveats'
-// RUN: %{make} -O2 -DLIBRARY -lboost_fiber && %{check} '"unseen_fiber_switch" in caveats'
+// RUN: %{make} -O2 -DLIBRARY -lboost_fiber && %{check} '"unseen_fiber_switch" not in caveats'
+// RUN: %{paths} | grep 'mix ' | not grep -v ';job;mix '
+// RUN: %{paths} | not grep 'job;.*job'
 // clang-format on
 
 #include "spin.h"

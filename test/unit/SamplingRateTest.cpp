@@ -2,15 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#include "host/observer/CpuPace.h"
+#include "host/observer/Pace.h"
 #include "host/sampling/EventPeriod.h"
-#include "host/sampling/Pace.h"
 #include "host/sampling/TimeWithoutCore.h"
-#include "host/sampling/WakeUps.h"
 #include <gtest/gtest.h>
 #include <set>
-#include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 using namespace cygnet::runtime;
 
@@ -102,41 +99,34 @@ TEST(TimeWithoutCore, IsTheTimeOffTheCpuBetweenSamplesWithNoBlock) {
   }
 }
 
-TEST(WakeUps, NeedABlockAndNoPreemption) {
-  cygnet::runtime::Random Choose(3);
-  WakeUps WakeUp;
-  ContextSwitches Now{};
-  EXPECT_FALSE(WakeUp.isDuringLook(Now));
-  for (int Look = 0; Look < 1000; ++Look) {
-    uint64_t Blocks = Choose.below(2) * Choose.below(50);
-    uint64_t Preemptions = Choose.below(2);
-    Now.Blocks += Blocks;
-    Now.Preemptions += Preemptions;
-    Now.ReadyNs += Blocks * Choose.below(20 * Microsecond);
-    EXPECT_EQ(WakeUp.isDuringLook(Now), Blocks && !Preemptions);
-  }
+/// Returns the interval after \p Seconds in which the threads have used \p
+/// Cores.
+static double cpuIntervalAfter(double Seconds, double Cores,
+                               bool IsRank = false) {
+  CpuPace Looks;
+  for (uint64_t Ns = 0; Ns < Seconds * Second; Ns += Millisecond)
+    Looks.noteCpuTime(Cores * Millisecond, Millisecond);
+  return Looks.intervalNs(IsRank);
 }
 
-TEST(WakeUps, AreDoubtedBetweenLongWaitsForTheCoreButNotForEver) {
-  WakeUps WakeUp;
-  ContextSwitches Now{};
-  for (int Look = 0; Look < 10000; ++Look) {
-    Now.Blocks += 10;
-    Now.ReadyNs += Look % 4 ? 0 : 4 * Millisecond;
-    EXPECT_FALSE(WakeUp.isDuringLook(Now));
-  }
-  Now.Blocks += 2000;
-  EXPECT_TRUE(WakeUp.isDuringLook(Now));
+TEST(CpuPace, SlowsDownAsTheRunGrows) {
+  EXPECT_NEAR(cpuIntervalAfter(0, 1), 0.2e6, 1);
+  EXPECT_NEAR(cpuIntervalAfter(1, 1), 1e6, 1);
+  EXPECT_NEAR(cpuIntervalAfter(8.192, 1), 2e6, 1e3);
+  EXPECT_NEAR(cpuIntervalAfter(60, 1), 4e6, 1);
+  EXPECT_NEAR(cpuIntervalAfter(60, 1, /*IsRank=*/true), 16e6, 1);
 }
 
-TEST(WakeUps, TheKernelsCountsAreRead) {
-  ContextSwitches Before = readContextSwitches(syscall(SYS_gettid));
-  for (int Nap = 0; Nap < 5; ++Nap)
-    usleep(2000);
-  rusage Usage;
-  ContextSwitches After = readContextSwitches(syscall(SYS_gettid));
-  ASSERT_EQ(getrusage(RUSAGE_THREAD, &Usage), 0);
-  EXPECT_GT(After.Blocks, Before.Blocks);
-  EXPECT_LE(After.Blocks, static_cast<uint64_t>(Usage.ru_nvcsw));
-  EXPECT_LE(After.Preemptions, static_cast<uint64_t>(Usage.ru_nivcsw));
+TEST(CpuPace, CostsAFixedPartOfTheTimeThatItPlaces) {
+  EXPECT_NEAR(cpuIntervalAfter(3, 0.1), 2e6, 1e4);
+  EXPECT_NEAR(cpuIntervalAfter(3, 0.02), 10e6, 1e5);
+  EXPECT_EQ(cpuIntervalAfter(3, 0.01), 0);
+  EXPECT_EQ(cpuIntervalAfter(0.02, 0), 0);
+}
+
+TEST(CpuPace, KeepsLookingAtManyThreadsCheap) {
+  CpuPace Looks;
+  for (int Look = 0; Look < 100; ++Look)
+    Looks.noteCost(500 * Microsecond);
+  EXPECT_NEAR(Looks.intervalNs(), 20e6, 1e5);
 }

@@ -233,6 +233,8 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
   markFunction(F, SiteId);
   if (hasOptionalPads(F))
     makeLandingPadsOptional(F);
+  if (Planned.Restorer == RowRestorer::Unwinder)
+    letRuntimeUnwind(F);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);
 }

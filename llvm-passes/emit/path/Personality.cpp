@@ -76,4 +76,14 @@ void makeLandingPadsOptional(Function &F) {
   F.setPersonalityFn(Routine ? Routine : &createPersonality(*Usual, Symbol));
 }
 
+void letRuntimeUnwind(Function &F) {
+  F.setPersonalityFn(
+      cast<Constant>(F.getParent()
+                         ->getOrInsertFunction(
+                             CYGNET_ENTRY_NAME(pass_exception),
+                             FunctionType::get(Type::getInt32Ty(F.getContext()),
+                                               /*isVarArg=*/true))
+                         .getCallee()));
+}
+
 } // namespace cygnet

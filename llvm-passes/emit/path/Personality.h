@@ -28,6 +28,10 @@ namespace cygnet {
 /// be its probe's, and \p F must have a layout::FunctionMark.
 void makeLandingPadsOptional(llvm::Function &F);
 
+/// Gives \p F, which has a layout::FunctionMark and no landing pad, the
+/// runtime's own personality routine.
+void letRuntimeUnwind(llvm::Function &F);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_PATH_PERSONALITY_H

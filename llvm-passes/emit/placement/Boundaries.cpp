@@ -37,7 +37,8 @@ BoundaryFinder::BoundaryFinder(Module &M)
   // Assume that no definition unwinds. Then take out those that may, and in
   // turn their callers.
   for (Function &F : M) {
-    if (!Personality && F.hasPersonalityFn())
+    if (!Personality && F.hasPersonalityFn() &&
+        F.getPersonalityFn()->getName() != CYGNET_ENTRY_NAME(pass_exception))
       Personality = usualPersonality(F);
     if (!F.isDeclaration() && !F.isInterposable() && !F.doesNotThrow())
       NeverUnwind.insert(&F);

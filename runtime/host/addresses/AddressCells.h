@@ -17,11 +17,14 @@ struct Module : Cell {
   uint64_t BuildIdBytes, FileSize, ModifiedUnixSeconds;
 };
 
-/// The CPU samples of one instruction, while one site was the innermost.
+/// The CPU samples of one instruction on one path or, if Place is none, on all
+/// the paths of the site Innermost.
 struct Address : Cell {
   static constexpr Kind CellKind = Kind::Address;
   Ref<Thread> Owner;
+  Ref<Path> Place, TruePlace;
   Ref<Site> Innermost;
+  format::CodeOwner Code;
   /// This is none for code that is in no file.
   Ref<Module> File;
   uint64_t Offset;

@@ -18,12 +18,21 @@ static void put(Writer &Save, const live::Module &Module, uint64_t &Modules) {
 }
 
 static void put(Writer &Save, const live::Address &Address, uint64_t &) {
-  if (Address.EventSamples.load() || Address.TickSamples.load())
-    Save.Out.put(format::Address{
-        Save.get(Address.Owner).Number, Save.get(Address.Innermost).Number,
-        Address.File ? Save.get(Address.File).Number : 0, Address.Offset,
-        Address.EventSamples.load(), Address.TickSamples.load(),
-        Address.EventWeight.load()});
+  uint64_t Events = Address.EventSamples.load(),
+           Ticks = Address.TickSamples.load();
+  if (!Events && !Ticks)
+    return;
+  uint64_t Thread = Save.get(Address.Owner).Number;
+  uint64_t Module = Address.File ? Save.get(Address.File).Number : 0;
+  if (Address.Place)
+    Save.Out.put(format::PathAddress{
+        Thread, Save.numberOf(Address.Place), Save.numberOf(Address.TruePlace),
+        static_cast<uint64_t>(Address.Code), Module, Address.Offset, Events,
+        Ticks, Address.EventWeight.load()});
+  else
+    Save.Out.put(format::Address{Thread, Save.get(Address.Innermost).Number,
+                                 Module, Address.Offset, Events, Ticks,
+                                 Address.EventWeight.load()});
 }
 
 void putAddressesRecords(Writer &Save) {

@@ -7,6 +7,7 @@
 #include "host/base/Caveats.h"
 #include "host/base/Random.h"
 #include "host/threads/Part.h"
+#include "host/tree/Tree.h"
 
 namespace cygnet::runtime {
 
@@ -17,13 +18,20 @@ struct AddressSamples : live::Address {
   AddressSamples *NextInTable;
 };
 
+/// What tells one of a thread's entries from another.
+struct AddressKey {
+  live::Ref<live::Path> Place, TruePlace;
+  live::Ref<live::Site> Innermost;
+  format::CodeOwner Code;
+  live::Ref<live::Module> File;
+  uint64_t Offset;
+};
+
 /// One thread's entries. Only one thread at a time may add to a table.
 class AddressTable {
 public:
-  AddressSamples *findOrAdd(const live::Thread &Owner,
-                            live::Ref<live::Site> Innermost,
-                            live::Ref<live::Module> File, uint64_t Offset);
-  void add(const live::Thread &Owner, const AddressTable &Other);
+  AddressSamples *findOrAdd(const Thread &Owner, const AddressKey &Key);
+  void add(Thread &Owner, const AddressTable &Other);
   void clear();
 
 private:
@@ -48,19 +56,26 @@ using ThreadsAddresses = PerThread<PartId::Addresses, AddressTable>;
 static constexpr size_t AddressBucketCount = 1 << 14;
 static Shared<AddressSamples *> AddressBuckets[AddressBucketCount];
 
-AddressSamples *AddressTable::findOrAdd(const live::Thread &Owner,
-                                        live::Ref<live::Site> Innermost,
-                                        live::Ref<live::Module> File,
-                                        uint64_t Offset) {
-  live::Ref<live::Thread> OwnerRef = live::refTo(&Owner);
+static constexpr uint64_t MostEntriesByPath = 1 << 15;
+static Shared<uint64_t> EntryCount;
+
+AddressSamples *AddressTable::findOrAdd(const Thread &Owner,
+                                        const AddressKey &Key) {
+  live::Ref<live::Thread> OwnerRef = live::refTo(Owner.Figures);
   uint64_t Hash = mixBits(
-      Offset ^ mixBits(uint64_t{OwnerRef.Units} << 32 | Innermost.Units));
+      Key.Offset ^ mixBits(uint64_t{OwnerRef.Units + Key.Place.Units} << 32 |
+                           Key.Innermost.Units));
   Shared<AddressSamples *> &Bucket = AddressBuckets[Hash % AddressBucketCount];
   for (AddressSamples *Entry = Bucket.load(); Entry;
        Entry = Entry->NextInBucket)
-    if (Entry->Offset == Offset && Entry->Innermost == Innermost &&
-        Entry->File == File && Entry->Owner == OwnerRef)
+    if (Entry->Offset == Key.Offset && Entry->Place == Key.Place &&
+        Entry->TruePlace == Key.TruePlace && Entry->Code == Key.Code &&
+        Entry->Innermost == Key.Innermost && Entry->File == Key.File &&
+        Entry->Owner == OwnerRef)
       return Entry;
+  // The top of a tree has no site.
+  if (Key.Place && Key.Innermost && EntryCount.load() >= MostEntriesByPath)
+    return findOrAdd(Owner, {{}, {}, Key.Innermost, {}, Key.File, Key.Offset});
 
   auto *Added = live::append<AddressSamples>(Priority::Low);
   if (!Added) {
@@ -68,9 +83,13 @@ AddressSamples *AddressTable::findOrAdd(const live::Thread &Owner,
     return nullptr;
   }
   Added->Owner = OwnerRef;
-  Added->Innermost = Innermost;
-  Added->File = File;
-  Added->Offset = Offset;
+  Added->Place = Key.Place;
+  Added->TruePlace = Key.TruePlace;
+  Added->Innermost = Key.Innermost;
+  Added->Code = Key.Code;
+  Added->File = Key.File;
+  Added->Offset = Key.Offset;
+  EntryCount.add(1);
   live::list(Added);
   Added->NextInTable = First.load();
   First.store(Added);
@@ -80,18 +99,16 @@ AddressSamples *AddressTable::findOrAdd(const live::Thread &Owner,
   return Added;
 }
 
-void recordAddress(Thread &Sampled, const Node &Path, const dl_phdr_info *Image,
-                   uintptr_t Address, Sample Taken) {
-  AddressTable *Table = Path.Figures->Innermost
-                            ? ThreadsAddresses::findOrCreate(Sampled)
-                            : nullptr;
+void recordAddress(Thread &Sampled, const SampledCode &Code, Sample Taken) {
+  AddressTable *Table = ThreadsAddresses::findOrCreate(Sampled);
   if (!Table)
     return;
-  const KnownModule *Module = Image ? findModule(*Image) : nullptr;
+  const KnownModule *Module = Code.Image ? findModule(*Code.Image) : nullptr;
   AddressSamples *Entry =
-      Table->findOrAdd(*Sampled.Figures, Path.Figures->Innermost,
-                       live::refTo<live::Module>(Module),
-                       Module ? Address - Module->LoadBias : 0);
+      Table->findOrAdd(Sampled, {refTo(Code.Path), refTo(Code.TruePath),
+                                 Code.Path.Figures->Innermost, Code.Owner,
+                                 live::refTo<live::Module>(Module),
+                                 Module ? Code.Address - Module->LoadBias : 0});
   if (Entry && Taken.Kind == SampleKind::Event) {
     Entry->EventSamples.add(Taken.Count);
     Entry->EventWeight.add(Taken.Weight);
@@ -100,10 +117,14 @@ void recordAddress(Thread &Sampled, const Node &Path, const dl_phdr_info *Image,
   }
 }
 
-void AddressTable::add(const live::Thread &Owner, const AddressTable &Other) {
+void AddressTable::add(Thread &Owner, const AddressTable &Other) {
+  auto Copy = [&](live::Ref<live::Path> Place) {
+    return Place ? refTo(copyPath(Owner.Paths, *nodeAt(Place))) : Place;
+  };
   Other.forEach([&](const AddressSamples &Entry) {
-    if (AddressSamples *Sum =
-            findOrAdd(Owner, Entry.Innermost, Entry.File, Entry.Offset)) {
+    if (AddressSamples *Sum = findOrAdd(
+            Owner, {Copy(Entry.Place), Copy(Entry.TruePlace), Entry.Innermost,
+                    Entry.Code, Entry.File, Entry.Offset})) {
       Sum->EventSamples.add(Entry.EventSamples.load());
       Sum->EventWeight.add(Entry.EventWeight.load());
       Sum->TickSamples.add(Entry.TickSamples.load());
@@ -124,8 +145,9 @@ class Addresses final : public Part {
   void addFigures(Thread &Ended, Thread &Group) override {
     AddressTable *Table = ThreadsAddresses::of(Ended);
     if (auto *Sum = Table ? ThreadsAddresses::findOrCreate(Group) : nullptr)
-      Sum->add(*Group.Figures, *Table);
+      Sum->add(Group, *Table);
   }
+  void restartInChild() override { EntryCount.store(0); }
 
   void clearFigures(Thread &Cleared) override {
     if (AddressTable *Table = ThreadsAddresses::of(Cleared))

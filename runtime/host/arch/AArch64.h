@@ -11,6 +11,22 @@
 #include <sys/syscall.h>
 #include <ucontext.h>
 
+/// The first instruction is `bti c`, which older assemblers lack.
+#define CYGNET_CALL_THEN_JUMP(Before, Pointer)                                 \
+  "hint #34\n"                                                                 \
+  "stp x0, x1, [sp, #-32]!\n"                                                  \
+  ".cfi_adjust_cfa_offset 32\n"                                                \
+  "str x30, [sp, #16]\n"                                                       \
+  ".cfi_rel_offset x30, 16\n"                                                  \
+  "bl " Before "\n"                                                            \
+  "ldr x30, [sp, #16]\n"                                                       \
+  ".cfi_restore x30\n"                                                         \
+  "ldp x0, x1, [sp], #32\n"                                                    \
+  ".cfi_adjust_cfa_offset -32\n"                                               \
+  "adrp x16, " Pointer "\n"                                                    \
+  "ldr x16, [x16, :lo12:" Pointer "]\n"                                        \
+  "br x16\n"
+
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 516;
@@ -61,6 +77,13 @@ inline uintptr_t programCounter(const ucontext_t &Interrupted) {
 
 /// No register shows a preceding system call, and the code may not be readable.
 inline bool followsSystemCall(const ucontext_t &) { return false; }
+
+inline bool isFrameInstruction(const uint8_t *Code) {
+  constexpr uint32_t StackPointer = 31, Return = 0xd65f03c0;
+  uint32_t Word = *reinterpret_cast<const uint32_t *>(Code);
+  // Loads, stores, additions and subtractions have their base in these bits.
+  return Word == Return || (Word >> 5 & 31) == StackPointer;
+}
 
 inline bool breaksSystemCall(const ucontext_t &Interrupted) {
   return static_cast<long>(Interrupted.uc_mcontext.regs[0]) == -EINTR ||

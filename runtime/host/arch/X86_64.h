@@ -14,6 +14,21 @@
 
 extern "C" __attribute__((visibility("hidden"))) void __cygnet_signal_return();
 
+/// The assembly of a function that calls \p Before with its first argument, and
+/// then jumps to the function that \p Pointer holds with its first two.
+#define CYGNET_CALL_THEN_JUMP(Before, Pointer)                                 \
+  "endbr64\n"                                                                  \
+  "sub $24, %rsp\n"                                                            \
+  ".cfi_adjust_cfa_offset 24\n"                                                \
+  "mov %rdi, (%rsp)\n"                                                         \
+  "mov %rsi, 8(%rsp)\n"                                                        \
+  "call " Before "\n"                                                          \
+  "mov (%rsp), %rdi\n"                                                         \
+  "mov 8(%rsp), %rsi\n"                                                        \
+  "add $24, %rsp\n"                                                            \
+  ".cfi_adjust_cfa_offset -24\n"                                               \
+  "jmp *" Pointer "(%rip)\n"
+
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 510;
@@ -61,6 +76,21 @@ inline uintptr_t programCounter(const ucontext_t &Interrupted) {
 inline bool followsSystemCall(const ucontext_t &Interrupted) {
   return Interrupted.uc_mcontext.gregs[REG_RCX] ==
          Interrupted.uc_mcontext.gregs[REG_RIP];
+}
+
+/// Whether the instruction at \p Code makes or removes a stack frame, or leaves
+/// the function.
+inline bool isFrameInstruction(const uint8_t *Code) {
+  constexpr uint8_t HighRegister = 0x41, WideOperand = 0x48, FirstPush = 0x50,
+                    LastPop = 0x5f, Return = 0xc3, Jump = 0xe9;
+  constexpr uint8_t ByByte = 0x83, ByWord = 0x81, AddToStack = 0xc4,
+                    SubtractFromStack = 0xec;
+  if (Code[0] == WideOperand)
+    return (Code[1] == ByByte || Code[1] == ByWord) &&
+           (Code[2] == AddToStack || Code[2] == SubtractFromStack);
+  uint8_t Opcode = Code[Code[0] == HighRegister];
+  return (Opcode >= FirstPush && Opcode <= LastPop) || Opcode == Return ||
+         Opcode == Jump;
 }
 
 inline bool breaksSystemCall(const ucontext_t &Interrupted) {

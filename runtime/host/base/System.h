@@ -11,7 +11,9 @@
 
 #include "cygnet/Saturating.h"
 #include "host/base/SyscallFilter.h"
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stddef.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -119,6 +121,21 @@ public:
 private:
   long Number;
 };
+
+/// Calls \p Visit with the name of each file in \p Folder. Each caller may run
+/// on only one thread at a time.
+template <typename Visitor>
+void forEachFileIn(const char *Folder, Visitor Visit) {
+  alignas(dirent64) static char Entries[4096];
+  Descriptor Listing(Folder, O_RDONLY | O_DIRECTORY);
+  for (long Size; (Size = kernel(SYS_getdents64, Listing.number(), Entries,
+                                 sizeof(Entries))) > 0;)
+    for (long Offset = 0; Offset < Size;) {
+      const auto &Entry = *reinterpret_cast<dirent64 *>(Entries + Offset);
+      Visit(Entry.d_name);
+      Offset += Entry.d_reclen;
+    }
+}
 
 /// Returns 0 or an `errno` value. Signals must be blocked: a SIGPIPE or SIGXFSZ
 /// that the write raises is discarded.

@@ -10,7 +10,6 @@
 #include "host/live/GuestSlots.h"
 #include "host/os/Tasks.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -157,16 +156,9 @@ bool Sweep::mustKeep(const char *Folder, const char *Name) {
 }
 
 unsigned Sweep::run(const char *Folder) {
-  alignas(dirent64) static char Entries[4096];
-  Descriptor Listing(Folder, O_RDONLY | O_DIRECTORY);
   unsigned Kept = 0;
-  for (long Size; (Size = kernel(SYS_getdents64, Listing.number(), Entries,
-                                 sizeof(Entries))) > 0;)
-    for (long Offset = 0; Offset < Size;) {
-      const auto &Entry = *reinterpret_cast<dirent64 *>(Entries + Offset);
-      Kept += mustKeep(Folder, Entry.d_name);
-      Offset += Entry.d_reclen;
-    }
+  forEachFileIn(Folder,
+                [&](const char *Name) { Kept += mustKeep(Folder, Name); });
   return Kept;
 }
 

@@ -23,7 +23,8 @@ using WordList = char *const *;
 using SignalAction = struct sigaction;
 
 namespace interceptor {
-#define CYGNET_WRAP(Name, Result, Parameters) Result Name Parameters;
+#define CYGNET_WRAP(Name, Result, Parameters)                                  \
+  Result Name Parameters asm("__cygnet_interceptor_" #Name);
 #include "host/libc/Wrapped.def"
 } // namespace interceptor
 
@@ -32,7 +33,7 @@ namespace interceptor {
 namespace real {
 // NOLINTBEGIN(bugprone-macro-parentheses): Name is declared, so it takes none.
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
-  inline decltype(&interceptor::Name) Name;
+  inline decltype(&interceptor::Name) Name asm("__cygnet_real_" #Name);
 // NOLINTEND(bugprone-macro-parentheses)
 #include "host/libc/Wrapped.def"
 } // namespace real
@@ -46,6 +47,9 @@ Result callVariadic(Result (*Function)(First, Rest...), Types... Arguments) {
 
 /// Call this once, at the start. Returns false if some calls will not be seen.
 bool interceptLibc();
+
+/// Intercepts the switches of Boost.Context, if that library is loaded.
+void interceptBoostContext();
 
 /// Does the part of interceptLibc that redirects later symbol lookups. It calls
 /// nothing in libc.

@@ -86,14 +86,6 @@ bool SymbolTable::needs(const char *Prefix) const {
   return false;
 }
 
-bool SymbolTable::imports(const char *Part) const {
-  bool IsImported = false;
-  forEachBinding([&](void **, const char *Name) {
-    IsImported |= skipPast(Name, Part) && !find(Name);
-  });
-  return IsImported;
-}
-
 /// glibc's link_map of a file has a pointer to each of its dynamic entries, in
 /// the order of their tags. That array is private, so this looks for it. Other
 /// tools read the entries themselves, and must find those unchanged.

@@ -40,9 +40,6 @@ public:
   /// Whether it needs a library whose name starts with \p Prefix.
   bool needs(const char *Prefix) const;
 
-  /// Whether it uses a symbol of another file that has \p Part in its name.
-  bool imports(const char *Part) const;
-
   /// Makes all later lookups find the replacements in place of the file's
   /// functions. Returns false if that cannot be done.
   bool redirectLookups(const Interposer *Interposers, size_t Count) const;

@@ -180,7 +180,7 @@ class LockHolders final : public Part {
     clear(ThreadsLocks::of(Ending));
   }
   void restartInChild() override { LikelyHolder.store(nullptr); }
-  void noteSample(Thread &Sampled, Sample Taken, Node *&) override {
+  void sampleCounted(Thread &Sampled, Sample Taken, Node &) override {
     countForLocks(Sampled, Taken);
   }
 } AllLockHolders;

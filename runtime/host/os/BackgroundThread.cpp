@@ -86,6 +86,8 @@ void forgetBackgroundThreadInChild() {
   CpuNsAtEnd.store(0);
 }
 
+long backgroundTid() { return Worker.tid(); }
+
 bool isInBackground() { return Worker.tid() == kernel(SYS_gettid); }
 
 AddressRange backgroundStack() { return Worker.stack(); }

@@ -37,6 +37,8 @@ void runWithFreeDescriptors(void (*Work)(void *), void *Argument);
 
 void forgetBackgroundThreadInChild();
 
+/// This is 0 unless the thread runs.
+long backgroundTid();
 bool isInBackground();
 AddressRange backgroundStack();
 

@@ -41,6 +41,15 @@ static bool parseSampleEvery(const char *Text) {
   return true;
 }
 
+static bool parseSampleRate(const char *Text) {
+  constexpr uint64_t HighestRate = 10'000;
+  uint64_t Rate = 0;
+  if (!parseCount(Text, Rate) || !Rate || Rate > HighestRate)
+    return false;
+  CurrentSettings.SamplePeriodNs = Second / Rate;
+  return true;
+}
+
 /// Reads `65536`, `64K`, `64 MB` or `1GiB`, all in powers of 1024.
 static bool parseMaxMemory(const char *Text) {
   constexpr uint64_t LeastBytes = 16 << 10;
@@ -111,6 +120,8 @@ static constexpr struct {
     {"CYGNET_PROFILE_FILE", parseProfileFile,
      "a path with only %p, %h, %r and %%", "the default name"},
     {"CYGNET_SAMPLE_EVERY", parseSampleEvery, "a whole number from 1", "1"},
+    {"CYGNET_SAMPLE_RATE", parseSampleRate,
+     "a number of samples a second from 1 to 10000", "the usual rates"},
     {"CYGNET_MAX_MEMORY", parseMaxMemory, "a size from 16K, such as 64M",
      "256M"},
     {"CYGNET_SAVE_EVERY", parseSaveEvery, "0 or a number of seconds from 0.01",

@@ -19,6 +19,8 @@ struct Settings {
   /// This is empty for the default name.
   PathString ProfileFile;
   uint64_t SampleEvery = 1;
+  /// This is 0 unless CYGNET_SAMPLE_RATE is set.
+  uint64_t SamplePeriodNs = 0;
   uint64_t MaxMemory = DefaultMemoryLimit;
   /// This is 0 if the profile is saved only at the end.
   uint64_t SaveEveryNs = Second;

@@ -52,22 +52,16 @@ bool isAlive(long Tid) {
   return kernel(SYS_tgkill, kernel(SYS_getpid), Tid, 0) != -ESRCH;
 }
 
-bool isRunnable(long Tid) {
-  return *ProcFile<48>(Tid, "stat").fieldsAfterName() == 'R';
+long coreIfRunnable(long Tid) {
+  constexpr unsigned CoreField = 36;
+  ProcFile<1024> Stat(Tid, "stat");
+  const char *Fields = Stat.fieldsAfterName();
+  return *Fields == 'R' ? static_cast<long>(numberField(Fields, CoreField))
+                        : -1;
 }
 
 uint64_t readyNs(long Tid) {
   return numberField(ProcFile<64>(Tid, "schedstat").Text, 1);
-}
-
-ContextSwitches readContextSwitches(long Tid) {
-  ProcFile<8192> Status(Tid, "status");
-  auto NumberAfter = [&](const char *Label) {
-    const char *Digits = skipPast(Status.Text, Label);
-    return Digits ? numberField(Digits, 0) : 0;
-  };
-  return {NumberAfter("\nvoluntary_ctxt_switches:\t"),
-          NumberAfter("\nnonvoluntary_ctxt_switches:\t"), readyNs(Tid)};
 }
 
 bool hasPendingSignal(long Tid, int Signal) {

@@ -41,18 +41,12 @@ uint64_t tickNs();
 
 bool isAlive(long Tid);
 
-/// Whether the thread is running or waiting for a core. Returns false if
-/// unknown.
-bool isRunnable(long Tid);
+/// Returns the core on which the thread runs or waits to run. The result is
+/// negative if the thread is blocked, or if the kernel does not tell.
+long coreIfRunnable(long Tid);
 
 /// How long the thread has waited for a core in all, or 0 if unknown.
 uint64_t readyNs(long Tid);
-
-/// How often a thread has left its core, and its readyNs. Each is 0 if unknown.
-struct ContextSwitches {
-  uint64_t Blocks, Preemptions, ReadyNs;
-};
-ContextSwitches readContextSwitches(long Tid);
 
 bool hasPendingSignal(long Tid, int Signal);
 

@@ -4,12 +4,13 @@
 
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
+#include "host/observer/Cores.h"
+#include "host/observer/Observer.h"
 #include "host/os/BackgroundThread.h"
 #include "host/os/Settings.h"
 #include "host/os/Tasks.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/Saver.h"
-#include "host/sampling/Observer.h"
 #include "host/threads/Part.h"
 
 namespace cygnet::runtime {
@@ -63,10 +64,11 @@ static void startBackgroundWork() {
     return;
   CheckedSecond = monotonicNs() / Second;
   scheduleLooks();
+  if (startBackgroundThread(runInBackground))
+    return startOnOtherCore(backgroundTid());
   // Under a seccomp filter no message is printed, since the report has one
   // caveat for all such processes.
-  if (startBackgroundThread(runInBackground) ||
-      hasCaveat(CaveatCode::SeccompFilter))
+  if (hasCaveat(CaveatCode::SeccompFilter))
     return;
   addCaveat(CaveatCode::NoBackgroundThread);
   say(Message() << "cannot start a thread, so time off the CPU will not be "

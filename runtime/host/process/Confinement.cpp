@@ -115,15 +115,21 @@ FilterInstallation::~FilterInstallation() {
   saveProfile(SaveReason::Now);
 }
 
-/// The runtime can do without these two groups of calls, which service managers
-/// often forbid. Only the loss of the timer calls makes the times worse.
+/// The runtime can do without each of these groups of calls, which service
+/// managers often forbid.
 static constexpr sock_filter RareCallsCode[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
     CYGNET_IF_CALL(perf_event_open, KILL),
+    CYGNET_IF_CALL(process_vm_readv, KILL), CYGNET_IF_CALL(munlock, KILL),
+    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+static constexpr sock_filter SchedulerCallsCode[] = {
+    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
     CYGNET_IF_CALL(sched_getattr, KILL),
     CYGNET_IF_CALL(sched_setattr, KILL),
-    CYGNET_IF_CALL(process_vm_readv, KILL),
-    CYGNET_IF_CALL(munlock, KILL),
+    CYGNET_IF_CALL(sched_getaffinity, KILL),
+    CYGNET_IF_CALL(sched_setaffinity, KILL),
+    CYGNET_IF_CALL(getcpu, KILL),
+    CYGNET_IF_CALL(get_robust_list, KILL),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
 static constexpr sock_filter TimerCallsCode[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
@@ -133,35 +139,45 @@ static constexpr sock_filter TimerCallsCode[] = {
     CYGNET_IF_CALL(timer_delete, KILL),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
 
-/// Has a child make each call that \p Code names, with arguments that make it
-/// fail. Unless the child survives, the runtime then avoids those calls.
-template <const auto &Code> static void avoidIfFatal(bool MayFork) {
-  static SyscallFilter Avoiding(Code, sizeof(Code) / sizeof(sock_filter));
+/// Has a child make each call that the \p Codes name, with arguments that make
+/// it fail. Returns whether the child survives.
+template <const auto &...Codes> static bool survives() {
+  // The filter may kill the process for `clone` itself. That risk is worth
+  // taking only if time is sampled.
+  if (settings().Time == TimeMode::Off)
+    return false;
   SignalBlock Blocked;
   // The child sends no signal at its end, so the program does not hear of it.
-  long Child = MayFork ? kernel(SYS_clone, 0) : -1;
+  long Child = kernel(SYS_clone, 0);
   if (Child == 0) {
     kernel(SYS_prctl, PR_SET_DUMPABLE, 0);
-    for (const sock_filter &Step : Code)
-      if (BPF_CLASS(Step.code) == BPF_JMP)
-        kernel(Step.k, -1);
+    auto Try = [](const auto &Code) {
+      for (const sock_filter &Step : Code)
+        if (BPF_CLASS(Step.code) == BPF_JMP)
+          kernel(Step.k, -1);
+    };
+    (Try(Codes), ...);
     kernel(SYS_exit_group, 0);
   }
   int Status = -1;
   if (Child > 0)
     kernel(SYS_wait4, Child, &Status, __WCLONE, nullptr);
-  if (Status)
+  return Status == 0;
+}
+
+template <const auto &Code> static void avoidIfFatal() {
+  static SyscallFilter Avoiding(Code, sizeof(Code) / sizeof(sock_filter));
+  if (!survives<Code>())
     Avoiding.obey();
 }
 
 void testInheritedFilter() {
-  if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER)
+  if (kernel(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER ||
+      survives<RareCallsCode, SchedulerCallsCode, TimerCallsCode>())
     return;
-  // The filter may kill the process for `clone` itself. That risk is worth
-  // taking only if time is sampled.
-  bool MayFork = settings().Time != TimeMode::Off;
-  avoidIfFatal<RareCallsCode>(MayFork);
-  avoidIfFatal<TimerCallsCode>(MayFork);
+  avoidIfFatal<RareCallsCode>();
+  avoidIfFatal<SchedulerCallsCode>();
+  avoidIfFatal<TimerCallsCode>();
 }
 
 } // namespace cygnet::runtime

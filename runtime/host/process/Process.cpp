@@ -6,12 +6,14 @@
 
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
+#include "host/loader/ImageLookup.h"
 #include "host/os/BackgroundThread.h"
 #include "host/os/Settings.h"
 #include "host/os/Tasks.h"
 #include "host/os/Tsc.h"
 #include "host/output/ProfileFile.h"
 #include "host/threads/Part.h"
+#include "host/threads/ThreadLife.h"
 
 #include <sched.h>
 #include <sys/mman.h>
@@ -55,6 +57,7 @@ class Memory final : public Part {
 Part &MemoryPart = ProcessMemory;
 
 void startProcess() {
+  rememberFixedImages();
   if (settings().Time != TimeMode::Off)
     startTsc();
   Part::forEach([](Part &Started) { Started.start(); });
@@ -103,6 +106,11 @@ void saveAtExit() {
   if (!isProfiledProcess())
     return;
   Part::forEach([](Part &Listener) { Listener.beforeExit(); });
+  // The time of the last save is not that of the function which called `exit`.
+  if (Thread *Exiting = CallingThread) {
+    ScopedLock Ending(Exiting->Lock);
+    endThread(*Exiting);
+  }
   saveAtEnd();
   HasExited.store(true);
 }

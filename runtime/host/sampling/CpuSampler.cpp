@@ -4,16 +4,19 @@
 
 #include "host/sampling/CpuSampler.h"
 #include "host/base/Caveats.h"
-#include "host/loader/ImageLookup.h"
 #include "host/os/Settings.h"
 #include "host/sampling/InterruptedWait.h"
 #include "host/sampling/SampleSignal.h"
 #include "host/sampling/SampleTaking.h"
 #include "host/threads/Part.h"
 #include "host/threads/Recording.h"
+#include "host/threads/ThreadLife.h"
 
 namespace cygnet::runtime {
 
+/// A thread gets the task-clock event only after this much CPU time, since
+/// opening one would slow a shorter thread down.
+static constexpr uint64_t CpuNsBeforeEvent = 10 * Millisecond;
 /// The event's signals queue up while they are blocked, so the event is closed
 /// if a thread runs for this long without taking one.
 static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
@@ -21,9 +24,12 @@ static constexpr uint64_t MostUnsampledNs = 100 * Millisecond;
 /// system calls, so it gets no signal until it has run for this long.
 static constexpr uint64_t CpuNsBeforeChildsTimer = 2 * Millisecond;
 
+static constexpr size_t RoomyStackBytes = 64 << 10;
+
 static Shared<bool> HasSampleHandler;
 static Shared<bool> AreSourcesForbidden;
-static Shared<bool> HasSmallThreadStacks;
+/// The program has made a thread with less stack than RoomyStackBytes.
+static Shared<bool> HasSmallStacks;
 static Shared<bool> IsSampling;
 
 using ThreadsSampling = PerThread<PartId::Sampling, SampledThread>;
@@ -76,16 +82,19 @@ static void beginStretch(long Tid, SampledThread &State) {
   uint64_t OldPeriodNs = State.Event.periodNs();
   State.LacksEvent =
       !catchQueueOverflow() ||
-      !State.Event.open(
-          Tid, State.Period.draw(Now, Jitter, settings().Job.leastSize() > 1));
+      !State.Event.open(Tid, State.Period.draw(Now, Jitter,
+                                               settings().Job.leastSize() > 1,
+                                               settings().SamplePeriodNs));
   if (State.LacksEvent)
     return;
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
   uint64_t CutShortNs =
       lessOrZero(CpuNs, State.CpuNsAtLastEvent.exchange(CpuNs));
   // Otherwise the period that was cut short would be taken for system time.
-  if (WasOpen && IsRecording.load())
-    State.UnderEvent.add(smaller(CutShortNs, OldPeriodNs));
+  CutShortNs = WasOpen ? smaller(CutShortNs, OldPeriodNs) : 0;
+  State.CpuNsSeenByEvent.add(CutShortNs);
+  if (IsRecording.load() && !State.isPlacedByLooks(CpuNs))
+    State.UnderEvent.add(CutShortNs);
 }
 
 static void maintainEvent(long Tid, SampledThread &State) {
@@ -108,7 +117,7 @@ void maintainSources(Thread &Sampled, SampledThread &State) {
   uint64_t UsedNs = lessOrZero(State.Look.CpuNs, State.CpuNsAtStart);
   if (UsedNs >= CpuNsBeforeChildsTimer)
     maintainTimer(Sampled.Tid.load(), State);
-  if (UsedNs >= format::CpuNsBeforeEvent)
+  if (UsedNs >= CpuNsBeforeEvent || settings().SamplePeriodNs)
     maintainEvent(Sampled.Tid.load(), State);
 }
 
@@ -118,7 +127,29 @@ static void refuseSmallStack(SampledThread &State) {
   discardPendingSamples();
 }
 
+/// A thread that libc has made has a list of robust mutexes, whose head lies at
+/// the top of its stack. Any other thread may have no thread-local variables.
+static bool hasRoomyLibcStack(long Tid) {
+  const char *Head = nullptr;
+  size_t HeadBytes = 0;
+  return kernel(SYS_get_robust_list, Tid, &Head, &HeadBytes) == 0 && Head &&
+         (Tid == kernel(SYS_getpid) ||
+          isReadable(Head - RoomyStackBytes, RoomyStackBytes));
+}
+
+TickTimer inviteThread(long Tid) {
+  TickTimer Invitation{};
+  if (HasSampleHandler.load() && TickTimer::isSupported() &&
+      !AreSourcesForbidden.load() && !HasSmallStacks.load() &&
+      !TickTimer::wouldDisturbProgram() && hasRoomyLibcStack(Tid))
+    Invitation.start(Tid, /*DelayNs=*/0, /*Repeats=*/false);
+  return Invitation;
+}
+
 static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
+  if (!CallingThread && Cause.si_code == SI_TIMER &&
+      SignalStack::hasRoom(Interrupted.uc_stack))
+    return (void)attachThread(/*MayAllocate=*/false);
   Thread *Sampled = CallingThread;
   SampledThread *State = Sampled ? samplingStateOf(*Sampled) : nullptr;
   if (!State || !Sampled->isRunning())
@@ -148,12 +179,14 @@ static void onSampleSignal(const siginfo_t &Cause, ucontext_t &Interrupted) {
 static void prepareForSignals(SampledThread &State) {
   State.LacksEvent = State.BlocksSignal = false;
   State.Period = {};
-  State.WakeUp = {};
   State.WithoutCore.restart();
   State.CpuNsAtStart = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   State.Look = {State.CpuNsAtStart};
   State.Look.SignalsTaken = State.SignalsTaken.load();
-  State.Look.Blocks = State.Blocks.load();
+  State.Look.CpuNsSeenByEvent = State.CpuNsSeenByEvent.load();
+  State.Look.CpuNsAtCpuLook = State.CpuNsAtStart;
+  State.PlacedByLooksUntilCpuNs.store(0);
+  State.IsWatched.store(true);
   State.TakesSignals =
       HasSampleHandler.load() && State.Stack.prepare(State.NeedsSignalStack);
   if (HasSampleHandler.load() && !State.TakesSignals &&
@@ -169,8 +202,7 @@ void Sampling::threadStarted(Thread &Started) {
     return;
   ScopedLock Changing(Started.Lock);
   reclaimSampleSignal();
-  State->NeedsSignalStack =
-      HasSmallThreadStacks.load() && !Started.Stack.isMain();
+  State->NeedsSignalStack = HasSmallStacks.load() && !Started.Stack.isMain();
   prepareForSignals(*State);
   maintainTimer(Started.Tid.load(), *State);
 }
@@ -186,9 +218,8 @@ void Sampling::threadUsesFibers(Thread &Caller) {
 }
 
 void noteThreadStack(size_t Bytes) {
-  constexpr size_t RoomyBytes = 64 << 10;
-  if (Bytes < RoomyBytes)
-    HasSmallThreadStacks.store(true);
+  if (Bytes < RoomyStackBytes)
+    HasSmallStacks.store(true);
 }
 
 void Sampling::threadEnding(Thread &Ending) {
@@ -199,6 +230,7 @@ void Sampling::threadEnding(Thread &Ending) {
   // thread reuses the stack only once this one is gone.
   stopSignals(*State);
   State->IsPrepared = false;
+  State->IsWatched.store(false);
 }
 
 void Sampling::addFigures(Thread &Ended, Thread &Group) {
@@ -237,11 +269,16 @@ void Sampling::start() {
       addCaveat(CaveatCode::TimeOff);
     return;
   }
-  rememberFixedImages();
   probeSources(/*MayUseEvent=*/settings().Time == TimeMode::On);
   HasSampleHandler.store(installSampleHandler(onSampleSignal));
   if (!HasSampleHandler.load())
     addCaveat(CaveatCode::NoSampleSignal);
+  // The first event on an idle machine takes the kernel about 10 ms, which a
+  // short run cannot spare later.
+  if (TaskClockEvent First{};
+      settings().SamplePeriodNs && TaskClockEvent::isAllowed() &&
+      HasSampleHandler.load() && First.open(kernel(SYS_gettid), Second))
+    First.close();
   IsSampling.store(true);
   // In a static program, a constructor may have run probes already.
   if (CallingThread)

@@ -10,7 +10,10 @@
 //   event                              |  E    E                  E    E
 //
 // T and E are samples, and - is a tick that is ignored. The E stand for the
-// thread's EventTime, and the T for the rest of its CPU time.
+// thread's EventTime, and the T for the rest of its CPU time. But ticks can
+// keep step with the program, so wherever they would place much time, the
+// observer's looks place all of it (observer/Observer.h). T and E then only say
+// which instructions that time was in.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_SAMPLING_CPUSAMPLER_H
@@ -27,6 +30,11 @@ SampledThread *samplingStateOf(Thread &Sampled);
 /// and the program's behaviour require. Only the observer calls this.
 void maintainSources(Thread &Sampled, SampledThread &State)
     REQUIRES(Sampled.Lock);
+
+/// Has the thread \p Tid, which has no Thread, take one at its next tick.
+/// Returns the timer for that, which does not run if a signal could harm the
+/// thread.
+TickTimer inviteThread(long Tid);
 
 /// Stops all threads' timers and events, until allowSampleSignals.
 void forbidSampleSignals();

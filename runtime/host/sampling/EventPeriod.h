@@ -39,7 +39,9 @@ public:
   bool isOver(uint64_t CpuNs) const { return CpuNs >= EndCpuNs; }
 
   /// Begins a stretch, and returns its period. \p Now has the thread's clocks.
-  uint64_t draw(const TimeTotals &Now, Random &Jitter, bool IsRank = false) {
+  /// If the user has given a period, \p GivenNs is that, and otherwise 0.
+  uint64_t draw(const TimeTotals &Now, Random &Jitter, bool IsRank = false,
+                uint64_t GivenNs = 0) {
     uint64_t PeriodNs = ShortestNs;
     if (EndCpuNs) {
       uint64_t CpuNs = larger<uint64_t>(lessOrZero(Now.CpuNs, Start.CpuNs), 1);
@@ -53,6 +55,8 @@ public:
     if (IsRank && Now.CpuNs > GrowthStartNs)
       PeriodNs =
           PeriodNs * smaller(Now.CpuNs, 4 * GrowthStartNs) / GrowthStartNs;
+    PeriodNs = GivenNs ? GivenNs : PeriodNs;
+
     // A change of period loses part of a period and takes some system calls, so
     // changes grow rarer as the run goes on.
     constexpr uint64_t LeastSamples = 80;

@@ -59,13 +59,13 @@ struct UnwindIndex {
 };
 } // namespace
 
-uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address) {
+MarkedFunction findMarkedFunction(const LoadedImage &Image, uintptr_t Address) {
   const auto *Functions =
       static_cast<const UnwindIndex *>(Image.findSegment(PT_GNU_EH_FRAME));
   size_t Count =
       Functions && Functions->isUsual() ? Functions->countUpTo(Address) : 0;
   if (!Count || Address >= Functions->endOf(Count - 1))
-    return 0;
+    return {};
 
   // Only a page that holds part of a function is sure to be mapped.
   uintptr_t Start = Functions->startOf(Count - 1);
@@ -75,10 +75,10 @@ uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address) {
   };
   if (!SharesPageWithMark(Start) &&
       !(Count > 1 && SharesPageWithMark(Functions->endOf(Count - 2) - 1)))
-    return 0;
+    return {};
   layout::FunctionMark Mark = 0;
   copyBytes(&Mark, reinterpret_cast<const void *>(MarkAt), sizeof(Mark));
-  return Mark;
+  return {Mark, Start};
 }
 
 } // namespace cygnet::runtime

@@ -20,10 +20,15 @@
 
 namespace cygnet::runtime {
 
-/// Returns the id of the site whose function holds \p Address, which the
-/// calling thread was executing. The result is 0 or garbage if the function has
-/// no mark. A signal handler may call this.
-uint64_t findMarkedSite(const LoadedImage &Image, uintptr_t Address);
+struct MarkedFunction {
+  /// This is 0 or garbage if the function has no mark.
+  uint64_t SiteId = 0;
+  uintptr_t Start = 0;
+};
+
+/// Finds the function that holds \p Address, which the calling thread was
+/// executing. A signal handler may call this.
+MarkedFunction findMarkedFunction(const LoadedImage &Image, uintptr_t Address);
 
 } // namespace cygnet::runtime
 

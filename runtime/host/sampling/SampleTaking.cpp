@@ -18,25 +18,42 @@ uint64_t meanEventPeriodNs() {
   return Count ? AllEventWeight.load() / Count : EventPeriod::ShortestNs;
 }
 
-/// The thread's place, or its callee's if \p Address is in that callee's
-/// prologue or epilogue.
-static Context placeOfSample(const dl_phdr_info *Image, uintptr_t Address) {
-  Context Place = Context::current();
-  const Node *Path = Place.node();
-  uint64_t SiteId = Image && Path && Path->Site
-                        ? findMarkedSite(LoadedImage(*Image), Address)
-                        : 0;
-  if (!SiteId || SiteId == Path->Site->Site.Id)
-    return Place;
-  Context Callee = Place.frequentCallee(SiteId);
-  return Callee ? Callee : Place;
+/// Finds out whose code the instruction at \p Address is, for a thread that is
+/// on \p Path.
+static SampledCode describeCode(Node &Path, const dl_phdr_info *Image,
+                                uintptr_t Address) {
+  using format::CodeOwner;
+  auto [SiteId, Start] = Image
+                             ? findMarkedFunction(LoadedImage(*Image), Address)
+                             : MarkedFunction();
+  if (Node *Callee =
+          SiteId && SiteId != Path.Id ? Path.Callees.find(SiteId) : nullptr) {
+    // Before and after its own path, a function runs only its probe and what it
+    // would run without one: the call, its frame's making, and the return.
+    bool IsProbe =
+        Address != Start &&
+        !isFrameInstruction(reinterpret_cast<const uint8_t *>(Address));
+    return {Path, *Callee,
+            IsProbe ? CodeOwner::Probe : CodeOwner::ProbedFunction, Image,
+            Address};
+  }
+  // The probes of inlined functions put the thread beneath the marked one.
+  const Node *Marked = SiteId ? &Path : nullptr;
+  while (Marked && Marked->Id != SiteId)
+    Marked = Marked->Parent;
+  return {Path, Path, Marked ? CodeOwner::ProbedFunction : CodeOwner::Unknown,
+          Image, Address};
 }
 
-static void recordCpuSamples(Thread &Sampled, Sample Taken, uintptr_t Address) {
+/// While looks place the thread's time, a signal only tells its instruction.
+static void recordCpuSamples(Thread &Sampled, Sample Taken, uintptr_t Address,
+                             bool PlacesTime) {
   dl_phdr_info Found;
   const dl_phdr_info *Image = findImage(Address, Found) ? &Found : nullptr;
-  Node &Path = recordSample(Sampled, placeOfSample(Image, Address), Taken);
-  recordAddress(Sampled, Path, Image, Address, Taken);
+  Node &Path = pathOfSample(Sampled, Context::current());
+  if (PlacesTime)
+    recordSample(Sampled, Path, Taken);
+  recordAddress(Sampled, describeCode(Path, Image, Address), Taken);
 }
 
 static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,
@@ -44,12 +61,10 @@ static void noteTimeWithoutCore(Thread &Sampled, SampledThread &State,
   rusage Usage;
   if (kernel(SYS_getrusage, RUSAGE_THREAD, &Usage) != 0)
     return;
-  State.Blocks.store(Usage.ru_nvcsw);
   uint64_t WallNs = monotonicNs();
   publishClocks(Sampled, WallNs, CpuNs);
-  State.LagNs.store(lessOrZero(WallNs, CpuNs));
-  uint64_t Ns =
-      State.WithoutCore.advanceTo({WallNs, CpuNs, State.Blocks.load()});
+  uint64_t Ns = State.WithoutCore.advanceTo(
+      {WallNs, CpuNs, static_cast<uint64_t>(Usage.ru_nvcsw)});
   if (IsRecording.load())
     State.WithoutCore.add(Ns);
 }
@@ -64,16 +79,19 @@ void takeEventSample(Thread &Sampled, SampledThread &State,
   if (!PeriodNs || GapNs < PeriodNs / 8)
     return;
   State.CpuNsAtLastEvent.store(Now);
-  if (!IsRecording.load())
-    return;
   // Any further period in the gap ended in the kernel, and is left to the
   // ticks.
   uint64_t Periods = larger<uint64_t>((GapNs + PeriodNs / 2) / PeriodNs, 1);
-  State.UnderEvent.add(PeriodNs, GapNs / Periods);
+  State.CpuNsSeenByEvent.add(GapNs / Periods);
+  if (!IsRecording.load())
+    return;
+  bool PlacesTime = !State.isPlacedByLooks(Now);
+  if (PlacesTime)
+    State.UnderEvent.add(PeriodNs, GapNs / Periods);
   AllEventWeight.add(PeriodNs);
   AllEventSamples.add(1);
   recordCpuSamples(Sampled, {SampleKind::Event, PeriodNs},
-                   programCounter(Interrupted));
+                   programCounter(Interrupted), PlacesTime);
 }
 
 namespace {
@@ -100,22 +118,24 @@ void takeTickSample(Thread &Sampled, SampledThread &State,
   static Shared<uint64_t> TickNs;
   if (!TickNs.load())
     TickNs.store(tickNs());
-  if (!State.Event.isOpen())
-    noteTimeWithoutCore(Sampled, State, readClockNs(CLOCK_THREAD_CPUTIME_ID));
   auto [UserNs, SystemNs] = takeTickTimes(/*Tid=*/0, State);
   // Most kernels count each tick wholly as user or as system time. On a kernel
   // that measures both exactly, only the interrupted instruction shows a system
   // call.
   bool FollowsCall = followsSystemCall(Interrupted);
   bool WasInKernel = FollowsCall || SystemNs > UserNs;
-  if (!IsRecording.load() || (!WasInKernel && State.Event.isOpen()))
+  if (!WasInKernel && State.Event.isOpen())
+    return;
+  uint64_t CpuNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  noteTimeWithoutCore(Sampled, State, CpuNs);
+  if (!IsRecording.load())
     return;
   // One long system call spans several ticks, and ends in one signal.
   uint32_t Ticks = larger<uint64_t>(
       WasInKernel ? (SystemNs + TickNs.load() / 2) / TickNs.load() : 0, 1);
-  recordCpuSamples(Sampled,
-                   {SampleKind::Tick, Ticks, Ticks, Ticks * TickNs.load()},
-                   programCounter(Interrupted) - FollowsCall);
+  recordCpuSamples(
+      Sampled, {SampleKind::Tick, Ticks, Ticks, Ticks * TickNs.load()},
+      programCounter(Interrupted) - FollowsCall, !State.isPlacedByLooks(CpuNs));
 }
 
 } // namespace cygnet::runtime

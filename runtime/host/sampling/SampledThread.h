@@ -9,7 +9,6 @@
 #include "host/sampling/SignalStack.h"
 #include "host/sampling/Sources.h"
 #include "host/sampling/TimeWithoutCore.h"
-#include "host/sampling/WakeUps.h"
 #include "host/threads/Threads.h"
 
 namespace cygnet::runtime {
@@ -23,10 +22,18 @@ struct LastLook {
   uint64_t SignalsTaken;
   /// The CPU time that it has used since it last took a signal.
   uint64_t UnsampledNs;
-  /// How often the thread had blocked.
-  uint64_t Blocks;
-  /// The monotonic clock less its CPU clock, which grows while it does not run.
-  uint64_t LagNs;
+  bool HadEvent;
+  uint64_t CpuNsSeenByEvent;
+  /// A leaky bucket of the CPU time that the event has not seen.
+  uint64_t SystemBacklogNs;
+  /// The event sees so nearly all of the thread's CPU time that it places it.
+  bool IsPlacedByEvent;
+  /// The thread's signals come often enough to place its CPU time.
+  bool HasSignals;
+  /// The time since the thread last ran.
+  uint64_t IdleNs;
+  /// The thread's CPU clock at the last look for CPU time.
+  uint64_t CpuNsAtCpuLook;
 };
 
 /// The CPU time that a thread's Event samples stand for, by two clocks. The
@@ -68,7 +75,11 @@ struct SampledThread {
   bool BlocksSignal;
   uint64_t CpuNsAtStart;
   LastLook Look;
-  WakeUps WakeUp;
+  /// The observer looks for this thread's CPU time.
+  Shared<bool> IsWatched;
+  /// Each look that finds the thread running moves this ahead of its CPU clock.
+  /// Once the clock has passed it, signals place the thread's time again.
+  Shared<uint64_t> PlacedByLooksUntilCpuNs;
 
   // The signal handler reads and writes these.
   Shared<uint64_t> SignalsTaken;
@@ -76,15 +87,15 @@ struct SampledThread {
   /// no handler of the program's about to run; and the blocked and the pending
   /// signals at the latest such tick.
   Shared<uint64_t> Interruptions, BlockedAtInterruption, PendingAtInterruption;
-  /// How often the thread had blocked when it took its last sample.
-  Shared<uint64_t> Blocks;
-  /// The monotonic clock less the CPU clock, at that sample.
-  Shared<uint64_t> LagNs;
-  Shared<uint64_t> CpuNsAtLastEvent;
+  Shared<uint64_t> CpuNsAtLastEvent, CpuNsSeenByEvent;
   Shared<uint64_t> UserNsAtLastTick;
   Shared<uint64_t> SystemNsAtLastTick;
   EventTime UnderEvent;
   TimeWithoutCore WithoutCore;
+
+  bool isPlacedByLooks(uint64_t CpuNs) const {
+    return CpuNs < PlacedByLooksUntilCpuNs.load();
+  }
 
   /// Copies UnderEvent and WithoutCore to the live profile.
   void publish(Thread &Owner) const {

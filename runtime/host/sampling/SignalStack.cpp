@@ -23,15 +23,15 @@ static char *mapStack() {
   return Guard ? Guard + GuardBytes : nullptr;
 }
 
-/// Whether \p Installed has room for a handler of the program's, and for a
-/// sample on top of that.
-static bool isLargeEnough(const stack_t &Installed) {
+/// A handler of the program's must fit too, with the sample on top of it.
+bool SignalStack::hasRoom(const stack_t &Installed) {
   constexpr size_t UsualFrameBytes = 4 << 10, HandlerBytes = 8 << 10;
   int SavedErrno = errno;
   size_t FrameBytes =
       larger<size_t>(getauxval(newer::AuxMinSignalStack), UsualFrameBytes);
   errno = SavedErrno;
-  return Installed.ss_size >= 2 * FrameBytes + HandlerBytes;
+  return !Installed.ss_size ||
+         Installed.ss_size >= 2 * FrameBytes + HandlerBytes;
 }
 
 bool SignalStack::isSameAs(const stack_t &Installed) const {
@@ -46,7 +46,7 @@ bool SignalStack::recheck(stack_t &Restored) const {
     return false;
   }
   // The program may have installed its stack by a raw system call.
-  return !Restored.ss_size || isLargeEnough(Restored);
+  return hasRoom(Restored);
 }
 
 bool SignalStack::prepare(bool IsNeeded) {
@@ -54,7 +54,7 @@ bool SignalStack::prepare(bool IsNeeded) {
   if (kernel(SYS_sigaltstack, nullptr, &Installed) != 0)
     return false;
   if (!(Installed.ss_flags & SS_DISABLE) && !isSameAs(Installed))
-    return isLargeEnough(Installed);
+    return hasRoom(Installed);
   if (!IsNeeded)
     return true;
   CheckedHandlers = OnStackHandlers.load();

@@ -31,6 +31,9 @@ public:
   /// restore. Returns false if a further sample is not safe.
   bool recheck(stack_t &Restored) const;
 
+  /// Whether a sample fits on the signal stack \p Installed, if that is one.
+  static bool hasRoom(const stack_t &Installed);
+
   bool isSameAs(const stack_t &Installed) const;
 
 private:

@@ -48,7 +48,7 @@ bool TickTimer::wouldDisturbProgram() {
          (isArmed(ITIMER_PROF) || isArmed(ITIMER_VIRTUAL));
 }
 
-bool TickTimer::start(long Tid, uint64_t DelayNs) {
+bool TickTimer::start(long Tid, uint64_t DelayNs, bool Repeats) {
   assert(DelayNs < Second);
   sigevent Notice{};
   Notice.sigev_notify = SIGEV_THREAD_ID;
@@ -57,7 +57,7 @@ bool TickTimer::start(long Tid, uint64_t DelayNs) {
   if (kernel(SYS_timer_create, cpuClockOf(Tid), &Notice, &Id) != 0)
     return false;
   // Any period under a tick makes it expire at each one.
-  itimerspec EveryTick{{0, Microsecond},
+  itimerspec EveryTick{{0, static_cast<long>(Repeats ? Microsecond : 0)},
                        {0, static_cast<long>(larger(DelayNs, Microsecond))}};
   kernel(SYS_timer_settime, Id, 0, &EveryTick, nullptr);
   return Running = true;

@@ -14,8 +14,8 @@
 namespace cygnet::runtime {
 
 /// A timer on one thread's CPU clock, which expires at each of the kernel's
-/// ticks. It sees system time too. Since the scheduler also acts on ticks, it
-/// is biased in a thread that competes for its core.
+/// ticks. It sees system time too. It is biased in a thread that sleeps or
+/// competes for its core, since timers and the scheduler keep step with ticks.
 class TickTimer {
 public:
   /// Whether this kernel has such timers that interrupt no system call.
@@ -27,7 +27,7 @@ public:
 
   bool isRunning() const { return Running; }
   /// It first expires once the thread has run for \p DelayNs more.
-  bool start(long Tid, uint64_t DelayNs);
+  bool start(long Tid, uint64_t DelayNs, bool Repeats = true);
   void stop();
 
 private:
@@ -46,7 +46,7 @@ public:
   uint64_t periodNs() const { return PeriodNs.load(); }
   /// Opens an event in place of any earlier one, which stays if that fails.
   /// This takes a file descriptor for a moment, and the first event on an idle
-  /// machine takes the kernel about 10 ms. So only the observer calls it.
+  /// machine takes the kernel about 10 ms. So the observer calls it.
   bool open(long Tid, uint64_t NewPeriodNs);
   void close();
 

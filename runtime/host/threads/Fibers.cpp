@@ -52,11 +52,39 @@ void noteCallOffThreadsStack(Node &Caller, Node &Callee) {
   markPath(&Callee);
 }
 
-bool noteKnownSwitch() {
+static void noteKnownSwitch() {
   noteFiberOnThread();
   if (Node *Path = Context::current().node(); !Path || !mustAlwaysMiss(*Path))
     markPath(Path);
-  return !HasKnownSwitches.load() && !HasKnownSwitches.exchange(true);
+  if (!HasKnownSwitches.load())
+    HasKnownSwitches.store(true);
+}
+
+void announceSwitch() {
+  noteKnownSwitch();
+  if (CallingThread)
+    CallingThread->IsSwitchAnnounced = true;
+}
+
+// A fiber may come back on another thread, so its caller must not keep the
+// address of any thread-local variable.
+__attribute__((noinline)) Context leaveStack() {
+  noteKnownSwitch();
+  Context Place = Context::current();
+  Thread *Caller = CallingThread;
+  if (!Caller)
+    return Place;
+  if (Caller->Stack.contains(reinterpret_cast<uintptr_t>(&Place)))
+    Caller->OwnStacksPlace = Place;
+  else if (!Caller->IsSwitchAnnounced)
+    (Caller->OwnStacksPlace ? Caller->OwnStacksPlace : Context::initial())
+        .makeCurrent();
+  Caller->IsSwitchAnnounced = false;
+  return Place;
+}
+
+__attribute__((noinline)) void returnToStack(Context Place) {
+  Place.makeCurrent();
 }
 
 void letFibersMove() {

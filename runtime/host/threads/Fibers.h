@@ -15,6 +15,7 @@
 #define CYGNET_HOST_THREADS_FIBERS_H
 
 #include "host/threads/Threads.h"
+#include "host/tree/Context.h"
 
 namespace cygnet::runtime {
 
@@ -36,9 +37,15 @@ inline void noticeFiber(Node &Caller, Node &Callee) {
     noteCallOffThreadsStack(Caller, Callee);
 }
 
-/// Call this before a switch that restores the thread's place afterwards.
-/// Returns true the first time.
-bool noteKnownSwitch();
+/// Compiled code calls this before a switch, and restores the thread's place
+/// afterwards.
+void announceSwitch();
+
+/// An interceptor calls these around a switch. If the switch is not announced,
+/// a new fiber starts at the place where the thread last left its own stack,
+/// and not beneath whichever fiber a scheduler ran before it.
+Context leaveStack();
+void returnToStack(Context Place);
 
 /// Call this when the process has a second thread, or is about to.
 void letFibersMove();

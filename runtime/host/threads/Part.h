@@ -48,16 +48,14 @@ public:
   /// samples and annexes.
   virtual void clearFigures(Thread & /*Cleared*/) {}
 
-  // noteSample and sampleCounted run in a signal handler or on the background
+  // correctPath and sampleCounted run in a signal handler or on the background
   // thread.
 
-  /// A sample of \p Sampled fell on \p Path, which may be null or in another
-  /// thread's tree. The part may count it elsewhere too, and may change \p
-  /// Path.
-  virtual void noteSample(Thread & /*Sampled*/, Sample /*Taken*/,
-                          Node *& /*Path*/) {}
-  /// The sample has been counted on \p Path. The LengthNs and EndNs of \p Taken
-  /// are set.
+  /// \p Sampled was found on \p Path, which may be null or in another thread's
+  /// tree. Returns the path on which the thread really is.
+  virtual Node *correctPath(Thread & /*Sampled*/, Node *Path) { return Path; }
+  /// The sample has been counted on \p Path, and the part may count it
+  /// elsewhere too. The LengthNs and EndNs of \p Taken are set.
   virtual void sampleCounted(Thread & /*Sampled*/, Sample /*Taken*/,
                              Node & /*Path*/) {}
   /// The observer is about to look at the threads. Returns true to keep the

@@ -13,17 +13,19 @@ namespace cygnet::runtime {
 
 static uint64_t LastProcessCpuReading GUARDED_BY(FiguresLock);
 
-Node &recordSample(Thread &Sampled, Context Place, Sample Taken) {
+Node &pathOfSample(Thread &Sampled, Context Place) {
   Node *Path = Place.node();
   Part::forEach(
-      [&](Part &Listener) { Listener.noteSample(Sampled, Taken, Path); });
-  Path = Path ? &copyPath(Sampled.Paths, *Path) : &Sampled.Paths.Top;
-  addSample(*Path, Taken);
+      [&](Part &Listener) { Path = Listener.correctPath(Sampled, Path); });
+  return Path ? copyPath(Sampled.Paths, *Path) : Sampled.Paths.Top;
+}
+
+void recordSample(Thread &Sampled, Node &Path, Sample Taken) {
+  addSample(Path, Taken);
   Taken.LengthNs = Taken.LengthNs ? Taken.LengthNs : Taken.Weight;
   Taken.EndNs = Taken.EndNs ? Taken.EndNs : monotonicNs();
   Part::forEach(
-      [&](Part &Listener) { Listener.sampleCounted(Sampled, Taken, *Path); });
-  return *Path;
+      [&](Part &Listener) { Listener.sampleCounted(Sampled, Taken, Path); });
 }
 
 void updateThread(Thread &Measured, bool AlwaysReadsName) {
@@ -52,6 +54,11 @@ void updateAllThreads(bool AlwaysReadsNames) {
 void restartProcessClock() {
   updateAllThreads(/*AlwaysReadsNames=*/false);
   live::own().header().Process.CpuNs = 0;
+}
+
+void countEarlierCpuTime() {
+  ScopedLock Changing(FiguresLock);
+  live::own().header().Process.CpuNs = LastProcessCpuReading;
 }
 
 /// Ends the period of recording, or the pause, for one node. Returns false if

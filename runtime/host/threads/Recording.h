@@ -9,9 +9,11 @@
 
 namespace cygnet::runtime {
 
-/// Counts \p Taken for the path that \p Sampled is on, and returns that path,
-/// which is Top if the thread is outside all probed functions or all roots.
-Node &recordSample(Thread &Sampled, Context Place, Sample Taken);
+/// Returns the path of \p Sampled that a sample at \p Place belongs to, which
+/// is Top if the thread is outside all probed functions or all roots.
+Node &pathOfSample(Thread &Sampled, Context Place);
+
+void recordSample(Thread &Sampled, Node &Path, Sample Taken);
 
 /// Brings the times of \p Measured up to now. Its name is read again if it has
 /// run meanwhile, or with \p AlwaysReadsName.
@@ -23,6 +25,9 @@ void updateAllThreads(bool AlwaysReadsNames) REQUIRES(FiguresLock);
 
 /// Forgets the CPU time that the process has used so far.
 void restartProcessClock() REQUIRES(FiguresLock);
+/// Counts the CPU time that the process used before the runtime started.
+void countEarlierCpuTime() EXCLUDES(FiguresLock);
+
 /// This takes time only for the paths that were called recently.
 void setRecording(bool Records) REQUIRES(FiguresLock);
 /// Forgets all that was recorded, in one thread or in all.

@@ -47,13 +47,15 @@ static void endCallingThread(void *) {
 }
 
 /// Makes libc end \p Started when it runs the calling thread's destructors.
-static void askForNoticeOfEnd(Thread &Started) {
+static void askForNoticeOfEnd(Thread &Started, bool MayAllocate) {
+  // glibc has room for the values of this many keys in each thread.
+  constexpr pthread_key_t KeysWithRoom = 32;
   pthread_key_t Key;
   {
     ScopedLock Changing(StructureLock);
     if (!HasThreadEndKey)
       HasThreadEndKey = !pthread_key_create(&ThreadEndKey, endCallingThread);
-    if (!HasThreadEndKey)
+    if (!HasThreadEndKey || (!MayAllocate && ThreadEndKey >= KeysWithRoom))
       return;
     Key = ThreadEndKey;
   }
@@ -72,6 +74,7 @@ static void identifyAsCaller(Thread &Claimed) {
   Claimed.OwnVariable = &CallingThread;
   ++Claimed.Count;
   Claimed.HasRunFiber = false;
+  Claimed.OwnStacksPlace = {};
   readThreadName(Tid, Claimed.Name);
   Claimed.Times.start(Tid);
   publish(Claimed);
@@ -96,7 +99,7 @@ static void endVanishedThreads() {
   });
 }
 
-Thread *attachThread() {
+Thread *attachThread(bool MayAllocate) {
   static __thread bool WasRefused __attribute__((tls_model("initial-exec")));
   if (WasRefused)
     return nullptr;
@@ -128,7 +131,7 @@ Thread *attachThread() {
     Part::forEach([&](Part &Listener) { Listener.threadStarted(*Claimed); });
   }
   if (HearsOfEnds.load())
-    askForNoticeOfEnd(*CallingThread);
+    askForNoticeOfEnd(*CallingThread, MayAllocate);
   return CallingThread;
 }
 

@@ -12,8 +12,9 @@ namespace cygnet::runtime {
 /// Whether only calls beneath context roots are collected.
 extern Shared<bool> UsesRoots;
 
-/// Gives the calling thread a Thread. Returns null at the memory limit.
-Thread *attachThread();
+/// Gives the calling thread a Thread. Returns null at the memory limit. Only
+/// with \p MayAllocate can this call the program's `calloc`.
+Thread *attachThread(bool MayAllocate = true);
 
 /// Returns null at the memory limit.
 inline Thread *thisThread() {
@@ -34,7 +35,7 @@ void noteUnknownStack();
 /// destructors of pthread keys do not run.
 void doWithoutThreadKeys();
 
-/// How many threads have run a probe in this process.
+/// How many threads of this process have got a Thread.
 uint64_t threadsSeen();
 
 /// Gives the calling thread a new Thread, once a forked child has a live

@@ -1,8 +1,8 @@
 //===- Threads.h - The program's threads ----------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Each thread that runs a probe gets a Thread, which holds its identity, its
-// tree and its times. A Thread is never freed:
+// Each thread that runs a probe or is sampled gets a Thread, which holds its
+// identity, its tree and its times. A Thread is never freed:
 //
 //   Running -> Ended -> Claimed -+-> Kept      It stays as it is for good.
 //      ^                         |
@@ -48,7 +48,9 @@ struct Thread {
   /// Only the thread itself changes these.
   Unwinding Unwind;
   ThreadStack Stack;
-  bool HasRunFiber;
+  bool HasRunFiber, IsSwitchAnnounced;
+  /// The place at which the thread last switched from its own stack to a fiber.
+  Context OwnStacksPlace;
   /// All Threads are in one list, oldest first.
   Shared<Thread *> Next;
   /// A Thread leaves Running only while Lock is held.
@@ -71,7 +73,7 @@ struct Thread {
   bool isRunning() const { return State.load() == Phase::Running; }
 };
 
-/// This is null until the calling thread's first probe.
+/// This is null until the calling thread's first probe or sample.
 extern __thread Thread *CallingThread
     __attribute__((tls_model("initial-exec")));
 

@@ -23,6 +23,15 @@ static Node *findCaller(uint64_t SiteId) {
   return nullptr;
 }
 
+void leaveFunction(uint64_t SiteId) {
+  Context Place = Context::current();
+  Node *Path = Place.collects() ? Place.node() : nullptr;
+  while (Path && Path->Id != SiteId)
+    Path = Path->Parent;
+  if (Path && Path->Parent)
+    Context::of(*Path->Parent).makeCurrent();
+}
+
 bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {
   // A destructor may have thrown and caught something else meanwhile.
   if (Frame.Exception != Exception || Frame.Stack > LastStack)

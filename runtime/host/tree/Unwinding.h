@@ -70,6 +70,11 @@ private:
   bool HasFallenBehind;
 };
 
+/// Moves the thread out of the innermost function on its path that has this
+/// site, for a frame that has no landing pad to do so. In recursion, the thread
+/// may leave outer frames of that function too.
+void leaveFunction(uint64_t SiteId);
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_TREE_UNWINDING_H

@@ -76,6 +76,11 @@ void CYGNET_ENTRY(after_lock)(const void *Lock, uint32_t Outcome);
 cygnet::layout::Edge *CYGNET_ENTRY(before_unlock)(const void *Lock);
 void CYGNET_ENTRY(after_relock)(const void *Lock, cygnet::layout::Edge *Row);
 
+/// This is the personality routine of a function that has no landing pads, as
+/// in C, but may be called by code that throws through it.
+int CYGNET_ENTRY(pass_exception)(int Version, int Actions, uint64_t Class,
+                                 void *Exception, void *Frame);
+
 /// A personality routine calls this for a frame whose only landing pads are its
 /// probe's. If it returns true, the frame is to be unwound without them.
 bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,

@@ -50,6 +50,7 @@ enum class Tag : uint8_t {
   Durations = 15,
   SlowEntry = 16,
   EntrySamples = 17,
+  PathAddress = 18,
 };
 
 /// The way in which a sample was taken, which decides what part of a thread's
@@ -60,14 +61,16 @@ enum class SampleKind : uint8_t {
   /// The kernel's tick found the thread on the CPU. While the event runs, only
   /// the ticks that find it in the kernel are samples.
   Tick,
-  /// The observer found the thread running while neither the event nor the tick
-  /// reached it.
-  Running,
+  /// The observer found the thread not blocked, by a look that may be biased:
+  /// one from the thread's own core, or one that came late.
+  Runnable,
   /// The observer found the thread waiting for a core.
   Ready,
   /// The observer found the thread asleep or blocked.
   Blocked,
-  Last = Blocked,
+  /// The observer found the thread running on another core, at a random moment.
+  Running,
+  Last = Running,
 };
 inline constexpr unsigned SampleKindCount =
     static_cast<unsigned>(SampleKind::Last) + 1;
@@ -229,8 +232,8 @@ struct Site {
       FieldRole::Key, FieldRole::Key, FieldRole::Key};
 };
 
-/// A thread that ran a probe, or several ended threads with like names. Its
-/// times are the kernel's, from its first probe on.
+/// A thread, or several ended threads with like names. Its times are the
+/// kernel's, from when the runtime noticed it.
 struct Thread {
   static constexpr Tag RecordTag = Tag::Thread;
   /// This is never 0, and is the same in each save of a process.
@@ -502,12 +505,28 @@ struct Module {
                                         FieldRole::Key, FieldRole::Key};
 };
 
-/// The CPU samples that fell on one instruction while a site was the innermost.
-/// They are among those that the Samples records count.
-struct Address {
-  static constexpr Tag RecordTag = Tag::Address;
+/// What a sampled instruction belongs to.
+enum class CodeOwner : uint8_t {
+  /// The runtime did not find a probed function around the instruction.
+  Unknown,
+  ProbedFunction,
+  Probe,
+  /// A reader sets this one, for the code of a function that it has hidden.
+  Caller,
+};
+
+/// The signals that interrupted one instruction while the thread was on a path.
+/// They say how the path's CPU time divides among its code, whether or not they
+/// are among the Samples that say how much time that is.
+struct PathAddress {
+  static constexpr Tag RecordTag = Tag::PathAddress;
   uint64_t Thread = 0;
-  uint64_t Site = 0;
+  uint64_t Path = 0;
+  /// The path that the instruction's time belongs to. This is Path, except in a
+  /// callee's first and last instructions, which run on its caller's path.
+  uint64_t TruePath = 0;
+  /// A CodeOwner.
+  uint64_t Owner = 0;
   /// 0 for code that is in no file, such as a JIT's.
   uint64_t Module = 0;
   /// The virtual address that the instruction has in the module's file.
@@ -515,6 +534,27 @@ struct Address {
   uint64_t EventSamples = 0;
   uint64_t TickSamples = 0;
   /// The weight of the event samples. Each tick sample weighs 1.
+  uint64_t EventWeight = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Thread, Path, TruePath, Owner, Module, Offset, EventSamples,
+          TickSamples, EventWeight);
+  }
+  static constexpr FieldRole Roles[] = {
+      FieldRole::Thread, FieldRole::PathOrTop,    FieldRole::PathOrTop,
+      FieldRole::Key,    FieldRole::ModuleOrNone, FieldRole::Key,
+      FieldRole::Sum,    FieldRole::Sum,          FieldRole::Sum};
+};
+
+/// Like PathAddress, for samples of which only the innermost site is known.
+struct Address {
+  static constexpr Tag RecordTag = Tag::Address;
+  uint64_t Thread = 0;
+  uint64_t Site = 0;
+  uint64_t Module = 0;
+  uint64_t Offset = 0;
+  uint64_t EventSamples = 0;
+  uint64_t TickSamples = 0;
   uint64_t EventWeight = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
@@ -534,9 +574,10 @@ template <typename... Records> struct RecordList {
 };
 
 /// All kinds of record that may follow the Process.
-using RecordTypes = RecordList<Site, Thread, Path, Samples, Moment, Durations,
-                               SlowEntry, EntrySamples, Root, Lock, Bytes,
-                               Transfer, DeviceCount, Caveat, Module, Address>;
+using RecordTypes =
+    RecordList<Site, Thread, Path, Samples, Moment, Durations, SlowEntry,
+               EntrySamples, Root, Lock, Bytes, Transfer, DeviceCount, Caveat,
+               Module, Address, PathAddress>;
 
 /// Returns the kind of record that accompanies each path of a site with this
 /// \p Kind and these \p Flags, or End if there is none.
@@ -548,10 +589,6 @@ constexpr Tag recordOfEachPath(SiteKind Kind, uint8_t Flags) {
 
 /// The name of the Thread record for ended threads that fit no other group.
 inline constexpr char OtherThreadsName[] = "[other threads]";
-
-/// A thread gets the task-clock event only after this much CPU time, since
-/// opening one would slow a shorter thread down.
-inline constexpr uint64_t CpuNsBeforeEvent = 10'000'000;
 
 } // namespace cygnet::format
 

@@ -47,6 +47,20 @@ enum class SiteKind : uint8_t {
   /// The launch of a CUDA or HIP kernel.
   Kernel,
   Last = Kernel,
+
+  // No file has the kinds below. The command makes them for time that is not a
+  // probed function's own, so they have no calls.
+
+  /// A function of the program's that was inlined or has no probe.
+  Unprobed,
+  /// A library, or a function inside one.
+  InLibrary,
+  Probes,
+  /// The top of the time outside all probed functions or roots.
+  Outside,
+  /// Time that no sample has placed.
+  Unsampled,
+  LastOfCommand = Unsampled,
 };
 
 constexpr bool isMpi(SiteKind Kind) {

@@ -1,4 +1,4 @@
-//===- Pace.h - How often the observer looks ------------------------------===//
+//===- Pace.h - How often the observer looks for time off the CPU ---------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Each wake-up costs about 25 microseconds, so the observer slows down while it
@@ -19,8 +19,8 @@
 // then always seen.
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_SAMPLING_PACE_H
-#define CYGNET_HOST_SAMPLING_PACE_H
+#ifndef CYGNET_HOST_OBSERVER_PACE_H
+#define CYGNET_HOST_OBSERVER_PACE_H
 
 #include "host/base/System.h"
 
@@ -28,8 +28,7 @@ namespace cygnet::runtime {
 
 /// What one look at all threads found.
 struct LookResult {
-  /// Some thread has blocked, woken up or moved since the look before, or runs
-  /// without sampling itself.
+  /// Some thread has blocked, woken up or moved since the look before.
   bool HasChanged = false;
   /// The CPU time that the threads have used since the look before.
   uint64_t ProgramCpuNs = 0;
@@ -37,11 +36,15 @@ struct LookResult {
   uint64_t CostNs = 0;
   /// A context root has been entered since the look before.
   bool HasNewEntry = false;
+  /// The part of ProgramCpuNs that needs no looks for CPU time.
+  uint64_t PlacedCpuNs = 0;
 };
 
 class Pace {
 public:
   uint64_t intervalNs() const { return IntervalNs; }
+  /// The shortest interval at which looking takes about 1% of a core.
+  uint64_t affordableNs() const { return smaller(100 * UsualCostNs, Second); }
 
   /// Chooses the next interval from what the latest look has \p Found.
   void adapt(const LookResult &Found) {
@@ -58,13 +61,12 @@ public:
         larger(250 * Millisecond, smaller(4000 * UsualCostNs, 2 * Second));
     uint64_t Relaxed = larger(smaller(SteadyNs / 6, 80 * Millisecond),
                               smaller(SteadyNs / 24, Longest));
-    uint64_t Affordable = smaller(100 * UsualCostNs, Second);
-    IntervalNs = larger(larger(Shortest, Relaxed), Affordable);
+    IntervalNs = larger(larger(Shortest, Relaxed), affordableNs());
     if (Found.HasNewEntry)
       WatchfulUntilNs = AgeNs + 5 * Second;
     if (AgeNs < WatchfulUntilNs)
       IntervalNs =
-          smaller(IntervalNs, larger(15 * Millisecond, Affordable / 2));
+          smaller(IntervalNs, larger(15 * Millisecond, affordableNs() / 2));
   }
 
 private:
@@ -77,4 +79,4 @@ private:
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_HOST_SAMPLING_PACE_H
+#endif // CYGNET_HOST_OBSERVER_PACE_H
