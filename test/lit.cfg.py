@@ -110,6 +110,8 @@ for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "g
 if "system-libc" in config.available_features and subprocess.run(
         "perl -MExtUtils::MakeMaker -e1", shell=True, stderr=subprocess.DEVNULL).returncode == 0:
     config.available_features.add("perl")
+if len(os.sched_getaffinity(0)) > 1:
+    config.available_features.add("two-cores")
 if os.geteuid() == 0:
     config.available_features.add("root")
 if subprocess.run(["unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc",

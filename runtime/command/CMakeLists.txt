@@ -14,6 +14,7 @@ cygnet_add_library(CygnetCommand
   diff/Inlining.cpp
   diff/Lambdas.cpp
   diff/Matching.cpp
+  estimate/CodeSplit.cpp
   estimate/Estimate.cpp
   estimate/TimePlacement.cpp
   export/Folded.cpp
@@ -21,9 +22,7 @@ cygnet_add_library(CygnetCommand
   export/Json.cpp
   export/Pprof.cpp
   export/Trace.cpp
-  lines/ModuleFiles.cpp
   lines/SourceLines.cpp
-  lines/SymbolNames.cpp
   lists/Budget.cpp
   lists/BuildRecords.cpp
   lists/Check.cpp
@@ -31,6 +30,7 @@ cygnet_add_library(CygnetCommand
   lists/SkipRules.cpp
   lists/Suggest.cpp
   model/CallTree.cpp
+  model/Frames.cpp
   model/History.cpp
   model/Labels.cpp
   model/Loader.cpp
@@ -76,6 +76,9 @@ cygnet_add_library(CygnetCommand
   subcommands/ReportCommand.cpp
   subcommands/Subcommand.cpp
   subcommands/SuggestCommand.cpp
+  symbols/ModuleFiles.cpp
+  symbols/SymbolNames.cpp
+  symbols/Symbolizer.cpp
   text/Formatting.cpp
   text/ShortNames.cpp)
 # One unity batch of all sources would take most of a minute to compile after

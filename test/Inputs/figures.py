@@ -62,6 +62,7 @@ def near(value, expected, tolerance):
 names = {**run, "thread": thread, "near": near, "count": figure("calls"),
          "wall": figure("self_ns"), "total": figure("total_ns"), "cpu": figure("self_cpu_ns"),
          "total_cpu": figure("total_cpu_ns"), "ready": figure("self_ready_ns"),
+         "error": figure("cpu_error_ns"),
          "cpu_samples": figure("self_cpu_samples"), "bytes": figure("bytes"),
          "blame": figure("idle_blame_ns"), "function": function, "path": path, "lock": lock,
          "use": use}

@@ -10,8 +10,10 @@ from pathlib import Path
 from profiles import KINDS, MS, Field, encode, seal
 
 TAGS = ["end", "process", "site", "path", "root", "lock", "transfer", "device_count", "caveat",
-        "thread", "samples", "module", "address", "bytes", "moment"]
-SAMPLE_KINDS = ["event", "tick", "running", "ready", "blocked"]
+        "thread", "samples", "module", "address", "bytes", "moment", "durations", "slow_entry",
+        "entry_samples", "path_address"]
+SAMPLE_KINDS = ["event", "tick", "runnable", "ready", "blocked", "running"]
+OWNERS = ["unknown", "function", "probe"]
 ROOT, FIRST_ENTRY, UNCOLLECTED = 2, 4, 8
 PID, TICK_MS = 100, 4
 
@@ -35,6 +37,7 @@ class Profile:
         self.sites: dict[bytes, int] = {}
         self.threads = 0
         self.paths = 0
+        self.modules = 0
 
     def add(self, tag: str | int, *fields: Field) -> None:
         self.records += record(tag, *fields)
@@ -60,6 +63,17 @@ class Profile:
         for kind, count in counts.items():
             weight = count if kind == "tick" else count * MS
             self.add("samples", self.threads, path, SAMPLE_KINDS.index(kind), count, weight, held)
+
+    def module(self, file: str) -> int:
+        self.modules += 1
+        self.add("module", file, "", 1, 1)
+        return self.modules
+
+    def instruction(self, path: int, module: int, owner: str = "unknown", *, true_path: int = 0,
+                    event: int = 0, tick: int = 0) -> None:
+        """Says that signals interrupted one instruction of a module on this path."""
+        self.add("path_address", self.threads, path, true_path or path, OWNERS.index(owner),
+                 module, len(self.records), event, tick, event * MS)
 
     def moment(self, path: int, kind: str, start_ms: int, ms: int, count: int = 0) -> None:
         """Puts samples on the timeline: one for each millisecond, unless a count is given."""

@@ -60,7 +60,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   // Twice, so that sums can overflow and ranks have a spread.
   MergeOptions Options;
   Options.KeepsAddresses = true;
-  Options.KeepsDetail = Size % 2;
+  Options.Level = Size % 2 ? DetailLevel::AllTime : DetailLevel::Plain;
   Options.KeepsTimeline = true;
   if (Size % 3 == 0 && File->Process.HasThreads)
     Options.Span = {1'000'000, 50'000'000};

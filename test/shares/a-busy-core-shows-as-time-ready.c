@@ -1,12 +1,10 @@
-// Threads that share one core are ready to run, and not blocked. The timer is
-// biased then, and the report says so.
+// Threads that share one core are ready to run, and not blocked.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} run.cygprof 'near(cpu("compete"), 600, 0.1)' 'ready("compete") > 600' \
 // RUN:   'ready("compete") > 0.8 * off_cpu("compete")' '"oversubscribed" in caveats'
 // RUN: cygnet report --flat run.cygprof | FileCheck %s
-// RUN: env CYGNET_TIME=timer ./app && %{figures} run.cygprof '"contended_timer" in caveats'
 
 // CHECK: Note: Threads were ready to run but had no core for
 // CHECK: off_cpu ready function

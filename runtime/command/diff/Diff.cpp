@@ -95,12 +95,19 @@ TimeChange Diff::compare(const Metrics &Before, const Metrics &After,
     return double(Part.Ns) * Part.Ns / std::max<uint64_t>(Part.Samples, 1) +
            SampleNs * SampleNs;
   };
+  // The kernel knows a run's whole time, wherever the samples have put it.
+  auto BiasNs = [&](const Metrics &Values, const Profile &Run) -> double {
+    return &Values == &Run.total()
+               ? 0
+               : largestBiasNs(timeOf(Values, Kind), timeOf(Run.total(), Kind));
+  };
   auto HasTime = [](const Profile &Run) {
     return Run.Processes.front().Header.SamplePeriodNs != 0;
   };
   return {timeOf(Before, Kind).Ns, timeOf(After, Kind).Ns,
           HasTime(Old) && HasTime(New)
-              ? 3 * std::sqrt(Variance(Before, Old) + Variance(After, New))
+              ? 3 * std::sqrt(Variance(Before, Old) + Variance(After, New)) +
+                    BiasNs(Before, Old) + BiasNs(After, New)
               : INFINITY};
 }
 

@@ -12,7 +12,8 @@ namespace cygnet {
 /// The difference between two times that were estimated from samples.
 struct TimeChange {
   uint64_t OldNs = 0, NewNs = 0;
-  /// Three standard errors of sampling, since a diff makes many comparisons.
+  /// Three standard errors of sampling, since a diff makes many comparisons,
+  /// and the most that biased samples may have moved the times.
   double ErrorNs = 0;
 
   double ns() const { return double(NewNs) - double(OldNs); }

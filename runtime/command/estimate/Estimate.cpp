@@ -4,12 +4,12 @@
 
 #include "estimate/Estimate.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 using namespace llvm;
 
 namespace cygnet {
 
-using format::SampleKind;
 using format::SampleRole;
 
 /// Returns a thread's times in \p Span, in place of the \p Sampled ones. Looks
@@ -49,6 +49,9 @@ static void scaleToFit(Metrics &Part, const Metrics &Sampled,
   double OfUnseen = Sampled[Metric::CpuNs]
                         ? OfCpu
                         : Share(Part[Metric::WallNs], Sampled[Metric::WallNs]);
+  Part[Metric::DoubtfulNs] =
+      toWhole(Share(Part[Metric::DoubtfulNs], Sampled[Metric::CpuNs]) *
+              Fitted[Metric::CpuNs]);
   Part[Metric::CpuNs] = toWhole(OfCpu * Fitted[Metric::CpuNs]);
   Part[Metric::ReadyNs] =
       toWhole(OfReady * SeenReadyNs +
@@ -67,51 +70,28 @@ static void addUpSpan(const Records &File, TimeSpan Span, Estimate &Times) {
   for (auto [Index, Thread] : enumerate(Times.Threads)) {
     Thread = {fitToSpan(Sampled[Index], File.Threads[Index], File.Lives[Index],
                         Span)};
-    Thread.Whole[Metric::WallSamples] = Thread.Whole[Metric::CpuSamples] = 0;
+    Thread.Whole[Metric::WallSamples] = Thread.Whole[Metric::CpuSamples] =
+        Thread.Whole[Metric::DoubtfulNs] = 0;
     addTo(Times.CpuNs, Thread.Whole[Metric::CpuNs]);
   }
   for (auto [Moment, Time] : zip_equal(File.Moments, Times.Moments)) {
     scaleToFit(Time, Sampled[Moment.Thread - 1],
                Times.Threads[Moment.Thread - 1].Whole);
-    Times.Paths.push_back({Moment.Path, SampleRole::Own, Time});
+    Times.Paths.push_back({Moment.Thread, Moment.Path, SampleRole::Own, Time});
   }
 }
 
-/// Estimates the time of each sampled address. Addresses have no timeline, so
-/// in a span each keeps the same share of its time as its site does.
-static void addAddresses(const Records &File, const TimePlacement &Placement,
-                         Estimate &Times) {
-  // Weights has the samples' weight in the span and in the whole run, by
-  // thread, site and kind.
-  std::map<std::array<uint64_t, 3>, std::pair<double, double>> Weights;
-  auto WeightsOf = [&](const auto &Record) -> auto & {
-    return Weights[{Record.Thread,
-                    Record.Path ? File.Paths[Record.Path - 1].Site : 0,
-                    Record.SampleKind}];
-  };
-  if (File.Span) {
-    for (const format::Moment &Moment : File.Moments)
-      WeightsOf(Moment).first += Moment.Weight;
-    for (const format::Samples &Samples : File.Samples)
-      WeightsOf(Samples).second +=
-          Samples.hasRole(SampleRole::Own) ? Samples.Weight : 0;
-  }
-  for (const format::Address &Address : File.Addresses) {
-    auto TimeOf = [&](SampleKind Kind, uint64_t Count, uint64_t Weight) {
-      double Part = 1;
-      if (File.Span) {
-        auto [InSpan, All] = Weights[{Address.Thread, Address.Site,
-                                      static_cast<uint64_t>(Kind)}];
-        Part = All ? InSpan / All : 0;
-      }
-      return Placement.timeOf(Address.Thread, Kind, toWhole(Part * Count),
-                              Part * Weight);
-    };
-    Times.Addresses.push_back(
-        TimeOf(SampleKind::Event, Address.EventSamples, Address.EventWeight));
-    Times.Addresses.back() +=
-        TimeOf(SampleKind::Tick, Address.TickSamples, Address.TickSamples);
-  }
+static void addSplits(const Records &File,
+                      const std::vector<bool> &IsThreadShown, Estimate &Times) {
+  if (File.PathAddresses.empty() && File.Addresses.empty())
+    return;
+  std::map<std::pair<uint64_t, uint64_t>, Metrics> ByPath;
+  for (const auto &[Thread, Path, Role, Time] : Times.Paths)
+    if (Role == SampleRole::Own && IsThreadShown[Thread] && Time[Metric::CpuNs])
+      ByPath[{Thread, Path}] += Time;
+  for (const auto &[Key, Time] : ByPath)
+    Times.Splits.push_back({Key.first, Key.second, Time});
+  splitByCode(File, Times.Splits);
 }
 
 Estimate estimateTimes(const Records &File,
@@ -123,20 +103,21 @@ Estimate estimateTimes(const Records &File,
   for (auto [Index, Thread] : enumerate(File.Threads))
     Times.Threads.push_back(
         {timesOf(Thread), Placement.unsampledTime(Index + 1)});
-  for (auto [Index, Samples] : enumerate(File.Samples))
-    if (!File.Span || !Samples.hasRole(SampleRole::Own))
-      Times.Paths.push_back({Samples.Path,
-                             static_cast<SampleRole>(Samples.Role),
-                             Placement.timeOfRecord(Index)});
+  for (const format::Samples &Samples : File.Samples) {
+    Metrics Time = Placement.timeOf(Samples);
+    bool IsOwn = Samples.hasRole(SampleRole::Own);
+    if (IsOwn && IsThreadShown[Samples.Thread])
+      addTo(Times.Account[Samples.SampleKind], Time[Metric::CpuNs]);
+    if (!File.Span || !IsOwn)
+      Times.Paths.push_back({Samples.Thread, Samples.Path,
+                             static_cast<SampleRole>(Samples.Role), Time});
+  }
   if (File.Span || Options.KeepsTimeline)
     for (const format::Moment &Moment : File.Moments)
       Times.Moments.push_back(Placement.timeOf(Moment));
   if (File.Span)
     addUpSpan(File, *File.Span, Times);
-  for (auto [Index, Thread] : enumerate(Times.Threads))
-    Thread.Account = Placement.account(Index + 1, Thread.Whole[Metric::CpuNs]);
-  if (Options.KeepsAddresses)
-    addAddresses(File, Placement, Times);
+  addSplits(File, IsThreadShown, Times);
   return Times;
 }
 

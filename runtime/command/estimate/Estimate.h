@@ -9,22 +9,22 @@
 #ifndef CYGNET_COMMAND_ESTIMATE_ESTIMATE_H
 #define CYGNET_COMMAND_ESTIMATE_ESTIMATE_H
 
+#include "estimate/CodeSplit.h"
 #include "estimate/TimePlacement.h"
 
 namespace cygnet {
 
 /// Each vector is parallel to the file's records of the same kind, except
-/// Paths.
+/// Paths and Splits.
 struct Estimate {
   struct ThreadsTime {
     Metrics Whole;
     /// The part of Whole that no sample puts on a path.
     Metrics Unsampled;
-    CpuAccount Account;
   };
   struct PathsTime {
-    /// The position of a Path record, from 1, or 0 for time outside all paths.
-    uint64_t Path;
+    /// Positions, from 1. Path is 0 for time outside all paths.
+    uint64_t Thread, Path;
     format::SampleRole Role;
     Metrics Time;
   };
@@ -32,16 +32,16 @@ struct Estimate {
   std::vector<ThreadsTime> Threads;
   /// One path may have several elements here.
   std::vector<PathsTime> Paths;
-  /// Moments and Addresses are filled only if a span or EstimateOptions needs
-  /// them.
-  std::vector<Metrics> Moments, Addresses;
+  /// This is filled only if a span or EstimateOptions needs it.
+  std::vector<Metrics> Moments;
+  /// These divide the CPU time of Paths, in the threads that are shown.
+  std::vector<CodeSplit> Splits;
+  CpuAccount Account = {};
   /// The CPU time of the whole process.
   uint64_t CpuNs = 0;
 };
 
 struct EstimateOptions {
-  /// Only a view of source lines needs the sampled addresses.
-  bool KeepsAddresses = false;
   /// Only a view of the timeline needs its moments.
   bool KeepsTimeline = false;
 };

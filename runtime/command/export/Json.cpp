@@ -153,6 +153,12 @@ void JsonWriter::function(SiteId Id) {
   Out.attribute("before_inlining",
                 (Named.Flags & format::SiteBeforeInlining) != 0);
   figures(Named);
+  std::optional<double> Points =
+      shareError(Named.Self.cpu(), Run.total().cpu());
+  Out.attribute("cpu_error_ns",
+                Points
+                    ? json::Value(toWhole(*Points / 100 * Run.total().cpu().Ns))
+                    : nullptr);
   if (Run.Ranks.size() > 1)
     Out.attributeObject("per_rank", [&] { perRank(Named); });
 }

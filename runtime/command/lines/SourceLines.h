@@ -1,8 +1,5 @@
 //===- SourceLines.h - From sampled addresses to source lines -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// This is the only part of the command that opens the profiled program. It uses
-// a file only if that is the very build that ran.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_LINES_SOURCELINES_H
@@ -29,14 +26,12 @@ struct LineTime {
 struct SourceLines {
   /// Those with the most CPU time come first.
   std::vector<LineTime> Lines;
-  /// A sentence for each file that could not be used, or lacks line numbers.
+  /// A sentence for each file that lacks line numbers.
   std::vector<std::string> Problems;
 };
 
-/// \p DebugFolders are searched for programs, libraries and separate debug
-/// files, by name and by build id, besides the usual places.
-SourceLines findSourceLines(const Profile &Run,
-                            llvm::ArrayRef<std::string> DebugFolders);
+/// \p Run must have the DetailLevel Frames.
+SourceLines findSourceLines(const Profile &Run);
 
 } // namespace cygnet
 

@@ -101,7 +101,8 @@ public:
         [&](PathId Id) {
           const Path &Node = Paths[Id];
           bool IsOutermost = TimesOnPath[Node.Site]++ == 0;
-          Visit(Node, Figures{Node.Self, IsOutermost ? Node.Total : Metrics()});
+          Visit(Node, Figures{Node.Self, IsOutermost ? Node.Total : Metrics(),
+                              Node.IsUncounted});
         },
         [&](PathId Id) { --TimesOnPath[Paths[Id].Site]; });
   }

@@ -6,7 +6,7 @@
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -40,7 +40,7 @@ static std::string threadsLockLabel(const Site &Named) {
 std::string plainLabel(const Site &Named) {
   if (format::isThreadsLock(Named.Kind))
     return threadsLockLabel(Named);
-  if (Named.is(Callable)) {
+  if (Named.is(Callable) || Named.IsUncounted) {
     std::string Name = functionName(Named);
     return Name.empty() ? "[unknown]" : Name;
   }
@@ -60,10 +60,11 @@ std::string plainLabel(const Site &Named) {
 /// Adds \p Suffix to the functions that share a label but not that suffix.
 static void tellApart(MutableArrayRef<Site> Sites,
                       function_ref<std::string(const Site &)> Suffix) {
+  // Frames depend on chance, and so must not change the labels of other sites.
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
     if (Named.is(Callable))
-      ByLabel[Named.Label].push_back(&Named);
+      ByLabel[Named.Label + char(Named.IsUncounted)].push_back(&Named);
   for (const auto &Group : ByLabel) {
     if (Group.second.size() == 1)
       continue;
@@ -88,8 +89,16 @@ void assignLabels(MutableArrayRef<Site> Sites) {
     StringRef File = sys::path::filename(Named.File);
     return File.empty() ? "" : " (" + fileAndLine(File, Named.Line) + ")";
   });
-  for (Site &Named : Sites)
+  StringSet<> Counted;
+  for (const Site &Named : Sites)
+    if (!Named.IsUncounted)
+      Counted.insert(Named.Label);
+  for (Site &Named : Sites) {
+    if (Named.IsUncounted && Counted.contains(Named.Label))
+      Named.Label += Named.Kind == SiteKind::Unprobed ? " (inlined)"
+                                                      : " (" + Named.File + ")";
     Named.Label = printable(Named.Label);
+  }
 }
 
 StringRef lastParts(StringRef Path, unsigned Parts) {
@@ -103,7 +112,7 @@ void addFoldersToLikeLabels(MutableArrayRef<Site> Sites) {
   constexpr unsigned MostParts = 16;
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
-    if (Named.IsInTree && !Named.File.empty())
+    if (Named.IsInTree && !Named.IsUncounted && !Named.File.empty())
       ByLabel[Named.Label].push_back(&Named);
   for (const auto &Group : ByLabel) {
     auto CountDistinct = [&](unsigned Parts) {

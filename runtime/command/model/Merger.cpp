@@ -20,6 +20,8 @@ Merger::Merger(const MergeOptions &Options) : Options(Options) {
   Merged.RankFilter = Options.Rank;
   Merged.Span = Options.Span;
   Merged.ThreadFilter = printable(Options.Thread);
+  if (Options.Level == DetailLevel::Frames)
+    Merged.Symbols = std::make_shared<Symbolizer>(Options.DebugFolders);
   // A name that is no valid glob can still match as it is.
   consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
 }
@@ -49,23 +51,21 @@ std::string siteKey(format::Site Record) {
 }
 
 std::string siteKey(const Site &Merged) {
-  auto Text = [](StringRef Bytes) {
-    return format::Text{Bytes.data(), Bytes.size()};
-  };
   return siteKey(format::Site{
-      static_cast<uint64_t>(Merged.Kind), 0, Merged.Line, Text(Merged.Symbol),
-      Text(Merged.Name), Text(Merged.File), Text(Merged.Detail)});
+      static_cast<uint64_t>(Merged.Kind), 0, Merged.Line, textOf(Merged.Symbol),
+      textOf(Merged.Name), textOf(Merged.File), textOf(Merged.Detail)});
 }
 
 SiteId Merger::intern(format::Site Record) {
   if (Record.SiteKind == static_cast<uint64_t>(SiteKind::BarrierWait) &&
-      !Options.KeepsDetail && Record.File.Size)
+      Options.Level == DetailLevel::Plain && Record.File.Size)
     Record = {Record.SiteKind};
   auto [Known, IsNew] =
       SiteIds.try_emplace(siteKey(Record), Merged.Sites.size());
   if (IsNew) {
     Site &Added = Merged.Sites.emplace_back();
     Added.Kind = kindOf(Record);
+    Added.IsUncounted = Added.is(Uncounted);
     Added.Line = Record.Line;
     Added.Symbol = text(Record.Symbol);
     Added.Name = text(nameOf(Record));
@@ -109,7 +109,6 @@ Merger::addThreads(const Records &File, const Estimate &Times,
       if (Stem != Thread.Name && StringRef(Options.Thread).starts_with(Stem))
         Merged.HiddenGroups.insert(Thread.Name);
     } else if (Thread.Count) {
-      Merged.Cpu += Times.Threads[Index].Account;
       Indices[Index] = Merged.Threads.size();
       Merged.Threads.push_back(std::move(Thread));
     }
@@ -118,17 +117,38 @@ Merger::addThreads(const Records &File, const Estimate &Times,
 }
 
 void Merger::addAddresses(const Records &File, const Estimate &Times,
-                          ArrayRef<SiteId> Sites,
-                          const std::vector<bool> &IsThreadShown) {
-  std::vector<TimeByAddress *> Modules = {&Merged.Addresses[{}]};
-  for (const format::Module &Record : File.Modules)
-    Modules.push_back(
-        &Merged.Addresses[{text(Record.File).str(), text(Record.BuildId).str(),
-                           Record.FileSize, Record.ModifiedUnixSeconds}]);
-  for (auto [Record, Time] : zip_equal(File.Addresses, Times.Addresses))
-    if (IsThreadShown[Record.Thread] && (Time[Metric::WallNs] || !File.Span))
-      (*Modules[Record.Module])[{Record.Offset, Sites[Record.Site - 1]}] +=
-          Time;
+                          ArrayRef<SiteId> Sites, FrameFinder &Frames) {
+  for (const CodeSplit &Split : Times.Splits)
+    for (const CodePiece &Piece : Split.Pieces) {
+      std::optional<SiteId> Site =
+          Piece.TruePath ? Sites[File.Paths[Piece.TruePath - 1].Site - 1]
+                         : Frames.outsideOf(Split.Thread);
+      if (!Site || !Piece.Time[Metric::CpuNs])
+        continue;
+      Metrics &Time =
+          Merged.Addresses[Frames.module(Piece.Module)][{Piece.Offset, *Site}];
+      Time += Piece.Time;
+      addTo(Time[Metric::SplitVariance],
+            Split.varianceOf(Piece.Share, /*MayBeBiased=*/true));
+    }
+}
+
+/// Threads use CPU time before the runtime notices them, and while they end.
+void Merger::addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
+                                   CallTree &Tree) const {
+  // The process's clock and those of its threads are not read at one instant.
+  constexpr uint64_t NoiseNs = 1'000'000;
+  uint64_t Ns = Times.CpuNs;
+  for (const Estimate::ThreadsTime &Thread : Times.Threads)
+    Ns = lessOrZero(Ns, Thread.Whole[Metric::CpuNs]);
+  if (Ns < std::max(NoiseNs, Times.CpuNs / 1000) || !Options.Thread.empty())
+    return;
+  PathId Id = Top;
+  for (std::optional<SiteId> Frame : {Frames.outsideOf(0), Frames.unsampled()})
+    Id = Frame ? Tree.child(Id, *Frame) : Id;
+  for (Metric Clock : {Metric::CpuNs, Metric::WallNs})
+    addTo(Tree[Id].Self[Clock], Ns);
+  Tree.addUp();
 }
 
 static bool isSameRank(const format::Process &Left,
@@ -179,13 +199,13 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
     Matters[Thread] = Matters[Thread] && IsThreadShown[Thread];
   }
   if (HasOthers && is_contained(Matters, true))
-    addWork(buildProcessTree(File, Times, Sites, Matters));
+    addWork(buildProcessTree(File, Times, Sites, Matters, /*Frames=*/nullptr));
   else
     addWork(Tree);
 }
 
 void Merger::hideAndNarrow(Records &File) const {
-  if (Options.KeepsDetail)
+  if (Options.Level >= DetailLevel::AllCalls)
     hideCallsOfProbedFunctions(File);
   else
     hideSites(File, [](const format::Site &Site) {
@@ -204,6 +224,14 @@ void Merger::hideAndNarrow(Records &File) const {
 }
 
 void Merger::add(Records File) {
+  auto InternFrame = [&](format::Site Frame) -> std::optional<SiteId> {
+    // A frame at the top has no caller to take its time.
+    if (kindOf(Frame) != SiteKind::Outside && !Options.Hidden.empty() &&
+        Options.Hidden.count(siteKey(Frame)))
+      return std::nullopt;
+    return intern(Frame);
+  };
+  FrameFinder Frames(File, Merged.Symbols.get(), InternFrame);
   hideAndNarrow(File);
   if (!Merged.Processes.empty() &&
       !isSameRank(Merged.Processes.back().Header, File.Process.Header))
@@ -236,12 +264,17 @@ void Merger::add(Records File) {
   Past.addEntries();
   if (Options.KeepsTimeline)
     Past.addTimeline(Times);
-  CallTree Tree = buildProcessTree(File, Times, Sites, IsThreadShown);
+  bool HasAllTime = Options.Level >= DetailLevel::AllTime;
+  CallTree Tree = buildProcessTree(File, Times, Sites, IsThreadShown,
+                                   HasAllTime ? &Frames : nullptr);
+  if (HasAllTime && File.Process.Header.SamplePeriodNs)
+    addUnknownThreadsTime(Times, Frames, Tree);
+  for (auto [Sum, Ns] : zip_equal(Merged.Cpu, Times.Account))
+    addTo(Sum, Ns);
   Merged.Tree.merge(Tree);
-  addToRank(File, Times, Sites, IsThreadShown, Tree);
-
   if (Options.KeepsAddresses)
-    addAddresses(File, Times, Sites, IsThreadShown);
+    addAddresses(File, Times, Sites, Frames);
+  addToRank(File, Times, Sites, IsThreadShown, Tree);
 
   // A device's calls belong to no thread.
   if (Options.Thread.empty())
@@ -321,18 +354,21 @@ Expected<Profile> Merger::finish() && {
   // exports are stable.
   if (Merged.HasThreads)
     Merged.HasLimitedRecursion =
-        limitRecursiveRounds(Merged.Tree, Merged.Sites.size());
+        limitRecursiveRounds(Merged.Tree, Merged.Sites);
   // The paths of threads that are not shown do not count here.
   for (Site &Listed : Merged.Sites)
     Listed.IsInTree = false;
-  for (PathId Id = 1; Id < Merged.Tree.size(); ++Id)
-    Merged.Sites[Merged.Tree[Id].Site].IsInTree = true;
+  for (PathId Id = 1; Id < Merged.Tree.size(); ++Id) {
+    Site &Innermost = Merged.Sites[Merged.Tree[Id].Site];
+    Innermost.IsInTree = true;
+    Merged.Tree[Id].IsUncounted = Innermost.IsUncounted;
+  }
   for (auto [Id, Shown] : enumerate(Merged.Sites))
     if (!Options.Hidden.empty() && Shown.IsInTree &&
         Options.Hidden.count(siteKey(Shown)))
       Merged.NotHidden.push_back(Id);
   assignLabels(Merged.Sites);
-  if (Options.KeepsDetail)
+  if (Options.Level >= DetailLevel::AllCalls)
     addFoldersToLikeLabels(Merged.Sites);
   return std::move(Merged);
 }

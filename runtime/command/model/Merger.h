@@ -8,12 +8,25 @@
 #define CYGNET_COMMAND_MODEL_MERGER_H
 
 #include "estimate/Estimate.h"
-#include "model/Profile.h"
+#include "model/Frames.h"
 #include "selection/PatternSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace cygnet {
+
+/// How much a profile has. Each level has all that those before it have.
+enum class DetailLevel : uint8_t {
+  /// The paths of probed functions and of OpenMP's constructs.
+  Plain,
+  /// The sites with the trait Detail. Each barrier keeps its own site, and
+  /// equal labels get their files' folders.
+  AllCalls,
+  /// The time outside all paths.
+  AllTime,
+  /// The frames of Frames.h, for which the program's files are read.
+  Frames,
+};
 
 struct MergeOptions : EstimateOptions {
   /// Take only the threads that have this name, match it as a glob, or have it
@@ -21,9 +34,10 @@ struct MergeOptions : EstimateOptions {
   std::string Thread;
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
-  /// Whether sites with the trait Detail stay, each barrier keeps its own site,
-  /// and equal labels get their files' folders.
-  bool KeepsDetail = false;
+  DetailLevel Level = DetailLevel::Plain;
+  /// Only a view of source lines needs the sampled addresses.
+  bool KeepsAddresses = false;
+  std::vector<std::string> DebugFolders;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
   /// Take only the time of this part of the run.
@@ -60,8 +74,9 @@ private:
   addThreads(const Records &File, const Estimate &Times,
              const std::vector<bool> &IsThreadShown);
   void addAddresses(const Records &File, const Estimate &Times,
-                    llvm::ArrayRef<SiteId> Sites,
-                    const std::vector<bool> &IsThreadShown);
+                    llvm::ArrayRef<SiteId> Sites, FrameFinder &Frames);
+  void addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
+                             CallTree &Tree) const;
   void addWork(const CallTree &Tree);
   void addToRank(const Records &File, const Estimate &Times,
                  llvm::ArrayRef<SiteId> Sites,

@@ -47,31 +47,22 @@ void ProcessHistory::addTimeline(const Estimate &Times) {
 std::vector<SlowEntry::Place>
 ProcessHistory::placesOf(const SlowEntryRecords &Entry) {
   MapVector<std::pair<PathId, unsigned>, SampledTime> Times;
-  double ReadyNs = 0, OtherNs = 0;
+  double AllNs = 0;
   for (const format::EntrySamples &Samples : Entry.Samples) {
     Activity Doing = activityOf(Samples.SampleKind);
     SampledTime &Time =
         Times[{stackOf(Samples.Path), static_cast<unsigned>(Doing)}];
     addTo(Time.Ns, Samples.Ns);
     addTo(Time.Samples, Samples.Count);
-    (Doing == Activity::Ready ? ReadyNs : OtherNs) += Samples.Ns;
+    AllNs += Samples.Ns;
   }
-  // The runtime's own thread also finds a thread ready if it has just preempted
-  // it. So Ready looks get only the time that the other samples leave.
-  double KeptReadyNs = std::clamp(Entry.SampledNs - OtherNs, 0.0, ReadyNs);
   std::vector<SlowEntry::Place> Places;
-  for (auto [Key, Time] : Times) {
-    auto Doing = static_cast<Activity>(Key.second);
-    double Ns = Doing == Activity::Ready && Time.Ns
-                    ? Time.Ns * KeptReadyNs / ReadyNs
-                    : Time.Ns;
-    if (Ns > 0)
+  for (auto [Key, Time] : Times)
+    if (Time.Ns)
       Places.push_back(
           {Key.first,
-           Doing,
-           {toWhole(Ns / (OtherNs + KeptReadyNs) * Entry.SampledNs),
-            Time.Samples}});
-  }
+           static_cast<Activity>(Key.second),
+           {toWhole(Time.Ns / AllNs * Entry.SampledNs), Time.Samples}});
   stable_sort(Places, [](const auto &Left, const auto &Right) {
     return Left.Time.Ns > Right.Time.Ns;
   });

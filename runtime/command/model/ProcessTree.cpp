@@ -17,13 +17,18 @@ namespace {
 class ProcessTreeBuilder {
 public:
   ProcessTreeBuilder(const Records &File, const Estimate &Times,
-                     ArrayRef<SiteId> Sites)
-      : File(File), Times(Times), Sites(Sites), Self(File.Paths.size() + 1) {}
+                     ArrayRef<SiteId> Sites, FrameFinder *Frames)
+      : File(File), Times(Times), Sites(Sites), Frames(Frames),
+        Self(File.Paths.size() + 1), Places(Self.size()),
+        Outside(File.Threads.size() + 1), Outermost(Outside.size()) {}
 
   void placeFigures();
   void placeUnsampledTime();
   void measureDurations();
-  UnscaledTrees addUpThreads(const std::vector<bool> &IsThreadShown) const;
+  void addUpThreads(const std::vector<bool> &IsThreadShown);
+  void moveTimeToFrames(const std::vector<bool> &IsThreadShown);
+
+  UnscaledTrees Trees;
 
 private:
   const format::Path &record(size_t Position) const {
@@ -37,10 +42,21 @@ private:
   }
   std::map<SiteId, EntryCounts> countEntries() const;
 
+  /// A node of one of the Trees. The tree is null for a path that is left out.
+  using Place = std::pair<CallTree *, PathId>;
+  Place placeOf(uint64_t Thread, uint64_t Path);
+  void moveTimeToFrames(const CodeSplit &Split);
+
   const Records &File;
   const Estimate &Times;
   ArrayRef<SiteId> Sites;
+  FrameFinder *Frames;
   std::vector<Metrics> Self;
+  std::vector<Place> Places;
+  /// These two are indexed by a thread's position: its time outside all paths,
+  /// and the path that has its unsampled time.
+  std::vector<Metrics> Outside;
+  std::vector<size_t> Outermost;
 };
 } // namespace
 
@@ -54,9 +70,9 @@ void ProcessTreeBuilder::placeFigures() {
   AddFigures(File.OwnFigures);
   AddFigures(File.PassedFigures);
 
-  for (const auto &[Path, Role, Time] : Times.Paths) {
+  for (const auto &[Thread, Path, Role, Time] : Times.Paths) {
     if (Role == format::SampleRole::Own)
-      Self[Path] += Time;
+      (Path ? Self[Path] : Outside[Thread]) += Time;
     else if (Path)
       addTo(Self[Path][metricOfRepeat(Role, kindOf(siteRecord(Path)))],
             Time[Metric::WallNs]);
@@ -71,7 +87,6 @@ void ProcessTreeBuilder::placeUnsampledTime() {
   if (File.Threads.empty())
     return;
   std::vector<size_t> PathsBeneath(Self.size());
-  std::vector<size_t> Outermost(File.Threads.size() + 1);
   auto Rank = [&](size_t Position) {
     return std::pair(Position && record(Position).Calls,
                      PathsBeneath[Position]);
@@ -87,7 +102,8 @@ void ProcessTreeBuilder::placeUnsampledTime() {
       Best = Position;
   }
   for (size_t Thread = 1; Thread < Outermost.size(); ++Thread)
-    Self[Outermost[Thread]] += Times.Threads[Thread - 1].Unsampled;
+    (Outermost[Thread] ? Self[Outermost[Thread]] : Outside[Thread]) +=
+        Times.Threads[Thread - 1].Unsampled;
 }
 
 /// Sets Metric::DurationNs of roots and target directives. Only the thread that
@@ -145,14 +161,9 @@ std::map<SiteId, EntryCounts> ProcessTreeBuilder::countEntries() const {
   return Counts;
 }
 
-UnscaledTrees
-ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
-  UnscaledTrees Trees;
+void ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) {
   Trees.Entries = countEntries();
   Trees.HasUncollectedTime = File.Process.HasThreads;
-  // Places has each path's tree and its id there. The tree is null for a path
-  // that is left out.
-  std::vector<std::pair<CallTree *, PathId>> Places(Self.size());
   for (size_t Position = 1; Position < Self.size(); ++Position) {
     const format::Path &Path = record(Position);
     if (!IsThreadShown[Path.Thread])
@@ -174,17 +185,78 @@ ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) const {
   for (const format::Root &Root : File.Roots)
     if (auto [Tree, Id] = Places[Root.Path]; Tree)
       addTo(Tree->Roots[Id].Entries, Root.Entries);
-  return Trees;
+  for (size_t Thread = 1; Thread < Outside.size(); ++Thread)
+    if (IsThreadShown[Thread] && Outside[Thread][Metric::WallNs])
+      if (auto [Tree, Id] = placeOf(Thread, 0); Tree)
+        (*Tree)[Id].Self += Outside[Thread];
+}
+
+ProcessTreeBuilder::Place ProcessTreeBuilder::placeOf(uint64_t Thread,
+                                                      uint64_t Path) {
+  if (Path)
+    return Places[Path];
+  std::optional<SiteId> Frame =
+      Frames ? Frames->outsideOf(Thread) : std::nullopt;
+  return Frame ? Place(&Trees.Later, Trees.Later.child(Top, *Frame)) : Place();
+}
+
+static void moveTime(const Metrics &Time, std::pair<CallTree *, PathId> From,
+                     std::pair<CallTree *, PathId> To) {
+  if (From.first)
+    (*From.first)[From.second].Self.combine(Time, lessOrZero);
+  (*To.first)[To.second].Self += Time;
+}
+
+void ProcessTreeBuilder::moveTimeToFrames(const CodeSplit &Split) {
+  Place From = placeOf(Split.Thread, Split.Path);
+  if (!From.first && Split.Path)
+    return;
+  SmallDenseMap<Place, double> Shares;
+  bool HasOtherFunctions = false;
+  for (const CodePiece &Piece : Split.Pieces) {
+    Place To = placeOf(Split.Thread, Piece.TruePath);
+    if (!To.first || !Piece.Time[Metric::CpuNs])
+      continue;
+    for (SiteId Frame :
+         Frames ? Frames->framesOf(Piece) : SmallVector<SiteId>()) {
+      To.second = To.first->child(To.second, Frame);
+      HasOtherFunctions |= Piece.Owner != format::CodeOwner::Probe;
+    }
+    moveTime(Piece.Time, From, To);
+    Shares[To] += Piece.Share;
+  }
+  if (HasOtherFunctions)
+    Shares.try_emplace(From, 0);
+  for (auto [To, Share] : Shares)
+    addTo((*To.first)[To.second].Self[Metric::SplitVariance],
+          Split.varianceOf(Share, HasOtherFunctions));
+}
+
+void ProcessTreeBuilder::moveTimeToFrames(
+    const std::vector<bool> &IsThreadShown) {
+  for (const CodeSplit &Split : Times.Splits)
+    moveTimeToFrames(Split);
+  for (size_t Thread = 1; Frames && Thread < Outermost.size(); ++Thread) {
+    const Metrics &Time = Times.Threads[Thread - 1].Unsampled;
+    if (!IsThreadShown[Thread] || !Time[Metric::WallNs])
+      continue;
+    auto [Tree, Id] = placeOf(Thread, Outermost[Thread]);
+    if (std::optional<SiteId> Frame = Tree ? Frames->unsampled() : std::nullopt)
+      moveTime(Time, {Tree, Id}, {Tree, Tree->child(Id, *Frame)});
+  }
 }
 
 CallTree buildProcessTree(const Records &File, const Estimate &Times,
                           ArrayRef<SiteId> Sites,
-                          const std::vector<bool> &IsThreadShown) {
-  ProcessTreeBuilder Builder(File, Times, Sites);
+                          const std::vector<bool> &IsThreadShown,
+                          FrameFinder *Frames) {
+  ProcessTreeBuilder Builder(File, Times, Sites, Frames);
   Builder.placeFigures();
   Builder.placeUnsampledTime();
   Builder.measureDurations();
-  CallTree Tree = scaleByRoots(Builder.addUpThreads(IsThreadShown));
+  Builder.addUpThreads(IsThreadShown);
+  Builder.moveTimeToFrames(IsThreadShown);
+  CallTree Tree = scaleByRoots(std::move(Builder.Trees));
   Tree.addUp();
   return Tree;
 }

@@ -6,16 +6,18 @@
 #define CYGNET_COMMAND_MODEL_PROCESSTREE_H
 
 #include "estimate/Estimate.h"
-#include "model/CallTree.h"
+#include "model/Frames.h"
 
 namespace cygnet {
 
 /// Adds up the threads of \p File, with time on their paths and roots scaled.
 /// \p Sites has the merged id of each of its sites. Of its threads, by their
-/// positions, only those marked in \p IsThreadShown are taken.
+/// positions, only those marked in \p IsThreadShown are taken. \p Frames is
+/// null for a tree without frames.
 CallTree buildProcessTree(const Records &File, const Estimate &Times,
                           llvm::ArrayRef<SiteId> Sites,
-                          const std::vector<bool> &IsThreadShown);
+                          const std::vector<bool> &IsThreadShown,
+                          FrameFinder *Frames);
 
 } // namespace cygnet
 

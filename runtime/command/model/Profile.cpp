@@ -19,6 +19,13 @@ Metrics Profile::sumOf(function_ref<bool(SiteKind)> Selects) const {
   return Sum;
 }
 
+size_t Profile::countedPaths() const {
+  size_t Count = 0;
+  for (PathId Id = 1; Id < Tree.size(); ++Id)
+    Count += !Tree[Id].IsUncounted;
+  return Count;
+}
+
 Metrics Profile::outsideWaits() const {
   return sumOf([](SiteKind Kind) { return !format::isWait(Kind); });
 }
@@ -66,7 +73,7 @@ bool Profile::isScaled() const {
 
 bool Profile::isOversubscribed() const {
   constexpr uint64_t LeastReadyNs = 50'000'000;
-  Metrics Times = threadTimes();
+  const Metrics &Times = total();
   return has(Metric::ReadyNs) &&
          Times[Metric::ReadyNs] >
              std::max(Times[Metric::CpuNs] / 10, LeastReadyNs);

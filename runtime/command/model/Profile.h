@@ -11,6 +11,7 @@
 #include "cygnet/Format.h"
 #include "estimate/TimePlacement.h"
 #include "model/History.h"
+#include "symbols/Symbolizer.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -86,19 +87,6 @@ struct RankWork {
   std::vector<uint64_t> NsBySite;
 };
 
-/// The program or a library, as it was when it was sampled.
-struct ModuleInfo {
-  std::string File;
-  std::string BuildId;
-  uint64_t FileSize = 0;
-  uint64_t ModifiedUnixSeconds = 0;
-
-  auto key() const {
-    return std::tie(File, BuildId, FileSize, ModifiedUnixSeconds);
-  }
-  bool operator<(const ModuleInfo &Other) const { return key() < Other.key(); }
-};
-
 /// CPU time by the offset of an instruction and the innermost site.
 using TimeByAddress = std::map<std::pair<uint64_t, SiteId>, Metrics>;
 
@@ -131,7 +119,9 @@ struct Profile {
   std::vector<SiteId> NotHidden;
   /// Whether some rounds of recursion are not on paths of their own.
   bool HasLimitedRecursion = false;
-  CpuAccount Cpu;
+  CpuAccount Cpu = {};
+  /// This is null below the DetailLevel Frames.
+  std::shared_ptr<Symbolizer> Symbols;
   /// Code that is in no file is under a module with no name.
   std::map<ModuleInfo, TimeByAddress> Addresses;
   /// Calls by device and function.
@@ -155,6 +145,8 @@ struct Profile {
   /// Returns the sum of the self figures of the sites whose kind \p Selects
   /// accepts.
   Metrics sumOf(llvm::function_ref<bool(SiteKind)> Selects) const;
+  /// Returns the number of paths that calls have made.
+  size_t countedPaths() const;
   /// Returns the sum of all figures but those of waits and idling.
   Metrics outsideWaits() const;
   /// Returns the kernel's figures for all threads, also outside probed

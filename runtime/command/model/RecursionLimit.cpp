@@ -10,11 +10,16 @@ using namespace llvm;
 namespace cygnet {
 
 /// Returns for each path whether its site is also that of an ancestor.
-static std::vector<bool> findRepeats(const CallTree &Tree, size_t Sites) {
+static std::vector<bool> findRepeats(const CallTree &Tree,
+                                     ArrayRef<Site> Sites) {
   std::vector<bool> IsRepeat(Tree.size());
-  std::vector<uint32_t> TimesOnPath(Sites);
-  Tree.walk([&](PathId Id) { IsRepeat[Id] = TimesOnPath[Tree[Id].Site]++; },
-            [&](PathId Id) { --TimesOnPath[Tree[Id].Site]; });
+  std::vector<uint32_t> TimesOnPath(Sites.size());
+  Tree.walk(
+      [&](PathId Id) {
+        IsRepeat[Id] =
+            TimesOnPath[Tree[Id].Site]++ && !Sites[Tree[Id].Site].IsUncounted;
+      },
+      [&](PathId Id) { --TimesOnPath[Tree[Id].Site]; });
   return IsRepeat;
 }
 
@@ -33,14 +38,21 @@ static std::vector<PathId> mapToShortest(const CallTree &Tree,
   return Ids;
 }
 
-bool limitRecursiveRounds(CallTree &Tree, size_t Sites) {
+bool limitRecursiveRounds(CallTree &Tree, ArrayRef<Site> Sites) {
+  // Frames depend on chance, and so must not decide which rounds are kept.
+  auto CountPaths = [&](const CallTree &Paths) {
+    size_t Count = 0;
+    for (PathId Id = 1; Id < Paths.size(); ++Id)
+      Count += !Sites[Paths[Id].Site].IsUncounted;
+    return Count;
+  };
   std::vector<bool> IsRepeat = findRepeats(Tree, Sites);
   if (!is_contained(IsRepeat, true))
     return false;
   CallTree Shortest;
   std::vector<PathId> ShortestIds = mapToShortest(Tree, IsRepeat, Shortest);
-  size_t SparePaths = Shortest.size() - 1;
-  if (Tree.size() - 1 <= 2 * SparePaths)
+  size_t SparePaths = CountPaths(Shortest);
+  if (CountPaths(Tree) <= 2 * SparePaths)
     return false;
 
   // A round is known by its first path, and Top stands for no round.
@@ -49,7 +61,7 @@ bool limitRecursiveRounds(CallTree &Tree, size_t Sites) {
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
     bool StartsRound = IsRepeat[Id] && !IsRepeat[Tree[Id].Parent];
     RoundOf[Id] = StartsRound ? Id : RoundOf[Tree[Id].Parent];
-    ++RoundSize[RoundOf[Id]];
+    RoundSize[RoundOf[Id]] += !Sites[Tree[Id].Site].IsUncounted;
     if (StartsRound)
       Rounds.push_back(Id);
   }

@@ -18,13 +18,13 @@
 #ifndef CYGNET_COMMAND_MODEL_RECURSIONLIMIT_H
 #define CYGNET_COMMAND_MODEL_RECURSIONLIMIT_H
 
-#include "model/CallTree.h"
+#include "model/Profile.h"
 
 namespace cygnet {
 
 /// Returns whether any round was removed. \p Tree must have its totals from
 /// addUp(), and has them afterwards too.
-bool limitRecursiveRounds(CallTree &Tree, size_t Sites);
+bool limitRecursiveRounds(CallTree &Tree, llvm::ArrayRef<Site> Sites);
 
 } // namespace cygnet
 

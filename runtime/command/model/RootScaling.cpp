@@ -29,9 +29,13 @@ static void scaleMetrics(Metrics &Scaled, const RootFactors &Factors) {
   uint64_t OffCpuNs = Scaled.blockedNs();
   for (const MetricInfo &Info : MetricTable)
     if (Info.Scale != Scaling::ByOwnRule && std::as_const(Scaled)[Info.Id])
-      (Info.Scale == Scaling::AsCalls ? Factors.Counts : Factors.Wall)
+      (Info.Scale == Scaling::AsCalls     ? Factors.Counts
+       : Info.Scale == Scaling::AsCpuTime ? Factors.Cpu
+                                          : Factors.Wall)
           .scale(Scaled[Info.Id]);
   Factors.Cpu.scale(Scaled[Metric::CpuNs]);
+  for (int Power = 0; Power < 2; ++Power)
+    Factors.Cpu.scale(Scaled[Metric::SplitVariance]);
   Factors.Blocked.scale(OffCpuNs);
   Factors.Ready.scale(Scaled[Metric::ReadyNs]);
   addTo(OffCpuNs, Scaled[Metric::ReadyNs]);

@@ -103,6 +103,11 @@ removePaths(Records &File,
                kindOf(File.Sites[File.Paths[Samples.Path - 1].Site - 1])));
   });
 
+  for (format::PathAddress &Address : File.PathAddresses)
+    if (Moves[Address.TruePath].IsGone &&
+        Address.Owner != static_cast<uint64_t>(format::CodeOwner::Probe))
+      Address.Owner = static_cast<uint64_t>(format::CodeOwner::Caller);
+
   File.Paths.clear();
   renumber(File, format::Tag::Path, [&](uint64_t &Path, FieldRole Role) {
     bool Stays = !Moves[Path].IsGone || Role == FieldRole::PathOrTop;
@@ -160,12 +165,14 @@ void removeEmptyPaths(Records &File) {
   // in use too.
   Records::forEachTable([&](auto Table) {
     for (auto &Record : File.*Table) {
-      uint64_t Path = 0, Sums = 0;
+      uint64_t Sums = 0;
       forEachNumber(Record, [&](uint64_t Field, FieldRole Role) {
-        Path = referredBy(Role) == format::Tag::Path ? Field : Path;
         Sums |= isSum(Role) ? Field : 0;
       });
-      IsUsed[Path] = IsUsed[Path] || Sums;
+      forEachNumber(Record, [&](uint64_t Field, FieldRole Role) {
+        if (Sums && referredBy(Role) == format::Tag::Path)
+          IsUsed[Field] = true;
+      });
     }
   });
   for (size_t Position = File.Paths.size(); Position; --Position)

@@ -149,9 +149,11 @@ Error subtractEarlierSave(Records &Later, const Records &Earlier) {
            [](const format::Samples &Record) { return !Record.Weight; });
   erase_if(Later.DeviceCounts,
            [](const format::DeviceCount &Record) { return !Record.Calls; });
-  erase_if(Later.Addresses, [](const format::Address &Record) {
+  auto HasNoSamples = [](const auto &Record) {
     return !Record.EventWeight && !Record.TickSamples;
-  });
+  };
+  erase_if(Later.Addresses, HasNoSamples);
+  erase_if(Later.PathAddresses, HasNoSamples);
   removeEmptyPaths(Later);
   return Error::success();
 }

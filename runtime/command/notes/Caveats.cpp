@@ -183,7 +183,7 @@ static std::string describeOversubscription(const Profile &Run) {
   if (!Run.isOversubscribed())
     return "";
   return "Threads were ready to run but had no core for " +
-         showNs(Run.threadTimes()[Metric::ReadyNs]) +
+         showNs(Run.total()[Metric::ReadyNs]) +
          ". That part of the time off the CPU comes from a busy machine, and "
          "not from locks or I/O.";
 }
@@ -219,8 +219,8 @@ static std::string describeSpan(const Profile &Run) {
     return "";
   return "Only sampled time is narrowed to the span. Calls have no timeline, "
          "so they are those of the whole run. So are bytes, entries and their "
-         "percentiles, device time, and time held or blamed. A source line "
-         "keeps as much of its time as its function.";
+         "percentiles, device time, and time held or blamed. A path's time "
+         "divides among its lines and frames as in the whole run.";
 }
 
 static std::string describeNotHidden(const Profile &Run) {
@@ -234,42 +234,25 @@ static std::string describeNotHidden(const Profile &Run) {
                    firstFew(Names) + ".";
 }
 
-/// Adds a caveat for each notable part of the CPU time that is doubtful.
-static void addCpuCaveats(const Profile &Run, std::vector<Caveat> &Caveats) {
-  uint64_t ThreadsNs = Run.threadTimes()[Metric::CpuNs];
-  auto Add = [&](StringRef Code, uint64_t Ns, StringRef Rest) {
-    if (Ns > std::max(ThreadsNs / 20, LeastNotableCpuNs))
-      Caveats.push_back({Code, showNs(Ns) + " of CPU time " + Rest.str()});
-  };
-  uint64_t Threads = 0;
-  for (const ThreadInfo &Thread : Run.Threads)
-    addTo(Threads, Thread.Count);
-  bool AreThreadsBrief = ThreadsNs / format::CpuNsBeforeEvent < Threads;
-  Add("contended_timer", Run.Cpu.ByContendedTimerNs,
-      std::string(
-          "was sampled by the timer while its threads competed for their "
-          "cores. The timer is biased then, so shares may be off by many "
-          "points. ") +
-          (Run.Cpu.ByEventNs || AreThreadsBrief
-               ? "A thread gets the unbiased event only once it has run for 10 "
-                 "ms."
-               : "Use a quieter machine, or allow perf_event_open."));
-  Add("sampled_from_outside", Run.Cpu.FromOutsideNs,
-      "had no samples from inside its threads. It is placed by looks from "
-      "outside, which may be off by many points on a busy core.");
-  Add("system_time_spread", Run.Cpu.SpreadSystemNs,
-      "was in the kernel, where no sample found it. It is shared out as user "
-      "time is.");
-  Add("unsampled", Run.Cpu.UnsampledNs,
-      "is of threads that had no sample. It is shown as that of their "
-      "outermost functions, if they called any that is not a root.");
-  uint64_t ProcessesNs = 0;
-  for (const ProcessInfo &Process : Run.Processes)
-    addTo(ProcessesNs, Process.Header.CpuNs);
-  if (Run.ThreadFilter.empty())
-    Add("unprofiled_threads", lessOrZero(ProcessesNs, ThreadsNs),
-        "is not in the profile: threads used it before their first probe, "
-        "while they ended, or without ever running a probe.");
+static std::string describeDoubtfulTime(const Profile &Run) {
+  constexpr uint64_t LeastNs = 30'000'000;
+  SampledTime Cpu = Run.total().cpu();
+  if (Cpu.DoubtfulNs <= std::max(Cpu.Ns / 20, LeastNs))
+    return "";
+  return showNs(Cpu.DoubtfulNs) +
+         " of CPU time had no samples at random moments, so the errors of the "
+         "shares are large. Such samples need a second core or "
+         "perf_event_open, "
+         "and threads that live for a millisecond or more.";
+}
+
+static std::string describeUnusableFiles(const Profile &Run) {
+  if (!Run.Symbols || Run.Symbols->Problems.empty())
+    return "";
+  return firstFew(Run.Symbols->Problems) +
+         ", so the code there has no lines or names but those of its probes. "
+         "If "
+         "you have the file that ran, name its folder with --debug-dir.";
 }
 
 static std::string describeDamagedFiles(const Profile &Run) {
@@ -297,13 +280,13 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"mixed_formats", describeMixedFormats(Run)},
       {"host_fallback", describeHostFallback(Run)},
       {"untimed_kernels", describeUntimedKernels(Run)},
-      {"oversubscribed", describeOversubscription(Run)}};
+      {"oversubscribed", describeOversubscription(Run)},
+      {"uncertain_shares", describeDoubtfulTime(Run)},
+      {"changed_files", describeUnusableFiles(Run)}};
   for (const std::string &Note : Run.Notes)
     Caveats.push_back({"note", Note});
   for (uint64_t Code : Run.CaveatCodes)
     Caveats.push_back(describeCode(Code));
-  if (Run.HasThreads)
-    addCpuCaveats(Run, Caveats);
   erase_if(Caveats, [](const Caveat &Noted) { return Noted.Sentence.empty(); });
   return Caveats;
 }

@@ -10,9 +10,6 @@
 
 namespace cygnet {
 
-/// Less CPU time than this is not worth a sentence in a report.
-inline constexpr uint64_t LeastNotableCpuNs = 30'000'000;
-
 /// Returns the caveats that the runtime noted, and those that follow from the
 /// figures.
 std::vector<Caveat> caveats(const Profile &Run);

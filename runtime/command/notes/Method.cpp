@@ -5,6 +5,7 @@
 #include "notes/Method.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -62,20 +63,30 @@ static uint64_t longest(const Profile &Run, uint64_t format::Process::*Field) {
 }
 
 static std::string describeCpuSources(const Profile &Run) {
-  std::string Event = "the task-clock event every " +
-                      showNs(longest(Run, &format::Process::SamplePeriodNs));
-  std::string Timer =
-      "the CPU timer every " + showNs(longest(Run, &format::Process::TickNs));
-  uint64_t BothNs = SaturatingAdd(Run.Cpu.ByEventNs, Run.Cpu.ByTimerNs);
-  if (!BothNs)
-    return "CPU time is the kernel's; no thread took a sample of itself.";
-  std::string Text = "CPU time is the kernel's, placed by samples from ";
-  if (!Run.Cpu.ByEventNs)
-    return Text + Timer + ".";
-  if (Run.Cpu.ByTimerNs < BothNs / 100)
-    return Text + Event + ".";
-  return Text + Event + " (" + showShare(Run.Cpu.ByEventNs, BothNs) +
-         " of it) and from " + Timer + ".";
+  using format::SampleKind;
+  auto NsOf = [&](SampleKind Kind) {
+    return double(Run.Cpu[static_cast<size_t>(Kind)]);
+  };
+  SmallVector<std::pair<std::string, double>> Sources = {
+      {"samples from the task-clock event every " +
+           showNs(longest(Run, &format::Process::SamplePeriodNs)),
+       NsOf(SampleKind::Event)},
+      {"looks from another core", NsOf(SampleKind::Running)},
+      {"samples from the CPU timer every " +
+           showNs(longest(Run, &format::Process::TickNs)),
+       NsOf(SampleKind::Tick)},
+      {"looks from the same core", NsOf(SampleKind::Runnable)}};
+  double AllNs = std::accumulate(Run.Cpu.begin(), Run.Cpu.end(), 0.0);
+  erase_if(Sources,
+           [&](const auto &Source) { return Source.second <= AllNs / 20; });
+  if (Sources.empty())
+    return "CPU time is the kernel's; no sample found a thread running.";
+  std::string Text = "CPU time is the kernel's, placed by ";
+  ListSeparator And(" and by ");
+  for (const auto &[Name, Ns] : Sources)
+    Text += StringRef(And).str() + Name +
+            (Sources.size() > 1 ? " (" + showShare(Ns, AllNs) + ")" : "");
+  return Text + ".";
 }
 
 std::vector<std::string> methodNotes(const Profile &Run) {

@@ -38,11 +38,20 @@ std::optional<MpiSummary> summariseMpi(const Profile &Run) {
     return Summary;
   uint64_t LeastNs = Run.Ranks[Run.LeastWaiting->Rank].MpiWaitNs;
   Summary.OthersWaitNs = lessOrZero(Summary.WaitNs, LeastNs) / Others;
-  // A smaller lead is within the error of sampling, or not worth the search.
+  // A smaller lead is not worth the search.
   constexpr uint64_t LeastLeadNs = 10'000'000, LeastLeadDivisor = 20;
   uint64_t RankNs = lessOrZero(Summary.WholeNs, Summary.StartNs) / (Others + 1);
+  // A rank's time in waits is a sum of samples, and its doubtful time may all
+  // be misplaced.
+  SampledTime All = Run.total().wall();
+  double SampleNs = double(All.Ns) / std::max<uint64_t>(All.Samples, 1);
+  uint64_t ErrorNs = SaturatingAdd(
+      toWhole(1.96 *
+              std::sqrt(SampleNs * (double(LeastNs) +
+                                    double(Summary.OthersWaitNs) / Others))),
+      Run.total()[Metric::DoubtfulNs] / (Others + 1));
   if (lessOrZero(Summary.OthersWaitNs, LeastNs) >
-      std::max(LeastLeadNs, RankNs / LeastLeadDivisor)) {
+      std::max({LeastLeadNs, RankNs / LeastLeadDivisor, ErrorNs})) {
     Summary.AwaitedRank = Run.LeastWaiting->Rank;
     findSlowSite(Run, Others, Summary);
   }

@@ -82,10 +82,8 @@ static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
 }
 
 /// The page's tables are those of the text report.
-static void writeViews(json::OStream &Out, const Profile &Run,
-                       ArrayRef<std::string> DebugFolders) {
+static void writeViews(json::OStream &Out, const Profile &Run) {
   ReportOptions Options;
-  Options.DebugFolders = DebugFolders;
   for (const auto &[Id, Title, Limit, Print] : pageSections(Run)) {
     Options.Limit = Limit;
     std::string Remarks;
@@ -175,10 +173,9 @@ static void fillTemplate(const Profile &Run, raw_ostream &OS,
   OS << After;
 }
 
-void writePage(const Profile &Run, ArrayRef<std::string> DebugFolders,
-               raw_ostream &OS) {
+void writePage(const Profile &Run, raw_ostream &OS) {
   fillTemplate(Run, OS, [&](json::OStream &Out) {
-    Out.attributeArray("views", [&] { writeViews(Out, Run, DebugFolders); });
+    Out.attributeArray("views", [&] { writeViews(Out, Run); });
     if (!Run.Past.Timeline.empty())
       Out.attributeObject("timeline", [&] { writeTimeline(Out, Run.Past); });
   });

@@ -11,9 +11,7 @@
 namespace cygnet {
 
 /// The page holds its style, its scripts and its data, and loads nothing.
-/// \p DebugFolders are for the source lines.
-void writePage(const Profile &Run, llvm::ArrayRef<std::string> DebugFolders,
-               llvm::raw_ostream &OS);
+void writePage(const Profile &Run, llvm::raw_ostream &OS);
 
 /// Writes the HTML page of a diff, with a differential flame graph and the
 /// diff's tables.

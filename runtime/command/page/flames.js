@@ -9,10 +9,11 @@ const NEUTRAL = "#d5dae0", FOUND = "#d98cf0", INK = "#14181c";
 function siteColour(site) {
   if (!site) return NEUTRAL;
   if (site.wait) return "#b9c4cf";
-  if (site.kind === "folded") return "#d9cfc0";
+  if (["folded", "outside", "probes"].includes(site.kind)) return "#d9cfc0";
   let hash = 0;
   for (const letter of site.short_name) hash = (hash * 31 + letter.codePointAt(0)) % 9973;
   if (site.kind === "function") return `hsl(${12 + (hash % 38)} 88% ${66 + (hash % 9)}%)`;
+  if (site.kind === "sampled") return `hsl(${40 + (hash % 25)} 55% ${74 + (hash % 9)}%)`;
   return `hsl(${(site.kind === "library" ? 195 : 150) + (hash % 30)} 45% ${68 + (hash % 9)}%)`;
 }
 

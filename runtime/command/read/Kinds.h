@@ -26,6 +26,8 @@ enum KindTrait : uint8_t {
   /// Advice counts the site's time for its caller, which is the code that the
   /// user can change.
   WorksForCaller = 8,
+  /// The site is known from samples alone, and so has time but no calls.
+  Uncounted = 16,
 };
 
 struct KindInfo {
@@ -42,11 +44,13 @@ struct KindInfo {
 
 namespace kinds {
 inline constexpr llvm::StringRef OwnCode = "in the program's code",
+                                 InLibraries = "in library calls",
                                  LockWait = "waiting for locks",
                                  ToLock = "on the path to a lock",
                                  ToTarget = "on the path to a target region";
 inline constexpr unsigned OfLibraryCall =
     Callable | KnownByName | Detail | WorksForCaller;
+inline constexpr unsigned OfFrame = Uncounted | WorksForCaller;
 
 /// A report's heading has the activities in the order of this table.
 inline constexpr KindInfo Table[] = {
@@ -58,7 +62,10 @@ inline constexpr KindInfo Table[] = {
     {SiteKind::TargetData, "target_data", OwnCode, 0, ToTarget},
     {SiteKind::Kernel, "kernel", OwnCode, Detail, "on the path to a kernel"},
     {SiteKind::Folded, "folded", OwnCode},
-    {SiteKind::Library, "library", "in library calls", OfLibraryCall},
+    {SiteKind::Unprobed, "sampled", OwnCode, Callable | OfFrame},
+    {SiteKind::Unsampled, "sampled", OwnCode, OfFrame},
+    {SiteKind::Library, "library", InLibraries, OfLibraryCall},
+    {SiteKind::InLibrary, "sampled", InLibraries, Callable | OfFrame},
     {SiteKind::Mpi, "library", "in MPI", OfLibraryCall},
     {SiteKind::MpiWait, "library", "in MPI", OfLibraryCall},
     {SiteKind::LibraryWait, "library", "waiting in libraries", OfLibraryCall},
@@ -70,7 +77,9 @@ inline constexpr KindInfo Table[] = {
     {SiteKind::Ordered, "ordered", LockWait, 0, ToLock},
     {SiteKind::Mutex, "mutex", LockWait, Detail},
     {SiteKind::ReadWriteLock, "mutex", LockWait, Detail},
-    {SiteKind::Idle, "idle", "idle"}};
+    {SiteKind::Idle, "idle", "idle"},
+    {SiteKind::Outside, "outside", "outside profiled code", Uncounted},
+    {SiteKind::Probes, "probes", "in probes", OfFrame}};
 
 inline constexpr auto ByKind = [] {
   std::array<const KindInfo *, std::size(Table)> Rows = {};
@@ -78,7 +87,8 @@ inline constexpr auto ByKind = [] {
     Rows[static_cast<size_t>(Row.Kind)] = &Row;
   return Rows;
 }();
-static_assert(ByKind.size() == static_cast<size_t>(SiteKind::Last) + 1);
+static_assert(ByKind.size() ==
+              static_cast<size_t>(SiteKind::LastOfCommand) + 1);
 } // namespace kinds
 
 constexpr const KindInfo &infoOf(SiteKind Kind) {

@@ -34,6 +34,11 @@ enum class Metric : uint8_t {
   Bytes,
   /// The time that OpenMP's workers were idle while this serial code ran.
   IdleBlameNs,
+  /// The part of CpuNs that was placed by samples which may be biased.
+  DoubtfulNs,
+  /// The variance of CpuNs, in square microseconds, that comes from dividing a
+  /// path's time among its code.
+  SplitVariance,
 
   // Few paths have any of the following, so Metrics allocates them only on
   // demand.
@@ -57,7 +62,7 @@ enum class Metric : uint8_t {
 
 /// How a figure beneath a root is scaled up for the entries that were not
 /// collected; see model/RootScaling.h.
-enum class Scaling : uint8_t { AsCalls, AsWallTime, ByOwnRule };
+enum class Scaling : uint8_t { AsCalls, AsWallTime, AsCpuTime, ByOwnRule };
 
 struct MetricInfo {
   Metric Id;
@@ -98,6 +103,8 @@ inline constexpr MetricInfo MetricTable[] = {
      true},
     {Metric::Bytes, &format::Bytes::Count, "bytes", ""},
     {Metric::IdleBlameNs, {}, "idle_blame_ns", "", Scaling::AsWallTime, true},
+    {Metric::DoubtfulNs, {}, "", "", Scaling::AsCpuTime, true},
+    {Metric::SplitVariance, {}, "", "", Scaling::ByOwnRule, true},
     {Metric::DurationNs, {}, "", "", Scaling::ByOwnRule},
     {Metric::LockSets, &format::Lock::Set},
     {Metric::LockTestsOk, &format::Lock::TestOk},
@@ -199,7 +206,8 @@ public:
   }
 
   SampledTime cpu() const {
-    return {(*this)[Metric::CpuNs], (*this)[Metric::CpuSamples]};
+    return {(*this)[Metric::CpuNs], (*this)[Metric::CpuSamples],
+            (*this)[Metric::DoubtfulNs], (*this)[Metric::SplitVariance]};
   }
   SampledTime offCpu() const {
     return {lessOrZero((*this)[Metric::WallNs], cpu().Ns),
@@ -226,6 +234,8 @@ struct Figures {
   Metrics Self;
   /// Self, and all beneath it.
   Metrics Total;
+  /// The figures are of a site with the trait Uncounted.
+  bool IsUncounted = false;
 
   uint64_t calls() const { return Self[Metric::Calls]; }
   /// Returns the longest time for which a lock or a device kept the program
@@ -238,6 +248,7 @@ struct Figures {
   Figures &operator+=(const Figures &More) {
     Self += More.Self;
     Total += More.Total;
+    IsUncounted |= More.IsUncounted;
     return *this;
   }
 };

@@ -84,6 +84,7 @@ struct Records {
   std::vector<format::Caveat> Caveats;
   std::vector<format::Module> Modules;
   std::vector<format::Address> Addresses;
+  std::vector<format::PathAddress> PathAddresses;
   /// OwnFigures vanish with a hidden path, and PassedFigures go to its caller.
   std::vector<PathFigure<format::FieldRole::Path>> OwnFigures;
   std::vector<PathFigure<format::FieldRole::PathOrTop>> PassedFigures;
@@ -103,7 +104,8 @@ struct Records {
                           &Records::Durations, &Records::SlowEntries,
                           &Records::DeviceCounts, &Records::Caveats,
                           &Records::Modules, &Records::Addresses,
-                          &Records::OwnFigures, &Records::PassedFigures));
+                          &Records::PathAddresses, &Records::OwnFigures,
+                          &Records::PassedFigures));
   }
 
   /// \p OfPath is the role of the path in the record that had the figure.
@@ -131,6 +133,10 @@ inline SiteKind kindOf(const format::Site &Record) {
 
 inline llvm::StringRef text(format::Text Bytes) {
   return {Bytes.Data, Bytes.Size};
+}
+
+inline format::Text textOf(llvm::StringRef Bytes) {
+  return {Bytes.data(), Bytes.size()};
 }
 
 /// Returns a pattern such as `worker-*` for `worker-12`.

@@ -16,16 +16,29 @@ void Views::callers() {
   // Each Path here sums the callee's figures for one calling site, which is the
   // Path's Site. Its Parent is Top only for the calls at the top of a thread.
   std::vector<MapVector<int64_t, Path>> CallersOf(Run.Sites.size());
-  Tree.forEachShare(Run.Sites.size(), [&](const Path &Node,
-                                          const Figures &Share) {
-    if (!IsCallee[Node.Site])
-      return;
-    SiteId CallerSite = Tree[Node.Parent].Site;
-    Path &Caller = CallersOf[Node.Site][Node.Parent ? int64_t{CallerSite} : -1];
-    Caller.Parent = Node.Parent;
-    Caller.Site = CallerSite;
-    Caller += Share;
-  });
+  auto PairOf = [&](PathId Id) {
+    const Path &Node = Tree[Id];
+    return std::pair(Node.Site,
+                     Node.Parent ? int64_t{Tree[Node.Parent].Site} : -1);
+  };
+  // A row's total has each time once, however often its call is on the path.
+  std::map<std::pair<SiteId, int64_t>, unsigned> TimesOnPath;
+  Tree.walk(
+      [&](PathId Id) {
+        const Path &Node = Tree[Id];
+        if (!IsCallee[Node.Site])
+          return;
+        bool IsOutermost = TimesOnPath[PairOf(Id)]++ == 0;
+        Path &Caller = CallersOf[Node.Site][PairOf(Id).second];
+        Caller.Parent = Node.Parent;
+        Caller.Site = Tree[Node.Parent].Site;
+        Caller +=
+            {Node.Self, IsOutermost ? Node.Total : Metrics(), Node.IsUncounted};
+      },
+      [&](PathId Id) {
+        if (IsCallee[Tree[Id].Site])
+          --TimesOnPath[PairOf(Id)];
+      });
 
   Columns Shown = figureColumns(CpuColumnsOfPaths, /*AreTotals=*/true);
   for (SiteId Callee : sortedSites(SortKey::Cpu)) {

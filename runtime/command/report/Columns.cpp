@@ -50,7 +50,9 @@ Table::Row Columns::headings(StringRef Name, Table::Row First) const {
 Table::Row Columns::cells(const Figures &Part, Cell Name,
                           Table::Row First) const {
   for (const Column &Next : Shown)
-    First.push_back(cellOf(Next, Part.*Next.Part, Run->total()));
+    First.push_back(Part.IsUncounted && Next.Id == Metric::Calls
+                        ? Cell::none()
+                        : cellOf(Next, Part.*Next.Part, Run->total()));
   First.push_back(std::move(Name));
   return First;
 }

@@ -90,11 +90,35 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
   Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
                       column::Cpu, column::OffCpu, column::Bytes});
   Table Rows = table(Shown.headings("function"), Limit);
-  for (SiteId Id : sortedSites(SortKey::Self)) {
-    const Site &Row = Run.Sites[Id];
-    if (OnlyMpi ? Row.isMpi() : format::isLibraryCall(Row.Kind))
-      Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
+  // A call's row has the time of the frames inside it. A library's frame that
+  // is inside no call has a row of its own.
+  std::vector<Figures> Own(Run.Sites.size());
+  std::vector<std::optional<SiteId>> RowOf(Run.Tree.size());
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    SiteKind Kind = Run.siteOf(Id).Kind;
+    if (Node.IsUncounted && Kind != SiteKind::Probes)
+      RowOf[Id] = RowOf[Node.Parent];
+    if (!RowOf[Id] &&
+        (OnlyMpi ? format::isMpi(Kind)
+                 : format::isLibraryCall(Kind) || Kind == SiteKind::InLibrary))
+      RowOf[Id] = Node.Site;
+    if (RowOf[Id])
+      Own[*RowOf[Id]] +=
+          {Node.Self, RowOf[Id] == Node.Site ? Node.Total : Metrics(),
+           Run.Sites[*RowOf[Id]].IsUncounted};
   }
+  std::vector<SiteId> Ids = sortedSites(SortKey::Name);
+  erase_if(Ids, [&](SiteId Id) {
+    return !Own[Id].calls() && !Own[Id].Self[Metric::WallNs];
+  });
+  stable_sort(Ids, [&](SiteId Left, SiteId Right) {
+    return isBefore(Own[Left], Run.Sites[Left].Label, Own[Right],
+                    Run.Sites[Right].Label, SortKey::Self);
+  });
+  for (SiteId Id : Ids)
+    Rows.add([&] { return Shown.cells(Own[Id], nameCell(Id)); },
+             Run.Sites[Id].isWait());
   print(Rows, OnlyMpi ? "" : "No library call was recorded.",
         OnlyMpi ? "MPI calls" : "Library calls");
 }
@@ -103,9 +127,14 @@ void Views::serialCode(size_t Limit) {
   if (!hasIdleBlame())
     return;
   std::vector<Figures> Serial(Run.Sites.size());
-  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
-    if (const Metrics &Self = Run.Tree[Id].Self; Self[Metric::IdleBlameNs])
-      Serial[Run.answerableFor(Run.Tree, Id)].Self += Self;
+  std::vector<bool> IsSerial(Run.Tree.size());
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    IsSerial[Id] = Node.IsUncounted ? IsSerial[Node.Parent]
+                                    : Node.Self[Metric::IdleBlameNs] != 0;
+    if (IsSerial[Id])
+      Serial[Run.answerableFor(Run.Tree, Id)].Self += Node.Self;
+  }
   auto BlameOf = [&](SiteId Id) {
     return Serial[Id].Self[Metric::IdleBlameNs];
   };

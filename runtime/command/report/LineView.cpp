@@ -11,7 +11,7 @@ namespace cygnet {
 
 void Views::lines() {
   constexpr size_t DefaultRows = 30;
-  SourceLines Found = findSourceLines(Run, Options.DebugFolders);
+  SourceLines Found = findSourceLines(Run);
   if (!Found.Problems.empty())
     OS << '\n';
   for (const std::string &Problem : Found.Problems)

@@ -22,8 +22,16 @@ static std::string describeThreadTime(const Profile &Run) {
   MapVector<StringRef, uint64_t> Activities;
   for (const KindInfo &Kind : kinds::Table)
     Activities[Kind.Activity] = 0;
-  for (const Site &Row : Run.Sites)
-    addTo(Activities[infoOf(Row.Kind).Activity], Row.Self[Metric::WallNs]);
+  // A frame in a library call or outside profiled code is part of that.
+  std::vector<StringRef> ActivityOf(Run.Tree.size(), kinds::OwnCode);
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Site &Row = Run.siteOf(Id);
+    StringRef Above = ActivityOf[Run.Tree[Id].Parent];
+    bool IsPart = Row.IsUncounted && Row.Kind != SiteKind::Probes &&
+                  Above != kinds::OwnCode;
+    ActivityOf[Id] = IsPart ? Above : infoOf(Row.Kind).Activity;
+    addTo(Activities[ActivityOf[Id]], Run.Tree[Id].Self[Metric::WallNs]);
+  }
   if (Activities[kinds::OwnCode] == Whole.Ns)
     return Text;
 
@@ -58,7 +66,7 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
   for (const std::string &Sentence : describeMpi(Run))
     OS << Sentence << '\n';
   OS << counted(Run.total()[Metric::Calls], "call") << " on "
-     << counted(Run.Tree.size() - 1, "path") << ", " << describeThreadTime(Run)
+     << counted(Run.countedPaths(), "path") << ", " << describeThreadTime(Run)
      << '\n';
   if (Run.has(Metric::CpuNs) && Run.total()[Metric::WallNs])
     OS << describeCpuTime(Run) << '\n';
@@ -98,8 +106,8 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
   Tables.noteUnmatchedFilter();
   OS << '\n';
   if (ShowsCallers)
-    OS << "A function's calls of itself count for the caller of the outermost "
-          "one.\n";
+    OS << "In recursion, the totals of several callers can have the same "
+          "time.\n";
   for (const std::string &Sentence : methodNotes(Run))
     OS << Sentence << '\n';
   if (IsSummary)

@@ -34,7 +34,6 @@ struct ReportOptions {
   /// Levels of the tree, or 0 for all.
   size_t Depth = 0;
   bool FullNames = false;
-  std::vector<std::string> DebugFolders;
 };
 
 llvm::Error printReport(const Profile &Run, const ReportOptions &Options,

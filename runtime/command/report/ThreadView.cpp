@@ -2,7 +2,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "notes/Caveats.h"
 #include "report/Views.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -75,13 +74,7 @@ void Views::threads() {
                      Thread.Tid ? Cell::id(Pid) : Cell::none());
       return Cells;
     });
-  print(Rows, "No thread ran a probe.",
-        "Threads, with the kernel's times from each one's first probe on");
-  uint64_t OutsideNs = lessOrZero(AllCpuNs, Run.total()[Metric::CpuNs]);
-  if (OutsideNs > std::max(AllCpuNs / 20, LeastNotableCpuNs))
-    OS << showNs(OutsideNs)
-       << " of their CPU time is on no path, since no profiled function or "
-          "root was running.\n";
+  print(Rows, "No thread ran a probe.", "Threads, with the kernel's times");
 }
 
 } // namespace cygnet

@@ -188,7 +188,7 @@ void Views::inverted() {
       if (Frame == Top)
         continue;
       Branch &Group = Groups[Tree[Frame].Site];
-      Group += {Tree[Source].Self, Tree[Source].Self};
+      Group += {Tree[Source].Self, Tree[Source].Self, Tree[Source].IsUncounted};
       Group.Site = Tree[Frame].Site;
       Group.Members.emplace_back(Source, Frame);
     }

@@ -67,7 +67,9 @@ Expected<ExitStatus> DiffSubcommand::run() {
         "--fail-over needs a percentage, such as 5, and not " +
         quote(FailOver));
   LoadOptions Loading;
-  Loading.KeepsDetail = true;
+  // The older run's program has mostly been rebuilt, so it would have no
+  // frames.
+  Loading.Level = DetailLevel::AllTime;
   auto Runs = load({{Inputs[0]}, {Inputs[1]}}, Loading);
   if (!Runs)
     return Runs.takeError();

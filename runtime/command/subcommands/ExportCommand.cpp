@@ -44,10 +44,10 @@ private:
                  clEnumValN(Metric::Calls, "calls", "Calls")),
       InCommand,
       InCategory};
-  cl::opt<bool> Library{
-      "library",
-      cl::desc("Have library calls, mutexes and names as a report does"),
-      InCommand, InCategory};
+  cl::opt<bool> Library{"library",
+                        cl::desc("Have library calls, mutexes and code without "
+                                 "probes, as a report does"),
+                        InCommand, InCategory};
 };
 } // namespace
 
@@ -89,7 +89,7 @@ Expected<ExitStatus> ExportSubcommand::run() {
     return createStringError(
         "export needs --format=folded, pprof, json or trace");
   LoadOptions Loading;
-  Loading.KeepsDetail = Library;
+  Loading.Level = Library ? DetailLevel::Frames : DetailLevel::Plain;
   if ((Loading.KeepsTimeline = Format == ExportFormat::Trace))
     Loading.NeedsTimeline = "--format=trace";
   return withProfile(

@@ -4,9 +4,7 @@
 
 #include "page/Page.h"
 #include "report/ViewLists.h"
-#include "selection/Quote.h"
 #include "subcommands/Subcommand.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -50,10 +48,6 @@ private:
                           cl::value_desc("N"), InCommand, InCategory};
   cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
                           InCommand, InCategory};
-  cl::list<std::string> DebugFolders{
-      "debug-dir",
-      cl::desc("For --lines: look here for moved programs and debug files"),
-      cl::value_desc("FOLDER"), InCommand, InCategory};
   cl::opt<std::string> PagePath{
       "html", cl::desc("Write a flame graph and tables to FILE"),
       cl::value_desc("FILE"), InCommand, InCategory};
@@ -70,26 +64,23 @@ Expected<ExitStatus> ReportSubcommand::runForPage(LoadOptions Loading) {
   Loading.KeepsAddresses = Loading.KeepsTimeline = true;
   return withProfile(PagePath, Loading,
                      [&](const Profile &Run, raw_ostream &OS) {
-                       writePage(Run, DebugFolders, OS);
+                       writePage(Run, OS);
                        return Error::success();
                      });
 }
 
 Expected<ExitStatus> ReportSubcommand::run() {
-  for (const std::string &Folder : DebugFolders)
-    if (!sys::fs::is_directory(Folder))
-      return createStringError("--debug-dir needs a folder, and " +
-                               quote(Folder) + " is none");
   LoadOptions Loading;
   // Only a report skips damaged files: a person can weigh its note about them,
   // but a script that reads an export would miss it.
-  Loading.SkipsDamagedFiles = Loading.KeepsDetail = true;
+  Loading.SkipsDamagedFiles = true;
+  Loading.Level = DetailLevel::Frames;
   if (ifGiven(PagePath))
     return runForPage(Loading);
   Loading.KeepsAddresses = any_of(
       ChosenViews, [](const View *Chosen) { return Chosen->Flag == "lines"; });
-  ReportOptions Options{ChosenViews,    Callers, Filter,    ifGiven(Sort),
-                        ifGiven(Limit), Depth,   FullNames, DebugFolders};
+  ReportOptions Options{ChosenViews,    Callers, Filter,   ifGiven(Sort),
+                        ifGiven(Limit), Depth,   FullNames};
   return withProfile(OutputPath, Loading,
                      [&](const Profile &Run, raw_ostream &OS) {
                        return printReport(Run, Options, OS);

@@ -58,7 +58,8 @@ Error NarrowingSubcommand::findHidden(
     return Error::success();
   LoadOptions ForNames;
   ForNames.SkipsDamagedFiles = Options.SkipsDamagedFiles;
-  ForNames.KeepsDetail = true;
+  ForNames.Level = std::max(Options.Level, DetailLevel::AllCalls);
+  ForNames.DebugFolders = Options.DebugFolders;
   std::set<StringRef> Unknown(Hidden.begin(), Hidden.end());
   for (const std::vector<std::string> &Files : Arguments) {
     if (any_of(Files, [](const std::string &File) {
@@ -109,6 +110,11 @@ Expected<ExitStatus> ProfileSubcommand::withProfile(
   if (ifGiven(Since) && Since.empty())
     return createStringError(
         "--since needs an earlier save: a file or a folder");
+  for (const std::string &Folder : DebugFolders)
+    if (!sys::fs::is_directory(Folder))
+      return createStringError("--debug-dir needs a folder, and " +
+                               quote(Folder) + " is none");
+  Options.DebugFolders = DebugFolders;
   Options.Since = Since;
   auto Runs = load(std::vector<std::string>(Inputs.begin(), Inputs.end()),
                    std::move(Options));

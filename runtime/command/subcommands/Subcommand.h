@@ -106,6 +106,10 @@ private:
   llvm::cl::opt<std::string> Since{
       "since", llvm::cl::desc("Subtract an earlier save of the same process"),
       llvm::cl::value_desc("EARLIER"), InCommand, InCategory};
+  llvm::cl::list<std::string> DebugFolders{
+      "debug-dir",
+      llvm::cl::desc("Look here for moved programs and debug files"),
+      llvm::cl::value_desc("FOLDER"), InCommand, InCategory};
 };
 
 /// Reads a number that is not negative, which \p Unit may follow.

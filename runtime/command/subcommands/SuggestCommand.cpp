@@ -76,7 +76,7 @@ Expected<ExitStatus> SuggestSubcommand::run() {
     return createStringError("suggest weighs all calls against all time, so it "
                              "takes no --hide, --from or --to");
   LoadOptions Loading;
-  Loading.KeepsDetail = !IsForHooks;
+  Loading.Level = IsForHooks ? DetailLevel::Plain : DetailLevel::AllCalls;
   return withProfile(
       OutputPath, Loading, [&](const Profile &Run, raw_ostream &OS) {
         Expected<Suggestion> Result = suggestList(Run, Options);

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "text/Formatting.h"
+#include "cygnet/Saturating.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -31,15 +32,23 @@ std::string showShare(double Part, double Whole) {
   return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
 }
 
+uint64_t largestBiasNs(SampledTime Part, SampledTime Whole) {
+  return std::max(Part.DoubtfulNs,
+                  lessOrZero(Whole.DoubtfulNs, Part.DoubtfulNs));
+}
+
 std::optional<double> shareError(SampledTime Part, SampledTime Whole) {
   if (!Whole.Samples || !Whole.Ns)
     return std::nullopt;
   double Share = std::min(double(Part.Ns) / Whole.Ns, 1.0);
   double Binomial =
-      1.96 * Share * std::sqrt((1 - Share) / std::max<double>(Part.Samples, 1));
+      Share * Share * (1 - Share) / std::max<double>(Part.Samples, 1);
+  double Split = 1e6 * Part.SplitVariance / Whole.Ns / Whole.Ns;
   // The binomial error is 0 for a part with none or all of the samples. There
   // the statistical rule of three gives the bound.
-  double Error = std::max(Binomial, 3.0 / Whole.Samples);
+  double Error =
+      std::max(1.96 * std::sqrt(Binomial + Split), 3.0 / Whole.Samples) +
+      double(largestBiasNs(Part, Whole)) / Whole.Ns;
   return 100 * std::min(Error, 1.0);
 }
 

@@ -16,6 +16,8 @@ namespace cygnet {
 struct SampledTime {
   uint64_t Ns = 0;
   uint64_t Samples = 0;
+  /// These are as in Metric, and 0 for any time but CPU time.
+  uint64_t DoubtfulNs = 0, SplitVariance = 0;
 };
 
 /// A time with fewer samples than this may be off by more than a fifth.
@@ -31,6 +33,10 @@ std::string showTime(SampledTime Time);
 std::string showMoment(uint64_t Ns);
 /// Returns text such as `12.3%`.
 std::string showShare(double Part, double Whole);
+/// Returns how far biased samples may have moved \p Part. All the doubtful time
+/// of \p Whole may belong to it, or none.
+uint64_t largestBiasNs(SampledTime Part, SampledTime Whole);
+
 /// Returns the percentage points by which the share of \p Part in \p Whole may
 /// be off, with 95% confidence. Returns nothing if there are no samples at all.
 std::optional<double> shareError(SampledTime Part, SampledTime Whole);

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "lines/SymbolNames.h"
+#include "symbols/SymbolNames.h"
 #include <map>
 
 using namespace llvm;

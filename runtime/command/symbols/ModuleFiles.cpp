@@ -2,13 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "lines/ModuleFiles.h"
+#include "symbols/ModuleFiles.h"
 #include "cygnet/EntryPoints.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,16 +20,13 @@ withSystemDebugFolder(ArrayRef<std::string> DebugFolders) {
   return Folders;
 }
 
-static bool callsRuntime(const object::ELFObjectFileBase &Object) {
-  auto IsImport = [](const object::ELFSymbolRef &Symbol) {
-    std::optional<StringRef> Name = expectedToOptional(Symbol.getName());
-    std::optional<uint32_t> Flags = expectedToOptional(Symbol.getFlags());
-    return Name == CYGNET_ENTRY_NAME(thread) && Flags &&
-           (*Flags & object::SymbolRef::SF_Undefined);
+static bool namesProbesVariable(const object::ELFObjectFileBase &Object) {
+  auto IsVariable = [](const object::ELFSymbolRef &Symbol) {
+    return expectedToOptional(Symbol.getName()) == CYGNET_ENTRY_NAME(thread);
   };
   // A separate debug file has only the static symbol table.
-  return any_of(Object.getDynamicSymbolIterators(), IsImport) ||
-         any_of(Object.symbols(), IsImport);
+  return any_of(Object.getDynamicSymbolIterators(), IsVariable) ||
+         any_of(Object.symbols(), IsVariable);
 }
 
 /// Returns nothing unless \p Path is the build that \p Module describes.
@@ -53,7 +49,8 @@ static std::optional<ModuleFile> openIfSame(const std::string &Path,
                     : toStringRef(object::getBuildID(Object)) == Module.BuildId;
   if (!IsSame)
     return std::nullopt;
-  return ModuleFile{Path, callsRuntime(*Object), SymbolNames(*Object)};
+  return ModuleFile{Path, !Module.isRuntime() && namesProbesVariable(*Object),
+                    SymbolNames(*Object)};
 }
 
 Expected<ModuleFile> findModuleFile(const ModuleInfo &Module,

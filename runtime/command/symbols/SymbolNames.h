@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_COMMAND_LINES_SYMBOLNAMES_H
-#define CYGNET_COMMAND_LINES_SYMBOLNAMES_H
+#ifndef CYGNET_COMMAND_SYMBOLS_SYMBOLNAMES_H
+#define CYGNET_COMMAND_SYMBOLS_SYMBOLNAMES_H
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -28,4 +28,4 @@ private:
 
 } // namespace cygnet
 
-#endif // CYGNET_COMMAND_LINES_SYMBOLNAMES_H
+#endif // CYGNET_COMMAND_SYMBOLS_SYMBOLNAMES_H

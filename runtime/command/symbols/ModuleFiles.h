@@ -2,17 +2,33 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_COMMAND_LINES_MODULEFILES_H
-#define CYGNET_COMMAND_LINES_MODULEFILES_H
+#ifndef CYGNET_COMMAND_SYMBOLS_MODULEFILES_H
+#define CYGNET_COMMAND_SYMBOLS_MODULEFILES_H
 
-#include "lines/SymbolNames.h"
-#include "model/Profile.h"
+#include "symbols/SymbolNames.h"
+#include "llvm/Support/Path.h"
 
 namespace cygnet {
 
+/// The program or a library, as it was when it was sampled.
+struct ModuleInfo {
+  std::string File;
+  std::string BuildId;
+  uint64_t FileSize = 0;
+  uint64_t ModifiedUnixSeconds = 0;
+
+  auto key() const {
+    return std::tie(File, BuildId, FileSize, ModifiedUnixSeconds);
+  }
+  bool isRuntime() const {
+    return llvm::sys::path::filename(File).starts_with("libcygnet.so");
+  }
+  bool operator<(const ModuleInfo &Other) const { return key() < Other.key(); }
+};
+
 struct ModuleFile {
   std::string Path;
-  /// Whether it calls Cygnet's runtime.
+  /// Whether Cygnet compiled some of it.
   bool HasProbes = false;
   SymbolNames Names;
 };
@@ -29,4 +45,4 @@ withSystemDebugFolder(llvm::ArrayRef<std::string> DebugFolders);
 
 } // namespace cygnet
 
-#endif // CYGNET_COMMAND_LINES_MODULEFILES_H
+#endif // CYGNET_COMMAND_SYMBOLS_MODULEFILES_H
