@@ -1,4 +1,4 @@
-"""The cygnet command: its suggested lists, its merging and its page."""
+"""The cygnet command: its merging and its page."""
 
 import os
 import re
@@ -8,40 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import programs
 from measure import Command, run
 from session import Session
-from toolchain import OPTION, TEST_INPUTS, need_program, write_if_changed
+from toolchain import TEST_INPUTS, need_program
 
 # Replaces the loaded and laid-out page by the milliseconds since it was asked for.
 STOPWATCH = """<script>addEventListener("load", () => {
   document.body.getBoundingClientRect();
   document.documentElement.textContent = `opened in ${performance.now()} ms`;
 });</script>"""
-
-
-def suggested_lists(session: Session) -> None:
-    """Lua and json rebuilt with the list from cygnet suggest, against their plain builds"""
-    tools = session.tools
-    for find in programs.lua, programs.json:
-        with session.part(f"suggest on {find.__name__}"):
-            program = find(session)
-            unfiltered = program.command(*tools.executable)
-            # A slowed run would make the budget look larger than it is.
-            with session.recorded(unfiltered, session.rounds) as profile:
-                rules = run(tools.cygnet, "suggest", "--overhead=3%", profile)
-                functions = session.export(profile)["functions"]
-            option = f"{OPTION}list={write_if_changed(tools.cache / f'{program.name}.list', rules)}"
-            ratio = programs.overhead(program, "with the list", 1.05, option)
-            predicted = float(re.findall(r"Predicted overhead: ([0-9.]+)%", rules)[0])
-            session.figure(f"{program.name}: error of the prediction, {predicted}%",
-                           abs(100 * (ratio - 1) - predicted), "pt", 2)
-
-            functions.sort(key=lambda function: -function["self_cpu_ns"])
-            with session.recorded(program.command(*tools.executable, option)) as profile:
-                kept = {function["symbol"] for function in session.export(profile)["functions"]}
-            lost = sum(function["symbol"] not in kept for function in functions[:5])
-            session.figure(f"{program.name}: lost of the five hottest functions", lost, "", 0)
 
 
 @contextmanager

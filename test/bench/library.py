@@ -4,6 +4,7 @@ import json
 import statistics
 import tempfile
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import programs
 import server
@@ -41,16 +42,17 @@ def call_costs(session: Session) -> None:
 
 def in_programs(session: Session) -> None:
     """points that library calls add to real programs, as the mean of many layouts of their code"""
-    flags, off = session.tools.executable, f"{OPTION}library-calls=off"
+    cc, off = session.tools.cc, f"{OPTION}library-calls=off"
     # Layouts differ by more than two runs of one do, so each pair runs only once.
     layouts = max(2, session.size(100))
     for find in programs.lua, programs.json, programs.sqlite:
         program = find(session)
-        without = program.in_layouts(layouts, *flags, off, length=0.3)
+        without = replace(program, sources=[*program.sources, off]).in_layouts(layouts, *cc,
+                                                                               length=0.3)
         # A point is 1% of the plain build's time.
-        scale = 100 * session.paired(without[0], program.command(length=0.3), seconds=10,
+        scale = 100 * session.paired(without[0], program.in_layouts(1, length=0.3)[0], seconds=10,
                                      compares_output=not program.prints_times)
-        with_calls = program.in_layouts(layouts, *flags, length=0.3)
+        with_calls = program.in_layouts(layouts, *cc, length=0.3)
         if not program.prints_times:
             require_same_output(interleave({"with": with_calls[0], "without": without[0]}, 1))
         points = [scale * (paired_ratio(*pair, seconds=0) - 1) for pair in zip(with_calls, without)]

@@ -1,4 +1,4 @@
-"""The ways to measure a command: least of several runs, paired on one core, or counted."""
+"""The ways to measure a command: least of several runs, alternated, or paired on one core."""
 
 import os
 import subprocess
@@ -34,6 +34,8 @@ def run(*words: Word, folder: Path | None = None, env: Mapping[str, str] | None 
 class Command:
     words: Sequence[Word]
     env: Mapping[str, str] = field(default_factory=dict)
+    # The program and its own libraries, where their size is measured.
+    files: Sequence[Path] = ()
 
 
 @dataclass
@@ -95,16 +97,8 @@ def cpu_seconds(command: Command, core: int | None = None) -> float:
     return float(usage.ru_utime + usage.ru_stime)
 
 
-def count_instructions(command: Command) -> int:
-    """The instructions of one run with sampling off, which repeat exactly."""
-    with tempfile.TemporaryDirectory() as name:
-        run("valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts",
-            *command.words, folder=Path(name), env={**command.env, "CYGNET_TIME": "off"})
-        return int(Path(name, "counts").read_text().rpartition("summary:")[2])
-
-
-def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:
-    """Loops both on one core at the same time, so that each swing in speed hits both alike."""
+def paired_seconds(commands: Sequence[Command], seconds: float) -> list[float]:
+    """Loops all on one core at the same time, so that each swing in speed hits all alike."""
     core, end = max(os.sched_getaffinity(0)), time.monotonic() + seconds
 
     def mean_seconds(command: Command) -> float:
@@ -115,6 +109,10 @@ def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:
         whole = times[:-1] or times
         return sum(whole) / len(whole)
 
-    with ThreadPoolExecutor(2) as pool:
-        measured_mean, plain_mean = pool.map(mean_seconds, [measured, plain])
+    with ThreadPoolExecutor(len(commands)) as pool:
+        return list(pool.map(mean_seconds, commands))
+
+
+def paired_ratio(measured: Command, plain: Command, seconds: float) -> float:
+    measured_mean, plain_mean = paired_seconds([measured, plain], seconds)
     return measured_mean / plain_mean

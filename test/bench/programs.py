@@ -1,13 +1,15 @@
-"""The profiler on real programs: the Lua interpreter, nlohmann's JSON library and SQLite."""
+"""Real programs, and the profiler's hard cases and memory on them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Command, Word, count_instructions, run
+from measure import Command, Word, run
 from peers import working_peers
 from session import Session
-from toolchain import OPTION, WORKLOADS, in_layout, need_path, need_program
+from toolchain import OPTION, WORKLOADS, in_layout, need_path, need_program, write_if_changed
 
 JSON_HEADER = Path("/usr/include/nlohmann/json.hpp")
 CXX_LIBRARIES = ["-lstdc++", "-lm"]
@@ -23,21 +25,33 @@ class Program:
     arguments: list[Word]
     rounds: int
     prints_times: bool = False
+    # The sources of a shared library that the program links.
+    library: Sequence[Path] = ()
 
     def command(self, *flags: Word, length: float = 1) -> Command:
         return Command([self.session.tools.build(self.name, *self.sources, *flags),
                         *self.arguments_for(length)])
 
-    def in_layouts(self, count: int, *flags: Word, length: float = 1) -> list[Command]:
-        """The same build, with its functions in several random orders."""
-        tools = self.session.tools
+    def in_layouts(self, count: int, *before: Word, length: float = 1) -> list[Command]:
+        """Builds as `make` does, with these words before the compiler, in several random orders."""
+        def build(name: str, *words: Word) -> Path:
+            return self.session.tools.build(name, *words, before=before)
+
         options = [word for word in self.sources if not isinstance(word, Path)]
-        compiling = [word for word in (*options, *flags) if not str(word).startswith(("-l", "-Wl"))]
-        objects = [tools.build(f"{self.name}.o", source, "-c", "-ffunction-sections", *compiling)
-                   for source in self.sources if isinstance(source, Path)]
-        return [Command([tools.build(self.name, *objects, *options, *flags, *in_layout(seed)),
-                         *self.arguments_for(length)])
-                for seed in range(1, count + 1)]
+        compiling = ["-c", "-ffunction-sections", "-Qunused-arguments", *options]
+
+        def link(seed: int) -> Command:
+            linking = [*options, *in_layout(seed)]
+            library = [build(f"{self.name}.so", "-shared", *shared, *linking)] if shared else []
+            program = build(self.name, *own, *library, *linking)
+            return Command([program, *self.arguments_for(length)], files=[program, *library])
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            own = list(pool.map(lambda source: build(f"{self.name}.o", source, *compiling),
+                                [word for word in self.sources if isinstance(word, Path)]))
+            shared = list(pool.map(
+                lambda source: build(f"{self.name}.o", source, "-fPIC", *compiling), self.library))
+            return list(pool.map(link, range(1, count + 1)))
 
     def arguments_for(self, length: float) -> list[Word]:
         return [*self.arguments, self.session.size(round(self.rounds * length))]
@@ -62,27 +76,27 @@ def sqlite(session: Session) -> Program:
                    ["--memdb", "--size"], 20, prints_times=True)
 
 
-def overhead(program: Program, label: str, at_most: float | None, *flags: Word) -> float:
-    session = program.session
-    profiled = program.command(*session.tools.executable, *flags, length=0.5)
-    plain = program.command(length=0.5)
-    ratio = session.paired(profiled, plain, compares_output=not program.prints_times)
-    session.figure(f"{program.name}: {label}", ratio, "x", at_most)
-    return ratio
+def ninja(session: Session) -> Program:
+    """Ninja plans a build of many files, and runs no command. Its last argument is for `-j`."""
+    folder = need_path(session.tools.downloads / "ninja/src")
+    others = ("_test.cc", "perftest.cc", "bench.cc", "win32.cc", ".in.cc", "/test.cc", "browse.cc")
+    sources = sorted(path for path in folder.glob("*.cc") if not str(path).endswith(others))
+    lines = ["rule cc\n  command = cc $flags -c $in -o $out\nrule ld\n  command = ld $in -o $out"]
+    for part in range(session.size(600)):
+        names = [f"out/part{part}/../part{part}/unit{unit}" for unit in range(100)]
+        lines += [f"flags = -O2 -Iinclude/part{part} -DPART={part}",
+                  *(f"build {name}.c: phony\nbuild {name}.o: cc {name}.c" for name in names),
+                  f"build lib{part}.so: ld {' '.join(name + '.o' for name in names)}"]
+    manifest = write_if_changed(session.tools.cache / "many.ninja", "\n".join([*lines, ""]))
+    return Program(session, "ninja", [*sources, "-w", *CXX_LIBRARIES],
+                   ["-f", manifest, "-n", "--quiet", "-j"], 4)
 
 
-def full_cost(program: Program, at_most: float | None) -> None:
-    """Time, instructions and size, with nothing filtered."""
-    session = program.session
-    overhead(program, "CPU time", at_most)
-    need_program("valgrind")
-    profiled = program.command(*session.tools.executable, length=0.5)
-    plain = program.command(length=0.5)
-    session.figure(f"{program.name}: instructions",
-                   count_instructions(profiled) / count_instructions(plain), "x")
-    growth = (session.tools.code_and_constants(profiled.words[0])
-              / session.tools.code_and_constants(plain.words[0]) - 1)
-    session.figure(f"{program.name}: growth of code and constants", 100 * growth, "%", 25)
+def yaml(session: Session) -> Program:
+    folder = need_path(session.tools.downloads / "yaml-cpp")
+    return Program(session, "yaml-cpp",
+                   [WORKLOADS / "yamlbench.cpp", f"-I{folder}/include", "-w", *CXX_LIBRARIES],
+                   [], 20, library=sorted(folder.glob("src/*.cpp")))
 
 
 def own_error(session: Session) -> None:
@@ -91,35 +105,12 @@ def own_error(session: Session) -> None:
     session.figure("difference", 100 * abs(session.paired(plain, plain) - 1), "%", 1)
 
 
-def lua_overhead(session: Session) -> None:
-    """Lua 5.4 on bench.lua, against its plain build"""
-    program = lua(session)
-    full_cost(program, 1.15)
-    tools = session.tools
-    plain = program.command(length=0.5)
-    for label, flags in (("compiled file by file", [*tools.profile, *tools.slots]),
-                         ("with the config file", tools.profile)):
-        session.figure(f"lua: CPU time, {label}",
-                       session.paired(program.command(*flags, length=0.5), plain), "x")
-    thin = [*program.sources, "-flto=thin", "-fuse-ld=lld", *tools.in_linker]
-    full_cost(replace(program, name="lua-thin", sources=thin), 1.12)
-
-
-def json_overhead(session: Session) -> None:
-    """jsonbench.cpp, against its plain build"""
-    full_cost(json(session), 1.12)
-
-
-def sqlite_overhead(session: Session) -> None:
-    """SQLite's speedtest1 in memory, against its plain build"""
-    full_cost(sqlite(session), None)
-
-
 def worst_cases(session: Session) -> None:
     """programs that are hard on the profiler, against their plain builds"""
     for name, rounds, at_most in ("evaluator", 240, 2), ("throwing", 60_000, 1.3):
-        overhead(Program(session, name, [WORKLOADS / f"{name}.cpp", *CXX_LIBRARIES], [], rounds),
-                 "CPU time", at_most)
+        program = Program(session, name, [WORKLOADS / f"{name}.cpp", *CXX_LIBRARIES], [], rounds)
+        session.figure(name, session.paired(program.command(*session.tools.executable, length=0.5),
+                                            program.command(length=0.5)), "x", at_most)
 
 
 def peer_overheads(session: Session) -> None:

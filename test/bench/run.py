@@ -7,6 +7,7 @@ from pathlib import Path
 import calls
 import command
 import compiling
+import costs
 import device
 import history
 import hottest
@@ -40,9 +41,12 @@ BENCHMARKS = {
     "redis": server.redis,
     "hottest": hottest.against_perf,
     "recursion": programs.recursion,
-    "lua": programs.lua_overhead,
-    "json": programs.json_overhead,
-    "sqlite": programs.sqlite_overhead,
+    "lua": costs.lua,
+    "lto": costs.lua_with_lto,
+    "sqlite": costs.sqlite,
+    "json": costs.json,
+    "ninja": costs.ninja,
+    "yaml": costs.yaml,
     "server": server.redis_overhead,
     "worst": programs.worst_cases,
     "diff": history.diff,
@@ -60,7 +64,6 @@ BENCHMARKS = {
     "locks": openmp.locks,
     "growth": openmp.growth,
     "device": device.code_and_time,
-    "suggest": command.suggested_lists,
     "merge": command.merge,
     "ranks": command.many_ranks,
     "page": command.page,
@@ -80,6 +83,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="holds a build for each LLVM version (default: build)")
     parser.add_argument("--downloads", type=Path, default=Path("build/downloads"),
                         metavar="FOLDER", help="default: build/downloads")
+    parser.add_argument("--baseline", type=Path, metavar="CYGNET",
+                        help="another build's command, to compare the cost of a profile with")
     arguments = parser.parse_args()
     if arguments.runs < 1 or arguments.scale <= 0:
         parser.error("--runs and --scale must be positive")
@@ -91,7 +96,8 @@ def main() -> int:
     root, major = arguments.build_root.resolve(), arguments.llvm
     tools = Toolchain(major, root / str(major), arguments.downloads.resolve(),
                       root / f"bench/{major}")
-    session = Session(tools, arguments.runs, arguments.scale)
+    session = Session(tools, arguments.runs, arguments.scale,
+                      arguments.baseline and arguments.baseline.resolve())
     print(f"LLVM {major}, -O2. docs/benchmarks.md has the method of each figure.")
     for name in arguments.only:
         print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)

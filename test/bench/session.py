@@ -18,10 +18,12 @@ def require_same_output(results: Mapping[str, Runs]) -> None:
 
 
 class Session:
-    def __init__(self, tools: Toolchain, rounds: int, scale: float) -> None:
+    def __init__(self, tools: Toolchain, rounds: int, scale: float,
+                 baseline: Path | None = None) -> None:
         self.tools = tools
         self.rounds = rounds
         self.scale = scale
+        self.baseline = baseline
         self.met = 0
         self.missed = 0
         self.left_out: list[str] = []
@@ -78,7 +80,7 @@ class Session:
             line += f"{f'at most {at_most:g}':>15}  {'met' if met else 'MISSED'}"
         print(line.rstrip(), flush=True)
 
-    def mean(self, name: str, values: Iterable[float], unit: str, at_most: float) -> None:
+    def mean(self, name: str, values: Iterable[float], unit: str, at_most: float | None) -> None:
         """Gives the mean of some measurements as a figure, and then its standard error."""
         measured = list(values)
         self.figure(name, statistics.mean(measured), unit, at_most)

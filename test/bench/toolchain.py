@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from measure import Missing, Word, run
@@ -44,6 +45,7 @@ class Toolchain:
         self.clang = self.llvm / "bin/clang"
         self.cygnet = build / "bin/cygnet"
         self.plugin = build / f"lib/cygnet-clang-{major}.so"
+        self.cc: list[Word] = [self.cygnet, "cc"]
         self.plain: list[str] = []
         self.load = [f"-fplugin={self.plugin}", f"-fpass-plugin={self.plugin}"]
         self.profile = [f"--config={build}/share/cygnet/profile-{major}.cfg"]
@@ -54,12 +56,13 @@ class Toolchain:
         self.in_linker = [f"-Wl,--load-pass-plugin={build}/lib/cygnet-passes-{major}.so"]
         cache.mkdir(parents=True, exist_ok=True)
 
-    def build(self, name: str, *arguments: Word, clang: Word | None = None) -> Path:
+    def build(self, name: str, *arguments: Word, clang: Word | None = None,
+              before: Sequence[Word] = ()) -> Path:
         """Compiles at -O2, unless the result is newer than the files it comes from."""
-        words = [str(word) for word in (clang or self.clang, "-O2", *arguments)]
+        words = [str(word) for word in (*before, clang or self.clang, "-O2", *arguments)]
         output = self.cache / f"{name}-{hashlib.sha1(repr(words).encode()).hexdigest()[:8]}"
         inputs = [path for word in words if (path := Path(word.rpartition("=")[2])).is_file()]
-        if self.profile[0] in words:
+        if self.profile[0] in words or str(self.cygnet) in words:
             inputs.append(self.plugin)
         if not output.exists() or any(
                 path.stat().st_mtime > output.stat().st_mtime for path in inputs):

@@ -168,6 +168,8 @@ install_benchmark_tools() {
     autoconf automake libtool python3-dev
   install_mpi
   download jq unpack_jq
+  download ninja unpack_source_package ninja-build
+  download yaml-cpp unpack_source_package yaml-cpp
   download redis unpack_source_package redis
   download sqlite unpack_sqlite
   install_workloads "$1"

@@ -11,13 +11,14 @@
 
 using namespace cygnet::runtime;
 
-/// The periods of a thread that runs for a minute. For each nanosecond of that,
-/// it is also blocked and ready for as many as are given.
-static std::vector<uint64_t> periodsOfRun(uint64_t Blocked, uint64_t Ready) {
+/// The periods of a thread that runs for \p Seconds. For each nanosecond of
+/// that, it is also blocked and ready for as many as are given.
+static std::vector<uint64_t> periodsOfRun(uint64_t Blocked, uint64_t Ready,
+                                          uint64_t Seconds) {
   cygnet::runtime::Random Jitter(1);
   EventPeriod Period;
   std::vector<uint64_t> Periods;
-  for (uint64_t CpuNs = 0; CpuNs < 60 * Second; CpuNs += Millisecond)
+  for (uint64_t CpuNs = 0; CpuNs < Seconds * Second; CpuNs += Millisecond)
     if (Period.isOver(CpuNs))
       Periods.push_back(Period.draw(
           {(1 + Blocked + Ready) * CpuNs, CpuNs, Ready * CpuNs}, Jitter));
@@ -28,7 +29,7 @@ TEST(EventPeriod, FollowsBlockedTimeAndIgnoresReadyTime) {
   for (auto [Blocked, ExpectedNs] :
        {std::pair(0, 3e6), {1, 1.5e6}, {2, 1e6}, {50, 1e6}}) {
     for (uint64_t Ready : {0, 3}) {
-      std::vector<uint64_t> Periods = periodsOfRun(Blocked, Ready);
+      std::vector<uint64_t> Periods = periodsOfRun(Blocked, Ready, 4);
       EXPECT_NEAR(Periods[0], 1e6, 0.2e6);
       for (size_t Index = 1; Index < Periods.size(); ++Index)
         EXPECT_NEAR(Periods[Index], ExpectedNs, ExpectedNs / 5);
@@ -37,20 +38,19 @@ TEST(EventPeriod, FollowsBlockedTimeAndIgnoresReadyTime) {
 }
 
 TEST(EventPeriod, ChangesOftenEnoughToEscapeALoop) {
-  std::vector<uint64_t> Periods = periodsOfRun(0, 0);
-  EXPECT_GT(std::set(Periods.begin(), Periods.end()).size(), 100U);
+  std::vector<uint64_t> Periods = periodsOfRun(0, 0, 60);
+  EXPECT_GT(std::set(Periods.begin(), Periods.end()).size(), 50U);
   EXPECT_LT(Periods.size(), 200U);
 }
 
-TEST(EventPeriod, GrowsFourfoldInALongMpiJob) {
+TEST(EventPeriod, GrowsWithTheRun) {
   cygnet::runtime::Random Jitter(1);
   EventPeriod Period;
-  Period.draw({}, Jitter, /*IsRank=*/true);
+  Period.draw({}, Jitter);
   for (auto [Seconds, ExpectedNs] :
-       {std::pair(1, 3e6), {3, 6e6}, {6, 12e6}, {600, 12e6}})
-    EXPECT_NEAR(
-        Period.draw({Seconds * Second, Seconds * Second, 0}, Jitter, true),
-        ExpectedNs, ExpectedNs / 5);
+       {std::pair(1, 3e6), {4, 3e6}, {9, 6e6}, {24, 16e6}, {600, 16e6}})
+    EXPECT_NEAR(Period.draw({Seconds * Second, Seconds * Second, 0}, Jitter),
+                ExpectedNs, ExpectedNs / 5);
 }
 
 static int looksInAMinute(const LookResult &Found) {
@@ -102,19 +102,21 @@ TEST(TimeWithoutCore, IsTheTimeOffTheCpuBetweenSamplesWithNoBlock) {
 /// Returns the interval after \p Seconds in which the threads have used \p
 /// Cores.
 static double cpuIntervalAfter(double Seconds, double Cores,
-                               bool IsRank = false) {
+                               bool IsReady = false) {
   CpuPace Looks;
-  for (uint64_t Ns = 0; Ns < Seconds * Second; Ns += Millisecond)
-    Looks.noteCpuTime(Cores * Millisecond, Millisecond);
-  return Looks.intervalNs(IsRank);
+  for (uint64_t Ms = 0; Ms < Seconds * 1000; ++Ms)
+    Looks.noteCpuTime(Cores * Millisecond, Millisecond,
+                      IsReady || Ms % 10 < 10 * Cores);
+  return Looks.intervalNs();
 }
 
 TEST(CpuPace, SlowsDownAsTheRunGrows) {
   EXPECT_NEAR(cpuIntervalAfter(0, 1), 0.2e6, 1);
-  EXPECT_NEAR(cpuIntervalAfter(1, 1), 1e6, 1);
-  EXPECT_NEAR(cpuIntervalAfter(8.192, 1), 2e6, 1e3);
-  EXPECT_NEAR(cpuIntervalAfter(60, 1), 4e6, 1);
-  EXPECT_NEAR(cpuIntervalAfter(60, 1, /*IsRank=*/true), 16e6, 1);
+  EXPECT_NEAR(cpuIntervalAfter(1, 1), 3e6, 1e3);
+  EXPECT_NEAR(cpuIntervalAfter(1, 0.5), 1.5e6, 3e4);
+  EXPECT_NEAR(cpuIntervalAfter(1, 0.5, /*IsReady=*/true), 3e6, 1e3);
+  EXPECT_NEAR(cpuIntervalAfter(9, 1), 6e6, 1e4);
+  EXPECT_NEAR(cpuIntervalAfter(60, 1), 16e6, 1e3);
 }
 
 TEST(CpuPace, CostsAFixedPartOfTheTimeThatItPlaces) {

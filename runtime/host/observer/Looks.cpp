@@ -88,8 +88,8 @@ static void judgeEvent(SampledThread &State, uint64_t UsedNs) {
 }
 
 /// Decides whether the observer looks for the CPU time of a thread that has
-/// used
-/// \p UsedNs of it in the last \p WallNs. Returns false if signals place it.
+/// used \p UsedNs of it in the last \p WallNs. Returns false if signals place
+/// it.
 static bool chooseSamples(SampledThread &State, uint64_t UsedNs,
                           uint64_t WallNs) {
   // That is three ticks of the slowest kernel.
@@ -144,7 +144,9 @@ void lookForTimeOffCpu(Thread &Seen, SampledThread &State, Sample Look,
   publishClocks(Seen, monotonicNs(), CpuNs);
 
   Found.ProgramCpuNs += UsedNs;
-  if (!chooseSamples(State, UsedNs, Look.Weight))
+  if (chooseSamples(State, UsedNs, Look.Weight))
+    Found.IsBusy |= Kind != SampleKind::Blocked;
+  else
     Found.PlacedCpuNs += UsedNs;
   if (UsedNs)
     maintainSources(Seen, State);

@@ -51,8 +51,7 @@ static uint64_t lookAtEach(bool OnlyWatched, Function Look) PASSES_LOCKS_ON {
 }
 
 static void planCpuLook() {
-  uint64_t IntervalNs =
-      CpuLooks.Rate.intervalNs(settings().Job.leastSize() > 1);
+  uint64_t IntervalNs = CpuLooks.Rate.intervalNs();
   if (IntervalNs)
     return CpuLooks.Moments.plan(
         settings().SamplePeriodNs ? settings().SamplePeriodNs : IntervalNs);
@@ -113,7 +112,7 @@ static bool makeOffCpuLook() {
     reclaimSampleSignal();
   noteUnknownCpuTime(lessOrZero(UsedNs, Found.ProgramCpuNs));
   CpuLooks.Rate.noteCpuTime(lessOrZero(UsedNs, Found.PlacedCpuNs),
-                            lessOrZero(NowNs, Looks.LookedAtNs));
+                            lessOrZero(NowNs, Looks.LookedAtNs), Found.IsBusy);
   Looks.LookedAtNs = NowNs;
   if (CpuLooks.Moments.isStopped())
     planCpuLook();

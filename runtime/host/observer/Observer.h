@@ -7,8 +7,7 @@
 // two schedules:
 //
 //   For time off the CPU   All threads, at the rate of Pace. The kernel says
-//   how
-//                          long they were blocked in all, so looks can be few.
+//                          how long they were blocked, so looks can be few.
 //   For CPU time           The *watched* threads, at the rate of CpuPace. Those
 //                          are the ones that have run lately, and whose time
 //                          the task-clock event cannot place.

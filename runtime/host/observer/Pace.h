@@ -38,6 +38,8 @@ struct LookResult {
   bool HasNewEntry = false;
   /// The part of ProgramCpuNs that needs no looks for CPU time.
   uint64_t PlacedCpuNs = 0;
+  /// A thread that needs such looks is running or ready.
+  bool IsBusy = false;
 };
 
 class Pace {

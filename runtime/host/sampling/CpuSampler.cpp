@@ -82,9 +82,8 @@ static void beginStretch(long Tid, SampledThread &State) {
   uint64_t OldPeriodNs = State.Event.periodNs();
   State.LacksEvent =
       !catchQueueOverflow() ||
-      !State.Event.open(Tid, State.Period.draw(Now, Jitter,
-                                               settings().Job.leastSize() > 1,
-                                               settings().SamplePeriodNs));
+      !State.Event.open(
+          Tid, State.Period.draw(Now, Jitter, settings().SamplePeriodNs));
   if (State.LacksEvent)
     return;
   uint64_t CpuNs = readClockNs(cpuClockOf(Tid));
