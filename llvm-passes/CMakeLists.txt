@@ -10,6 +10,7 @@ cygnet_add_library(CygnetFacts
   facts/Hooks.cpp
   facts/InlineOnly.cpp
   facts/OpenMPNames.cpp
+  facts/QuietBlocks.cpp
   facts/RunLength.cpp
   facts/SymbolReader.cpp
   facts/Target.cpp)

@@ -91,6 +91,7 @@ set(host_sources
   host/timeline/Timeline.cpp
   host/tree/EdgeCache.cpp
   host/tree/EdgePools.cpp
+  host/tree/OverflowEdges.cpp
   host/tree/Node.cpp
   host/tree/Sites.cpp
   host/tree/Tree.cpp

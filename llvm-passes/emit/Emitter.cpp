@@ -27,6 +27,12 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   else if (DISubprogram *Scope = F.getSubprogram())
     Builder.SetCurrentDebugLocation(
         DILocation::get(F.getContext(), Scope->getScopeLine(), 0, Scope));
+  DebugLoc EntryLine = Builder.getCurrentDebugLocation();
+  Code.start(Builder, Bounds);
+  if (Bounds.Entries.empty())
+    return;
+  Builder.SetInsertPoint(Bounds.Entries.front());
+  Builder.SetCurrentDebugLocation(EntryLine);
   Emitter::State Entered = Code.enter(Builder);
 
   // With several entries, the state passes through local variables. They must

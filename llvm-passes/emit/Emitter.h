@@ -18,6 +18,9 @@ public:
   using State = llvm::SmallVector<llvm::Value *, 2>;
 
   virtual ~Emitter() = default;
+  /// Emits any code for the function's start, and may choose other entries and
+  /// exits.
+  virtual void start(llvm::IRBuilder<> &, Boundaries &) {}
   /// Emits the code for the function's entry. It may split the block.
   virtual State enter(llvm::IRBuilder<> &Builder) = 0;
   virtual void exit(llvm::IRBuilder<> &Builder, const State &Entered) = 0;

@@ -288,7 +288,7 @@ static bool mayPassExceptions(const Function &F) {
          any_of(instructions(F), MayThrow);
 }
 
-OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
+OptimizedFacts gatherOptimizedFacts(Function &F, bool IsForProfiler) {
   assert(!F.isDeclaration() && "only a definition has a size");
   return {measure(F),
           F.hasAvailableExternallyLinkage(),
@@ -305,7 +305,8 @@ OptimizedFacts gatherOptimizedFacts(const Function &F, bool IsForProfiler) {
               (!F.hasPrefixData() || F.hasFnAttribute(MarkedAttribute)),
           F.getReturnType()->isFPOrFPVectorTy() ||
               F.getReturnType()->isIntegerTy(128),
-          IsForProfiler && mayPassExceptions(F)};
+          IsForProfiler && mayPassExceptions(F),
+          IsForProfiler ? findQuietBlocks(F) : QuietBlocks()};
 }
 
 } // namespace cygnet

@@ -22,8 +22,7 @@ ModuleFacts gatherFacts(llvm::Module &M, const NeededFacts &Needed,
 
 /// Describes \p F after inlining. Only the profiler's probes need to know how
 /// long it runs and who calls it, which takes the most time to find out.
-OptimizedFacts gatherOptimizedFacts(const llvm::Function &F,
-                                    bool IsForProfiler);
+OptimizedFacts gatherOptimizedFacts(llvm::Function &F, bool IsForProfiler);
 
 } // namespace cygnet
 

@@ -17,6 +17,7 @@
 #ifndef CYGNET_FACTS_MODULEFACTS_H
 #define CYGNET_FACTS_MODULEFACTS_H
 
+#include "facts/QuietBlocks.h"
 #include "facts/SourceFacts.h"
 #include "selection/Selection.h"
 #include <vector>
@@ -207,6 +208,7 @@ struct OptimizedFacts {
   /// The function cannot throw, as in C, but code without probes may call it
   /// and catch what one of its callees throws.
   bool MayPassExceptions = false;
+  QuietBlocks Quiet;
 };
 
 } // namespace cygnet

@@ -17,7 +17,8 @@ namespace cygnet {
 
 static void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
   emitCountingCall(Builder, CYGNET_ENTRY_NAME(add_bytes),
-                   CYGNET_ENTRY_NAME(add_bytes_anywhere), Bytes);
+                   CYGNET_ENTRY_NAME(add_bytes_anywhere), Bytes,
+                   Builder.getVoidTy());
 }
 
 /// Emits code that adds \p Bytes to the current node. It finds an edge as a

@@ -155,6 +155,9 @@ struct Plan {
   /// may be on very many paths.
   bool PrefetchesRows = false;
   RowRestorer Restorer = RowRestorer::Probe;
+  /// In these blocks the thread stays on its caller's path. The probe still
+  /// counts the call at the start.
+  std::vector<llvm::BasicBlock *> QuietBlocks;
   /// The code generator turns arithmetic such as `fmod` into a call. As a tail
   /// call, that would run after the exit, and its time would be the caller's.
   bool ForbidsNewTailCalls = false;

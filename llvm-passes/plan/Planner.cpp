@@ -323,8 +323,15 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
       Code.IsUnderRoots && !Code.IsProvisional && Facts.IsUnoptimized;
   if (Code.isPlainPath() || Planned.ForwardsToCopy) {
     Planned.Form = chooseFinalForm(Facts);
+    // A sample in a quiet block finds its function by the mark. Each border
+    // needs code.
+    constexpr unsigned MostBorders = 4;
+    if (Planned.Form == ProbeForm::Final && !Code.IsUnderRoots &&
+        Facts.CanBeMarked && Facts.Quiet.Borders <= MostBorders)
+      Planned.QuietBlocks = Facts.Quiet.Blocks;
     Planned.StaysFrameless =
-        !Facts.NeedsFrame && Planned.Form != ProbeForm::Compact;
+        !Planned.QuietBlocks.empty() ||
+        (!Facts.NeedsFrame && Planned.Form != ProbeForm::Compact);
     Planned.PrefetchesRows = Facts.Dispatches;
     Planned.ForbidsNewTailCalls = Facts.ReturnsSoftArithmetic;
     // The runtime can skip a landing pad only if it finds the function's site,

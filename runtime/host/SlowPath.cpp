@@ -25,26 +25,30 @@ static Context placeWithoutNode() {
 
 static Context countCall(Node &Caller, Node &Callee) {
   noticeFiber(Caller, Callee);
-  if (mustAlwaysMiss(Caller))
-    record(Callee.slowCalls());
-  else
-    countMiss(Caller, Callee);
+  countWithoutEdge(Caller, Callee);
   // Counting the miss may have moved the caller's row.
   Context::of(Caller).makeCurrent();
   return Context::of(Callee);
 }
 
-static Context miss(const layout::Site &Site) {
+[[gnu::noinline]] static Context miss(const layout::Site &Site) {
   noticeFork();
   Node *Caller = currentNode();
   return Caller ? countCall(*Caller, findCallee(*Caller, Site))
                 : placeWithoutNode();
 }
 
+static Context findAndCountCall(const layout::Site &Site) {
+  Context Callee = Context::current().followEdge(callersTree(), Site.Id);
+  return Callee ? Callee : miss(Site);
+}
+
+layout::Edge *CYGNET_ENTRY(count)(const layout::Site *Site) {
+  return findAndCountCall(*Site).forProbe();
+}
+
 layout::Edge *CYGNET_ENTRY(enter)(const layout::Site *Site) {
-  Context Callee = Context::current().callFrequentCallee(Site->Id);
-  if (!Callee)
-    Callee = miss(*Site);
+  Context Callee = findAndCountCall(*Site);
   Context Caller = Context::current();
   Callee.makeCurrent();
   return Caller.forProbe();
@@ -108,5 +112,5 @@ layout::Edge *CYGNET_ENTRY(before_switch)() {
 }
 
 void CYGNET_ENTRY(after_switch)(layout::Edge *Row) {
-  storeProbeField(threadSlots().Current, Row);
+  returnToStack(Context::fromProbe(Row));
 }

@@ -24,9 +24,11 @@ def record(tag: str | int, *fields: Field) -> bytes:
 
 
 def process(*, pid: int = PID, rank: int = -1, run: int = 1, start_ms: int = 0,
-            wall_ms: int = 1000, threads: int = 1, cpu_ms: int = 0) -> bytes:
+            wall_ms: int = 1000, threads: int = 1, cpu_ms: int = 0,
+            sampling_ppm: int = 0) -> bytes:
     return record("process", 1, pid, 0, rank + 1, run, start_ms * MS, wall_ms * MS, threads, MS, 1,
-                  1 << 20, 1 << 28, "host", "app", TICK_MS * MS, cpu_ms * MS)
+                  1 << 20, 1 << 28, "host", "app", TICK_MS * MS, cpu_ms * MS, 0, 0, 0, 0, 0,
+                  sampling_ppm)
 
 
 class Profile:

@@ -1,6 +1,7 @@
 // On x86-64, a leaf function's probe needs no stack frame, and its slow path
-// lies after the return. In an executable it is seven instructions. A function
-// that is cold, or always runs for long, calls the runtime for its entry.
+// lies after the return. In an executable it is four instructions. A function
+// moves the thread to its row only around its calls and loops. One that is
+// cold, or always runs for long, calls the runtime for its entry.
 
 // The mark before each function is a hash of this file's path. It is not
 // disassembled, since its bytes could read as any instruction.
@@ -26,22 +27,16 @@
 // CHECK-NEXT: movq %fs:([[SLOT]]), %rax
 // CHECK-NEXT: cmpl ${{-?[0-9]+}}, {{[0-9]*}}(%rax)
 // CHECK-NEXT: jne {{.*}} <clear+{{0x[0-9a-f]+}}>
-// CHECK-NEXT: incq [[#CALLS:]](%rax)
-// CHECK-NEXT: movq [[#CALLS+8]](%rax), [[CHILD:%r[a-z0-9]+]]
-// CHECK-NEXT: movq [[CHILD]], %fs:([[SLOT]])
+// CHECK-NEXT: incq {{[0-9]+}}(%rax)
 // CHECK-NEXT: movl $0, (%rdi)
-// CHECK-NEXT: movq {{.*}}(%rip), [[AGAIN:%r[a-z0-9]+]]
-// CHECK-NEXT:   R_X86_64_GOTTPOFF __cygnet_thread_at_exit_layout{{[0-9]+}}
-// CHECK-NEXT: movq %rax, %fs:([[AGAIN]])
 // CHECK-NEXT: retq
 // CHECK-NEXT: leaq {{.*}}(%rip), %r10
 // CHECK-NEXT:   R_X86_64_PC32 {{.rodata|.Lcygnet.site}}
 // CHECK-NEXT: movq {{.*}}(%rip), %r11
-// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_anywhere_layout{{[0-9]+}}
+// CHECK-NEXT:   R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_count_anywhere_layout{{[0-9]+}}
 // CHECK-NEXT: addq $-128, %rsp
 // CHECK-NEXT: callq *%r11
 // CHECK-NEXT: subq $-128, %rsp
-// CHECK-NEXT: jmp {{.*}} <clear+{{0x[0-9a-f]+}}>
 
 // EXE-LABEL: <clear>:
 // EXE-NEXT: movq %fs:0, %rax
@@ -49,12 +44,7 @@
 // EXE-NEXT: cmpl
 // EXE-NEXT: jne
 // EXE-NEXT: incq
-// EXE-NEXT: movq {{[0-9]+}}(%rax), [[CHILD:%r[a-z0-9]+]]
-// EXE-NEXT: movq [[CHILD]], %fs:0
-// EXE-NEXT:   R_X86_64_TPOFF32
 // EXE-NEXT: movl $0, (%rdi)
-// EXE-NEXT: movq %rax, %fs:0
-// EXE-NEXT:   R_X86_64_TPOFF32
 // EXE-NEXT: retq
 
 // CHECK-LABEL: <slow>:
@@ -62,7 +52,12 @@
 // CHECK:       R_X86_64_{{.*}}GOTPCREL{{X?}} __cygnet_enter_preserving_layout{{[0-9]+}}
 // CHECK-NOT:   cmpl
 // CHECK-LABEL: <mayBeQuick>:
-// CHECK:       incq
+// CHECK:       incq [[#CALLS:]](%rax)
+// CHECK-NEXT:  movq [[#CALLS+8]](%rax), [[CHILD:%r[a-z0-9]+]]
+// CHECK-NEXT:  testl %edi, %edi
+// CHECK:       movq [[CHILD]], %fs:(
+// CHECK-COUNT-5: step
+// CHECK:       R_X86_64_GOTTPOFF __cygnet_thread_at_exit_layout{{[0-9]+}}
 // CHECK-LABEL: <seldom>:
 // CHECK-NOT:   incq
 // CHECK:       __cygnet_enter_preserving_layout{{[0-9]+}}

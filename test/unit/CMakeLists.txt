@@ -11,6 +11,7 @@ add_executable(runtime-tests LockTableTest.cpp ProfileFilesTest.cpp SamplingRate
   ${runtime}/host/live/Memory.cpp
   ${runtime}/host/tree/EdgeCache.cpp
   ${runtime}/host/tree/EdgePools.cpp
+  ${runtime}/host/tree/OverflowEdges.cpp
   ${runtime}/host/tree/Node.cpp
   ${runtime}/host/tree/Sites.cpp
   ${runtime}/host/timeline/Timeline.cpp

@@ -5,6 +5,7 @@
 #include "host/tree/Tree.h"
 #include "Random.h"
 #include "host/tree/EdgeCache.h"
+#include "host/tree/OverflowEdges.h"
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <map>
@@ -62,8 +63,13 @@ struct Walker {
       return Edge.Child;
     }
     Node &Caller = *static_cast<Node *>(CallerRow->RowOwner);
+    if (const OverflowTable *Table = Paths.Overflow.load())
+      if (layout::Edge *Other = Table->find(&Caller, Site.Id)) {
+        ++Other->Calls, ++OverflowHits;
+        return Other->Child;
+      }
     Node &Callee = findCallee(Caller, Site);
-    countMiss(Caller, Callee);
+    countMiss(Caller, Callee, /*Calls=*/1, MayUseRows);
     CallerRow = Caller.Row.load();
     return Callee.Row.load();
   }
@@ -90,7 +96,8 @@ struct Walker {
     return Calls;
   }
 
-  uint64_t Hits = 0;
+  uint64_t Hits = 0, OverflowHits = 0;
+  bool MayUseRows = true;
   ::Random Choose;
   Tree &Paths;
   std::vector<NamelessSite> Sites;
@@ -160,6 +167,29 @@ TEST(Tree, VeryManyHotPathsSoonHaveEdges) {
     CallsInRound += Count;
   EXPECT_GT(Calls.Expected.size(), 10000U);
   EXPECT_GT(Calls.Hits, CallsInRound * 0.97);
+}
+
+TEST(Tree, EachOfThousandsOfCalleesGetsAnEdge) {
+  for (bool MayUseRows : {true, false}) {
+    Walker Calls(18 + MayUseRows, 5000);
+    Calls.MayUseRows = MayUseRows;
+    for (NamelessSite &Function : Calls.Sites)
+      Function.Site.Id = Calls.Choose.word();
+    for (int Round = 0; Round < 200; ++Round) {
+      if (Round == 100)
+        keepEdgesIf(Calls.Paths, [](Node &) { return false; });
+      Calls.Hits = Calls.OverflowHits = 0;
+      for (const NamelessSite &Function : Calls.Sites) {
+        layout::Edge *Row = Calls.Paths.Top.Row.load();
+        Row = Calls.call(Row, Function.Site);
+        ASSERT_EQ(static_cast<Node *>(Row->RowOwner)->Id, Function.Site.Id);
+        ++Calls.Expected[{Function.Site.Id}];
+      }
+    }
+    EXPECT_TRUE(Calls.recorded() == Calls.Expected);
+    EXPECT_EQ(Calls.Hits + Calls.OverflowHits, Calls.Sites.size());
+    EXPECT_EQ(Calls.Hits > 0, MayUseRows);
+  }
 }
 
 static bool isResident(const void *Address) {

@@ -69,29 +69,26 @@ static bool hasPreservingCalls(const Module &M) {
 
 Value *emitEnterCall(IRBuilder<> &Builder, Value *Site, bool StaysFrameless) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
-  if (!hasPreservingCalls(M)) {
-    // An ifunc resolver may get here before lazy binding works.
-    declareEagerly(Builder, CYGNET_ENTRY_NAME(enter),
-                   FunctionType::get(Builder.getPtrTy(), Builder.getPtrTy(),
-                                     /*isVarArg=*/false));
-    return emitCall(Builder, CYGNET_ENTRY_NAME(enter), Builder.getPtrTy(),
-                    Site);
-  }
-  // Flang has no assembler for inline asm.
-  return StaysFrameless && !isFortran(M)
-             ? emitCallWithoutFrame(Builder, CYGNET_ENTRY_NAME(enter_anywhere),
-                                    Site)
-             : emitPreservingEnter(Builder, Site);
+  if (hasPreservingCalls(M) && (!StaysFrameless || isFortran(M)))
+    return emitPreservingEnter(Builder, Site);
+  return emitCountingCall(Builder, CYGNET_ENTRY_NAME(enter),
+                          CYGNET_ENTRY_NAME(enter_anywhere), Site,
+                          Builder.getPtrTy());
 }
 
-void emitCountingCall(IRBuilder<> &Builder, StringRef Usual, StringRef Anywhere,
-                      Value *Amount) {
+Value *emitCountingCall(IRBuilder<> &Builder, StringRef Usual,
+                        StringRef Anywhere, Value *Argument, Type *Result) {
   const Module &M = *Builder.GetInsertBlock()->getModule();
+  // Flang has no assembler for inline asm.
   if (hasPreservingCalls(M) && !isFortran(M))
-    emitCallWithoutFrame(Builder, Anywhere,
-                         Builder.CreateIntToPtr(Amount, Builder.getPtrTy()));
-  else
-    emitCall(Builder, Usual, Builder.getVoidTy(), Amount);
+    return emitCallWithoutFrame(
+        Builder, Anywhere,
+        Builder.CreateBitOrPointerCast(Argument, Builder.getPtrTy()));
+  // An ifunc resolver may get here before lazy binding works.
+  declareEagerly(
+      Builder, Usual,
+      FunctionType::get(Result, Argument->getType(), /*isVarArg=*/false));
+  return emitCall(Builder, Usual, Result, Argument);
 }
 
 } // namespace cygnet

@@ -14,11 +14,13 @@ namespace cygnet {
 llvm::Value *emitEnterCall(llvm::IRBuilder<> &Builder, llvm::Value *Site,
                            bool StaysFrameless);
 
-/// Emits a call of the runtime with \p Amount. It calls \p Anywhere, for which
-/// the caller needs no stack frame, if the target supports that, and otherwise
+/// Emits a call of the runtime with \p Argument. It calls \p Anywhere, for
+/// which the caller needs no stack frame, if the target supports that, and
+/// otherwise
 /// \p Usual.
-void emitCountingCall(llvm::IRBuilder<> &Builder, llvm::StringRef Usual,
-                      llvm::StringRef Anywhere, llvm::Value *Amount);
+llvm::Value *emitCountingCall(llvm::IRBuilder<> &Builder, llvm::StringRef Usual,
+                              llvm::StringRef Anywhere, llvm::Value *Argument,
+                              llvm::Type *Result);
 
 } // namespace cygnet
 

@@ -12,8 +12,10 @@
 #include "emit/path/ThreadSlots.h"
 #include "facts/HookNames.h"
 #include "plan/SiteName.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -44,21 +46,34 @@ Emitter::State PathEmitter::enterByRuntime(IRBuilder<> &Builder,
   return {Parent, loadCurrentRowIfNeeded(Builder)};
 }
 
-Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
-  EntryRows = Planned.Form == ProbeForm::Compact
-                  ? enterByRuntime(Builder, Site)
-                  : descend(Builder, loadCurrentRow(Builder));
-  assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
+void PathEmitter::start(IRBuilder<> &Builder, Boundaries &Bounds) {
+  if (Planned.QuietBlocks.empty())
+    return;
+  leaveOutQuietBlocks(*Planned.F, Planned.QuietBlocks, Bounds);
+  CountedChild = descend(Builder, loadCurrentRow(Builder))[ChildRow];
+}
 
-  // Keep the caller's row in a stack slot, since each register that a frame
-  // saves slows the unwinder down.
-  Function &F = *Builder.GetInsertBlock()->getParent();
-  if (hasOptionalPads(F)) {
-    if (!ParentSlot)
-      ParentSlot = createLocal(F, Builder.getPtrTy());
-    Builder.CreateStore(EntryRows[ParentRow], ParentSlot, /*isVolatile=*/true)
-        ->setNoSanitizeMetadata();
+Emitter::State PathEmitter::enter(IRBuilder<> &Builder) {
+  if (CountedChild) {
+    EntryRows = {loadCurrentRow(Builder), CountedChild};
+    storeCurrentRow(Builder, CountedChild);
+    prefetchRows(Builder, EntryRows[ParentRow]);
+  } else {
+    EntryRows = Planned.Form == ProbeForm::Compact
+                    ? enterByRuntime(Builder, Site)
+                    : descend(Builder, loadCurrentRow(Builder));
   }
+  assert(EntryRows.size() == 2 && "an entry gives the parent and the child");
+  // With optional pads the caller's row stays in a stack slot, since each
+  // register that a frame saves slows the unwinder down.
+  Function &F = *Builder.GetInsertBlock()->getParent();
+  if (!ParentSlot && (CountedChild || hasOptionalPads(F))) {
+    ParentSlot = createLocal(F, Builder.getPtrTy());
+    KeepsParentSlot = hasOptionalPads(F);
+  }
+  if (ParentSlot)
+    Builder.CreateStore(EntryRows[ParentRow], ParentSlot, KeepsParentSlot)
+        ->setNoSanitizeMetadata();
   return EntryRows;
 }
 
@@ -69,7 +84,7 @@ void PathEmitter::returnTo(IRBuilder<> &Builder, Value *Row) const {
 
 Value *PathEmitter::parentRow(IRBuilder<> &Builder, const State &Rows) const {
   return ParentSlot ? emitUncheckedLoad(Builder, Builder.getPtrTy(), ParentSlot,
-                                        /*IsVolatile=*/true)
+                                        KeepsParentSlot)
                     : Rows[ParentRow];
 }
 
@@ -128,8 +143,9 @@ Emitter::State PathEmitter::descend(IRBuilder<> &Builder, Value *Parent) {
 
 /// Rows lie in the order of their first use. So a loop over more paths than the
 /// caches hold will soon need what lies just past the end of the caller's row.
-static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
-                              uint64_t CalleeId) {
+void PathEmitter::prefetchRows(IRBuilder<> &Builder, Value *Row) const {
+  if (!Planned.PrefetchesRows)
+    return;
   // Consecutive callers' rows are about two cache lines apart, and not every
   // callee prefetches. So each callee that does fetches three lines, from a
   // start that its id picks.
@@ -139,7 +155,7 @@ static void prefetchRowsAfter(IRBuilder<> &Builder, Value *Row,
                 layout::EndOfPrefetchedEdges * sizeof(Edge));
   Value *ForWriting = Builder.getInt32(1), *InAllCaches = Builder.getInt32(3),
         *IsData = Builder.getInt32(1);
-  uint64_t FirstLine = CalleeId % Starts;
+  uint64_t FirstLine = SiteId % Starts;
   for (uint64_t Line = FirstLine; Line < FirstLine + Lines; ++Line)
     Builder.CreateIntrinsic(
         Builder.getVoidTy(), Intrinsic::prefetch,
@@ -155,15 +171,23 @@ Emitter::State PathEmitter::followEdge(IRBuilder<> &Builder, Value *Parent,
         Builder.getInt8Ty(), Parent,
         Builder.CreateAdd(Called.EdgeOffset, Builder.getInt64(Offset)));
   };
-  auto EmitMiss = [&] { return enterByRuntime(Builder, Called.Site); };
+  bool OnlyCounts = !Planned.QuietBlocks.empty();
+  auto EmitMiss = [&]() -> State {
+    if (!OnlyCounts)
+      return enterByRuntime(Builder, Called.Site);
+    return {Parent, emitCountingCall(Builder, CYGNET_ENTRY_NAME(count),
+                                     CYGNET_ENTRY_NAME(count_anywhere),
+                                     Called.Site, Builder.getPtrTy())};
+  };
   auto EmitHit = [&] {
     emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)),
                   /*IsFinal=*/Planned.Form != ProbeForm::Inlinable);
     Value *Child = emitUncheckedLoad(Builder, Builder.getPtrTy(),
                                      EdgeField(offsetof(Edge, Child)));
-    storeCurrentRow(Builder, Child);
-    if (Planned.PrefetchesRows)
-      prefetchRowsAfter(Builder, Parent, SiteId);
+    if (!OnlyCounts) {
+      storeCurrentRow(Builder, Child);
+      prefetchRows(Builder, Parent);
+    }
     return State{Parent, Child};
   };
   LoadInst *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
@@ -237,6 +261,10 @@ void PathEmitter::insertKeepingTailCalls(Function &F, BoundaryFinder &Finder,
     letRuntimeUnwind(F);
   for (const TailCall &Call : TailCalls)
     keepTailCall(Call);
+  if (ParentSlot && !KeepsParentSlot) {
+    DominatorTree Dominators(F);
+    PromoteMemToReg(ParentSlot, Dominators);
+  }
 }
 
 void insertPathProbe(Function &F, BoundaryFinder &Finder, const Plan &Planned) {

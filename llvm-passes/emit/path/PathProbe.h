@@ -22,6 +22,11 @@
 //
 // Parent stays in the function's own frame, so no shadow stack is needed.
 //
+// The two stores, and the load that must wait for the last one, are most of the
+// cost. So where the function has quiet blocks (facts/QuietBlocks.h), its start
+// only counts the call. The thread moves to the callee's row where busy blocks
+// begin, and back where they end. A short leaf function never moves it.
+//
 // A compact probe always calls `enter`.
 //===----------------------------------------------------------------------===//
 
@@ -42,6 +47,7 @@ public:
   /// \p Planned must outlive the emitter.
   explicit PathEmitter(const Plan &Planned);
 
+  void start(llvm::IRBuilder<> &Builder, Boundaries &Bounds) final;
   State enter(llvm::IRBuilder<> &Builder) override;
   void exit(llvm::IRBuilder<> &Builder, const State &Rows) final;
   void land(llvm::IRBuilder<> &Builder, const State &Rows) final;
@@ -100,15 +106,20 @@ private:
   llvm::Value *parentRow(llvm::IRBuilder<> &Builder, const State &Rows) const;
   /// Whether the probe has added landing pads that the runtime may skip.
   bool hasOptionalPads(const llvm::Function &F) const;
-  /// Emits the code that counts a call of \p Called, and moves to its row.
+  /// Emits the code that counts a call of \p Called. It also moves to the
+  /// callee's row, unless the function starts in a quiet block.
   State followEdge(llvm::IRBuilder<> &Builder, llvm::Value *Parent,
                    const Callee &Called) const;
+  void prefetchRows(llvm::IRBuilder<> &Builder, llvm::Value *Row) const;
   void keepTailCall(const TailCall &Call) const;
 
   uint64_t SiteId;
-  /// The stack slot that holds the caller's row, or null if the row stays in a
-  /// register.
+  /// The callee's row, if the function's start has not moved there.
+  llvm::Value *CountedChild = nullptr;
+  /// The variable that holds the caller's row, or null if it needs none.
   llvm::AllocaInst *ParentSlot = nullptr;
+  /// That variable stays on the stack, and does not become a register.
+  bool KeepsParentSlot = false;
 };
 
 void insertPathProbe(llvm::Function &F, BoundaryFinder &Finder,

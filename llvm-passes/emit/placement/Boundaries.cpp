@@ -7,7 +7,9 @@
 #include "emit/placement/Coroutines.h"
 #include "facts/OpenMPNames.h"
 #include "facts/Target.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/EHPersonalities.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -179,6 +181,26 @@ Boundaries BoundaryFinder::prepare(Function &F, bool ExitsWhenUnwinding) {
   for (auto [Position, Block] : Replaced)
     *Position = Block->getTerminator();
   return Bounds;
+}
+
+void leaveOutQuietBlocks(Function &F, ArrayRef<BasicBlock *> Quiet,
+                         Boundaries &Bounds) {
+  SmallPtrSet<BasicBlock *, 16> IsQuiet(Quiet.begin(), Quiet.end());
+  Bounds.Entries.clear();
+  erase_if(Bounds.Exits,
+           [&](Instruction *Exit) { return IsQuiet.count(Exit->getParent()); });
+  DominatorTree Dominators(F);
+  for (BasicBlock *Block : SmallVector<BasicBlock *>(make_pointer_range(F))) {
+    SmallSetVector<BasicBlock *, 4> Across;
+    for (BasicBlock *Earlier : predecessors(Block))
+      if (IsQuiet.count(Earlier) != IsQuiet.count(Block) &&
+          Dominators.isReachableFromEntry(Earlier))
+        Across.insert(Earlier);
+    if (!Across.empty())
+      (IsQuiet.count(Block) ? Bounds.Exits : Bounds.Entries)
+          .push_back(SplitBlockPredecessors(Block, Across.getArrayRef(), "")
+                         ->getTerminator());
+  }
 }
 
 bool fillEmptyBlocks(Module &M) {

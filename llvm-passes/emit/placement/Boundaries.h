@@ -60,6 +60,12 @@ private:
   bool HasLandingPads;
 };
 
+/// Moves the entries and exits of \p F to the borders of its \p Quiet blocks
+/// (facts/QuietBlocks.h), so that only the other blocks lie between them.
+void leaveOutQuietBlocks(llvm::Function &F,
+                         llvm::ArrayRef<llvm::BasicBlock *> Quiet,
+                         Boundaries &Bounds);
+
 /// Returns the instruction at which the user's code starts in \p F, and moves
 /// the static allocas above it.
 llvm::Instruction *prepareStart(llvm::Function &F);

@@ -19,9 +19,14 @@ uint64_t CodeSplit::varianceOf(double Share, bool MayBeBiased) const {
   // samples, so only a split by fewer adds to it.
   double Coarseness = 1 / std::max(Samples, 1.0) -
                       1 / std::max<double>(Cpu[Metric::CpuSamples], 1);
-  double BiasUs = MayBeBiased ? Doubt * Us * std::max(Share, 1 - Share) : 0;
-  return toWhole(Us * Us * Share * (1 - Share) * std::max(Coarseness, 0.0) +
-                 std::pow(BiasUs / 1.96, 2));
+  return SaturatingAdd(
+      toWhole(Us * Us * Share * (1 - Share) * std::max(Coarseness, 0.0)),
+      MayBeBiased ? varianceOfBias(1e3 * Us * std::max(Share, 1 - Share)) : 0);
+}
+
+uint64_t CodeSplit::varianceOfBias(double Ns) const {
+  double BiasUs = Doubt * std::min<double>(Ns, Cpu[Metric::CpuNs]) / 1e3;
+  return toWhole(std::pow(BiasUs / 1.96, 2));
 }
 
 namespace {

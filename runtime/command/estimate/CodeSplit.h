@@ -44,6 +44,9 @@ struct CodeSplit {
   /// Returns the Metric::SplitVariance of pieces that have \p Share in all.
   /// \p MayBeBiased is false if all the path's code is of one function.
   uint64_t varianceOf(double Share, bool MayBeBiased) const;
+  /// The same for \p Ns of the path's time that biased instructions may
+  /// misplace.
+  uint64_t varianceOfBias(double Ns) const;
 };
 
 /// Finds the pieces of each of \p Splits.

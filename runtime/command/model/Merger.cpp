@@ -205,7 +205,7 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
 }
 
 void Merger::hideAndNarrow(Records &File) const {
-  if (Options.Level >= DetailLevel::AllCalls)
+  if (Options.Level >= DetailLevel::AllTime)
     hideCallsOfProbedFunctions(File);
   else
     hideSites(File, [](const format::Site &Site) {
@@ -368,7 +368,7 @@ Expected<Profile> Merger::finish() && {
         Options.Hidden.count(siteKey(Shown)))
       Merged.NotHidden.push_back(Id);
   assignLabels(Merged.Sites);
-  if (Options.Level >= DetailLevel::AllCalls)
+  if (Options.Level >= DetailLevel::AllTime)
     addFoldersToLikeLabels(Merged.Sites);
   return std::move(Merged);
 }

@@ -19,10 +19,8 @@ namespace cygnet {
 enum class DetailLevel : uint8_t {
   /// The paths of probed functions and of OpenMP's constructs.
   Plain,
-  /// The sites with the trait Detail. Each barrier keeps its own site, and
-  /// equal labels get their files' folders.
-  AllCalls,
-  /// The time outside all paths.
+  /// The sites with the trait Detail, and the time outside all paths. Each
+  /// barrier keeps its own site, and equal labels get their files' folders.
   AllTime,
   /// The frames of Frames.h, for which the program's files are read.
   Frames,

@@ -46,6 +46,7 @@ private:
   using Place = std::pair<CallTree *, PathId>;
   Place placeOf(uint64_t Thread, uint64_t Path);
   void moveTimeToFrames(const CodeSplit &Split);
+  void addBiasOfShortCalls();
 
   const Records &File;
   const Estimate &Times;
@@ -232,8 +233,34 @@ void ProcessTreeBuilder::moveTimeToFrames(const CodeSplit &Split) {
           Split.varianceOf(Share, HasOtherFunctions));
 }
 
+/// A short function may run wholly on its caller's path, and only instructions
+/// then tell their times apart. Where those are in doubt, so is all the time
+/// that the function's calls can have taken.
+void ProcessTreeBuilder::addBiasOfShortCalls() {
+  constexpr double LongestShortCallNs = 20;
+  DenseMap<uint64_t, const CodeSplit *> Doubtful;
+  for (const CodeSplit &Split : Times.Splits)
+    if (Split.Path && Split.Doubt)
+      Doubtful[Split.Path] = &Split;
+  std::vector<double> CalleesNs(Doubtful.empty() ? 0 : Self.size());
+  auto AddBias = [&](size_t Position, const CodeSplit &Split, double Ns) {
+    if (auto [Tree, Id] = Places[Position]; Tree)
+      addTo((*Tree)[Id].Self[Metric::SplitVariance], Split.varianceOfBias(Ns));
+  };
+  for (size_t Position = 1; Position < CalleesNs.size(); ++Position)
+    if (const CodeSplit *Split = Doubtful.lookup(record(Position).Parent);
+        Split && kindOf(siteRecord(Position)) == SiteKind::Function) {
+      double Ns = LongestShortCallNs * record(Position).Calls;
+      AddBias(Position, *Split, Ns);
+      CalleesNs[Split->Path] += Ns;
+    }
+  for (auto [Path, Split] : Doubtful)
+    AddBias(Path, *Split, CalleesNs[Path]);
+}
+
 void ProcessTreeBuilder::moveTimeToFrames(
     const std::vector<bool> &IsThreadShown) {
+  addBiasOfShortCalls();
   for (const CodeSplit &Split : Times.Splits)
     moveTimeToFrames(Split);
   for (size_t Thread = 1; Frames && Thread < Outermost.size(); ++Thread) {

@@ -85,6 +85,14 @@ inline bool isFrameInstruction(const uint8_t *Code) {
   return Word == Return || (Word >> 5 & 31) == StackPointer;
 }
 
+/// No constant in the code shows where a probe ends, so this goes by its usual
+/// length.
+inline bool isInProbe(const uint8_t *Code, const uint8_t *Start,
+                      const uint8_t * /*End*/, uint32_t /*EdgeOffset*/) {
+  constexpr long ProbeBytes = 56;
+  return Code - Start <= ProbeBytes;
+}
+
 inline bool breaksSystemCall(const ucontext_t &Interrupted) {
   return static_cast<long>(Interrupted.uc_mcontext.regs[0]) == -EINTR ||
          Interrupted.uc_mcontext.regs[8] == SYS_restart_syscall;

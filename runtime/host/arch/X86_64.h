@@ -93,6 +93,23 @@ inline bool isFrameInstruction(const uint8_t *Code) {
          Opcode == Jump;
 }
 
+/// Whether \p Code lies in the probe of the function from \p Start to \p End,
+/// whose edge is \p EdgeOffset bytes into a row. The probe's last accesses of
+/// the edge have the offset of its count or its child as their displacement.
+inline bool isInProbe(const uint8_t *Code, const uint8_t *Start,
+                      const uint8_t *End, uint32_t EdgeOffset) {
+  constexpr long MostBytes = 128;
+  // A sample comes after the instruction that took the time.
+  for (const uint8_t *Next = Code - Start < 4 ? Start : Code - 4;
+       Next + 4 <= End && Next - Start < MostBytes; ++Next) {
+    uint32_t Field = 0;
+    __builtin_memcpy(&Field, Next, sizeof(Field));
+    if (Field == EdgeOffset + 8 || Field == EdgeOffset + 16)
+      return true;
+  }
+  return false;
+}
+
 inline bool breaksSystemCall(const ucontext_t &Interrupted) {
   const greg_t *Registers = Interrupted.uc_mcontext.gregs;
   constexpr greg_t InstructionBytes = 2;

@@ -19,7 +19,7 @@ static BumpAllocator SmallObjects;
 static constexpr size_t ReserveChunks = 4, ReserveChunkBytes = 256 << 10;
 alignas(CacheLineBytes) static char Reserve[ReserveChunks][ReserveChunkBytes];
 static Shared<size_t> ReserveChunksTaken;
-static Shared<uint64_t> UsedBytes;
+static Shared<uint64_t> UsedBytes, CacheBytes;
 static Shared<uint64_t> LimitBytes{DefaultMemoryLimit};
 
 void setMemoryLimit(uint64_t Bytes) { LimitBytes.store(Bytes); }
@@ -55,7 +55,11 @@ static uint64_t limitFor(Priority Level) {
     return ReserveChunksTaken.load() > ReserveChunks ? 0 : Limit;
   if (ReserveChunksTaken.load())
     return 0;
-  return Limit - (Level == Priority::Low ? Limit / 2 : Limit / 4);
+  if (Level == Priority::Cache)
+    return smaller(memoryUsed() + lessOrZero(Limit / 16 * 3, CacheBytes.load()),
+                   Limit - Limit / 16);
+  return Limit - (Level == Priority::Low ? Limit / 2 : Limit / 4) +
+         smaller(CacheBytes.load(), Limit / 16 * 3);
 }
 
 bool hasRoom(size_t Bytes, Priority Level) {
@@ -69,6 +73,8 @@ bool reserveMemory(size_t Bytes, Priority Level) {
   bool Fits = UsedBytes.add(Bytes) + Bytes <= limitFor(Level);
   if (!Fits)
     UsedBytes.add(-Bytes);
+  else if (Level == Priority::Cache)
+    CacheBytes.add(Bytes);
   return Fits;
 }
 
@@ -131,6 +137,7 @@ void BumpAllocator::restartInChild() {
 void restartArenaInChild() {
   SmallObjects.restartInChild();
   UsedBytes.store(0);
+  CacheBytes.store(0);
 }
 
 void *allocate(size_t Bytes, Priority Level) {

@@ -45,6 +45,9 @@ enum class Priority : uint8_t {
   Low,
   /// Three quarters, so that counting by function can go on after.
   Normal,
+  /// This is for edges, which only make counting quick. They may have 3/16 of
+  /// the limit, and do not count against the two above.
+  Cache,
   /// All of it.
   Essential,
 };

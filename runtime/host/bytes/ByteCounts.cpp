@@ -18,12 +18,11 @@ void CYGNET_ENTRY(add_bytes)(uint64_t Bytes) {
   if (Bytes >= ImpossibleBytes)
     return;
   constexpr auto Kind = static_cast<uint8_t>(format::Tag::Bytes);
-  if (Context::current().callFrequentCallee(layout::annexId(Kind), Bytes))
+  if (Context::current().followEdge(callersTree(), layout::annexId(Kind),
+                                    Bytes))
     return;
   Node *Call = currentNode();
   Node *Annex = Call ? findAnnex(*Call, Kind) : nullptr;
-  if (Annex && mustAlwaysMiss(*Call))
-    record(Annex->slowCalls(), Bytes);
-  else if (Annex)
-    countMiss(*Call, *Annex, Bytes);
+  if (Annex)
+    countWithoutEdge(*Call, *Annex, Bytes);
 }

@@ -37,8 +37,8 @@ static void returnToPlace(void *Buffer) {
   const live::Path *Cell =
       live::own().find(live::Ref<live::Path>{scramble(placeIn(Buffer))});
   bool IsPath = Cell && Cell->Listing.load() == live::Path::CellKind;
-  (IsPath ? Context::of(*static_cast<Node *>(Cell->Node)) : Context::initial())
-      .makeCurrent();
+  arriveAt(IsPath ? Context::of(*static_cast<Node *>(Cell->Node))
+                  : Context::initial());
 }
 
 // `setjmp` saves the registers of its caller, so its interceptor may leave no

@@ -48,7 +48,7 @@ int interceptor::clone(int (*Run)(void *), void *Stack, int Flags,
 static void prepareForThread() {
   noticeFork();
   HasHadThreads.store(true);
-  letFibersMove();
+  noteSecondThread();
 }
 
 int interceptor::thrd_create(void *Made, int (*Run)(void *), void *Argument) {

@@ -12,6 +12,7 @@
 #ifndef CYGNET_HOST_OBSERVER_CPUPACE_H
 #define CYGNET_HOST_OBSERVER_CPUPACE_H
 
+#include "host/observer/Pace.h"
 #include "host/sampling/SampleInterval.h"
 
 namespace cygnet::runtime {
@@ -29,11 +30,12 @@ public:
     AllCpuNs += CpuNs;
   }
 
+  /// Says that no thread is watched, so that the past says nothing.
+  void forgetCpuTime() { RecentCpuNs = 0; }
+
   /// Says that a look, without the wake-up before it, has taken \p CostNs.
   void noteCost(uint64_t CostNs) {
-    UsualCostNs = (7 * UsualCostNs +
-                   smaller(CostNs, 2 * UsualCostNs + 10 * Microsecond)) /
-                  8;
+    UsualCostNs = usualCostNs(UsualCostNs, CostNs);
   }
 
   /// Returns 0 if looks are not worth their cost.

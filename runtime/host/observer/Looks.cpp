@@ -144,10 +144,10 @@ void lookForTimeOffCpu(Thread &Seen, SampledThread &State, Sample Look,
   publishClocks(Seen, monotonicNs(), CpuNs);
 
   Found.ProgramCpuNs += UsedNs;
-  if (chooseSamples(State, UsedNs, Look.Weight))
-    Found.IsBusy |= Kind != SampleKind::Blocked;
-  else
-    Found.PlacedCpuNs += UsedNs;
+  bool NeedsLooks = chooseSamples(State, UsedNs, Look.Weight);
+  Found.NeedsLooks |= State.IsWatched.load();
+  Found.IsBusy |= NeedsLooks && Kind != SampleKind::Blocked;
+  Found.PlacedCpuNs += NeedsLooks ? 0 : UsedNs;
   if (UsedNs)
     maintainSources(Seen, State);
 }

@@ -31,11 +31,18 @@ static struct {
   CpuPace Rate;
 } CpuLooks;
 
+static Shared<uint64_t> UsualWakeUpNs;
+static uint64_t CpuNsAfterLook;
+
+uint64_t wakeUpNs() { return UsualWakeUpNs.load(); }
+
 /// Calls \p Look with each sampled thread or, with \p OnlyWatched, each watched
 /// one. Returns the CPU time that this took.
 template <typename Function>
 static uint64_t lookAtEach(bool OnlyWatched, Function Look) PASSES_LOCKS_ON {
   uint64_t StartNs = readClockNs(CLOCK_THREAD_CPUTIME_ID);
+  UsualWakeUpNs.store(
+      usualCostNs(UsualWakeUpNs.load(), lessOrZero(StartNs, CpuNsAfterLook)));
   forEachThread([&](Thread &Seen) PASSES_LOCKS_ON {
     SampledThread *State = Seen.isRunning() ? samplingStateOf(Seen) : nullptr;
     if (!State || (OnlyWatched && !State->IsWatched.load()))
@@ -45,9 +52,9 @@ static uint64_t lookAtEach(bool OnlyWatched, Function Look) PASSES_LOCKS_ON {
       Look(Seen, *State);
     Seen.Lock.unlock();
   });
-  uint64_t CostNs = readClockNs(CLOCK_THREAD_CPUTIME_ID) - StartNs;
+  CpuNsAfterLook = readClockNs(CLOCK_THREAD_CPUTIME_ID);
   leaveSharedCore();
-  return CostNs;
+  return CpuNsAfterLook - StartNs;
 }
 
 static void planCpuLook() {
@@ -111,6 +118,8 @@ static bool makeOffCpuLook() {
   if (Found.ProgramCpuNs || UsedNs > Millisecond)
     reclaimSampleSignal();
   noteUnknownCpuTime(lessOrZero(UsedNs, Found.ProgramCpuNs));
+  if (!Found.NeedsLooks)
+    CpuLooks.Rate.forgetCpuTime();
   CpuLooks.Rate.noteCpuTime(lessOrZero(UsedNs, Found.PlacedCpuNs),
                             lessOrZero(NowNs, Looks.LookedAtNs), Found.IsBusy);
   Looks.LookedAtNs = NowNs;

@@ -26,6 +26,9 @@ namespace cygnet::runtime {
 /// Starts the schedules of looks.
 void scheduleLooks();
 
+/// The usual CPU time that it takes the observer to sleep and wake up again.
+uint64_t wakeUpNs();
+
 // Only the background thread calls the functions below.
 
 /// When the next look is due, by the monotonic clock.

@@ -26,6 +26,12 @@
 
 namespace cygnet::runtime {
 
+/// Returns the moving mean \p UsualNs after one more cost. One slow step, as
+/// when an event is opened, moves it little.
+inline uint64_t usualCostNs(uint64_t UsualNs, uint64_t CostNs) {
+  return (7 * UsualNs + smaller(CostNs, 2 * UsualNs + 30 * Microsecond)) / 8;
+}
+
 /// What one look at all threads found.
 struct LookResult {
   /// Some thread has blocked, woken up or moved since the look before.
@@ -38,8 +44,8 @@ struct LookResult {
   bool HasNewEntry = false;
   /// The part of ProgramCpuNs that needs no looks for CPU time.
   uint64_t PlacedCpuNs = 0;
-  /// A thread that needs such looks is running or ready.
-  bool IsBusy = false;
+  /// Some thread needs such looks; and one that does is running or ready.
+  bool NeedsLooks = false, IsBusy = false;
 };
 
 class Pace {
@@ -52,10 +58,7 @@ public:
   void adapt(const LookResult &Found) {
     AgeNs += IntervalNs;
     SteadyNs = Found.HasChanged ? 0 : SteadyNs + IntervalNs;
-    // One slow look, as when an event is opened, must not set the pace.
-    UsualCostNs = (7 * UsualCostNs +
-                   smaller(Found.CostNs, 2 * UsualCostNs + 50 * Microsecond)) /
-                  8;
+    UsualCostNs = usualCostNs(UsualCostNs, Found.CostNs);
     bool IsBusy = Found.ProgramCpuNs > IntervalNs / 20;
     uint64_t Shortest = larger(
         Millisecond, smaller(AgeNs / 256, (IsBusy ? 5 : 40) * Millisecond));

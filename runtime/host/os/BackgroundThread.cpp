@@ -19,7 +19,7 @@ static Shared<int> IsEndWanted;
 /// of the latest one.
 static Shared<uint64_t> CpuNsAtStart, CpuNsAtEnd;
 
-static uint64_t backgroundCpuNs() {
+uint64_t backgroundCpuNs() {
   long Tid = Worker.tid();
   return larger(CpuNsAtStart.load() + (Tid ? readClockNs(cpuClockOf(Tid)) : 0),
                 CpuNsAtEnd.load());

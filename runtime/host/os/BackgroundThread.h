@@ -42,6 +42,9 @@ long backgroundTid();
 bool isInBackground();
 AddressRange backgroundStack();
 
+/// The CPU time of the background thread, and of its earlier lives.
+uint64_t backgroundCpuNs();
+
 /// The CPU time of this process, less that of the background thread.
 uint64_t programCpuNs();
 

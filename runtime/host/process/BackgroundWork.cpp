@@ -11,6 +11,7 @@
 #include "host/os/Tasks.h"
 #include "host/output/ProfileFile.h"
 #include "host/output/Saver.h"
+#include "host/sampling/Sources.h"
 #include "host/threads/Part.h"
 
 namespace cygnet::runtime {
@@ -79,6 +80,16 @@ namespace {
 class Background final : public Part {
   void start() override { startBackgroundWork(); }
   void restartInChild() override { startBackgroundWork(); }
+
+  /// An event's sample takes a timer's interrupt and a trip through the kernel,
+  /// as a wake-up does. Only the latter's time can be measured.
+  void describe(format::Process &Described) override {
+    double Share =
+        double(backgroundCpuNs()) / larger(programCpuNs(), Millisecond);
+    if (Described.SamplePeriodNs && TaskClockEvent::isAllowed())
+      Share += double(wakeUpNs()) / Described.SamplePeriodNs;
+    Described.SamplingPpm = 1e6 * Share;
+  }
 } BackgroundWork;
 } // namespace
 

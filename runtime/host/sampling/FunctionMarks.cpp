@@ -78,7 +78,8 @@ MarkedFunction findMarkedFunction(const LoadedImage &Image, uintptr_t Address) {
     return {};
   layout::FunctionMark Mark = 0;
   copyBytes(&Mark, reinterpret_cast<const void *>(MarkAt), sizeof(Mark));
-  return {Mark, Start};
+  return {Mark, reinterpret_cast<const uint8_t *>(Start),
+          reinterpret_cast<const uint8_t *>(Functions->endOf(Count - 1))};
 }
 
 } // namespace cygnet::runtime

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // A function's first and last instructions run while the thread's place is
-// still its caller's. In a short function they are much of its time:
+// still its caller's. In a short function they are much of its time, or all:
 //
 //   layout::FunctionMark       names the site of `solve`
 //   solve: push, push, probe   the place is main
@@ -23,7 +23,7 @@ namespace cygnet::runtime {
 struct MarkedFunction {
   /// This is 0 or garbage if the function has no mark.
   uint64_t SiteId = 0;
-  uintptr_t Start = 0;
+  const uint8_t *Start = nullptr, *End = nullptr;
 };
 
 /// Finds the function that holds \p Address, which the calling thread was

@@ -23,16 +23,16 @@ uint64_t meanEventPeriodNs() {
 static SampledCode describeCode(Node &Path, const dl_phdr_info *Image,
                                 uintptr_t Address) {
   using format::CodeOwner;
-  auto [SiteId, Start] = Image
-                             ? findMarkedFunction(LoadedImage(*Image), Address)
-                             : MarkedFunction();
+  auto [SiteId, Start, End] =
+      Image ? findMarkedFunction(LoadedImage(*Image), Address)
+            : MarkedFunction();
   if (Node *Callee =
           SiteId && SiteId != Path.Id ? Path.Callees.find(SiteId) : nullptr) {
-    // Before and after its own path, a function runs only its probe and what it
-    // would run without one: the call, its frame's making, and the return.
-    bool IsProbe =
-        Address != Start &&
-        !isFrameInstruction(reinterpret_cast<const uint8_t *>(Address));
+    const auto *Code = reinterpret_cast<const uint8_t *>(Address);
+    // Without its probe, a function would still be called and make its frame.
+    bool IsProbe = Code != Start && !isFrameInstruction(Code) &&
+                   isInProbe(Code, Start, End,
+                             layout::placeOf(SiteId) * sizeof(layout::Edge));
     return {Path, *Callee,
             IsProbe ? CodeOwner::Probe : CodeOwner::ProbedFunction, Image,
             Address};

@@ -14,7 +14,48 @@
 namespace cygnet::runtime {
 
 Shared<bool> CanFibersMove;
-static Shared<bool> HasFibers, HasKnownSwitches;
+static Shared<bool> HasFibers, HasUnseenFibers, HasKnownSwitches;
+
+static bool mustAlwaysMiss(const Node &Caller) {
+  return CanFibersMove.load() && Caller.IsOnFiber.load();
+}
+
+void countWithoutEdge(Node &Caller, Node &Callee, uint64_t Calls) {
+  bool MayUseRow = !mustAlwaysMiss(Caller);
+  countMiss(Caller, Callee, Calls, MayUseRow);
+  // Another thread may just have closed the edges.
+  if (MayUseRow && mustAlwaysMiss(Caller))
+    closeEdgesFrom(Caller);
+}
+
+/// Each caller returns only once all edges are closed.
+static void letFibersMove() {
+  static Shared<bool> AreEdgesClosed;
+  if (AreEdgesClosed.load())
+    return;
+  CanFibersMove.exchange(true);
+  forEachThread([](Thread &Owner) {
+    Owner.Paths.forEachNode([](Node &Path) {
+      if (Path.IsOnFiber.load())
+        closeEdgesFrom(Path);
+    });
+  });
+  AreEdgesClosed.store(true);
+}
+
+void noteSecondThread() {
+  if (HasUnseenFibers.load())
+    letFibersMove();
+}
+
+void arriveAt(Context Place) {
+  const Node *Path = Place.node();
+  if (HasFibers.load() && HasHadThreads.load() && Path &&
+      Path->IsOnFiber.load() &&
+      (!CallingThread || Path->Owner != &CallingThread->Paths))
+    letFibersMove();
+  Place.makeCurrent();
+}
 
 static void noteFiberOnThread() {
   Thread *Caller = CallingThread;
@@ -27,8 +68,6 @@ static void noteFiberOnThread() {
 static void markPath(Node *Path) {
   if (!HasFibers.load())
     HasFibers.store(true);
-  if (HasHadThreads.load())
-    letFibersMove();
   for (; Path && !Path->IsOnFiber.exchange(true); Path = Path->Parent)
     if (CanFibersMove.load())
       closeEdgesFrom(*Path);
@@ -47,6 +86,10 @@ void noteCallOffThreadsStack(Node &Caller, Node &Callee) {
     return;
   if (!HasKnownSwitches.load())
     addCaveat(CaveatCode::UnseenFiberSwitch);
+  if (!CallingThread->IsOnKnownFiber)
+    HasUnseenFibers.store(true);
+  if (HasHadThreads.load())
+    noteSecondThread();
   noteFiberOnThread();
   markPath(&Caller);
   markPath(&Callee);
@@ -58,6 +101,8 @@ static void noteKnownSwitch() {
     markPath(Path);
   if (!HasKnownSwitches.load())
     HasKnownSwitches.store(true);
+  if (CallingThread)
+    CallingThread->IsOnKnownFiber = true;
 }
 
 void announceSwitch() {
@@ -84,18 +129,10 @@ __attribute__((noinline)) Context leaveStack() {
 }
 
 __attribute__((noinline)) void returnToStack(Context Place) {
-  Place.makeCurrent();
-}
-
-void letFibersMove() {
-  if (CanFibersMove.load() || !HasFibers.load() || CanFibersMove.exchange(true))
-    return;
-  forEachThread([](Thread &Owner) {
-    Owner.Paths.forEachNode([](Node &Path) {
-      if (Path.IsOnFiber.load())
-        closeEdgesFrom(Path);
-    });
-  });
+  if (Thread *Caller = CallingThread)
+    Caller->IsOnKnownFiber =
+        !Caller->Stack.contains(reinterpret_cast<uintptr_t>(&Place));
+  arriveAt(Place);
 }
 
 } // namespace cygnet::runtime

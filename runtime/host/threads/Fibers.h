@@ -3,12 +3,13 @@
 //
 // A running function holds rows of its thread's tree. If its fiber goes on in
 // another thread, two threads could add to one edge at once, and lose calls. So
-// once there are several threads, a node that has run on a fiber has no edges.
-// Each call from it misses, and the slow path counts it in the tree of the
-// thread that makes it.
+// once a fiber has moved, the row of a node that has run on a fiber has no
+// edges. Each call from it misses, and the slow path counts it in the tree of
+// the thread that makes it.
 //
 // A switch may be a few lines of assembly that nothing announces. So a fiber is
-// recognised by its stack, which is not the thread's.
+// recognised by its stack, which is not the thread's. Such a fiber is taken to
+// move as soon as the process has a second thread.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_THREADS_FIBERS_H
@@ -19,13 +20,11 @@
 
 namespace cygnet::runtime {
 
-/// Whether the process has both fibers and several threads.
+/// Whether a fiber may have gone on in another thread.
 extern Shared<bool> CanFibersMove;
 
-/// Whether calls from \p Caller must not get edges.
-inline bool mustAlwaysMiss(const Node &Caller) {
-  return CanFibersMove.load() && Caller.IsOnFiber.load();
-}
+/// Counts calls that found no edge, and may add one.
+void countWithoutEdge(Node &Caller, Node &Callee, uint64_t Calls = 1);
 
 void noteCallOffThreadsStack(Node &Caller, Node &Callee);
 
@@ -48,7 +47,11 @@ Context leaveStack();
 void returnToStack(Context Place);
 
 /// Call this when the process has a second thread, or is about to.
-void letFibersMove();
+void noteSecondThread();
+
+/// Makes \p Place current after a jump or a switch, which may have moved a
+/// fiber.
+void arriveAt(Context Place);
 
 } // namespace cygnet::runtime
 

@@ -73,7 +73,7 @@ static void identifyAsCaller(Thread &Claimed) {
   Claimed.Slots = &threadSlots();
   Claimed.OwnVariable = &CallingThread;
   ++Claimed.Count;
-  Claimed.HasRunFiber = false;
+  Claimed.HasRunFiber = Claimed.IsOnKnownFiber = false;
   Claimed.OwnStacksPlace = {};
   readThreadName(Tid, Claimed.Name);
   Claimed.Times.start(Tid);
@@ -125,7 +125,7 @@ Thread *attachThread(bool MayAllocate) {
     identifyAsCaller(*Claimed);
     if (ThreadsSeen.load() > 1) {
       HasHadThreads.store(true);
-      letFibersMove();
+      noteSecondThread();
     }
     CallingThread = Claimed;
     Part::forEach([&](Part &Listener) { Listener.threadStarted(*Claimed); });

@@ -48,7 +48,7 @@ struct Thread {
   /// Only the thread itself changes these.
   Unwinding Unwind;
   ThreadStack Stack;
-  bool HasRunFiber, IsSwitchAnnounced;
+  bool HasRunFiber, IsOnKnownFiber, IsSwitchAnnounced;
   /// The place at which the thread last switched from its own stack to a fiber.
   Context OwnStacksPlace;
   /// All Threads are in one list, oldest first.
@@ -76,6 +76,10 @@ struct Thread {
 /// This is null until the calling thread's first probe or sample.
 extern __thread Thread *CallingThread
     __attribute__((tls_model("initial-exec")));
+
+inline const Tree *callersTree() {
+  return CallingThread ? &CallingThread->Paths : nullptr;
+}
 
 /// Returns a Thread in the phase Claimed, or null at the memory limit.
 Thread *createThread() EXCLUDES(StructureLock);

@@ -17,6 +17,7 @@
 #include "cygnet/EntryPoints.h"
 #include "host/tree/EdgeCache.h"
 #include "host/tree/EdgePools.h"
+#include "host/tree/OverflowEdges.h"
 
 namespace cygnet::runtime {
 
@@ -59,21 +60,21 @@ public:
     return Owner || isOwnerless(Row) ? Owner : recoverOwner(Row);
   }
 
-  /// The place that a probe of this site would move to from here without the
-  /// runtime's help, or else no place.
-  Context frequentCallee(uint64_t SiteId) const {
-    const layout::Edge &Call = Row[layout::placeOf(SiteId)];
-    return Context(loadProbeField(Call.Key) == layout::keyOf(SiteId)
-                       ? loadProbeField(Call.Child)
-                       : nullptr);
-  }
-
-  /// Like frequentCallee, but also counts the call if there is such a place.
-  Context callFrequentCallee(uint64_t SiteId, uint64_t Calls = 1) const {
-    Context Callee = frequentCallee(SiteId);
-    if (Callee)
-      addUninterrupted(Row[layout::placeOf(SiteId)].Calls, Calls);
-    return Callee;
+  /// If there is an edge from here to this site, in the row or in the overflow
+  /// table of the tree \p Own, this counts calls on it and returns the callee's
+  /// place. Otherwise it returns no place.
+  Context followEdge(const Tree *Own, uint64_t SiteId,
+                     uint64_t Calls = 1) const {
+    layout::Edge *Call = &Row[layout::placeOf(SiteId)];
+    if (loadProbeField(Call->Key) != layout::keyOf(SiteId)) {
+      const OverflowTable *Table = Own ? Own->Overflow.load() : nullptr;
+      Call =
+          Table ? Table->find(loadProbeField(Row->RowOwner), SiteId) : nullptr;
+    }
+    if (!Call)
+      return {};
+    addUninterrupted(Call->Calls, Calls);
+    return Context(loadProbeField(Call->Child));
   }
 
   /// Returns the row, which is how entry points pass a place to a probe.

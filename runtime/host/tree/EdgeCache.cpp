@@ -5,6 +5,7 @@
 #include "host/tree/EdgeCache.h"
 #include "host/base/System.h"
 #include "host/tree/EdgePools.h"
+#include "host/tree/OverflowEdges.h"
 #include <assert.h>
 
 namespace cygnet::runtime {
@@ -102,7 +103,7 @@ static bool noteIncomingEdge(Node &Callee, Edge &Call) {
   live::Path &Figures = *Callee.Figures;
   if (Figures.FirstEdge.exchangeIf({}, live::refTo(&Call)))
     return true;
-  auto *Link = live::appendArray<live::EdgeLink>(Priority::Normal, 1);
+  auto *Link = live::appendArray<live::EdgeLink>(Priority::Cache, 1);
   if (!Link)
     return false;
   Link->Edge = live::refTo(&Call);
@@ -112,10 +113,9 @@ static bool noteIncomingEdge(Node &Callee, Edge &Call) {
   return true;
 }
 
-/// Returns false if the callee's place in \p Row is taken. Setting the child
-/// claims the place, and setting the key lets probes use it.
-static bool addEdge(Edge *Row, Node &Callee) {
-  Edge &Added = edgeTo(Row, Callee);
+/// Returns false if \p Added is taken. Setting the child claims it, and setting
+/// the key lets probes use it.
+static bool addEdge(Edge &Added, Node &Callee) {
   if (!claimProbeField(Added.Child, Callee.Row.load()) ||
       !noteIncomingEdge(Callee, Added))
     return false;
@@ -123,9 +123,8 @@ static bool addEdge(Edge *Row, Node &Callee) {
   return true;
 }
 
-/// Returns false if \p Row has no closed edge to \p Callee.
-static bool reopenEdge(Edge *Row, Node &Callee) {
-  Edge &Closed = edgeTo(Row, Callee);
+/// Returns false unless \p Closed is a closed edge to \p Callee.
+static bool reopenEdge(Edge &Closed, Node &Callee) {
   bool LeadsToCallee = false;
   if (!loadProbeField(Closed.Key))
     forEachIncomingEdge(Callee,
@@ -153,12 +152,12 @@ static bool moveRow(Node &Caller, Node &Missed) {
     return false;
   assert(!(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit) &&
          "a row with edges must be one that collects");
-  addEdge(Row, Missed);
+  addEdge(edgeTo(Row, Missed), Missed);
   constexpr bool InTurn[] = {true, false};
   for (bool HadEdge : InTurn)
     Caller.Callees.forEach([&](Node &Callee) {
       if (hasEdge(Old, Callee) == HadEdge && canHaveEdge(Callee))
-        addEdge(Row, Callee);
+        addEdge(edgeTo(Row, Callee), Callee);
     });
   Caller.Row.store(Row);
   redirectIncomingEdges(Caller);
@@ -172,13 +171,19 @@ static uint64_t roughCalls(const Node &Path) {
 /// Two callees collide on one place with a chance of 1 in RowLength. No move
 /// helps then, so the busier callee keeps the place.
 static bool losesToSibling(const Node &Caller, const Node &Missed) {
-  bool Loses = false;
-  Caller.Callees.forEach([&](Node &Callee) {
-    Loses |= layout::placeOf(Callee.Id) == layout::placeOf(Missed.Id) &&
-             hasEdge(Caller.Row.load(), Callee) &&
-             roughCalls(Callee) >= roughCalls(Missed) / 2;
-  });
-  return Loses;
+  const Edge *Child = loadProbeField(edgeTo(Caller.Row.load(), Missed).Child);
+  const auto *Holder =
+      static_cast<Node *>(Child ? loadProbeField(Child->RowOwner) : nullptr);
+  // An edge of an overlapping row has another place in that row.
+  return Holder && Holder != &Missed &&
+         layout::placeOf(Holder->Id) == layout::placeOf(Missed.Id) &&
+         roughCalls(*Holder) >= roughCalls(Missed) / 2;
+}
+
+static void openOverflowEdge(Node &Caller, Node &Callee) {
+  if (Edge *Call = OverflowTable::findPlace(Caller, Callee);
+      Call && !reopenEdge(*Call, Callee))
+    addEdge(*Call, Callee);
 }
 
 __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
@@ -187,11 +192,10 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
   if (hasEdge(Row, Missed))
     return redirectIncomingEdges(Caller);
   unsigned Moves = Caller.RowMoves.load();
-  bool HasRoom = hasRoom(live::LineBytes, Priority::Normal);
-  if (HasRoom && Moves && addEdge(Row, Missed))
+  bool HasRoom = hasRoom(live::LineBytes, Priority::Cache);
+  if (HasRoom && Moves && addEdge(edgeTo(Row, Missed), Missed))
     return;
-  bool HasMoved = HasRoom && !(Moves && losesToSibling(Caller, Missed)) &&
-                  moveRow(Caller, Missed);
+  bool HasMoved = HasRoom && moveRow(Caller, Missed);
   if (HasMoved && Moves < UINT8_MAX)
     Caller.RowMoves.store(Moves + 1);
   // Each move leaves edges behind, so each waits for more misses than the last.
@@ -199,7 +203,7 @@ __attribute__((noinline)) static void improveRow(Node &Caller, Node &Missed) {
       HasMoved ? smaller<unsigned>(16 * Moves * Moves, UINT16_MAX) : 1024);
 }
 
-void countMiss(Node &Caller, Node &Callee, uint64_t Calls) {
+void countMiss(Node &Caller, Node &Callee, uint64_t Calls, bool MayUseRow) {
   // A thread that makes only a few calls is spared the memory of a pool.
   constexpr uint64_t MissesBeforeFirstPool = 256;
   record(Callee.slowCalls(), Calls);
@@ -207,8 +211,17 @@ void countMiss(Node &Caller, Node &Callee, uint64_t Calls) {
   // cache line.
   if (Callee.slowCalls().load() <= Calls && !Callee.WasCalled.load())
     return Callee.WasCalled.store(true);
-  if (!canHaveEdge(Callee) || reopenEdge(Caller.Row.load(), Callee))
+  if (!canHaveEdge(Callee) ||
+      (MayUseRow && reopenEdge(edgeTo(Caller.Row.load(), Callee), Callee)))
     return;
+  // An overflow edge is for good, so the callee first gets a chance to become
+  // the busier one.
+  constexpr uint64_t CallsBeforeOverflow = 32;
+  if (!MayUseRow || losesToSibling(Caller, Callee)) {
+    if (Callee.slowCalls().load() >= CallsBeforeOverflow)
+      openOverflowEdge(Caller, Callee);
+    return;
+  }
   if (uint16_t Wait = Caller.MissesToWait.load())
     return Caller.MissesToWait.store(Wait - 1);
   Tree &Owner = *Caller.Owner;

@@ -67,7 +67,9 @@ inline bool isOwnerless(const layout::Edge *Row) {
 bool giveEmptyRow(Node &Added);
 
 /// Counts a call that the row of \p Caller had no edge for, and may add one.
-void countMiss(Node &Caller, Node &Callee, uint64_t Calls = 1);
+/// Without \p MayUseRow, that is an overflow edge.
+void countMiss(Node &Caller, Node &Callee, uint64_t Calls = 1,
+               bool MayUseRow = true);
 
 /// The calls of \p Path that its edges have counted, recorded or not.
 uint64_t countEdgeCalls(const Node &Path);

@@ -38,7 +38,6 @@ struct EdgePool {
 };
 
 static Shared<EdgePool *> NewestPool;
-static Shared<uint64_t> AllPoolsBytes;
 
 static constexpr size_t bytesOfEdges(uint64_t RowStarts) {
   return (RowStarts + EndOfPrefetchedEdges) * sizeof(Edge);
@@ -54,8 +53,7 @@ bool PlaceSet::areFreeIn(const Edge *Row) const {
   return true;
 }
 
-/// Each pool has twice the rows of the last. The edges of all pools keep to a
-/// quarter of the memory limit, since paths matter more than speed.
+/// Each pool has twice the rows of the last.
 static bool addPool(Tree &Owner, EdgePool *Full) {
   constexpr uint64_t FewestRowStarts = 200;
   constexpr uint64_t MostRowStarts =
@@ -65,16 +63,14 @@ static bool addPool(Tree &Owner, EdgePool *Full) {
       Full ? smaller(2 * Full->RowStarts, MostRowStarts) : FewestRowStarts;
   size_t EdgeBytes = bytesOfEdges(RowStarts);
   size_t OwnBytes = sizeof(EdgePool) + RowStarts * sizeof(RowHistory);
-  if (AllPoolsBytes.load() + EdgeBytes + OwnBytes > memoryLimit() / 4 ||
-      !hasRoom(EdgeBytes + OwnBytes, Priority::Normal))
+  if (!hasRoom(EdgeBytes + OwnBytes, Priority::Cache))
     return false;
   auto *Edges =
-      live::appendArray<Edge>(Priority::Normal, EdgeBytes / sizeof(Edge));
+      live::appendArray<Edge>(Priority::Cache, EdgeBytes / sizeof(Edge));
   auto *Added = static_cast<EdgePool *>(
-      Edges ? allocate(OwnBytes, Priority::Normal) : nullptr);
+      Edges ? allocate(OwnBytes, Priority::Cache) : nullptr);
   if (!Added)
     return false;
-  AllPoolsBytes.add(EdgeBytes + OwnBytes);
   Added->Edges = Edges;
   Added->RowStarts = RowStarts;
   do
@@ -153,7 +149,6 @@ void restartPoolsInChild(Node *ForkedAt) {
   constexpr unsigned Generations = 4;
   static Node *ForkPlaces[Generations];
   static unsigned Forks;
-  AllPoolsBytes.store(0);
   ForkPlaces[Forks++ % Generations] = ForkedAt;
   for (Node *Place : ForkPlaces)
     if (Place)

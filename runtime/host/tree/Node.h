@@ -29,6 +29,7 @@ namespace cygnet::runtime {
 
 struct EdgePool;
 struct Node;
+class OverflowTable;
 struct Tree;
 
 /// This is held while figures are read for a save, or changed as a whole, so
@@ -177,6 +178,7 @@ struct Tree {
   Shared<Node *> RecentNode;
   /// The pool in which this tree's newest rows overlap.
   Shared<EdgePool *> Edges;
+  Shared<OverflowTable *> Overflow;
   /// The misses that wanted an edge before this tree had an edge pool.
   Counter EarlyMisses;
   Shared<Node *> FirstActive;

@@ -48,6 +48,10 @@ cygnet::layout::ThreadSlots *CYGNET_ENTRY(find_slots)();
 /// RedZoneBytes lower, which the caller undoes afterwards.
 cygnet::layout::Edge *CYGNET_ENTRY(enter)(const cygnet::layout::Site *);
 
+/// This counts a call but leaves the thread where it is, and returns the
+/// callee's row. x86-64 also has `count_anywhere`.
+cygnet::layout::Edge *CYGNET_ENTRY(count)(const cygnet::layout::Site *);
+
 /// A library call's probe calls this to count bytes if its row has no edge to
 /// the annex for bytes, or if there is more than 1 GiB. x86-64 also has
 /// `add_bytes_anywhere`, which is like `enter_anywhere`.

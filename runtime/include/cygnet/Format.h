@@ -198,12 +198,15 @@ struct Process {
   /// name for that job. Each is 0 if unknown.
   uint64_t JobSize = 0;
   uint64_t JobId = 0;
+  /// What sampling and periodic saves have added to the program's CPU time, in
+  /// parts per million; 0 if unknown.
+  uint64_t SamplingPpm = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
     Visit(Complete, Pid, BirthTicks, RankPlusOne, RunId, StartUnixNs, WallNs,
           Threads, SamplePeriodNs, SampleEvery, MemoryUsed, MemoryLimit, Host,
           Program, TickNs, CpuNs, Epoch, ParentPid, ParentBirthTicks, JobSize,
-          JobId);
+          JobId, SamplingPpm);
   }
 };
 
