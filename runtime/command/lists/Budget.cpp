@@ -13,33 +13,6 @@ using namespace llvm;
 
 namespace cygnet {
 
-static constexpr size_t AlwaysKeptHottest = 5;
-/// Functions with this share of the time get the budget before all others.
-static constexpr double MuchSelfTime = 0.05;
-
-/// Pins the functions with most self time, counting that of their library
-/// calls. A hot region pins the function that it is in.
-static void pinHottest(const Profile &Run, StringMap<StringRef> &Pinned) {
-  std::vector<Metrics> Own(Run.Sites.size());
-  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
-    if (!Run.siteOf(Id).isWait() && !Run.siteOf(Id).isMpi())
-      Own[Run.answerableFor(Run.Tree, Id)] += Run.Tree[Id].Self;
-
-  using Rank = std::tuple<uint64_t, uint64_t, uint64_t, uint64_t>;
-  std::vector<std::pair<Rank, const Site *>> Hot;
-  for (auto [Row, Self] : zip_equal(Run.Sites, Own))
-    if (uint64_t Ns = Run.workingTime(Self).Ns)
-      Hot.push_back(
-          {{Ns, Self[Metric::WallNs], Row.Total[Metric::WallNs], Row.calls()},
-           &Row});
-  sort(Hot, [](const auto &Left, const auto &Right) {
-    return std::tie(Right.first, Left.second->Label) <
-           std::tie(Left.first, Right.second->Label);
-  });
-  for (const auto &[Figures, Row] : ArrayRef(Hot).take_front(AlwaysKeptHottest))
-    Pinned[baseSymbol(Row->Symbol)] = "one of the five hottest functions";
-}
-
 /// Returns the symbols that must stay, each with the reason.
 static StringMap<StringRef> findPinned(const Profile &Run) {
   StringMap<StringRef> Pinned;
@@ -69,7 +42,6 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
       Pinned[baseSymbol(Row.Symbol)] = "a context root";
   for (PathId Id : make_first_range(Run.Tree.Roots))
     Pinned[baseSymbol(Run.siteOf(Id).Symbol)] = "a context root";
-  pinHottest(Run, Pinned);
   return Pinned;
 }
 
@@ -126,15 +98,14 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;
-  std::vector<Metrics> SelfFigures;
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
-    if (!Row.IsInTree || Row.isWait() || Row.Kind == SiteKind::Folded)
+    if (!Row.IsInTree || Row.IsUncounted || Row.isWait() ||
+        Row.Kind == SiteKind::Folded)
       continue;
     if (Row.is(KnownByName)) {
       Candidates.push_back({identify(Row), Row.Label,
                             Row.isMpi() ? "an MPI call" : "", Row.calls(),
-                            Weighted});
-      SelfFigures.push_back(Row.Self);
+                            Weighted, Row.Total[Metric::WallNs]});
       continue;
     }
     StringRef Symbol = baseSymbol(Row.Symbol);
@@ -142,47 +113,58 @@ std::vector<Candidate> findCandidates(const Profile &Run) {
     if (IsNew) {
       Candidates.push_back(
           {identify(Row), Row.Label, Pinned.lookup(Symbol).str()});
-      SelfFigures.emplace_back();
     }
-    // A region is selected with its function, so its time counts for that
-    // function.
-    SelfFigures[Known->second] += Row.Self;
     if (Row.Kind != SiteKind::Function)
       continue;
     Candidate &Function = Candidates[Known->second];
     addTo(Function.Calls, Row.calls());
     Function.WeightedCalls += Weighted;
     Function.Label = Row.Label;
+    addTo(Function.TotalNs, Row.Total[Metric::WallNs]);
     if (!Row.File.empty())
       Function.Names.Files.push_back(Row.File);
   }
-  for (auto [Function, Self] : zip_equal(Candidates, SelfFigures))
-    Function.Busy = Run.workingTime(Self);
-  stable_sort(Candidates, [](const Candidate &Left, const Candidate &Right) {
-    return Left.Busy.Ns > Right.Busy.Ns;
-  });
   return Candidates;
 }
 
-double plainTimeNs(const Profile &Run) {
+RunCosts measureCosts(const Profile &Run) {
+  // These serve where a profile has measured nothing.
+  constexpr double UsualProbeNs = 1, UsualSampling = 0.02;
   double Calls = Run.sumOf([](SiteKind Kind) {
     return Kind == SiteKind::Function || Kind == SiteKind::Library;
   })[Metric::Calls];
-  double MeasuredNs = Run.workingTime(Run.outsideWaits()).Ns;
+  SampledTime Busy = Run.workingTime(Run.outsideWaits());
+  double MeasuredNs = Busy.Ns;
   // A run may be too short to be sampled, or have CYGNET_TIME=off.
   if (!MeasuredNs)
     MeasuredNs = Run.HasThreads ? Run.threadTimes().cpu().Ns : Run.wallNs();
+
+  double SamplingNs = 0, CpuNs = 0;
+  for (const ProcessInfo &Process : Run.Processes) {
+    SamplingNs += 1e-6 * Process.Header.SamplingPpm * Process.Header.CpuNs;
+    CpuNs += Process.Header.CpuNs;
+  }
+  double ProbesNs = Run.sumOf(
+      [](SiteKind Kind) { return Kind == SiteKind::Probes; })[Metric::CpuNs];
+  RunCosts Costs{0, UsualProbeNs, SamplingNs && ProbesNs,
+                 SamplingNs ? SamplingNs / CpuNs : UsualSampling};
+  // The usual cost weighs as much as a few samples, in case probes have no
+  // more.
+  if (double PriorNs = 4 * MeasuredNs / std::max<uint64_t>(Busy.Samples, 1);
+      Costs.IsProbeMeasured)
+    Costs.ProbeNs = (ProbesNs + PriorNs) / (Calls + PriorNs / UsualProbeNs);
   // Probes overlap with other work, so they cannot have been most of the time.
-  return std::max({MeasuredNs - Calls * ProbeCostNs, MeasuredNs / 2, 1.0});
+  Costs.PlainNs =
+      std::max({MeasuredNs - Calls * Costs.ProbeNs, MeasuredNs / 2, 1.0});
+  return Costs;
 }
 
-void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
-  double CallsLeft = AllowedCalls, WholeNs = 0, Samples = 0;
+void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls,
+               SampledTime Whole) {
+  double CallsLeft = AllowedCalls;
   std::vector<Candidate *> Undecided;
   for (Candidate &Function : Candidates) {
     Function.IsSkipped = false;
-    WholeNs += Function.Busy.Ns;
-    Samples += Function.Busy.Samples;
     if (Function.IsExcluded)
       continue;
     if (Function.Pinned.empty())
@@ -196,11 +178,9 @@ void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls) {
     CallsLeft = AllowedCalls / 10;
 
   // A function that no sample hit still counts as half a sample.
-  double LeastNs = Samples ? 0.5 * WholeNs / Samples : 1;
+  double LeastNs = Whole.Samples ? 0.5 * Whole.Ns / Whole.Samples : 1;
   auto Worth = [&](const Candidate *Function) {
-    return std::pair(Function->Busy.Ns > MuchSelfTime * WholeNs,
-                     (Function->Busy.Ns + LeastNs) /
-                         (Function->WeightedCalls + 1));
+    return (Function->TotalNs + LeastNs) / (Function->WeightedCalls + 1);
   };
   stable_sort(Undecided, [&](auto *Left, auto *Right) {
     return Worth(Left) > Worth(Right);

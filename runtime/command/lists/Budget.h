@@ -10,11 +10,18 @@
 
 namespace cygnet {
 
-/// The runtime's probe, whose cost is part of every time in a profile.
-inline constexpr double ProbeCostNs = 1;
+/// What the profile has cost its own run.
+struct RunCosts {
+  /// How long the program would have run without probes, less its waits.
+  double PlainNs;
+  /// The mean cost of a probe, and whether the run's samples have measured it.
+  double ProbeNs;
+  bool IsProbeMeasured;
+  /// What sampling adds, as a fraction of PlainNs.
+  double Sampling;
+};
 
-/// What sampling adds to a program's CPU time, however few probes it has.
-inline constexpr double SamplingOverhead = 0.02;
+RunCosts measureCosts(const Profile &Run);
 
 /// The sites that one rule would select together: those with the same symbol.
 struct Candidate {
@@ -26,26 +33,23 @@ struct Candidate {
   uint64_t Calls = 0;
   /// The calls, each weighted by the number of threads that its cost delays.
   double WeightedCalls = 0;
-  /// The function's self time, as Profile::workingTime measures it.
-  SampledTime Busy;
+  /// The wall-clock time in the function and beneath it.
+  uint64_t TotalNs = 0;
   /// The list that is being extended already leaves the function out.
   bool IsExcluded = false;
   bool IsSkipped = false;
 };
 
-/// Returns the profile's functions, with most self time first. The hottest,
-/// roots, and those on the way to a lock or a target region are pinned, which
-/// means that no rule may skip them.
+/// Returns the profile's functions. Roots, and those on the way to a lock or a
+/// target region, are pinned, which means that no rule may skip them.
 std::vector<Candidate> findCandidates(const Profile &Run);
 
-/// Returns how long the user's code would have run with no probes.
-double plainTimeNs(const Profile &Run);
-
 /// Sets IsSkipped so that no more than \p AllowedCalls weighted calls are left,
-/// if the pinned functions permit. Keeps what tells most about time for the
-/// fewest calls.
-void fitBudget(llvm::MutableArrayRef<Candidate> Candidates,
-               double AllowedCalls);
+/// if the pinned functions permit. A skipped function keeps its time as a
+/// frame, so a probe tells least where its calls are shortest. Those go first.
+/// \p Whole is the wall-clock time of the run.
+void fitBudget(llvm::MutableArrayRef<Candidate> Candidates, double AllowedCalls,
+               SampledTime Whole);
 
 } // namespace cygnet
 

@@ -22,7 +22,9 @@ class Suggester {
 public:
   Suggester(const Profile &Run, const SuggestOptions &Request)
       : Run(Run), Request(Request), Candidates(findCandidates(Run)),
-        PlainNs(plainTimeNs(Run)), Busy(Run.workingTime(Run.outsideWaits())) {}
+        Costs(measureCosts(Run)),
+        CostNs(Request.CostNs.value_or(Costs.ProbeNs)),
+        Busy(Run.workingTime(Run.outsideWaits())) {}
 
   Error obey(TextFile List);
   void choose();
@@ -31,7 +33,7 @@ public:
 private:
   bool nameSkipped();
   double overhead(double WeightedCalls) const {
-    return WeightedCalls * Request.CostNs / PlainNs;
+    return WeightedCalls * CostNs / Costs.PlainNs;
   }
   bool isSampled() const {
     return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
@@ -39,15 +41,15 @@ private:
   /// Returns the part of the budget that goes to sampling. If sampling would
   /// use up the whole budget, the budget is taken to be for the probes alone.
   double budgetedSampling() const {
-    return isSampled() && Request.Overhead > SamplingOverhead ? SamplingOverhead
-                                                              : 0;
+    return isSampled() && Request.Overhead > Costs.Sampling ? Costs.Sampling
+                                                            : 0;
   }
   std::string describe(uint64_t Calls, double WeightedCalls,
-                       uint64_t BusyNs) const;
+                       uint64_t TotalNs) const;
   void writeHeading(double Before, double After, raw_ostream &OS) const;
 
   struct Line {
-    uint64_t Calls = 0, BusyNs = 0;
+    uint64_t Calls = 0, TotalNs = 0;
     double WeightedCalls = 0;
     std::string Label;
   };
@@ -55,7 +57,8 @@ private:
   const Profile &Run;
   const SuggestOptions &Request;
   std::vector<Candidate> Candidates;
-  double PlainNs;
+  RunCosts Costs;
+  double CostNs;
   SampledTime Busy;
   std::string BaseText;
   Syntax Kind = Syntax::Glob;
@@ -120,7 +123,7 @@ bool Suggester::nameSkipped() {
     Line &Entry = Lines[Rule];
     addTo(Entry.Calls, Function.Calls);
     Entry.WeightedCalls += Function.WeightedCalls;
-    addTo(Entry.BusyNs, Function.Busy.Ns);
+    addTo(Entry.TotalNs, Function.TotalNs);
     // A rule with a mangled symbol gets the readable name in its comment.
     if (StringRef(Rule).starts_with("function:_Z"))
       Entry.Label = shortLabel(Function.Label) + ": ";
@@ -130,8 +133,9 @@ bool Suggester::nameSkipped() {
 
 void Suggester::choose() {
   do
-    fitBudget(Candidates, (Request.Overhead - budgetedSampling()) * PlainNs /
-                              Request.CostNs);
+    fitBudget(Candidates,
+              (Request.Overhead - budgetedSampling()) * Costs.PlainNs / CostNs,
+              Run.total().wall());
   while (!nameSkipped());
 }
 
@@ -142,11 +146,11 @@ static std::string showOverhead(double Fraction) {
 }
 
 std::string Suggester::describe(uint64_t Calls, double WeightedCalls,
-                                uint64_t BusyNs) const {
+                                uint64_t TotalNs) const {
+  uint64_t EachNs = TotalNs / std::max<uint64_t>(Calls, 1);
   return counted(Calls, "call") + " cost " +
-         showOverhead(overhead(WeightedCalls)) + "; " +
-         showShare(BusyNs, Busy.Ns) +
-         (Run.has(Metric::CpuNs) ? " of CPU time" : " of self time");
+         showOverhead(overhead(WeightedCalls)) + "; they take " +
+         (EachNs ? showNs(EachNs) : "under 1ns") + " each";
 }
 
 void Suggester::writeHeading(double Before, double After,
@@ -155,16 +159,21 @@ void Suggester::writeHeading(double Before, double After,
      << "# Predicted overhead: " << showOverhead(After) << ", down from "
      << showOverhead(Before) << ". The budget is "
      << showOverhead(Request.Overhead) << ".\n"
-     << "# That is " << llvm::format("%g", Request.CostNs)
-     << " ns a call, against " << showNs(PlainNs)
+     << "# That is " << llvm::format("%.3g", CostNs) << " ns a call"
+     << (Request.CostNs          ? ""
+         : Costs.IsProbeMeasured ? " as measured"
+                                 : " as assumed")
+     << ", against " << showNs(Costs.PlainNs)
      << (Run.has(Metric::CpuNs) ? " of CPU time" : "")
-     << " in the program's own code.\n";
+     << " without probes and waits.\n";
   if (isSampled())
     OS << (budgetedSampling() ? "# It includes " : "# It leaves out ")
-       << showOverhead(SamplingOverhead)
+       << showOverhead(Costs.Sampling)
        << " for sampling, which CYGNET_TIME=off saves.\n";
-  OS << "# A skipped function's time goes to its caller; its callees stay.\n";
-  if (Request.ForHooks)
+  if (!Request.ForHooks)
+    OS << "# A skipped function loses its count, but keeps its time and its "
+          "callees.\n";
+  else
     OS << "# The calls were counted after inlining, so this list suits\n"
           "# -finstrument-functions-after-inlining. Plain "
           "-finstrument-functions\n"
@@ -201,7 +210,7 @@ Suggestion Suggester::write() const {
   });
   for (const auto &[Rule, Entry] : Sorted)
     OS << Rule << " # " << Entry.Label
-       << describe(Entry.Calls, Entry.WeightedCalls, Entry.BusyNs) << '\n';
+       << describe(Entry.Calls, Entry.WeightedCalls, Entry.TotalNs) << '\n';
   if (Sorted.empty())
     OS << "# Nothing to skip.\n";
 
@@ -212,7 +221,7 @@ Suggestion Suggester::write() const {
         overhead(Function.WeightedCalls) >= Request.Overhead / 20)
       OS << "# Kept: " << shortLabel(Function.Label) << ", " << Function.Pinned
          << ": "
-         << describe(Function.Calls, Function.WeightedCalls, Function.Busy.Ns)
+         << describe(Function.Calls, Function.WeightedCalls, Function.TotalNs)
          << '\n';
   return Result;
 }

@@ -13,7 +13,8 @@ namespace cygnet {
 struct SuggestOptions {
   /// As a fraction of the plain program's time.
   double Overhead;
-  double CostNs;
+  /// The cost of a call, unless that is to be measured.
+  std::optional<double> CostNs;
   /// The list is for a consumer of hooks, not for Cygnet's probes.
   bool ForHooks;
   /// The list to extend, if any.

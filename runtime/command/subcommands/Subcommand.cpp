@@ -58,7 +58,7 @@ Error NarrowingSubcommand::findHidden(
     return Error::success();
   LoadOptions ForNames;
   ForNames.SkipsDamagedFiles = Options.SkipsDamagedFiles;
-  ForNames.Level = std::max(Options.Level, DetailLevel::AllCalls);
+  ForNames.Level = std::max(Options.Level, DetailLevel::AllTime);
   ForNames.DebugFolders = Options.DebugFolders;
   std::set<StringRef> Unknown(Hidden.begin(), Hidden.end());
   for (const std::vector<std::string> &Files : Arguments) {

@@ -36,7 +36,7 @@ private:
       cl::init(ListUse::Profile),
       cl::values(
           clEnumValN(ListUse::Profile, "profile",
-                     "Cygnet's probes, at 1 ns (the default)"),
+                     "Cygnet's probes, at their measured cost (the default)"),
           clEnumValN(ListUse::Hooks, "hooks", "Hooks for a tracer, at 100 ns")),
       InCommand,
       InCategory};
@@ -62,8 +62,9 @@ static Expected<double> positiveNumber(const cl::opt<std::string> &Option,
 Expected<ExitStatus> SuggestSubcommand::run() {
   constexpr double TracerCostNs = 100;
   bool IsForHooks = Use == ListUse::Hooks;
-  SuggestOptions Options{0, IsForHooks ? TracerCostNs : ProbeCostNs, IsForHooks,
-                         BaseList};
+  SuggestOptions Options{
+      0, IsForHooks ? std::optional(TracerCostNs) : std::nullopt, IsForHooks,
+      BaseList};
   if (Error Failure =
           positiveNumber(Overhead, "%", "3%").moveInto(Options.Overhead))
     return Failure;
@@ -76,7 +77,7 @@ Expected<ExitStatus> SuggestSubcommand::run() {
     return createStringError("suggest weighs all calls against all time, so it "
                              "takes no --hide, --from or --to");
   LoadOptions Loading;
-  Loading.Level = IsForHooks ? DetailLevel::Plain : DetailLevel::AllCalls;
+  Loading.Level = IsForHooks ? DetailLevel::Plain : DetailLevel::Frames;
   return withProfile(
       OutputPath, Loading, [&](const Profile &Run, raw_ostream &OS) {
         Expected<Suggestion> Result = suggestList(Run, Options);
