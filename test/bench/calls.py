@@ -3,7 +3,7 @@
 from measure import Command
 from peers import EMPTY_HOOKS, LATE_HOOKS, XRAY, working_peers
 from session import Session
-from toolchain import OPTION, WORKLOADS
+from toolchain import OPTION, WORKLOADS, write_if_changed
 
 LOOP = WORKLOADS / "tiny-loop.c"
 MAIN = WORKLOADS / "tiny-main.c"
@@ -23,6 +23,21 @@ def hook_cost(session: Session) -> None:
         session.figure(f"{when} inlining: stock", stock, "ns")
         session.figure(f"{when} inlining: the plugin", runs["plugin"].printed / stock, "x", 1.05)
         session.figure(f"{when} inlining: with guard", runs["guard"].printed / stock, "x")
+
+
+def wide_dispatch(session: Session) -> None:
+    """time added to each call of a dispatcher that calls 4,000 handlers in turn"""
+    tools, handlers, rounds = session.tools, range(4000), session.size(10_000)
+    source = write_if_changed(tools.cache / "dispatcher.c", "\n".join([
+        "volatile long Sink;",
+        *(f"void handle{number}(void) {{ Sink += {number}; }}" for number in handlers),
+        "void (*volatile Handlers[])(void) = {", *(f"handle{number}," for number in handlers), "};",
+        f"int main(void) {{ for (int Round = 0; Round < {rounds}; ++Round)",
+        f"  for (int I = 0; I < {len(handlers)}; ++I) Handlers[I](); }}"]))
+    runs = session.compare({"plain": Command([tools.build("dispatcher", source)]),
+                            "profile": Command([tools.build("dispatcher", source, before=tools.cc)])})
+    added = runs["profile"].seconds - runs["plain"].seconds
+    session.figure("added", 1e9 * added / rounds / len(handlers), "ns", 3)
 
 
 def probe_cost(session: Session) -> None:

@@ -28,6 +28,7 @@ BENCHMARKS = {
     "lists": compiling.long_lists,
     "hooks": calls.hook_cost,
     "call": calls.probe_cost,
+    "wide": calls.wide_dispatch,
     "shares": timing.shares,
     "timer": timing.timer_shares,
     "frames": timing.frame_loops,

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import programs
-from measure import Command, Failed, Word, cpu_seconds, run
+from measure import Command, Failed, Word, cpu_seconds, paired_ratio, run
 from session import Session
 from toolchain import OPTION, WORKLOADS, write_if_changed
 
-LEAST_SAMPLES = 5000
+LEAST_SAMPLES = 2500
 # The microseconds that a round works, and then sleeps.
 ROUNDS = [(150, 50), (1000, 1000), (4000, 4000), (12_500, 3000)]
 # The busy processes on the core that a program is pinned to, if it is pinned.
@@ -181,14 +181,17 @@ def sleeping(session: Session) -> None:
 
 
 def runtime_alone(session: Session) -> None:
-    """Lua with a probe in main alone, so that it is sampled, by the paired method"""
+    """points that sampling adds to Lua with a probe in main alone, by the paired method"""
     tools, lua = session.tools, programs.lua(session)
     only_main = write_if_changed(tools.cache / "main.list", "fun:main\n")
+    flags = [*tools.profile, f"{OPTION}list={only_main}"]
     # The same code runs in each case, so that its alignment makes no difference.
-    words = lua.command(*tools.profile, f"{OPTION}list={only_main}", length=1).words
-    unsampled = Command(words, {"CYGNET_TIME": "off"})
-    plain = lua.command(length=1)
-    session.figure("two copies of the plain build", session.paired(plain, plain, 40), "x")
-    session.figure("against the plain build", session.paired(Command(words), plain, 40), "x", 1.02)
-    session.figure("against CYGNET_TIME=off", session.paired(Command(words), unsampled, 40),
-                   "x", 1.02)
+    unsampled = {"CYGNET_TIME": "off"}
+    one_run = cpu_seconds(lua.command(*flags, length=1))
+    for seconds, at_most in (1, None), (30, 1):
+        words = lua.command(*flags, length=seconds / one_run).words
+        for mode in "on", "timer":
+            ratio = paired_ratio(Command(words, {"CYGNET_TIME": mode}), Command(words, unsampled),
+                                 session.size(30))
+            session.figure(f"a run of {seconds} s, CYGNET_TIME={mode}", 100 * (ratio - 1), "pt",
+                           at_most)
