@@ -86,7 +86,7 @@ def json(session: Session) -> None:
 
 
 def ninja(session: Session) -> None:
-    """a dry run of Ninja on 60,000 files"""
+    """a dry run of Ninja on 150,000 files"""
     measure(programs.ninja(session), 30)
 
 

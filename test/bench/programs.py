@@ -61,19 +61,19 @@ def lua(session: Session) -> Program:
     folder = need_path(session.tools.downloads / "lua/src")
     sources = sorted(set(folder.glob("*.c")) - {folder / "luac.c"})
     return Program(session, "lua", [*sources, "-DLUA_USE_LINUX", "-lm"],
-                   [WORKLOADS / "bench.lua"], 10)
+                   [WORKLOADS / "bench.lua"], 25)
 
 
 def json(session: Session) -> Program:
     need_path(JSON_HEADER)
-    return Program(session, "json", [WORKLOADS / "jsonbench.cpp", *CXX_LIBRARIES], [], 40)
+    return Program(session, "json", [WORKLOADS / "jsonbench.cpp", *CXX_LIBRARIES], [], 80)
 
 
 def sqlite(session: Session) -> Program:
     folder = need_path(session.tools.downloads / "sqlite")
     return Program(session, "sqlite",
                    [folder / "sqlite3.c", folder / "test/speedtest1.c", f"-I{folder}", "-lm"],
-                   ["--memdb", "--size"], 20, prints_times=True)
+                   ["--memdb", "--size"], 70, prints_times=True)
 
 
 def ninja(session: Session) -> Program:
@@ -82,7 +82,7 @@ def ninja(session: Session) -> Program:
     others = ("_test.cc", "perftest.cc", "bench.cc", "win32.cc", ".in.cc", "/test.cc", "browse.cc")
     sources = sorted(path for path in folder.glob("*.cc") if not str(path).endswith(others))
     lines = ["rule cc\n  command = cc $flags -c $in -o $out\nrule ld\n  command = ld $in -o $out"]
-    for part in range(session.size(600)):
+    for part in range(session.size(1500)):
         names = [f"out/part{part}/../part{part}/unit{unit}" for unit in range(100)]
         lines += [f"flags = -O2 -Iinclude/part{part} -DPART={part}",
                   *(f"build {name}.c: phony\nbuild {name}.o: cc {name}.c" for name in names),
@@ -96,7 +96,7 @@ def yaml(session: Session) -> Program:
     folder = need_path(session.tools.downloads / "yaml-cpp")
     return Program(session, "yaml-cpp",
                    [WORKLOADS / "yamlbench.cpp", f"-I{folder}/include", "-w", *CXX_LIBRARIES],
-                   [], 20, library=sorted(folder.glob("src/*.cpp")))
+                   [], 40, library=sorted(folder.glob("src/*.cpp")))
 
 
 def own_error(session: Session) -> None:

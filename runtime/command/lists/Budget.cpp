@@ -69,10 +69,36 @@ static double busiestThreadsNs(const Profile &Run) {
   return std::accumulate(MostNs.begin(), MostNs.end(), 0.0);
 }
 
+/// Returns what each path's calls cost, in units whose mean over all calls
+/// is 1. A function that calls nothing mostly leaves the thread's row alone,
+/// which makes its probe a third as dear. A path's first calls take the slow
+/// path.
+static std::vector<double> weighProbes(const Profile &Run) {
+  constexpr double OfLeaf = 1, OfOther = 3, OfNewPath = 1000;
+  std::vector<bool> IsLeaf(Run.Sites.size(), true);
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
+    if (const Path &Node = Run.Tree[Id]; Node.Parent != Top && Node.calls())
+      IsLeaf[Run.Tree[Node.Parent].Site] = false;
+  std::vector<double> Weights(Run.Tree.size());
+  double Calls = 0, AllWeights = 0;
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    if (!Node.calls())
+      continue;
+    bool IsCheap = IsLeaf[Node.Site] && !Run.siteOf(Id).is(KnownByName);
+    Weights[Id] = OfNewPath + Node.calls() * (IsCheap ? OfLeaf : OfOther);
+    Calls += Node.calls();
+    AllWeights += Weights[Id];
+  }
+  for (double &Weight : Weights)
+    Weight *= Calls / std::max(AllWeights, 1.0);
+  return Weights;
+}
+
 /// Returns each site's calls, as in Candidate::WeightedCalls. A call outside
 /// OpenMP's regions holds up the whole team, so it weighs the run's mean
 /// parallelism.
-static std::vector<double> weighCalls(const Profile &Run) {
+static std::vector<double> weighCalls(const Profile &Run, bool AreAlike) {
   std::vector<bool> IsInRegion(Run.Tree.size());
   double SerialNs = 0, AllNs = 0;
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
@@ -86,15 +112,16 @@ static std::vector<double> weighCalls(const Profile &Run) {
   double LongestNs = std::max({SerialNs, busiestThreadsNs(Run), 1.0});
   double Parallelism = Run.HasThreads ? std::max(AllNs / LongestNs, 1.0) : 1;
 
-  std::vector<double> Weighted(Run.Sites.size());
+  std::vector<double> Probes = weighProbes(Run), Weighted(Run.Sites.size());
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
     Weighted[Run.Tree[Id].Site] +=
-        Run.Tree[Id].calls() * (IsInRegion[Id] ? 1 : Parallelism);
+        (AreAlike ? Run.Tree[Id].calls() : Probes[Id]) *
+        (IsInRegion[Id] ? 1 : Parallelism);
   return Weighted;
 }
 
-std::vector<Candidate> findCandidates(const Profile &Run) {
-  std::vector<double> WeightedCalls = weighCalls(Run);
+std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
+  std::vector<double> WeightedCalls = weighCalls(Run, AreCallsAlike);
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;

@@ -31,7 +31,8 @@ struct Candidate {
   /// string.
   std::string Pinned;
   uint64_t Calls = 0;
-  /// The calls, each weighted by the number of threads that its cost delays.
+  /// The calls, each weighted by its cost against the mean, and by the number
+  /// of threads that this delays.
   double WeightedCalls = 0;
   /// The wall-clock time in the function and beneath it.
   uint64_t TotalNs = 0;
@@ -41,8 +42,9 @@ struct Candidate {
 };
 
 /// Returns the profile's functions. Roots, and those on the way to a lock or a
-/// target region, are pinned, which means that no rule may skip them.
-std::vector<Candidate> findCandidates(const Profile &Run);
+/// target region, are pinned, which means that no rule may skip them. \p
+/// AreCallsAlike says that each call costs the same.
+std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike);
 
 /// Sets IsSkipped so that no more than \p AllowedCalls weighted calls are left,
 /// if the pinned functions permit. A skipped function keeps its time as a

@@ -21,10 +21,11 @@ namespace {
 class Suggester {
 public:
   Suggester(const Profile &Run, const SuggestOptions &Request)
-      : Run(Run), Request(Request), Candidates(findCandidates(Run)),
-        Costs(measureCosts(Run)),
+      : Run(Run), Request(Request), Costs(measureCosts(Run)),
         CostNs(Request.CostNs.value_or(Costs.ProbeNs)),
-        Busy(Run.workingTime(Run.outsideWaits())) {}
+        Busy(Run.workingTime(Run.outsideWaits())),
+        Candidates(findCandidates(Run, /*AreCallsAlike=*/Request.CostNs ||
+                                           !Costs.IsProbeMeasured)) {}
 
   Error obey(TextFile List);
   void choose();
@@ -56,10 +57,10 @@ private:
 
   const Profile &Run;
   const SuggestOptions &Request;
-  std::vector<Candidate> Candidates;
   RunCosts Costs;
   double CostNs;
   SampledTime Busy;
+  std::vector<Candidate> Candidates;
   std::string BaseText;
   Syntax Kind = Syntax::Glob;
   /// The lines of the list, by rule. Overloads and instances of a template can

@@ -5,7 +5,7 @@
 // samples enough. So the interval grows with the CPU time that has been used:
 //
 //   CPU time so far     Interval
-//   up to 75 ms         1/25 of it, so that a process of a millisecond is seen
+//   up to 48 ms         1/16 of it, so that a process of a millisecond is seen
 //   up to 4.5 s         3 ms
 //   more                1/1500 of it, up to 16 ms
 //
@@ -26,7 +26,7 @@ inline constexpr uint64_t ShortestIntervalNs = 200 * Microsecond,
 /// \p CpuNs is the CPU time used so far. \p BusyShare is the part of the recent
 /// time that was not spent blocked, from 0 to 1.
 inline uint64_t sampleIntervalNs(uint64_t CpuNs, double BusyShare) {
-  uint64_t ByAge = larger(smaller(CpuNs / 25, 3 * Millisecond),
+  uint64_t ByAge = larger(smaller(CpuNs / 16, 3 * Millisecond),
                           smaller(CpuNs / 1500, LongestIntervalNs));
   return larger(larger(ShortestIntervalNs, smaller(ByAge, Millisecond)),
                 static_cast<uint64_t>(ByAge * BusyShare));
