@@ -13,6 +13,10 @@ using namespace llvm;
 
 namespace cygnet {
 
+static bool isMutex(SiteKind Kind) {
+  return Kind == SiteKind::Mutex || Kind == SiteKind::ReadWriteLock;
+}
+
 /// Returns the symbols that must stay, each with the reason.
 static StringMap<StringRef> findPinned(const Profile &Run) {
   StringMap<StringRef> Pinned;
@@ -85,7 +89,8 @@ static std::vector<double> weighProbes(const Profile &Run) {
     const Path &Node = Run.Tree[Id];
     if (!Node.calls())
       continue;
-    bool IsCheap = IsLeaf[Node.Site] && !Run.siteOf(Id).is(KnownByName);
+    bool IsCheap =
+        IsLeaf[Node.Site] && Run.siteOf(Id).Kind == SiteKind::Function;
     Weights[Id] = OfNewPath + Node.calls() * (IsCheap ? OfLeaf : OfOther);
     Calls += Node.calls();
     AllWeights += Weights[Id];
@@ -126,6 +131,10 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
+    // A mutex's site does not say which function took it, so no rule names it.
+    if (Row.IsInTree && isMutex(Row.Kind))
+      Candidates.push_back({Identity{{""}}, Row.Label, "a lock", Row.calls(),
+                            Weighted, Row.Total[Metric::WallNs]});
     if (!Row.IsInTree || Row.IsUncounted || Row.isWait() ||
         Row.Kind == SiteKind::Folded)
       continue;
@@ -158,7 +167,8 @@ RunCosts measureCosts(const Profile &Run) {
   // These serve where a profile has measured nothing.
   constexpr double UsualProbeNs = 1, UsualSampling = 0.02;
   double Calls = Run.sumOf([](SiteKind Kind) {
-    return Kind == SiteKind::Function || Kind == SiteKind::Library;
+    return Kind == SiteKind::Function || Kind == SiteKind::Library ||
+           isMutex(Kind);
   })[Metric::Calls];
   SampledTime Busy = Run.workingTime(Run.outsideWaits());
   double MeasuredNs = Busy.Ns;
