@@ -10,6 +10,7 @@
 #include "facts/Hooks.h"
 #include "facts/InlineOnly.h"
 #include "facts/OpenMPNames.h"
+#include "facts/QuietBlocks.h"
 #include "facts/RunLength.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
@@ -284,7 +285,7 @@ static bool mayPassExceptions(const Function &F) {
            (!Callee || !Callee->isDeclaration() || !Callee->doesNotThrow());
   };
   return F.doesNotThrow() && !F.hasPersonalityFn() && F.hasUWTable() &&
-         (!F.isDSOLocal() || F.hasAddressTaken()) &&
+         (!F.hasLocalLinkage() || F.hasAddressTaken()) &&
          any_of(instructions(F), MayThrow);
 }
 

@@ -17,12 +17,12 @@
 #ifndef CYGNET_FACTS_MODULEFACTS_H
 #define CYGNET_FACTS_MODULEFACTS_H
 
-#include "facts/QuietBlocks.h"
 #include "facts/SourceFacts.h"
 #include "selection/Selection.h"
 #include <vector>
 
 namespace llvm {
+class BasicBlock;
 class CallBase;
 class Function;
 } // namespace llvm
@@ -174,6 +174,14 @@ struct NeededFacts {
   bool RecordedFiles = false;
   bool PureDeclarations = false;
   bool Constructs = false;
+};
+
+/// See facts/QuietBlocks.h.
+struct QuietBlocks {
+  /// This is empty unless the function can return without a busy block.
+  std::vector<llvm::BasicBlock *> Blocks;
+  /// The number of blocks that a block of the other kind leads to.
+  unsigned Borders = 0;
 };
 
 /// The facts about a function that only hold once inlining is done.

@@ -13,21 +13,9 @@
 #ifndef CYGNET_FACTS_QUIETBLOCKS_H
 #define CYGNET_FACTS_QUIETBLOCKS_H
 
-#include <vector>
-
-namespace llvm {
-class BasicBlock;
-class Function;
-} // namespace llvm
+#include "facts/ModuleFacts.h"
 
 namespace cygnet {
-
-struct QuietBlocks {
-  /// This is empty unless the function can return without a busy block.
-  std::vector<llvm::BasicBlock *> Blocks;
-  /// The number of blocks that a block of the other kind leads to.
-  unsigned Borders = 0;
-};
 
 QuietBlocks findQuietBlocks(llvm::Function &F);
 

@@ -7,6 +7,7 @@
 #include "library/CallPlans.h"
 #include "library/KnownFunctions.h"
 #include "library/Locks.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -8,6 +8,7 @@
 #include "facts/SourceFacts.h"
 #include "library/CallFacts.h"
 #include "selection/Selection.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstrTypes.h"
 
 namespace cygnet {

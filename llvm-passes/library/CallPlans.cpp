@@ -167,7 +167,8 @@ Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
     return {Action::Allow, nullptr, "it is on the default list"};
   return Callee.IsInSystemHeader
              ? Verdict{Action::Allow, nullptr, "a system header declares it"}
-             : Verdict{Action::Skip, nullptr, "no 'call' rule matches"};
+             : Verdict{Action::Skip, nullptr,
+                       "it has no node by default, and no 'call' rule matches"};
 }
 
 std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,

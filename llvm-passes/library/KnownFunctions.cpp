@@ -23,13 +23,15 @@ struct FunctionRow {
   LockAction Lock = LockAction::None;
   bool IsLibcxxLock = false;
 };
+} // namespace
 
-constexpr FunctionRow lockRow(StringRef Pattern, format::SiteKind Kind,
-                              LockAction Action, bool IsLibcxxLock) {
+static constexpr FunctionRow lockRow(StringRef Pattern, format::SiteKind Kind,
+                                     LockAction Action, bool IsLibcxxLock) {
   bool IsQuick = Action == LockAction::Take || Action == LockAction::Release;
   return {Pattern, Kind, IsQuick, NoArgument, NoArgument, Action, IsLibcxxLock};
 }
 
+namespace {
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
 #define ALLOCATORS(Pattern, Size, Count)                                       \

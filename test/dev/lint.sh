@@ -33,7 +33,8 @@ lint_tidy() {
       -clang-tidy-binary clang-tidy-22 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
     tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
-      -idirafter "$(clang-19 -print-resource-dir)/include" -isystem "$(pkg-config --variable=includedir mpich)" || status=1
+      -idirafter "$(clang-19 -print-resource-dir)/include" -isystem "$(pkg-config --variable=includedir mpich)" \
+      -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" || status=1
     tidy_files 'runtime/embedded/Guard.c' -- -Iruntime/include -D_GNU_SOURCE || status=1
     tidy_files 'runtime/embedded/Device*.c' -- --target=amdgcn-amd-amdhsa -nogpulib -ffreestanding \
       -Iruntime/include || status=1
@@ -87,6 +88,7 @@ run_linters() {
   local linter failed=()
   (($#)) || set -- format shell python scripts includes syntax gcc tidy
   install_packages git clang-format-19 clang-tidy-22 shellcheck flake8 mypy nlohmann-json3-dev \
+    libyaml-cpp-dev python3-dev \
     libclang-rt-19-dev libgtest-dev libmpich-dev pkgconf
   configure 19 "$build_root/19"
   for linter; do

@@ -11,6 +11,7 @@
 #include "spin.h"
 #include <stdlib.h>
 
+// clang-format off
 #define EIGHT(Each, Level)                                                     \
   Each(Level, 0) Each(Level, 1) Each(Level, 2) Each(Level, 3) Each(Level, 4)   \
       Each(Level, 5) Each(Level, 6) Each(Level, 7)
@@ -20,10 +21,10 @@
 #define BRANCH(Name, Below)                                                    \
   OUT void Name(void) { EIGHT(CALL, Below) KEEP(); }
 #define BRANCHES(Level, Below)                                                 \
-  BRANCH(Level##0, Below)                                                      \
-  BRANCH(Level##1, Below) BRANCH(Level##2, Below) BRANCH(Level##3, Below)      \
-      BRANCH(Level##4, Below) BRANCH(Level##5, Below) BRANCH(Level##6, Below)  \
-          BRANCH(Level##7, Below)
+  BRANCH(Level##0, Below) BRANCH(Level##1, Below) BRANCH(Level##2, Below)      \
+  BRANCH(Level##3, Below) BRANCH(Level##4, Below) BRANCH(Level##5, Below)      \
+  BRANCH(Level##6, Below) BRANCH(Level##7, Below)
+// clang-format on
 
 EIGHT(LEAF, d)
 BRANCHES(c, d)

@@ -3,7 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/path/PathProbe.h"
-#include "cygnet/Layout.h"
+#include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
 #include "emit/Sites.h"
 #include "emit/path/CallCounter.h"

@@ -291,8 +291,8 @@ DiffReport DiffDescriber::describe() && {
           ? "Calls beneath roots are estimates."
           : "Calls are exact.",
       "'error' is three standard errors of sampling, and any possible bias. A "
-      "change of time is "
-      "'noise' unless it passes that by a tenth of the time, since a machine's "
+      "change of time is 'noise' unless it passes that by a tenth of the time, "
+      "since a machine's "
       "speed varies too."};
   return std::move(Result);
 }

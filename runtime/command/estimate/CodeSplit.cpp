@@ -25,8 +25,7 @@ uint64_t CodeSplit::varianceOf(double Share, bool MayBeBiased) const {
 }
 
 uint64_t CodeSplit::varianceOfBias(double Ns) const {
-  double BiasUs = Doubt * std::min<double>(Ns, Cpu[Metric::CpuNs]) / 1e3;
-  return toWhole(std::pow(BiasUs / 1.96, 2));
+  return varianceOfBound(Doubt * std::min<double>(Ns, Cpu[Metric::CpuNs]));
 }
 
 namespace {
@@ -184,6 +183,9 @@ void Splitter::split(CodeSplit &Split) {
   Draw(Own.ns() ? Own : OfPaths, 1 - WithoutPath);
   Draw(OfSite, WithoutPath);
   Split.Doubt *= tickDoubtOf(timesOf(File.Threads[Split.Thread - 1]));
+  // Instructions have no timeline.
+  if (File.Span)
+    Split.Doubt = 1;
   shareOut(Split);
 }
 

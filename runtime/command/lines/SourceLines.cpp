@@ -85,7 +85,8 @@ void LineFinder::addModule(const ModuleInfo &Module,
   for (const auto &[Key, Time] : Times) {
     auto [Offset, Site] = Key;
     // Spinning is a wait, in whichever of the OpenMP runtime's loops it falls.
-    if (Run.Sites[Site].isWait()) {
+    // A probe has its function's line, but is not that line's work.
+    if (Run.Sites[Site].isWait() || Run.Sites[Site].Kind == SiteKind::Probes) {
       add({"", "", Run.Sites[Site].Label, ""}, Site, Time);
       continue;
     }
@@ -110,7 +111,8 @@ void LineFinder::addModule(const ModuleInfo &Module,
     }
   }
   if (ShowsLines && !HasLine && any_of(Times, [&](const auto &Entry) {
-        return !Run.Sites[Entry.first.second].isWait();
+        const Site &Sampled = Run.Sites[Entry.first.second];
+        return !Sampled.isWait() && Sampled.Kind != SiteKind::Probes;
       }))
     Problems.push_back("'" + printable(Module.File) +
                        "' has no line numbers for its samples. Compile it with "

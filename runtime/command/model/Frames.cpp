@@ -103,7 +103,7 @@ SmallVector<SiteId> FrameFinder::framesOf(const CodePiece &Piece) {
   if (Piece.Owner == CodeOwner::Probe || Module.isRuntime() ||
       (IsInCall && Piece.Owner == CodeOwner::ProbedFunction) ||
       (!Frames.empty() && isCygnets(Frames.back().FunctionName))) {
-    Add(frame(SiteKind::Probes, "[probes]"));
+    Add(Probes = frame(SiteKind::Probes, "[probes]"));
     return Found;
   }
 

@@ -38,6 +38,12 @@ public:
   /// outermost first.
   llvm::SmallVector<SiteId> framesOf(const CodePiece &Piece);
 
+  /// Returns the frame of probes, if \p Piece belongs to that.
+  std::optional<SiteId> probesOf(const CodePiece &Piece) {
+    llvm::SmallVector<SiteId> Found = framesOf(Piece);
+    return Found.size() == 1 && Found[0] == Probes ? Probes : std::nullopt;
+  }
+
   std::optional<SiteId> unsampled() {
     return Symbols ? frame(SiteKind::Unsampled, "[no sample]") : std::nullopt;
   }
@@ -67,6 +73,8 @@ private:
   llvm::StringSet<> Probed, ProbedEarly;
   std::vector<bool> HasPaths;
   bool UsesRoots = false;
+  /// This is set once the file has time in probes.
+  std::optional<SiteId> Probes;
 };
 
 } // namespace cygnet

@@ -123,6 +123,8 @@ void Merger::addAddresses(const Records &File, const Estimate &Times,
       std::optional<SiteId> Site =
           Piece.TruePath ? Sites[File.Paths[Piece.TruePath - 1].Site - 1]
                          : Frames.outsideOf(Split.Thread);
+      if (std::optional<SiteId> Probes = Frames.probesOf(Piece))
+        Site = Probes;
       if (!Site || !Piece.Time[Metric::CpuNs])
         continue;
       Metrics &Time =
@@ -143,6 +145,14 @@ void Merger::addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
     Ns = lessOrZero(Ns, Thread.Whole[Metric::CpuNs]);
   if (Ns < std::max(NoiseNs, Times.CpuNs / 1000) || !Options.Thread.empty())
     return;
+  // The time may be that of any code outside the paths.
+  std::vector<bool> IsOutside(Tree.size());
+  for (PathId Id = Top + 1; Id < Tree.size(); ++Id) {
+    IsOutside[Id] = IsOutside[Tree[Id].Parent] ||
+                    Merged.Sites[Tree[Id].Site].Kind == SiteKind::Outside;
+    if (IsOutside[Id] && Tree[Id].Self[Metric::CpuNs])
+      addTo(Tree[Id].Self[Metric::SplitVariance], varianceOfBound(Ns));
+  }
   PathId Id = Top;
   for (std::optional<SiteId> Frame : {Frames.outsideOf(0), Frames.unsampled()})
     Id = Frame ? Tree.child(Id, *Frame) : Id;

@@ -234,16 +234,39 @@ static std::string describeNotHidden(const Profile &Run) {
                    firstFew(Names) + ".";
 }
 
+/// Less doubtful time than this is not worth a sentence.
+static constexpr double LeastDoubtfulNs = 30e6;
+
 static std::string describeDoubtfulTime(const Profile &Run) {
-  constexpr uint64_t LeastNs = 30'000'000;
   SampledTime Cpu = Run.total().cpu();
-  if (Cpu.DoubtfulNs <= std::max(Cpu.Ns / 20, LeastNs))
+  if (Cpu.DoubtfulNs <= std::max(Cpu.Ns / 20.0, LeastDoubtfulNs))
     return "";
   return showNs(Cpu.DoubtfulNs) +
          " of CPU time had no samples at random moments, so the errors of the "
          "shares are large. Such samples need a second core or "
-         "perf_event_open, "
-         "and threads that live for a millisecond or more.";
+         "perf_event_open, and threads that live for a millisecond or more.";
+}
+
+static std::string describeDoubtfulFrames(const Profile &Run) {
+  double LeastNs = std::max(Run.total()[Metric::CpuNs] / 10.0, LeastDoubtfulNs);
+  // The node [no sample] explains the errors of time outside the paths.
+  std::vector<bool> IsOutside(Run.Tree.size());
+  bool HasLargeError = false;
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    IsOutside[Id] = IsOutside[Run.Tree[Id].Parent] ||
+                    Run.siteOf(Id).Kind == SiteKind::Outside;
+    HasLargeError |=
+        !IsOutside[Id] &&
+        boundOfVariance(Run.Tree[Id].Self[Metric::SplitVariance]) > LeastNs;
+  }
+  if (!HasLargeError || Run.Span || !describeDoubtfulTime(Run).empty())
+    return "";
+  return "Without perf_event_open, only the kernel's ticks tell inlined, "
+         "skipped "
+         "and short functions from their callers. Ticks can keep step with a "
+         "thread that sleeps, so "
+         "those shares may be far off, but their callers' totals hold. To "
+         "measure one surely, name it in a list.";
 }
 
 static std::string describeUnusableFiles(const Profile &Run) {
@@ -251,8 +274,7 @@ static std::string describeUnusableFiles(const Profile &Run) {
     return "";
   return firstFew(Run.Symbols->Problems) +
          ", so the code there has no lines or names but those of its probes. "
-         "If "
-         "you have the file that ran, name its folder with --debug-dir.";
+         "If you have the file that ran, name its folder with --debug-dir.";
 }
 
 static std::string describeDamagedFiles(const Profile &Run) {
@@ -282,6 +304,7 @@ std::vector<Caveat> caveats(const Profile &Run) {
       {"untimed_kernels", describeUntimedKernels(Run)},
       {"oversubscribed", describeOversubscription(Run)},
       {"uncertain_shares", describeDoubtfulTime(Run)},
+      {"uncertain_frames", describeDoubtfulFrames(Run)},
       {"changed_files", describeUnusableFiles(Run)}};
   for (const std::string &Note : Run.Notes)
     Caveats.push_back({"note", Note});

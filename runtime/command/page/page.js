@@ -22,7 +22,7 @@ function describeFigures(path) {
     (sum === total ? ` (${showShare(total(key), tree.total(key)[0])})` : "");
   const offCpu = own("self_ns") - own("self_cpu_ns");
   return [
-    tree === wholeTree && counted(own("calls"), "call"),
+    tree === wholeTree && own("calls") > 0 && counted(own("calls"), "call"),
     metric === "calls" && `${counted(total("calls"), "call")} with all beneath it`,
     time("total", total, "self_ns", "self_samples"),
     time("self", own, "self_ns", "self_samples"),

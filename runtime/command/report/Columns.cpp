@@ -21,8 +21,14 @@ static Cell cellOf(const Column &Shown, const Metrics &Part,
     return Part[Shown.Id] ? Cell::count(Part[Shown.Id]) : Cell::none();
   case Form::Count:
     return Cell::count(Part[Shown.Id]);
-  case Form::Time:
-    return Cell::time(TimeOf(Part));
+  case Form::Time: {
+    SampledTime Time = TimeOf(Part);
+    // A total does not change with how the time beneath it divides.
+    if (Shown.Part == &Figures::Self &&
+        boundOfVariance(Time.SplitVariance) > Time.Ns / 5.0)
+      Time.Samples = 0;
+    return Cell::time(Time);
+  }
   case Form::Share:
     return Cell::share(TimeOf(Part).Ns, TimeOf(Whole).Ns);
   case Form::Error: {

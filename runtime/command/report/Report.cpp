@@ -30,6 +30,8 @@ static std::string describeThreadTime(const Profile &Run) {
     bool IsPart = Row.IsUncounted && Row.Kind != SiteKind::Probes &&
                   Above != kinds::OwnCode;
     ActivityOf[Id] = IsPart ? Above : infoOf(Row.Kind).Activity;
+    if (Row.Kind == SiteKind::Outside && !Run.Tree.Roots.empty())
+      ActivityOf[Id] = "outside roots";
     addTo(Activities[ActivityOf[Id]], Run.Tree[Id].Self[Metric::WallNs]);
   }
   if (Activities[kinds::OwnCode] == Whole.Ns)

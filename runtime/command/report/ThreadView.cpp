@@ -41,6 +41,14 @@ void Views::threads() {
   // Whoever names a pool wants to see its members.
   std::vector<ThreadInfo> Threads =
       Run.ThreadFilter.empty() ? groupPools(Run.Threads) : Run.Threads;
+  // The process also has the time of threads before they were noticed.
+  uint64_t KnownNs = Run.threadTimes()[Metric::CpuNs];
+  uint64_t AllCpuNs = std::max(KnownNs, Run.total()[Metric::CpuNs]);
+  if (uint64_t Ns = AllCpuNs - KnownNs; Ns > AllCpuNs / 1000) {
+    Threads.emplace_back().Name = "[no sample]";
+    Threads.back().Times[Metric::WallNs] = Threads.back().Times[Metric::CpuNs] =
+        Ns;
+  }
   NameFilter Filter(Options.Filter);
   erase_if(Threads, [&](const ThreadInfo &Thread) {
     return !Filter.matches(Thread.Name);
@@ -56,11 +64,11 @@ void Views::threads() {
   if (HasProcesses)
     Headings.insert(Headings.begin() + 1, "pid");
   Table Rows = table(Headings);
-  uint64_t AllCpuNs = Run.threadTimes()[Metric::CpuNs];
   for (const ThreadInfo &Thread : Threads)
     Rows.add([&] {
       const Metrics &Times = Thread.Times;
-      Table::Row Cells = {Cell::count(Thread.Count),
+      Table::Row Cells = {Thread.Count ? Cell::count(Thread.Count)
+                                       : Cell::none(),
                           Thread.Tid ? Cell::id(Thread.Tid) : Cell::none(),
                           Cell::time(Times[Metric::WallNs]),
                           Cell::time(Times.cpu().Ns),

@@ -37,6 +37,14 @@ uint64_t largestBiasNs(SampledTime Part, SampledTime Whole) {
                   lessOrZero(Whole.DoubtfulNs, Part.DoubtfulNs));
 }
 
+uint64_t varianceOfBound(double Ns) {
+  return std::min(std::pow(Ns / 1e3 / 1.96, 2), 0x1p63);
+}
+
+double boundOfVariance(uint64_t Variance) {
+  return 1e3 * 1.96 * std::sqrt(Variance);
+}
+
 std::optional<double> shareError(SampledTime Part, SampledTime Whole) {
   if (!Whole.Samples || !Whole.Ns)
     return std::nullopt;
@@ -46,8 +54,11 @@ std::optional<double> shareError(SampledTime Part, SampledTime Whole) {
   double Split = 1e6 * Part.SplitVariance / Whole.Ns / Whole.Ns;
   // The binomial error is 0 for a part with none or all of the samples. There
   // the statistical rule of three gives the bound.
+  // With few samples the true share lies further towards a half, as in Wilson's
+  // interval.
+  double Skew = 1.96 * 1.96 * std::abs(0.5 - Share) / Whole.Samples;
   double Error =
-      std::max(1.96 * std::sqrt(Binomial + Split), 3.0 / Whole.Samples) +
+      std::max(1.96 * std::sqrt(Binomial + Split) + Skew, 3.0 / Whole.Samples) +
       double(largestBiasNs(Part, Whole)) / Whole.Ns;
   return 100 * std::min(Error, 1.0);
 }

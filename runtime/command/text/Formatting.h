@@ -37,6 +37,11 @@ std::string showShare(double Part, double Whole);
 /// of \p Whole may belong to it, or none.
 uint64_t largestBiasNs(SampledTime Part, SampledTime Whole);
 
+/// Returns the Metric::SplitVariance that widens an error by \p Ns, and the
+/// opposite.
+uint64_t varianceOfBound(double Ns);
+double boundOfVariance(uint64_t Variance);
+
 /// Returns the percentage points by which the share of \p Part in \p Whole may
 /// be off, with 95% confidence. Returns nothing if there are no samples at all.
 std::optional<double> shareError(SampledTime Part, SampledTime Whole);

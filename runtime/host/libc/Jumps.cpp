@@ -7,10 +7,12 @@
 // fibers.
 //===----------------------------------------------------------------------===//
 
+#include "host/base/Random.h"
 #include "host/libc/Wrapped.h"
 #include "host/loader/LoadedImage.h"
 #include "host/threads/Fibers.h"
 #include "host/tree/Context.h"
+#include <setjmp.h>
 
 namespace cygnet::runtime {
 

@@ -117,7 +117,10 @@ static bool makeOffCpuLook() {
   uint64_t NowNs = monotonicNs(), UsedNs = takeProgramCpuNs(Found.ProgramCpuNs);
   if (Found.ProgramCpuNs || UsedNs > Millisecond)
     reclaimSampleSignal();
-  noteUnknownCpuTime(lessOrZero(UsedNs, Found.ProgramCpuNs));
+  uint64_t UnknownNs = lessOrZero(UsedNs, Found.ProgramCpuNs);
+  noteUnknownCpuTime(UnknownNs);
+  // Threads that come and go must be found while they last.
+  Found.HasChanged |= UnknownNs > lessOrZero(NowNs, Looks.LookedAtNs) / 4;
   if (!Found.NeedsLooks)
     CpuLooks.Rate.forgetCpuTime();
   CpuLooks.Rate.noteCpuTime(lessOrZero(UsedNs, Found.PlacedCpuNs),

@@ -21,4 +21,5 @@ static PyMethodDef Methods[] = {{"count", countPrimes, METH_O, NULL}, {0}};
 static PyModuleDef Primes = {PyModuleDef_HEAD_INIT, .m_name = "primes",
                              .m_methods = Methods};
 
+// NOLINTNEXTLINE(readability-identifier-naming): Python chooses the name.
 PyMODINIT_FUNC PyInit_primes(void) { return PyModule_Create(&Primes); }
