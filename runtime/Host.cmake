@@ -23,6 +23,7 @@ set(host_sources
   ${finishing_sources}
   host/Api.cpp
   host/Lifetime.cpp
+  host/Personalities.cpp
   host/SlowPath.cpp
   host/addresses/Addresses.cpp
   host/addresses/Modules.cpp

@@ -34,8 +34,8 @@ def wide_dispatch(session: Session) -> None:
         "void (*volatile Handlers[])(void) = {", *(f"handle{number}," for number in handlers), "};",
         f"int main(void) {{ for (int Round = 0; Round < {rounds}; ++Round)",
         f"  for (int I = 0; I < {len(handlers)}; ++I) Handlers[I](); }}"]))
-    runs = session.compare({name: Command([tools.build("dispatcher", source, before=words)])
-                            for name, words in (("plain", []), ("profile", tools.cc))})
+    plain, profiled = (tools.build("dispatcher", source, before=words) for words in ((), tools.cc))
+    runs = session.compare({"plain": Command([plain]), "profile": Command([profiled])})
     added = runs["profile"].seconds - runs["plain"].seconds
     session.figure("added", 1e9 * added / rounds / len(handlers), "ns", 3)
 

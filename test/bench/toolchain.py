@@ -45,7 +45,7 @@ class Toolchain:
         self.clang = self.llvm / "bin/clang"
         self.cygnet = build / "bin/cygnet"
         self.plugin = build / f"lib/cygnet-clang-{major}.so"
-        self.cc: list[Word] = [self.cygnet, "cc"]
+        self.cc: tuple[Word, ...] = self.cygnet, "cc"
         self.plain: list[str] = []
         self.load = [f"-fplugin={self.plugin}", f"-fpass-plugin={self.plugin}"]
         self.profile = [f"--config={build}/share/cygnet/profile-{major}.cfg"]

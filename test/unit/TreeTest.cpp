@@ -248,6 +248,8 @@ TEST(Tree, GrowsFromTwoThreadsAtOnce) {
 }
 
 TEST(Tree, KeepsCountsPerFunctionAtTheLimit) {
+  // The edges of earlier tests would raise the limit for paths.
+  restartArenaInChild();
   Walker Calls(9, 60);
   uint64_t Limit = (memoryUsed() + (64 << 10)) / 3 * 4;
   setMemoryLimit(Limit);

@@ -77,13 +77,11 @@ void makeLandingPadsOptional(Function &F) {
 }
 
 void letRuntimeUnwind(Function &F) {
-  F.setPersonalityFn(
-      cast<Constant>(F.getParent()
-                         ->getOrInsertFunction(
-                             CYGNET_ENTRY_NAME(pass_exception),
-                             FunctionType::get(Type::getInt32Ty(F.getContext()),
-                                               /*isVarArg=*/true))
-                         .getCallee()));
+  auto *Form =
+      FunctionType::get(Type::getInt32Ty(F.getContext()), /*isVarArg=*/true);
+  F.setPersonalityFn(cast<Constant>(
+      declareFunction(*F.getParent(), CYGNET_ENTRY_NAME(pass_exception), Form)
+          .getCallee()));
 }
 
 } // namespace cygnet

@@ -67,7 +67,7 @@ void *SymbolTable::find(const char *Name) const {
   uintptr_t Address = 0;
   forEachDefinition(Name, [&](uint32_t Index, bool IsDefault) {
     const ElfW(Sym) &Symbol = table<ElfW(Sym)>(DT_SYMTAB)[Index];
-    if (IsDefault && ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC)
+    if ((IsDefault || !Address) && ELF64_ST_TYPE(Symbol.st_info) == STT_FUNC)
       Address = Base + Symbol.st_value;
   });
   return reinterpret_cast<void *>(Address);

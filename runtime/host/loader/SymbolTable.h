@@ -33,7 +33,8 @@ public:
   SymbolTable(uintptr_t Base, const ElfW(Dyn) * Dynamic)
       : Base(Base), Dynamic(Dynamic) {}
 
-  /// The default version of a function that the file exports, or null.
+  /// A function that the file exports, in its default version if it has one; or
+  /// null.
   void *find(const char *Name) const;
 
   bool hasSoname(const char *Name) const;

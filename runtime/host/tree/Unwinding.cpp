@@ -23,13 +23,14 @@ static Node *findCaller(uint64_t SiteId) {
   return nullptr;
 }
 
-void leaveFunction(uint64_t SiteId) {
+void Unwinding::leaveWithoutPad(const UnwoundFrame &Frame, bool IsOutermost) {
+  LandedSiteId = 0;
+  HasFallenBehind = !IsOutermost;
   Context Place = Context::current();
-  Node *Path = Place.collects() ? Place.node() : nullptr;
-  while (Path && Path->Id != SiteId)
-    Path = Path->Parent;
-  if (Path && Path->Parent)
-    Context::of(*Path->Parent).makeCurrent();
+  for (Node *Path = IsOutermost && Place.collects() ? Place.node() : nullptr;
+       Path && Path->Parent; Path = Path->Parent)
+    if (Path->Id == Frame.SiteId)
+      Context::of(*Path->Parent).makeCurrent();
 }
 
 bool Unwinding::leaveFrame(const UnwoundFrame &Frame) {

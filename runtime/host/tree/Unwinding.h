@@ -51,6 +51,11 @@ public:
   /// landing pad can do that.
   bool leaveFrame(const UnwoundFrame &Frame);
 
+  /// Takes the place of that landing pad in a frame that has none. \p
+  /// IsOutermost says that the stack has no other frame of the function beyond
+  /// this one.
+  void leaveWithoutPad(const UnwoundFrame &Frame, bool IsOutermost);
+
 private:
   static constexpr unsigned RememberedFunctions = 32;
 
@@ -69,11 +74,6 @@ private:
   /// The thread is still in the place of a frame that has been unwound.
   bool HasFallenBehind;
 };
-
-/// Moves the thread out of the innermost function on its path that has this
-/// site, for a frame that has no landing pad to do so. In recursion, the thread
-/// may leave outer frames of that function too.
-void leaveFunction(uint64_t SiteId);
 
 } // namespace cygnet::runtime
 
