@@ -37,24 +37,28 @@ public:
   }
 
 private:
-  /// Calls \p AsyncCopy and waits for the stream. A blocking copy of HIP would
-  /// spoil every capture in the process, and no call tells whether there is
-  /// one.
+  /// A blocking copy of HIP spoils every capture in the process, and no call
+  /// tells whether there is one. So \p Blocking serves only a library that
+  /// lacks \p InStream.
   template <typename... Types>
-  bool copyBy(GpuFunction AsyncCopy, Types... Arguments) {
+  bool copyBy(GpuFunction Blocking, GpuFunction InStream, Types... Arguments) {
     constexpr auto ToHost = layout::CopyDirection::FromDevice;
-    return Calls.call(AsyncCopy, Arguments..., ToHost, Stream) ==
+    if (!Calls.has(InStream))
+      return Calls.call(Blocking, Arguments..., ToHost) == Vendor::Success;
+    return Calls.call(InStream, Arguments..., ToHost, Stream) ==
                Vendor::Success &&
            Calls.call(GpuFunction::StreamSynchronize, Stream) ==
                Vendor::Success;
   }
 
   bool findTable(char *&Table) override {
-    return copyBy(GpuFunction::MemcpyFromSymbolAsync, &Table, Anchor,
+    return copyBy(GpuFunction::MemcpyFromSymbol,
+                  GpuFunction::MemcpyFromSymbolAsync, &Table, Anchor,
                   sizeof(Table), size_t{0});
   }
   bool copy(void *ToHost, const void *FromDevice, size_t Bytes) override {
-    return copyBy(GpuFunction::MemcpyAsync, ToHost, FromDevice, Bytes);
+    return copyBy(GpuFunction::Memcpy, GpuFunction::MemcpyAsync, ToHost,
+                  FromDevice, Bytes);
   }
 
   void *Anchor, *Stream;
@@ -165,7 +169,9 @@ void readBesideKernels(Gpu &Current, void *Stream) {
   Current.Reads.noteRead();
   // The units stay unread, since the kernels in other streams go on counting.
   for (Unit *Listed = FirstUnit; Listed; Listed = Listed->Next)
-    if (Listed->hasToRead(Current))
+    if (Listed->hasToRead(Current) &&
+        Vendor(*Listed->Source->Interface)
+            .has(GpuFunction::MemcpyFromSymbolAsync))
       GpuTable(*Listed->Source, Stream)
           .read(Listed, Current.Api, Current.Number);
 }

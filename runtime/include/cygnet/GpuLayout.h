@@ -18,6 +18,8 @@ namespace cygnet::layout {
 #define CYGNET_GPU_FUNCTIONS(FUNCTION)                                         \
   FUNCTION(GetDevice)                                                          \
   FUNCTION(SetDevice)                                                          \
+  FUNCTION(MemcpyFromSymbol)                                                   \
+  FUNCTION(Memcpy)                                                             \
   FUNCTION(PeekAtLastError)                                                    \
   FUNCTION(GetLastError)                                                       \
   FUNCTION(StreamQuery)                                                        \
