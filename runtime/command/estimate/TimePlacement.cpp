@@ -76,10 +76,13 @@ void TimePlacement::SampleGroup::placeCpuTime(double TickNs) {
   CpuNs[RunningKind] = SeenNs - CpuNs[TickKind];
   DoubtfulNs[TickKind] = CpuNs[TickKind] * tickDoubtOf(Times);
 
-  // What is left goes to the biased looks, or else to all other samples.
+  // What is left goes to the biased looks. Beside the event it is system time
+  // that no tick saw, which is mostly that of going to sleep and waking up.
   ByKind Shares = CpuNs;
   if (Weights[RunnableKind])
     (Shares = {})[RunnableKind] = 1;
+  else if (Weights[BlockedKind] && CpuNs[EventKind] > RestNs)
+    (Shares = {})[BlockedKind] = 1;
   double AllShares = std::accumulate(Shares.begin(), Shares.end(), 0.0);
   for (size_t Kind = 0; AllShares && Kind < Shares.size(); ++Kind) {
     double UnseenNs = (RestNs - SeenNs) * Shares[Kind] / AllShares;

@@ -15,6 +15,8 @@ static struct {
   /// The number of looks in a row that have met a thread.
   unsigned SharedLooks = 0;
   bool HasOthers = true;
+  /// The part of the recent looks that have met a thread.
+  double Crowding = 0;
 } ObserversCores;
 
 /// From Linux 6.12 on, a thread with a short time slice gets a busy core at
@@ -43,6 +45,8 @@ void prepareToLook() {
 }
 
 bool hasOtherCores() { return ObserversCores.HasOthers; }
+
+bool hasOwnCore() { return ObserversCores.Crowding < 0.2; }
 
 /// Returns -1 if the kernel does not tell.
 static long callersCore() {
@@ -79,7 +83,8 @@ void leaveSharedCore() {
   // Where the program has a thread on every core, the observer takes the cores
   // in turn. A move costs as much as a look, so it stays for several looks.
   constexpr unsigned LooksPerCore = 8;
-  auto &[SharedCore, SharedLooks, HasOthers] = ObserversCores;
+  auto &[SharedCore, SharedLooks, HasOthers, Crowding] = ObserversCores;
+  Crowding += ((SharedCore >= 0) - Crowding) / 16;
   if (SharedCore < 0)
     SharedLooks = 0;
   else if (SharedLooks++ % LooksPerCore == 0)

@@ -33,6 +33,10 @@ void leaveSharedCore();
 /// Returns false once the observer has failed to move to another core.
 bool hasOtherCores();
 
+/// Returns false while the program has threads on all the observer's cores. A
+/// look then holds one of them up, and misses the wake-ups that it causes.
+bool hasOwnCore();
+
 } // namespace cygnet::runtime
 
 #endif // CYGNET_HOST_OBSERVER_CORES_H

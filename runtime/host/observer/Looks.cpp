@@ -36,15 +36,32 @@ static void recordLook(Thread &Seen, Context Place, Sample Look,
     recordSample(Seen, pathOfSample(Seen, Place), Look);
 }
 
+/// While an idle core wakes up for a thread, the thread's CPU clock stands
+/// still, but the kernel adds that time afterwards. This returns whether it
+/// does so for all the time since \p SinceNs, when the clock read \p CpuNs.
+static bool isChargedForWaking(long Tid, uint64_t CpuNs, uint64_t SinceNs) {
+  constexpr uint64_t LongestWakingNs = 40 * Microsecond;
+  // The count ends the loop if a filter forbids the clock.
+  for (int Reading = 0; Reading < 200; ++Reading) {
+    uint64_t PassedNs = monotonicNs() - SinceNs;
+    uint64_t UsedNs = lessOrZero(readClockNs(cpuClockOf(Tid)), CpuNs);
+    if (UsedNs || PassedNs > LongestWakingNs)
+      return UsedNs >= PassedNs;
+  }
+  return false;
+}
+
 /// Returns the kind of sample that a look at the thread is, if its CPU clock
 /// has just read \p CpuNs.
 static SampleKind findState(long Tid, uint64_t CpuNs) {
+  uint64_t StartNs = monotonicNs();
   if (readClockNs(cpuClockOf(Tid)) != CpuNs)
     return SampleKind::Running;
   long Core = coreIfRunnable(Tid);
-  return Core < 0             ? SampleKind::Blocked
-         : noteThreadOn(Core) ? SampleKind::Runnable
-                              : SampleKind::Ready;
+  return Core < 0                                  ? SampleKind::Blocked
+         : noteThreadOn(Core)                      ? SampleKind::Runnable
+         : isChargedForWaking(Tid, CpuNs, StartNs) ? SampleKind::Running
+                                                   : SampleKind::Ready;
 }
 
 void lookForCpuTime(Thread &Seen, SampledThread &State, Sample Look,
@@ -107,8 +124,9 @@ static bool chooseSamples(SampledThread &State, uint64_t UsedNs,
   Look.IdleNs = UsedNs ? 0 : Look.IdleNs + WallNs;
   judgeEvent(State, UsedNs);
 
-  bool NeedsLooks =
-      !Look.IsPlacedByEvent && (hasOtherCores() || !Look.HasSignals);
+  bool PrefersEvent = Look.IsPlacedByEvent ||
+                      (Look.HadEvent && Look.HasSignals && !hasOwnCore());
+  bool NeedsLooks = !PrefersEvent && (hasOtherCores() || !Look.HasSignals);
   State.IsWatched.store(NeedsLooks && Look.IdleNs < Second);
   if (!State.IsWatched.load())
     State.PlacedByLooksUntilCpuNs.store(0);
