@@ -171,7 +171,7 @@ Metrics TimePlacement::timeOf(const SampleGroup &Sampled, uint64_t Kind,
                                        toWhole(Share * Sampled.OffCpuNs[Kind]));
   if (Time[Metric::WallNs])
     Time[Metric::WallSamples] = Count;
-  if (Time[Metric::CpuNs])
+  if (Time[Metric::CpuNs] && Kind != BlockedKind)
     Time[Metric::CpuSamples] = Count;
   return Time;
 }
