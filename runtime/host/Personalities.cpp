@@ -36,10 +36,10 @@ using FrameQuestion = uintptr_t(void *Frame);
 using FrameWalk = int(int (*Visit)(void *Frame, void *Argument),
                       void *Argument);
 __attribute__((weak, visibility("default")))
-FrameQuestion LinkedGetRegionStart asm("_Unwind_GetRegionStart"),
-    LinkedGetCFA asm("_Unwind_GetCFA");
+FrameQuestion linkedGetRegionStart asm("_Unwind_GetRegionStart"),
+    linkedGetCfa asm("_Unwind_GetCFA");
 __attribute__((weak, visibility("default")))
-FrameWalk LinkedBacktrace asm("_Unwind_Backtrace");
+FrameWalk linkedBacktrace asm("_Unwind_Backtrace");
 
 namespace {
 /// The runtime links to no unwinder, and a process may have several. So it asks
@@ -57,9 +57,9 @@ public:
                  ? Linked
                  : reinterpret_cast<decltype(Linked)>(Image.find(Name));
     };
-    StartOf = Find(LinkedGetRegionStart, "_Unwind_GetRegionStart");
-    StackOf = Find(LinkedGetCFA, "_Unwind_GetCFA");
-    Walk = Find(LinkedBacktrace, "_Unwind_Backtrace");
+    StartOf = Find(linkedGetRegionStart, "_Unwind_GetRegionStart");
+    StackOf = Find(linkedGetCfa, "_Unwind_GetCFA");
+    Walk = Find(linkedBacktrace, "_Unwind_Backtrace");
   }
 
   bool isFound() const { return StartOf && StackOf && Walk; }
