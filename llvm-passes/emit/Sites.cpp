@@ -60,22 +60,29 @@ void SitePacker::addShared(StringRef Text) {
   Parts.push_back(String);
 }
 
-static size_t firstPieceBytes(StringRef Text) {
-  constexpr size_t ShortestPiece = 24, WindowBytes = 4, CutOneIn = 24;
-  for (size_t Bytes = ShortestPiece; Bytes < Text.size(); ++Bytes)
-    if (xxh3_64bits(Text.slice(Bytes - WindowBytes, Bytes)) % CutOneIn == 0)
+/// A piece ends where nested template arguments have ended, or before the
+/// qualified name of a type.
+static size_t firstPieceBytes(StringRef Symbol) {
+  for (size_t Bytes = 2; Bytes < Symbol.size(); ++Bytes)
+    if (Symbol[Bytes] == 'N'
+            ? StringRef("IEKRP").contains(Symbol[Bytes - 1])
+            : Symbol[Bytes] != 'E' && Symbol.slice(Bytes - 2, Bytes) == "EE")
       return Bytes;
-  return Text.size();
+  return Symbol.size();
 }
 
 void SitePacker::addSymbol(StringRef Symbol) {
-  constexpr size_t LongestWhole = 100;
-  if (Symbol.size() <= LongestWhole && !Symbol.contains(layout::SharedTextMark))
-    Unwritten += std::exchange(Symbol, "");
+  constexpr size_t LongestWhole = 50, LongestUnshared = 8;
+  bool IsWhole = Symbol.size() <= LongestWhole;
   while (!Symbol.empty()) {
-    size_t Bytes = firstPieceBytes(Symbol);
-    addShared(Symbol.take_front(Bytes));
-    Symbol = Symbol.drop_front(Bytes);
+    StringRef Piece =
+        IsWhole ? Symbol : Symbol.take_front(firstPieceBytes(Symbol));
+    if ((IsWhole || Piece.size() <= LongestUnshared) &&
+        !Piece.contains(layout::SharedTextMark))
+      Unwritten += Piece;
+    else
+      addShared(Piece);
+    Symbol = Symbol.drop_front(Piece.size());
   }
 }
 

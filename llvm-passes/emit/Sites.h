@@ -7,11 +7,10 @@
 // symbol, is a string of its own, which the linker merges with all equal ones:
 //
 //   Site{Id, Line}  "solve\0"  "\0"  <"/src/a.c"> "\0"
-//   Site{Id, Line}  <"_ZN5Table"> <"IiSaIiEE"> <"4findEi"> "\0"  ...
+//   Site{Id, Line}  "_Z4findRK" <"NSt7__cxx1112basic_string...EEE"> "i\0"  ...
 //
-// A symbol is cut by content-defined chunking: wherever the hash of the last
-// few bytes has a certain value. Equal runs in different symbols are therefore
-// cut alike, wherever they start.
+// A symbol is cut at the borders of its types, so that a type gives the same
+// pieces wherever it stands.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_EMIT_SITES_H

@@ -12,6 +12,7 @@
 #include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -25,7 +26,11 @@ public:
         CostNs(Request.CostNs.value_or(Costs.ProbeNs)),
         Busy(Run.workingTime(Run.outsideWaits())),
         Candidates(findCandidates(Run, /*AreCallsAlike=*/Request.CostNs ||
-                                           !Costs.IsProbeMeasured)) {}
+                                           !Costs.IsProbeMeasured)),
+        Exponent(Request.CostNs || !Costs.IsProbeMeasured ? 1 : 0.8) {
+    for (const Candidate &Function : Candidates)
+      AllCalls += Function.WeightedCalls;
+  }
 
   Error obey(TextFile List);
   void choose();
@@ -35,6 +40,10 @@ private:
   bool nameSkipped();
   double overhead(double WeightedCalls) const {
     return WeightedCalls * CostNs / Costs.PlainNs;
+  }
+  /// Returns the overhead of a build that has only these calls left.
+  double overheadOfRest(double WeightedCalls) const {
+    return overhead(AllCalls) * std::pow(WeightedCalls / AllCalls, Exponent);
   }
   bool isSampled() const {
     return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
@@ -61,6 +70,12 @@ private:
   double CostNs;
   SampledTime Busy;
   std::vector<Candidate> Candidates;
+  /// The probes that a list keeps run seldom, and so find less in the caches
+  /// than the measured mean does. In interpreters, parsers and databases, a
+  /// tenth of the calls costs about a sixth of the time.
+  double Exponent;
+  /// The sum of all WeightedCalls, which is never 0.
+  double AllCalls = 1e-9;
   std::string BaseText;
   Syntax Kind = Syntax::Glob;
   /// The lines of the list, by rule. Overloads and instances of a template can
@@ -133,9 +148,9 @@ bool Suggester::nameSkipped() {
 }
 
 void Suggester::choose() {
+  double Share = (Request.Overhead - budgetedSampling()) / overhead(AllCalls);
   do
-    fitBudget(Candidates,
-              (Request.Overhead - budgetedSampling()) * Costs.PlainNs / CostNs,
+    fitBudget(Candidates, AllCalls * std::pow(Share, 1 / Exponent),
               Run.total().wall());
   while (!nameSkipped());
 }
@@ -186,13 +201,14 @@ void Suggester::writeHeading(double Before, double After,
 }
 
 Suggestion Suggester::write() const {
-  double Before = budgetedSampling(), After = Before;
-  for (const Candidate &Function : Candidates) {
-    Before += Function.IsExcluded ? 0 : overhead(Function.WeightedCalls);
-    After += Function.IsExcluded || Function.IsSkipped
-                 ? 0
-                 : overhead(Function.WeightedCalls);
-  }
+  double CallsBefore = 0, CallsAfter = 0;
+  for (const Candidate &Function : Candidates)
+    if (!Function.IsExcluded) {
+      CallsBefore += Function.WeightedCalls;
+      CallsAfter += Function.IsSkipped ? 0 : Function.WeightedCalls;
+    }
+  double Before = budgetedSampling() + overheadOfRest(CallsBefore);
+  double After = budgetedSampling() + overheadOfRest(CallsAfter);
   Suggestion Result{BaseText, ""};
   if (After > Request.Overhead)
     Result.Warning = "the budget of " + showOverhead(Request.Overhead) +
