@@ -32,9 +32,9 @@ def perf_ratio(plain: Command) -> float:
     return (recorded - cpu_seconds(Command([*perf, "true"]))) / alone
 
 
-def measure(program: Program, most_growth: float | None = None) -> None:
+def measure(program: Program, most_growth: float | None = None, layouts: int = 8) -> None:
     session, tools, name = program.session, program.session.tools, program.name
-    layouts = max(2, session.size(16))
+    layouts = max(2, session.size(layouts))
     builds = {"plain": program.in_layouts(layouts),
               "unfiltered": program.in_layouts(layouts, *tools.cc)}
     option, (with_list, unfiltered) = suggest(program, builds["unfiltered"][0])
@@ -66,7 +66,8 @@ def measure(program: Program, most_growth: float | None = None) -> None:
 
 def lua(session: Session) -> None:
     """Lua 5.4 on bench.lua"""
-    measure(programs.lua(session))
+    # Its layouts differ three times as much as those of the other programs.
+    measure(programs.lua(session), layouts=24)
 
 
 def lua_with_lto(session: Session) -> None:
