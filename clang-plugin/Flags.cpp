@@ -7,7 +7,9 @@
 #include "clang-plugin/internals/OptimizationRecord.h"
 #include "clang-plugin/internals/PassPlugins.h"
 #include "clang-plugin/internals/SourceLines.h"
+#include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 
@@ -33,6 +35,38 @@ static HookFlag takeOverHooks(CodeGenOptions &CodeGen, bool AfterInlining) {
   return Hooks;
 }
 
+/// Returns text such as `clang version 19.1.7 -O2 -DNDEBUG`.
+static std::string describeBuild(const CompilerInstance &Compiler) {
+  const CodeGenOptions &CodeGen = Compiler.getCodeGenOpts();
+  const LangOptions &Language = Compiler.getLangOpts();
+  const TargetOptions &Target = Compiler.getTargetOpts();
+  std::string Words = StringRef(getClangFullVersion()).split(" (").first.str();
+  Words += " -O";
+  Words += CodeGen.OptimizeSize ? "sz"[CodeGen.OptimizeSize - 1]
+                                : "0123"[CodeGen.OptimizationLevel];
+  if (Target.CPU != "x86-64" && Target.CPU != "generic")
+    Words += " -march=" + Target.CPU;
+  else if (Target.CPU == "x86-64")
+    for (StringRef Feature : Target.FeaturesAsWritten)
+      Words +=
+          ((Feature[0] == '+' ? " -m" : " -mno-") + Feature.substr(1)).str();
+  bool HasNoAssertions = false;
+  for (const auto &[Macro, IsUndefined] : Compiler.getPreprocessorOpts().Macros)
+    if (StringRef(Macro).split('=').first == "NDEBUG")
+      HasNoAssertions = !IsUndefined;
+  for (auto [IsOn, Flag] :
+       {std::pair<bool, StringRef>(HasNoAssertions, " -DNDEBUG"),
+        {Language.FastMath != 0, " -ffast-math"},
+        {CodeGen.PrepareForLTO != 0, " -flto"},
+        {CodeGen.OptimizationLevel &&
+             CodeGen.getInlining() != CodeGenOptions::NormalInlining,
+         " -fno-inline"},
+        {!CodeGen.ProfileInstrumentUsePath.empty(), " -fprofile-use"},
+        {!Language.Sanitize.empty(), " -fsanitize"}})
+    Words += IsOn ? Flag : "";
+  return Words;
+}
+
 llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
                                            ArrayRef<std::string> Arguments) {
   CompileFlags Flags;
@@ -54,6 +88,7 @@ llvm::Expected<CompileFlags> takeOverFlags(CompilerInstance &Compiler,
   Flags.HasLatePass = willRunLatePass(CodeGen);
   Flags.HasEmulatedTLS = CodeGen.EmulatedTLS;
   Flags.IsForLTO = CodeGen.PrepareForLTO && !CodeGen.FatLTO;
+  Flags.Build = describeBuild(Compiler);
   keepFirstStepsRecord(CodeGen);
   if (Language.OpenMP &&
       (isDeviceCompile(Compiler) ? CountsOnDevice : Opts.Profile))

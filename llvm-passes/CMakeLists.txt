@@ -44,6 +44,7 @@ cygnet_add_library(CygnetEmit
   emit/PrivateCopies.cpp
   emit/Sites.cpp
   emit/hooks/HookCalls.cpp
+  emit/path/Annexes.cpp
   emit/path/CallCounter.cpp
   emit/path/ControlFlow.cpp
   emit/path/EnterCall.cpp
@@ -61,7 +62,11 @@ cygnet_add_library(CygnetEmit
   library/LockCalls.cpp
   library/LockNames.cpp
   library/RowForwarding.cpp
-  library/Wrappers.cpp)
+  library/Wrappers.cpp
+  work/Costs.cpp
+  work/CountedLoops.cpp
+  work/Tally.cpp
+  work/Work.cpp)
 target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)
 get_target_property(bitcode_files CygnetBitcode CYGNET_FILES)
 get_target_property(bitcode_folder CygnetBitcode CYGNET_FOLDER)

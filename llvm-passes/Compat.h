@@ -13,6 +13,21 @@
 #include "llvm/Passes/PassPlugin.h"
 #endif
 
+namespace cygnet {
+
+/// Returns an SCEVExpander that does not keep loops in LCSSA form.
+template <typename Expander, typename Analysis>
+Expander makeExpander(Analysis &Evolution) {
+#if LLVM_VERSION_MAJOR >= 22
+  return Expander(Evolution, "", /*PreserveLCSSA=*/false);
+#else
+  return Expander(Evolution, Evolution.getDataLayout(), "",
+                  /*PreserveLCSSA=*/false);
+#endif
+}
+
+} // namespace cygnet
+
 // LLVM 19 added these helpers. For 18, the build includes this header in every
 // source.
 #if LLVM_VERSION_MAJOR < 19

@@ -17,6 +17,7 @@
 #include "emit/path/Roots.h"
 #include "emit/path/ThreadSlots.h"
 #include "facts/Target.h"
+#include "work/Work.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/raw_ostream.h"
@@ -139,6 +140,7 @@ void insertProbes(Module &M, ArrayRef<const Plan *> Plans) {
 void emitModulePlan(Module &M, const ModulePlan &Planned) {
   for (const Plan &FunctionPlan : Planned.Functions)
     markDecision(*FunctionPlan.F, FunctionPlan.Mark);
+  deferWork(Planned);
 
   for (Function *Declared : Planned.ImpureDeclarations)
     admitSideEffects(*Declared);

@@ -15,6 +15,7 @@
 #include "facts/Target.h"
 #include "library/LibraryCalls.h"
 #include "plan/Planner.h"
+#include "work/Work.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -69,7 +70,8 @@ void markExclusions(Module &M, Selection &Lists, SourceReader &Source,
   runSteps(M, exclusionsMode(), Lists, Source, Warnings);
 }
 
-Expected<bool> insertDeferredProbes(Module &M) {
+Expected<bool> insertDeferredProbes(Module &M,
+                                    ModuleAnalysisManager &Analyses) {
   bool IsChanged = false;
   std::vector<Plan> Plans;
   std::vector<OptimizedFacts> AllFacts;
@@ -85,6 +87,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
       continue;
     OptimizedFacts Facts =
         gatherOptimizedFacts(F, /*IsForProfiler=*/!callsHooks(Deferred->Kind));
+    Facts.CountsWork = hasDeferredWork(F);
     Plan Planned = planAfterInlining(&F, std::move(*Deferred), Facts);
     if (Planned.isSelected()) {
       Plans.push_back(std::move(Planned));
@@ -94,6 +97,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
     }
   }
   planUnwinding(Plans, AllFacts);
+  IsChanged |= countDeferredWork(M, Analyses);
   insertProbes(M, SmallVector<const Plan *>(make_pointer_range(Plans)));
   Expected<bool> HasWrapped = wrapDeferredLibraryCalls(M, Plans);
   if (!HasWrapped)
@@ -110,6 +114,7 @@ Expected<bool> insertDeferredProbes(Module &M) {
 
 bool withdrawProvisionalCode(Module &M) {
   bool IsChanged = withdrawLibraryWrappers(M);
+  IsChanged |= withdrawProvisionalWork(M);
   return withdrawProvisionalProbes(M) || IsChanged;
 }
 

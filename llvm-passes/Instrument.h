@@ -13,10 +13,7 @@
 
 #include "Diagnostics.h"
 #include "plan/Mode.h"
-
-namespace llvm {
-class Module;
-} // namespace llvm
+#include "llvm/IR/PassManager.h"
 
 namespace cygnet {
 
@@ -32,7 +29,8 @@ void markExclusions(llvm::Module &M, Selection &Lists, SourceReader &Source,
 
 /// Inserts the probes that have waited for inlining. Returns whether it changed
 /// \p M.
-llvm::Expected<bool> insertDeferredProbes(llvm::Module &M);
+llvm::Expected<bool>
+insertDeferredProbes(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses);
 
 /// Removes the provisional probes and wrappers that a compile for LTO inserted,
 /// so that insertDeferredProbes inserts them anew. Returns whether it changed

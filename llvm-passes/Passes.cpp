@@ -87,19 +87,20 @@ static Error runSelect(Module &M, const Options &, Selection &Lists,
   return Error::success();
 }
 
-bool runPass(PassKind Kind, Module &M, ArrayRef<std::string> Arguments) {
+bool runPass(PassKind Kind, Module &M, ModuleAnalysisManager &Analyses,
+             ArrayRef<std::string> Arguments) {
   bool IsChanged = true;
   switch (Kind) {
   case PassKind::Plan:
     runWithoutAST(M, Arguments, runPlan);
     break;
   case PassKind::InsertLate:
-    if (Error Failure = insertDeferredProbes(M).moveInto(IsChanged))
+    if (Error Failure = insertDeferredProbes(M, Analyses).moveInto(IsChanged))
       reportPassError(M, std::move(Failure));
     break;
   case PassKind::Instrument:
-    runPass(PassKind::Plan, M, Arguments);
-    runPass(PassKind::InsertLate, M, {});
+    runPass(PassKind::Plan, M, Analyses, Arguments);
+    runPass(PassKind::InsertLate, M, Analyses, {});
     break;
   case PassKind::Withdraw:
     IsChanged = withdrawProvisionalCode(M);

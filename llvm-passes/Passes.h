@@ -47,6 +47,7 @@ inline constexpr PassSyntax PassTable[] = {{"cygnet-plan", true},
 /// Does the work of a pass without an AST. Returns whether \p M may have
 /// changed.
 bool runPass(PassKind Kind, llvm::Module &M,
+             llvm::ModuleAnalysisManager &Analyses,
              llvm::ArrayRef<std::string> Arguments);
 
 /// A pass that `optnone` and `-opt-bisect-limit` do not skip. Its name() is its
@@ -69,10 +70,11 @@ public:
   static llvm::StringRef name() { return Spelling.Name; }
   static bool isRequired() { return true; }
 
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &) {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses) {
     if (RunInFrontend)
       RunInFrontend(M);
-    else if (!runPass(Kind, M, Arguments))
+    else if (!runPass(Kind, M, Analyses, Arguments))
       return llvm::PreservedAnalyses::all();
     return llvm::PreservedAnalyses::none();
   }

@@ -32,6 +32,7 @@ set(host_sources
   host/base/Log.cpp
   host/bytes/ByteCounts.cpp
   host/bytes/MpiBytes.cpp
+  host/work/Work.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
   host/devices/Directives.cpp

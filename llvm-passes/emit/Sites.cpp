@@ -120,10 +120,10 @@ GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
   Packer.endString();
   Packer.addSymbol(Site.Name);
   Packer.endString();
-  Packer.addShared(Site.File);
-  Packer.endString();
-  Packer.addShared(Site.Detail);
-  Packer.endString();
+  for (const std::string *Text : {&Site.File, &Site.Detail, &Site.Build}) {
+    Packer.addShared(*Text);
+    Packer.endString();
+  }
   return &Packer.emit(Name, IsShared);
 }
 

@@ -217,6 +217,9 @@ struct OptimizedFacts {
   /// and catch what one of its callees throws.
   bool MayPassExceptions = false;
   QuietBlocks Quiet;
+  /// The function adds its work to the current path, which must thus be its
+  /// own.
+  bool CountsWork = false;
 };
 
 } // namespace cygnet

@@ -4,57 +4,13 @@
 
 #include "cygnet/EntryPoints.h"
 #include "emit/IRHelpers.h"
-#include "emit/path/CallCounter.h"
-#include "emit/path/EnterCall.h"
-#include "emit/path/ThreadSlots.h"
+#include "emit/path/Annexes.h"
 #include "library/Wrappers.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-static void emitAddBytesCall(IRBuilder<> &Builder, Value *Bytes) {
-  emitCountingCall(Builder, CYGNET_ENTRY_NAME(add_bytes),
-                   CYGNET_ENTRY_NAME(add_bytes_anywhere), Bytes,
-                   Builder.getVoidTy());
-}
-
-/// Emits code that adds \p Bytes to the current node. It finds an edge as a
-/// path probe does, but adds bytes in place of one call, and keeps the current
-/// row.
-static void addBytesBefore(Instruction &Next, Value *Bytes) {
-  using layout::Edge;
-  constexpr uint64_t BytesId =
-      layout::annexId(static_cast<uint8_t>(format::Tag::Bytes));
-  IRBuilder<> Builder(&Next);
-  if (Next.getFunction()->hasOptNone())
-    return emitAddBytesCall(Builder, Bytes);
-
-  Value *Row = loadCurrentRow(Builder);
-  auto EdgeField = [&](size_t Offset) {
-    return emitFieldAddress(Builder, Row,
-                            layout::placeOf(BytesId) * sizeof(Edge) + Offset);
-  };
-  Value *Key = emitUncheckedLoad(Builder, Builder.getInt32Ty(),
-                                 EdgeField(offsetof(Edge, Key)));
-  Instruction *Miss = nullptr, *Hit = nullptr;
-  // The runtime decides whether a very large amount is believable.
-  Value *IsLarge = Builder.CreateICmpUGT(Bytes, Builder.getInt64(1 << 30));
-  Value *HasNoEdge =
-      Builder.CreateICmpNE(Key, Builder.getInt32(layout::keyOf(BytesId)));
-  SplitBlockAndInsertIfThenElse(Builder.CreateOr(HasNoEdge, IsLarge), &Next,
-                                &Miss, &Hit,
-                                unlikelyWeights(Next.getContext()));
-  Builder.SetInsertPoint(Hit);
-  emitIncrement(Builder, EdgeField(offsetof(Edge, Calls)), /*IsFinal=*/true,
-                Bytes);
-  Builder.SetInsertPoint(Miss);
-  Builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      emitIsCollecting(Builder, Row), Miss, /*Unreachable=*/false));
-  emitAddBytesCall(Builder, Bytes);
-}
 
 static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
@@ -69,7 +25,11 @@ static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
     Bytes = Builder.CreateIntrinsic(
         Builder.getInt64Ty(), Intrinsic::umul_fix_sat,
         {Bytes, Argument(Callee.Count), /*Scale=*/Builder.getInt32(0)});
-  addBytesBefore(Call, Bytes);
+  // The runtime decides whether a very large amount is believable.
+  AnnexCounter{format::Tag::Bytes, CYGNET_ENTRY_NAME(add_bytes),
+               CYGNET_ENTRY_NAME(add_bytes_anywhere)}
+      .add(Call, Bytes,
+           Builder.CreateICmpUGT(Bytes, Builder.getInt64(1 << 30)));
 }
 
 /// Returns the table of the MPI functions and variables that the runtime needs

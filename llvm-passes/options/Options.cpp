@@ -110,6 +110,7 @@ static constexpr OptionSpec OptionTable[] = {
      turnOnFilter<&Filters::SkipSystemHeaders>},
     {"guard", OptionForm::Switch, turnOn<&Options::Guard>},
     {"profile", OptionForm::Switch, turnOn<&Options::Profile>},
+    {"work", OptionForm::Switch, turnOn<&Options::CountsWork>},
     {"after-inlining", OptionForm::Switch, turnOn<&Options::AfterInlining>},
     {"executable", OptionForm::Switch, turnOn<&Options::IsForExecutable>},
     {"library-calls", OptionForm::Value, setLibraryCalls},
@@ -154,6 +155,9 @@ Expected<Options> Options::parse(ArrayRef<std::string> Arguments) {
   if (Opts.Guard && Opts.Profile)
     return createStringError("'guard' is for hooks, which 'profile' replaces; "
                              "give one of the two");
+  if (Opts.CountsWork && !Opts.Profile)
+    return createStringError(
+        "'work' is counted in a profile, and not with hooks");
   Opts.Filter.IgnoreRoots = !Opts.Profile;
   return Opts;
 }

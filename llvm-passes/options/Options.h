@@ -26,6 +26,7 @@ struct Options {
   unsigned MinSize = 0;
   bool Guard = false;
   bool Profile = false;
+  bool CountsWork = false;
   bool AfterInlining = false;
   bool IsForExecutable = false;
   bool HasLibraryCalls = true;

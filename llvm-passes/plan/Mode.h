@@ -20,6 +20,7 @@
 #include "facts/ModuleFacts.h"
 #include "options/Options.h"
 #include "plan/Plan.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace cygnet {
 
@@ -42,6 +43,8 @@ struct CompileFlags {
   /// The compile emits only bitcode, which the linker optimises further.
   bool IsForLTO = false;
   layout::DeviceApi DeviceApi = layout::DeviceApi::OpenMP;
+  /// The compiler, and those of its flags that change the code most.
+  std::string Build = "LLVM " LLVM_VERSION_STRING;
 
   /// Returns whether a compile with these flags would be wrong without Cygnet.
   bool needsCygnet() const {

@@ -216,6 +216,9 @@ struct ModulePlan {
   std::vector<llvm::Function *> RetainedHooks;
   std::vector<ConstructName> Constructs;
   std::vector<PlanWarning> Warnings;
+  /// Set if each function whose body may change counts its work. Only the two
+  /// flags of the probe matter.
+  std::optional<Probe> Work;
   SlotAccess Slots = SlotAccess::InitialExec;
   /// A constructor tells the runtime to collect beneath context roots only.
   bool AnnouncesRoots = false;

@@ -115,8 +115,12 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
     Code.IsProvisional = ModuleMode.mayBeProvisional() && !IsEarly;
     Planned.IsOutlined = IsEarly && !Function.Region;
   }
-  Code.Site =
-      nameSite(Function, Planned.When, Code.Kind == ProbeKind::Root).encode();
+  SiteName Site =
+      nameSite(Function, Planned.When, Code.Kind == ProbeKind::Root);
+  // The linker may take an inline function from a file with other flags.
+  if (!Function.IsDiscardable && ModuleMode.Output == Product::Profile)
+    Site.Build = ModuleMode.Flags.Build;
+  Code.Site = Site.encode();
 }
 
 /// Finds the functions that may compile or link only if they are inlined. An
@@ -256,7 +260,11 @@ static void planSelectedFunctions(const Mode &ModuleMode,
 
   if (ModuleMode.Output == Product::Hooks)
     planHookSupport(ModuleMode, Facts, Result);
-  if (ModuleMode.Output == Product::Profile && selectsAnything(Result))
+  if (ModuleMode.Output == Product::Profile && ModuleMode.Flags.Opts.CountsWork)
+    Result.Work = {ProbeKind::Path, /*MinSize=*/0, /*Site=*/"", Facts.HasRoots,
+                   ModuleMode.mayBeProvisional()};
+  if (ModuleMode.Output == Product::Profile &&
+      (selectsAnything(Result) || Result.Work))
     planProfileSupport(ModuleMode, Facts, Result);
   if (ModuleMode.Output == Product::DeviceCounts && selectsAnything(Result) &&
       !Facts.HasDeviceAnchor)
@@ -327,7 +335,8 @@ Plan planAfterInlining(llvm::Function *F, Probe Deferred,
     // needs code.
     constexpr unsigned MostBorders = 4;
     if (Planned.Form == ProbeForm::Final && !Code.IsUnderRoots &&
-        Facts.CanBeMarked && Facts.Quiet.Borders <= MostBorders)
+        !Facts.CountsWork && Facts.CanBeMarked &&
+        Facts.Quiet.Borders <= MostBorders)
       Planned.QuietBlocks = Facts.Quiet.Blocks;
     Planned.StaysFrameless =
         !Planned.QuietBlocks.empty() ||

@@ -20,7 +20,7 @@ std::string SiteName::encode() const {
   uint64_t Hash = xxh3_64bits(Bytes);
   Head.Id = Make_64(layout::keyOf(Hash), Lo_32(Hash));
   std::memcpy(Bytes.data(), &Head, sizeof(Head));
-  return Bytes;
+  return Bytes.append(Build.c_str(), Build.size() + 1);
 }
 
 SiteName SiteName::decode(StringRef Encoded) {
@@ -29,7 +29,8 @@ SiteName SiteName::decode(StringRef Encoded) {
   std::memcpy(&Head, Encoded.data(), sizeof(Head));
   SiteName Site{Head.Kind, Head.Flags, Head.Line};
   StringRef Rest = Encoded.drop_front(sizeof(Head));
-  for (std::string *Text : {&Site.Symbol, &Site.Name, &Site.File, &Site.Detail})
+  for (std::string *Text :
+       {&Site.Symbol, &Site.Name, &Site.File, &Site.Detail, &Site.Build})
     std::tie(*Text, Rest) = Rest.split('\0');
   return Site;
 }

@@ -5,7 +5,7 @@
 // The site of `solve` on line 12 of /src/a.c is encoded as:
 //
 //   layout::Site{Id, Line = 12, Kind = Function, Flags}
-//   "solve\0"  "\0"  "/src/a.c\0"  "\0"
+//   "solve\0"  "\0"  "/src/a.c\0"  "\0"  "clang version 19.1.7 -O2\0"
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_PLAN_SITENAME_H
@@ -28,6 +28,8 @@ struct SiteName {
   std::string File;
   /// The name of a `critical` construct.
   std::string Detail;
+  /// The compiler and its chief flags. They are no part of the site's id.
+  std::string Build;
 
   /// Returns the bytes of a layout::Site and its strings.
   std::string encode() const;

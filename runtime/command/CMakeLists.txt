@@ -10,13 +10,19 @@ file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(${page_html})page\"" @ONLY)
 cygnet_add_library(CygnetCommand
   diff/Causes.cpp
   diff/Diff.cpp
+  diff/DiffCells.cpp
   diff/DiffReport.cpp
+  diff/Gate.cpp
+  diff/Growth.cpp
   diff/Inlining.cpp
   diff/Lambdas.cpp
+  diff/Markdown.cpp
   diff/Matching.cpp
+  diff/Renames.cpp
   estimate/CodeSplit.cpp
   estimate/Estimate.cpp
   estimate/TimePlacement.cpp
+  export/Callgrind.cpp
   export/Folded.cpp
   export/Gzip.cpp
   export/Json.cpp

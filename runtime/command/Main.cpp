@@ -31,7 +31,7 @@ EXAMPLES:
   cygnet report --html=profile.html        a flame graph and tables
   cygnet report --slowest                  why were some requests slow?
   cygnet report --from=2 --to=5 --hide='std::*'
-  cygnet diff --fail-over=5 old/ new/      what changed? fail if calls grew
+  cygnet diff --fail-over=5 old/ new/      what changed? fail if work grew
   cygnet export --format=trace -o app.json
   cygnet export --format=folded --weight=cpu | flamegraph.pl > flame.svg
   cygnet export --format=pprof -o app.pb && go tool pprof -top app.pb

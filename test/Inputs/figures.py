@@ -64,6 +64,7 @@ names = {**run, "thread": thread, "near": near, "count": figure("calls"),
          "total_cpu": figure("total_cpu_ns"), "ready": figure("self_ready_ns"),
          "error": figure("cpu_error_ns"),
          "cpu_samples": figure("self_cpu_samples"), "bytes": figure("bytes"),
+         "work": figure("self_work"), "work_beneath": figure("total_work"),
          "blame": figure("idle_blame_ns"), "function": function, "path": path, "lock": lock,
          "use": use}
 names["off_cpu"] = lambda name: names["wall"](name) - names["cpu"](name)

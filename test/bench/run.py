@@ -9,6 +9,7 @@ import command
 import compiling
 import costs
 import device
+import gate
 import history
 import hottest
 import library
@@ -17,6 +18,7 @@ import programs
 import safety
 import server
 import timing
+import work
 from session import Session
 from toolchain import Toolchain
 
@@ -50,6 +52,8 @@ BENCHMARKS = {
     "yaml": costs.yaml,
     "server": server.redis_overhead,
     "worst": programs.worst_cases,
+    "work": work.in_programs,
+    "gate": gate.planted_changes,
     "diff": history.diff,
     "timeline": history.timeline,
     "entries": history.entries,

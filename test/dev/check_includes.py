@@ -41,7 +41,9 @@ LAYERS: Layers = {
     "llvm-passes/library": [
         "llvm-passes/emit/path", "llvm-passes/library/CallPlans", "llvm-passes/Remarks"],
     "llvm-passes/devices": ["llvm-passes/emit"],
-    "llvm-passes": ["llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices"],
+    "llvm-passes/work": ["llvm-passes/emit/path"],
+    "llvm-passes": [
+        "llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices", "llvm-passes/work"],
 
     "clang-plugin/Compat": ["llvm-passes"],
     "clang-plugin/internals": ["clang-plugin/Compat"],
@@ -63,6 +65,7 @@ LAYERS: Layers = {
     "runtime/host/process": ["runtime/host/observer"],
     "runtime/host/libc": ["runtime/host/process"],
     "runtime/host/bytes": ["runtime/host/threads"],
+    "runtime/host/work": ["runtime/host/threads"],
     "runtime/host/locks": ["runtime/host/threads"],
     "runtime/host/timeline": ["runtime/host/output"],
     "runtime/host/roots": ["runtime/host/process"],
@@ -96,7 +99,7 @@ CORE_FOLDERS = ["llvm-passes/emit/path", "runtime/host/files", "runtime/host/liv
                 "runtime/host/output", "runtime/host/threads", "runtime/host/tree"]
 FEATURE_NAME = re.compile(
     r"\w*(Mpi|Device|Gpu|OpenMP|Library|Timeline)\w*|\b(is(Threads)?Lock|isTarget|holdLock)\b"
-    r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root)\b|\bSiteKind::(?!Folded)\w+")
+    r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root|Work)\b|\bSiteKind::(?!Folded)\w+")
 
 # A module is a source with its header. All of selection/ does one job.
 MOST_MODULES = 14

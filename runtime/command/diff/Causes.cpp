@@ -1,4 +1,4 @@
-//===- Causes.cpp - Where changes start, and whether they are too large ---===//
+//===- Causes.cpp - Where changes of calls and time start -----------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -88,36 +88,6 @@ std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind) {
   std::vector<PathId> Paths;
   append_range(Paths, make_second_range(Changes));
   return Paths;
-}
-
-std::vector<Excess> findExcess(const Diff &Both, double Percent) {
-  Excess OnHost{"all functions", Both.Old.outsideWaits()[Metric::Calls],
-                Both.New.outsideWaits()[Metric::Calls]};
-  std::vector<Excess> Found;
-  auto Check = [&](Excess Calls, const Excess &All) {
-    bool IsNotable = 100.0 * Calls.NewCalls >= All.NewCalls ||
-                     (Calls.OldCalls && 100.0 * Calls.OldCalls >= All.OldCalls);
-    if (IsNotable && 100.0 * lessOrZero(Calls.NewCalls, Calls.OldCalls) >
-                         Percent * Calls.OldCalls)
-      Found.push_back(std::move(Calls));
-  };
-  Check(OnHost, OnHost);
-  for (auto [Id, Named] : enumerate(Both.New.Sites))
-    if (!Named.isWait())
-      Check({Named.Label, Both.oldSite(Id).calls(), Named.calls()}, OnHost);
-
-  Excess OnDevices{"all device functions", 0, 0};
-  for (const DeviceChange &Change : Both.OnDevices) {
-    addTo(OnDevices.OldCalls, Change.OldCalls);
-    addTo(OnDevices.NewCalls, Change.NewCalls);
-  }
-  Check(OnDevices, OnDevices);
-  for (const auto &[Name, OldCalls, NewCalls] : Both.OnDevices)
-    Check({Name + " on a device", OldCalls, NewCalls}, OnDevices);
-  stable_sort(Found, [](const Excess &Left, const Excess &Right) {
-    return Left.NewCalls - Left.OldCalls > Right.NewCalls - Right.OldCalls;
-  });
-  return Found;
 }
 
 } // namespace cygnet

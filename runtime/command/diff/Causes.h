@@ -1,4 +1,4 @@
-//===- Causes.h - Where changes start, and whether they are too large -----===//
+//===- Causes.h - Where changes of calls and time start -------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
@@ -27,18 +27,6 @@ std::vector<Start> findStarts(const Diff &Both,
 /// Returns the paths whose time has changed, and not only through a callee's.
 /// For Clock::Working, it leaves out changes that more or fewer calls explain.
 std::vector<PathId> findTimeChanges(const Diff &Both, Clock Kind);
-
-/// Calls that have grown past a limit.
-struct Excess {
-  std::string Name;
-  uint64_t OldCalls, NewCalls;
-};
-
-/// Returns the call counts that grew by more than \p Percent: that of all
-/// functions together, and that of each function with 1% of all calls or more
-/// in either run. Waits do not count, since their number depends on timing. The
-/// calls on devices are checked separately, in the same way.
-std::vector<Excess> findExcess(const Diff &Both, double Percent);
 
 } // namespace cygnet
 

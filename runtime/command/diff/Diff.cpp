@@ -4,6 +4,7 @@
 
 #include "diff/Diff.h"
 #include "diff/Matching.h"
+#include "diff/Renames.h"
 #include "model/Labels.h"
 
 using namespace llvm;
@@ -28,11 +29,21 @@ static std::vector<DeviceChange> compareDeviceCalls(const Profile &Old,
   return Changes;
 }
 
-Expected<Diff> Diff::of(Profile Old, Profile New) {
+Expected<Diff> Diff::of(Profile Old, Profile New,
+                        const std::optional<std::string> &Per) {
   std::vector<std::optional<SiteId>> Matches = matchSites(Old.Sites, New.Sites);
   if (Error Failure = requireSameProgram(Old, New, Matches))
     return Failure;
   Diff Both;
+  for (auto [Run, Side] :
+       {std::pair(&Old, &Both.OldIterations), {&New, &Both.NewIterations}})
+    if (Error Failure = countIterations(*Run, Per).moveInto(*Side))
+      return Failure;
+  for (auto [Run, Side] :
+       {std::pair(&Old, &Both.OldIterations), {&New, &Both.NewIterations}})
+    if (Side->Count != Both.divisor())
+      Run->scale(double(Both.divisor()) / Side->Count);
+  Both.Renamed = matchRenamedFunctions(Old, New, Matches);
   Both.OnDevices = compareDeviceCalls(Old, New);
   Both.HasCpuTime = Old.has(Metric::CpuNs) && New.has(Metric::CpuNs);
   for (const Profile *Run : {&Old, &New})

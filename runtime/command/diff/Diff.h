@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_DIFF_DIFF_H
 #define CYGNET_COMMAND_DIFF_DIFF_H
 
-#include "model/Profile.h"
+#include "model/SiteNames.h"
 
 namespace cygnet {
 
@@ -40,8 +40,10 @@ struct DeviceChange {
 
 class Diff {
 public:
-  /// Fails if the runs are of different programs.
-  static llvm::Expected<Diff> of(Profile Old, Profile New);
+  /// Fails if the runs are of different programs. With \p Per, the run with
+  /// fewer iterations is scaled up to the other's.
+  static llvm::Expected<Diff> of(Profile Old, Profile New,
+                                 const std::optional<std::string> &Per = {});
 
   Profile Old;
   /// The new run also has the sites and paths that only Old has, with no
@@ -49,6 +51,19 @@ public:
   Profile New;
   /// This is empty unless both runs have device counts.
   std::vector<DeviceChange> OnDevices;
+  /// The functions whose old site has another name.
+  std::vector<SiteId> Renamed;
+  /// The iterations of each run before it was scaled.
+  Iterations OldIterations, NewIterations;
+
+  /// Returns the number by which all figures are divided when they are shown.
+  uint64_t divisor() const {
+    return std::max(OldIterations.Count, NewIterations.Count);
+  }
+  bool has(Metric Id) const { return Old.has(Id) && New.has(Id); }
+  const std::string &oldName(SiteId Id) const {
+    return Old.Sites[*OldSites[Id]].Label;
+  }
 
   const Figures &oldPath(PathId Id) const {
     return Id == Top || OldPaths[Id] ? Old.Tree[OldPaths[Id]] : Nothing;

@@ -3,36 +3,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "diff/DiffReport.h"
-#include "diff/Inlining.h"
+#include "diff/DiffCells.h"
 #include "notes/Caveats.h"
 #include "notes/Method.h"
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-static Cell gainCell(uint64_t Old, uint64_t New) {
-  return {Cell::Form::Count, utostr(AbsoluteDifference(Old, New)),
-          double(New) - double(Old),
-          New == Old  ? ""
-          : New > Old ? "+"
-                      : "-"};
-}
-
-static Cell growthCell(uint64_t Old, uint64_t New) {
-  if (Old == New)
-    return Cell::none();
-  if (!Old || !New)
-    return New ? Cell::number("new", 0x1p64) : Cell::number("gone", -1);
-  return {Cell::Form::Number, showShare(AbsoluteDifference(Old, New), Old),
-          double(New) / Old - 1, New < Old ? "-" : "+"};
-}
 
 static Cell changeCell(const TimeChange &Time) {
   if (!Time.isBeyondNoise())
@@ -52,16 +34,19 @@ public:
   DiffDescriber(const Diff &Both, const DiffOptions &Options)
       : Both(Both), Tree(Both.New.Tree), Options(Options),
         Inlined(findInlining(Both)),
-        Starts(findStarts(Both, Inlined.IsExplained)) {}
+        Starts(findStarts(Both, Inlined.IsExplained)),
+        Work(Both, Inlined, Metric::Work), Bytes(Both, Inlined, Metric::Bytes) {
+  }
 
   DiffReport describe() &&;
 
 private:
   std::string name(SiteId Id) const {
-    return Options.FullNames ? Both.New.Sites[Id].Label
-                             : shortLabel(Both.New.Sites[Id].Label);
+    return showName(Both, Id, Options.FullNames);
   }
-  std::string callPath(PathId Id) const;
+  std::string callPath(PathId Id) const {
+    return showPath(Both, Id, Options.FullNames);
+  }
   StringRef clockName(Clock Kind) const {
     return Kind == Clock::Blocked ? "blocked"
            : Both.hasCpuTime()    ? "cpu"
@@ -72,6 +57,7 @@ private:
   Table::Row cells(const Figures &Old, const Figures &New, Cell Name,
                    Clock Kind = Clock::Working, bool IsOfPaths = false) const;
   void keep(StringRef Title, Table Rows) {
+    Rows.divide(Both.divisor());
     if (!Rows.empty())
       Result.Tables.push_back({Title.str(), std::move(Rows)});
   }
@@ -79,6 +65,10 @@ private:
                 Clock Kind = Clock::Working);
   void addFunctions(StringRef Title, function_ref<bool(SiteId)> IsListed);
   void addDeviceFunctions();
+  void addGrowth(const Growth &Figure, StringRef Noun, StringRef More,
+                 StringRef Less);
+  void addWorkByFunction();
+  void addRenames();
   void addInlining();
   void addHeading();
 
@@ -87,19 +77,10 @@ private:
   DiffOptions Options;
   Inlinings Inlined;
   std::vector<Start> Starts;
+  Growth Work, Bytes;
   DiffReport Result;
 };
 } // namespace
-
-std::string DiffDescriber::callPath(PathId Id) const {
-  constexpr size_t Outer = 3, Inner = 9;
-  std::vector<std::string> Names;
-  for (SiteId Frame : Tree.stack(Id))
-    Names.push_back(name(Frame));
-  if (!Options.FullNames && Names.size() > Outer + Inner + 1)
-    *Names.erase(Names.begin() + Outer, Names.end() - Inner - 1) = "...";
-  return join(Names, " > ");
-}
 
 Table DiffDescriber::table(StringRef Name, Clock Kind, bool IsOfPaths) const {
   std::string Time = ((IsOfPaths ? "total_" : "") + clockName(Kind)).str();
@@ -191,6 +172,66 @@ void DiffDescriber::addDeviceFunctions() {
   keep("Device functions that changed", std::move(Rows));
 }
 
+static Table::Row countCells(Amounts Figure, const Figures &Old,
+                             const Figures &New, Cell Name) {
+  return {Cell::count(Figure.Old),
+          Cell::count(Figure.New),
+          gainCell(Figure.Old, Figure.New),
+          growthCell(Figure.Old, Figure.New),
+          Cell::count(Old.calls()),
+          Cell::count(New.calls()),
+          std::move(Name)};
+}
+
+static Table::Row countHeadings(const std::string &Figure, const char *Name) {
+  return {"old_" + Figure, "new_" + Figure, "change", "change%",
+          "old_calls",     "new_calls",     Name};
+}
+
+void DiffDescriber::addGrowth(const Growth &Figure, StringRef Noun,
+                              StringRef More, StringRef Less) {
+  int Sign = Figure.total(Top).gain() < 0 ? -1 : 1;
+  Table Rows(countHeadings(Noun.str(), "path"), Options.Limit);
+  for (PathId Id : Figure.findStarts(Top, Sign))
+    Rows.add([&] {
+      return countCells(Figure.total(Id), Both.oldPath(Id), Tree[Id],
+                        callPath(Id));
+    });
+  keep(Sign > 0 ? More : Less, std::move(Rows));
+}
+
+void DiffDescriber::addWorkByFunction() {
+  auto WorkOf = [&](SiteId Id) {
+    return Amounts{Both.oldSite(Id).Self[Metric::Work],
+                   Both.New.Sites[Id].Self[Metric::Work]};
+  };
+  std::vector<std::pair<double, SiteId>> Changed;
+  for (SiteId Id = 0; Id < Both.New.Sites.size(); ++Id)
+    if (double Gain = WorkOf(Id).gain())
+      Changed.emplace_back(-std::abs(Gain), Id);
+  sort(Changed);
+  Table Rows(countHeadings("work", "function"), Options.Limit);
+  for (SiteId Id : make_second_range(Changed))
+    Rows.add([&] {
+      return countCells(WorkOf(Id), Both.oldSite(Id), Both.New.Sites[Id],
+                        {Cell::Form::Site, name(Id), double(Id)});
+    });
+  keep("Functions whose own work changed", std::move(Rows));
+}
+
+void DiffDescriber::addRenames() {
+  Table Rows({"old_calls", "new_calls", "function"}, Options.Limit);
+  for (SiteId Id : Both.Renamed)
+    Rows.add([&]() -> Table::Row {
+      const std::string &Old = Both.oldName(Id);
+      return {Cell::count(Both.oldSite(Id).calls()),
+              Cell::count(Both.New.Sites[Id].calls()),
+              (Options.FullNames ? Old : shortLabel(Old)) + " is now " +
+                  name(Id)};
+    });
+  keep("Functions that were probably renamed or replaced", std::move(Rows));
+}
+
 void DiffDescriber::addInlining() {
   // Each row adds up all the paths on which one function was inlined into one
   // caller.
@@ -236,45 +277,81 @@ void DiffDescriber::addHeading() {
       if (Noted.Code != "merged_recursion")
         Result.Notes.push_back(formatv("{0} run: {1}", Side, Noted.Sentence));
   }
+  if (const Iterations &Per = Both.NewIterations; !Per.Name.empty())
+    Result.Heading.push_back(formatv("The figures below are for one call of "
+                                     "{0}, which had {1} and now has {2}.",
+                                     Per.Name, Both.OldIterations.Count,
+                                     Per.Count));
   uint64_t Old = Both.Old.outsideWaits()[Metric::Calls],
            New = Both.New.outsideWaits()[Metric::Calls];
   bool AreCallsSame = all_of(seq<PathId>(1, Tree.size()), [&](PathId Id) {
     return Both.New.siteOf(Id).isWait() ||
            Both.oldPath(Id).calls() == Tree[Id].calls();
   });
-  std::string Calls =
-      utostr(New) + " in both runs, " +
-      (AreCallsSame ? "with no difference on any path" : "but on other paths");
-  if (Old != New)
-    Calls = formatv("{0} to {1} ({2}, {3})", Old, New, gainCell(Old, New).Text,
-                    growthCell(Old, New).Text);
+  std::string Calls = showChange(Both, {Old, New});
+  if (Old == New)
+    Calls += AreCallsSame ? ", with no difference on any path"
+                          : ", but on other paths";
   Result.Heading.push_back(
       (Both.OnDevices.empty() ? "Calls: " : "Calls on the host: ") + Calls +
       "; waits are left out.");
+  if (Both.has(Metric::Work))
+    Result.Heading.push_back("Work: " + showChange(Both, Work.total(Top)) +
+                             ".");
+  if (Amounts All = Bytes.total(Top); All.Old || All.New)
+    Result.Heading.push_back("Bytes allocated: " + showChange(Both, All) + ".");
   for (Clock Kind : {Clock::Working, Clock::Blocked}) {
     TimeChange Time = Both.compare(Both.Old.total(), Both.New.total(), Kind);
     if (!std::isfinite(Time.ErrorNs) ||
         (Kind == Clock::Blocked && !Time.isBeyondNoise()))
       continue;
-    Result.Heading.push_back(
-        formatv("{0}: {1} to {2} ({3}, with an error of {4}).",
-                Kind == Clock::Blocked ? "Time blocked"
-                : Both.hasCpuTime()    ? "CPU time"
-                                       : "Wall-clock time",
-                showNs(Time.OldNs), showNs(Time.NewNs),
-                Time.isBeyondNoise() ? changeCell(Time).Text : "within noise",
-                errorCell(Time).Text));
+    auto Show = [&](double Ns) {
+      return showNs(std::abs(Ns) / Both.divisor());
+    };
+    Result.Heading.push_back(formatv(
+        "{0}: {1} to {2} ({3}, with an error of {4}).",
+        Kind == Clock::Blocked ? "Time blocked"
+        : Both.hasCpuTime()    ? "CPU time"
+                               : "Wall-clock time",
+        Show(Time.OldNs), Show(Time.NewNs),
+        Time.isBeyondNoise() ? changeCell(Time).Mark.str() + Show(Time.ns())
+                             : "within noise",
+        Time.OldNs || Time.NewNs ? "+-" + Show(Time.ErrorNs) : "-"));
   }
 }
 
+static std::string describeBuilds(const Diff &Both) {
+  auto Show = [](const Profile &Run) {
+    std::vector<std::string> Quoted;
+    for (const std::string &Words : Run.Builds)
+      Quoted.push_back("'" + Words + "'");
+    return firstFew(Quoted);
+  };
+  return "The runs are from different compilers or flags, which changes work "
+         "and calls too. Old: " +
+         Show(Both.Old) + ". New: " + Show(Both.New) + ".";
+}
+
 DiffReport DiffDescriber::describe() && {
+  if (Options.FailOver)
+    Result.Gate = judge(Both, Inlined, *Options.FailOver, Options.FullNames);
+  if (!Both.Old.Builds.empty() && !Both.New.Builds.empty() &&
+      Both.Old.Builds != Both.New.Builds)
+    Result.Notes.push_back(describeBuilds(Both));
   addHeading();
+  if (Both.has(Metric::Work)) {
+    addGrowth(Work, "work", "Where more work starts", "Where less work starts");
+    addWorkByFunction();
+  }
+  addGrowth(Bytes, "bytes", "Where more bytes are allocated",
+            "Where fewer bytes are allocated");
   std::vector<PathId> Increases, Decreases;
   for (const Start &Found : Starts)
     (Found.Calls > 0 ? Increases : Decreases).push_back(Found.Path);
   addPaths("Where more calls start", Increases);
   addPaths("Where fewer calls start", Decreases);
   addInlining();
+  addRenames();
   addPaths("Paths whose time for each call changed",
            findTimeChanges(Both, Clock::Working));
   addPaths("Paths whose time blocked changed",
@@ -289,7 +366,8 @@ DiffReport DiffDescriber::describe() && {
   Result.Method = {
       Both.Old.isScaled() || Both.New.isScaled()
           ? "Calls beneath roots are estimates."
-          : "Calls are exact.",
+      : Both.has(Metric::Work) ? "Calls and work are exact."
+                               : "Calls are exact.",
       "'error' is three standard errors of sampling, and any possible bias. A "
       "change of time is 'noise' unless it passes that by a tenth of the time, "
       "since a machine's "
@@ -302,6 +380,9 @@ DiffReport describeDiff(const Diff &Both, const DiffOptions &Options) {
 }
 
 void DiffReport::print(raw_ostream &OS) const {
+  if (Gate)
+    for (const GateLine &Line : Gate->Lines)
+      OS << Line.text() << '\n';
   for (const std::string &Line : Heading)
     OS << Line << '\n';
   for (const std::string &Note : Notes)
@@ -309,16 +390,6 @@ void DiffReport::print(raw_ostream &OS) const {
   for (const TitledTable &Shown : Tables)
     Shown.Rows.print(OS << '\n' << Shown.Title << ":\n");
   OS << '\n' << join(Method, "\n") << '\n';
-}
-
-std::string describeExcess(ArrayRef<Excess> Found, double Percent) {
-  std::vector<std::string> Parts;
-  for (const Excess &Calls : Found)
-    Parts.push_back(shortLabel(Calls.Name) + " (" +
-                    growthCell(Calls.OldCalls, Calls.NewCalls).Text + ")");
-  std::string Limit;
-  raw_string_ostream(Limit) << llvm::format("%g%%", Percent);
-  return "calls grew by more than " + Limit + ": " + firstFew(Parts);
 }
 
 } // namespace cygnet

@@ -6,6 +6,7 @@
 #define CYGNET_COMMAND_DIFF_DIFFREPORT_H
 
 #include "diff/Causes.h"
+#include "diff/Gate.h"
 #include "report/Table.h"
 
 namespace cygnet {
@@ -14,21 +15,23 @@ struct DiffOptions {
   /// Rows of each table, or 0 for all.
   size_t Limit = 0;
   bool FullNames = false;
+  /// The limit of the gate, in percent.
+  std::optional<double> FailOver = {};
 };
 
 /// The content of a diff, which both the text and the HTML page show.
 struct DiffReport {
+  std::optional<GateVerdict> Gate;
   std::vector<std::string> Heading, Notes;
   std::vector<TitledTable> Tables;
   std::vector<std::string> Method;
 
   void print(llvm::raw_ostream &OS) const;
+  /// Prints GitHub's Markdown, with all tables but the first folded.
+  void printMarkdown(llvm::raw_ostream &OS) const;
 };
 
 DiffReport describeDiff(const Diff &Both, const DiffOptions &Options);
-
-/// Returns one sentence on the calls that have grown by more than \p Percent.
-std::string describeExcess(llvm::ArrayRef<Excess> Found, double Percent);
 
 } // namespace cygnet
 

@@ -37,15 +37,15 @@ private:
   /// The figures that inlining has moved to each of a caller's callees.
   using MovedFigures = SmallDenseMap<PathId, Figures, 2>;
 
-  /// Returns the own figures of the functions that have gone into the caller,
-  /// or nothing if \p Lacked was not inlined. \p Siblings has the caller's
-  /// callees.
-  std::optional<Metrics> takeApart(PathId Lacked,
-                                   const DenseMap<SiteId, PathId> &Siblings,
-                                   MovedFigures &Moved) const;
-  /// Returns whether \p Caller has gained the time of the \p Inlined functions,
+  /// Returns the paths whose functions have gone into the caller, or none if
+  /// \p Lacked was not inlined. \p Siblings has the caller's callees.
+  std::vector<PathId> takeApart(PathId Lacked,
+                                const DenseMap<SiteId, PathId> &Siblings,
+                                MovedFigures &Moved) const;
+  /// Returns whether \p Caller has gained the time of the inlined \p Functions,
   /// or nothing if they have too few samples to tell.
-  std::optional<bool> hasTakenTime(PathId Caller, const Metrics &Inlined) const;
+  std::optional<bool> hasTakenTime(PathId Caller,
+                                   ArrayRef<PathId> Functions) const;
 
   const Diff &Both;
   const CallTree &Tree;
@@ -54,13 +54,13 @@ private:
 };
 } // namespace
 
-std::optional<Metrics>
+std::vector<PathId>
 InliningFinder::takeApart(PathId Lacked,
                           const DenseMap<SiteId, PathId> &Siblings,
                           MovedFigures &Moved) const {
   // The callees of Lacked must have moved up to the caller, or have been
   // inlined too.
-  Metrics Inlined;
+  std::vector<PathId> Inlined;
   for (std::vector<PathId> Pending = {Lacked}; !Pending.empty();) {
     PathId Id = Pending.back();
     Pending.pop_back();
@@ -72,8 +72,8 @@ InliningFinder::takeApart(PathId Lacked,
       continue;
     }
     if (!canBeInlined(Id))
-      return std::nullopt;
-    Inlined += with(Id).Self;
+      return {};
+    Inlined.push_back(Id);
     for (PathId Child = Tree[Id].FirstChild; Child;
          Child = Tree[Child].NextSibling)
       Pending.push_back(Child);
@@ -81,10 +81,16 @@ InliningFinder::takeApart(PathId Lacked,
   return Inlined;
 }
 
-std::optional<bool> InliningFinder::hasTakenTime(PathId Caller,
-                                                 const Metrics &Inlined) const {
+std::optional<bool>
+InliningFinder::hasTakenTime(PathId Caller, ArrayRef<PathId> Functions) const {
+  Metrics Inlined;
+  for (PathId Id : Functions)
+    Inlined += with(Id).Self;
   constexpr uint64_t TellingSamples = 10;
-  if (Inlined[Metric::WallSamples] < TellingSamples)
+  // A very short function spends most of its time in being called.
+  constexpr uint64_t TellingCallNs = 10;
+  if (Inlined[Metric::WallSamples] < TellingSamples ||
+      Inlined[Metric::WallNs] / TellingCallNs < Inlined[Metric::Calls])
     return std::nullopt;
   // Inlined code is often quicker, but the caller must have gained some time.
   return lessOrZero(without(Caller).Self[Metric::WallNs],
@@ -110,14 +116,16 @@ void InliningFinder::examine(PathId Caller) {
     Siblings[Tree[Id].Site] = Id;
 
   MovedFigures AllMoved;
-  std::vector<std::tuple<PathId, Metrics, MovedFigures>> Candidates;
-  for (PathId Id : Lacked)
-    if (MovedFigures Moved;
-        std::optional<Metrics> Inlined = takeApart(Id, Siblings, Moved)) {
-      for (const auto &[Twin, Values] : Moved)
-        AllMoved[Twin] += Values;
-      Candidates.emplace_back(Id, *Inlined, std::move(Moved));
-    }
+  std::vector<std::tuple<PathId, std::vector<PathId>, MovedFigures>> Candidates;
+  for (PathId Id : Lacked) {
+    MovedFigures Moved;
+    std::vector<PathId> Inlined = takeApart(Id, Siblings, Moved);
+    if (Inlined.empty())
+      continue;
+    for (const auto &[Twin, Values] : Moved)
+      AllMoved[Twin] += Values;
+    Candidates.emplace_back(Id, std::move(Inlined), std::move(Moved));
+  }
   // Inlining changes no callee's calls, though it may change some beneath them.
   auto IsExplained = [&](const auto &Callee) {
     const Figures &Values = AllMoved[Callee.first],
@@ -135,7 +143,7 @@ void InliningFinder::examine(PathId Caller) {
     // Without evidence, a function is taken to be replaced, and not inlined, if
     // its caller has gained another callee.
     if (HasEvidence || !Moved.empty() || (!HasTime && !HasGainedCallee))
-      Result.Found.push_back({Id, IsNowInlined, HasEvidence});
+      Result.Found.push_back({Id, IsNowInlined, HasEvidence, Inlined});
     if (!HasEvidence)
       continue;
     Result.IsExplained[Id] = true;

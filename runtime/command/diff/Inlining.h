@@ -24,6 +24,8 @@ struct Inlining {
   /// If this is false, the difference may as well be a call that was removed or
   /// added.
   bool HasEvidence;
+  /// Path, and those beneath it whose functions were inlined with it.
+  std::vector<PathId> Functions;
 };
 
 struct Inlinings {

@@ -16,8 +16,12 @@ namespace cygnet {
 void writeFolded(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
 
 /// Writes pprof's profile.proto with all weights, of which \p Weight is the
-/// default.
+/// default. \p Run must have been merged with its threads apart.
 void writePprof(const Profile &Run, Metric Weight, llvm::raw_ostream &OS);
+
+/// Writes callgrind's format. \p Run must have its recursive calls, and no
+/// frames.
+void writeCallgrind(const Profile &Run, llvm::raw_ostream &OS);
 
 llvm::Error writeGzip(llvm::StringRef Content, llvm::raw_ostream &OS);
 

@@ -241,6 +241,7 @@ void JsonWriter::write(bool WithPaths) {
   figure("total_cpu_ns", Run.total(), Metric::CpuNs);
   figure("cpu_samples", Run.total(), Metric::CpuSamples);
   figure("total_ready_ns", Run.total(), Metric::ReadyNs);
+  figure("total_work", Run.total(), Metric::Work);
   Out.attribute("few_samples", FewSamples);
   json::Array Sentences, Codes;
   for (const Caveat &Noted : caveats(Run)) {

@@ -37,6 +37,12 @@ void CallTree::addAt(const std::vector<PathId> &MergedIds,
     Roots[MergedIds[Id]] += Use;
 }
 
+bool CallTree::isScaled() const {
+  return llvm::any_of(Roots, [](const auto &Root) {
+    return Root.second.Entries > Root.second.Collected;
+  });
+}
+
 void CallTree::addUp() {
   for (Path &Node : Paths)
     Node.Total = Node.Self;

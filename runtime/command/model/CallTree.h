@@ -74,6 +74,9 @@ public:
   /// Sets each path's Total to the sum of Self in and beneath it.
   void addUp();
 
+  /// Whether some root has entries that were not collected.
+  bool isScaled() const;
+
   /// Returns the sites from the top down to \p Id.
   std::vector<SiteId> stack(PathId Id) const;
 

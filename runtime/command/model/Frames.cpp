@@ -12,9 +12,9 @@ namespace cygnet {
 
 using format::CodeOwner;
 
-FrameFinder::FrameFinder(const Records &File, Symbolizer *Symbols,
+FrameFinder::FrameFinder(const Records &File, Symbolizer *Symbols, Wanted Kinds,
                          Interner Intern)
-    : File(File), Symbols(Symbols), Intern(Intern), Modules(1),
+    : File(File), Symbols(Symbols), Kinds(Kinds), Intern(Intern), Modules(1),
       HasProbes(File.Modules.size() + 1), HasPaths(File.Threads.size() + 1) {
   for (const format::Module &Record : File.Modules)
     Modules.push_back({text(Record.File).str(), text(Record.BuildId).str(),
@@ -69,6 +69,18 @@ FrameFinder::withoutProbedFunctions(ArrayRef<DILineInfo> Frames,
   });
 }
 
+/// Returns the node of the innermost line of \p Frames that is in \p
+/// SourceFile.
+std::optional<SiteId> FrameFinder::lineIn(StringRef SourceFile,
+                                          ArrayRef<DILineInfo> Frames) {
+  if (Kinds.Lines)
+    for (const DILineInfo &Frame : Frames)
+      if (Frame.Line && sys::path::filename(Frame.FileName) ==
+                            sys::path::filename(SourceFile))
+        return frame(SiteKind::Line, "[line]", "", "", Frame.Line);
+  return std::nullopt;
+}
+
 /// Whether the compiler has made the function for an OpenMP construct.
 static bool isOutlined(StringRef Symbol) {
   return Symbol.contains(".omp_") || Symbol.contains("_omp_outlined") ||
@@ -103,7 +115,13 @@ SmallVector<SiteId> FrameFinder::framesOf(const CodePiece &Piece) {
   if (Piece.Owner == CodeOwner::Probe || Module.isRuntime() ||
       (IsInCall && Piece.Owner == CodeOwner::ProbedFunction) ||
       (!Frames.empty() && isCygnets(Frames.back().FunctionName))) {
-    Add(Probes = frame(SiteKind::Probes, "[probes]"));
+    if (Kinds.Functions)
+      Add(Probes = frame(SiteKind::Probes, "[probes]"));
+    return Found;
+  }
+  StringRef SourceFile = Place ? text(Place->File) : "";
+  if (!Kinds.Functions) {
+    Add(lineIn(SourceFile, Frames));
     return Found;
   }
 
@@ -115,19 +133,24 @@ SmallVector<SiteId> FrameFinder::framesOf(const CodePiece &Piece) {
     Add(frame(SiteKind::InLibrary,
               "[" + (Library.empty() ? "no file" : Library.str()) + "]"));
   // A library's inlined functions would only hide the names that it documents.
-  Frames =
-      IsProfiled ? withoutProbedFunctions(Frames, Piece) : Frames.take_back();
-  for (const DILineInfo &Frame : reverse(Frames)) {
+  for (const DILineInfo &Frame :
+       reverse(IsProfiled ? withoutProbedFunctions(Frames, Piece)
+                          : Frames.take_back())) {
     StringRef Symbol = baseSymbol(Frame.FunctionName);
     if (isOutlined(Frame.FunctionName) ||
         (IsInCall &&
          (Symbol == text(Place->Symbol) || Symbol == text(Place->Name))))
       continue;
+    size_t Before = Found.size();
     Add(IsProfiled
             ? frame(SiteKind::Unprobed, "", Symbol,
                     Frame.StartLine ? Frame.StartFileName : "", Frame.StartLine)
             : frame(SiteKind::InLibrary, "", Symbol, Library));
+    if (Found.size() > Before)
+      SourceFile = Frame.StartFileName;
   }
+  if (IsProfiled)
+    Add(lineIn(SourceFile, Frames));
   return Found;
 }
 

@@ -26,9 +26,15 @@ public:
   /// Returns the id of a site in the profile, or nothing if it is to be hidden.
   using Interner = llvm::function_ref<std::optional<SiteId>(format::Site)>;
 
-  /// \p File must have all its sites yet, and is narrowed later. Without
-  /// \p Symbols, there are no frames but those of outsideOf.
-  FrameFinder(const Records &File, Symbolizer *Symbols, Interner Intern);
+  /// The kinds of node that instructions give, besides those of outsideOf.
+  struct Wanted {
+    bool Functions, Lines;
+  };
+
+  /// \p File must have all its sites yet, and is narrowed later. \p Symbols may
+  /// be null if no \p Kinds are wanted.
+  FrameFinder(const Records &File, Symbolizer *Symbols, Wanted Kinds,
+              Interner Intern);
 
   /// Returns the frame that has the time of the thread at position \p Thread
   /// outside all its paths. A \p Thread of 0 is none in particular.
@@ -45,7 +51,8 @@ public:
   }
 
   std::optional<SiteId> unsampled() {
-    return Symbols ? frame(SiteKind::Unsampled, "[no sample]") : std::nullopt;
+    return Kinds.Functions ? frame(SiteKind::Unsampled, "[no sample]")
+                           : std::nullopt;
   }
 
   /// Returns the module at \p Position of the file, or one with no name for 0.
@@ -58,12 +65,15 @@ private:
                               llvm::StringRef Symbol = "",
                               llvm::StringRef SourceFile = "",
                               uint64_t Line = 0);
+  std::optional<SiteId> lineIn(llvm::StringRef SourceFile,
+                               llvm::ArrayRef<llvm::DILineInfo> Frames);
   llvm::ArrayRef<llvm::DILineInfo>
   withoutProbedFunctions(llvm::ArrayRef<llvm::DILineInfo> Frames,
                          const CodePiece &Piece) const;
 
   const Records &File;
   Symbolizer *Symbols;
+  Wanted Kinds;
   Interner Intern;
   std::vector<ModuleInfo> Modules;
   /// Whether each module is known to have probes, even if its file is gone.

@@ -20,7 +20,7 @@ Merger::Merger(const MergeOptions &Options) : Options(Options) {
   Merged.RankFilter = Options.Rank;
   Merged.Span = Options.Span;
   Merged.ThreadFilter = printable(Options.Thread);
-  if (Options.Level == DetailLevel::Frames)
+  if (Options.Level == DetailLevel::Frames || Options.HasLineNodes)
     Merged.Symbols = std::make_shared<Symbolizer>(Options.DebugFolders);
   // A name that is no valid glob can still match as it is.
   consumeError(ThreadGlob.add(Options.Thread, Syntax::Glob, 0));
@@ -96,6 +96,10 @@ std::vector<std::optional<uint32_t>>
 Merger::addThreads(const Records &File, const Estimate &Times,
                    const std::vector<bool> &IsThreadShown) {
   std::vector<std::optional<uint32_t>> Indices(File.Threads.size());
+  std::vector<uint64_t> Work(File.Threads.size() + 1);
+  for (const auto &[Path, Id, Value] : File.PassedFigures)
+    if (Path && static_cast<Metric>(Id) == Metric::Work)
+      addTo(Work[File.Paths[Path - 1].Thread], Value);
   for (auto [Index, Record] : enumerate(File.Threads)) {
     ThreadInfo Thread{printable(text(Record.Name)),
                       Record.Tid,
@@ -103,6 +107,7 @@ Merger::addThreads(const Records &File, const Estimate &Times,
                       Merged.Processes.size() - 1,
                       Record.Tid == File.Process.Header.Pid,
                       Times.Threads[Index].Whole};
+    Thread.Times[Metric::Work] = Work[Index + 1];
     if (!IsThreadShown[Index + 1]) {
       HiddenThreadNames.insert(Thread.Name);
       StringRef Stem = StringRef(Thread.Name).split('*').first;
@@ -143,7 +148,9 @@ void Merger::addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
   uint64_t Ns = Times.CpuNs;
   for (const Estimate::ThreadsTime &Thread : Times.Threads)
     Ns = lessOrZero(Ns, Thread.Whole[Metric::CpuNs]);
-  if (Ns < std::max(NoiseNs, Times.CpuNs / 1000) || !Options.Thread.empty())
+  if (Ns < std::max(NoiseNs, Times.CpuNs / 1000) || !Options.Thread.empty() ||
+      Options.Level == DetailLevel::Plain ||
+      !Merged.Processes.back().Header.SamplePeriodNs)
     return;
   // The time may be that of any code outside the paths.
   std::vector<bool> IsOutside(Tree.size());
@@ -159,6 +166,29 @@ void Merger::addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
   for (Metric Clock : {Metric::CpuNs, Metric::WallNs})
     addTo(Tree[Id].Self[Clock], Ns);
   Tree.addUp();
+}
+
+void Merger::addThreadsTrees(const Records &File, const Estimate &Times,
+                             ArrayRef<SiteId> Sites,
+                             const std::vector<bool> &IsThreadShown,
+                             FrameFinder &Frames) {
+  // Later threads share a tree with those of like names, so that memory does
+  // not grow with the number of files.
+  constexpr size_t MostSeparateThreads = 256;
+  buildThreadsTrees(File, Times, Sites, IsThreadShown, Frames,
+                    [&](size_t Position, CallTree Tree) {
+                      ThreadLabel Label;
+                      if (Position) {
+                        const format::Thread &Thread =
+                            File.Threads[Position - 1];
+                        Label = {printable(text(Thread.Name)), Thread.Tid};
+                      } else {
+                        addUnknownThreadsTime(Times, Frames, Tree);
+                      }
+                      if (Merged.ByThread.size() > MostSeparateThreads)
+                        Label = {threadNamePattern(Label.first), 0};
+                      Merged.ByThread[Label].merge(Tree);
+                    });
 }
 
 static bool isSameRank(const format::Process &Left,
@@ -179,12 +209,12 @@ static std::vector<bool> findMpiThreads(const Records &File) {
   return CallsMpi;
 }
 
-void Merger::addWork(const CallTree &Tree) {
-  OpenRanksWorkNs.resize(Merged.Sites.size());
+void Merger::addBusyTime(const CallTree &Tree) {
+  OpenRanksBusyNs.resize(Merged.Sites.size());
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
     const Site &Named = Merged.Sites[Tree[Id].Site];
     if (!Named.isMpi() && (!Named.isWait() || Named.is(WorksForCaller)))
-      addTo(OpenRanksWorkNs[Merged.answerableFor(Tree, Id)],
+      addTo(OpenRanksBusyNs[Merged.answerableFor(Tree, Id)],
             Tree[Id].Self[Metric::WallNs]);
   }
 }
@@ -209,9 +239,10 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
     Matters[Thread] = Matters[Thread] && IsThreadShown[Thread];
   }
   if (HasOthers && is_contained(Matters, true))
-    addWork(buildProcessTree(File, Times, Sites, Matters, /*Frames=*/nullptr));
+    addBusyTime(
+        buildProcessTree(File, Times, Sites, Matters, /*Frames=*/nullptr));
   else
-    addWork(Tree);
+    addBusyTime(Tree);
 }
 
 void Merger::hideAndNarrow(Records &File) const {
@@ -228,6 +259,9 @@ void Merger::hideAndNarrow(Records &File) const {
           return Options.Hidden.count(siteKey(Site)) != 0;
         },
         /*KeepsOutermost=*/true);
+  if (!Options.KeepsRecursiveCalls &&
+      (File.Process.HasThreads || !Options.Hidden.empty()))
+    mergeRecursiveCalls(File);
   if (Options.Span)
     narrowToSpan(File, {lessOrZero(Options.Span->FromNs, startNs(File)),
                         lessOrZero(Options.Span->ToNs, startNs(File))});
@@ -236,12 +270,16 @@ void Merger::hideAndNarrow(Records &File) const {
 void Merger::add(Records File) {
   auto InternFrame = [&](format::Site Frame) -> std::optional<SiteId> {
     // A frame at the top has no caller to take its time.
-    if (kindOf(Frame) != SiteKind::Outside && !Options.Hidden.empty() &&
-        Options.Hidden.count(siteKey(Frame)))
+    if (kindOf(Frame) == SiteKind::Outside
+            ? Options.Level == DetailLevel::Plain
+            : !Options.Hidden.empty() && Options.Hidden.count(siteKey(Frame)))
       return std::nullopt;
     return intern(Frame);
   };
-  FrameFinder Frames(File, Merged.Symbols.get(), InternFrame);
+  FrameFinder Frames(
+      File, Merged.Symbols.get(),
+      {Options.Level == DetailLevel::Frames, Options.HasLineNodes},
+      InternFrame);
   hideAndNarrow(File);
   if (!Merged.Processes.empty() &&
       !isSameRank(Merged.Processes.back().Header, File.Process.Header))
@@ -262,8 +300,8 @@ void Merger::add(Records File) {
     Called.Flags = (std::exchange(Called.IsInTree, true) ? Called.Flags : 0) |
                    File.Sites[Path.Site - 1].Flags;
   }
-  // Position 0 stands for the paths of a file without threads.
-  std::vector<bool> IsThreadShown = {true};
+  // Position 0 stands for the figures that are of no known thread.
+  std::vector<bool> IsThreadShown = {Options.Thread.empty()};
   for (const format::Thread &Record : File.Threads)
     IsThreadShown.push_back(isShown(Record));
   Estimate Times = estimateTimes(File, IsThreadShown, Options);
@@ -274,11 +312,13 @@ void Merger::add(Records File) {
   Past.addEntries();
   if (Options.KeepsTimeline)
     Past.addTimeline(Times);
-  bool HasAllTime = Options.Level >= DetailLevel::AllTime;
-  CallTree Tree = buildProcessTree(File, Times, Sites, IsThreadShown,
-                                   HasAllTime ? &Frames : nullptr);
-  if (HasAllTime && File.Process.Header.SamplePeriodNs)
-    addUnknownThreadsTime(Times, Frames, Tree);
+  CallTree Tree = buildProcessTree(File, Times, Sites, IsThreadShown, &Frames);
+  addUnknownThreadsTime(Times, Frames, Tree);
+  // Scaling shares out the time of all of a process's threads together.
+  if (Options.KeepsThreadsApart && Tree.isScaled())
+    Merged.ByThread[{}].merge(Tree);
+  else if (Options.KeepsThreadsApart)
+    addThreadsTrees(File, Times, Sites, IsThreadShown, Frames);
   for (auto [Sum, Ns] : zip_equal(Merged.Cpu, Times.Account))
     addTo(Sum, Ns);
   Merged.Tree.merge(Tree);
@@ -294,6 +334,9 @@ void Merger::add(Records File) {
             Record.Calls);
   for (const format::Caveat &Record : File.Caveats)
     Merged.CaveatCodes.insert(Record.Code);
+  for (const format::Build &Record : File.Builds)
+    Merged.Builds.insert(printable(text(Record.Words)));
+  Merged.Counted |= File.Counted;
   for (format::Text Note : File.Notes)
     if (SeenNotes.insert(text(Note)).second)
       Merged.Notes.push_back(printable(text(Note)));
@@ -308,10 +351,10 @@ void Merger::closeRank() {
   };
   RankInfo Closed{std::exchange(OpenRanksProcess, Merged.Processes.size())};
   uint64_t SlowestNs = 0;
-  for (auto [Id, Summed, InRank, WorkNs] :
-       enumerate(Merged.Sites, OpenRank, OpenRanksWorkNs)) {
+  for (auto [Id, Summed, InRank, BusyNs] :
+       enumerate(Merged.Sites, OpenRank, OpenRanksBusyNs)) {
     Summed += InRank;
-    addTo(Summed.WorkNs, WorkNs);
+    addTo(Summed.BusyNs, BusyNs);
     Closed.Sum += InRank.Self;
     uint64_t SelfNs = InRank.Self[Metric::WallNs];
     if (Summed.isWait())
@@ -320,8 +363,8 @@ void Merger::closeRank() {
       Closed.Mpi += InRank.Self;
     if (Summed.Kind == SiteKind::MpiWait)
       addTo(Closed.MpiWaitNs, SelfNs);
-    if (WorkNs > SlowestNs)
-      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, WorkNs);
+    if (BusyNs > SlowestNs)
+      std::tie(Closed.Slowest, SlowestNs) = std::pair(Id, BusyNs);
     if (SelfNs > Summed.MostPerRank.Self[Metric::WallNs])
       Summed.SlowestInSelf = Merged.Ranks.size();
     if (InRank.Total[Metric::WallNs] > Summed.MostPerRank.Total[Metric::WallNs])
@@ -340,9 +383,9 @@ void Merger::closeRank() {
   if (Closed.usesMpi() &&
       (!Merged.LeastWaiting ||
        Closed.MpiWaitNs < Merged.Ranks[Merged.LeastWaiting->Rank].MpiWaitNs))
-    Merged.LeastWaiting = {Merged.Ranks.size(), OpenRanksWorkNs};
+    Merged.LeastWaiting = {Merged.Ranks.size(), OpenRanksBusyNs};
   OpenRank.clear();
-  OpenRanksWorkNs.clear();
+  OpenRanksBusyNs.clear();
   Merged.Ranks.push_back(Closed);
 }
 
@@ -362,9 +405,14 @@ Expected<Profile> Merger::finish() && {
   Merged.Tree.addUp();
   // A file without threads (format 1) keeps its paths as stored, so that its
   // exports are stable.
-  if (Merged.HasThreads)
+  if (Merged.HasThreads && !Options.KeepsRecursiveCalls) {
     Merged.HasLimitedRecursion =
         limitRecursiveRounds(Merged.Tree, Merged.Sites);
+    for (CallTree &OfThread : make_second_range(Merged.ByThread)) {
+      OfThread.addUp();
+      limitRecursiveRounds(OfThread, Merged.Sites);
+    }
+  }
   // The paths of threads that are not shown do not count here.
   for (Site &Listed : Merged.Sites)
     Listed.IsInTree = false;

@@ -35,6 +35,12 @@ struct MergeOptions : EstimateOptions {
   DetailLevel Level = DetailLevel::Plain;
   /// Only a view of source lines needs the sampled addresses.
   bool KeepsAddresses = false;
+  /// CPU time is on a node for its source line, where that is known.
+  bool HasLineNodes = false;
+  /// Fill Profile::ByThread.
+  bool KeepsThreadsApart = false;
+  /// Each call stays beneath the function that made it, even in recursion.
+  bool KeepsRecursiveCalls = false;
   std::vector<std::string> DebugFolders;
   /// Take only the files of this MPI rank.
   std::optional<uint64_t> Rank;
@@ -75,7 +81,11 @@ private:
                     llvm::ArrayRef<SiteId> Sites, FrameFinder &Frames);
   void addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
                              CallTree &Tree) const;
-  void addWork(const CallTree &Tree);
+  void addThreadsTrees(const Records &File, const Estimate &Times,
+                       llvm::ArrayRef<SiteId> Sites,
+                       const std::vector<bool> &IsThreadShown,
+                       FrameFinder &Frames);
+  void addBusyTime(const CallTree &Tree);
   void addToRank(const Records &File, const Estimate &Times,
                  llvm::ArrayRef<SiteId> Sites,
                  const std::vector<bool> &IsThreadShown, const CallTree &Tree);
@@ -91,9 +101,9 @@ private:
   std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
-  /// Each Site::WorkNs, and RankInfo::MpiThreadsNs, in the rank that is being
+  /// Each Site::BusyNs, and RankInfo::MpiThreadsNs, in the rank that is being
   /// added.
-  std::vector<uint64_t> OpenRanksWorkNs;
+  std::vector<uint64_t> OpenRanksBusyNs;
   uint64_t OpenRanksMpiThreadsNs = 0;
   size_t OpenRanksProcess = 0;
 };

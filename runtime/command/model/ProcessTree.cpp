@@ -20,17 +20,21 @@ public:
                      ArrayRef<SiteId> Sites, FrameFinder *Frames)
       : File(File), Times(Times), Sites(Sites), Frames(Frames),
         Self(File.Paths.size() + 1), Places(Self.size()),
-        Outside(File.Threads.size() + 1), Outermost(Outside.size()) {}
+        Outside(File.Threads.size() + 1), Outermost(Outside.size()) {
+    placeFigures();
+    placeUnsampledTime();
+    measureDurations();
+  }
 
+  CallTree build(const std::vector<bool> &IsThreadShown);
+
+private:
   void placeFigures();
   void placeUnsampledTime();
   void measureDurations();
   void addUpThreads(const std::vector<bool> &IsThreadShown);
   void moveTimeToFrames(const std::vector<bool> &IsThreadShown);
 
-  UnscaledTrees Trees;
-
-private:
   const format::Path &record(size_t Position) const {
     return File.Paths[Position - 1];
   }
@@ -52,6 +56,7 @@ private:
   const Estimate &Times;
   ArrayRef<SiteId> Sites;
   FrameFinder *Frames;
+  UnscaledTrees Trees;
   std::vector<Metrics> Self;
   std::vector<Place> Places;
   /// These two are indexed by a thread's position: its time outside all paths,
@@ -70,6 +75,7 @@ void ProcessTreeBuilder::placeFigures() {
   };
   AddFigures(File.OwnFigures);
   AddFigures(File.PassedFigures);
+  Outside[0][Metric::Work] = Self[0][Metric::Work];
 
   for (const auto &[Thread, Path, Role, Time] : Times.Paths) {
     if (Role == format::SampleRole::Own)
@@ -167,6 +173,7 @@ void ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) {
   Trees.HasUncollectedTime = File.Process.HasThreads;
   for (size_t Position = 1; Position < Self.size(); ++Position) {
     const format::Path &Path = record(Position);
+    Places[Position] = {};
     if (!IsThreadShown[Path.Thread])
       continue;
     auto [Tree, Parent] = Places[Path.Parent];
@@ -186,8 +193,9 @@ void ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) {
   for (const format::Root &Root : File.Roots)
     if (auto [Tree, Id] = Places[Root.Path]; Tree)
       addTo(Tree->Roots[Id].Entries, Root.Entries);
-  for (size_t Thread = 1; Thread < Outside.size(); ++Thread)
-    if (IsThreadShown[Thread] && Outside[Thread][Metric::WallNs])
+  for (size_t Thread = 0; Thread < Outside.size(); ++Thread)
+    if (IsThreadShown[Thread] &&
+        (Outside[Thread][Metric::WallNs] || Outside[Thread][Metric::Work]))
       if (auto [Tree, Id] = placeOf(Thread, 0); Tree)
         (*Tree)[Id].Self += Outside[Thread];
 }
@@ -262,7 +270,8 @@ void ProcessTreeBuilder::moveTimeToFrames(
     const std::vector<bool> &IsThreadShown) {
   addBiasOfShortCalls();
   for (const CodeSplit &Split : Times.Splits)
-    moveTimeToFrames(Split);
+    if (IsThreadShown[Split.Thread])
+      moveTimeToFrames(Split);
   for (size_t Thread = 1; Frames && Thread < Outermost.size(); ++Thread) {
     const Metrics &Time = Times.Threads[Thread - 1].Unsampled;
     if (!IsThreadShown[Thread] || !Time[Metric::WallNs])
@@ -273,19 +282,33 @@ void ProcessTreeBuilder::moveTimeToFrames(
   }
 }
 
+CallTree ProcessTreeBuilder::build(const std::vector<bool> &IsThreadShown) {
+  addUpThreads(IsThreadShown);
+  moveTimeToFrames(IsThreadShown);
+  CallTree Tree = scaleByRoots(std::exchange(Trees, {}));
+  Tree.addUp();
+  return Tree;
+}
+
 CallTree buildProcessTree(const Records &File, const Estimate &Times,
                           ArrayRef<SiteId> Sites,
                           const std::vector<bool> &IsThreadShown,
                           FrameFinder *Frames) {
-  ProcessTreeBuilder Builder(File, Times, Sites, Frames);
-  Builder.placeFigures();
-  Builder.placeUnsampledTime();
-  Builder.measureDurations();
-  Builder.addUpThreads(IsThreadShown);
-  Builder.moveTimeToFrames(IsThreadShown);
-  CallTree Tree = scaleByRoots(std::move(Builder.Trees));
-  Tree.addUp();
-  return Tree;
+  return ProcessTreeBuilder(File, Times, Sites, Frames).build(IsThreadShown);
+}
+
+void buildThreadsTrees(const Records &File, const Estimate &Times,
+                       ArrayRef<SiteId> Sites,
+                       const std::vector<bool> &IsThreadShown,
+                       FrameFinder &Frames,
+                       function_ref<void(size_t, CallTree)> Take) {
+  ProcessTreeBuilder Builder(File, Times, Sites, &Frames);
+  for (size_t Thread = 0; Thread < IsThreadShown.size(); ++Thread)
+    if (IsThreadShown[Thread]) {
+      std::vector<bool> IsChosen(IsThreadShown.size());
+      IsChosen[Thread] = true;
+      Take(Thread, Builder.build(IsChosen));
+    }
 }
 
 } // namespace cygnet

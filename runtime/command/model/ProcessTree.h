@@ -19,6 +19,14 @@ CallTree buildProcessTree(const Records &File, const Estimate &Times,
                           const std::vector<bool> &IsThreadShown,
                           FrameFinder *Frames);
 
+/// Calls \p Take with the position of each shown thread, and the tree that
+/// buildProcessTree would give for that thread alone.
+void buildThreadsTrees(const Records &File, const Estimate &Times,
+                       llvm::ArrayRef<SiteId> Sites,
+                       const std::vector<bool> &IsThreadShown,
+                       FrameFinder &Frames,
+                       llvm::function_ref<void(size_t, CallTree)> Take);
+
 } // namespace cygnet
 
 #endif // CYGNET_COMMAND_MODEL_PROCESSTREE_H

@@ -66,9 +66,24 @@ Error Profile::requireThreads(StringRef Option) const {
                            Old->whyItLacksThreads());
 }
 
-bool Profile::isScaled() const {
-  return any_of(make_second_range(Tree.Roots),
-                [](const RootUse &Use) { return Use.Entries > Use.Collected; });
+Error Profile::require(Metric Id, StringRef Option) const {
+  if (has(Id))
+    return Error::success();
+  if (!infoOf(Id).IsOptional)
+    return requireThreads(Option);
+  return createStringError(Option + " needs work, which this profile lacks; "
+                                    "build with 'cygnet cc --work'");
+}
+
+void Profile::scale(double Factor) {
+  for (auto Part : {&Figures::Self, &Figures::Total}) {
+    for (PathId Id = Top; Id < Tree.size(); ++Id)
+      (Tree[Id].*Part).scale(Factor);
+    for (Site &Summed : Sites)
+      (Summed.*Part).scale(Factor);
+  }
+  for (uint64_t &Calls : make_second_range(DeviceCalls))
+    Calls = toWhole(Calls * Factor);
 }
 
 bool Profile::isOversubscribed() const {

@@ -39,7 +39,7 @@ struct Site : Figures {
 
   /// The site's wall-clock self time, with that of the sites that work for
   /// it, other than MPI's. If some threads call MPI, only those threads count.
-  uint64_t WorkNs = 0;
+  uint64_t BusyNs = 0;
 
   bool is(KindTrait Trait) const { return hasTrait(Kind, Trait); }
   bool isMpi() const { return format::isMpi(Kind); }
@@ -55,7 +55,7 @@ struct ThreadInfo {
   /// An index into Profile::Processes.
   size_t Process = 0;
   bool IsMain = false;
-  /// The kernel's figures, which rest on no sample.
+  /// The kernel's times and the thread's work, which rest on no sample.
   Metrics Times;
 };
 
@@ -72,23 +72,26 @@ struct RankInfo {
   uint64_t MpiWaitNs = 0;
   /// The wall-clock time of the threads that called MPI.
   uint64_t MpiThreadsNs = 0;
-  /// The site with most Site::WorkNs.
+  /// The site with most Site::BusyNs.
   std::optional<SiteId> Slowest;
 
   bool usesMpi() const { return Mpi[Metric::Calls]; }
 };
 
-/// The work of one rank.
-struct RankWork {
+/// The time in which one rank was not in MPI.
+struct RankBusyTime {
   /// An index into Profile::Ranks.
   size_t Rank = 0;
-  /// The rank's part of each Site::WorkNs, by SiteId. The rank has no work in
+  /// The rank's part of each Site::BusyNs, by SiteId. The rank has no time in
   /// sites past the end.
   std::vector<uint64_t> NsBySite;
 };
 
 /// CPU time by the offset of an instruction and the innermost site.
 using TimeByAddress = std::map<std::pair<uint64_t, SiteId>, Metrics>;
+
+/// A thread's name and id. Either is empty or 0 if it is not known.
+using ThreadLabel = std::pair<std::string, uint64_t>;
 
 struct SitePaths {
   SiteId Site;
@@ -99,7 +102,7 @@ struct Profile {
   std::vector<ProcessInfo> Processes;
   std::vector<RankInfo> Ranks;
   /// The rank that waited least in MPI, of those that called it.
-  std::optional<RankWork> LeastWaiting;
+  std::optional<RankBusyTime> LeastWaiting;
   /// If this is set, only that rank's processes are here.
   std::optional<uint64_t> RankFilter;
   /// Whether ProcessInfo::HasThreads is true of every process.
@@ -112,6 +115,13 @@ struct Profile {
   std::set<std::string> HiddenGroups;
   std::vector<Site> Sites;
   CallTree Tree;
+  /// The parts of Tree, with only their Self figures. This is empty unless
+  /// MergeOptions::KeepsThreadsApart.
+  std::map<ThreadLabel, CallTree> ByThread;
+  /// The metrics whose counters some file has.
+  MetricSet Counted;
+  /// Each compiler, with its chief flags, that built some function.
+  std::set<std::string> Builds;
   History Past;
   /// If this is set, the times are those of only that part of the run.
   std::optional<TimeSpan> Span;
@@ -120,7 +130,7 @@ struct Profile {
   /// Whether some rounds of recursion are not on paths of their own.
   bool HasLimitedRecursion = false;
   CpuAccount Cpu = {};
-  /// This is null below the DetailLevel Frames.
+  /// This is null unless there are frames or lines.
   std::shared_ptr<Symbolizer> Symbols;
   /// Code that is in no file is under a module with no name.
   std::map<ModuleInfo, TimeByAddress> Addresses;
@@ -164,8 +174,15 @@ struct Profile {
   /// Returns the number of an MPI rank, or the pid of a process that is no
   /// rank.
   std::string rankName(const RankInfo &Rank) const;
-  /// Whether every process has this metric.
-  bool has(Metric Id) const { return HasThreads || !infoOf(Id).NeedsThreads; }
+  bool has(Metric Id) const {
+    return infoOf(Id).IsOptional ? Counted.test(static_cast<size_t>(Id))
+                                 : HasThreads || !infoOf(Id).NeedsThreads;
+  }
+  /// Fails unless the profile has the metric, with a message that names
+  /// \p Option.
+  llvm::Error require(Metric Id, llvm::StringRef Option) const;
+  /// Multiplies the figures of all paths, sites and devices.
+  void scale(double Factor);
   /// Returns the CPU time of \p Values, or their wall-clock time if the profile
   /// has no CPU time.
   SampledTime workingTime(const Metrics &Values) const {
@@ -173,8 +190,7 @@ struct Profile {
   }
   /// Fails unless HasThreads, with a message that names \p Option and the file.
   llvm::Error requireThreads(llvm::StringRef Option) const;
-  /// Whether some root has entries that were not collected.
-  bool isScaled() const;
+  bool isScaled() const { return Tree.isScaled(); }
   /// Whether the threads spent a notable time waiting for a core.
   bool isOversubscribed() const;
 

@@ -5,6 +5,7 @@
 #include "model/SiteNames.h"
 #include "model/Labels.h"
 #include "selection/Names.h"
+#include "selection/Quote.h"
 #include "text/ShortNames.h"
 
 using namespace llvm;
@@ -81,6 +82,23 @@ std::vector<bool> sitesNamed(ArrayRef<Site> Sites, StringRef Name,
                    : markSites(Sites, [&](const Site &Named) {
                        return Filter.matchesAsGlob(Named.Label);
                      });
+}
+
+Expected<Iterations> countIterations(const Profile &Run,
+                                     const std::optional<std::string> &Name) {
+  if (!Name)
+    return Iterations();
+  Iterations Found{printable(*Name), 0};
+  for (auto [Named, IsChosen] :
+       zip_equal(Run.Sites, sitesNamed(Run.Sites, *Name, /*MayBePart=*/false)))
+    addTo(Found.Count, IsChosen ? Named.calls() : 0);
+  if (Found.Count)
+    return Found;
+  return createStringError(
+      "--per needs a function with calls, and " + quote(*Name) +
+      " has none in " + quote(Run.Processes.front().File) +
+      "; if it was inlined, build with a list that has 'function:" +
+      Found.Name + "=allow'");
 }
 
 } // namespace cygnet

@@ -40,6 +40,17 @@ std::vector<bool> sitesMatching(llvm::ArrayRef<Site> Sites,
 std::vector<bool> sitesNamed(llvm::ArrayRef<Site> Sites, llvm::StringRef Name,
                              bool MayBePart);
 
+/// The iterations of a run, by which `--per` divides its figures.
+struct Iterations {
+  /// This is empty if the figures are not divided.
+  std::string Name;
+  uint64_t Count = 1;
+};
+
+/// Counts the calls or entries of the sites that \p Name names, if it is given.
+llvm::Expected<Iterations>
+countIterations(const Profile &Run, const std::optional<std::string> &Name);
+
 } // namespace cygnet
 
 #endif // CYGNET_COMMAND_MODEL_SITENAMES_H

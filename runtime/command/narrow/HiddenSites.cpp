@@ -45,7 +45,7 @@ namespace {
 /// caller.
 struct Move {
   size_t Position = 0;
-  bool IsGone = false, IsAtOrBeneathGone = false;
+  bool IsGone = false;
 };
 } // namespace
 
@@ -71,28 +71,28 @@ static void renumber(Records &File, format::Tag Kind,
 }
 
 /// Takes out the paths that \p IsGone accepts. It gets each one's position, and
-/// whether any of its callers stays.
+/// whether any of its callers stays. With \p MergesRecursion, it also takes out
+/// those that findRecursion merges.
 static void
 removePaths(Records &File,
-            function_ref<bool(size_t Position, bool HasCaller)> IsGone) {
+            function_ref<bool(size_t Position, bool HasCaller)> IsGone,
+            bool MergesRecursion = false) {
   std::vector<Move> Moves(1);
   std::vector<format::Path> Paths;
   for (format::Path Path : File.Paths) {
     Move Caller = Moves[Path.Parent];
     Path.Parent = Caller.Position;
     if (IsGone(Moves.size(), Caller.Position)) {
-      Moves.push_back({Caller.Position, true, true});
+      Moves.push_back({Caller.Position, true});
       continue;
     }
-    size_t Position = Caller.IsAtOrBeneathGone
-                          ? findRecursion(Paths, Caller.Position, Path.Site)
-                          : 0;
+    size_t Position =
+        MergesRecursion ? findRecursion(Paths, Caller.Position, Path.Site) : 0;
     if (Position)
       addTo(Paths[Position - 1].Calls, Path.Calls);
     else
       Paths.push_back(Path);
-    Moves.push_back(
-        {Position ? Position : Paths.size(), false, Caller.IsAtOrBeneathGone});
+    Moves.push_back({Position ? Position : Paths.size()});
   }
 
   erase_if(File.Samples, [&](const format::Samples &Samples) {
@@ -157,6 +157,11 @@ void hideSites(Records &File, function_ref<bool(const format::Site &)> IsHidden,
   std::vector<bool> Marks = {false};
   append_range(Marks, map_range(File.Sites, IsHidden));
   removeSites(File, std::move(Marks), KeepsOutermost);
+}
+
+void mergeRecursiveCalls(Records &File) {
+  removePaths(
+      File, [](size_t, bool) { return false; }, /*MergesRecursion=*/true);
 }
 
 void removeEmptyPaths(Records &File) {

@@ -22,6 +22,10 @@ void hideSites(Records &File,
                llvm::function_ref<bool(const format::Site &)> IsHidden,
                bool KeepsOutermost = false);
 
+/// Adds each recursive call to the earlier path that it goes back to. A file
+/// has such calls on paths of their own, and hiding a site can make more.
+void mergeRecursiveCalls(Records &File);
+
 /// Takes out the paths that have no figure in or beneath them.
 void removeEmptyPaths(Records &File);
 

@@ -52,6 +52,8 @@ static std::string describeCounting(const Profile &Run) {
   if (!Early.empty())
     Text += "; all calls count for " + firstFew(Early) +
             " (probed before inlining)";
+  if (Run.has(Metric::Work))
+    Text += ". Work is the instructions that ran, by LLVM's cost model";
   return Text + ".";
 }
 

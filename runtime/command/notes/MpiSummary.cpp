@@ -12,7 +12,7 @@ namespace cygnet {
 static void findSlowSite(const Profile &Run, uint64_t Others,
                          MpiSummary &Summary) {
   for (auto [Id, Ns] : enumerate(Run.LeastWaiting->NsBySite)) {
-    uint64_t OthersNs = lessOrZero(Run.Sites[Id].WorkNs, Ns) / Others;
+    uint64_t OthersNs = lessOrZero(Run.Sites[Id].BusyNs, Ns) / Others;
     if (lessOrZero(Ns, OthersNs) > Summary.SlowNs - Summary.OthersNs)
       std::tie(Summary.SlowSite, Summary.SlowNs, Summary.OthersNs) =
           std::tuple(Id, Ns, OthersNs);

@@ -82,8 +82,10 @@ static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
 }
 
 /// The page's tables are those of the text report.
-static void writeViews(json::OStream &Out, const Profile &Run) {
+static void writeViews(json::OStream &Out, const Profile &Run,
+                       const Iterations &Per) {
   ReportOptions Options;
+  Options.Per = Per;
   for (const auto &[Id, Title, Limit, Print] : pageSections(Run)) {
     Options.Limit = Limit;
     std::string Remarks;
@@ -173,9 +175,12 @@ static void fillTemplate(const Profile &Run, raw_ostream &OS,
   OS << After;
 }
 
-void writePage(const Profile &Run, raw_ostream &OS) {
+void writePage(const Profile &Run, const Iterations &Per, raw_ostream &OS) {
   fillTemplate(Run, OS, [&](json::OStream &Out) {
-    Out.attributeArray("views", [&] { writeViews(Out, Run); });
+    Out.attributeArray("views", [&] { writeViews(Out, Run, Per); });
+    Out.attribute("divisor", Per.Count);
+    if (!Per.Name.empty())
+      Out.attribute("iterations", describeIterations(Run, Per));
     if (!Run.Past.Timeline.empty())
       Out.attributeObject("timeline", [&] { writeTimeline(Out, Run.Past); });
   });
@@ -185,7 +190,9 @@ void writeDiffPage(const Diff &Both, raw_ostream &OS) {
   const CallTree &Tree = Both.New.Tree;
   DiffReport Report = describeDiff(Both, {MostPageRows});
   fillTemplate(Both.New, OS, [&](json::OStream &Out) {
+    Out.attribute("divisor", Both.divisor());
     Out.attributeObject("diff", [&] {
+      Out.attribute("has_work", Both.has(Metric::Work));
       Out.attribute("heading", Report.Heading);
       Out.attribute("notes", Report.Notes);
       Out.attribute("method", Report.Method);
@@ -195,7 +202,7 @@ void writeDiffPage(const Diff &Both, raw_ostream &OS) {
         writeOwnFigures(
             Out, Tree.size(), "old_",
             [&](PathId Id) -> const Figures & { return Both.oldPath(Id); });
-        for (auto [Key, Kind] : {std::pair("work_changed", Clock::Working),
+        for (auto [Key, Kind] : {std::pair("time_changed", Clock::Working),
                                  {"blocking_changed", Clock::Blocked}})
           writeColumn(Out, Key, Tree.size(), [&, Kind = Kind](PathId Id) {
             return Both.compare(Both.oldPath(Id).Total, Tree[Id].Total, Kind)

@@ -11,7 +11,8 @@
 namespace cygnet {
 
 /// The page holds its style, its scripts and its data, and loads nothing.
-void writePage(const Profile &Run, llvm::raw_ostream &OS);
+void writePage(const Profile &Run, const Iterations &Per,
+               llvm::raw_ostream &OS);
 
 /// Writes the HTML page of a diff, with a differential flame graph and the
 /// diff's tables.

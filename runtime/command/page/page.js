@@ -2,16 +2,19 @@
 // address, and all that is shown follows from that.
 
 const METRICS = {
-  cpu: { key: "self_cpu_ns", noun: "CPU time", mark: "work_changed" },
+  cpu: { key: "self_cpu_ns", noun: "CPU time", mark: "time_changed" },
   blocked: { key: "blocked_ns", noun: "time asleep or blocked", mark: "blocking_changed" },
-  time: { key: "self_ns", noun: "wall-clock time", mark: "work_changed" },
+  time: { key: "self_ns", noun: "wall-clock time", mark: "time_changed" },
   calls: { key: "calls", noun: "number of calls" },
+  work: { key: "self_work", noun: "work" },
 };
 // A diff offers wall-clock time only if it has no CPU time, since only then does it judge its
 // noise.
-const metricNames = hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"]), "calls"] : ["time", "calls"];
+const metricNames = [
+  ...(hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"])] : ["time"]), "calls", ...(hasWork ? ["work"] : [])];
+const isCounted = (name) => !METRICS[name].mark;
 // A run too short to be sampled still has its calls.
-const defaultMetric = diff || !profile.total_ns ? "calls" : profile.total_cpu_ns ? "cpu" : "time";
+const defaultMetric = diff || !profile.total_ns ? metricNames.at(-1) : profile.total_cpu_ns ? "cpu" : "time";
 
 let state, metric, tree, shown = {};
 let passesSearch = () => true;
@@ -24,6 +27,9 @@ function describeFigures(path) {
   return [
     tree === wholeTree && own("calls") > 0 && counted(own("calls"), "call"),
     metric === "calls" && `${counted(total("calls"), "call")} with all beneath it`,
+    tree === wholeTree && total("self_work") > 0 &&
+      `work ${showCount(total("self_work"))} (${showShare(total("self_work"), tree.total("self_work")[0])}), ` +
+      `of which its own ${showCount(own("self_work"))}`,
     time("total", total, "self_ns", "self_samples"),
     time("self", own, "self_ns", "self_samples"),
     ...ifCpuTime(
@@ -36,10 +42,11 @@ function describeFigures(path) {
 function describeChange(path) {
   const change = (label, sum, key, show) => `${label} ${show(sum(`old_${key}`)[path])} → ${show(sum(key)[path])}`;
   const total = (key) => tree.total(key);
-  const { key, noun, mark } = METRICS[metric === "calls" ? metricNames[0] : metric];
+  const { key, noun, mark } = METRICS[isCounted(metric) ? metricNames[0] : metric];
   return [
     change("calls", (figure) => tree.own(figure), "calls", showCount),
     change("with all beneath it", total, "calls", showCount),
+    hasWork && change("work", total, "self_work", showCount),
     change(noun, total, key, showTime) + (tree.own(mark)[path] ? "" : " (within noise)")];
 }
 
@@ -58,7 +65,7 @@ function explainWidths(hasSpan) {
   const { noun } = METRICS[metric];
   let text = `A frame's width is the ${noun} of that function and of all beneath it`;
   if (diff) text += ", in both runs together. Red has grown, blue has shrunk, and grey is the same or within noise";
-  if (hasSpan && metric === "calls") text += ". Calls have no timeline, so these are of the whole run";
+  if (hasSpan && isCounted(metric)) text += ". Calls and work have no timeline, so these are of the whole run";
   else if (hasSpan && !tree.total("self_ns")[0]) text = "No sample is in that span: it is empty, or outside the run";
   else if (hasSpan) text += ", in the chosen span. The tables are of the whole run";
   byId("meaning").textContent = `${text}.`;
@@ -94,7 +101,7 @@ function render() {
   state = readAddress();
   metric = metricNames.includes(state.metric) ? state.metric : defaultMetric;
   const hasSpan = timeline && (state.from !== undefined || state.to !== undefined);
-  const span = hasSpan && metric !== "calls" ? `${state.from} ${state.to}` : "";
+  const span = hasSpan && !isCounted(metric) ? `${state.from} ${state.to}` : "";
   if (span !== shown.span) tree = span ? timeline.treeOf(state.from, state.to) : wholeTree;
   const key = (diff ? "both_" : "") + METRICS[metric].key, focus = tree.find(state.zoom, key);
 
@@ -132,6 +139,7 @@ function showHeading() {
         `(${showTime(profile.total_ready_ns)} of it ready to run, with no core)`
       : "");
   for (const line of diff?.heading ?? [...(profile.mpi?.sentences ?? []), totals]) element(byId("totals"), "p", line);
+  if (data.iterations) element(byId("totals"), "p", data.iterations);
   for (const note of (diff ?? profile).notes) element(byId("notes"), "li", note);
   for (const sentence of (diff ?? profile).method) element(byId("method"), "p", sentence);
 }

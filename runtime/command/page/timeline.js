@@ -52,7 +52,7 @@ class Timeline {
       if (part <= 0) continue;
       [wall, cpu, samples / 100, cpu ? samples / 100 : 0].forEach((value, i) => (columns[i][stack] += part * value));
     }
-    return tree;
+    return tree.divided();
   }
 
   show(from, to, showsOnlyCpu) {

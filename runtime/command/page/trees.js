@@ -31,6 +31,14 @@ class Tree {
     return (this.columns[key] ??= new Float64Array(this.size));
   }
 
+  // Divides all figures for `--per`, once they are filled in.
+  divided() {
+    for (const [key, values] of Object.entries(this.columns))
+      if (data.divisor > 1 && /(calls|_ns|bytes|work)$/.test(key))
+        this.columns[key] = values.map((value) => value / data.divisor);
+    return this;
+  }
+
   // Returns each path's total of a figure: its own value and that of all beneath it.
   total(key) {
     if (!this.totals[key]) {
@@ -101,4 +109,4 @@ class Tree {
   }
 }
 
-const wholeTree = new Tree({ ...data.paths, ...diff?.paths });
+const wholeTree = new Tree({ ...data.paths, ...diff?.paths }).divided();

@@ -7,6 +7,7 @@ const { profile, diff } = data;
 const sites = profile.functions;
 sites.forEach((site, id) => (site.id = id));
 const hasCpuTime = diff ? diff.has_cpu_time : profile.total_cpu_ns !== null;
+const hasWork = diff ? diff.has_work : profile.total_work !== null;
 const ifCpuTime = (...items) => (hasCpuTime ? items : []);
 
 function element(parent, tag, text = "", className = "") {
@@ -27,7 +28,7 @@ function penFor(canvas, width, height) {
   return pen;
 }
 
-const showCount = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
+const showCount = new Intl.NumberFormat("en", { maximumFractionDigits: data.divisor > 1 ? 4 : 1 }).format;
 const counted = (count, noun) => `${showCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 const fewSamplesMark = (samples) => (samples < profile.few_samples ? "~" : "");
 const showShare = (part, whole) => (whole ? (100 * part) / whole : 0).toFixed(1) + "%";

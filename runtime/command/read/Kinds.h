@@ -63,6 +63,7 @@ inline constexpr KindInfo Table[] = {
     {SiteKind::Kernel, "kernel", OwnCode, Detail, "on the path to a kernel"},
     {SiteKind::Folded, "folded", OwnCode},
     {SiteKind::Unprobed, "sampled", OwnCode, Callable | OfFrame},
+    {SiteKind::Line, "sampled", OwnCode, OfFrame},
     {SiteKind::Unsampled, "sampled", OwnCode, OfFrame},
     {SiteKind::Library, "library", InLibraries, OfLibraryCall},
     {SiteKind::InLibrary, "sampled", InLibraries, Callable | OfFrame},

@@ -21,4 +21,13 @@ SampledTime Metrics::wall() const {
   return Whole;
 }
 
+void Metrics::scale(double Factor) {
+  for (const MetricInfo &Info : MetricTable)
+    if (uint64_t Value = std::as_const(*this)[Info.Id];
+        Value && Info.Id != Metric::WallSamples &&
+        Info.Id != Metric::CpuSamples)
+      (*this)[Info.Id] = toWhole(
+          Value * Factor * (Info.Id == Metric::SplitVariance ? Factor : 1));
+}
+
 } // namespace cygnet

@@ -16,6 +16,7 @@
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cmath>
 #include <memory>
 
@@ -32,6 +33,8 @@ enum class Metric : uint8_t {
   ReadyNs,
   /// What a library call allocated, or gave to MPI.
   Bytes,
+  /// The instructions that ran, by LLVM's cost model.
+  Work,
   /// The time that OpenMP's workers were idle while this serial code ran.
   IdleBlameNs,
   /// The part of CpuNs that was placed by samples which may be biased.
@@ -73,6 +76,8 @@ struct MetricInfo {
   Scaling Scale = Scaling::AsCalls;
   /// A file has this metric only if it has threads and their samples.
   bool NeedsThreads = false;
+  /// A profile has this metric only if some file has a record of its Source.
+  bool IsOptional = false;
 };
 
 inline constexpr MetricInfo MetricTable[] = {
@@ -102,6 +107,8 @@ inline constexpr MetricInfo MetricTable[] = {
      Scaling::ByOwnRule,
      true},
     {Metric::Bytes, &format::Bytes::Count, "bytes", ""},
+    {Metric::Work, &format::Work::Count, "self_work", "total_work",
+     Scaling::AsCalls, false, true},
     {Metric::IdleBlameNs, {}, "idle_blame_ns", "", Scaling::AsWallTime, true},
     {Metric::DoubtfulNs, {}, "", "", Scaling::AsCpuTime, true},
     {Metric::SplitVariance, {}, "", "", Scaling::ByOwnRule, true},
@@ -127,6 +134,9 @@ static_assert(
       return true;
     }(),
     "MetricTable must be in the order of Metric");
+
+/// A bit for each Metric.
+using MetricSet = std::bitset<MetricCount>;
 
 constexpr const MetricInfo &infoOf(Metric Id) {
   return MetricTable[static_cast<size_t>(Id)];
@@ -204,6 +214,9 @@ public:
     });
     return *this;
   }
+
+  /// Multiplies each figure, but not the number of samples that it rests on.
+  void scale(double Factor);
 
   SampledTime cpu() const {
     return {(*this)[Metric::CpuNs], (*this)[Metric::CpuSamples],

@@ -122,9 +122,11 @@ template <typename Record> void RecordReader::keep(Record Read) {
     forEachNumber(
         Read, [&](uint64_t Number, FieldRole) { Fields.push_back(Number); });
     for (const MetricInfo &Info : MetricTable)
-      if (Info.Source.Record == Record::RecordTag)
+      if (Info.Source.Record == Record::RecordTag) {
+        File.Counted.set(static_cast<size_t>(Info.Id));
         File.addFigure(Record::Roles[0], Fields[0], Info.Id,
                        Fields[1 + Info.Source.Index]);
+      }
   }
   Records::forEachTable([&](auto Member) {
     auto &Table = File.*Member;

@@ -82,12 +82,15 @@ struct Records {
   std::vector<SlowEntryRecords> SlowEntries;
   std::vector<format::DeviceCount> DeviceCounts;
   std::vector<format::Caveat> Caveats;
+  std::vector<format::Build> Builds;
   std::vector<format::Module> Modules;
   std::vector<format::Address> Addresses;
   std::vector<format::PathAddress> PathAddresses;
   /// OwnFigures vanish with a hidden path, and PassedFigures go to its caller.
   std::vector<PathFigure<format::FieldRole::Path>> OwnFigures;
   std::vector<PathFigure<format::FieldRole::PathOrTop>> PassedFigures;
+  /// The metrics whose counters the file has, even if they are 0.
+  MetricSet Counted;
   /// The sentences that format 1 has in place of caveats.
   std::vector<format::Text> Notes;
 
@@ -103,9 +106,9 @@ struct Records {
                           &Records::Samples, &Records::Moments, &Records::Roots,
                           &Records::Durations, &Records::SlowEntries,
                           &Records::DeviceCounts, &Records::Caveats,
-                          &Records::Modules, &Records::Addresses,
-                          &Records::PathAddresses, &Records::OwnFigures,
-                          &Records::PassedFigures));
+                          &Records::Builds, &Records::Modules,
+                          &Records::Addresses, &Records::PathAddresses,
+                          &Records::OwnFigures, &Records::PassedFigures));
   }
 
   /// \p OfPath is the role of the path in the record that had the figure.

@@ -52,7 +52,7 @@ void Views::callers() {
         return Shown.cells(Caller, Caller.Parent ? nameCell(Caller.Site)
                                                  : callPath(Top));
       });
-    print(Rows, "", name(Callee) + ", by caller");
+    print(std::move(Rows), "", name(Callee) + ", by caller");
   }
 }
 

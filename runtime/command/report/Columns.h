@@ -36,6 +36,9 @@ namespace column {
 using Form = Column::Form;
 inline constexpr Column Calls{"calls", Form::Count, Metric::Calls};
 inline constexpr Column Bytes{"bytes", Form::CountOrNone, Metric::Bytes};
+inline constexpr Column Work{"work", Form::CountOrNone, Metric::Work};
+inline constexpr Column WorkShare = Work.as("work%", Form::Share);
+inline constexpr Column TotalWork = Work.total("total_work");
 
 inline constexpr Column Self{
     "self", Form::Time, Metric::WallNs,

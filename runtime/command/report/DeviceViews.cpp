@@ -53,8 +53,8 @@ void Views::targets(size_t Limit) {
       return Cells;
     });
   }
-  print(Regions, "");
-  print(Kernels, "",
+  print(std::move(Regions), "");
+  print(std::move(Kernels), "",
         "Kernels: 'time' is the host's in the launch, and 'waited' its wait "
         "for the end");
 }
@@ -95,7 +95,7 @@ void Views::deviceFunctions(size_t Limit) {
   else if (!Run.isComplete())
     IfEmpty = "No device function was counted; a run that did not end may lack "
               "its device counts.";
-  print(Rows, IfEmpty,
+  print(std::move(Rows), IfEmpty,
         "Device functions, counted per GPU thread and before inlining");
 }
 

@@ -11,18 +11,18 @@ using namespace llvm;
 namespace cygnet {
 
 void Views::hottest(size_t Limit) {
-  Columns Shown(Run,
-                {column::Calls, column::Cpu, column::CpuShare, column::CpuError,
-                 column::TotalCpu, column::TotalCpuShare, column::OffCpu});
+  Columns Shown(Run, {column::Calls, column::Cpu, column::CpuShare,
+                      column::CpuError, column::TotalCpu, column::TotalCpuShare,
+                      column::OffCpu, column::Work, column::WorkShare});
   // The table must have the column that the user sorts by.
   if (!Run.has(Metric::CpuNs) || Options.Sort == SortKey::Self ||
-      Options.Sort == SortKey::Total)
+      Options.Sort == SortKey::Total || Options.Sort == SortKey::Bytes)
     Shown = figureColumns({column::Cpu, column::OffCpu}, /*AreTotals=*/false);
   Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : sortedSites(SortKey::Cpu))
     if (!Run.Sites[Id].isWait())
       Rows.add([&] { return Shown.cells(Run.Sites[Id], nameCell(Id)); });
-  print(Rows, NoCalls);
+  print(std::move(Rows), NoCalls);
 }
 
 void Views::longestOffCpu(size_t Limit) {
@@ -70,7 +70,7 @@ void Views::longestOffCpu(size_t Limit) {
         },
         Run.Sites[Row.Site].isWait());
   }
-  print(Rows, "", "Off the CPU");
+  print(std::move(Rows), "", "Off the CPU");
 }
 
 void Views::flat() {
@@ -83,7 +83,42 @@ void Views::flat() {
     const Site &Row = Run.Sites[Id];
     Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
   }
-  print(Rows, NoCalls);
+  print(std::move(Rows), NoCalls);
+}
+
+void Views::work() {
+  // A function's work includes that of its inlined and skipped callees, and its
+  // copying of memory. So its time here includes that of their frames.
+  std::vector<Figures> Own(Run.Sites.begin(), Run.Sites.end());
+  std::vector<PathId> OwnerOf(Run.Tree.size());
+  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
+    const Path &Node = Run.Tree[Id];
+    SiteKind Kind = Run.siteOf(Id).Kind;
+    bool IsFrame = Node.Parent &&
+                   (Kind == SiteKind::Unprobed || Kind == SiteKind::InLibrary);
+    OwnerOf[Id] = IsFrame ? OwnerOf[Node.Parent] : Id;
+    if (IsFrame)
+      Own[Run.Tree[OwnerOf[Id]].Site].Self += Node.Self;
+  }
+  Columns Shown(Run, {column::Calls, column::Work, column::WorkShare,
+                      column::TotalWork, column::Cpu, column::CpuShare});
+  Table::Row Headings = Shown.headings("ns_per_work");
+  Headings.emplace_back("function");
+  Table Rows = table(Headings);
+  for (SiteId Id : sortedSites(SortKey::Work))
+    if (uint64_t Work = Own[Id].Self[Metric::Work])
+      Rows.add([&] {
+        SampledTime Time = Own[Id].Self.cpu();
+        double Each = double(Time.Ns) / Work;
+        Table::Row Cells = Shown.cells(
+            Own[Id], Time.Samples
+                         ? Cell(Cell::Form::Number, formatv("{0:f2}", Each),
+                                Each, Time.Samples < FewSamples ? "~" : "")
+                         : Cell::none());
+        Cells.push_back(nameCell(Id));
+        return Cells;
+      });
+  print(std::move(Rows), "");
 }
 
 void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
@@ -119,7 +154,7 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
   for (SiteId Id : Ids)
     Rows.add([&] { return Shown.cells(Own[Id], nameCell(Id)); },
              Run.Sites[Id].isWait());
-  print(Rows, OnlyMpi ? "" : "No library call was recorded.",
+  print(std::move(Rows), OnlyMpi ? "" : "No library call was recorded.",
         OnlyMpi ? "MPI calls" : "Library calls");
 }
 
@@ -147,7 +182,7 @@ void Views::serialCode(size_t Limit) {
   Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : Ids)
     Rows.add([&] { return Shown.cells(Serial[Id], nameCell(Id)); });
-  print(Rows, "", "Serial code that left OpenMP's workers idle");
+  print(std::move(Rows), "", "Serial code that left OpenMP's workers idle");
 }
 
 static Cell meanCell(uint64_t Sum, uint64_t Count) {
@@ -180,6 +215,8 @@ void Views::perRank(size_t Limit) {
        concat<const Column>(ArrayRef(column::Calls), ArrayRef(Times)))
     for (StringRef Suffix : {"_least", "_mean", "_most"})
       Headings.emplace_back((Spread.Heading + Suffix).str());
+  if (Run.has(Metric::Work))
+    append_range(Headings, Table::Row{"work_least", "work_mean", "work_most"});
   append_range(Headings, Table::Row{"slowest", "function"});
 
   Table Rows = table(Headings, Limit);
@@ -194,6 +231,11 @@ void Views::perRank(size_t Limit) {
       for (const Column &Time : Times)
         addSpread(Cells, Time.TimeOf(Row.*Part), Least[Time.Id], Most[Time.Id],
                   Run.Ranks.size());
+      if (Run.has(Metric::Work))
+        append_range(Cells, Table::Row{Cell::count(Least[Metric::Work]),
+                                       meanCell((Row.*Part)[Metric::Work],
+                                                Run.Ranks.size()),
+                                       Cell::count(Most[Metric::Work])});
       size_t Slowest = IsTotal ? Row.SlowestInTotal : Row.SlowestInSelf;
       Cells.push_back(
           Most[Metric::WallNs]
@@ -204,7 +246,7 @@ void Views::perRank(size_t Limit) {
     };
     Rows.add(MakeCells, Row.isWait());
   }
-  print(Rows, "", Run.hasRanks() ? "Per rank" : "Per process");
+  print(std::move(Rows), "", Run.hasRanks() ? "Per rank" : "Per process");
 }
 
 } // namespace cygnet

@@ -40,7 +40,8 @@ void Views::lines() {
     };
     Rows.add(MakeCells, Line.IsWait);
   }
-  print(Rows, "No thread took a sample of itself, so no time has a line.");
+  print(std::move(Rows),
+        "No thread took a sample of itself, so no time has a line.");
   uint64_t OtherNs = lessOrZero(Run.total().cpu().Ns, LinesNs);
   if (!Rows.empty() && OtherNs > Run.total().cpu().Ns / 100)
     OS << showNs(OtherNs) << " of CPU time has no sampled address.\n";

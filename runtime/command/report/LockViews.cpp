@@ -47,7 +47,8 @@ void Views::locks(size_t Limit, bool WithPaths) {
       return Shown.cells(Row, nameCell(Lock.Site),
                          {infoOf(Row.Kind).Name.str()});
     });
-  print(Rows, "No lock, mutex, 'critical' or 'ordered' was recorded.");
+  print(std::move(Rows),
+        "No lock, mutex, 'critical' or 'ordered' was recorded.");
   mostBlamedHolder();
   if (!Listed.empty())
     noteUnknownHolder(Listed.front()->Site);
@@ -73,7 +74,7 @@ void Views::lockPaths(size_t Limit) {
         return Shown.cells(Run.Tree[Id],
                            {Cell::Form::Site, callPath(Id), double(Lock.Site)});
       });
-  print(Rows, "");
+  print(std::move(Rows), "");
 }
 
 /// Returns the shortest wait for a lock that is worth a remark.

@@ -27,6 +27,8 @@ void Views::ranks() {
     append_range(Headings, Table::Row{"cpu", "off_cpu", "ready"});
   if (Run.LeastWaiting)
     append_range(Headings, Table::Row{"mpi", "mpi%", "mpi_bytes"});
+  if (Run.has(Metric::Work))
+    Headings.emplace_back("work");
   Headings.emplace_back("slowest function");
   Table Rows = table(Headings);
   for (const RankInfo &Rank : Ranks)
@@ -50,10 +52,12 @@ void Views::ranks() {
         append_range(Cells, Table::Row{Cell::time(MpiNs),
                                        Cell::share(MpiNs, Rank.MpiThreadsNs),
                                        Cell::count(Rank.Mpi[Metric::Bytes])});
+      if (Run.has(Metric::Work))
+        Cells.push_back(Cell::count(Sum[Metric::Work]));
       Cells.push_back(Rank.Slowest ? nameCell(*Rank.Slowest) : Cell::none());
       return Cells;
     });
-  print(Rows, "", HasRanks ? "Ranks" : "Processes");
+  print(std::move(Rows), "", HasRanks ? "Ranks" : "Processes");
 }
 
 } // namespace cygnet

@@ -55,7 +55,18 @@ static std::string describeCpuTime(const Profile &Run) {
          showNs(Whole[Metric::ReadyNs]) + " of it ready to run, with no core)";
 }
 
-static void printHeading(const Profile &Run, raw_ostream &OS) {
+std::string describeIterations(const Profile &Run, const Iterations &Per) {
+  auto Each = [&](Metric Id) { return double(Run.total()[Id]) / Per.Count; };
+  return "The figures below are for one of the " + counted(Per.Count, "call") +
+         " of " + Per.Name + ": in all, " + showMean(Each(Metric::Calls)) +
+         " calls, " +
+         (Run.has(Metric::Work) ? showMean(Each(Metric::Work)) + " of work, "
+                                : "") +
+         showNs(Each(Metric::WallNs)) + " of thread time.";
+}
+
+static void printHeading(const Profile &Run, const Iterations &Per,
+                         raw_ostream &OS) {
   printLine(OS, headline(Run), raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
   OS << "From " << printable(Run.Processes.front().File);
   // A held file may have several processes.
@@ -68,18 +79,24 @@ static void printHeading(const Profile &Run, raw_ostream &OS) {
   for (const std::string &Sentence : describeMpi(Run))
     OS << Sentence << '\n';
   OS << counted(Run.total()[Metric::Calls], "call") << " on "
-     << counted(Run.countedPaths(), "path") << ", " << describeThreadTime(Run)
-     << '\n';
+     << counted(Run.countedPaths(), "path") << ", ";
+  if (Run.has(Metric::Work))
+    OS << Run.total()[Metric::Work] << " of work, ";
+  OS << describeThreadTime(Run) << '\n';
   if (Run.has(Metric::CpuNs) && Run.total()[Metric::WallNs])
     OS << describeCpuTime(Run) << '\n';
   for (const Caveat &Noted : caveats(Run))
     printNote(OS, Noted.Sentence);
+  if (!Per.Name.empty())
+    OS << describeIterations(Run, Per) << '\n';
 }
 
 static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
   for (const View *Chosen : Options.Views)
-    if (Chosen->NeedsThreads)
-      return Run.requireThreads(("--" + Chosen->Flag).str());
+    if (Error Failure = Run.require(Chosen->Needs, ("--" + Chosen->Flag).str()))
+      return Failure;
+  if (Options.Sort == SortKey::Work)
+    return Run.require(Metric::Work, "--sort=work");
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
     return Run.requireThreads("this --sort");
   return Error::success();
@@ -98,7 +115,7 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
                              quote(Options.Callers));
   bool IsSummary = Options.Views.empty() && !ShowsCallers;
 
-  printHeading(Run, OS);
+  printHeading(Run, Options.Per, OS);
   if (IsSummary)
     printSummary(Run, Tables);
   for (const View *Chosen : Options.Views)

@@ -5,7 +5,7 @@
 #ifndef CYGNET_COMMAND_REPORT_REPORT_H
 #define CYGNET_COMMAND_REPORT_REPORT_H
 
-#include "model/Profile.h"
+#include "model/SiteNames.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace cygnet {
@@ -19,6 +19,8 @@ enum class SortKey : uint8_t {
   Self,
   Total,
   Calls,
+  Work,
+  Bytes,
   Name,
   TotalCpu
 };
@@ -34,7 +36,11 @@ struct ReportOptions {
   /// Levels of the tree, or 0 for all.
   size_t Depth = 0;
   bool FullNames = false;
+  Iterations Per = {};
 };
+
+/// Returns the sentence that says what \p Per does to the figures of \p Run.
+std::string describeIterations(const Profile &Run, const Iterations &Per);
 
 llvm::Error printReport(const Profile &Run, const ReportOptions &Options,
                         llvm::raw_ostream &OS);

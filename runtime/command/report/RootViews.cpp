@@ -19,7 +19,8 @@ void Views::roots(size_t Limit) {
   stable_sort(Roots, [&](PathId Left, PathId Right) {
     return isBefore(Tree[Left], Tree[Right]);
   });
-  Columns Shown(Run, {column::TotalCpu, column::TotalOffCpu});
+  Columns Shown(Run,
+                {column::TotalCpu, column::TotalOffCpu, column::TotalWork});
   bool HasTimes = !Run.Past.Entries.empty();
   Table::Row Headings = {"entries", "collected", "scale", "total", "per_entry"};
   if (HasTimes)
@@ -37,24 +38,29 @@ void Views::roots(size_t Limit) {
         Scale = Cell::number(formatv("x{0:f2}", Factor), Factor);
       }
       if (Use.Entries && (Use.Collected || Run.HasThreads) && !Run.Span)
-        PerEntry = Cell::time(SampledTime{
-            Tree[Id].Self[Metric::DurationNs] / Use.Entries, Total.Samples});
+        PerEntry = Cell::time(SampledTime{Tree[Id].Self[Metric::DurationNs] /
+                                              Use.Entries,
+                                          Total.Samples})
+                       .undivided();
       Table::Row Cells = {Cell::count(Use.Entries), Cell::count(Use.Collected),
                           Scale, Cell::time(Total), PerEntry};
       if (const EntryTimes *Times = Run.Past.entriesOf(Tree[Id].Site))
         for (uint64_t Ns : {Times->percentileNs(0.5), Times->percentileNs(0.99),
                             Times->longestNs()})
-          Cells.push_back(Cell::time(Ns));
+          Cells.push_back(Cell::time(Ns).undivided());
       Cells.resize(Headings.size(), Cell::none());
       return Shown.cells(Tree[Id], nameCell(Tree[Id].Site), std::move(Cells));
     });
   }
-  print(Rows, NoRoots);
+  print(std::move(Rows), NoRoots);
 }
 
 void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
   constexpr size_t MostPlaces = 5;
-  auto Add = [&](Table::Row Cells) { Rows.add([&] { return Cells; }); };
+  auto Add = [&](Table::Row Cells) {
+    Cells.front().IsSum = false;
+    Rows.add([&] { return Cells; });
+  };
   auto Remark = [&](const std::string &Text) {
     Add({"-", "-", "-", "-", "  " + Text});
   };
@@ -127,7 +133,7 @@ void Views::slowest() {
         name(Root), counted(Times.count(), "timed entry", "timed entries"),
         showNs(Times.percentileNs(0.5)), showNs(Times.percentileNs(0.99)),
         showNs(Times.longestNs()));
-    print(Rows,
+    print(std::move(Rows),
           Title + ". Only a thread's slowest entries are kept, and none of "
                   "those is in this part of the run.",
           Title);

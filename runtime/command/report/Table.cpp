@@ -45,6 +45,20 @@ void Table::add(function_ref<Row()> Make, bool IsDim) {
   Dim.push_back(IsDim);
 }
 
+void Table::divide(uint64_t Divisor) {
+  if (Divisor == 1)
+    return;
+  for (Row &Cells : Rows)
+    for (Cell &Figure : Cells) {
+      bool IsTime = Figure.Kind == Cell::Form::Time;
+      if (!Figure.IsSum || (!IsTime && Figure.Kind != Cell::Form::Count))
+        continue;
+      Figure.Value /= Divisor;
+      Figure.Text = Figure.Mark.str() +
+                    (IsTime ? showNs : showMean)(std::abs(Figure.Value));
+    }
+}
+
 void Table::print(raw_ostream &OS) const {
   std::vector<size_t> Widths(Rows.front().size() - 1);
   for (const Row &Cells : Rows)

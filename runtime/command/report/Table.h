@@ -42,11 +42,18 @@ struct Cell {
   static Cell id(uint64_t Id) { return number(std::to_string(Id), Id); }
   static Cell none() { return number("-", 0); }
 
+  /// Returns this cell, marked as a figure that is no sum over the run.
+  Cell undivided() && {
+    IsSum = false;
+    return std::move(*this);
+  }
+
   std::string Text;
   double Value = 0;
   /// A literal that comes before a count or a time, such as `~` or `+`.
   llvm::StringRef Mark;
   Form Kind = Form::Text;
+  bool IsSum = true;
 };
 
 /// Every column but the last is aligned right and holds no blank, so a script
@@ -68,6 +75,8 @@ public:
   /// The first row has the headings.
   const std::vector<Row> &rows() const { return Rows; }
   size_t leftOut() const { return LeftOut; }
+  /// Divides each count and time that is a sum over the run.
+  void divide(uint64_t Divisor);
   void print(llvm::raw_ostream &OS) const;
 
 private:

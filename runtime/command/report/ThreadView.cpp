@@ -63,11 +63,13 @@ void Views::threads() {
                          "cpu%",    "off_cpu", "ready", "thread"};
   if (HasProcesses)
     Headings.insert(Headings.begin() + 1, "pid");
+  if (Run.has(Metric::Work))
+    Headings.insert(Headings.end() - 1, "work");
   Table Rows = table(Headings);
   for (const ThreadInfo &Thread : Threads)
     Rows.add([&] {
       const Metrics &Times = Thread.Times;
-      Table::Row Cells = {Thread.Count ? Cell::count(Thread.Count)
+      Table::Row Cells = {Thread.Count ? Cell::count(Thread.Count).undivided()
                                        : Cell::none(),
                           Thread.Tid ? Cell::id(Thread.Tid) : Cell::none(),
                           Cell::time(Times[Metric::WallNs]),
@@ -80,9 +82,12 @@ void Views::threads() {
       if (HasProcesses)
         Cells.insert(Cells.begin() + 1,
                      Thread.Tid ? Cell::id(Pid) : Cell::none());
+      if (Run.has(Metric::Work))
+        Cells.insert(Cells.end() - 1, Cell::count(Times[Metric::Work]));
       return Cells;
     });
-  print(Rows, "No thread ran a probe.", "Threads, with the kernel's times");
+  print(std::move(Rows), "No thread ran a probe.",
+        "Threads, with the kernel's times");
 }
 
 } // namespace cygnet

@@ -59,6 +59,10 @@ static double weightOf(const Metrics &Part, const Metrics &Whole,
   constexpr double TieBreak = 1e-9;
   if (Key == SortKey::Calls)
     return Calls;
+  if (Key == SortKey::Work || Key == SortKey::Bytes) {
+    Metric Id = Key == SortKey::Work ? Metric::Work : Metric::Bytes;
+    return Share(Part[Id], Whole[Id]) + TieBreak * Calls;
+  }
   if (Key == SortKey::OffCpu)
     return Share(Part.offCpu().Ns, Whole.offCpu().Ns) + TieBreak * Calls;
   bool IsByWall = Key == SortKey::Self || Key == SortKey::Total ||
@@ -120,7 +124,7 @@ void Views::printBranches(std::vector<Branch> Tops,
     append_range(Pending, reverse(Next.ShownChildren));
   }
   Rows.leaveOut(Count ? *Count - RowCount : Candidates.size());
-  print(Rows, NoCalls);
+  print(std::move(Rows), NoCalls);
 }
 
 PathId Views::endOfChain(PathId First, const std::vector<bool> &IsShown) const {
@@ -200,10 +204,12 @@ void Views::inverted() {
   std::vector<std::pair<PathId, PathId>> Callees;
   for (PathId Id = 1; Id < Tree.size(); ++Id)
     if (PassesFilter[Tree[Id].Site] &&
-        (Tree[Id].calls() || Tree[Id].Self[Metric::WallNs]))
+        (Tree[Id].calls() || Tree[Id].Self[Metric::WallNs] ||
+         Tree[Id].Self[Metric::Work]))
       Callees.emplace_back(Id, Id);
-  Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
-                      column::Cpu, column::CpuShare, column::OffCpu});
+  Columns Shown(Run,
+                {column::Calls, column::Self, column::SelfShare, column::Cpu,
+                 column::CpuShare, column::OffCpu, column::Work});
   auto CallersOf = [&](Branch &Row) {
     for (PathId &Frame : make_second_range(Row.Members))
       Frame = Tree[Frame].Parent;

@@ -49,10 +49,12 @@ ArrayRef<View> allViews() {
        }},
       {"inverted", "The tree from callees up to callers",
        [](Views &Tables) { Tables.inverted(); }},
+      {"work", "Each function's work, and the time that a unit of it takes",
+       [](Views &Tables) { Tables.work(); }, Metric::Work},
       {"lines", "CPU time by source line",
-       [](Views &Tables) { Tables.lines(); }, /*NeedsThreads=*/true},
+       [](Views &Tables) { Tables.lines(); }, Metric::CpuNs},
       {"threads", "Each thread or pool",
-       [](Views &Tables) { Tables.threads(); }, /*NeedsThreads=*/true},
+       [](Views &Tables) { Tables.threads(); }, Metric::CpuNs},
       {"ranks", "Each MPI rank or process",
        [](Views &Tables) { Tables.ranks(); }},
       {"library", "Library calls, with bytes",
@@ -60,7 +62,7 @@ ArrayRef<View> allViews() {
       {"roots", "Context roots and their entries",
        [](Views &Tables) { Tables.roots(All); }},
       {"slowest", "Each root's slowest entries, and where their time went",
-       [](Views &Tables) { Tables.slowest(); }, /*NeedsThreads=*/true},
+       [](Views &Tables) { Tables.slowest(); }, Metric::CpuNs},
       {"locks", "Locks and mutexes, and who held them",
        [](Views &Tables) { Tables.locks(All, /*WithPaths=*/true); }},
       {"device", "Device functions, target regions and kernels",
@@ -73,6 +75,7 @@ ArrayRef<View> allViews() {
 
 std::string suggestViews(const Profile &Run) {
   return std::string("--flat, --tree, ") +
+         (Run.has(Metric::Work) ? "--work, " : "") +
          (Run.HasThreads ? "--lines, --threads, " : "") +
          (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, "
                                                           : "") +
@@ -98,6 +101,10 @@ std::vector<PageSection> pageSections(const Profile &Run) {
        [](Views &Tables) { Tables.deviceFunctions(All); }},
       {"off-cpu", "Waits and time off the CPU", MostPageRows,
        [](Views &Tables) { Tables.longestOffCpu(All); }}};
+  if (Run.has(Metric::Work))
+    Sections.insert(
+        Sections.begin() + 1,
+        {"work", "Work", All, [](Views &Tables) { Tables.work(); }});
   if (Run.HasThreads)
     Sections.insert(Sections.end(),
                     {{"slowest", "Slowest entries", std::nullopt,

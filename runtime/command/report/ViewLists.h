@@ -21,7 +21,8 @@ struct View {
   llvm::StringRef Flag, Help;
   void (*Print)(Views &Tables);
   /// Only a profile with threads has the view.
-  bool NeedsThreads = false;
+  /// The profile must have this metric.
+  Metric Needs = Metric::Calls;
 };
 
 llvm::ArrayRef<View> allViews();

@@ -27,6 +27,10 @@ static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
     return {TotalNs, Row.calls()};
   case SortKey::Calls:
     return {Row.calls(), TotalNs};
+  case SortKey::Work:
+    return {Row.Self[Metric::Work], Row.Total[Metric::Work]};
+  case SortKey::Bytes:
+    return {Row.Self[Metric::Bytes], Row.Total[Metric::Bytes]};
   case SortKey::Name:
     break;
   }
@@ -37,6 +41,10 @@ bool Views::isBefore(const Figures &Left, StringRef LeftName,
                      const Figures &Right, StringRef RightName,
                      SortKey Default) const {
   SortKey Key = Options.Sort.value_or(Default);
+  // Work is the best guide to a run without time.
+  if (!Options.Sort && Key == SortKey::Cpu && Run.has(Metric::Work) &&
+      !Run.total()[Metric::WallNs])
+    Key = SortKey::Work;
   if (!Run.has(Metric::CpuNs) &&
       (Key == SortKey::Cpu || Key == SortKey::TotalCpu))
     Key = Key == SortKey::Cpu ? SortKey::Self : SortKey::Total;
@@ -68,6 +76,7 @@ Columns Views::figureColumns(ArrayRef<Column> CpuColumns,
   Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
                       column::Total, column::TotalShare});
   Shown.add(CpuColumns);
+  Shown.add({column::Work, AreTotals ? column::TotalWork : column::WorkShare});
   if (Run.isOversubscribed())
     Shown.add(AreTotals ? column::TotalReady : column::Ready);
   if (hasIdleBlame())
@@ -93,10 +102,11 @@ std::string Views::callPath(const CallTree &Tree, PathId Id) const {
       " > ");
 }
 
-void Views::print(const Table &Rows, StringRef IfEmpty, StringRef Title) {
+void Views::print(Table Rows, StringRef IfEmpty, StringRef Title) {
+  Rows.divide(Options.Per.Count);
   HasPrintedRow |= !Rows.empty();
   if (!Rows.empty() && Kept)
-    Kept->push_back({Title.str(), Rows});
+    Kept->push_back({Title.str(), std::move(Rows)});
   else if (!Rows.empty())
     Rows.print(OS << '\n' << Title << (Title.empty() ? "" : ":\n"));
   else if (!IfEmpty.empty() && Options.Filter.empty())

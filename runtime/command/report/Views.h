@@ -23,6 +23,7 @@ public:
   void hottest(size_t Limit);
   void longestOffCpu(size_t Limit);
   void flat();
+  void work();
   void perRank(size_t Limit);
   void libraryCalls(size_t Limit, bool OnlyMpi);
   void serialCode(size_t Limit);
@@ -96,8 +97,7 @@ private:
   Table table(Table::Row Headings, size_t Limit = 0) const {
     return {std::move(Headings), Options.Limit.value_or(Limit)};
   }
-  void print(const Table &Rows, llvm::StringRef IfEmpty,
-             llvm::StringRef Title = "");
+  void print(Table Rows, llvm::StringRef IfEmpty, llvm::StringRef Title = "");
 
   static constexpr Column CpuColumnsOfPaths[] = {column::Cpu, column::TotalCpu,
                                                  column::TotalCpuShare,

@@ -20,12 +20,12 @@ public:
   Expected<ExitStatus> run() override;
 
 private:
-  Error write(const Diff &Both) const;
+  Error write(const Diff &Both, const DiffReport &Report) const;
 
   cl::list<std::string> Inputs{cl::Positional, cl::desc("OLD NEW"), InCommand,
                                InCategory};
   cl::opt<std::string> FailOver{
-      "fail-over", cl::desc("Exit with 1 if calls grew by more than this"),
+      "fail-over", cl::desc("Exit with 1 if work, calls or bytes grew by more"),
       cl::value_desc("PERCENT"), InCommand, InCategory};
   cl::opt<unsigned> Limit{"limit",
                           cl::desc("At most N rows a table; 0 for all"),
@@ -36,21 +36,35 @@ private:
   cl::opt<bool> FullNames{"full-names",
                           cl::desc("Do not shorten long names and paths"),
                           InCommand, InCategory};
+  cl::opt<std::string> Per{"per", cl::desc("Divide by the calls of NAME"),
+                           cl::value_desc("NAME"), InCommand, InCategory};
+  cl::opt<std::string> MarkdownPath{
+      "markdown", cl::desc("Also write Markdown for a pull request to FILE"),
+      cl::value_desc("FILE"), InCommand, InCategory};
   cl::opt<std::string> PagePath{
       "html", cl::desc("Also write a differential flame graph to FILE"),
       cl::value_desc("FILE"), InCommand, InCategory};
 };
 } // namespace
 
-Error DiffSubcommand::write(const Diff &Both) const {
+Error DiffSubcommand::write(const Diff &Both, const DiffReport &Report) const {
+  if (ifGiven(MarkdownPath))
+    if (Error Failure = writeOutput(MarkdownPath, [&](raw_ostream &OS) {
+          Report.printMarkdown(OS);
+          return Error::success();
+        }))
+      return Failure;
   if (ifGiven(PagePath))
     if (Error Failure = writeOutput(PagePath, [&](raw_ostream &OS) {
           writeDiffPage(Both, OS);
           return Error::success();
         }))
       return Failure;
+  // Standard output has only one of the two.
+  if (MarkdownPath == "-" && OutputPath == "-")
+    return Error::success();
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
-    describeDiff(Both, {Limit, FullNames}).print(OS);
+    Report.print(OS);
     return Error::success();
   });
 }
@@ -59,8 +73,9 @@ Expected<ExitStatus> DiffSubcommand::run() {
   if (Inputs.size() != 2)
     return createStringError(
         "diff needs two runs, OLD and NEW; each is a file or a folder");
-  if (ifGiven(PagePath) && PagePath.empty())
-    return createStringError("--html needs a file name");
+  for (const cl::opt<std::string> *Path : {&PagePath, &MarkdownPath})
+    if (ifGiven(*Path) && Path->empty())
+      return createStringError("--" + Path->ArgStr + " needs a file name");
   std::optional<double> Percent = parseAmount(FailOver, "%");
   if (ifGiven(FailOver) && !Percent)
     return createStringError(
@@ -74,17 +89,17 @@ Expected<ExitStatus> DiffSubcommand::run() {
   if (!Runs)
     return Runs.takeError();
   Expected<Diff> Both =
-      Diff::of(std::move(Runs->front()), std::move(Runs->back()));
+      Diff::of(std::move(Runs->front()), std::move(Runs->back()), ifGiven(Per));
   if (!Both)
     return Both.takeError();
-  if (Error Failure = write(*Both))
+  DiffReport Report = describeDiff(*Both, {Limit, FullNames, Percent});
+  if (Error Failure = write(*Both, Report))
     return Failure;
-  std::vector<Excess> Found =
-      Percent ? findExcess(*Both, *Percent) : std::vector<Excess>();
-  if (Found.empty())
+  if (!Report.Gate || !Report.Gate->HasFailed)
     return ExitSuccess;
   outs().flush();
-  WithColor::error(errs(), "cygnet") << describeExcess(Found, *Percent) << '\n';
+  StringRef Verdict = Report.Gate->Lines.front().Sentence;
+  WithColor::error(errs(), "cygnet") << Verdict.split(": ").second << '\n';
   return ExitFindings;
 }
 

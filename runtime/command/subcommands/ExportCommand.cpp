@@ -11,7 +11,7 @@ using namespace llvm;
 namespace cygnet {
 
 namespace {
-enum class ExportFormat : uint8_t { Folded, Pprof, Json, Trace };
+enum class ExportFormat : uint8_t { Folded, Pprof, Json, Trace, Callgrind };
 
 class ExportSubcommand final : public ProfileSubcommand {
 public:
@@ -29,6 +29,8 @@ private:
       cl::values(clEnumValN(ExportFormat::Folded, "folded",
                             "Stacks for flamegraph.pl and speedscope"),
                  clEnumValN(ExportFormat::Pprof, "pprof", "For go tool pprof"),
+                 clEnumValN(ExportFormat::Callgrind, "callgrind",
+                            "For KCachegrind and callgrind_annotate"),
                  clEnumValN(ExportFormat::Trace, "trace",
                             "The timeline, for Perfetto and Chrome"),
                  clEnumValN(ExportFormat::Json, "json", "Everything")),
@@ -41,7 +43,10 @@ private:
       cl::values(clEnumValN(Metric::WallNs, "time",
                             "Nanoseconds of wall-clock time (the default)"),
                  clEnumValN(Metric::CpuNs, "cpu", "Nanoseconds of CPU time"),
-                 clEnumValN(Metric::Calls, "calls", "Calls")),
+                 clEnumValN(Metric::Calls, "calls", "Calls"),
+                 clEnumValN(Metric::Work, "work", "Work"),
+                 clEnumValN(Metric::Bytes, "bytes",
+                            "Bytes allocated or given to MPI")),
       InCommand,
       InCategory};
   cl::opt<bool> Library{"library",
@@ -52,16 +57,20 @@ private:
 } // namespace
 
 Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
-  if (Weight == Metric::CpuNs)
-    if (Error Failure = Run.requireThreads("--weight=cpu"))
-      return Failure;
+  if (Error Failure = Run.require(
+          Weight, Weight == Metric::Work ? "--weight=work" : "--weight=cpu"))
+    return Failure;
   switch (Format.getValue()) {
   case ExportFormat::Folded:
-    if (Weight != Metric::Calls && Run.has(format::CaveatCode::TimeOff))
+    if (infoOf(Weight).Scale == Scaling::ByOwnRule &&
+        Run.has(format::CaveatCode::TimeOff))
       WithColor::warning(errs(), "cygnet")
           << "CYGNET_TIME=off left this run without time; pass "
              "--weight=calls\n";
     writeFolded(Run, Weight, OS);
+    break;
+  case ExportFormat::Callgrind:
+    writeCallgrind(Run, OS);
     break;
   case ExportFormat::Json:
     writeJson(Run, OS);
@@ -87,9 +96,17 @@ Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
 Expected<ExitStatus> ExportSubcommand::run() {
   if (!ifGiven(Format))
     return createStringError(
-        "export needs --format=folded, pprof, json or trace");
+        "export needs --format=folded, pprof, callgrind, json or trace");
   LoadOptions Loading;
-  Loading.Level = Library ? DetailLevel::Frames : DetailLevel::Plain;
+  Loading.KeepsRecursiveCalls = Format == ExportFormat::Callgrind;
+  Loading.KeepsThreadsApart = Format == ExportFormat::Pprof;
+  Loading.HasLineNodes =
+      Loading.KeepsRecursiveCalls || Loading.KeepsThreadsApart;
+  // Only library calls have bytes. Callgrind's format has no place for a
+  // function without calls.
+  if (Library || Weight == Metric::Bytes)
+    Loading.Level = Format == ExportFormat::Callgrind ? DetailLevel::AllTime
+                                                      : DetailLevel::Frames;
   if ((Loading.KeepsTimeline = Format == ExportFormat::Trace))
     Loading.NeedsTimeline = "--format=trace";
   return withProfile(

@@ -39,6 +39,8 @@ private:
           clEnumValN(SortKey::Self, "self", "By wall-clock self time"),
           clEnumValN(SortKey::Total, "total", "By wall-clock total time"),
           clEnumValN(SortKey::Calls, "calls", "By calls"),
+          clEnumValN(SortKey::Work, "work", "By work"),
+          clEnumValN(SortKey::Bytes, "bytes", "By bytes"),
           clEnumValN(SortKey::Name, "name", "By name")),
       InCommand, InCategory};
   cl::opt<unsigned> Limit{"limit",
@@ -48,6 +50,8 @@ private:
                           cl::value_desc("N"), InCommand, InCategory};
   cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
                           InCommand, InCategory};
+  cl::opt<std::string> Per{"per", cl::desc("Divide by the calls of NAME"),
+                           cl::value_desc("NAME"), InCommand, InCategory};
   cl::opt<std::string> PagePath{
       "html", cl::desc("Write a flame graph and tables to FILE"),
       cl::value_desc("FILE"), InCommand, InCategory};
@@ -62,11 +66,14 @@ Expected<ExitStatus> ReportSubcommand::runForPage(LoadOptions Loading) {
     return createStringError("--html writes all views, and takes none of the "
                              "text report's options");
   Loading.KeepsAddresses = Loading.KeepsTimeline = true;
-  return withProfile(PagePath, Loading,
-                     [&](const Profile &Run, raw_ostream &OS) {
-                       writePage(Run, OS);
-                       return Error::success();
-                     });
+  return withProfile(
+      PagePath, Loading, [&](const Profile &Run, raw_ostream &OS) -> Error {
+        Expected<Iterations> Unit = countIterations(Run, ifGiven(Per));
+        if (!Unit)
+          return Unit.takeError();
+        writePage(Run, *Unit, OS);
+        return Error::success();
+      });
 }
 
 Expected<ExitStatus> ReportSubcommand::run() {
@@ -79,12 +86,16 @@ Expected<ExitStatus> ReportSubcommand::run() {
     return runForPage(Loading);
   Loading.KeepsAddresses = any_of(
       ChosenViews, [](const View *Chosen) { return Chosen->Flag == "lines"; });
+  Loading.KeepsRecursiveCalls = ChosenViews.empty() && !Callers.empty();
   ReportOptions Options{ChosenViews,    Callers, Filter,   ifGiven(Sort),
                         ifGiven(Limit), Depth,   FullNames};
-  return withProfile(OutputPath, Loading,
-                     [&](const Profile &Run, raw_ostream &OS) {
-                       return printReport(Run, Options, OS);
-                     });
+  return withProfile(
+      OutputPath, Loading, [&](const Profile &Run, raw_ostream &OS) {
+        if (Error Failure =
+                countIterations(Run, ifGiven(Per)).moveInto(Options.Per))
+          return Failure;
+        return printReport(Run, Options, OS);
+      });
 }
 
 std::unique_ptr<Subcommand> makeReportSubcommand() {

@@ -28,6 +28,16 @@ std::string showTime(SampledTime Time) {
 
 std::string showMoment(uint64_t Ns) { return formatv("{0:f3}s", Ns / 1e9); }
 
+std::string showMean(double Count) {
+  if (Count >= 1000 || Count == std::floor(Count))
+    return formatv("{0:f0}", Count);
+  // This gives four significant digits.
+  int Decimals = 3 - static_cast<int>(std::floor(std::log10(Count)));
+  std::string Text;
+  raw_string_ostream(Text) << llvm::format("%.*f", Decimals, Count);
+  return StringRef(Text).rtrim('0').rtrim('.').str();
+}
+
 std::string showShare(double Part, double Whole) {
   return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
 }

@@ -31,6 +31,9 @@ std::string showTime(SampledTime Time);
 /// Returns text such as `12.345s`: a time since the start of the run, as
 /// `--from` and `--to` take it.
 std::string showMoment(uint64_t Ns);
+/// Returns a count that may have a fraction, such as `1200`, `12.5` or
+/// `0.00125`.
+std::string showMean(double Count);
 /// Returns text such as `12.3%`.
 std::string showShare(double Part, double Whole);
 /// Returns how far biased samples may have moved \p Part. All the doubtful time

@@ -60,6 +60,7 @@ static_assert(cygnet::layout::RedZoneBytes == 128);
 CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
 CYGNET_ANYWHERE(count_anywhere, count, "%r10");
 CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");
+CYGNET_ANYWHERE(add_work_anywhere, add_work, "%r10");
 
 // Probes that are not inline call `enter_preserving` each time, so it follows
 // an edge that exists without saving any register.

@@ -41,13 +41,20 @@ void Writer::put(const live::Site &Site, Ref<live::Site>) {
   format::Site Record{static_cast<uint64_t>(Site.Named.Kind), Site.Named.Flags,
                       Site.Named.Line};
   const char *NextString = reinterpret_cast<const char *>(&Site.Named + 1);
+  format::Build Built;
   format::Text *Strings[] = {&Record.Symbol, &Record.Name, &Record.File,
-                             &Record.Detail};
+                             &Record.Detail, &Built.Words};
   for (format::Text *String : Strings) {
     *String = Profile.textAt(NextString);
     NextString += String->Size + 1;
   }
   Out.put(Record);
+  // In a damaged profile, the last string may lack its end.
+  if (Built.Words.Size && NextString <= Profile.end() &&
+      !isEqual(Built.Words.Data, LastBuild)) {
+    Out.put(Built);
+    LastBuild = Built.Words.Data;
+  }
 }
 
 void Writer::put(live::Thread &Thread, Ref<live::Thread>) {
@@ -148,7 +155,8 @@ void Writer::putCounters(Ref<live::Annex> Place, format::Tag Record) {
       Fields[I] += Calls;
     IsWanted |= (Fields[I] = atLeastZero(Fields[I])) != 0;
   }
-  if (!IsWanted || !(Fields[0] = numberOf(Annex->Parent)))
+  if (!IsWanted || (!(Fields[0] = numberOf(Annex->Parent)) &&
+                    Shape.Roles[0] != format::FieldRole::PathOrTop))
     return;
   Out.putFields(Record, [&](auto Take) {
     for (unsigned I = 0; I < Shape.FieldCount; ++I)

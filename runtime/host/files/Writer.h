@@ -139,6 +139,7 @@ private:
   uint64_t Sites = 0;
   /// The next cell to prefetch for, which need not be a path's.
   live::Ref<live::Path> Ahead{};
+  const char *LastBuild = "";
   bool IsWhole = true;
 };
 

@@ -28,6 +28,8 @@ public:
     return smaller(header().UsedLines.load() * LineBytes, MappedBytes);
   }
 
+  const char *end() const { return Start + usedBytes(); }
+
   /// Returns null unless \p Bytes at \p Place are inside the profile.
   template <typename Type>
   Type *find(Ref<Type> Place, uint64_t Bytes = sizeof(Type)) const {
@@ -42,8 +44,7 @@ public:
   /// Returns the string at \p First, which ends with the profile at the latest.
   format::Text textAt(const char *First) const {
     uint64_t Size = 0;
-    for (const char *End = Start + usedBytes();
-         First && First + Size < End && First[Size];)
+    for (const char *End = end(); First && First + Size < End && First[Size];)
       ++Size;
     return {Size ? First : "", Size};
   }

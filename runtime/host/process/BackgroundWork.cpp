@@ -82,12 +82,15 @@ class Background final : public Part {
   void restartInChild() override { startBackgroundWork(); }
 
   /// An event's sample takes a timer's interrupt and a trip through the kernel,
-  /// as a wake-up does. Only the latter's time can be measured.
+  /// as a wake-up does, and a tick's takes only the trip. Only a wake-up's time
+  /// can be measured.
   void describe(format::Process &Described) override {
     double Share =
         double(backgroundCpuNs()) / larger(programCpuNs(), Millisecond);
     if (Described.SamplePeriodNs && TaskClockEvent::isAllowed())
       Share += double(wakeUpNs()) / Described.SamplePeriodNs;
+    if (Described.SamplePeriodNs)
+      Share += wakeUpNs() / 2.0 / tickNs();
     Described.SamplingPpm = 1e6 * Share;
   }
 } BackgroundWork;

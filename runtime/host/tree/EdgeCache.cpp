@@ -135,9 +135,13 @@ static bool reopenEdge(Edge &Closed, Node &Callee) {
 }
 
 static void redirectIncomingEdges(Node &Callee) {
-  forEachIncomingEdge(Callee, [&](Edge &Call) {
-    storeProbeField(Call.Child, Callee.Row.load());
-  });
+  for (Node *Entry = &Callee; Entry; Entry = Entry->NextReentry.load()) {
+    if (Entry != &Callee)
+      Entry->Row.store(Callee.Row.load());
+    forEachIncomingEdge(*Entry, [&](Edge &Call) {
+      storeProbeField(Call.Child, Callee.Row.load());
+    });
+  }
 }
 
 /// Moves \p Caller to a row with room for its callees. If two callees have the
@@ -172,8 +176,9 @@ static uint64_t roughCalls(const Node &Path) {
 /// helps then, so the busier callee keeps the place.
 static bool losesToSibling(const Node &Caller, const Node &Missed) {
   const Edge *Child = loadProbeField(edgeTo(Caller.Row.load(), Missed).Child);
-  const auto *Holder =
+  const auto *Reached =
       static_cast<Node *>(Child ? loadProbeField(Child->RowOwner) : nullptr);
+  const Node *Holder = Reached ? Caller.Callees.find(Reached->Id) : nullptr;
   // An edge of an overlapping row has another place in that row.
   return Holder && Holder != &Missed &&
          layout::placeOf(Holder->Id) == layout::placeOf(Missed.Id) &&

@@ -119,6 +119,8 @@ struct alignas(64) Node {
   /// The feature that makes this kind of node may keep its state here.
   Shared<void *> FeatureState;
   Node *NextActive;
+  /// This links a node and its re-entries (Tree.h) in a list.
+  Shared<Node *> NextReentry;
   /// The number of misses that must pass before the row is changed again.
   Shared<uint16_t> MissesToWait;
   /// This is 0 for a node's first row, which must stay empty.

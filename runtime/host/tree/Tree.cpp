@@ -116,6 +116,24 @@ bool plantTree(Tree &Planted, const live::Thread &Owner) {
   return Planted.Folded && prepareForSamples(*Planted.Folded);
 }
 
+/// Returns the node that counts the calls from \p Caller back to \p Earlier.
+/// Only plain functions get re-entries, since other kinds of node have figures
+/// that include their calls.
+static Node &addReentry(Node &Caller, Node &Earlier, Priority Level) {
+  Node *Added =
+      Earlier.kind() == SiteKind::Function &&
+              !(Earlier.flags() & format::SiteRoot)
+          ? addNode(Caller, Earlier.Site->Site, /*IsFirstOnPath=*/false, Level)
+          : nullptr;
+  if (!Added)
+    return Earlier;
+  do
+    Added->NextReentry.store(Earlier.NextReentry.load());
+  while (!Earlier.NextReentry.exchangeIf(Added->NextReentry.load(), Added));
+  Added->Row.store(Earlier.Row.load());
+  return *Added;
+}
+
 /// Returns null if a new node does not fit.
 __attribute__((noinline)) static Node *
 addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
@@ -130,8 +148,8 @@ addCallee(Node &Caller, const layout::Site &Site, Priority Level) {
 
   if (Callee && Callee != &Caller)
     addCaveat(CaveatCode::MergedRecursion);
-  if (!Callee)
-    Callee = addNode(Caller, Site, !Found.Ancestor, Level);
+  Callee = Callee ? &addReentry(Caller, *Callee, Level)
+                  : addNode(Caller, Site, !Found.Ancestor, Level);
   if (Callee)
     Caller.Callees.insert(*Callee, Level);
   return Callee;

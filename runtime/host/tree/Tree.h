@@ -14,6 +14,11 @@
 //
 // So a node's path has exactly the functions that are on the real stack, and
 // each function's total time is whole.
+//
+// A call that goes back is counted on a *re-entry*: a child of the caller that
+// shares the row of the earlier node. So the thread moves to that node, and yet
+// each call is known with its caller. The command adds re-entries to their
+// nodes.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_TREE_H
@@ -26,9 +31,9 @@ namespace cygnet::runtime {
 /// Returns false at the memory limit.
 bool plantTree(Tree &Planted, const live::Thread &Owner);
 
-/// The node that a call of \p Site from \p Caller leads to: a child, an
-/// ancestor if the call is recursive, or a Folded node or a child of one at the
-/// memory limit.
+/// The node that a call of \p Site from \p Caller leads to: a child, a
+/// re-entry or an ancestor if the call is recursive, or a Folded node or a
+/// child of one at the memory limit.
 Node &findCallee(Node &Caller, const layout::Site &Site);
 
 /// Finds or adds the annex of \p Path that is of this \p Kind; see Annexes.h.

@@ -57,6 +57,10 @@ cygnet::layout::Edge *CYGNET_ENTRY(count)(const cygnet::layout::Site *);
 /// `add_bytes_anywhere`, which is like `enter_anywhere`.
 void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
 
+/// This adds work to the current path, as `add_bytes` adds bytes. x86-64 also
+/// has `add_work_anywhere`.
+void CYGNET_ENTRY(add_work)(uint64_t Work);
+
 /// This follows an MPI call that has buffers. \p Status is its result or, in
 /// Fortran, its last argument. \p Symbols is indexed by layout::MpiSymbol.
 void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,

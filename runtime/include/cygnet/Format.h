@@ -51,6 +51,8 @@ enum class Tag : uint8_t {
   SlowEntry = 16,
   EntrySamples = 17,
   PathAddress = 18,
+  Work = 19,
+  Build = 20,
 };
 
 /// The way in which a sample was taken, which decides what part of a thread's
@@ -437,6 +439,31 @@ struct Bytes {
   static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum};
 };
 
+/// The work of the code that ran on a path, which includes code without a
+/// probe.
+struct Work {
+  static constexpr Tag RecordTag = Tag::Work;
+  uint64_t Path = 0;
+  uint64_t Count = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Path, Count);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::PathOrTop, FieldRole::Sum};
+};
+
+/// The compiler and the chief flags of some of the functions that ran. Several
+/// records may have the same text.
+struct Build {
+  static constexpr Tag RecordTag = Tag::Build;
+  Text Words;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Words);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Key};
+};
+
 /// The transfers and launches of a Target, TargetData or Kernel path. The
 /// path's Calls count its launches.
 struct Transfer {
@@ -580,7 +607,7 @@ template <typename... Records> struct RecordList {
 using RecordTypes =
     RecordList<Site, Thread, Path, Samples, Moment, Durations, SlowEntry,
                EntrySamples, Root, Lock, Bytes, Transfer, DeviceCount, Caveat,
-               Module, Address, PathAddress>;
+               Module, Address, PathAddress, Work, Build>;
 
 /// Returns the kind of record that accompanies each path of a site with this
 /// \p Kind and these \p Flags, or End if there is none.

@@ -17,12 +17,13 @@ namespace cygnet::layout {
 
 /// A site is what a node stands for (SiteKinds.h); it is not a call site. It
 /// holds no pointer, so it needs no relocation and can be copied from a device.
-/// Four C strings follow it: the Symbol, Name, File and Detail of format::Site.
+/// Five C strings follow it: the Symbol, Name, File and Detail of format::Site,
+/// and the Words of a format::Build.
 struct __attribute__((packed)) Site {
-  static constexpr int StringCount = 4;
+  static constexpr int StringCount = 5;
 
-  /// A hash of the other fields and the strings, never 0. Unlike an address, it
-  /// is the same in every file and library, and outlives dlclose.
+  /// A hash of the other fields and the first four strings, never 0. Unlike an
+  /// address, it is the same in every file and library, and outlives dlclose.
   uint64_t Id;
   uint32_t Line;
   format::SiteKind Kind;

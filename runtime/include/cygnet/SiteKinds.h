@@ -58,6 +58,8 @@ enum class SiteKind : uint8_t {
   Probes,
   /// The top of the time outside all probed functions or roots.
   Outside,
+  /// A source line of the function above it.
+  Line,
   /// Time that no sample has placed.
   Unsampled,
   LastOfCommand = Unsampled,
