@@ -65,6 +65,7 @@ cygnet_add_library(CygnetEmit
   library/Wrappers.cpp
   work/Costs.cpp
   work/CountedLoops.cpp
+  work/Frames.cpp
   work/Tally.cpp
   work/Work.cpp)
 target_link_libraries(CygnetEmit PUBLIC CygnetPlan CygnetFacts)

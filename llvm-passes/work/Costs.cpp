@@ -6,6 +6,7 @@
 #include "emit/path/ThreadSlots.h"
 #include "facts/CallGraph.h"
 #include "library/KnownFunctions.h"
+#include "work/Frames.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -17,7 +18,9 @@ using namespace llvm;
 namespace cygnet {
 
 /// The work of allocating a block, and of freeing it later.
-static constexpr int64_t AllocationWork = 25;
+static constexpr int64_t AllocationWork = 20;
+
+static constexpr int64_t JumpTableWork = 8, JoinedConditionsWork = 4;
 
 static bool callsWithPrefix(const Instruction &I, StringRef Prefix) {
   const auto *Call = dyn_cast<CallBase>(&I);
@@ -73,9 +76,23 @@ Value *WorkCosts::variableLength(Instruction &I) const {
 
 int64_t WorkCosts::fixedWork(Instruction &I,
                              const TargetTransformInfo &Target) const {
-  if (I.isDebugOrPseudoInst() || isa<PHINode>(I) ||
-      (isa<BranchInst>(I) && I.getNumSuccessors() == 1))
+  if (I.isDebugOrPseudoInst() || isa<PHINode>(I))
     return 0;
+  // Only a jump to a join can be a real one. So splitting a block is free.
+  if (isa<BranchInst>(I) && I.getNumSuccessors() == 1)
+    return !I.getSuccessor(0)->getSinglePredecessor();
+  // The model takes a jump through a table, or a chain of tests, for one
+  // branch.
+  if (const auto *Switch = dyn_cast<SwitchInst>(&I))
+    return std::min<int64_t>(2 * Switch->getNumCases(), JumpTableWork);
+  // Both conditions must first be turned from flags into values.
+  if (I.getType()->isIntegerTy(1) && isa<SelectInst, BinaryOperator>(I))
+    return JoinedConditionsWork;
+  // An instruction that overwrites its operand needs a copy if that lives on.
+  if (isa<BinaryOperator>(I) && I.getType()->isIntegerTy() &&
+      I.getOpcode() != Instruction::Add && !I.isIntDivRem() &&
+      !isa<Constant>(I.getOperand(0)) && !I.getOperand(0)->hasOneUse())
+    return 2;
   InstructionCost Cost =
       Target.getInstructionCost(&I, TargetTransformInfo::TCK_CodeSize);
   int64_t Work = Cost.isValid() ? *std::optional<int64_t>(Cost.getValue()) : 1;
@@ -128,6 +145,11 @@ void WorkCosts::keepTailCalls(BasicBlock &Return) {
 WorkCosts::WorkCosts(Function &F, const TargetTransformInfo &Target,
                      const TargetLibraryInfo &Libraries)
     : Libraries(Libraries) {
+  auto [FrameBlock, FrameWork] = estimateFrame(F);
+  // The code generator often fails to put the frame off, so half counts at
+  // once.
+  OfBlock[&F.getEntryBlock()] = FrameWork / 2;
+  OfBlock[FrameBlock] += FrameWork - FrameWork / 2;
   SmallVector<Instruction *> Borders;
   for (Instruction &I : instructions(F))
     if (const auto *Call = dyn_cast<CallInst>(&I);

@@ -2,10 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // An instruction's work is its size by LLVM's cost model, which is about the
-// number of machine instructions that it becomes. A block counts whole once it
-// has begun. An unconditional branch counts nothing, so splitting a block
-// changes no figure. Nor does the code of a probe that went in before inlining
-// count.
+// number of machine instructions that it becomes. A few kinds count for more,
+// as comparisons with callgrind have shown. A block counts whole once it has
+// begun. The code of a probe that went in before inlining counts nothing.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_WORK_COSTS_H

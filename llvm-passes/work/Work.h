@@ -4,7 +4,7 @@
 // *Work* is the number of instructions that ran, by LLVM's cost model. This
 // header is all that the other passes see of this folder:
 //
-//   Costs          finds the work of each block
+//   Costs, Frames  find the work of each block
 //   CountedLoops   finds the loops whose work follows from their trip counts
 //   Tally          keeps a running sum, and says where it goes to the path
 //

@@ -56,8 +56,7 @@ IN_YAML = [
            "  for (const shared_node& old : m_nodes) if (old == pNode) return *old;\n"
            "  m_nodes.insert(pNode);"),
     Change(True, "a copy of the output at each write", "ostream_wrapper.cpp",
-           "    m_pStream->write(str, size);",
-           "    m_pStream->write(str, size); m_buffer = std::vector<char>(m_pos / 8 + 1);"),
+           "m_pos + size + 1));", "m_pos + size + 1)); m_buffer.shrink_to_fit();"),
     Change(True, "a merge in the dearer direction", "memory.cpp",
            "m_pMemory->merge(*rhs.m_pMemory);\n  rhs.m_pMemory = m_pMemory;",
            "memory{}.merge(*m_pMemory); m_pMemory->merge(*rhs.m_pMemory);\n"

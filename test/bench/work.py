@@ -58,10 +58,11 @@ def base_symbol(symbol: str) -> str:
 def in_programs(session: Session) -> None:
     """real programs and a vectorised kernel with --work, against plain builds and callgrind"""
     counting = [*session.tools.cc, "--work"]
-    layouts = max(2, session.size(8))
-    kernel = Program(session, "vectors", [WORKLOADS / "vectors.c"], [], 300_000)
+    kernel = Program(session, "vectors", [WORKLOADS / "vectors.c"], [], 60_000)
     for program in (programs.lua(session), programs.sqlite(session), programs.json(session),
                     programs.yaml(session), kernel):
+        # The time of one short loop depends much on where it lies in the caches' lines.
+        layouts = max(2, session.size(64 if program is kernel else 8))
         plain = program.in_layouts(layouts)
         counted = program.in_layouts(layouts, *counting)
         session.mean(program.name, (paired_ratio(*pair, seconds=0) for pair in zip(counted, plain)),

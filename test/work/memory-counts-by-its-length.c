@@ -1,11 +1,11 @@
 // Copying, filling, comparing and measuring memory take one unit for each 16
-// bytes, and an allocation takes 25.
+// bytes, and an allocation takes 20.
 //
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // DEFINE: %{flags} = -O2
 // DEFINE: %{check} = cygnet cc --work clang %{flags} %s -o app && ./app && %{figures} run.cygprof \
 // DEFINE:   'all(0 < work(name) - 2**16 < 30 for name in ["copies", "fills", "compares", "measures"])' \
-// DEFINE:   '25 < work("allocates") < 40'
+// DEFINE:   '20 < work("allocates") < 40'
 // RUN: %{check}
 // REDEFINE: %{flags} = -O0
 // RUN: %{check}

@@ -1,24 +1,37 @@
 """random_graphs.py SEED: prints a module of functions with random control flow.
 
-Each block adds its own work to `witness`, so that must end equal to the profile's total. Every
-instruction here costs one unit, but for those that cost nothing: phis and plain branches.
+Each block adds its own work to `witness`, so that must end equal to the profile's total. Most
+instructions here cost one unit. A phi costs none, and nor does a branch to a block with no other
+way in. A switch costs two for each case, and a function's frame two.
 """
 
 import random
+import re
 import sys
+from collections import Counter
 
 FUNCTIONS, BLOCKS = 12, 9
 rng = random.Random(int(sys.argv[1]))
+blocks = []
 
 
 def block(label, lines, work, end):
-    """`work` is that of `lines` and `end`. The witness itself takes three units."""
-    phis = [line for line in lines if " phi " in line]
-    print(f"{label}:", *phis,
-          f"%{label}.old = load i64, ptr @witness",
-          f"%{label}.new = add i64 %{label}.old, {work + 3}",
-          f"store i64 %{label}.new, ptr @witness",
-          *(line for line in lines if line not in phis), end, sep="\n  ")
+    """`work` is that of `lines` and `end`, unless that is a plain branch."""
+    blocks.append((label, lines, work, end))
+
+
+def print_blocks():
+    ways_in = Counter(label for *_, end in blocks for label in re.findall(r"label %([\w.]+)", end))
+    for label, lines, work, end in blocks:
+        work += ways_in[end.removeprefix("br label %")] > 1
+        phis = [line for line in lines if " phi " in line]
+        # The witness itself takes three units.
+        print(f"{label}:", *phis,
+              f"%{label}.old = load i64, ptr @witness",
+              f"%{label}.new = add i64 %{label}.old, {work + 3}",
+              f"store i64 %{label}.new, ptr @witness",
+              *(line for line in lines if line not in phis), end, sep="\n  ")
+    blocks.clear()
 
 
 def counted_loop(label, after):
@@ -38,7 +51,7 @@ def counted_loop(label, after):
 
 def function(number):
     print(f"define void @f{number}() {{")
-    block("entry", [], 0, "br label %b0")
+    block("entry", ["call i64 @draw()"], 3, "br label %b0")
     for index in range(BLOCKS):
         label, later = f"b{index}", f"b{rng.randint(index + 1, BLOCKS)}"
         # A draw of 0 always leads forwards, so each call ends.
@@ -51,14 +64,15 @@ def function(number):
         elif kind == "tail":
             block(label, [f"tail call void @{callee}()"], 1, f"br label %b{BLOCKS}")
         elif kind == "switch":
-            block(label, lines, 2, f"switch i64 %{label}.x, label %{later} "
+            block(label, lines, 5, f"switch i64 %{label}.x, label %{later} "
                                    f"[i64 1, label %{other} i64 2, label %{third}]")
         else:
-            lines += [f"call void @{callee}()"] * (kind == "call")
+            lines[:0] = [f"call void @{callee}()"] * (kind == "call")
             lines += [f"%{label}.c = icmp ult i64 %{label}.x, 3"]
             block(label, lines, len(lines) + 1,
                   f"br i1 %{label}.c, label %{later}, label %{other}")
     block(f"b{BLOCKS}", [], 1, "ret void")
+    print_blocks()
     print("}")
 
 
