@@ -115,13 +115,18 @@ GlobalVariable *emitSite(Module &M, StringRef EncodedSite, bool IsShared) {
   Packer.addField<decltype(layout::Site::Id)>(Id);
   Packer.addField<decltype(layout::Site::Line)>(Site.Line);
   Packer.addField(static_cast<uint8_t>(Site.Kind));
-  Packer.addField<uint8_t>(Site.Flags | layout::SiteSharesText);
+  Packer.addField<uint8_t>(Site.Flags | layout::SiteSharesText |
+                           (Site.Build.empty() ? 0 : layout::SiteHasBuild));
   Packer.addSymbol(Site.Symbol);
   Packer.endString();
   Packer.addSymbol(Site.Name);
   Packer.endString();
-  for (const std::string *Text : {&Site.File, &Site.Detail, &Site.Build}) {
-    Packer.addShared(*Text);
+  Packer.addShared(Site.File);
+  Packer.endString();
+  Packer.addShared(Site.Detail);
+  Packer.endString();
+  if (!Site.Build.empty()) {
+    Packer.addShared(Site.Build);
     Packer.endString();
   }
   return &Packer.emit(Name, IsShared);

@@ -19,14 +19,19 @@ std::string SiteName::encode() const {
     Bytes.append(Text->c_str(), Text->size() + 1);
   uint64_t Hash = xxh3_64bits(Bytes);
   Head.Id = Make_64(layout::keyOf(Hash), Lo_32(Hash));
+  if (!Build.empty()) {
+    Head.Flags |= layout::SiteHasBuild;
+    Bytes.append(Build.c_str(), Build.size() + 1);
+  }
   std::memcpy(Bytes.data(), &Head, sizeof(Head));
-  return Bytes.append(Build.c_str(), Build.size() + 1);
+  return Bytes;
 }
 
 SiteName SiteName::decode(StringRef Encoded) {
   assert(Encoded.size() >= sizeof(layout::Site) && "not an encoded site");
   layout::Site Head;
   std::memcpy(&Head, Encoded.data(), sizeof(Head));
+  Head.Flags &= ~layout::SiteHasBuild;
   SiteName Site{Head.Kind, Head.Flags, Head.Line};
   StringRef Rest = Encoded.drop_front(sizeof(Head));
   for (std::string *Text :

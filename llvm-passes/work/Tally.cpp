@@ -11,6 +11,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -65,7 +66,7 @@ private:
 
 /// The state of a depth-first search that tells the blocks on its stack from
 /// those that it has finished.
-struct SearchState : df_iterator_default_set<BasicBlock *> {
+struct SearchState : SmallPtrSet<BasicBlock *, 32> {
   void completed(BasicBlock *Block) { Finished.insert(Block); }
   SmallPtrSet<BasicBlock *, 32> Finished;
 };

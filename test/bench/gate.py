@@ -119,8 +119,10 @@ def planted_changes(session: Session) -> None:
     """ten regressions and ten harmless changes in Lua and yaml-cpp, with a limit of 2%"""
     lua, yaml = programs.lua(session), programs.yaml(session)
     # Lua seeds its hashes and its sort from addresses and the clock.
-    lua.sources += ["-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0", f"-I{Path(lua.sources[0]).parent}"]
-    yaml.sources += [f"-I{yaml.library[0].parent}"]
-    ours, theirs = map(sum, zip(score(lua, IN_LUA), score(yaml, IN_YAML)))
+    lua.sources += ["-Dluai_makeseed(L)=0", "-Dl_randomizePivot()=0",
+                    f"-I{session.tools.downloads}/lua/src"]
+    yaml.sources += [f"-I{session.tools.downloads}/yaml-cpp/src"]
+    ours, theirs = (in_lua + in_yaml
+                    for in_lua, in_yaml in zip(score(lua, IN_LUA), score(yaml, IN_YAML)))
     session.figure("wrong verdicts of callgrind", theirs, "")
     session.figure("wrong verdicts of Cygnet", ours, "", theirs)

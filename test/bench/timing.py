@@ -181,15 +181,15 @@ def sleeping(session: Session) -> None:
 
 
 def runtime_alone(session: Session) -> None:
-    """points that sampling adds to Lua with a probe in main alone, by the paired method"""
-    tools, lua = session.tools, programs.lua(session)
+    """points that sampling adds to json with a probe in main alone, by the paired method"""
+    tools, program = session.tools, programs.json(session)
     only_main = write_if_changed(tools.cache / "main.list", "fun:main\n")
     flags = [*tools.profile, f"{OPTION}list={only_main}"]
     # The same code runs in each case, so that its alignment makes no difference.
     unsampled = {"CYGNET_TIME": "off"}
-    one_run = cpu_seconds(lua.command(*flags, length=1))
+    one_run = cpu_seconds(program.command(*flags, length=1))
     for seconds, at_most in (1, None), (30, 1):
-        words = lua.command(*flags, length=seconds / one_run).words
+        words = program.command(*flags, length=seconds / one_run).words
         for mode in "on", "timer":
             ratio = paired_ratio(Command(words, {"CYGNET_TIME": mode}), Command(words, unsampled),
                                  session.size(30))

@@ -26,14 +26,15 @@ static void useProfile(const Profile &Run) {
   cantFail(printReport(Run, Options, nulls()));
   // The view of lines would open the files that the input names.
   for (const View &Offered : allViews())
-    if (Offered.Flag != "lines" && (Run.HasThreads || !Offered.NeedsThreads))
+    if (Offered.Flag != "lines" && Run.has(Offered.Needs))
       Options.Views.push_back(&Offered);
   Options.Callers = Run.Sites.empty() ? "" : "*";
   cantFail(printReport(Run, Options, nulls()));
   writeFolded(Run, Metric::Calls, nulls());
   writePprof(Run, Metric::WallNs, nulls());
+  writeCallgrind(Run, nulls());
   writeTrace(Run, nulls());
-  describeDiff(cantFail(Diff::of(Run, Run)), {}).print(nulls());
+  describeDiff(cantFail(Diff::of(Run, Run)), {0, false, 2.0}).print(nulls());
 
   std::string Json;
   raw_string_ostream JsonStream(Json);

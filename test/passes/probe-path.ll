@@ -8,7 +8,7 @@
 source_filename = "/src/a.c"
 
 ; CHECK: [[FILE:@cygnet.text.[0-9A-F]+]] = private unnamed_addr constant [9 x i8] c"/src/a.c\00"
-; CHECK: [[SITE:@cygnet.site.[0-9A-F]+]] = private unnamed_addr constant {{.*}} <{ i64 [[ID:-?[0-9]+]], i32 0, i8 0, i8 -128,
+; CHECK: [[SITE:@cygnet.site.[0-9A-F]+]] = private unnamed_addr constant {{.*}} <{ i64 [[ID:-?[0-9]+]], i32 0, i8 0, i8 -64,
 ; CHECK-SAME: c"solve\00\00\01", i32 trunc (i64 sub (i64 ptrtoint (ptr [[FILE]] to i64), i64 ptrtoint (ptr [[SITE]] to i64)) to i32), [3 x i8] c"\00\00\01", i32 {{.*}}, [1 x i8] zeroinitializer }>
 ; CHECK: @__cygnet_thread_layout{{[0-9]+}} = external thread_local(initialexec) global [16 x i8]
 

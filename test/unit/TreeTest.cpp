@@ -82,7 +82,10 @@ struct Walker {
     for (size_t Calls = Depth ? Choose.below(12) : 0; Calls--;) {
       const layout::Site &Site = anySite();
       IdPath CalleePath = modelCall(Path, Site.Id);
-      ++Expected[CalleePath];
+      // A call is counted beneath its caller, even if it goes back.
+      IdPath Counted = Path;
+      Counted.push_back(Site.Id);
+      ++Expected[Counted];
       walk(call(Row, Site), CalleePath, Depth - 1);
     }
   }
@@ -242,7 +245,7 @@ TEST(Tree, GrowsFromTwoThreadsAtOnce) {
         Callee.Parent->Row.load()[layout::placeOf(Callee.Id)];
     if (Call.Key == layout::keyOf(Callee.Id)) {
       ASSERT_EQ(pathOf(*static_cast<Node *>(Call.Child->RowOwner)),
-                pathOf(Callee));
+                modelCall(pathOf(*Callee.Parent), Callee.Id));
     }
   }
 }

@@ -322,7 +322,7 @@ void DiffDescriber::addHeading() {
 
 static std::string describeBuilds(const Diff &Both) {
   auto Show = [](const Profile &Run) {
-    std::vector<std::string> Quoted;
+    SmallVector<std::string> Quoted;
     for (const std::string &Words : Run.Builds)
       Quoted.push_back("'" + Words + "'");
     return firstFew(Quoted);

@@ -40,10 +40,11 @@ void Views::lines() {
     };
     Rows.add(MakeCells, Line.IsWait);
   }
+  bool HasRows = !Rows.empty();
   print(std::move(Rows),
         "No thread took a sample of itself, so no time has a line.");
   uint64_t OtherNs = lessOrZero(Run.total().cpu().Ns, LinesNs);
-  if (!Rows.empty() && OtherNs > Run.total().cpu().Ns / 100)
+  if (HasRows && OtherNs > Run.total().cpu().Ns / 100)
     OS << showNs(OtherNs) << " of CPU time has no sampled address.\n";
 }
 

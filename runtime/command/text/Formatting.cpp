@@ -5,6 +5,7 @@
 #include "text/Formatting.h"
 #include "cygnet/Saturating.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 

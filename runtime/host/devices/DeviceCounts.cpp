@@ -83,7 +83,7 @@ static const char *endOfSite(const char *Start, const char *End) {
   for (const char *Next = Start + sizeof(layout::Site); Next < End; ++Next)
     if (!*Next && ++Strings == layout::Site::StringCount)
       return reinterpret_cast<const layout::Site *>(Start)->Flags &
-                     layout::SiteSharesText
+                     (layout::SiteSharesText | layout::SiteHasBuild)
                  ? nullptr
                  : Next + 1;
   return nullptr;

@@ -38,22 +38,25 @@ void Writer::putProcess() {
 
 void Writer::put(const live::Site &Site, Ref<live::Site>) {
   require(Site.Number == ++Sites);
-  format::Site Record{static_cast<uint64_t>(Site.Named.Kind), Site.Named.Flags,
+  format::Site Record{static_cast<uint64_t>(Site.Named.Kind),
+                      Site.Named.Flags & ~uint64_t{layout::SiteHasBuild},
                       Site.Named.Line};
   const char *NextString = reinterpret_cast<const char *>(&Site.Named + 1);
-  format::Build Built;
   format::Text *Strings[] = {&Record.Symbol, &Record.Name, &Record.File,
-                             &Record.Detail, &Built.Words};
+                             &Record.Detail};
   for (format::Text *String : Strings) {
     *String = Profile.textAt(NextString);
     NextString += String->Size + 1;
   }
   Out.put(Record);
+  if (!(Site.Named.Flags & layout::SiteHasBuild))
+    return;
   // In a damaged profile, the last string may lack its end.
-  if (Built.Words.Size && NextString <= Profile.end() &&
-      !isEqual(Built.Words.Data, LastBuild)) {
-    Out.put(Built);
-    LastBuild = Built.Words.Data;
+  format::Text Words = Profile.textAt(NextString);
+  if (NextString + Words.Size < Profile.end() &&
+      !isEqual(Words.Data, LastBuild)) {
+    Out.put(format::Build{Words});
+    LastBuild = Words.Data;
   }
 }
 

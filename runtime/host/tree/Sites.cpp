@@ -71,7 +71,8 @@ template <typename Visitor>
 static void forEachByte(const layout::Site &Site, Visitor Visit) {
   const char *Start = reinterpret_cast<const char *>(&Site);
   const char *Next = Start + sizeof(Site);
-  for (int Ended = 0; Ended < Site.StringCount;) {
+  int Strings = Site.StringCount + ((Site.Flags & layout::SiteHasBuild) != 0);
+  for (int Ended = 0; Ended < Strings;) {
     char Byte = *Next++;
     if (Byte != layout::SharedTextMark ||
         !(Site.Flags & layout::SiteSharesText)) {

@@ -17,18 +17,21 @@ namespace cygnet::layout {
 
 /// A site is what a node stands for (SiteKinds.h); it is not a call site. It
 /// holds no pointer, so it needs no relocation and can be copied from a device.
-/// Five C strings follow it: the Symbol, Name, File and Detail of format::Site,
-/// and the Words of a format::Build.
+/// Four C strings follow it: the Symbol, Name, File and Detail of format::Site.
 struct __attribute__((packed)) Site {
-  static constexpr int StringCount = 5;
+  static constexpr int StringCount = 4;
 
-  /// A hash of the other fields and the first four strings, never 0. Unlike an
-  /// address, it is the same in every file and library, and outlives dlclose.
+  /// A hash of the other fields and the strings, never 0. Unlike an address, it
+  /// is the same in every file and library, and outlives dlclose.
   uint64_t Id;
   uint32_t Line;
   format::SiteKind Kind;
   uint8_t Flags;
 };
+
+/// A site with this flag has one more string, the Words of a format::Build.
+/// Neither is part of its Id.
+inline constexpr uint8_t SiteHasBuild = 64;
 
 /// In the strings of a site with this flag, SharedTextMark and then an int32_t
 /// stand for another C string, at that offset from the site. The linker keeps
