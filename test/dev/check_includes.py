@@ -99,7 +99,8 @@ CORE_FOLDERS = ["llvm-passes/emit/path", "runtime/host/files", "runtime/host/liv
                 "runtime/host/output", "runtime/host/threads", "runtime/host/tree"]
 FEATURE_NAME = re.compile(
     r"\w*(Mpi|Device|Gpu|OpenMP|Library|Timeline)\w*|\b(is(Threads)?Lock|isTarget|holdLock)\b"
-    r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root|Work)\b|\bSiteKind::(?!Folded|Function)\w+")
+    r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root|Work)\b"
+    r"|\bSiteKind::(?!Folded|Function)\w+")
 
 # A module is a source with its header. All of selection/ does one job.
 MOST_MODULES = 14
