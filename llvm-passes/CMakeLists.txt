@@ -61,7 +61,7 @@ cygnet_add_library(CygnetEmit
   library/LibraryCalls.cpp
   library/LockCalls.cpp
   library/LockNames.cpp
-  library/RowForwarding.cpp
+  library/MemoryCalls.cpp
   library/Wrappers.cpp
   work/Costs.cpp
   work/CountedLoops.cpp

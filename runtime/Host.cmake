@@ -14,6 +14,7 @@ set(finishing_sources
   host/files/NewFile.cpp
   host/files/ProfileSum.cpp
   host/files/Writer.cpp
+  host/heap/HeapRecords.cpp
   host/live/Files.cpp
   host/live/GuestSlots.cpp
   host/os/Tasks.cpp
@@ -42,6 +43,13 @@ set(host_sources
   host/devices/OpenMPUnits.cpp
   host/devices/RunningKernels.cpp
   host/devices/Vendor.cpp
+  host/heap/AllocatorSearch.cpp
+  host/heap/AnonymousMappings.cpp
+  host/heap/BlockTable.cpp
+  host/heap/Blocks.cpp
+  host/heap/Interceptors.cpp
+  host/heap/Ledger.cpp
+  host/heap/LibraryBlocks.cpp
   host/libc/Interposition.cpp
   host/libc/Jumps.cpp
   host/libc/Limits.cpp
@@ -169,10 +177,15 @@ add_dependencies(cygnet-runtime cygnet-slots-object)
 
 # A static link reads these options, which send libc's callers to the runtime's interceptors.
 set(wrap_options ${PROJECT_BINARY_DIR}/lib/cygnet-static.args)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS host/libc/Wrapped.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  host/libc/Wrapped.def include/cygnet/Allocators.def)
 file(STRINGS host/libc/Wrapped.def wrapped REGEX "^CYGNET_WRAP\\(")
 list(APPEND wrapped "CYGNET_WRAP(__libc_start_main,")
 list(TRANSFORM wrapped REPLACE "^CYGNET_WRAP\\(([^,]+),.*" "--wrap=\\1 -u \\1\n")
+# Every allocator has four of its functions. Asking for another could bring in glibc's beside it.
+file(STRINGS include/cygnet/Allocators.def allocators REGEX "^CYGNET_ALLOCATOR\\([a-z]")
+list(TRANSFORM allocators REPLACE "^CYGNET_ALLOCATOR\\(([^,]+),.*" "--wrap=\\1\n")
+list(APPEND wrapped ${allocators} "-u malloc -u calloc -u realloc -u free\n")
 # Before glibc 2.34, the unwinder calls this by a weak reference once any of libpthread is linked.
 string(CONCAT wrapped ${wrapped} "-u pthread_once\n")
 file(CONFIGURE OUTPUT ${wrap_options} CONTENT "${wrapped}")

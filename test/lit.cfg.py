@@ -102,8 +102,8 @@ def offer_library(feature, *patterns):
 
 
 for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go",
-                "ld.gold", "make", "meson", "node", "qemu-aarch64", "sccache", "strace",
-                "uftrace", "valgrind"]:
+                "heaptrack", "ld.gold", "make", "meson", "node", "qemu-aarch64", "sccache",
+                "strace", "uftrace", "valgrind"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 
@@ -126,6 +126,8 @@ offer("googletest", "/usr/src/googletest/googletest")
 offer("arm-runtime", build / "lib/aarch64-linux-gnu")
 offer_library("python-headers", "/usr/include/python3*/Python.h")
 offer_library("gperftools", "/usr/lib/*/libprofiler.so")
+offer_library("jemalloc", "/usr/lib/*/libjemalloc.so")
+offer_library("mimalloc", "/usr/lib/*/libmimalloc.so")
 offer_library("libunwind", "/usr/lib/*/libunwind.so.8")
 offer_library("lapack", "/usr/lib/*/liblapack.so")
 offer_library("json", "/usr/include/nlohmann/json.hpp")

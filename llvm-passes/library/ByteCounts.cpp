@@ -12,7 +12,7 @@ using namespace llvm;
 
 namespace cygnet {
 
-static void countAllocation(CallInst &Call, const LibraryFunction &Callee) {
+static void countSizeArguments(CallInst &Call, const LibraryFunction &Callee) {
   IRBuilder<> Builder(&Call);
   auto Argument = [&](unsigned Position) {
     return Builder.CreateZExtOrTrunc(Call.getArgOperand(Position),
@@ -125,7 +125,7 @@ static void countMpiBytes(CallInst &Call, layout::MpiSignature Signature) {
 
 void countBytes(CallInst &Call, const LibraryFunction &Callee) {
   if (Callee.Size != layout::NoArgument)
-    countAllocation(Call, Callee);
+    countSizeArguments(Call, Callee);
   else if (Callee.Mpi)
     countMpiBytes(Call, *Callee.Mpi);
 }

@@ -7,6 +7,7 @@
 #ifndef CYGNET_LIBRARY_CALLFACTS_H
 #define CYGNET_LIBRARY_CALLFACTS_H
 
+#include "cygnet/Allocators.h"
 #include "cygnet/Format.h"
 #include "cygnet/MpiLayout.h"
 #include <optional>
@@ -41,6 +42,9 @@ enum class LockAction : uint8_t {
   WaitWithGuard,
 };
 
+/// Which of `mmap`, `mremap` and `munmap` a function is.
+enum class MappingAction : uint8_t { None, Map, Remap, Unmap };
+
 struct LibraryFunction {
   std::string Symbol;
   /// The name that people know it by: `read` for `__read_chk`, and `MPI_Send`
@@ -53,12 +57,13 @@ struct LibraryFunction {
   bool IsKnown = false;
   /// The function is one of CallRules::SystemSymbols.
   bool IsInSystemHeader = false;
-  /// The function may return within nanoseconds, as an allocator or an
-  /// uncontended lock does.
-  bool IsQuick = false;
-  /// The positions of the arguments whose product is the bytes that it
-  /// allocates.
+  /// If this is set, the runtime's interceptor is the function's probe.
+  const layout::Allocator *Allocator = nullptr;
+  /// The positions of the arguments whose product is the function's bytes.
   uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
+  /// The function is declared with the attribute `alloc_size`.
+  bool HasAllocSize = false;
+  MappingAction Mapping = MappingAction::None;
   LockAction Lock = LockAction::None;
   /// The lock is not one of glibc's, but one that libc++ builds from them.
   bool IsLibcxxLock = false;

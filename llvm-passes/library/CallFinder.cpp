@@ -127,6 +127,35 @@ static bool isFutexWait(const CallBase &Call) {
          is_contained({Wait, WaitForBits}, ConstantAt(2) & OperationBits);
 }
 
+static bool hasAllocatorsArguments(const CallBase &Call,
+                                   const layout::Allocator &Listed) {
+  StringRef Uses = Listed.Arguments;
+  Type *Result = Call.getType();
+  bool HasResult = Listed.onlyFrees() ? Result->isVoidTy()
+                   : Listed.Action == layout::AllocatorAction::AllocateInto
+                       ? Result->isIntegerTy(32)
+                       : Result->isPointerTy();
+  return HasResult && Call.arg_size() == Uses.size() &&
+         !Call.getFunctionType()->isVarArg() &&
+         all_of_zip(Call.args(), Uses, [](const Use &Argument, char Meaning) {
+           Type *Given = Argument->getType();
+           return Given->isIntegerTy(64) ||
+                  (Meaning != 's' &&
+                   (Given->isPointerTy() || Given->isIntegerTy(32)));
+         });
+}
+
+/// A function that is declared with `alloc_size` has those bytes.
+static void readAllocSize(const CallBase &Call, LibraryFunction &Callee) {
+  Attribute Given = Call.getFnAttr(Attribute::AllocSize);
+  if (!Given.isValid() || Callee.IsKnown)
+    return;
+  auto [Size, Count] = Given.getAllocSizeArgs();
+  Callee.Size = Size;
+  Callee.Count = Count.value_or(layout::NoArgument);
+  Callee.HasAllocSize = true;
+}
+
 /// Checks the types of the arguments, since a program may have a function of
 /// its own with a library function's name.
 static bool hasExpectedArguments(const CallBase &Call,
@@ -139,6 +168,13 @@ static bool hasExpectedArguments(const CallBase &Call,
   if (Callee.Lock != LockAction::None)
     return (Call.getType()->isVoidTy() || Call.getType()->isIntegerTy()) &&
            Has(Callee.Lock >= LockAction::WaitWithLock, &Type::isPointerTy);
+  if (Callee.Allocator)
+    return hasAllocatorsArguments(Call, *Callee.Allocator);
+  if (Callee.Mapping != MappingAction::None)
+    return Has(0, &Type::isPointerTy) && Has(1, &Type::isIntegerTy) &&
+           (Callee.Mapping == MappingAction::Unmap ||
+            (Call.getType()->isPointerTy() && Has(2, &Type::isIntegerTy) &&
+             Has(3, &Type::isIntegerTy)));
   if (!Callee.Mpi)
     return Has(Callee.Size, &Type::isIntegerTy) &&
            Has(Callee.Count, &Type::isIntegerTy);
@@ -160,8 +196,10 @@ static bool callsItself(const Function &F) {
   });
 }
 
+/// Taking or releasing an uncontended lock takes only nanoseconds.
 static bool isQuick(const LibraryCallFacts &Facts) {
-  return Facts.Callee && Facts.Callee->IsQuick;
+  return Facts.Callee && (Facts.Callee->Lock == LockAction::Take ||
+                          Facts.Callee->Lock == LockAction::Release);
 }
 
 static void findHotCalls(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
@@ -180,8 +218,7 @@ static void findHotCalls(Function &F, MutableArrayRef<LibraryCallFacts> Calls) {
   // Unlike LoopInfo, this also finds loops that have several entries.
   CycleInfo Cycles;
   Cycles.compute(F);
-  // A recursive function is as hot as a loop, as when it builds or frees a
-  // tree.
+  // A recursive function is as hot as a loop.
   bool IsAllHot = F.getInstructionCount() <=
                   (callsItself(F) ? ShortRecursion : ShortFunction);
   for (LibraryCallFacts &Facts : make_filter_range(Calls, isQuick)) {
@@ -217,6 +254,7 @@ LibraryCallFinder::findAmong(ArrayRef<CallBase *> Calls) {
       continue;
     }
     const auto &[Callee, Id, Answer] = choose(Symbol);
+    readAllocSize(*Call, Choices[Symbol].Callee);
     if (!Answer.isAllowed() || !hasExpectedArguments(*Call, Callee))
       continue;
     Found.push_back({Call, &Callee});

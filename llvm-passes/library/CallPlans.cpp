@@ -35,6 +35,8 @@ static Plan planWrapper(Probe Code, const LibraryCallFacts &Facts,
                         bool IsInlined) {
   const LibraryFunction &Callee = *Facts.Callee;
   SiteName Site{Callee.Kind};
+  if (Callee.HasAllocSize)
+    Site.Flags = format::SiteAllocates;
   if (!Callee.takesLock()) {
     Site.Symbol = Callee.Symbol;
     Site.Name = Callee.Name == Callee.Symbol ? "" : Callee.Name;
@@ -70,9 +72,10 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     const auto &[Call, Callee, Lock, IsHot, IsUnoptimized] = Facts;
     // A function that forwards to a probed copy runs its own body only outside
     // the roots, so its calls need no nodes. But it may release a lock that was
-    // taken beneath a root, or wait for one.
+    // taken beneath a root, or wait for one. The like holds of memory.
     if (Caller && Caller->ForwardsToCopy &&
-        (!Callee || Callee->Lock == LockAction::None))
+        (!Callee || (Callee->Lock == LockAction::None && !Callee->Allocator &&
+                     Callee->Mapping == MappingAction::None)))
       continue;
     LibraryCallPlan &Planned = Plans.emplace_back();
     Planned.Call = Call;
@@ -84,7 +87,7 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                   Lock->Line,     Lock->Symbol,
                                   Lock->Variable, fileOfLock(*Lock, Policy)}
                              .encode();
-    if (Callee && Callee->Lock != LockAction::Release)
+    if (Callee && Callee->Lock != LockAction::Release && !Callee->Allocator)
       Planned.OfWrapper =
           planWrapper(Policy.Code, Facts, Planned.InlinesWrapper);
   }
@@ -169,6 +172,19 @@ Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
              ? Verdict{Action::Allow, nullptr, "a system header declares it"}
              : Verdict{Action::Skip, nullptr,
                        "it has no node by default, and no 'call' rule matches"};
+}
+
+layout::AllocatorSet
+planSkippedAllocators(const Mode &ModuleMode, const ModulePlan &Planned,
+                      function_ref<bool(StringRef)> HasNode) {
+  layout::AllocatorSet Skipped = 0;
+  if (ModuleMode.Output == Product::Profile && ModuleMode.IsFreshHostModule &&
+      any_of(Planned.Functions, std::mem_fn(&Plan::isSelected)))
+    for (auto [Index, Listed] : enumerate(layout::Allocators))
+      if (!ModuleMode.HasLibraryCalls ||
+          !HasNode(Listed.isOperator() ? Listed.Symbol : Listed.Name))
+        Skipped |= layout::AllocatorSet{1} << Index;
+  return Skipped;
 }
 
 std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,

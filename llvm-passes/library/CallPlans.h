@@ -28,8 +28,8 @@ struct LibraryCallPlan {
   /// This is null if the call gets no wrapper.
   const LibraryFunction *Callee = nullptr;
   /// The plan of the wrapper's probe, whose F is not set yet. A wrapper that
-  /// releases a lock has no probe. One that takes a lock uses the probe's site
-  /// only if the call does not name the lock.
+  /// releases a lock or calls an allocator has no probe. One that takes a lock
+  /// uses the probe's site only if the call does not name the lock.
   Plan OfWrapper;
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
@@ -42,6 +42,13 @@ std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,
                                                    const ModuleFacts &Facts,
                                                    const ModulePlan &Planned,
                                                    CallRules Rules);
+
+/// Returns the allocators for which the module wants no nodes. The runtime
+/// counts all callers alike, so this holds for the whole process. \p HasNode
+/// says whether the rules give calls of a symbol nodes.
+layout::AllocatorSet
+planSkippedAllocators(const Mode &ModuleMode, const ModulePlan &Planned,
+                      llvm::function_ref<bool(llvm::StringRef)> HasNode);
 
 /// Returns the verdict on calls of \p Callee, given that of the `call:` rules.
 /// \p HasNode says whether calls of another symbol get nodes.

@@ -18,8 +18,8 @@ namespace {
 struct FunctionRow {
   StringRef Pattern;
   format::SiteKind Kind;
-  bool IsQuick = false;
   uint8_t Size = NoArgument, Count = NoArgument;
+  MappingAction Mapping = MappingAction::None;
   LockAction Lock = LockAction::None;
   bool IsLibcxxLock = false;
 };
@@ -27,25 +27,25 @@ struct FunctionRow {
 
 static constexpr FunctionRow lockRow(StringRef Pattern, format::SiteKind Kind,
                                      LockAction Action, bool IsLibcxxLock) {
-  bool IsQuick = Action == LockAction::Take || Action == LockAction::Release;
-  return {Pattern, Kind, IsQuick, NoArgument, NoArgument, Action, IsLibcxxLock};
+  return {Pattern, Kind,        NoArgument, NoArgument, MappingAction::None,
+          Action,  IsLibcxxLock};
 }
 
 namespace {
 constexpr FunctionRow FunctionRows[] = {
 #define FUNCTIONS(Pattern, Kind) {Pattern, format::SiteKind::Kind},
-#define ALLOCATORS(Pattern, Size, Count)                                       \
-  {Pattern, format::SiteKind::Library, /*IsQuick=*/true, Size, Count},
 #define WITH_BYTES(Pattern, Size, Count)                                       \
-  {Pattern, format::SiteKind::Library, /*IsQuick=*/false, Size, Count},
+  {Pattern, format::SiteKind::Library, Size, Count},
+#define MAPPINGS(Pattern, Size, Action)                                        \
+  {Pattern, format::SiteKind::Library, Size, NoArgument, MappingAction::Action},
 #define LOCKS(Pattern, Kind, Action)                                           \
   lockRow(Pattern, format::SiteKind::Kind, LockAction::Action, false),
 #define LIBCXX_LOCKS(Pattern, Kind, Action)                                    \
   lockRow(Pattern, format::SiteKind::Kind, LockAction::Action, true),
 #include "library/KnownFunctions.def"
 #undef FUNCTIONS
-#undef ALLOCATORS
 #undef WITH_BYTES
+#undef MAPPINGS
 #undef LOCKS
 #undef LIBCXX_LOCKS
 };
@@ -189,6 +189,14 @@ static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
 }
 
 LibraryFunction describeLibraryFunction(StringRef Symbol) {
+  for (const layout::Allocator &Listed : layout::Allocators)
+    if (Symbol == Listed.Symbol &&
+        Listed.Action != layout::AllocatorAction::Duplicate) {
+      LibraryFunction Described{Listed.Symbol, Listed.Name};
+      Described.IsKnown = true;
+      Described.Allocator = &Listed;
+      return Described;
+    }
   std::optional<FortranMpiFunction> FortranMpi = readFortranMpi(Symbol);
   LibraryFunction Described{
       Symbol.str(), FortranMpi ? FortranMpi->NameInC
@@ -202,7 +210,7 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Size = Row->Size;
     Described.Count = Row->Count;
     Described.Lock = Row->Lock;
-    Described.IsQuick = Row->IsQuick;
+    Described.Mapping = Row->Mapping;
     Described.IsLibcxxLock = Row->IsLibcxxLock;
   }
   if (format::isMpi(Described.Kind))

@@ -6,6 +6,7 @@
 #include "Remarks.h"
 #include "cygnet/EntryPoints.h"
 #include "emit/Deferred.h"
+#include "emit/IRHelpers.h"
 #include "facts/Target.h"
 #include "library/CallFinder.h"
 #include "library/Locks.h"
@@ -81,9 +82,24 @@ static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
     }
 }
 
+static void announceSkippedAllocators(Module &M, const Mode &ModuleMode,
+                                      const ModulePlan &Planned,
+                                      Selection &Lists) {
+  constexpr int BeforeUsersConstructors = 101;
+  LibraryCallFinder Finder(Lists, {}, /*IsFortran=*/false);
+  if (layout::AllocatorSet Skipped =
+          planSkippedAllocators(ModuleMode, Planned, [&](StringRef Symbol) {
+            return Finder.choose(Symbol).Answer.isAllowed();
+          }))
+    callAtStartup(M, CYGNET_ENTRY_NAME(skip_allocators),
+                  ConstantInt::get(Type::getInt64Ty(M.getContext()), Skipped),
+                  BeforeUsersConstructors);
+}
+
 void deferLibraryCalls(Module &M, const Mode &ModuleMode,
                        const ModuleFacts &Facts, const ModulePlan &Planned,
                        Selection &Lists, SourceReader &Source) {
+  announceSkippedAllocators(M, ModuleMode, Planned, Lists);
   std::optional<LibraryCallPolicy> Policy = planLibraryPolicy(
       ModuleMode, Facts, Planned,
       {Lists.callRules(Syntax::Glob), Lists.callRules(Syntax::Regex)});

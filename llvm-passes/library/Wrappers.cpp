@@ -7,8 +7,6 @@
 #include "emit/Sites.h"
 #include "emit/path/PathProbe.h"
 #include "library/Locks.h"
-#include "library/RowForwarding.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -107,6 +105,11 @@ static AttrBuilder wrapperAttributes(const CallBase &Call) {
   for (StringRef Kind : {"target-cpu", "target-features"})
     if (Caller.hasFnAttribute(Kind))
       Attributes.addAttribute(Caller.getFnAttribute(Kind));
+  // A sanitizer finds the caller of a function such as `strdup` by that
+  // pointer.
+  if (Caller.hasFnAttribute(Attribute::SanitizeAddress) ||
+      Caller.hasFnAttribute(Attribute::SanitizeMemory))
+    Attributes.addAttribute("frame-pointer", "all");
   if (Caller.hasOptNone())
     Attributes.addAttribute(Attribute::OptimizeNone);
   if (Call.doesNotThrow() || (isa<CallInst>(Call) && Caller.doesNotThrow()))
@@ -163,6 +166,12 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   Wrapper.setCallingConv(Call.getCallingConv());
   IRBuilder<> Builder(&Wrapper.getEntryBlock());
   SmallVector<Value *> Arguments(make_pointer_range(Wrapper.args()));
+  if (Planned.InlinesWrapper)
+    ToInline.push_back(&Wrapper);
+  if (const layout::Allocator *Listed = Planned.Callee->Allocator) {
+    emitInterceptedCall(Builder, *Listed, Call.getCalledOperand());
+    return Wrapper;
+  }
   CallInst *Inner =
       Builder.CreateCall(Call.getFunctionType(), Call.getCalledOperand(),
                          ArrayRef(Arguments).take_front(Call.arg_size()));
@@ -174,13 +183,10 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   Plan OfWrapper = Planned.OfWrapper;
   OfWrapper.F = &Wrapper;
   countBytes(*Inner, *Planned.Callee);
+  reportMapping(*Inner, Planned.Callee->Mapping);
   trackLock(*Inner, *Planned.Callee, OfWrapper, Finder);
-  if (format::isLibraryCall(Planned.Callee->Kind)) {
+  if (format::isLibraryCall(Planned.Callee->Kind))
     insertPathProbe(Wrapper, Finder, OfWrapper);
-    forwardRows(Wrapper);
-  }
-  if (Planned.InlinesWrapper)
-    ToInline.push_back(&Wrapper);
   return Wrapper;
 }
 
@@ -223,16 +229,10 @@ void wrapLibraryCalls(Module &M, ArrayRef<LibraryCallPlan> Plans) {
   if (Plans.empty())
     return;
   WrapperMaker Maker(M);
-  SetVector<Function *> SharingRows;
-  for (const LibraryCallPlan &Planned : Plans) {
-    if (Planned.InlinesWrapper)
-      SharingRows.insert(Planned.Call->getFunction());
+  for (const LibraryCallPlan &Planned : Plans)
     Maker.wrap(Planned);
-  }
   for (Function *Wrapper : Maker.ToInline)
     inlineWrapper(*Wrapper);
-  for (Function *Caller : SharingRows)
-    forwardRows(*Caller);
 }
 
 static CallBase &unwrap(CallBase &Call) {

@@ -5,9 +5,10 @@
 // *wrapper*, which gets a probe as any function does. So a call site grows by
 // nothing, and the linker keeps one wrapper for each function and signature:
 //
-//   call @malloc(%n)    becomes    call @__cygnet_call_malloc.HASH(%n)
+//   call @close(%fd)    becomes    call @__cygnet_call_close.HASH(%fd)
 //
-// Where a call is quick and frequent, its wrapper is inlined.
+// Where a call is quick and frequent, its wrapper is inlined. An allocator's
+// wrapper only jumps to the runtime, which counts the calls of libraries too.
 //
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in
@@ -19,6 +20,7 @@
 #define CYGNET_LIBRARY_WRAPPERS_H
 
 #include "library/CallPlans.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 namespace cygnet {
@@ -35,6 +37,17 @@ void unwrapProvisionalCalls(llvm::Module &M,
 /// Surrounds \p Call, which is inside its wrapper, with the code that adds its
 /// bytes to the thread's node. Does nothing if \p Callee has no bytes.
 void countBytes(llvm::CallInst &Call, const LibraryFunction &Callee);
+
+// These are in MemoryCalls.cpp.
+
+/// Emits the body of an allocator's wrapper, which passes its arguments and
+/// \p Callee to the runtime's interceptor.
+void emitInterceptedCall(llvm::IRBuilder<> &Builder,
+                         const layout::Allocator &Listed, llvm::Value *Callee);
+
+/// Tells the runtime of \p Call, which is inside its wrapper, unless \p Action
+/// is None.
+void reportMapping(llvm::CallInst &Call, MappingAction Action);
 
 } // namespace cygnet
 

@@ -52,6 +52,7 @@ cygnet_add_library(CygnetCommand
   narrow/Subtraction.cpp
   notes/CaveatCodes.cpp
   notes/Caveats.cpp
+  notes/HeapSummary.cpp
   notes/Method.cpp
   notes/MpiSummary.cpp
   page/Page.cpp
@@ -65,6 +66,7 @@ cygnet_add_library(CygnetCommand
   report/Columns.cpp
   report/DeviceViews.cpp
   report/FunctionViews.cpp
+  report/HeapView.cpp
   report/LineView.cpp
   report/LockViews.cpp
   report/RankView.cpp
@@ -109,7 +111,7 @@ cygnet_add_library(CygnetCc
   cc/Request.cpp
   cc/Run.cpp
   cc/Step.cpp)
-target_include_directories(CygnetCc PUBLIC . PRIVATE ..)
+target_include_directories(CygnetCc PUBLIC . PRIVATE .. ../include)
 target_link_libraries(CygnetCc PUBLIC CygnetOptions CygnetSelection ${CYGNET_LLVM_LIBRARIES})
 
 add_executable(cygnet Main.cpp)

@@ -5,6 +5,7 @@
 #include "cygnet/EntryPoints.h"
 #include "host/base/Caveats.h"
 #include "host/base/Log.h"
+#include "host/heap/Interceptors.h"
 #include "host/libc/Linkage.h"
 #include "host/libc/Wrapped.h"
 #include "host/loader/ImageLookup.h"
@@ -29,6 +30,7 @@ static void startInOwnNamespace() {
   turnTimeOff();
   doWithoutThreadKeys();
   startProcess();
+  startCountingAllocations(/*IsSanitized=*/false);
 }
 
 static void startForWholeProcess() {
@@ -45,6 +47,7 @@ static void startForWholeProcess() {
   startProcess();
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
   at_quick_exit(saveAtEnd);
+  interceptAllocators();
   if (settings().Time == TimeMode::Off)
     return;
   // The time before the first probe belongs to the profile too, and so does

@@ -59,7 +59,14 @@ def near(value, expected, tolerance):
     return abs(value - expected) <= tolerance * expected
 
 
-names = {**run, "thread": thread, "near": near, "count": figure("calls"),
+def beneath(name, key):
+    """The sum of a figure over the paths that have this function."""
+    return sum(row[key] for index, row in enumerate(run["paths"])
+               if name in stack(index).split(";"))
+
+
+names = {**run, "beneath": beneath, "thread": thread, "near": near,
+         "count": figure("calls"),
          "wall": figure("self_ns"), "total": figure("total_ns"), "cpu": figure("self_cpu_ns"),
          "total_cpu": figure("total_cpu_ns"), "ready": figure("self_ready_ns"),
          "error": figure("cpu_error_ns"),

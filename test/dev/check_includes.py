@@ -70,7 +70,8 @@ LAYERS: Layers = {
     "runtime/host/timeline": ["runtime/host/output"],
     "runtime/host/roots": ["runtime/host/process"],
     "runtime/host/devices": ["runtime/host/process"],
-    "runtime/host": ["runtime/host/libc"],
+    "runtime/host/heap": ["runtime/host/libc"],
+    "runtime/host": ["runtime/host/heap"],
     "runtime/openmp": ["runtime/host/devices", "runtime/host/locks"],
 
     "runtime/command/text": ["llvm-passes/selection", "runtime/include/cygnet"],
@@ -98,7 +99,7 @@ LAYERS: Layers = {
 CORE_FOLDERS = ["llvm-passes/emit/path", "runtime/host/files", "runtime/host/live",
                 "runtime/host/output", "runtime/host/threads", "runtime/host/tree"]
 FEATURE_NAME = re.compile(
-    r"\w*(Mpi|Device|Gpu|OpenMP|Library|Timeline)\w*|\b(is(Threads)?Lock|isTarget|holdLock)\b"
+    r"\w*(Mpi|Device|Gpu|OpenMP|Library|Timeline|Heap)\w*|\b(is(Threads)?Lock|isTarget|holdLock)\b"
     r"|\b(format|layout|Tag)::(\w*Lock\w*|Transfer|Bytes|Root|Work)\b"
     r"|\bSiteKind::(?!Folded|Function)\w+")
 

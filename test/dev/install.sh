@@ -148,7 +148,7 @@ install_test_tools() {
   fi
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
     liblapack-dev strace gdb valgrind libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
-    libseccomp-dev libamdhip64-dev xz-utils perl \
+    libjemalloc-dev libmimalloc-dev heaptrack libseccomp-dev libamdhip64-dev xz-utils perl \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross "libstdc++-$gcc-dev-arm64-cross"
   for version; do
@@ -165,7 +165,7 @@ install_test_tools() {
 
 install_benchmark_tools() {
   install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl \
-    autoconf automake libtool python3-dev
+    autoconf automake libtool python3-dev heaptrack
   install_mpi
   download jq unpack_jq
   download ninja unpack_source_package ninja-build

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "cc/Flags.h"
+#include "cygnet/Allocators.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -69,6 +70,16 @@ static void addClangFlags(Words &Command, const Request &Asked,
     add(Command, {"-finstrument-functions"});
 }
 
+/// libstdc++'s operators call `malloc`, but those of other allocators do not.
+/// Asking for them in a link of C would bring in code that needs C++.
+static Words wrapCxxOperators() {
+  Words Flags;
+  for (const layout::Allocator &Listed : layout::Allocators)
+    if (std::string Symbol = Listed.Symbol; Listed.isOperator())
+      add(Flags, {"--wrap=" + Symbol, "-u", Symbol});
+  return Flags;
+}
+
 Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
                              const Step &Work, const Prefix &Installed,
                              const Fingerprint &Print) {
@@ -115,6 +126,8 @@ Expected<Words> buildCommand(Request Asked, const Compiler &Tool,
       if (!Wraps)
         return Wraps.takeError();
       addForLinker(Command, {"@" + *Wraps});
+      if (Work.LinksCxx)
+        addForLinker(Command, wrapCxxOperators());
     }
     if (DefinesSlots && !IsStatic) {
       Expected<std::string> Slots = Installed.runtime("cygnet-slots.o", Target);

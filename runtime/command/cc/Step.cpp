@@ -209,6 +209,10 @@ Step readStep(Request &Asked) {
     Result.Link = readLinking(Args);
   if (Result.Link != Linking::None) {
     Result.LTOLinker = readLTOLinker(Args);
+    Result.LinksCxx =
+        (sys::path::filename(Asked.Compiler).contains("++") ||
+         is_contained(Expanded, StringRef("--driver-mode=g++"))) &&
+        !Args.hasArg(OPT_nostdlibxx, OPT_nostdlib, OPT_nodefaultlibs);
     Result.HasRpath = hasRpath(Args);
     Result.LinksOpenExecutable = linksOpenExecutable(Args);
   }

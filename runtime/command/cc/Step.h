@@ -23,6 +23,8 @@ struct Step {
 
   /// The link makes an executable, and lets libraries see its symbols.
   bool LinksOpenExecutable = false;
+  /// The compiler links a C++ library by itself.
+  bool LinksCxx = false;
   /// The link has an rpath, and so ignores the variable LD_RUN_PATH.
   bool HasRpath = false;
   /// The step ends after `-E`.

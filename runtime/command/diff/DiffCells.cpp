@@ -28,10 +28,11 @@ Cell growthCell(uint64_t Old, uint64_t New) {
           double(New) / Old - 1, New < Old ? "-" : "+"};
 }
 
-std::string showChange(const Diff &Both, Amounts Figure) {
+std::string showChange(const Diff &Both, Amounts Figure, bool IsSum) {
   auto Show = [&](uint64_t Count) {
-    return Both.divisor() == 1 ? utostr(Count)
-                               : showMean(double(Count) / Both.divisor());
+    return Both.divisor() == 1 || !IsSum
+               ? utostr(Count)
+               : showMean(double(Count) / Both.divisor());
   };
   auto [Old, New] = Figure;
   if (Old == New)

@@ -15,7 +15,7 @@ Cell gainCell(uint64_t Old, uint64_t New);
 Cell growthCell(uint64_t Old, uint64_t New);
 
 /// Returns text such as `4102 to 12302 (+8200, +199.9%)`, for one iteration.
-std::string showChange(const Diff &Both, Amounts Figure);
+std::string showChange(const Diff &Both, Amounts Figure, bool IsSum = true);
 
 std::string showName(const Diff &Both, SiteId Id, bool IsFull);
 /// Returns text such as `main > solve > sweep`.

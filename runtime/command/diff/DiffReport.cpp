@@ -194,8 +194,12 @@ void DiffDescriber::addGrowth(const Growth &Figure, StringRef Noun,
   Table Rows(countHeadings(Noun.str(), "path"), Options.Limit);
   for (PathId Id : Figure.findStarts(Top, Sign))
     Rows.add([&] {
-      return countCells(Figure.total(Id), Both.oldPath(Id), Tree[Id],
-                        callPath(Id));
+      Table::Row Cells = countCells(Figure.total(Id), Both.oldPath(Id),
+                                    Tree[Id], callPath(Id));
+      constexpr size_t CellsOfFigure = 3;
+      for (Cell &Shown : MutableArrayRef(Cells).take_front(CellsOfFigure))
+        Shown.IsSum = infoOf(Figure.metric()).Scale != Scaling::Never;
+      return Cells;
     });
   keep(Sign > 0 ? More : Less, std::move(Rows));
 }
@@ -300,6 +304,14 @@ void DiffDescriber::addHeading() {
                              ".");
   if (Amounts All = Bytes.total(Top); All.Old || All.New)
     Result.Heading.push_back("Bytes allocated: " + showChange(Both, All) + ".");
+  for (auto [Noun, Id] : {std::pair("Allocations: ", Metric::Allocations),
+                          {"Bytes at the heap's peak: ", Metric::PeakBytes},
+                          {"Bytes still held: ", Metric::LiveBytes}})
+    if (Amounts All{Both.Old.total()[Id], Both.New.total()[Id]};
+        Both.has(Id) && (All.Old || All.New))
+      Result.Heading.push_back(
+          Noun + showChange(Both, All, infoOf(Id).Scale != Scaling::Never) +
+          ".");
   for (Clock Kind : {Clock::Working, Clock::Blocked}) {
     TimeChange Time = Both.compare(Both.Old.total(), Both.New.total(), Kind);
     if (!std::isfinite(Time.ErrorNs) ||
@@ -345,6 +357,13 @@ DiffReport DiffDescriber::describe() && {
   }
   addGrowth(Bytes, "bytes", "Where more bytes are allocated",
             "Where fewer bytes are allocated");
+  if (Both.has(Metric::PeakBytes)) {
+    addGrowth({Both, Inlined, Metric::PeakBytes}, "peak",
+              "Where more is held at the peak",
+              "Where less is held at the peak");
+    addGrowth({Both, Inlined, Metric::LiveBytes}, "live",
+              "Where more is still held", "Where less is still held");
+  }
   std::vector<PathId> Increases, Decreases;
   for (const Start &Found : Starts)
     (Found.Calls > 0 ? Increases : Decreases).push_back(Found.Path);

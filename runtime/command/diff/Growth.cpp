@@ -14,8 +14,8 @@ Growth::Growth(const Diff &Both, const Inlinings &Inlined, Metric Counted)
   const CallTree &Tree = Both.New.Tree;
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
     const Site &Named = Both.New.siteOf(Id);
-    if (Counted == Metric::Work ||
-        (Counted == Metric::Calls ? !Named.isWait() : !Named.isMpi()))
+    if (Counted == Metric::Calls ? !Named.isWait()
+                                 : Counted != Metric::Bytes || !Named.isMpi())
       Totals[Id] = {Both.oldPath(Id).Self[Counted], Tree[Id].Self[Counted]};
   }
   for (const Inlining &Found : Inlined.Found) {

@@ -24,8 +24,8 @@ struct Amounts {
 
 class Growth {
 public:
-  /// \p Counted is Work, Bytes or Calls. Bytes are those allocated. Calls leave
-  /// out waits, and the calls that only one run has because of inlining.
+  /// \p Counted is no time. Bytes are those allocated. Calls leave out waits,
+  /// and the calls that only one run has because of inlining.
   Growth(const Diff &Both, const Inlinings &Inlined, Metric Counted);
 
   Metric metric() const { return Counted; }

@@ -90,6 +90,11 @@ void JsonWriter::process(const ProcessInfo &Process) {
   Out.attribute("format", Process.FormatVersion);
   Out.attribute("cpu_ns",
                 Process.HasThreads ? json::Value(Header.CpuNs) : nullptr);
+  for (auto [Key, Field] :
+       {std::pair("heap_peak_at_ns", &format::Heap::PeakAtNs),
+        {"peak_resident_bytes", &format::Heap::PeakResidentBytes}})
+    Out.attribute(Key,
+                  Process.Heap ? json::Value(*Process.Heap.*Field) : nullptr);
 }
 
 void JsonWriter::thread(const ThreadInfo &Thread) {
@@ -242,6 +247,9 @@ void JsonWriter::write(bool WithPaths) {
   figure("cpu_samples", Run.total(), Metric::CpuSamples);
   figure("total_ready_ns", Run.total(), Metric::ReadyNs);
   figure("total_work", Run.total(), Metric::Work);
+  for (const MetricInfo &Info : MetricTable)
+    if (Info.Id >= Metric::Allocations && !Info.SelfKey.empty())
+      figure(Info.SelfKey, Run.total(), Info.Id);
   Out.attribute("few_samples", FewSamples);
   json::Array Sentences, Codes;
   for (const Caveat &Noted : caveats(Run)) {

@@ -74,11 +74,18 @@ static SmallVector<SampleType> sampleTypes(const Profile &Run, Metric Default) {
       {"time", "nanoseconds", Metric::WallNs},
       {"cpu", "nanoseconds", Metric::CpuNs},
       {"work", "count", Metric::Work},
-      {"bytes", "bytes", Metric::Bytes}};
+      {"bytes", "bytes", Metric::Bytes},
+      {"alloc_objects", "count", Metric::Allocations},
+      {"alloc_space", "bytes", Metric::AllocatedBytes},
+      {"inuse_objects", "count", Metric::LiveBlocks},
+      {"inuse_space", "bytes", Metric::LiveBytes},
+      {"peak_space", "bytes", Metric::PeakBytes}};
+  bool HasHeap = Run.has(Metric::LiveBytes) || Default == Metric::Bytes;
   return to_vector_of<SampleType>(
       make_filter_range(Types, [&](const SampleType &Type) {
         return Run.has(Type.Weight) &&
-               (Type.Weight != Metric::Bytes || Default == Metric::Bytes);
+               (Type.Weight != Metric::Bytes || Default == Metric::Bytes) &&
+               (Type.Weight < Metric::Allocations || HasHeap);
       }));
 }
 

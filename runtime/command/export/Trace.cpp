@@ -141,6 +141,16 @@ void writeTrace(const Profile &Run, raw_ostream &OS) {
         Slices.add(Next);
       Slices.finish();
     }
+    double HeapBytes = 0;
+    for (auto [Ns, Change] : Run.Past.HeapChanges)
+      Out.value(json::Object{
+          {"name", "heap"},
+          {"ph", "C"},
+          {"ts", Ns / 1000},
+          {"cat", "memory"},
+          {"pid", Pids.front()},
+          {"tid", 0},
+          {"args", json::Object{{"bytes", toWhole(HeapBytes += Change)}}}});
   });
   Out.attribute("displayTimeUnit", "ms");
   Out.attribute("otherData",

@@ -73,6 +73,9 @@ struct History {
   CallTree Stacks;
   /// This is filled only under EstimateOptions::KeepsTimeline.
   std::vector<Moment> Timeline;
+  /// The changes in the size of all processes' heaps, by their time. This too
+  /// is filled only under KeepsTimeline.
+  std::map<uint64_t, double> HeapChanges;
   std::map<SiteId, EntryTimes> Entries;
 
   /// Returns null if no entry of \p Root was timed.

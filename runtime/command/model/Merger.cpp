@@ -269,9 +269,10 @@ void Merger::hideAndNarrow(Records &File) const {
 
 void Merger::add(Records File) {
   auto InternFrame = [&](format::Site Frame) -> std::optional<SiteId> {
-    // A frame at the top has no caller to take its time.
+    // A frame at the top has no caller to take its time, or its part of the
+    // heap.
     if (kindOf(Frame) == SiteKind::Outside
-            ? Options.Level == DetailLevel::Plain
+            ? Options.Level == DetailLevel::Plain && !File.Process.Heap
             : !Options.Hidden.empty() && Options.Hidden.count(siteKey(Frame)))
       return std::nullopt;
     return intern(Frame);

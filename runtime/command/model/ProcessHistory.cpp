@@ -42,6 +42,15 @@ void ProcessHistory::addTimeline(const Estimate &Times) {
          Time[Metric::CpuNs], static_cast<uint32_t>(Record.Count),
          activityOf(Record.SampleKind)});
   }
+  double Bytes = 0;
+  auto ResizeHeap = [&](uint64_t Ns, double NewBytes) {
+    Into.HeapChanges[SaturatingAdd(StartNs, Ns)] +=
+        NewBytes - std::exchange(Bytes, NewBytes);
+  };
+  for (const format::HeapSize &Size : File.HeapSizes)
+    ResizeHeap(SaturatingMultiply(Size.StartUs, uint64_t{1000}), Size.Bytes);
+  if (Bytes)
+    ResizeHeap(File.Process.Header.WallNs, 0);
 }
 
 std::vector<SlowEntry::Place>

@@ -41,6 +41,10 @@ private:
   const format::Site &siteRecord(size_t Position) const {
     return File.Sites[record(Position).Site - 1];
   }
+  bool isAllocator(size_t Position) const {
+    return siteRecord(Position).Flags &
+           (format::SiteAllocates | format::SiteFrees);
+  }
   SiteId siteId(size_t Position) const {
     return Sites[record(Position).Site - 1];
   }
@@ -75,7 +79,9 @@ void ProcessTreeBuilder::placeFigures() {
   };
   AddFigures(File.OwnFigures);
   AddFigures(File.PassedFigures);
-  Outside[0][Metric::Work] = Self[0][Metric::Work];
+  AddFigures(File.Levels);
+  AddFigures(File.Balances);
+  Outside[0] = Self[0];
 
   for (const auto &[Thread, Path, Role, Time] : Times.Paths) {
     if (Role == format::SampleRole::Own)
@@ -105,7 +111,7 @@ void ProcessTreeBuilder::placeUnsampledTime() {
     if (Path.Parent)
       PathsBeneath[Path.Parent] += PathsBeneath[Position];
     else if (!(siteRecord(Position).Flags & format::SiteRoot) &&
-             Rank(Position) > Rank(Best))
+             !isAllocator(Position) && Rank(Position) > Rank(Best))
       Best = Position;
   }
   for (size_t Thread = 1; Thread < Outermost.size(); ++Thread)
@@ -181,6 +187,8 @@ void ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) {
       uint64_t Flags = siteRecord(Position).Flags;
       if (Flags & format::SiteUncollected)
         Trees.Uncollected[siteId(Position)] += Self[Position];
+      else if (isAllocator(Position))
+        std::tie(Tree, Parent) = placeOf(Path.Thread, 0);
       else
         Tree = Flags & format::SiteFirstEntry ? &Trees.First : &Trees.Later;
     }
@@ -193,9 +201,13 @@ void ProcessTreeBuilder::addUpThreads(const std::vector<bool> &IsThreadShown) {
   for (const format::Root &Root : File.Roots)
     if (auto [Tree, Id] = Places[Root.Path]; Tree)
       addTo(Tree->Roots[Id].Entries, Root.Entries);
+  static constexpr Metric Notable[] = {Metric::WallNs, Metric::Work,
+                                       Metric::Allocations, Metric::LiveBytes,
+                                       Metric::PeakBytes};
   for (size_t Thread = 0; Thread < Outside.size(); ++Thread)
-    if (IsThreadShown[Thread] &&
-        (Outside[Thread][Metric::WallNs] || Outside[Thread][Metric::Work]))
+    if (IsThreadShown[Thread] && any_of(Notable, [&](Metric Id) {
+          return std::as_const(Outside[Thread])[Id];
+        }))
       if (auto [Tree, Id] = placeOf(Thread, 0); Tree)
         (*Tree)[Id].Self += Outside[Thread];
 }

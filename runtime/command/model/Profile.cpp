@@ -71,6 +71,10 @@ Error Profile::require(Metric Id, StringRef Option) const {
     return Error::success();
   if (!infoOf(Id).IsOptional)
     return requireThreads(Option);
+  if (Id != Metric::Work)
+    return createStringError(
+        Option + " needs the heap's blocks, which this profile lacks; run the "
+                 "program with CYGNET_HEAP=on");
   return createStringError(Option + " needs work, which this profile lacks; "
                                     "build with 'cygnet cc --work'");
 }

@@ -166,6 +166,10 @@ struct Profile {
   /// if there is one.
   uint64_t wallNs() const;
   bool isComplete() const;
+  /// Whether an earlier save has been subtracted.
+  bool isSinceSave() const {
+    return llvm::any_of(Processes, std::mem_fn(&ProcessInfo::SinceNs));
+  }
   bool has(format::CaveatCode Code) const {
     return CaveatCodes.count(static_cast<uint64_t>(Code));
   }

@@ -28,7 +28,8 @@ struct RootFactors {
 static void scaleMetrics(Metrics &Scaled, const RootFactors &Factors) {
   uint64_t OffCpuNs = Scaled.blockedNs();
   for (const MetricInfo &Info : MetricTable)
-    if (Info.Scale != Scaling::ByOwnRule && std::as_const(Scaled)[Info.Id])
+    if (Info.Scale != Scaling::ByOwnRule && Info.Scale != Scaling::Never &&
+        std::as_const(Scaled)[Info.Id])
       (Info.Scale == Scaling::AsCalls     ? Factors.Counts
        : Info.Scale == Scaling::AsCpuTime ? Factors.Cpu
                                           : Factors.Wall)
@@ -79,7 +80,7 @@ static Metrics shareOut(const Metrics &Uncollected, const Metrics &Collected,
       Growth(Collected[Metric::ReadyNs], Uncollected[Metric::ReadyNs]);
   Factors.Wall = Growth(Collected[Metric::WallNs], Uncollected[Metric::WallNs]);
 
-  Metrics Left;
+  Metrics Left = Uncollected.heapState();
   Left[Metric::DurationNs] = Uncollected[Metric::DurationNs];
   if (!Collected.cpu().Ns)
     Left[Metric::WallNs] = Left[Metric::CpuNs] = Uncollected.cpu().Ns;

@@ -172,7 +172,7 @@ void removeEmptyPaths(Records &File) {
     for (auto &Record : File.*Table) {
       uint64_t Sums = 0;
       forEachNumber(Record, [&](uint64_t Field, FieldRole Role) {
-        Sums |= isSum(Role) ? Field : 0;
+        Sums |= isAmount(Role) ? Field : 0;
       });
       forEachNumber(Record, [&](uint64_t Field, FieldRole Role) {
         if (Sums && referredBy(Role) == format::Tag::Path)

@@ -20,23 +20,26 @@ using Key = std::array<uint64_t, format::MostFields>;
 /// the same thread or path. The vectors are indexed by position, from 1.
 struct CommonNames {
   std::vector<uint64_t> Threads = {0}, Paths = {0};
+  /// These ids are equal for the same functions, whichever thread called them.
+  std::vector<uint64_t> Stacks = {0};
 };
 
 class Subtractor {
 public:
   Subtractor(Records &Later, const Records &Earlier);
 
-  /// Subtracts the sums of the records in \p Table that have the same key.
+  /// Subtracts the sums and balances of the records in \p Table that have the
+  /// same key.
   template <typename Record>
   void subtract(std::vector<Record> Records::*Table) {
-    if (none_of(Record::Roles, format::isSum))
+    if (none_of(Record::Roles, isSubtracted))
       return;
     std::map<Key, Key> Owed;
     auto ForEachSum = [&](Record &Fields, const CommonNames &Names,
                           size_t Index, auto Visit) {
       uint64_t *Debt = Owed[keyOf(Fields, Names, Index + 1)].data();
       forEachNumber(Fields, [&](uint64_t &Sum, FieldRole Role) {
-        if (isSum(Role))
+        if (isSubtracted(Role))
           Visit(Sum, *Debt++);
       });
     };
@@ -54,17 +57,25 @@ public:
   }
 
 private:
+  static bool isSubtracted(FieldRole Role) {
+    return isSum(Role) || Role == FieldRole::Balance;
+  }
+
   template <typename Record>
   static Key keyOf(Record &Fields, const CommonNames &Names, size_t Position) {
     Key Parts = {};
     uint64_t *Part = Parts.data();
+    // A cache gains nothing if one thread replaces what another had put in.
+    const auto &Paths = is_contained(Record::Roles, FieldRole::Balance)
+                            ? Names.Stacks
+                            : Names.Paths;
     format::forEachField(Fields, [&](auto Field, FieldRole Role) {
       if constexpr (std::is_same_v<decltype(Field), format::Text>)
         *Part++ = isKey(Role) ? size_t{hash_value(text(Field))} : 0;
       else if (Role == FieldRole::Thread)
         *Part++ = Names.Threads[Field];
       else if (referredBy(Role) == format::Tag::Path)
-        *Part++ = Names.Paths[Field];
+        *Part++ = Paths[Field];
       else if (isKey(Role))
         *Part++ = Field;
     });
@@ -100,13 +111,18 @@ uint64_t Subtractor::successorOf(const format::Thread &Old) const {
 }
 
 void Subtractor::namePaths(const Records &File, CommonNames &Names) {
-  for (const format::Path &Path : File.Paths)
-    Names.Paths.push_back(
-        PathNames
-            .try_emplace({Names.Threads[Path.Thread], Names.Paths[Path.Parent],
-                          Path.Site},
-                         PathNames.size() + 1)
-            .first->second);
+  auto Name = [&](const Key &Parts) {
+    return PathNames.try_emplace(Parts, PathNames.size() + 1).first->second;
+  };
+  for (const format::Path &Path : File.Paths) {
+    Names.Paths.push_back(Name(
+        {Names.Threads[Path.Thread], Names.Paths[Path.Parent], Path.Site}));
+    if (Later.Process.Heap)
+      Names.Stacks.push_back(
+          Name({UINT64_MAX, Names.Stacks[Path.Parent], Path.Site}));
+    else
+      Names.Stacks.push_back(0);
+  }
 }
 
 Subtractor::Subtractor(Records &Later, const Records &Earlier)
@@ -141,6 +157,8 @@ Error subtractEarlierSave(Records &Later, const Records &Earlier) {
   Records::forEachTable([&](auto Table) { Saves.subtract(Table); });
   Header.CpuNs = lessOrZero(Header.CpuNs, Old.CpuNs);
   Later.Process.SinceNs = Old.WallNs;
+  Later.Process.EarlierLiveBytes =
+      Earlier.Process.Heap.value_or(format::Heap()).LiveBytes;
   clipHistory(Later, {Old.WallNs});
   erase_if(Later.SlowEntries, std::mem_fn(&SlowEntryRecords::IsOutside));
   for (format::Thread &Thread : Later.Threads)

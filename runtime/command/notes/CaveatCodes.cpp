@@ -133,6 +133,26 @@ Caveat describeCode(uint64_t Code) {
     return {"not_intercepted",
             "The runtime could not intercept libc's functions, so calls were "
             "counted, and no time was sampled."};
+  case CaveatCode::AllocatorOfSanitizer:
+    return {"allocator_of_sanitizer",
+            "A sanitizer has replaced the allocator, so only the allocations "
+            "that profiled code makes itself were counted, and no block was "
+            "followed."};
+  case CaveatCode::AllocatorInProgram:
+    return {"allocator_in_program",
+            "The program has malloc linked into it. Calls of it through "
+            "pointers, or from static libraries that Cygnet did not compile, "
+            "are missing, and blocks that those free may seem to be held."};
+  case CaveatCode::AllocatorNotIntercepted:
+    return {"allocator_not_intercepted",
+            "The runtime could not intercept the allocator, so only the "
+            "allocations that profiled code makes itself were counted, and no "
+            "block was followed."};
+  case CaveatCode::BlocksLost:
+    return {"blocks_lost",
+            "The peak, the live bytes and the mappings are partial: there was "
+            "no memory left to follow some blocks. Raise CYGNET_MAX_MEMORY or "
+            "the system's limit. Allocations and their bytes are whole."};
   case CaveatCode::LockNamesLost:
     return {"lock_names_lost",
             "There were too many OpenMP locks for CYGNET_MAX_MEMORY. The rest "

@@ -218,9 +218,9 @@ static std::string describeSpan(const Profile &Run) {
   if (!Run.Span)
     return "";
   return "Only sampled time is narrowed to the span. Calls have no timeline, "
-         "so they are those of the whole run. So are work, bytes, entries and "
-         "their "
-         "percentiles, device time, and time held or blamed. A path's time "
+         "so they are those of the whole run. So are work, bytes, the heap's "
+         "figures, entries and their percentiles, device time, and time held "
+         "or blamed. A path's time "
          "divides among its lines and frames as in the whole run.";
 }
 

@@ -34,7 +34,7 @@ std::string headline(const Profile &Run) {
     Text += utostr(ShownThreads) + " of " + counted(Threads, "thread") + " (" +
             Run.ThreadFilter + ")";
   Text += ", " + showNs(Run.wallNs()) + " of wall-clock time";
-  if (any_of(Run.Processes, std::mem_fn(&ProcessInfo::SinceNs)))
+  if (Run.isSinceSave())
     Text += " since an earlier save";
   if (Run.Span)
     Text += ", narrowed from " + showMoment(Run.Span->FromNs) + " to " +

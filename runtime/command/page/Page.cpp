@@ -5,6 +5,7 @@
 #include "page/Page.h"
 #include "diff/DiffReport.h"
 #include "export/Export.h"
+#include "notes/HeapSummary.h"
 #include "report/ViewLists.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -50,8 +51,8 @@ static void writeOwnFigures(json::OStream &Out, size_t Paths,
 /// The page formats a count or a time itself, so the text of those is only
 /// Cell::Mark.
 static void writeCell(json::OStream &Out, const Cell &Shown) {
-  static constexpr StringLiteral Forms[] = {"", "number", "count", "time",
-                                            "site"};
+  static constexpr StringLiteral Forms[] = {"",     "number", "count",
+                                            "time", "site",   "number"};
   if (Shown.Kind == Cell::Form::Text)
     return Out.value(Shown.Text);
   bool IsSpeltByPage =
@@ -135,6 +136,17 @@ static void writeTimeline(json::OStream &Out, const History &Past) {
   Out.attribute("start_ns", FromNs);
   Out.attribute("bin_ns", BinNs);
   Out.attribute("bins", Bins);
+  // Each bin has the largest size that the heap had in it.
+  Out.attributeArray("heap", [&] {
+    double Bytes = 0;
+    auto Next = Past.HeapChanges.begin(), End = Past.HeapChanges.end();
+    for (uint64_t Bin = 1; !Past.HeapChanges.empty() && Bin <= Bins; ++Bin) {
+      double Most = Bytes;
+      for (; Next != End && Next->first < FromNs + Bin * BinNs; ++Next)
+        Most = std::max(Most, Bytes += Next->second);
+      Out.value(toWhole(Most));
+    }
+  });
   Out.attributeObject("stacks", [&] { writeShape(Out, Past.Stacks); });
   Out.attributeArray("pieces", [&] {
     for (const auto &[Key, Sums] : Pieces)
@@ -179,6 +191,7 @@ void writePage(const Profile &Run, const Iterations &Per, raw_ostream &OS) {
   fillTemplate(Run, OS, [&](json::OStream &Out) {
     Out.attributeArray("views", [&] { writeViews(Out, Run, Per); });
     Out.attribute("divisor", Per.Count);
+    Out.attribute("peak", describePeak(Run));
     if (!Per.Name.empty())
       Out.attribute("iterations", describeIterations(Run, Per));
     if (!Run.Past.Timeline.empty())
@@ -193,6 +206,7 @@ void writeDiffPage(const Diff &Both, raw_ostream &OS) {
     Out.attribute("divisor", Both.divisor());
     Out.attributeObject("diff", [&] {
       Out.attribute("has_work", Both.has(Metric::Work));
+      Out.attribute("has_heap", Both.has(Metric::PeakBytes));
       Out.attribute("heading", Report.Heading);
       Out.attribute("notes", Report.Notes);
       Out.attribute("method", Report.Method);

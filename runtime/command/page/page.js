@@ -7,14 +7,20 @@ const METRICS = {
   time: { key: "self_ns", noun: "wall-clock time", mark: "time_changed" },
   calls: { key: "calls", noun: "number of calls" },
   work: { key: "self_work", noun: "work" },
+  allocations: { key: "allocations", noun: "number of allocations", show: showCount },
+  bytes: { key: "allocated_bytes", noun: "memory allocated", show: showBytes },
+  peak: { key: "peak_bytes", noun: "memory held at the heap's peak", show: showBytes },
+  live: { key: "live_bytes", noun: "memory still held", show: showBytes },
 };
 // A diff offers wall-clock time only if it has no CPU time, since only then does it judge its
 // noise.
 const metricNames = [
-  ...(hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"])] : ["time"]), "calls", ...(hasWork ? ["work"] : [])];
+  ...(hasCpuTime ? ["cpu", "blocked", ...(diff ? [] : ["time"])] : ["time"]), "calls", ...(hasWork ? ["work"] : []),
+  ...(profile.allocations ? ["allocations", "bytes"] : []), ...(hasHeap ? ["peak", "live"] : [])];
 const isCounted = (name) => !METRICS[name].mark;
 // A run too short to be sampled still has its calls.
-const defaultMetric = diff || !profile.total_ns ? metricNames.at(-1) : profile.total_cpu_ns ? "cpu" : "time";
+const defaultMetric = diff || !profile.total_ns ? (hasWork ? "work" : "calls")
+  : profile.total_cpu_ns ? "cpu" : "time";
 
 let state, metric, tree, shown = {};
 let passesSearch = () => true;
@@ -24,7 +30,9 @@ function describeFigures(path) {
   const time = (label, sum, key, samples) => `${label} ${showTime(sum(key), sum(samples))}` +
     (sum === total ? ` (${showShare(total(key), tree.total(key)[0])})` : "");
   const offCpu = own("self_ns") - own("self_cpu_ns");
+  const { key, noun, show } = METRICS[metric];
   return [
+    show && `${noun} ${show(total(key))} (${showShare(total(key), tree.total(key)[0])})`,
     tree === wholeTree && own("calls") > 0 && counted(own("calls"), "call"),
     metric === "calls" && `${counted(total("calls"), "call")} with all beneath it`,
     tree === wholeTree && total("self_work") > 0 &&
@@ -43,7 +51,9 @@ function describeChange(path) {
   const change = (label, sum, key, show) => `${label} ${show(sum(`old_${key}`)[path])} → ${show(sum(key)[path])}`;
   const total = (key) => tree.total(key);
   const { key, noun, mark } = METRICS[isCounted(metric) ? metricNames[0] : metric];
+  const chosen = METRICS[metric];
   return [
+    chosen.show && change(chosen.noun, total, chosen.key, chosen.show),
     change("calls", (figure) => tree.own(figure), "calls", showCount),
     change("with all beneath it", total, "calls", showCount),
     hasWork && change("work", total, "self_work", showCount),
@@ -65,7 +75,7 @@ function explainWidths(hasSpan) {
   const { noun } = METRICS[metric];
   let text = `A frame's width is the ${noun} of that function and of all beneath it`;
   if (diff) text += ", in both runs together. Red has grown, blue has shrunk, and grey is the same or within noise";
-  if (hasSpan && isCounted(metric)) text += ". Calls and work have no timeline, so these are of the whole run";
+  if (hasSpan && isCounted(metric)) text += ". Only time has a timeline, so these are of the whole run";
   else if (hasSpan && !tree.total("self_ns")[0]) text = "No sample is in that span: it is empty, or outside the run";
   else if (hasSpan) text += ", in the chosen span. The tables are of the whole run";
   byId("meaning").textContent = `${text}.`;
@@ -139,6 +149,7 @@ function showHeading() {
         `(${showTime(profile.total_ready_ns)} of it ready to run, with no core)`
       : "");
   for (const line of diff?.heading ?? [...(profile.mpi?.sentences ?? []), totals]) element(byId("totals"), "p", line);
+  if (data.peak) element(byId("totals"), "p", data.peak);
   if (data.iterations) element(byId("totals"), "p", data.iterations);
   for (const note of (diff ?? profile).notes) element(byId("notes"), "li", note);
   for (const sentence of (diff ?? profile).method) element(byId("method"), "p", sentence);

@@ -61,7 +61,8 @@ class Timeline {
     byId("to").value = to ?? "";
     byId("whole-run").disabled = from === undefined && to === undefined;
     byId("legend").textContent = `Time on the CPU (orange)${showsOnlyCpu ? "" : " and off it (grey)"} ` +
-      "over the run. Drag over a span to narrow the flame graph.";
+      `over the run${this.heap.length ? `, and the heap's size (green, up to ${showBytes(Math.max(...this.heap))})` : ""}` +
+      ". Drag over a span to narrow the flame graph.";
     this.draw(from, to);
   }
 
@@ -82,6 +83,11 @@ class Timeline {
       pen.fillStyle = colour;
       pen.fill();
     }
+    const largest = Math.max(...this.heap) || 1;
+    pen.beginPath();
+    this.heap.forEach((bytes, bin) => pen.lineTo(((bin + 0.5) * width) / this.bins, height - (height - 2) * bytes / largest));
+    Object.assign(pen, { strokeStyle: "#1a9850", lineWidth: 2 }).stroke();
+    pen.lineWidth = 1;
     pen.fillStyle = pen.strokeStyle = getComputedStyle(byId("legend")).color;
     const step = 10 ** Math.ceil(Math.log10((this.seconds * 20) / width));
     const every = [1, 2, 5].find((times) => (times * step * width) / this.seconds >= 70) * step || 5 * step;

@@ -34,7 +34,7 @@ class Tree {
   // Divides all figures for `--per`, once they are filled in.
   divided() {
     for (const [key, values] of Object.entries(this.columns))
-      if (data.divisor > 1 && /(calls|_ns|bytes|work)$/.test(key))
+      if (data.divisor > 1 && /^(old_)?(calls|.*_ns|bytes|allocat.*|self_work)$/.test(key))
         this.columns[key] = values.map((value) => value / data.divisor);
     return this;
   }

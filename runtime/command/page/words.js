@@ -8,6 +8,7 @@ const sites = profile.functions;
 sites.forEach((site, id) => (site.id = id));
 const hasCpuTime = diff ? diff.has_cpu_time : profile.total_cpu_ns !== null;
 const hasWork = diff ? diff.has_work : profile.total_work !== null;
+const hasHeap = diff ? diff.has_heap : profile.peak_bytes !== null;
 const ifCpuTime = (...items) => (hasCpuTime ? items : []);
 
 function element(parent, tag, text = "", className = "") {
@@ -39,6 +40,11 @@ function showTime(ns, samples = Infinity) {
   if (ns >= 1e6) return `${mark}${(ns / 1e6).toFixed(1)} ms`;
   if (ns >= 1e3) return `${mark}${(ns / 1e3).toFixed(1)} µs`;
   return ns ? `${mark}${Math.round(ns)} ns` : `${mark}0`;
+}
+
+function showBytes(bytes) {
+  const power = Math.max(Math.floor(Math.log10(bytes) / 3), 0);
+  return power ? `${(bytes / 1000 ** power).toFixed(1)} ${"kMGTPE"[power - 1]}B` : `${showCount(bytes)} B`;
 }
 
 // Returns the test for a search: like `--filter`, it takes part of a name or a glob, in any case.

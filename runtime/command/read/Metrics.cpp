@@ -24,10 +24,18 @@ SampledTime Metrics::wall() const {
 void Metrics::scale(double Factor) {
   for (const MetricInfo &Info : MetricTable)
     if (uint64_t Value = std::as_const(*this)[Info.Id];
-        Value && Info.Id != Metric::WallSamples &&
-        Info.Id != Metric::CpuSamples)
+        Value && Info.Scale != Scaling::Never &&
+        Info.Id != Metric::WallSamples && Info.Id != Metric::CpuSamples)
       (*this)[Info.Id] = toWhole(
           Value * Factor * (Info.Id == Metric::SplitVariance ? Factor : 1));
+}
+
+Metrics Metrics::heapState() const {
+  Metrics State;
+  for (const MetricInfo &Info : MetricTable)
+    if (Info.Scale == Scaling::Never && (*this)[Info.Id])
+      State[Info.Id] = (*this)[Info.Id];
+  return State;
 }
 
 } // namespace cygnet

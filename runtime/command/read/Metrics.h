@@ -61,11 +61,27 @@ enum class Metric : uint8_t {
   TimedLaunches,
   TimedNs,
   WaitedForDeviceNs,
+  /// The calls of functions that allocate from the heap, and their bytes.
+  Allocations,
+  AllocatedBytes,
+  // These are as in format::HeldBlocks and format::Mapped.
+  LiveBytes,
+  LiveBlocks,
+  PeakBytes,
+  MappedBytes,
+  MostMappedBytes,
 };
 
 /// How a figure beneath a root is scaled up for the entries that were not
 /// collected; see model/RootScaling.h.
-enum class Scaling : uint8_t { AsCalls, AsWallTime, AsCpuTime, ByOwnRule };
+enum class Scaling : uint8_t {
+  AsCalls,
+  AsWallTime,
+  AsCpuTime,
+  ByOwnRule,
+  /// The figure is a state of the heap, and no sum over the run.
+  Never
+};
 
 struct MetricInfo {
   Metric Id;
@@ -124,6 +140,18 @@ inline constexpr MetricInfo MetricTable[] = {
     {Metric::TimedLaunches, &format::Transfer::Timed},
     {Metric::TimedNs, &format::Transfer::TimedNs},
     {Metric::WaitedForDeviceNs, &format::Transfer::WaitedNs},
+    {Metric::Allocations, {}, "allocations"},
+    {Metric::AllocatedBytes, {}, "allocated_bytes"},
+    {Metric::LiveBytes, &format::HeldBlocks::LiveBytes, "live_bytes", "",
+     Scaling::Never, false, true},
+    {Metric::LiveBlocks, &format::HeldBlocks::LiveBlocks, "", "",
+     Scaling::Never, false, true},
+    {Metric::PeakBytes, &format::HeldBlocks::PeakBytes, "peak_bytes", "",
+     Scaling::Never, false, true},
+    {Metric::MappedBytes, &format::Mapped::Bytes, "mapped_bytes", "",
+     Scaling::Never, false, true},
+    {Metric::MostMappedBytes, &format::Mapped::MostBytes, "", "",
+     Scaling::Never, false, true},
 };
 inline constexpr size_t MetricCount = std::size(MetricTable);
 static_assert(
@@ -215,8 +243,11 @@ public:
     return *this;
   }
 
-  /// Multiplies each figure, but not the number of samples that it rests on.
+  /// Multiplies each sum, but not the number of samples that it rests on.
   void scale(double Factor);
+
+  /// Returns only the figures that are never scaled.
+  Metrics heapState() const;
 
   SampledTime cpu() const {
     return {(*this)[Metric::CpuNs], (*this)[Metric::CpuSamples],

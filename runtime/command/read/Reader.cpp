@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "read/Reader.h"
+#include "cygnet/Allocators.h"
 #include "read/Format1.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/DenseMap.h"
@@ -112,12 +113,18 @@ template <typename Record> void RecordReader::keep(Record Read) {
   if constexpr (std::is_same_v<Record, format::Caveat>)
     File.Process.EndedAbruptly |=
         Read.Code == static_cast<uint64_t>(format::CaveatCode::EndedAbruptly);
+  if constexpr (std::is_same_v<Record, format::Heap>) {
+    File.Process.Heap = Read;
+    for (const MetricInfo &Info : MetricTable)
+      if (Info.Scale == Scaling::Never)
+        File.Counted.set(static_cast<size_t>(Info.Id));
+  }
   if constexpr (std::is_same_v<Record, format::EntrySamples>) {
     In.require(!File.SlowEntries.empty(), "a record names a missing entry");
     if (!File.SlowEntries.empty())
       File.SlowEntries.back().Samples.push_back(Read);
   }
-  if constexpr (format::shapeOf(Record::RecordTag).HoldsCounters) {
+  if constexpr (format::shapeOf(Record::RecordTag).HoldsFigures) {
     SmallVector<uint64_t, format::MostFields> Fields;
     forEachNumber(
         Read, [&](uint64_t Number, FieldRole) { Fields.push_back(Number); });
@@ -125,7 +132,8 @@ template <typename Record> void RecordReader::keep(Record Read) {
       if (Info.Source.Record == Record::RecordTag) {
         File.Counted.set(static_cast<size_t>(Info.Id));
         File.addFigure(Record::Roles[0], Fields[0], Info.Id,
-                       Fields[1 + Info.Source.Index]);
+                       Fields[1 + Info.Source.Index],
+                       Record::Roles[1 + Info.Source.Index]);
       }
   }
   Records::forEachTable([&](auto Member) {
@@ -150,6 +158,26 @@ void RecordReader::read(uint64_t RecordTag) {
   });
   if (format::Text Skipped; !IsKnownTag)
     In(Skipped);
+}
+
+/// Gives the paths of allocators their Allocations and AllocatedBytes.
+static void addAllocations(Records &File) {
+  // The first release of this format had no flags for allocators.
+  for (format::Site &Site : File.Sites)
+    for (const layout::Allocator &Listed : layout::Allocators)
+      if (kindOf(Site) == SiteKind::Library &&
+          text(Site.Symbol) == Listed.Symbol &&
+          Listed.Action != layout::AllocatorAction::Duplicate)
+        Site.Flags |= Listed.siteFlags();
+  auto Add = [&](uint64_t Path, Metric Id, uint64_t Value) {
+    if (File.Sites[File.Paths[Path - 1].Site - 1].Flags & format::SiteAllocates)
+      File.addFigure(FieldRole::PathOrTop, Path, Id, Value);
+  };
+  for (auto [Index, Path] : enumerate(File.Paths))
+    Add(Index + 1, Metric::Allocations, Path.Calls);
+  for (const auto &[Path, Id, Value] : File.OwnFigures)
+    if (static_cast<Metric>(Id) == Metric::Bytes)
+      Add(Path, Metric::AllocatedBytes, Value);
 }
 
 static uint32_t versionOf(StringRef Start) {
@@ -214,6 +242,7 @@ Expected<Records> readRecords(StringRef Bytes) {
   In.require(In.isAtEnd(), "bytes follow the last record");
   if (In.problem())
     return createStringError(Twine("the profile is damaged: ") + In.problem());
+  addAllocations(File);
   return File;
 }
 

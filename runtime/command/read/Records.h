@@ -26,6 +26,10 @@ struct ProcessInfo {
   bool EndedAbruptly = false;
   /// The age of the process at an earlier save that has been subtracted, or 0.
   uint64_t SinceNs = 0;
+  /// This is set if the process followed its heap.
+  std::optional<format::Heap> Heap;
+  /// The size of its heap at that earlier save.
+  uint64_t EarlierLiveBytes = 0;
 
   /// Whether the profile has threads, with their samples and timelines. If not,
   /// its paths come with their wall-clock time.
@@ -52,7 +56,9 @@ struct SlowEntryRecords : format::SlowEntry {
 };
 
 /// One figure of a path. The reader turns each counter of the file into this.
-template <format::FieldRole OfPath> struct PathFigure {
+template <format::FieldRole OfPath,
+          format::FieldRole OfValue = format::FieldRole::Sum>
+struct PathFigure {
   uint64_t Path = 0;
   /// A Metric.
   uint64_t Id = 0;
@@ -62,7 +68,7 @@ template <format::FieldRole OfPath> struct PathFigure {
     Visit(Path, Id, Value);
   }
   static constexpr format::FieldRole Roles[] = {OfPath, format::FieldRole::Key,
-                                                format::FieldRole::Sum};
+                                                OfValue};
 };
 
 /// The records of one file. Their text points into the file's bytes. The reader
@@ -89,6 +95,14 @@ struct Records {
   /// OwnFigures vanish with a hidden path, and PassedFigures go to its caller.
   std::vector<PathFigure<format::FieldRole::Path>> OwnFigures;
   std::vector<PathFigure<format::FieldRole::PathOrTop>> PassedFigures;
+  /// These go to the caller too.
+  std::vector<
+      PathFigure<format::FieldRole::PathOrTop, format::FieldRole::Level>>
+      Levels;
+  std::vector<
+      PathFigure<format::FieldRole::PathOrTop, format::FieldRole::Balance>>
+      Balances;
+  std::vector<format::HeapSize> HeapSizes;
   /// The metrics whose counters the file has, even if they are 0.
   MetricSet Counted;
   /// The sentences that format 1 has in place of caveats.
@@ -108,16 +122,27 @@ struct Records {
                           &Records::DeviceCounts, &Records::Caveats,
                           &Records::Builds, &Records::Modules,
                           &Records::Addresses, &Records::PathAddresses,
-                          &Records::OwnFigures, &Records::PassedFigures));
+                          &Records::OwnFigures, &Records::PassedFigures,
+                          &Records::Levels, &Records::Balances,
+                          &Records::HeapSizes));
   }
 
-  /// \p OfPath is the role of the path in the record that had the figure.
+  /// \p OfPath and \p OfValue are the roles in the record that had the figure.
   void addFigure(format::FieldRole OfPath, uint64_t Path, Metric Id,
-                 uint64_t Value) {
-    if (Value && OfPath == format::FieldRole::Path)
-      OwnFigures.push_back({Path, static_cast<uint64_t>(Id), Value});
-    else if (Value)
-      PassedFigures.push_back({Path, static_cast<uint64_t>(Id), Value});
+                 uint64_t Value,
+                 format::FieldRole OfValue = format::FieldRole::Sum) {
+    auto AddTo = [&](auto &Table) {
+      if (Value)
+        Table.push_back({Path, static_cast<uint64_t>(Id), Value});
+    };
+    if (OfValue == format::FieldRole::Level)
+      AddTo(Levels);
+    else if (OfValue == format::FieldRole::Balance)
+      AddTo(Balances);
+    else if (OfPath == format::FieldRole::Path)
+      AddTo(OwnFigures);
+    else
+      AddTo(PassedFigures);
   }
 };
 

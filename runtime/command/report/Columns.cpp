@@ -21,6 +21,8 @@ static Cell cellOf(const Column &Shown, const Metrics &Part,
     return Part[Shown.Id] ? Cell::count(Part[Shown.Id]) : Cell::none();
   case Form::Count:
     return Cell::count(Part[Shown.Id]);
+  case Form::Size:
+    return Cell::size(Part[Shown.Id]);
   case Form::Time: {
     SampledTime Time = TimeOf(Part);
     // A total does not change with how the time beneath it divides.
@@ -55,10 +57,12 @@ Table::Row Columns::headings(StringRef Name, Table::Row First) const {
 
 Table::Row Columns::cells(const Figures &Part, Cell Name,
                           Table::Row First) const {
-  for (const Column &Next : Shown)
+  for (const Column &Next : Shown) {
     First.push_back(Part.IsUncounted && Next.Id == Metric::Calls
                         ? Cell::none()
                         : cellOf(Next, Part.*Next.Part, Run->total()));
+    First.back().IsSum &= infoOf(Next.Id).Scale != Scaling::Never;
+  }
   First.push_back(std::move(Name));
   return First;
 }

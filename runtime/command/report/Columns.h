@@ -12,7 +12,7 @@ namespace cygnet {
 
 /// A column that can be shown for any Figures.
 struct Column {
-  enum class Form : uint8_t { Count, CountOrNone, Time, Share, Error };
+  enum class Form : uint8_t { Count, CountOrNone, Size, Time, Share, Error };
 
   llvm::StringRef Heading;
   Form Shown;
@@ -39,6 +39,18 @@ inline constexpr Column Bytes{"bytes", Form::CountOrNone, Metric::Bytes};
 inline constexpr Column Work{"work", Form::CountOrNone, Metric::Work};
 inline constexpr Column WorkShare = Work.as("work%", Form::Share);
 inline constexpr Column TotalWork = Work.total("total_work");
+
+inline constexpr Column Allocations{"allocations", Form::Count,
+                                    Metric::Allocations};
+inline constexpr Column Allocated{"allocated", Form::Size,
+                                  Metric::AllocatedBytes};
+inline constexpr Column Peak{"peak", Form::Size, Metric::PeakBytes};
+inline constexpr Column TotalPeak = Peak.total("total_peak");
+inline constexpr Column Live{"live", Form::Size, Metric::LiveBytes};
+inline constexpr Column TotalLive = Live.total("total_live");
+inline constexpr Column LiveBlocks{"blocks", Form::Count, Metric::LiveBlocks};
+inline constexpr Column Mapped{"mapped", Form::Size, Metric::MappedBytes};
+inline constexpr Column MostMapped{"most", Form::Size, Metric::MostMappedBytes};
 
 inline constexpr Column Self{
     "self", Form::Time, Metric::WallNs,

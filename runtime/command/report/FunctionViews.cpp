@@ -16,7 +16,8 @@ void Views::hottest(size_t Limit) {
                       column::OffCpu, column::Work, column::WorkShare});
   // The table must have the column that the user sorts by.
   if (!Run.has(Metric::CpuNs) || Options.Sort == SortKey::Self ||
-      Options.Sort == SortKey::Total || Options.Sort == SortKey::Bytes)
+      Options.Sort == SortKey::Total ||
+      countedBy(Options.Sort).value_or(Metric::Work) != Metric::Work)
     Shown = figureColumns({column::Cpu, column::OffCpu}, /*AreTotals=*/false);
   Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : sortedSites(SortKey::Cpu))

@@ -4,6 +4,7 @@
 
 #include "report/Report.h"
 #include "notes/Caveats.h"
+#include "notes/HeapSummary.h"
 #include "notes/Method.h"
 #include "notes/MpiSummary.h"
 #include "report/ViewLists.h"
@@ -76,6 +77,8 @@ static void printHeading(const Profile &Run, const Iterations &Per,
   if (Files.size() > 1)
     OS << " and " << counted(Files.size() - 1, "more file");
   OS << '\n';
+  if (std::string Sentence = describePeak(Run); !Sentence.empty())
+    OS << Sentence << '\n';
   for (const std::string &Sentence : describeMpi(Run))
     OS << Sentence << '\n';
   OS << counted(Run.total()[Metric::Calls], "call") << " on "
@@ -95,8 +98,8 @@ static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
   for (const View *Chosen : Options.Views)
     if (Error Failure = Run.require(Chosen->Needs, ("--" + Chosen->Flag).str()))
       return Failure;
-  if (Options.Sort == SortKey::Work)
-    return Run.require(Metric::Work, "--sort=work");
+  if (std::optional<Metric> Id = countedBy(Options.Sort))
+    return Run.require(*Id, Id == Metric::Work ? "--sort=work" : "this --sort");
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
     return Run.requireThreads("this --sort");
   return Error::success();

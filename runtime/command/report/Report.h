@@ -21,9 +21,22 @@ enum class SortKey : uint8_t {
   Calls,
   Work,
   Bytes,
+  Peak,
+  Live,
   Name,
   TotalCpu
 };
+
+/// Returns the metric that \p Key orders by, if it is no time.
+constexpr std::optional<Metric> countedBy(std::optional<SortKey> Key) {
+  for (auto [Listed, Id] : {std::pair(SortKey::Work, Metric::Work),
+                            {SortKey::Bytes, Metric::Bytes},
+                            {SortKey::Peak, Metric::PeakBytes},
+                            {SortKey::Live, Metric::LiveBytes}})
+    if (Key == Listed)
+      return Id;
+  return std::nullopt;
+}
 
 struct ReportOptions {
   /// With none of these and no Callers, the report is one screen.
@@ -33,7 +46,7 @@ struct ReportOptions {
   std::optional<SortKey> Sort;
   /// Rows of each table, or 0 for all.
   std::optional<size_t> Limit;
-  /// Levels of the tree, or 0 for all.
+  /// Levels of the tree, or callers in a row of the heap. 0 is the default.
   size_t Depth = 0;
   bool FullNames = false;
   Iterations Per = {};

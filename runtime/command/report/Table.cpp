@@ -50,12 +50,14 @@ void Table::divide(uint64_t Divisor) {
     return;
   for (Row &Cells : Rows)
     for (Cell &Figure : Cells) {
-      bool IsTime = Figure.Kind == Cell::Form::Time;
-      if (!Figure.IsSum || (!IsTime && Figure.Kind != Cell::Form::Count))
+      auto *Show = Figure.Kind == Cell::Form::Time    ? showNs
+                   : Figure.Kind == Cell::Form::Count ? showMean
+                   : Figure.Kind == Cell::Form::Size  ? showBytes
+                                                      : nullptr;
+      if (!Figure.IsSum || !Show)
         continue;
       Figure.Value /= Divisor;
-      Figure.Text = Figure.Mark.str() +
-                    (IsTime ? showNs : showMean)(std::abs(Figure.Value));
+      Figure.Text = Figure.Mark.str() + Show(std::abs(Figure.Value));
     }
 }
 

@@ -23,6 +23,8 @@ struct Cell {
     Time,
     /// The name of the site whose id is the Value.
     Site,
+    /// A number of bytes.
+    Size,
   };
 
   Cell(std::string Text) : Text(std::move(Text)) {}
@@ -32,6 +34,9 @@ struct Cell {
       : Text(Mark.str() + Text), Value(Value), Mark(Mark), Kind(Kind) {}
 
   static Cell count(uint64_t Count);
+  static Cell size(double Bytes) {
+    return {Form::Size, showBytes(Bytes), Bytes};
+  }
   static Cell time(double Ns, llvm::StringRef Mark = "");
   static Cell time(SampledTime Time);
   static Cell share(double Part, double Whole);
@@ -75,7 +80,7 @@ public:
   /// The first row has the headings.
   const std::vector<Row> &rows() const { return Rows; }
   size_t leftOut() const { return LeftOut; }
-  /// Divides each count and time that is a sum over the run.
+  /// Divides each count, size and time that is a sum over the run.
   void divide(uint64_t Divisor);
   void print(llvm::raw_ostream &OS) const;
 

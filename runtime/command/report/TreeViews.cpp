@@ -59,10 +59,8 @@ static double weightOf(const Metrics &Part, const Metrics &Whole,
   constexpr double TieBreak = 1e-9;
   if (Key == SortKey::Calls)
     return Calls;
-  if (Key == SortKey::Work || Key == SortKey::Bytes) {
-    Metric Id = Key == SortKey::Work ? Metric::Work : Metric::Bytes;
-    return Share(Part[Id], Whole[Id]) + TieBreak * Calls;
-  }
+  if (std::optional<Metric> Id = countedBy(Key))
+    return Share(Part[*Id], Whole[*Id]) + TieBreak * Calls;
   if (Key == SortKey::OffCpu)
     return Share(Part.offCpu().Ns, Whole.offCpu().Ns) + TieBreak * Calls;
   bool IsByWall = Key == SortKey::Self || Key == SortKey::Total ||

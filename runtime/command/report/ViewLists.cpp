@@ -59,6 +59,8 @@ ArrayRef<View> allViews() {
        [](Views &Tables) { Tables.ranks(); }},
       {"library", "Library calls, with bytes",
        [](Views &Tables) { Tables.libraryCalls(All, /*OnlyMpi=*/false); }},
+      {"heap", "Allocations and, with CYGNET_HEAP=on, the peak and leaks",
+       [](Views &Tables) { Tables.heap(10); }},
       {"roots", "Context roots and their entries",
        [](Views &Tables) { Tables.roots(All); }},
       {"slowest", "Each root's slowest entries, and where their time went",
@@ -79,6 +81,7 @@ std::string suggestViews(const Profile &Run) {
          (Run.HasThreads ? "--lines, --threads, " : "") +
          (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, "
                                                           : "") +
+         (Run.total()[Metric::Allocations] ? "--heap, " : "") +
          (Run.Past.Entries.empty() ? "" : "--slowest, ") +
          (Run.Ranks.size() > 1 ? "--ranks, " : "") +
          "--callers=NAME, --html=FILE";
@@ -116,6 +119,8 @@ std::vector<PageSection> pageSections(const Profile &Run) {
   Sections.push_back(
       {"library", "Library calls", MostPageRows,
        [](Views &Tables) { Tables.libraryCalls(All, /*OnlyMpi=*/false); }});
+  Sections.push_back(
+      {"heap", "Heap", MostPageRows, [](Views &Tables) { Tables.heap(All); }});
   Sections.push_back({"serial", "Idle workers", MostPageRows,
                       [](Views &Tables) { Tables.serialCode(All); }});
   if (Run.Ranks.size() > 1)

@@ -20,7 +20,6 @@ std::string suggestViews(const Profile &Run);
 struct View {
   llvm::StringRef Flag, Help;
   void (*Print)(Views &Tables);
-  /// Only a profile with threads has the view.
   /// The profile must have this metric.
   Metric Needs = Metric::Calls;
 };

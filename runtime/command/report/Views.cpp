@@ -31,6 +31,11 @@ static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
     return {Row.Self[Metric::Work], Row.Total[Metric::Work]};
   case SortKey::Bytes:
     return {Row.Self[Metric::Bytes], Row.Total[Metric::Bytes]};
+  case SortKey::Peak:
+  case SortKey::Live:
+    // Only allocators hold memory themselves.
+    return {Row.Total[Key == SortKey::Peak ? Metric::PeakBytes
+                                           : Metric::LiveBytes]};
   case SortKey::Name:
     break;
   }
@@ -83,6 +88,8 @@ Columns Views::figureColumns(ArrayRef<Column> CpuColumns,
     Shown.add(AreTotals ? column::TotalIdleBlame : column::IdleBlame);
   if (Run.total()[Metric::Bytes])
     Shown.add(column::Bytes);
+  if (Options.Sort == SortKey::Peak || Options.Sort == SortKey::Live)
+    Shown.add({column::TotalPeak, column::TotalLive});
   return Shown;
 }
 

@@ -37,6 +37,9 @@ public:
   void roots(size_t Limit);
   void slowest();
 
+  /// This is in HeapView.cpp.
+  void heap(size_t Limit);
+
   // These are in LockViews.cpp and DeviceViews.cpp.
   void locks(size_t Limit, bool WithPaths);
   /// The paths of all locks, in one table.

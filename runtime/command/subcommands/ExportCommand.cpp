@@ -40,13 +40,16 @@ private:
       "weight",
       cl::desc("What a stack's number is"),
       cl::init(Metric::WallNs),
-      cl::values(clEnumValN(Metric::WallNs, "time",
-                            "Nanoseconds of wall-clock time (the default)"),
-                 clEnumValN(Metric::CpuNs, "cpu", "Nanoseconds of CPU time"),
-                 clEnumValN(Metric::Calls, "calls", "Calls"),
-                 clEnumValN(Metric::Work, "work", "Work"),
-                 clEnumValN(Metric::Bytes, "bytes",
-                            "Bytes allocated or given to MPI")),
+      cl::values(
+          clEnumValN(Metric::WallNs, "time",
+                     "Nanoseconds of wall-clock time (the default)"),
+          clEnumValN(Metric::CpuNs, "cpu", "Nanoseconds of CPU time"),
+          clEnumValN(Metric::Calls, "calls", "Calls"),
+          clEnumValN(Metric::Work, "work", "Work"),
+          clEnumValN(Metric::Bytes, "bytes", "Bytes allocated or given to MPI"),
+          clEnumValN(Metric::PeakBytes, "peak",
+                     "Bytes held at the heap's peak"),
+          clEnumValN(Metric::LiveBytes, "live", "Bytes held at the save")),
       InCommand,
       InCategory};
   cl::opt<bool> Library{"library",
@@ -57,8 +60,10 @@ private:
 } // namespace
 
 Error ExportSubcommand::write(const Profile &Run, raw_ostream &OS) const {
-  if (Error Failure = Run.require(
-          Weight, Weight == Metric::Work ? "--weight=work" : "--weight=cpu"))
+  if (Error Failure =
+          Run.require(Weight, Weight == Metric::Work    ? "--weight=work"
+                              : Weight == Metric::CpuNs ? "--weight=cpu"
+                                                        : "this --weight"))
     return Failure;
   switch (Format.getValue()) {
   case ExportFormat::Folded:
@@ -104,7 +109,8 @@ Expected<ExitStatus> ExportSubcommand::run() {
       Loading.KeepsRecursiveCalls || Loading.KeepsThreadsApart;
   // Only library calls have bytes. Callgrind's format has no place for a
   // function without calls.
-  if (Library || Weight == Metric::Bytes)
+  if (Library || Weight == Metric::Bytes ||
+      infoOf(Weight).Scale == Scaling::Never)
     Loading.Level = Format == ExportFormat::Callgrind ? DetailLevel::AllTime
                                                       : DetailLevel::Frames;
   if ((Loading.KeepsTimeline = Format == ExportFormat::Trace))

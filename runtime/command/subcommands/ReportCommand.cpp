@@ -41,12 +41,15 @@ private:
           clEnumValN(SortKey::Calls, "calls", "By calls"),
           clEnumValN(SortKey::Work, "work", "By work"),
           clEnumValN(SortKey::Bytes, "bytes", "By bytes"),
+          clEnumValN(SortKey::Peak, "peak",
+                     "By the bytes held at the heap's peak"),
+          clEnumValN(SortKey::Live, "live", "By the bytes held at the save"),
           clEnumValN(SortKey::Name, "name", "By name")),
       InCommand, InCategory};
   cl::opt<unsigned> Limit{"limit",
                           cl::desc("At most N rows a table; 0 for all"),
                           cl::value_desc("N"), InCommand, InCategory};
-  cl::opt<unsigned> Depth{"depth", cl::desc("At most N levels of the tree"),
+  cl::opt<unsigned> Depth{"depth", cl::desc("At most N levels of a path"),
                           cl::value_desc("N"), InCommand, InCategory};
   cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
                           InCommand, InCategory};

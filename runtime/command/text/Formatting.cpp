@@ -39,6 +39,15 @@ std::string showMean(double Count) {
   return StringRef(Text).rtrim('0').rtrim('.').str();
 }
 
+std::string showBytes(double Bytes) {
+  if (Bytes < 999.5)
+    return formatv("{0:f0}B", Bytes);
+  StringRef Prefixes = "kMGTPE";
+  for (Bytes /= 1000; Bytes >= 999.95 && Prefixes.size() > 1; Bytes /= 1000)
+    Prefixes = Prefixes.drop_front();
+  return formatv("{0:f1}{1}B", Bytes, Prefixes.front());
+}
+
 std::string showShare(double Part, double Whole) {
   return formatv("{0:f1}%", Whole > 0 ? 100 * Part / Whole : 0);
 }

@@ -34,6 +34,8 @@ std::string showMoment(uint64_t Ns);
 /// Returns a count that may have a fraction, such as `1200`, `12.5` or
 /// `0.00125`.
 std::string showMean(double Count);
+/// Returns text such as `512B` or `12.3MB`, in powers of 1000.
+std::string showBytes(double Bytes);
 /// Returns text such as `12.3%`.
 std::string showShare(double Part, double Whole);
 /// Returns how far biased samples may have moved \p Part. All the doubtful time

@@ -122,7 +122,7 @@ bool ProfileSum::addRecord(Tag Kind, Decoder In) {
   uint64_t Key = Added.hash() | 1;
   Slot &Same = slotFor(Key, &Added);
   for (size_t I = 0; Same.Key && I < Shape.FieldCount; ++I)
-    if (isSum(Shape.Roles[I]) || Shape.Roles[I] == FieldRole::Level)
+    if (isAmount(Shape.Roles[I]))
       Same.Found->Fields[I].Size += Added.Fields[I].Size;
   if (!Same.Key) {
     Added.Number = ++Counts[static_cast<unsigned>(Kind)];

@@ -29,6 +29,16 @@ using AnyFunction = long (*)(long, long, long, long, long, long, long);
   }
 #include "host/libc/Wrapped.def"
 
+#define CYGNET_ALLOCATOR_DYNAMIC(Symbol, Name, Action, Arguments)
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \
+  extern "C"                                                                   \
+      __attribute__((weak)) cygnet::layout::AllocatorFunction __real_##Symbol; \
+  extern "C" __attribute__((weak)) uintptr_t __wrap_##Symbol(                  \
+      uintptr_t A, uintptr_t B, uintptr_t C) {                                 \
+    return CYGNET_ENTRY(allocator_##Symbol)(A, B, C, __real_##Symbol);         \
+  }
+#include "cygnet/Allocators.def"
+
 bool cygnet::runtime::isWrappedByLinker() { return __real_sigaction; }
 bool cygnet::runtime::stayLoaded() { return true; }
 bool cygnet::runtime::adoptSlots(const ThreadSlots &) { return true; }

@@ -69,6 +69,7 @@ static bool parseMaxMemory(const char *Text) {
       Bytes < LeastBytes)
     return false;
   CurrentSettings.MaxMemory = Bytes;
+  CurrentSettings.IsMaxMemoryGiven = true;
   return true;
 }
 
@@ -106,6 +107,12 @@ static bool parseTime(const char *Text) {
   return false;
 }
 
+static bool parseHeap(const char *Text) {
+  if (const char *Rest = Text; takeWord(Rest, "on") && isAtEnd(Rest))
+    return CurrentSettings.FollowsHeap = true;
+  return takeWord(Text, "off") && isAtEnd(Text);
+}
+
 static bool parseRun(const char *Text) {
   return CurrentSettings.BeginsRun = takeWord(Text, "new") && isAtEnd(Text);
 }
@@ -127,6 +134,7 @@ static constexpr struct {
     {"CYGNET_SAVE_EVERY", parseSaveEvery, "0 or a number of seconds from 0.01",
      "1"},
     {"CYGNET_TIME", parseTime, "on, timer or off", "on"},
+    {"CYGNET_HEAP", parseHeap, "on or off", "off"},
     {"CYGNET_RUN", parseRun, "new", "the run of its ancestors"},
 };
 

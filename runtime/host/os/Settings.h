@@ -22,6 +22,8 @@ struct Settings {
   /// This is 0 unless CYGNET_SAMPLE_RATE is set.
   uint64_t SamplePeriodNs = 0;
   uint64_t MaxMemory = DefaultMemoryLimit;
+  bool IsMaxMemoryGiven = false;
+  bool FollowsHeap = false;
   /// This is 0 if the profile is saved only at the end.
   uint64_t SaveEveryNs = Second;
   bool IsSavePeriodGiven = false;

@@ -94,6 +94,14 @@ uint64_t descriptorTableSize() {
               : smaller(softLimit(RLIMIT_NOFILE), UsualHardLimit);
 }
 
+uint64_t peakResidentBytes() {
+  // Unlike getrusage, this file leaves out the program that called `exec`.
+  static char Status[8192];
+  readFileStart("/proc/thread-self/status", Status, sizeof(Status));
+  const char *Field = skipPast(Status, "\nVmHWM:\t");
+  return Field ? 1024 * numberField(skipBlanks(Field), 0) : 0;
+}
+
 bool isTraced() {
   ProcFile<512> Status(kernel(SYS_gettid), "status");
   const char *Tracer = skipPast(Status.Text, "\nTracerPid:\t");

@@ -56,6 +56,10 @@ void readThreadName(long Tid, ThreadName &Name);
 /// Each descriptor of the calling thread is below this.
 uint64_t descriptorTableSize();
 
+/// The most memory that the process has had resident, or 0 if unknown. Only one
+/// thread may call this at a time.
+uint64_t peakResidentBytes();
+
 /// Whether this process runs under a debugger, a tracer or valgrind.
 bool isTraced();
 

@@ -56,8 +56,33 @@ public:
   /// counted. After a fork, or on a fiber that has moved, the node is in
   /// another tree than the thread's.
   Node *node() const {
-    auto *Owner = static_cast<Node *>(loadProbeField(Row->RowOwner));
+    Node *Owner = knownNode();
     return Owner || isOwnerless(Row) ? Owner : recoverOwner(Row);
+  }
+  /// Like node, but makes no call, and so may return null after a fork.
+  Node *knownNode() const {
+    return static_cast<Node *>(loadProbeField(Row->RowOwner));
+  }
+
+  /// Does what a probe does inline, and adds \p Amount to the first counter of
+  /// the callee's annex with the id \p AnnexId, unless that is 0. If the rows
+  /// lack an edge for either, it counts nothing, and returns no place.
+  Context countInRows(uint64_t SiteId, uint64_t AnnexId,
+                      uint64_t Amount) const {
+    layout::Edge *Call = edgeInRow(SiteId);
+    if (!Call)
+      return {};
+    Context Callee(loadProbeField(Call->Child));
+    if (AnnexId) {
+      layout::Edge *Annex = Callee.edgeInRow(AnnexId);
+      if (!Annex)
+        return {};
+      addUninterrupted(Annex->Calls, Amount);
+    }
+    addUninterrupted(Call->Calls, 1);
+    if (!Callee)
+      __builtin_unreachable();
+    return Callee;
   }
 
   /// If there is an edge from here to this site, in the row or in the overflow
@@ -65,8 +90,8 @@ public:
   /// place. Otherwise it returns no place.
   Context followEdge(const Tree *Own, uint64_t SiteId,
                      uint64_t Calls = 1) const {
-    layout::Edge *Call = &Row[layout::placeOf(SiteId)];
-    if (loadProbeField(Call->Key) != layout::keyOf(SiteId)) {
+    layout::Edge *Call = edgeInRow(SiteId);
+    if (!Call) {
       const OverflowTable *Table = Own ? Own->Overflow.load() : nullptr;
       Call =
           Table ? Table->find(loadProbeField(Row->RowOwner), SiteId) : nullptr;
@@ -85,6 +110,11 @@ public:
 
 private:
   explicit Context(layout::Edge *Row) : Row(Row) {}
+
+  layout::Edge *edgeInRow(uint64_t Id) const {
+    layout::Edge *Found = &Row[layout::placeOf(Id)];
+    return loadProbeField(Found->Key) == layout::keyOf(Id) ? Found : nullptr;
+  }
 
   layout::Edge *Row = nullptr;
 };

@@ -127,6 +127,8 @@ struct alignas(64) Node {
   Shared<uint8_t> RowMoves;
   /// This is 0 unless the node is an annex (Annexes.h).
   uint8_t AnnexKind;
+  /// The flags of its site and of all its ancestors' sites.
+  uint8_t FlagsOnPath;
   /// Whether no ancestor has the same site.
   bool IsFirstOnPath;
   /// Whether a recursive call goes back to it, so that its caller need not be

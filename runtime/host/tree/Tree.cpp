@@ -89,6 +89,7 @@ static Node *addNode(Node &Parent, const layout::Site &Site, bool IsFirstOnPath,
   if (!Added)
     return nullptr;
   Added->IsFirstOnPath = IsFirstOnPath;
+  Added->FlagsOnPath = Parent.FlagsOnPath | Site.Flags;
   Added->Figures->Number = live::own().header().PathCount.add(1) + 1;
   Added->Figures->Innermost = Innermost;
   live::list(Added->Figures);

@@ -8,6 +8,7 @@
 #ifndef CYGNET_ENTRYPOINTS_H
 #define CYGNET_ENTRYPOINTS_H
 
+#include "cygnet/Allocators.h"
 #include "cygnet/GpuLayout.h"
 #include "cygnet/Layout.h"
 #include "cygnet/MpiLayout.h"
@@ -56,6 +57,25 @@ cygnet::layout::Edge *CYGNET_ENTRY(count)(const cygnet::layout::Site *);
 /// the annex for bytes, or if there is more than 1 GiB. x86-64 also has
 /// `add_bytes_anywhere`, which is like `enter_anywhere`.
 void CYGNET_ENTRY(add_bytes)(uint64_t Bytes);
+
+/// Compiled code calls an allocator through these, since the linker may bind
+/// its calls in a way that the runtime cannot intercept. They take the
+/// allocator's arguments, and the function to pass those to.
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \
+  uintptr_t CYGNET_ENTRY(allocator_##Symbol)(                                  \
+      uintptr_t, uintptr_t, uintptr_t, cygnet::layout::AllocatorFunction *);
+#include "cygnet/Allocators.def"
+
+/// A constructor calls this in each file that wants no nodes for some
+/// allocators.
+void CYGNET_ENTRY(skip_allocators)(cygnet::layout::AllocatorSet);
+
+/// Compiled code calls these beside its calls of `mmap` and its kin, inside
+/// their probes.
+void CYGNET_ENTRY(after_mmap)(void *Result, size_t Bytes, int Flags);
+void CYGNET_ENTRY(after_mremap)(void *Result, void *Old, size_t OldBytes,
+                                size_t Bytes);
+void CYGNET_ENTRY(before_munmap)(void *Start, size_t Bytes);
 
 /// This adds work to the current path, as `add_bytes` adds bytes. x86-64 also
 /// has `add_work_anywhere`.

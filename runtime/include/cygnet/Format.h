@@ -53,6 +53,10 @@ enum class Tag : uint8_t {
   PathAddress = 18,
   Work = 19,
   Build = 20,
+  Heap = 21,
+  HeldBlocks = 22,
+  Mapped = 23,
+  HeapSize = 24,
 };
 
 /// The way in which a sample was taken, which decides what part of a thread's
@@ -124,7 +128,11 @@ enum class CaveatCode : uint8_t {
   /// The profile is the sum of several ended children.
   SummedChildren,
   NotIntercepted,
-  Last = NotIntercepted,
+  AllocatorOfSanitizer,
+  AllocatorInProgram,
+  AllocatorNotIntercepted,
+  BlocksLost,
+  Last = BlocksLost,
 };
 
 /// Bytes that the record does not own.
@@ -158,6 +166,8 @@ enum class FieldRole : uint8_t {
   SumWithCalls,
   /// An amount at the time of the save, which adds up only over processes.
   Level,
+  /// A Level of which subtracting a save leaves what all threads have gained.
+  Balance,
   /// This describes one moment of the run, so its record adds up with no other.
   Occurrence,
   Description,
@@ -452,6 +462,70 @@ struct Work {
   static constexpr FieldRole Roles[] = {FieldRole::PathOrTop, FieldRole::Sum};
 };
 
+/// A process has this record if it followed its heap.
+struct Heap {
+  static constexpr Tag RecordTag = Tag::Heap;
+  /// When the heap was largest, from the start of the process.
+  uint64_t PeakAtNs = 0;
+  /// The kernel's figure for the whole process.
+  uint64_t PeakResidentBytes = 0;
+  /// The sum over all HeldBlocks.
+  uint64_t LiveBytes = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(PeakAtNs, PeakResidentBytes, LiveBytes);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Description,
+                                        FieldRole::Level, FieldRole::Level};
+};
+
+/// The heap blocks that a path allocated, and that no thread had freed.
+struct HeldBlocks {
+  static constexpr Tag RecordTag = Tag::HeldBlocks;
+  uint64_t Path = 0;
+  /// These two are as of the save.
+  uint64_t LiveBytes = 0;
+  uint64_t LiveBlocks = 0;
+  /// This is as of the moment when the whole heap was largest.
+  uint64_t PeakBytes = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Path, LiveBytes, LiveBlocks, PeakBytes);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::PathOrTop,
+                                        FieldRole::Balance, FieldRole::Balance,
+                                        FieldRole::Level};
+};
+
+/// The anonymous mappings that a path made: their size at the save, and the
+/// largest that it has been.
+struct Mapped {
+  static constexpr Tag RecordTag = Tag::Mapped;
+  uint64_t Path = 0;
+  uint64_t Bytes = 0;
+  uint64_t MostBytes = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Path, Bytes, MostBytes);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::PathOrTop,
+                                        FieldRole::Balance, FieldRole::Level};
+};
+
+/// The largest size of the heap from StartUs until the next such record. These
+/// records are in the order of time.
+struct HeapSize {
+  static constexpr Tag RecordTag = Tag::HeapSize;
+  uint64_t StartUs = 0;
+  uint64_t Bytes = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(StartUs, Bytes);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Occurrence,
+                                        FieldRole::Occurrence};
+};
+
 /// The compiler and the chief flags of some of the functions that ran. Several
 /// records may have the same text.
 struct Build {
@@ -607,7 +681,8 @@ template <typename... Records> struct RecordList {
 using RecordTypes =
     RecordList<Site, Thread, Path, Samples, Moment, Durations, SlowEntry,
                EntrySamples, Root, Lock, Bytes, Transfer, DeviceCount, Caveat,
-               Module, Address, PathAddress, Work, Build>;
+               Module, Address, PathAddress, Work, Build, Heap, HeldBlocks,
+               Mapped, HeapSize>;
 
 /// Returns the kind of record that accompanies each path of a site with this
 /// \p Kind and these \p Flags, or End if there is none.

@@ -52,6 +52,11 @@ constexpr bool isSum(FieldRole Role) {
   return Role == FieldRole::Sum || Role == FieldRole::SumWithCalls;
 }
 
+/// Whether the field adds up over processes.
+constexpr bool isAmount(FieldRole Role) {
+  return isSum(Role) || Role == FieldRole::Level || Role == FieldRole::Balance;
+}
+
 /// The fields of one kind of record, for code that learns the kind at run time.
 /// An unknown kind has none.
 struct RecordShape {
@@ -61,6 +66,8 @@ struct RecordShape {
   bool IsOccurrence = false;
   /// The record is a path and its *counters*: all its other fields are sums.
   bool HoldsCounters = false;
+  /// The record is a path and amounts of any kind.
+  bool HoldsFigures = false;
 
   constexpr void add(const Text &, FieldRole Role) {
     IsText[FieldCount] = true;
@@ -68,8 +75,9 @@ struct RecordShape {
   }
   constexpr void add(uint64_t, FieldRole Role) {
     IsOccurrence |= Role == FieldRole::Occurrence;
-    HoldsCounters = FieldCount ? HoldsCounters && isSum(Role)
-                               : referredBy(Role) == Tag::Path;
+    HoldsFigures = FieldCount ? HoldsFigures && isAmount(Role)
+                              : referredBy(Role) == Tag::Path;
+    HoldsCounters = FieldCount ? HoldsCounters && isSum(Role) : HoldsFigures;
     Roles[FieldCount++] = Role;
   }
 };
@@ -94,7 +102,7 @@ constexpr const RecordShape &shapeOf(Tag Kind) {
   return RecordShapes.ByTag[Index < TagLimit ? Index : TagLimit];
 }
 
-/// Names a counter by its record, and its index among that record's counters.
+/// Names a figure by its record, and its index among that record's figures.
 struct CounterId {
   Tag Record = Tag::End;
   unsigned Index = 0;
@@ -105,7 +113,7 @@ struct CounterId {
   template <typename Counters>
   constexpr CounterId(uint64_t Counters::*Member)
       : Record(Counters::RecordTag) {
-    static_assert(shapeOf(Counters::RecordTag).HoldsCounters);
+    static_assert(shapeOf(Counters::RecordTag).HoldsFigures);
     Counters Fields;
     unsigned Position = 0;
     forEachField(Fields, [&](const uint64_t &Field, FieldRole) {

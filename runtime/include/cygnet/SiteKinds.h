@@ -112,6 +112,10 @@ enum SiteFlags : uint8_t {
   SiteFirstEntry = 4,
   /// This copy of a root has the time of the entries that were not collected.
   SiteUncollected = 8,
+  /// The site is a function that allocates from the heap, or one that frees.
+  /// What such a function asks of another beneath it is not counted again.
+  SiteAllocates = 16,
+  SiteFrees = 32,
 };
 
 } // namespace cygnet::format

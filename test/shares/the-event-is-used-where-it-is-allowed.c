@@ -1,6 +1,6 @@
 // A live run takes its samples from the task-clock event if the kernel lets
-// this user open one, and otherwise from the timer. The program asks the kernel
-// itself.
+// this user open one, and otherwise from looks or the timer. The program asks
+// the kernel itself.
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: cygnet cc clang -O2 %s -o app && ./app > source.txt
@@ -21,6 +21,6 @@ int main(void) {
                                   .exclude_kernel = 1,
                                   .exclude_hv = 1};
   puts(syscall(SYS_perf_event_open, &Event, 0, -1, -1, 0) < 0
-           ? "timer"
+           ? "timer\nlooks"
            : "task-clock event");
 }

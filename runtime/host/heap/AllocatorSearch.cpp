@@ -1,0 +1,75 @@
+//===- AllocatorSearch.cpp - Finding the allocator of the process ---------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "cygnet/Allocators.h"
+#include "host/base/Caveats.h"
+#include "host/heap/Blocks.h"
+#include "host/heap/Interceptors.h"
+#include "host/libc/Linkage.h"
+#include "host/loader/ImageLookup.h"
+#include "host/loader/LoadedImage.h"
+#include "host/os/Settings.h"
+#include <stdlib.h>
+
+/// Each sanitizer that replaces the allocator defines this.
+extern "C" __attribute__((weak, visibility("default"))) size_t
+__sanitizer_get_allocated_size(const volatile void *);
+
+namespace cygnet::runtime {
+
+/// Intercepts the functions of the first file that defines `malloc`, and the
+/// first definition of each operator. Another file's `reallocarray` or `strdup`
+/// calls those. Returns the file of `malloc`, or null if that fails.
+static const link_map *interposeOnAllocator() {
+  const link_map *OfMalloc = nullptr;
+  layout::AllocatorSet Taken = 0;
+  bool AreAllRebound = true;
+  for (const link_map *File = _r_debug.r_map; File; File = File->l_next) {
+    SymbolTable Symbols(File->l_addr, File->l_ld);
+    if (!OfMalloc && Symbols.find("malloc"))
+      OfMalloc = File;
+    Interposer Defined[layout::AllocatorCount];
+    size_t Count = 0;
+    for (size_t Index = 0; Index < layout::AllocatorCount; ++Index) {
+      const layout::Allocator &Listed = layout::Allocators[Index];
+      bool IsWanted = Listed.isOperator() ||
+                      (File == OfMalloc &&
+                       (Listed.Action != layout::AllocatorAction::Duplicate ||
+                        !Symbols.hasSoname("libc.so.6")));
+      if (IsWanted && !(Taken >> Index & 1) && Symbols.find(Listed.Symbol)) {
+        Taken |= layout::AllocatorSet{1} << Index;
+        Defined[Count++] = interposerOfAllocator(Index);
+      }
+    }
+    AreAllRebound &= !Count || interpose(Symbols, Defined, Count);
+  }
+  // The loader may have preferred a definition that the search above cannot
+  // see. In a program that is not position-independent, the address of `malloc`
+  // may be that of a stub.
+  void *(*volatile Bound)(size_t) = malloc;
+  auto *Address = reinterpret_cast<void *>(Bound);
+  return AreAllRebound && (Address == interposerOfAllocator(0).Replacement ||
+                           LoadedImage(programImage()).contains(Address))
+             ? OfMalloc
+             : nullptr;
+}
+
+void interceptAllocators() {
+  // A sanitizer judges a call by the library that made it.
+  if (__sanitizer_get_allocated_size) {
+    addCaveat(CaveatCode::AllocatorOfSanitizer);
+    return startCountingAllocations(/*IsSanitized=*/true);
+  }
+  const link_map *File = isWrappedByLinker() ? nullptr : interposeOnAllocator();
+  if (File == _r_debug.r_map && File)
+    addCaveat(CaveatCode::AllocatorInProgram);
+  if (!File && !isWrappedByLinker())
+    addCaveat(CaveatCode::AllocatorNotIntercepted);
+  else if (settings().FollowsHeap)
+    startFollowingBlocks(
+        File && SymbolTable(File->l_addr, File->l_ld).hasSoname("libc.so.6"));
+  startCountingAllocations(/*IsSanitized=*/false);
+}
+
+} // namespace cygnet::runtime

@@ -1,0 +1,175 @@
+//===- Blocks.cpp - Following each block until it is freed ----------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/heap/Blocks.h"
+#include "host/base/Caveats.h"
+#include "host/heap/AnonymousMappings.h"
+#include "host/heap/LibraryBlocks.h"
+#include "host/os/Settings.h"
+#include "host/output/ProfileFile.h"
+#include "host/process/Process.h"
+#include "host/threads/ThreadLife.h"
+#include "host/tree/Tree.h"
+
+extern "C" int __cxa_atexit(void (*Handler)(void *), void *Argument,
+                            void *Owner);
+
+namespace cygnet::runtime {
+
+static Shared<bool> WantsBlocks;
+
+static void noteLostBlock() {
+  if (!hasCaveat(CaveatCode::BlocksLost))
+    addCaveat(CaveatCode::BlocksLost);
+}
+
+/// The table grows with the program's heap, for which the default limit would
+/// be too low.
+static bool mayGrowTable(size_t Bytes) {
+  return !hasCaveat(CaveatCode::OutOfAddresses) &&
+         (!settings().IsMaxMemoryGiven || reserveMemory(Bytes, Priority::Low));
+}
+
+static void addHeapCell() {
+  auto *Added = live::append<live::Heap>(Priority::Essential);
+  WholeHeap.store(Added);
+  if (!Added)
+    return noteLostBlock();
+  restartHeapSize();
+  live::list(Added);
+}
+
+void startFollowingBlocks(bool IsGlibcsAllocator) {
+  WantsBlocks.store(true);
+  Blocks.start(IsGlibcsAllocator, mayGrowTable);
+  findDataOfLibraries();
+  ScopedLock Changing(FiguresLock);
+  addHeapCell();
+}
+
+/// Returns null at the memory limit.
+static ThreadsBlocks *findOrAddCallersBlocks() {
+  Thread *Caller = WholeHeap.load() ? thisThread() : nullptr;
+  return Caller ? BlocksOfThread::findOrCreate(*Caller) : nullptr;
+}
+
+static uint32_t findOwner(Context Place, const layout::Site &Allocator) {
+  // A node of the parent's, in a forked child, has the number 0 too.
+  Node *Path = Place.node();
+  return Path && Path->Figures->Number
+             ? Path->Figures->Number
+             : findCallee(CallingThread->Paths.Top, Allocator).Figures->Number;
+}
+
+void holdBlockSlowly(uintptr_t Address, uint64_t Bytes, Context Place,
+                     const layout::Site &Allocator) {
+  noticeFork();
+  if (!IsRecording.load())
+    return;
+  ThreadsBlocks *Own = findOrAddCallersBlocks();
+  uint32_t Owner = Own ? findOwner(Place, Allocator) : BlockTable::OwnerLimit;
+  live::Account *Held =
+      Owner < BlockTable::OwnerLimit ? Own->Accounts.findOrAdd(Owner) : nullptr;
+  Block Replaced;
+  if (!Held || !Blocks.put(Address, {Owner, Bytes}, Own->Leaves, Replaced))
+    return noteLostBlock();
+  if (Replaced)
+    releaseBlock(Replaced);
+  Own->Accounts.addBlock(*Held, Bytes);
+}
+
+static void releaseInto(Ledger *Accounts, Block Freed) {
+  if (live::Account *Held =
+          Accounts ? Accounts->findOrAdd(Freed.Owner) : nullptr)
+    Accounts->removeBlock(*Held, Freed.Bytes);
+  else
+    noteLostBlock();
+}
+
+void releaseBlockSlowly(Block Freed) {
+  ThreadsBlocks *Own = findOrAddCallersBlocks();
+  releaseInto(Own ? &Own->Accounts : nullptr, Freed);
+}
+
+void keepBlock(uintptr_t Address, Block Kept) {
+  BlockTable::LeafSupply NotNeeded{};
+  Block None;
+  Blocks.put(Address, Kept, NotNeeded, None);
+}
+
+/// The destructors of libraries that started before the runtime run after its
+/// own, and may still free blocks. libc runs a handler that is registered
+/// during those destructors after all of them.
+static void saveAfterAllDestructors(void *) {
+  freeExceptionPool();
+  if (isProfiledProcess())
+    saveProfile(SaveReason::End);
+}
+
+namespace {
+class FollowedHeap final : public Part {
+  void restartInChild() override {
+    if (!WantsBlocks.load())
+      return;
+    Blocks.restartInChild();
+    restartMappingsInChild();
+    OfLastSave = {};
+    addHeapCell();
+  }
+
+  void reset() override {
+    if (!WholeHeap.load())
+      return;
+    Blocks.clear();
+    forgetMappings();
+    restartHeapSize();
+  }
+
+  void describe(format::Process &Described) override {
+    live::Heap *Whole = WholeHeap.load();
+    // At a forked child's first save, the cell is its parent's, and so is
+    // zeros.
+    if (!Whole || !Whole->BinNs)
+      return;
+    if (Described.Complete) {
+      if (ThreadsBlocks *Own = callersBlocks())
+        Own->Accounts.settle();
+      takeBlocksOfLibraries(Blocks,
+                            [](Block Kept) { releaseInto(&OfLastSave, Kept); });
+    }
+    sampleHeapSize();
+    Whole->PeakResidentBytes =
+        larger(Whole->PeakResidentBytes, peakResidentBytes());
+  }
+
+  void beforeExit() override {
+    if (!WholeHeap.load())
+      return;
+    findDataOfLibraries();
+    __cxa_atexit(saveAfterAllDestructors, nullptr, nullptr);
+  }
+
+  void threadEnding(Thread &Ending) override {
+    if (ThreadsBlocks *Own = &Ending == CallingThread && WholeHeap.load()
+                                 ? callersBlocks()
+                                 : nullptr)
+      Own->Accounts.settle();
+  }
+
+  bool beforeLook() override {
+    if (WholeHeap.load() && FiguresLock.tryLock()) {
+      sampleHeapSize();
+      FiguresLock.unlock();
+    }
+    return false;
+  }
+
+  /// A save must not add a Thread, so it has a ledger of its own.
+  static inline Ledger OfLastSave;
+} HeapOfProcess;
+} // namespace
+
+Part &HeapPart = HeapOfProcess;
+
+} // namespace cygnet::runtime

@@ -1,0 +1,284 @@
+//===- Interceptors.cpp - Counting every call of an allocator -------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#include "host/heap/Interceptors.h"
+#include "host/heap/Blocks.h"
+#include "host/threads/ThreadLife.h"
+
+namespace cygnet::runtime {
+
+using layout::AllocatorAction, layout::AllocatorFunction, layout::Allocators,
+    layout::AllocatorSet;
+using Word = uintptr_t;
+
+enum AllocatorIndex : uint8_t {
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments) IndexOf_##Symbol,
+#include "cygnet/Allocators.def"
+};
+
+namespace {
+struct AllocatorSite {
+  layout::Site Site;
+  char Strings[64];
+};
+} // namespace
+
+/// The places in a row start after those of the annexes.
+static constexpr uint64_t allocatorSiteId(uint64_t Index) {
+  return 0xa110c800'00000000 | Index << 32 | (2 * format::TagLimit + Index);
+}
+
+static constexpr auto AllocatorSites = [] {
+  struct {
+    AllocatorSite Of[layout::AllocatorCount];
+  } All{};
+  for (size_t Index = 0; Index < layout::AllocatorCount; ++Index) {
+    auto &[Site, Strings] = All.Of[Index];
+    Site = {allocatorSiteId(Index), 0, format::SiteKind::Library,
+            Allocators[Index].siteFlags()};
+    size_t Size = 0;
+    for (const char *Next = Allocators[Index].Symbol; *Next; ++Next)
+      Strings[Size++] = *Next;
+    for (const char *Next = Allocators[Index].Name; *Next; ++Next)
+      Strings[++Size] = *Next;
+  }
+  return All;
+}();
+
+/// Each allocation reads these, so they have their cache lines to themselves.
+static struct alignas(live::LineBytes) {
+  /// The allocators whose calls get nodes, and those for which that is all.
+  Shared<AllocatorSet> Counted, OnlyCounted;
+  Shared<AllocatorSet> Skipped;
+  Shared<bool> IsSanitized;
+  /// For each operatorFamily, whether its `new` has been seen to call one of
+  /// C's functions.
+  Shared<bool> NewCallsMalloc[4];
+  /// The functions whose bindings were patched.
+  AllocatorFunction *Real[layout::AllocatorCount] = {};
+} Interception;
+
+/// The calling thread has followed a block of one of C's functions since this
+/// was last cleared.
+static __thread bool HasCalledMalloc;
+
+void startCountingAllocations(bool IsSanitized) {
+  Interception.IsSanitized.store(IsSanitized);
+  Interception.Counted.store(~Interception.Skipped.load());
+  if (!IsSanitized && !WholeHeap.load())
+    Interception.OnlyCounted.store(Interception.Counted.load());
+}
+
+static bool has(const Shared<AllocatorSet> &Set, size_t Index) {
+  return Set.load() >> Index & 1;
+}
+
+/// A product that overflows gives the largest number.
+[[gnu::always_inline]] static inline uint64_t
+bytesAskedFor(const layout::Allocator &Called, Word A, Word B, Word C) {
+  if (Called.onlyFrees())
+    return 0;
+  if (Called.Action == AllocatorAction::Duplicate) {
+    uint64_t Length = 0;
+    while ((!Called.Arguments[1] || Length < B) &&
+           reinterpret_cast<const char *>(A)[Length])
+      ++Length;
+    return Length + 1;
+  }
+  const Word Arguments[] = {A, B, C};
+  uint64_t Bytes = 1;
+  for (size_t I = 0; Called.Arguments[I]; ++I)
+    if (Called.Arguments[I] == 's' &&
+        __builtin_mul_overflow(Bytes, Arguments[I], &Bytes))
+      return UINT64_MAX;
+  return Bytes;
+}
+
+static bool isInsideAllocator(const Node *Path) {
+  return Path &&
+         (Path->FlagsOnPath & (format::SiteAllocates | format::SiteFrees));
+}
+
+/// Counts a call if the rows have edges for it, and returns its place. A call
+/// beneath another allocator's never gets an edge.
+template <size_t Index>
+[[gnu::always_inline]] static inline Context countQuickly(Context Caller,
+                                                          uint64_t Bytes) {
+  constexpr uint64_t BytesId =
+      layout::annexId(static_cast<uint8_t>(format::Tag::Bytes));
+  // add_bytes decides whether a very large amount is believable.
+  return Bytes >> 32
+             ? Context()
+             : Caller.countInRows(allocatorSiteId(Index),
+                                  Allocators[Index].onlyFrees() ? 0 : BytesId,
+                                  Bytes);
+}
+
+/// Returns the place of the call, or none if it is not counted. The calling
+/// thread stays on its path, but may get another row for it.
+[[gnu::noinline]] static Context countSlowly(size_t Index, uint64_t Bytes) {
+  Context Caller = Context::current();
+  // libc frees in each thread as it ends, when a new Thread would never hear of
+  // that end.
+  if (!has(Interception.Counted, Index) || isInsideAllocator(Caller.node()) ||
+      (!CallingThread && Allocators[Index].onlyFrees()) ||
+      (!Caller.collects() && UsesRoots.load()))
+    return {};
+  Caller =
+      Context::fromProbe(CYGNET_ENTRY(enter)(&AllocatorSites.Of[Index].Site));
+  if (!Allocators[Index].onlyFrees())
+    CYGNET_ENTRY(add_bytes)(Bytes);
+  Context Own = Context::current();
+  Caller.makeCurrent();
+  return Own;
+}
+
+/// This is the personality routine of the interceptors that `std::bad_alloc`
+/// may leave, for a catcher that has no probe.
+[[gnu::used]] int leaveAllocator(int,
+                                 int Actions) asm("__cygnet_leave_allocator");
+int leaveAllocator(int, int Actions) {
+  constexpr int CleaningUp = 2, ContinueUnwind = 8;
+  if (Node *Path = Context::current().node();
+      (Actions & CleaningUp) && Path && Path->Site &&
+      (Path->flags() & format::SiteAllocates))
+    Context::of(*Path->Parent).makeCurrent();
+  return ContinueUnwind;
+}
+
+template <bool MayThrow>
+[[gnu::always_inline]] static inline Word callAt(Context Own, Context Caller,
+                                                 Word A, Word B, Word C,
+                                                 AllocatorFunction *Real) {
+  Own.makeCurrent();
+  // The routine's address is encoded as 4 bytes relative to their own place.
+  if constexpr (MayThrow)
+    asm volatile(".cfi_personality 0x1b, __cygnet_leave_allocator");
+  Word Result = Real(A, B, C);
+  Caller.makeCurrent();
+  return Result;
+}
+
+[[gnu::noinline]] static Word
+countAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
+  Context Own = countSlowly(Index, bytesAskedFor(Allocators[Index], A, B, C));
+  if (!Own || Interception.IsSanitized.load())
+    return Real(A, B, C);
+  return callAt</*MayThrow=*/true>(Own, Context::current(), A, B, C, Real);
+}
+
+/// The operators for arrays, and those with an alignment, may come from another
+/// library than the plain ones.
+static constexpr size_t operatorFamily(const layout::Allocator &Called) {
+  // Only `align_val_t` has these letters.
+  bool IsAligned = false;
+  for (const char *Next = Called.Symbol; *Next; ++Next)
+    IsAligned |= Next[0] == 'v' && Next[1] == 'a' && Next[2] == 'l';
+  return 2 * IsAligned + (Called.Symbol[3] == 'a');
+}
+
+/// Whether \p Real is an operator of C++ whose blocks are followed by the
+/// functions of C that it calls. It may cut those up, or put a header first. A
+/// library's private operators are taken to do so.
+template <size_t Index> static bool leavesBlocksToC(AllocatorFunction *Real) {
+  constexpr size_t Family = operatorFamily(Allocators[Index]);
+  return Allocators[Index].isOperator() &&
+         (Interception.NewCallsMalloc[Family].load() ||
+          (Interception.Real[Index] && Interception.Real[Index] != Real));
+}
+
+template <size_t Index>
+[[gnu::noinline]] static Word followAndCall(Word A, Word B, Word C,
+                                            AllocatorFunction *Real) {
+  constexpr const layout::Allocator &Called = Allocators[Index];
+  constexpr bool IsNew = Called.Action == AllocatorAction::New,
+                 Resizes = Called.Action == AllocatorAction::Reallocate;
+  uint64_t Bytes = bytesAskedFor(Called, A, B, C);
+  Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
+  if (!Own && !isInsideAllocator(Caller.knownNode())) {
+    Own = countSlowly(Index, Bytes);
+    Caller = Context::current();
+  }
+  Own = Own ? Own : Caller;
+  if (leavesBlocksToC<Index>(Real))
+    return callAt<IsNew>(Own, Caller, A, B, C, Real);
+
+  // Once a block is freed, another thread may get its address.
+  Block Old = Called.onlyFrees() || Resizes ? Blocks.take(A) : Block();
+  if constexpr (IsNew)
+    HasCalledMalloc = false;
+  Word Result = callAt<IsNew>(Own, Caller, A, B, C, Real), Address = Result;
+  if constexpr (Called.Action == AllocatorAction::AllocateInto)
+    Address = static_cast<int>(Result) ? 0 : *reinterpret_cast<Word *>(A);
+
+  if (Old && Resizes && Bytes && !Address)
+    keepBlock(A, Old);
+  else if (Old)
+    releaseBlock(Old);
+  if (Called.onlyFrees() || !Address)
+    return Result;
+  if (IsNew && HasCalledMalloc) {
+    Interception.NewCallsMalloc[operatorFamily(Called)].store(true);
+    return Result;
+  }
+  HasCalledMalloc = !IsNew;
+  holdBlock(Address, Bytes, Own, AllocatorSites.Of[Index].Site);
+  return Result;
+}
+
+template <size_t Index>
+[[gnu::always_inline]] static inline Word intercept(Word A, Word B, Word C,
+                                                    AllocatorFunction *Real) {
+  if (__builtin_expect(!has(Interception.OnlyCounted, Index), false))
+    return WholeHeap.load() ? followAndCall<Index>(A, B, C, Real)
+           : has(Interception.Counted, Index)
+               ? countAndCall(A, B, C, Real, Index)
+               : Real(A, B, C);
+  Context Caller = Context::current();
+  if (Context Own = countQuickly<Index>(
+          Caller, bytesAskedFor(Allocators[Index], A, B, C)))
+    return callAt < Allocators[Index].Action ==
+           AllocatorAction::New > (Own, Caller, A, B, C, Real);
+  return isInsideAllocator(Caller.knownNode())
+             ? Real(A, B, C)
+             : countAndCall(A, B, C, Real, Index);
+}
+
+template <size_t Index> static Word interceptBinding(Word A, Word B, Word C) {
+  return intercept<Index>(A, B, C, Interception.Real[Index]);
+}
+
+Interposer interposerOfAllocator(size_t Index) {
+  static constexpr AllocatorFunction *Interceptors[] = {
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \
+  interceptBinding<IndexOf_##Symbol>,
+#include "cygnet/Allocators.def"
+  };
+  return {Allocators[Index].Symbol,
+          reinterpret_cast<void *>(Interceptors[Index]),
+          reinterpret_cast<void **>(&Interception.Real[Index])};
+}
+
+} // namespace cygnet::runtime
+
+using namespace cygnet::runtime;
+
+// A patched binding has given the caller the interceptor in place of the
+// allocator, and passing that once is enough.
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \
+  Word CYGNET_ENTRY(allocator_##Symbol)(Word A, Word B, Word C,                \
+                                        AllocatorFunction * Callee) {          \
+    constexpr size_t Index = IndexOf_##Symbol;                                 \
+    return intercept<Index>(A, B, C,                                           \
+                            Callee == interceptBinding<Index>                  \
+                                ? Interception.Real[Index]                     \
+                                : Callee);                                     \
+  }
+#include "cygnet/Allocators.def"
+
+void CYGNET_ENTRY(skip_allocators)(AllocatorSet Skipped) {
+  Interception.Skipped.setBits(Skipped);
+  Interception.Counted.clearBits(Skipped);
+  Interception.OnlyCounted.clearBits(Skipped);
+}
