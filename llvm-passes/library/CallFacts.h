@@ -69,6 +69,9 @@ struct LibraryFunction {
   bool IsLibcxxLock = false;
   std::optional<layout::MpiSignature> Mpi;
 
+  bool hasBytes() const {
+    return Allocator ? !Allocator->onlyFrees() : Size != layout::NoArgument;
+  }
   bool takesLock() const {
     return Lock == LockAction::Take || Lock == LockAction::Try;
   }

@@ -10,6 +10,30 @@ using namespace llvm;
 
 namespace cygnet {
 
+/// A shared library loads without a function that it never calls, but not if it
+/// takes that function's address. An exception handler needs the C++ library at
+/// load time anyway.
+static bool mayBeMissing(const Module &M, const layout::Allocator &Listed) {
+  bool IsNeededAnyway =
+      Listed.isOperator()
+          ? M.getFunction("__gxx_personality_v0") != nullptr
+          : is_contained({"malloc", "calloc", "realloc", "free"},
+                         StringRef(Listed.Symbol));
+  return !IsNeededAnyway && M.getPICLevel() != PICLevel::NotPIC &&
+         M.getPIELevel() == PIELevel::Default;
+}
+
+/// Returns a new function that only calls \p Callee.
+static Function &createStub(Function &Wrapper, Function &Callee) {
+  Function &Stub =
+      createHelper(*Wrapper.getParent(), Wrapper.getName() + ".stub",
+                   /*IsShared=*/false, Callee.getFunctionType());
+  Stub.removeFnAttr(Attribute::NoUnwind);
+  IRBuilder<> Builder(&Stub.getEntryBlock());
+  emitForwardingCall(Builder, Callee)->setTailCall();
+  return Stub;
+}
+
 void emitInterceptedCall(IRBuilder<> &Builder, const layout::Allocator &Listed,
                          Value *Callee) {
   static constexpr StringRef Entries[] = {
@@ -18,6 +42,8 @@ void emitInterceptedCall(IRBuilder<> &Builder, const layout::Allocator &Listed,
 #include "cygnet/Allocators.def"
   };
   Function &Wrapper = *Builder.GetInsertBlock()->getParent();
+  if (mayBeMissing(*Wrapper.getParent(), Listed))
+    Callee = &createStub(Wrapper, *cast<Function>(Callee));
   Type *Word = Builder.getInt64Ty(), *Result = Wrapper.getReturnType();
   Value *Zero = Builder.getInt64(0), *Arguments[] = {Zero, Zero, Zero, Callee};
   for (unsigned I = 0; Listed.Arguments[I]; ++I) {

@@ -102,7 +102,7 @@ int64_t WorkCosts::fixedWork(Instruction &I,
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   if (Callee && Callee->isDeclaration() &&
       (Call->hasFnAttr(Attribute::AllocSize) ||
-       describeLibraryFunction(Callee->getName()).Size != layout::NoArgument))
+       describeLibraryFunction(Callee->getName()).hasBytes()))
     Work += AllocationWork;
   return Work;
 }

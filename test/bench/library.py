@@ -26,18 +26,26 @@ def alternated_times(session: Session, label: str, commands: Mapping[str, Comman
     return times
 
 
-def call_costs(session: Session) -> None:
-    """time added to a malloc and free, and to an uncontended std::mutex"""
+def small_calls(session: Session, kind: str, count: int = 3_000_000,
+                env: Mapping[str, str] | None = None) -> dict[str, Command]:
     tools = session.tools
     sources: list[Word] = [WORKLOADS / "library-calls.cpp", *programs.CXX_LIBRARIES]
-    for kind, label, at_most in (("malloc", "malloc", 3), ("long", "malloc in a long loop", 3),
-                                 ("mutex", "mutex", 10)):
-        commands = {name: Command([tools.build("library-calls", *sources, *flags), kind,
-                                   session.size(1_000_000)])
-                    for name, flags in (("plain", tools.plain), ("profile", tools.profile))}
-        times = alternated_times(session, label, commands, 2 * session.rounds + 1)
-        session.median(f"{label}: added", (profiled - plain for profiled, plain in times), "ns",
-                       at_most)
+    return {name: Command([tools.build("library-calls", *sources, *flags), kind,
+                           session.size(count)], env or {})
+            for name, flags in (("plain", tools.plain), ("profile", tools.profile))}
+
+
+def added_time(session: Session, label: str, commands: Mapping[str, Command],
+               at_most: float) -> None:
+    times = alternated_times(session, label, commands, 2 * session.rounds + 1)
+    session.median(f"{label}: added", (profiled - plain for profiled, plain in times), "ns",
+                   at_most)
+
+
+def call_costs(session: Session) -> None:
+    """time added to a malloc and free, and to an uncontended std::mutex"""
+    for kind, at_most in ("malloc", 3), ("mutex", 10):
+        added_time(session, kind, small_calls(session, kind), at_most)
 
 
 def in_programs(session: Session) -> None:

@@ -10,6 +10,7 @@ import compiling
 import costs
 import device
 import gate
+import heap
 import history
 import hottest
 import library
@@ -54,6 +55,8 @@ BENCHMARKS = {
     "worst": programs.worst_cases,
     "work": work.in_programs,
     "gate": gate.planted_changes,
+    "heap": heap.costs,
+    "heaptrack": heap.against_heaptrack,
     "diff": history.diff,
     "timeline": history.timeline,
     "entries": history.entries,

@@ -1,4 +1,4 @@
-// An allocator's wrapper restores the path at its call: after a return or a
+// An allocator's interceptor restores the path at its call: after a return or a
 // throw, and inside a named function that was inlined.
 
 // RUN: %{scratch} && printf '%%s\n' 'function:*' 'function:named' 'function:catcher=skip' > app.list
@@ -7,6 +7,7 @@
 
 // CHECK:      main 1
 // CHECK-NEXT: main;after 2
+// CHECK-NEXT: main;free 1
 // CHECK-NEXT: main;lengthy 2
 // CHECK-NEXT: main;lengthy;after 81
 // CHECK-NEXT: main;lengthy;named 2

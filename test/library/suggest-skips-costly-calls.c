@@ -3,7 +3,7 @@
 
 // RUN: %{scratch} && cygnet cc clang -O2 %s -o app && ./app
 // RUN: cygnet suggest --overhead=1% -o app.list && FileCheck %s < app.list
-// CHECK-DAG: call:malloc=skip # 3000000 calls
+// CHECK-DAG: call:malloc=skip # 3000001 calls
 // CHECK-DAG: call:free=skip # 3000000 calls
 // RUN: cygnet suggest --for=hooks | not grep call:
 // RUN: cygnet suggest --overhead=1% --extend=app.list | grep 'Nothing to skip'

@@ -1,7 +1,8 @@
 ; A library call goes through a wrapper with a probe, which takes a variadic
-; call's arguments as fixed ones. An allocator's or a lock's is inlined in a
-; loop, which may have several entries, and in a short function or recursion,
-; unless only an exception leads there. No call bypasses the PLT.
+; call's arguments as fixed ones. A lock's is inlined in a loop, which may have
+; several entries, and in a short function or recursion, unless only an
+; exception leads there. An allocator's passes the call to the runtime. No
+; declaration is changed to bypass the PLT.
 
 ; RUN: %{opt} -passes='cygnet<profile>,verify' -S %s | FileCheck %s
 ; RUN: %{opt} -passes='cygnet<profile;library-calls=off>' -S %s | not grep __cygnet_call
@@ -17,7 +18,7 @@ declare i32 @open(ptr, i32, ...) nounwind
 declare ptr @malloc(i64) nounwind
 declare i32 @cudaMalloc(ptr, i64) nounwind
 declare i32 @pthread_mutex_lock(ptr) nounwind
-declare void @free(ptr) nounwind
+declare i32 @pthread_mutex_unlock(ptr) nounwind
 declare i32 @__gxx_personality_v0(...)
 declare i32 @atoi(ptr) nounwind
 
@@ -35,9 +36,7 @@ define void @calls(ptr %name) nounwind {
 }
 
 ; CHECK-LABEL: define void @loop(
-; CHECK-NOT: @__cygnet_call
-; CHECK: add i64 %{{.*}}, %bytes
-; CHECK: call ptr @malloc(i64 %bytes)
+; CHECK: call ptr @[[MALLOC:__cygnet_call_malloc\.[0-9A-F]+]](i64 %bytes)
 define void @loop(i64 %bytes) nounwind {
   br label %again
 again:
@@ -50,8 +49,8 @@ done:
 
 ; CHECK-LABEL: define void @recursive(
 ; CHECK-NOT: @__cygnet_call
-; CHECK: call void @free(ptr %tree)
-; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %tree)
+; CHECK: call i32 @pthread_mutex_unlock(ptr %tree)
+; CHECK: call i32 @__cygnet_call_pthread_mutex_unlock.{{.*}}(ptr %tree)
 define void @recursive(ptr %tree) personality ptr @__gxx_personality_v0 {
   %empty = icmp eq ptr %tree, null
   br i1 %empty, label %done, label %descend
@@ -59,13 +58,13 @@ descend:
   %child = load ptr, ptr %tree
   invoke void @recursive(ptr %child) to label %release unwind label %cleanup
 release:
-  call void @free(ptr %tree)
+  call i32 @pthread_mutex_unlock(ptr %tree)
   br label %done
 done:
   ret void
 cleanup:
   %thrown = landingpad { ptr, i32 } cleanup
-  call void @free(ptr %tree)
+  call i32 @pthread_mutex_unlock(ptr %tree)
   resume { ptr, i32 } %thrown
 }
 
@@ -78,10 +77,10 @@ define void @small() nounwind optsize {
 
 ; CHECK-LABEL: define void @long(
 ; CHECK: call i32 @atoi(
-; CHECK: call void @__cygnet_call_free.{{.*}}(ptr %text)
+; CHECK: call i32 @__cygnet_call_pthread_mutex_unlock.{{.*}}(ptr %text)
 ; CHECK: {{^}}second:
 ; CHECK-NOT: @__cygnet_call
-; CHECK: call void @free(ptr %text)
+; CHECK: call i32 @pthread_mutex_unlock(ptr %text)
 define void @long(ptr %text, i1 %skips, i1 %again) nounwind {
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
@@ -103,12 +102,12 @@ define void @long(ptr %text, i1 %skips, i1 %again) nounwind {
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
   call i32 @atoi(ptr %text)
-  call void @free(ptr %text)
+  call i32 @pthread_mutex_unlock(ptr %text)
   br i1 %skips, label %second, label %first
 first:
   br label %second
 second:
-  call void @free(ptr %text)
+  call i32 @pthread_mutex_unlock(ptr %text)
   br i1 %again, label %first, label %done
 done:
   ret void
@@ -117,3 +116,6 @@ done:
 ; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
 ; CHECK: call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
 ; CHECK-NEXT: @__cygnet_thread_at_exit
+
+; CHECK: define linkonce_odr hidden ptr @[[MALLOC]](i64 %0)
+; CHECK-NEXT: tail call ptr @__cygnet_allocator_malloc_layout{{[0-9]+}}(i64 %0, i64 0, i64 0, ptr @malloc)

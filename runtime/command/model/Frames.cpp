@@ -23,7 +23,8 @@ FrameFinder::FrameFinder(const Records &File, Symbolizer *Symbols, Wanted Kinds,
     if (Record.Owner != static_cast<uint64_t>(CodeOwner::Unknown))
       HasProbes[Record.Module] = true;
   for (const format::Path &Record : File.Paths)
-    HasPaths[Record.Thread] = true;
+    if (!(File.Sites[Record.Site - 1].Flags & format::SiteOfAllocator))
+      HasPaths[Record.Thread] = true;
   for (const format::Site &Record : File.Sites) {
     UsesRoots |= (Record.Flags & format::SiteRoot) != 0;
     if (!Symbols || kindOf(Record) != SiteKind::Function)

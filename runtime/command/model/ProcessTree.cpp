@@ -42,8 +42,7 @@ private:
     return File.Sites[record(Position).Site - 1];
   }
   bool isAllocator(size_t Position) const {
-    return siteRecord(Position).Flags &
-           (format::SiteAllocates | format::SiteFrees);
+    return siteRecord(Position).Flags & format::SiteOfAllocator;
   }
   SiteId siteId(size_t Position) const {
     return Sites[record(Position).Site - 1];

@@ -4,9 +4,6 @@
 
 #include "notes/HeapSummary.h"
 #include "report/Views.h"
-#include "selection/Names.h"
-#include "text/ShortNames.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -19,11 +16,10 @@ static bool allocatesForCaller(const Site &Named) {
     return true;
   if (Named.Kind != SiteKind::Function)
     return false;
-  std::string Name = qualifiedName(Named.Symbol);
   return StringRef(Named.File).contains("/include/c++/") ||
          any_of(ArrayRef<StringRef>{"std::", "__gnu_cxx::", "operator new"},
                 [&](StringRef Start) {
-                  return StringRef(Name).starts_with(Start);
+                  return StringRef(Named.Label).starts_with(Start);
                 });
 }
 

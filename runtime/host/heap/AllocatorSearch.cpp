@@ -45,12 +45,13 @@ static const link_map *interposeOnAllocator() {
     AreAllRebound &= !Count || interpose(Symbols, Defined, Count);
   }
   // The loader may have preferred a definition that the search above cannot
-  // see. In a program that is not position-independent, the address of `malloc`
+  // see. In a program that is not position-independent, the address of `free`
   // may be that of a stub.
-  void *(*volatile Bound)(size_t) = malloc;
+  void (*volatile Bound)(void *) = free;
   auto *Address = reinterpret_cast<void *>(Bound);
-  return AreAllRebound && (Address == interposerOfAllocator(0).Replacement ||
-                           LoadedImage(programImage()).contains(Address))
+  return AreAllRebound &&
+                 (Address == interposerOfAllocator(IndexOf_free).Replacement ||
+                  LoadedImage(programImage()).contains(Address))
              ? OfMalloc
              : nullptr;
 }

@@ -12,11 +12,6 @@ using layout::AllocatorAction, layout::AllocatorFunction, layout::Allocators,
     layout::AllocatorSet;
 using Word = uintptr_t;
 
-enum AllocatorIndex : uint8_t {
-#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments) IndexOf_##Symbol,
-#include "cygnet/Allocators.def"
-};
-
 namespace {
 struct AllocatorSite {
   layout::Site Site;
@@ -96,8 +91,7 @@ bytesAskedFor(const layout::Allocator &Called, Word A, Word B, Word C) {
 }
 
 static bool isInsideAllocator(const Node *Path) {
-  return Path &&
-         (Path->FlagsOnPath & (format::SiteAllocates | format::SiteFrees));
+  return Path && (Path->FlagsOnPath & format::SiteOfAllocator);
 }
 
 /// Counts a call if the rows have edges for it, and returns its place. A call
@@ -178,22 +172,13 @@ static constexpr size_t operatorFamily(const layout::Allocator &Called) {
   return 2 * IsAligned + (Called.Symbol[3] == 'a');
 }
 
-/// Whether \p Real is an operator of C++ whose blocks are followed by the
-/// functions of C that it calls. It may cut those up, or put a header first. A
-/// library's private operators are taken to do so.
-template <size_t Index> static bool leavesBlocksToC(AllocatorFunction *Real) {
-  constexpr size_t Family = operatorFamily(Allocators[Index]);
-  return Allocators[Index].isOperator() &&
-         (Interception.NewCallsMalloc[Family].load() ||
-          (Interception.Real[Index] && Interception.Real[Index] != Real));
-}
-
 template <size_t Index>
 [[gnu::noinline]] static Word followAndCall(Word A, Word B, Word C,
                                             AllocatorFunction *Real) {
   constexpr const layout::Allocator &Called = Allocators[Index];
   constexpr bool IsNew = Called.Action == AllocatorAction::New,
                  Resizes = Called.Action == AllocatorAction::Reallocate;
+  constexpr size_t Family = operatorFamily(Called);
   uint64_t Bytes = bytesAskedFor(Called, A, B, C);
   Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
   if (!Own && !isInsideAllocator(Caller.knownNode())) {
@@ -201,7 +186,10 @@ template <size_t Index>
     Caller = Context::current();
   }
   Own = Own ? Own : Caller;
-  if (leavesBlocksToC<Index>(Real))
+  // An operator that calls `malloc` may cut the block up, or put a header
+  // first. So that block is followed, and the operator's is not.
+  Shared<bool> &CallsMalloc = Interception.NewCallsMalloc[Family];
+  if (Called.isOperator() && CallsMalloc.load())
     return callAt<IsNew>(Own, Caller, A, B, C, Real);
 
   // Once a block is freed, another thread may get its address.
@@ -219,7 +207,9 @@ template <size_t Index>
   if (Called.onlyFrees() || !Address)
     return Result;
   if (IsNew && HasCalledMalloc) {
-    Interception.NewCallsMalloc[operatorFamily(Called)].store(true);
+    // A library's private operators say nothing of the process's.
+    if (!Interception.Real[Index] || Interception.Real[Index] == Real)
+      CallsMalloc.store(true);
     return Result;
   }
   HasCalledMalloc = !IsNew;

@@ -18,8 +18,14 @@
 #define CYGNET_HOST_HEAP_INTERCEPTORS_H
 
 #include "host/loader/SymbolTable.h"
+#include <stdint.h>
 
 namespace cygnet::runtime {
+
+enum AllocatorIndex : uint8_t {
+#define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments) IndexOf_##Symbol,
+#include "cygnet/Allocators.def"
+};
 
 /// Until this is called, the interceptors only pass their calls on. If the
 /// allocator \p IsSanitized, they keep out of its stack traces.

@@ -116,6 +116,7 @@ enum SiteFlags : uint8_t {
   /// What such a function asks of another beneath it is not counted again.
   SiteAllocates = 16,
   SiteFrees = 32,
+  SiteOfAllocator = SiteAllocates | SiteFrees,
 };
 
 } // namespace cygnet::format

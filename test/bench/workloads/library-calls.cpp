@@ -1,13 +1,14 @@
-//===- library-calls.cpp - library-calls malloc|long|mutex COUNT ----------===//
+//===- library-calls.cpp - library-calls KIND COUNT -----------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Prints the nanoseconds of a malloc and free, in a short or a long loop, or of
-// a lock and unlock.
+// Prints the nanoseconds of a `malloc` and free, on one thread or on `two`, or
+// of locking and unlocking a `mutex`. `small` and `large` keep their blocks.
 //===----------------------------------------------------------------------===//
 
 #include "stopwatch.h"
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <string_view>
 #include <thread>
@@ -19,16 +20,17 @@ static void allocate(long Count) {
   }
 }
 
-/// In a loop of this length, the probes are too far apart to share their rows.
-static void allocateInLongLoop(long Count) {
+static void allocateOnTwoThreads(long Count) {
+  std::thread Other(allocate, Count);
+  allocate(Count);
+  Other.join();
+}
+
+static void keepBlocks(long Count, size_t LeastBytes) {
   while (Count--) {
-    void *volatile Block = std::malloc(48);
-    if (!Block) {
-#pragma clang loop unroll(full)
-      for (int Round = 0; Round < 100; ++Round)
-        Block = nullptr;
-    }
-    std::free(Block);
+    size_t Bytes = LeastBytes + Count % 100;
+    void *volatile Block = std::malloc(Bytes);
+    std::memset(Block, 1, Bytes);
   }
 }
 
@@ -41,11 +43,16 @@ static void lock(long Count) {
 int main(int Argc, char **Argv) {
   if (Argc != 3)
     return 2;
-  // Until a second thread has run, glibc locks without atomic instructions.
-  std::thread([] {}).join();
   std::string_view Kind = Argv[1];
+  if (Kind == "small" || Kind == "large") {
+    keepBlocks(std::atol(Argv[2]), Kind == "small" ? 8 : 200'000'000);
+    return 0;
+  }
+  // Until a second thread has run, glibc locks without atomic instructions.
+  if (Kind == "mutex")
+    std::thread([] {}).join();
   auto *Loop = Kind == "malloc" ? allocate
-               : Kind == "long" ? allocateInLongLoop
+               : Kind == "two"  ? allocateOnTwoThreads
                                 : lock;
   std::printf("%f\n", nanosecondsPerStep(Loop, std::atol(Argv[2])));
 }
