@@ -6,7 +6,7 @@ from pathlib import Path
 
 import library
 import programs
-from measure import Command, interleave, paired_ratio, run
+from measure import Command, cpu_seconds, interleave, paired_ratio, run
 from session import Session
 from toolchain import need_program, write_if_changed
 
@@ -75,6 +75,10 @@ def against_heaptrack(session: Session) -> None:
         for key, figure in heaptracks_figures(plain).items():
             session.figure(f"{program.name}: {key}", own[key], "")
             session.figure(f"{program.name}: {key}, heaptrack's less that", figure - own[key], "")
-        runs = interleave({"own": followed, "heaptrack": heaptrack(plain)}, 3)
+        runs = interleave({"own": followed, "heaptrack": heaptrack(plain), "plain": plain}, 3)
+        session.figure(f"{program.name}: heaptrack's time against plain",
+                       runs["heaptrack"].seconds / runs["plain"].seconds, "x")
+        session.figure(f"{program.name}: its CPU time against heaptrack's",
+                       cpu_seconds(followed) / cpu_seconds(heaptrack(plain)), "x")
         session.figure(f"{program.name}: its time against heaptrack's",
                        runs["own"].seconds / runs["heaptrack"].seconds, "x", 1 / 4)

@@ -40,13 +40,16 @@ static void compareWithModel(unsigned Seed, bool IsGlibc) {
     auto Next = Model.lower_bound(Address);
     ASSERT_EQ(bool(Table.find(Address)), Model.count(Address) != 0);
     if (Next != Model.end() && Choose.below(4) == 0) {
-      Block Taken = Table.take(Next->first);
+      Block Taken;
+      if (!Table.takeQuickly(Next->first,
+                             [&](Block Small) { return bool(Taken = Small); }))
+        Taken = Table.take(Next->first);
       ASSERT_EQ(Taken.Owner, Next->second.Owner);
       ASSERT_EQ(Taken.Bytes, Next->second.Bytes);
       Model.erase(Next);
     } else if (Block Replaced;
                fitsBetween(Model, Address, Added.Bytes, Spacing)) {
-      ASSERT_TRUE(Table.putQuickly(Address, Added) ||
+      ASSERT_TRUE(Table.putQuickly(Address, Added, [] { return true; }) ||
                   Table.put(Address, Added, Leaves, Replaced));
       ASSERT_FALSE(Replaced);
       Model[Address] = Added;
@@ -71,7 +74,7 @@ TEST(BlockTable, ReplacesABlockThatWasFreedUnseen) {
   Table.start(/*AreBlocksFarApart=*/true, [](size_t) { return true; });
   Block Replaced;
   ASSERT_TRUE(Table.put(Address, {7, Huge}, Leaves, Replaced));
-  ASSERT_FALSE(Table.putQuickly(Address + 16, {8, 24}));
+  ASSERT_FALSE(Table.putQuickly(Address + 16, {8, 24}, [] { return true; }));
   ASSERT_TRUE(Table.put(Address + 16, {8, 24}, Leaves, Replaced));
   EXPECT_EQ(Replaced.Bytes, Huge);
   EXPECT_FALSE(Table.find(Address));

@@ -67,11 +67,29 @@ public:
     return Taken;
   }
 
-  /// Adds a block if it is small, its entry exists and that entry is free.
-  /// Returns whether it did.
-  bool putQuickly(uintptr_t Address, Block Added) {
+  // The next two functions make no call. They do nothing and return false
+  // unless the block is small, and \p Accepts returns true.
+
+  /// \p Accepts gets the block. Returns true also if there is none.
+  template <typename Function>
+  bool takeQuickly(uintptr_t Address, Function Accepts) {
     Entry *Found = entryAt(Address);
-    if (Added.Bytes >= LargeBytes || !Found || Found->load() >> OwnerShift)
+    uint32_t Bits = Found ? Found->load() : 0;
+    if (__builtin_expect(!(Bits >> OwnerShift), false))
+      return true;
+    // This is too large also if the block starts in the granule's other half.
+    uint32_t Bytes = (Bits ^ halfOf(Address)) & (UpperHalfBit | LargeBytes);
+    if (Bytes >= LargeBytes || !Accepts(Block{Bits >> OwnerShift, Bytes}))
+      return false;
+    Found->store(0);
+    return true;
+  }
+
+  /// This also fails unless the block's entry exists and is free.
+  template <typename Function>
+  bool putQuickly(uintptr_t Address, Block Added, Function Accepts) {
+    Entry *Found = Added.Bytes < LargeBytes ? entryAt(Address) : nullptr;
+    if (!Found || Found->load() >> OwnerShift || !Accepts())
       return false;
     Found->store(encode(Address, Added));
     return true;
@@ -112,7 +130,7 @@ private:
                       [Address >> 3 & PlaneMask];
   }
   static uint32_t halfOf(uintptr_t Address) {
-    return Address & 16 ? UpperHalfBit : 0;
+    return (Address & 16) * (UpperHalfBit / 16);
   }
   static uint32_t encode(uintptr_t Address, Block Added) {
     return Added.Owner << OwnerShift | halfOf(Address) |
@@ -123,8 +141,9 @@ private:
     Trunk *All = Root.load();
     Branch *Part = All ? branchOf(*All, Address).load() : nullptr;
     Leaf *Page = Part ? leafOf(*Part, Address).load() : nullptr;
-    return Page ? &Page->Entries[bitsOf(Address, GranuleShift, LeafShift)]
-                : nullptr;
+    if (!Page)
+      return nullptr;
+    return &Page->Entries[bitsOf(Address, GranuleShift, LeafShift)];
   }
 
   Block read(const Entry *Found, uintptr_t Address) const {

@@ -9,6 +9,7 @@
 #include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Process.h"
+#include "host/threads/Part.h"
 #include "host/threads/ThreadLife.h"
 #include "host/tree/Tree.h"
 
@@ -51,7 +52,10 @@ void startFollowingBlocks(bool IsGlibcsAllocator) {
 /// Returns null at the memory limit.
 static ThreadsBlocks *findOrAddCallersBlocks() {
   Thread *Caller = WholeHeap.load() ? thisThread() : nullptr;
-  return Caller ? BlocksOfThread::findOrCreate(*Caller) : nullptr;
+  return CallersBlocks =
+             Caller
+                 ? PerThread<PartId::Heap, ThreadsBlocks>::findOrCreate(*Caller)
+                 : nullptr;
 }
 
 static uint32_t findOwner(Context Place, const layout::Site &Allocator) {
@@ -62,24 +66,7 @@ static uint32_t findOwner(Context Place, const layout::Site &Allocator) {
              : findCallee(CallingThread->Paths.Top, Allocator).Figures->Number;
 }
 
-void holdBlockSlowly(uintptr_t Address, uint64_t Bytes, Context Place,
-                     const layout::Site &Allocator) {
-  noticeFork();
-  if (!IsRecording.load())
-    return;
-  ThreadsBlocks *Own = findOrAddCallersBlocks();
-  uint32_t Owner = Own ? findOwner(Place, Allocator) : BlockTable::OwnerLimit;
-  live::Account *Held =
-      Owner < BlockTable::OwnerLimit ? Own->Accounts.findOrAdd(Owner) : nullptr;
-  Block Replaced;
-  if (!Held || !Blocks.put(Address, {Owner, Bytes}, Own->Leaves, Replaced))
-    return noteLostBlock();
-  if (Replaced)
-    releaseBlock(Replaced);
-  Own->Accounts.addBlock(*Held, Bytes);
-}
-
-static void releaseInto(Ledger *Accounts, Block Freed) {
+static void removeFrom(Ledger *Accounts, Block Freed) {
   if (live::Account *Held =
           Accounts ? Accounts->findOrAdd(Freed.Owner) : nullptr)
     Accounts->removeBlock(*Held, Freed.Bytes);
@@ -87,15 +74,36 @@ static void releaseInto(Ledger *Accounts, Block Freed) {
     noteLostBlock();
 }
 
-void releaseBlockSlowly(Block Freed) {
-  ThreadsBlocks *Own = findOrAddCallersBlocks();
-  releaseInto(Own ? &Own->Accounts : nullptr, Freed);
+void keepBlock(uintptr_t Address, Block Kept) {
+  ThreadsBlocks *Own = CallersBlocks;
+  live::Account *Held = Own && Kept.Owner < BlockTable::OwnerLimit
+                            ? Own->Accounts.findOrAdd(Kept.Owner)
+                            : nullptr;
+  Block Replaced;
+  if (!Held || !Blocks.put(Address, Kept, Own->Leaves, Replaced))
+    return noteLostBlock();
+  if (Replaced)
+    removeFrom(&Own->Accounts, Replaced);
+  Own->Accounts.addBlock(*Held, Kept.Bytes);
 }
 
-void keepBlock(uintptr_t Address, Block Kept) {
-  BlockTable::LeafSupply NotNeeded{};
-  Block None;
-  Blocks.put(Address, Kept, NotNeeded, None);
+void holdBlock(uintptr_t Address, uint64_t Bytes, Context Place,
+               const layout::Site &Allocator) {
+  noticeFork();
+  if (!IsRecording.load())
+    return;
+  if (findOrAddCallersBlocks())
+    keepBlock(Address, {findOwner(Place, Allocator), Bytes});
+  else
+    noteLostBlock();
+}
+
+Block releaseBlock(uintptr_t Address) {
+  Block Freed = Blocks.take(Address);
+  if (Freed)
+    removeFrom(findOrAddCallersBlocks() ? &CallersBlocks->Accounts : nullptr,
+               Freed);
+  return Freed;
 }
 
 /// The destructors of libraries that started before the runtime run after its
@@ -115,6 +123,7 @@ class FollowedHeap final : public Part {
     Blocks.restartInChild();
     restartMappingsInChild();
     OfLastSave = {};
+    CallersBlocks = nullptr;
     addHeapCell();
   }
 
@@ -133,10 +142,10 @@ class FollowedHeap final : public Part {
     if (!Whole || !Whole->BinNs)
       return;
     if (Described.Complete) {
-      if (ThreadsBlocks *Own = callersBlocks())
-        Own->Accounts.settle();
+      if (CallersBlocks)
+        CallersBlocks->Accounts.settle();
       takeBlocksOfLibraries(Blocks,
-                            [](Block Kept) { releaseInto(&OfLastSave, Kept); });
+                            [](Block Kept) { removeFrom(&OfLastSave, Kept); });
     }
     sampleHeapSize();
     Whole->PeakResidentBytes =
@@ -151,10 +160,8 @@ class FollowedHeap final : public Part {
   }
 
   void threadEnding(Thread &Ending) override {
-    if (ThreadsBlocks *Own = &Ending == CallingThread && WholeHeap.load()
-                                 ? callersBlocks()
-                                 : nullptr)
-      Own->Accounts.settle();
+    if (&Ending == CallingThread && CallersBlocks)
+      CallersBlocks->Accounts.settle();
   }
 
   bool beforeLook() override {

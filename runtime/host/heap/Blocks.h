@@ -10,7 +10,7 @@
 
 #include "host/heap/BlockTable.h"
 #include "host/heap/Ledger.h"
-#include "host/threads/Part.h"
+#include "host/tree/Context.h"
 
 namespace cygnet::runtime {
 
@@ -19,47 +19,52 @@ inline BlockTable Blocks;
 struct ThreadsBlocks {
   Ledger Accounts;
   BlockTable::LeafSupply Leaves;
+  /// Whether the last block that it held came from one of C's functions. An
+  /// interceptor of `operator new` clears this before it passes its call on.
+  bool HasCalledC;
 };
-using BlocksOfThread = PerThread<PartId::Heap, ThreadsBlocks>;
 
-/// Returns null if the calling thread has not yet held or released a block.
-inline ThreadsBlocks *callersBlocks() {
-  return CallingThread ? BlocksOfThread::of(*CallingThread) : nullptr;
-}
+/// This is null until the calling thread has held or released a block.
+inline __thread ThreadsBlocks *CallersBlocks;
 
 /// Turns CYGNET_HEAP on. Blocks that exist by now are never known.
 void startFollowingBlocks(bool IsGlibcsAllocator);
 
-void holdBlockSlowly(uintptr_t Address, uint64_t Bytes, Context Place,
-                     const layout::Site &Allocator);
-void releaseBlockSlowly(Block Freed);
-
 /// Gives a new block to the path of \p Place or, where there is none, to a node
 /// for \p Allocator at the top of the thread.
-inline void holdBlock(uintptr_t Address, uint64_t Bytes, Context Place,
-                      const layout::Site &Allocator) {
-  ThreadsBlocks *Own = callersBlocks();
-  Node *Owner = Place.knownNode();
+[[gnu::noinline]] void holdBlock(uintptr_t Address, uint64_t Bytes,
+                                 Context Place, const layout::Site &Allocator);
+
+/// Forgets the block at \p Address, and returns it. Call this before the block
+/// is freed, since another thread may then get its address.
+[[gnu::noinline]] Block releaseBlock(uintptr_t Address);
+
+/// Undoes releaseBlock for a block that was not freed after all.
+[[gnu::noinline]] void keepBlock(uintptr_t Address, Block Kept);
+
+// These two do the same in the usual case, with no call. Otherwise they do
+// nothing, and return false.
+
+inline bool holdQuickly(uintptr_t Address, uint64_t Bytes, const Node &Owner,
+                        bool IsOfC) {
+  ThreadsBlocks *Own = CallersBlocks;
   live::Account *Held =
-      Own && Owner ? Own->Accounts.find(Owner->Figures->Number) : nullptr;
-  if (Held && IsRecording.load() &&
-      Blocks.putQuickly(Address, {Held->PathNumber, Bytes}))
-    Own->Accounts.addBlock(*Held, Bytes);
-  else
-    holdBlockSlowly(Address, Bytes, Place, Allocator);
+      Own ? Own->Accounts.find(Owner.Figures->Number) : nullptr;
+  return Held && IsRecording.load() &&
+         Blocks.putQuickly(Address, {Held->PathNumber, Bytes}, [&] {
+           Own->HasCalledC = IsOfC;
+           return Own->Accounts.addQuickly(*Held, Bytes);
+         });
 }
 
-/// \p Freed has been taken from Blocks.
-inline void releaseBlock(Block Freed) {
-  ThreadsBlocks *Own = callersBlocks();
-  if (live::Account *Held = Own ? Own->Accounts.find(Freed.Owner) : nullptr)
-    Own->Accounts.removeBlock(*Held, Freed.Bytes);
-  else
-    releaseBlockSlowly(Freed);
+inline bool releaseQuickly(uintptr_t Address, Block &Released) {
+  return Blocks.takeQuickly(Address, [&](Block Freed) {
+    ThreadsBlocks *Own = CallersBlocks;
+    live::Account *Held = Own ? Own->Accounts.find(Freed.Owner) : nullptr;
+    Released = Freed;
+    return Held && Own->Accounts.removeQuickly(*Held, Freed.Bytes);
+  });
 }
-
-/// Puts back a block that was taken from Blocks, but not freed after all.
-void keepBlock(uintptr_t Address, Block Kept);
 
 } // namespace cygnet::runtime
 

@@ -37,7 +37,8 @@ struct Account : Cell {
   uint32_t PathNumber;
   /// The heap's Epoch when the account last changed.
   Shared<uint64_t> Epoch;
-  Shared<int64_t> LiveBytes, LiveBlocks, PeakBytes;
+  /// These are signed numbers.
+  Counter LiveBytes, LiveBlocks, PeakBytes;
 
   /// An account that has not changed since the last peak still has what it held
   /// then. So a new peak needs to touch no account.
@@ -45,8 +46,11 @@ struct Account : Cell {
     uint64_t Changed = Epoch.load();
     if (Changed < Whole.EpochOfReset.load())
       return {};
-    return {LiveBytes.load(), LiveBlocks.load(),
-            (Changed == Whole.Epoch.load() ? PeakBytes : LiveBytes).load()};
+    auto Read = [](const Counter &Sum) {
+      return static_cast<int64_t>(Sum.load());
+    };
+    return {Read(LiveBytes), Read(LiveBlocks),
+            Read(Changed == Whole.Epoch.load() ? PeakBytes : LiveBytes)};
   }
 };
 

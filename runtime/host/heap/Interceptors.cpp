@@ -45,23 +45,18 @@ static constexpr auto AllocatorSites = [] {
 static struct alignas(live::LineBytes) {
   /// The allocators whose calls get nodes, and those for which that is all.
   Shared<AllocatorSet> Counted, OnlyCounted;
-  Shared<AllocatorSet> Skipped;
+  Shared<AllocatorSet> Followed, Skipped;
   Shared<bool> IsSanitized;
-  /// For each operatorFamily, whether its `new` has been seen to call one of
-  /// C's functions.
-  Shared<bool> NewCallsMalloc[4];
   /// The functions whose bindings were patched.
   AllocatorFunction *Real[layout::AllocatorCount] = {};
 } Interception;
 
-/// The calling thread has followed a block of one of C's functions since this
-/// was last cleared.
-static __thread bool HasCalledMalloc;
-
 void startCountingAllocations(bool IsSanitized) {
   Interception.IsSanitized.store(IsSanitized);
   Interception.Counted.store(~Interception.Skipped.load());
-  if (!IsSanitized && !WholeHeap.load())
+  if (WholeHeap.load())
+    Interception.Followed.store(~AllocatorSet{0});
+  else if (!IsSanitized)
     Interception.OnlyCounted.store(Interception.Counted.load());
 }
 
@@ -70,8 +65,8 @@ static bool has(const Shared<AllocatorSet> &Set, size_t Index) {
 }
 
 /// A product that overflows gives the largest number.
-[[gnu::always_inline]] static inline uint64_t
-bytesAskedFor(const layout::Allocator &Called, Word A, Word B, Word C) {
+static uint64_t bytesAskedFor(const layout::Allocator &Called, Word A, Word B,
+                              Word C) {
   if (Called.onlyFrees())
     return 0;
   if (Called.Action == AllocatorAction::Duplicate) {
@@ -97,8 +92,7 @@ static bool isInsideAllocator(const Node *Path) {
 /// Counts a call if the rows have edges for it, and returns its place. A call
 /// beneath another allocator's never gets an edge.
 template <size_t Index>
-[[gnu::always_inline]] static inline Context countQuickly(Context Caller,
-                                                          uint64_t Bytes) {
+static Context countQuickly(Context Caller, uint64_t Bytes) {
   constexpr uint64_t BytesId =
       layout::annexId(static_cast<uint8_t>(format::Tag::Bytes));
   // add_bytes decides whether a very large amount is believable.
@@ -142,9 +136,8 @@ int leaveAllocator(int, int Actions) {
 }
 
 template <bool MayThrow>
-[[gnu::always_inline]] static inline Word callAt(Context Own, Context Caller,
-                                                 Word A, Word B, Word C,
-                                                 AllocatorFunction *Real) {
+static Word callAt(Context Own, Context Caller, Word A, Word B, Word C,
+                   AllocatorFunction *Real) {
   Own.makeCurrent();
   // The routine's address is encoded as 4 bytes relative to their own place.
   if constexpr (MayThrow)
@@ -154,7 +147,7 @@ template <bool MayThrow>
   return Result;
 }
 
-[[gnu::noinline]] static Word
+[[gnu::noinline, gnu::cold]] static Word
 countAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
   Context Own = countSlowly(Index, bytesAskedFor(Allocators[Index], A, B, C));
   if (!Own || Interception.IsSanitized.load())
@@ -162,69 +155,9 @@ countAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
   return callAt</*MayThrow=*/true>(Own, Context::current(), A, B, C, Real);
 }
 
-/// The operators for arrays, and those with an alignment, may come from another
-/// library than the plain ones.
-static constexpr size_t operatorFamily(const layout::Allocator &Called) {
-  // Only `align_val_t` has these letters.
-  bool IsAligned = false;
-  for (const char *Next = Called.Symbol; *Next; ++Next)
-    IsAligned |= Next[0] == 'v' && Next[1] == 'a' && Next[2] == 'l';
-  return 2 * IsAligned + (Called.Symbol[3] == 'a');
-}
-
 template <size_t Index>
-[[gnu::noinline]] static Word followAndCall(Word A, Word B, Word C,
-                                            AllocatorFunction *Real) {
-  constexpr const layout::Allocator &Called = Allocators[Index];
-  constexpr bool IsNew = Called.Action == AllocatorAction::New,
-                 Resizes = Called.Action == AllocatorAction::Reallocate;
-  constexpr size_t Family = operatorFamily(Called);
-  uint64_t Bytes = bytesAskedFor(Called, A, B, C);
-  Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
-  if (!Own && !isInsideAllocator(Caller.knownNode())) {
-    Own = countSlowly(Index, Bytes);
-    Caller = Context::current();
-  }
-  Own = Own ? Own : Caller;
-  // An operator that calls `malloc` may cut the block up, or put a header
-  // first. So that block is followed, and the operator's is not.
-  Shared<bool> &CallsMalloc = Interception.NewCallsMalloc[Family];
-  if (Called.isOperator() && CallsMalloc.load())
-    return callAt<IsNew>(Own, Caller, A, B, C, Real);
-
-  // Once a block is freed, another thread may get its address.
-  Block Old = Called.onlyFrees() || Resizes ? Blocks.take(A) : Block();
-  if constexpr (IsNew)
-    HasCalledMalloc = false;
-  Word Result = callAt<IsNew>(Own, Caller, A, B, C, Real), Address = Result;
-  if constexpr (Called.Action == AllocatorAction::AllocateInto)
-    Address = static_cast<int>(Result) ? 0 : *reinterpret_cast<Word *>(A);
-
-  if (Old && Resizes && Bytes && !Address)
-    keepBlock(A, Old);
-  else if (Old)
-    releaseBlock(Old);
-  if (Called.onlyFrees() || !Address)
-    return Result;
-  if (IsNew && HasCalledMalloc) {
-    // A library's private operators say nothing of the process's.
-    if (!Interception.Real[Index] || Interception.Real[Index] == Real)
-      CallsMalloc.store(true);
-    return Result;
-  }
-  HasCalledMalloc = !IsNew;
-  holdBlock(Address, Bytes, Own, AllocatorSites.Of[Index].Site);
-  return Result;
-}
-
-template <size_t Index>
-[[gnu::always_inline]] static inline Word intercept(Word A, Word B, Word C,
-                                                    AllocatorFunction *Real) {
-  if (__builtin_expect(!has(Interception.OnlyCounted, Index), false))
-    return WholeHeap.load() ? followAndCall<Index>(A, B, C, Real)
-           : has(Interception.Counted, Index)
-               ? countAndCall(A, B, C, Real, Index)
-               : Real(A, B, C);
+static Word countQuicklyAndCall(Word A, Word B, Word C,
+                                AllocatorFunction *Real) {
   Context Caller = Context::current();
   if (Context Own = countQuickly<Index>(
           Caller, bytesAskedFor(Allocators[Index], A, B, C)))
@@ -235,7 +168,118 @@ template <size_t Index>
              : countAndCall(A, B, C, Real, Index);
 }
 
-template <size_t Index> static Word interceptBinding(Word A, Word B, Word C) {
+/// Returns the operators that go with the one at \p Index. Those for arrays,
+/// and those with an alignment, may come from another library than the plain
+/// ones.
+static AllocatorSet familyOf(size_t Index) {
+  auto KindOf = [](const layout::Allocator &Listed) {
+    return 2 * (skipPast(Listed.Symbol, "align") != nullptr) +
+           (Listed.Symbol[3] == 'a');
+  };
+  AllocatorSet Family = 0;
+  for (size_t Other = 0; Other < layout::AllocatorCount; ++Other)
+    if (Allocators[Other].isOperator() &&
+        KindOf(Allocators[Other]) == KindOf(Allocators[Index]))
+      Family |= AllocatorSet{1} << Other;
+  return Family;
+}
+
+/// An operator that calls `malloc` may cut the block up, or put a header first.
+/// So that block is followed, and those of the operator's family are not.
+static void leaveBlocksToMalloc(size_t Index) {
+  AllocatorSet Family = familyOf(Index);
+  Interception.Followed.clearBits(Family);
+  Interception.OnlyCounted.setBits(Family & Interception.Counted.load());
+}
+
+/// Follows the block that \p Real has returned, and returns its address.
+[[gnu::noinline, gnu::cold]] static Word holdResult(Word Address,
+                                                    uint64_t Bytes, Context Own,
+                                                    AllocatorFunction *Real,
+                                                    size_t Index) {
+  bool IsNew = Allocators[Index].isOperator();
+  if (IsNew && CallersBlocks && CallersBlocks->HasCalledC) {
+    // A library's private operators say nothing of the process's.
+    if (!Interception.Real[Index] || Interception.Real[Index] == Real)
+      leaveBlocksToMalloc(Index);
+    return Address;
+  }
+  holdBlock(Address, Bytes, Own, AllocatorSites.Of[Index].Site);
+  if (CallersBlocks)
+    CallersBlocks->HasCalledC = !IsNew;
+  return Address;
+}
+
+/// This handles any call of an allocator whose blocks are followed.
+[[gnu::noinline, gnu::cold]] static Word
+followAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
+  const layout::Allocator &Called = Allocators[Index];
+  bool Resizes = Called.Action == AllocatorAction::Reallocate;
+  Block Old = Called.onlyFrees() || Resizes ? releaseBlock(A) : Block();
+  uint64_t Bytes = bytesAskedFor(Called, A, B, C);
+  Context Own = countSlowly(Index, Bytes), Caller = Context::current();
+  Own = Own ? Own : Caller;
+  if (CallersBlocks)
+    CallersBlocks->HasCalledC = false;
+  Word Result = callAt</*MayThrow=*/true>(Own, Caller, A, B, C, Real),
+       Address = Called.onlyFrees() ? 0 : Result;
+  if (Called.Action == AllocatorAction::AllocateInto)
+    Address = static_cast<int>(Result) ? 0 : *reinterpret_cast<Word *>(A);
+
+  if (!Address && Old && Resizes && Bytes)
+    keepBlock(A, Old);
+  if (Address)
+    holdResult(Address, Bytes, Own, Real, Index);
+  return Result;
+}
+
+/// This does the same in the usual cases, and otherwise passes the call on.
+template <size_t Index>
+[[gnu::noinline, gnu::flatten]] static Word
+followQuicklyAndCall(Word A, Word B, Word C, AllocatorFunction *Real) {
+  constexpr const layout::Allocator &Called = Allocators[Index];
+  constexpr bool IsNew = Called.Action == AllocatorAction::New,
+                 Resizes = Called.Action == AllocatorAction::Reallocate;
+  Block Old;
+  if constexpr (Called.onlyFrees())
+    if (releaseQuickly(A, Old))
+      return countQuicklyAndCall<Index>(A, B, C, Real);
+  if constexpr (!IsNew && !Resizes &&
+                Called.Action != AllocatorAction::Allocate)
+    return followAndCall(A, B, C, Real, Index);
+
+  uint64_t Bytes = bytesAskedFor(Called, A, B, C);
+  Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
+  if (!Own && isInsideAllocator(Caller.knownNode()))
+    Own = Caller;
+  if (!Own)
+    return followAndCall(A, B, C, Real, Index);
+  if (Resizes && A && !releaseQuickly(A, Old))
+    Old = releaseBlock(A);
+  if (IsNew && CallersBlocks)
+    CallersBlocks->HasCalledC = false;
+  Word Address = callAt<IsNew>(Own, Caller, A, B, C, Real);
+  if (Resizes && !Address && Old && Bytes)
+    keepBlock(A, Old);
+  if (const Node *Owner = Own.knownNode();
+      !Address || ((!IsNew || (CallersBlocks && !CallersBlocks->HasCalledC)) &&
+                   Owner && holdQuickly(Address, Bytes, *Owner, !IsNew)))
+    return Address;
+  return holdResult(Address, Bytes, Own, Real, Index);
+}
+
+template <size_t Index>
+static Word intercept(Word A, Word B, Word C, AllocatorFunction *Real) {
+  if (__builtin_expect(has(Interception.OnlyCounted, Index), true))
+    return countQuicklyAndCall<Index>(A, B, C, Real);
+  if (has(Interception.Followed, Index))
+    return followQuicklyAndCall<Index>(A, B, C, Real);
+  return has(Interception.Counted, Index) ? countAndCall(A, B, C, Real, Index)
+                                          : Real(A, B, C);
+}
+
+template <size_t Index>
+[[gnu::flatten]] static Word interceptBinding(Word A, Word B, Word C) {
   return intercept<Index>(A, B, C, Interception.Real[Index]);
 }
 
@@ -257,8 +301,8 @@ using namespace cygnet::runtime;
 // A patched binding has given the caller the interceptor in place of the
 // allocator, and passing that once is enough.
 #define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \
-  Word CYGNET_ENTRY(allocator_##Symbol)(Word A, Word B, Word C,                \
-                                        AllocatorFunction * Callee) {          \
+  [[gnu::flatten]] Word CYGNET_ENTRY(allocator_##Symbol)(                      \
+      Word A, Word B, Word C, AllocatorFunction * Callee) {                    \
     constexpr size_t Index = IndexOf_##Symbol;                                 \
     return intercept<Index>(A, B, C,                                           \
                             Callee == interceptBinding<Index>                  \

@@ -54,11 +54,28 @@ void Ledger::enterEpoch(live::Account &Held) {
     PendingBytes = HeadroomBytes = 0;
   }
   uint64_t Epoch = Whole.Epoch.load();
-  live::Account::Amounts Now = Held.amounts(Whole);
-  Held.LiveBytes.store(Now.LiveBytes);
-  Held.LiveBlocks.store(Now.LiveBlocks);
-  Held.PeakBytes.store(Now.LiveBytes);
+  if (Held.Epoch.load() < EpochOfReset) {
+    Held.LiveBytes.clear();
+    Held.LiveBlocks.clear();
+  }
+  Held.PeakBytes.add(Held.LiveBytes.load() - Held.PeakBytes.load());
   Held.Epoch.store(Epoch);
+}
+
+void Ledger::addBlock(live::Account &Held, int64_t Bytes) {
+  while (!change(Held, Bytes, 1))
+    enterEpoch(Held);
+  if (PendingBytes > MostPendingBytes)
+    settle();
+}
+
+void Ledger::removeBlock(live::Account &Held, int64_t Bytes) {
+  if (PendingBytes > HeadroomBytes)
+    settle();
+  while (!change(Held, -Bytes, -1))
+    enterEpoch(Held);
+  if (PendingBytes < -MostPendingBytes)
+    settle();
 }
 
 /// Returns whether \p Most was less than \p Bytes.

@@ -28,25 +28,25 @@ public:
   live::Account *find(uint32_t PathNumber) const {
     for (uint32_t Index = PathNumber; Slots; ++Index)
       if (live::Account *Found = Slots[Index & IndexMask];
-          !Found || Found->PathNumber == PathNumber)
+          !Found || __builtin_expect(Found->PathNumber == PathNumber, true))
         return Found;
     return nullptr;
   }
   /// Returns null at the memory limit.
   live::Account *findOrAdd(uint32_t PathNumber);
 
-  void addBlock(live::Account &Held, int64_t Bytes) {
-    change(Held, Bytes, 1);
-    if (PendingBytes > MostPendingBytes)
-      settle();
-  }
+  void addBlock(live::Account &Held, int64_t Bytes);
+  void removeBlock(live::Account &Held, int64_t Bytes);
 
-  void removeBlock(live::Account &Held, int64_t Bytes) {
-    if (PendingBytes > HeadroomBytes)
-      settle();
-    change(Held, -Bytes, -1);
-    if (PendingBytes < -MostPendingBytes)
-      settle();
+  // These two do the same if that needs no call, and return whether they did.
+
+  bool addQuickly(live::Account &Held, int64_t Bytes) {
+    return PendingBytes + Bytes <= MostPendingBytes && change(Held, Bytes, 1);
+  }
+  bool removeQuickly(live::Account &Held, int64_t Bytes) {
+    return PendingBytes <= HeadroomBytes &&
+           PendingBytes - Bytes >= -MostPendingBytes &&
+           change(Held, -Bytes, -1);
   }
 
   /// Adds the pending bytes to the heap's size, and notes a new peak.
@@ -55,12 +55,14 @@ public:
 private:
   static constexpr int64_t MostPendingBytes = 32 << 10;
 
-  void change(live::Account &Held, int64_t Bytes, int64_t Blocks) {
+  /// Returns false if the account must first enter the heap's epoch.
+  bool change(live::Account &Held, int64_t Bytes, int64_t Blocks) {
     if (Held.Epoch.load() != WholeHeap.load()->Epoch.load())
-      enterEpoch(Held);
-    Held.LiveBytes.store(Held.LiveBytes.load() + Bytes);
-    Held.LiveBlocks.store(Held.LiveBlocks.load() + Blocks);
+      return false;
     PendingBytes += Bytes;
+    Held.LiveBytes.add(Bytes);
+    Held.LiveBlocks.add(Blocks);
+    return true;
   }
 
   void enterEpoch(live::Account &Held);
