@@ -102,8 +102,8 @@ def offer_library(feature, *patterns):
 
 
 for program in ["autoreconf", "ccache", "chromium", "dpkg-deb", "gcc", "gdb", "git", "go",
-                "heaptrack", "ld.gold", "make", "meson", "node", "qemu-aarch64", "sccache",
-                "strace", "uftrace", "valgrind"]:
+                "ld.gold", "make", "meson", "node", "qemu-aarch64", "sccache", "strace",
+                "uftrace", "valgrind"]:
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 

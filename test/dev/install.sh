@@ -148,7 +148,7 @@ install_test_tools() {
   fi
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
     liblapack-dev strace gdb valgrind libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
-    libjemalloc-dev libmimalloc-dev heaptrack libseccomp-dev libamdhip64-dev xz-utils perl \
+    libjemalloc-dev libmimalloc-dev libseccomp-dev libamdhip64-dev xz-utils perl \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross "libstdc++-$gcc-dev-arm64-cross"
   for version; do

@@ -5,7 +5,8 @@
 // locks are taken in this order:
 //
 //   DeviceLock, the lock of BackgroundThread, FileLock, FiguresLock, a Thread's
-//   Lock, the lock of its cell, LockTable's seqlock, StructureLock, GrowthLock
+//   Lock, the lock of its cell, LockTable's seqlock, MappingsLock,
+//   StructureLock, GrowthLock
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_BASE_LOCK_H
