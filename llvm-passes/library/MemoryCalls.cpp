@@ -10,6 +10,7 @@ using namespace llvm;
 
 namespace cygnet {
 
+/// Returns whether \p M may go into a library that is loaded without \p Listed.
 /// A shared library loads without a function that it never calls, but not if it
 /// takes that function's address. An exception handler needs the C++ library at
 /// load time anyway.

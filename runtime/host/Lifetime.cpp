@@ -30,7 +30,7 @@ static void startInOwnNamespace() {
   turnTimeOff();
   doWithoutThreadKeys();
   startProcess();
-  startCountingAllocations(/*IsSanitized=*/false);
+  startCountingAllocations();
 }
 
 static void startForWholeProcess() {

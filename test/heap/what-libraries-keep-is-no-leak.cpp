@@ -5,11 +5,13 @@
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof CYGNET_HEAP=on
 // RUN: cygnet cc clang++ -O1 %s -o app
 // RUN: for ending in "" quickly; do ./app $ending > /dev/null && %{figures} --library run.cygprof \
-// RUN:   'live_bytes == 48 == beneath("leak", "live_bytes")' 'peak_bytes > 50000' || exit; done
+// RUN:   'beneath("leak", "live_bytes") == 48' 'beneath("open_files", "live_bytes") > 10 * 200' \
+// RUN:   'live_bytes == 48 + beneath("open_files", "live_bytes")' 'peak_bytes > 50000' || exit; done
 
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <iostream>
 #include <unistd.h>
@@ -17,6 +19,11 @@
 void *volatile Last;
 
 __attribute__((noinline)) void leak() { Last = std::malloc(24); }
+
+__attribute__((noinline)) void open_files() {
+  for (int I = 0; I < 10; ++I)
+    std::fopen("/dev/null", "r");
+}
 
 int main(int Argc, char **) {
   leak();
@@ -26,6 +33,9 @@ int main(int Argc, char **) {
   std::free(const_cast<void **>(Stale));
   std::puts("a line");
   std::setlocale(LC_ALL, "C.UTF-8");
+  std::mbstowcs(nullptr, "text", 0);
+  std::puts(std::strerror(9999));
+  open_files();
   std::time_t Now = std::time(nullptr);
   std::localtime(&Now);
   setenv("NAME", "value", 1);

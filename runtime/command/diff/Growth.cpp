@@ -17,6 +17,8 @@ Growth::Growth(const Diff &Both, const Inlinings &Inlined, Metric Counted)
     if (Counted == Metric::Calls ? !Named.isWait()
                                  : Counted != Metric::Bytes || !Named.isMpi())
       Totals[Id] = {Both.oldPath(Id).Self[Counted], Tree[Id].Self[Counted]};
+    if (Counted == Metric::Bytes && isSetup(Id))
+      Totals[Id].New = Totals[Id].Old;
   }
   for (const Inlining &Found : Inlined.Found) {
     // A new function that may as well be new code must not hide a true start.
@@ -29,6 +31,19 @@ Growth::Growth(const Diff &Both, const Inlinings &Inlined, Metric Counted)
     addTo(Totals[Tree[Id].Parent].Old, Totals[Id].Old);
     addTo(Totals[Tree[Id].Parent].New, Totals[Id].New);
   }
+}
+
+/// Under `--per`, returns whether a path is seldom called and has no more bytes
+/// in the whole new run than in the old. Its bytes for each iteration then
+/// differ only because the number of iterations does.
+bool Growth::isSetup(PathId Id) const {
+  uint64_t Calls =
+      std::max(Both.oldPath(Id).calls(), Both.New.Tree[Id].calls());
+  double OldBytes = double(Totals[Id].Old) * Both.OldIterations.Count,
+         NewBytes = double(Totals[Id].New) * Both.NewIterations.Count;
+  // Scaling has rounded the figures.
+  return 2 * Calls < Both.divisor() && Totals[Id].gain() > 0 &&
+         NewBytes <= OldBytes + Both.divisor();
 }
 
 /// Whether most of the change of a path is in step with that of its calls.

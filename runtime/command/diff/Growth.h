@@ -37,6 +37,7 @@ public:
   std::vector<PathId> findStarts(PathId Scope, int Sign = 1) const;
 
 private:
+  bool isSetup(PathId Id) const;
   bool followsCalls(PathId Id) const;
 
   const Diff &Both;

@@ -16,10 +16,21 @@ static uint64_t sumOverHeaps(const Profile &Run,
   return Sum;
 }
 
+static std::string showPartial(const Profile &Run, uint64_t Bytes) {
+  return showBytes(Bytes) +
+         (Run.has(format::CaveatCode::BlocksLost) ? " or more" : "");
+}
+
+bool showsLeaks(const Profile &Run) {
+  return all_of(Run.Processes, [](const ProcessInfo &Process) {
+    return !Process.Heap || Process.Heap->HasEnded;
+  });
+}
+
 std::string describePeak(const Profile &Run) {
   if (!Run.has(Metric::PeakBytes))
     return "";
-  std::string Peak = showBytes(Run.total()[Metric::PeakBytes]), Text;
+  std::string Peak = showPartial(Run, Run.total()[Metric::PeakBytes]), Text;
   const std::optional<format::Heap> &First = Run.Processes.front().Heap;
   if (Run.Processes.size() > 1 || !First)
     Text = "The peaks of the processes' heaps add up to " + Peak;
@@ -52,17 +63,21 @@ std::vector<std::string> describeHeap(const Profile &Run) {
   std::string Asked = counted(Whole[Metric::Allocations], "allocation") +
                       " asked for " + showBytes(Whole[Metric::AllocatedBytes]) +
                       ".";
+  if (Run.has(format::CaveatCode::AllocatorOfSanitizer) ||
+      Run.has(format::CaveatCode::AllocatorNotIntercepted))
+    return {Asked};
   if (!Run.has(Metric::LiveBytes))
     return {Asked,
             "For the peak and leaks, run the program with CYGNET_HEAP=on."};
   if (Run.isSinceSave())
     return {Asked, describeGain(Run)};
-  if (!Whole[Metric::LiveBlocks])
-    return {Asked, "All were freed."};
-  return {Asked, showBytes(Whole[Metric::LiveBytes]) + " in " +
+  if (!Whole[Metric::LiveBlocks] && !Run.has(format::CaveatCode::BlocksLost))
+    return {Asked,
+            showsLeaks(Run) ? "None leaked." : "None was held at the save."};
+  return {Asked, showPartial(Run, Whole[Metric::LiveBytes]) + " in " +
                      counted(Whole[Metric::LiveBlocks], "block") +
-                     (Run.isComplete() ? " were never freed."
-                                       : " were held at the save.")};
+                     (showsLeaks(Run) ? " were never freed."
+                                      : " were held at the save.")};
 }
 
 } // namespace cygnet

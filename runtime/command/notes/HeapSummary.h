@@ -12,6 +12,10 @@ namespace cygnet {
 /// Returns the sentence on the heap's peak, or nothing if it was not followed.
 std::string describePeak(const Profile &Run);
 
+/// Returns whether the processes have ended, so that their live blocks are
+/// leaks.
+bool showsLeaks(const Profile &Run);
+
 /// Returns the sentences on allocations, and on what is still held.
 std::vector<std::string> describeHeap(const Profile &Run);
 

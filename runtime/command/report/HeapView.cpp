@@ -29,7 +29,8 @@ static std::map<std::vector<SiteId>, Figures> groupByHolder(const Profile &Run,
                                                             size_t Depth) {
   std::vector<bool> IsPassedOver;
   append_range(IsPassedOver, map_range(Run.Sites, allocatesForCaller));
-  // This is the innermost path above each one, or that one, that is shown.
+  // Each path's holder is the innermost of its functions that is not passed
+  // over.
   std::vector<PathId> Holder(Run.Tree.size());
   std::map<std::vector<SiteId>, Figures> Groups;
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
@@ -76,13 +77,15 @@ void Views::heap(size_t Limit) {
   };
 
   OS << '\n' << join(describeHeap(Run), " ") << '\n';
+  if (!Options.Per.Name.empty())
+    OS << "Those totals, and the memory held, are of the whole run.\n";
   if (!Run.isSinceSave())
     PrintBy(column::Peak, "Held at the peak",
             {column::Allocations, column::Allocated});
   PrintBy(column::Live,
-          Run.isSinceSave()  ? "Gained since the earlier save"
-          : Run.isComplete() ? "Never freed"
-                             : "Held at the save",
+          Run.isSinceSave() ? "Gained since the earlier save"
+          : showsLeaks(Run) ? "Never freed"
+                            : "Held at the save",
           column::LiveBlocks);
   if (Options.Sort == SortKey::Bytes)
     PrintBy(column::Allocated, "Allocated most", column::Allocations);

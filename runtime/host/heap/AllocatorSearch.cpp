@@ -21,13 +21,17 @@ namespace cygnet::runtime {
 /// Intercepts the functions of the first file that defines `malloc`, and the
 /// first definition of each operator. Another file's `reallocarray` or `strdup`
 /// calls those. Returns the file of `malloc`, or null if that fails.
-static const link_map *interposeOnAllocator() {
+///
+/// An operator that comes without a `malloc` gets its memory from one, which it
+/// may cut into pieces. So only the others are added to \p Followed.
+static const link_map *interposeOnAllocator(layout::AllocatorSet &Followed) {
   const link_map *OfMalloc = nullptr;
   layout::AllocatorSet Taken = 0;
   bool AreAllRebound = true;
   for (const link_map *File = _r_debug.r_map; File; File = File->l_next) {
     SymbolTable Symbols(File->l_addr, File->l_ld);
-    if (!OfMalloc && Symbols.find("malloc"))
+    bool HasMalloc = Symbols.find("malloc");
+    if (!OfMalloc && HasMalloc)
       OfMalloc = File;
     Interposer Defined[layout::AllocatorCount];
     size_t Count = 0;
@@ -39,6 +43,7 @@ static const link_map *interposeOnAllocator() {
                         !Symbols.hasSoname("libc.so.6")));
       if (IsWanted && !(Taken >> Index & 1) && Symbols.find(Listed.Symbol)) {
         Taken |= layout::AllocatorSet{1} << Index;
+        Followed |= layout::AllocatorSet{HasMalloc} << Index;
         Defined[Count++] = interposerOfAllocator(Index);
       }
     }
@@ -60,17 +65,22 @@ void interceptAllocators() {
   // A sanitizer judges a call by the library that made it.
   if (__sanitizer_get_allocated_size) {
     addCaveat(CaveatCode::AllocatorOfSanitizer);
-    return startCountingAllocations(/*IsSanitized=*/true);
+    return startCountingAllocations(/*Followed=*/0, /*IsSanitized=*/true);
   }
-  const link_map *File = isWrappedByLinker() ? nullptr : interposeOnAllocator();
-  if (File == _r_debug.r_map && File)
+  layout::AllocatorSet Followed = 0;
+  for (size_t Index = 0; Index < layout::AllocatorCount; ++Index)
+    if (isWrappedByLinker() || !layout::Allocators[Index].isOperator())
+      Followed |= layout::AllocatorSet{1} << Index;
+  const link_map *File =
+      isWrappedByLinker() ? nullptr : interposeOnAllocator(Followed);
+  if (File && File == _r_debug.r_map)
     addCaveat(CaveatCode::AllocatorInProgram);
   if (!File && !isWrappedByLinker())
     addCaveat(CaveatCode::AllocatorNotIntercepted);
   else if (settings().FollowsHeap)
     startFollowingBlocks(
         File && SymbolTable(File->l_addr, File->l_ld).hasSoname("libc.so.6"));
-  startCountingAllocations(/*IsSanitized=*/false);
+  startCountingAllocations(WholeHeap.load() ? Followed : 0);
 }
 
 } // namespace cygnet::runtime

@@ -4,6 +4,7 @@
 
 #include "host/heap/AnonymousMappings.h"
 #include "host/base/Caveats.h"
+#include "host/base/Random.h"
 #include "host/heap/Ledger.h"
 #include "host/process/Process.h"
 #include "host/threads/ThreadLife.h"
@@ -18,22 +19,28 @@ struct MappedRange {
   live::Mapped *Owner;
 };
 
-/// The ranges do not overlap. The highest comes first, since the kernel maps
-/// from the top down, and neighbours with one owner are joined.
+/// A set of ranges that do not overlap. It is a treap, whose priorities are
+/// hashes of the ranges' starts.
 class MappedRanges {
 public:
   /// Returns the owner of some of what it removed, or null.
   live::Mapped *remove(uintptr_t Start, uintptr_t End);
   /// The range must be free.
   void add(MappedRange Added);
-  void clear() { Count = 0; }
 
 private:
-  size_t firstBelow(uintptr_t End) const;
-  bool replace(size_t First, size_t Last, const MappedRange *With, size_t Size);
+  struct Item : MappedRange {
+    Item *Lower, *Higher;
+  };
 
-  MappedRange *Ranges = nullptr;
-  size_t Count = 0, Capacity = 0;
+  /// Divides \p Tree into the ranges that start below \p Address, and the rest.
+  static void split(Item *Tree, uintptr_t Address, Item *&Below, Item *&Rest);
+  static Item *join(Item *Below, Item *Above);
+  Item *findLastBelow(uintptr_t Address) const;
+
+  Item *Root = nullptr;
+  /// The unused items are in a list, through their field Higher.
+  Item *Unused = nullptr;
 };
 } // namespace
 
@@ -41,71 +48,67 @@ static Mutex MappingsLock;
 static MappedRanges AllMappings GUARDED_BY(MappingsLock);
 static live::Mapped *NewestOwner GUARDED_BY(MappingsLock);
 
-size_t MappedRanges::firstBelow(uintptr_t End) const {
-  size_t Low = 0;
-  for (size_t High = Count; Low < High;)
-    if (size_t Middle = (Low + High) / 2; Ranges[Middle].Start >= End)
-      Low = Middle + 1;
-    else
-      High = Middle;
-  return Low;
+void MappedRanges::split(Item *Tree, uintptr_t Address, Item *&Below,
+                         Item *&Rest) {
+  if (!Tree)
+    Below = Rest = nullptr;
+  else if (Tree->Start < Address)
+    split((Below = Tree)->Higher, Address, Tree->Higher, Rest);
+  else
+    split((Rest = Tree)->Lower, Address, Below, Tree->Lower);
 }
 
-/// Puts \p Size ranges in place of those from \p First to before \p Last.
-bool MappedRanges::replace(size_t First, size_t Last, const MappedRange *With,
-                           size_t Size) {
-  size_t NewCount = Count - (Last - First) + Size;
-  if (NewCount > Capacity) {
-    auto *Grown = create<MappedRange>(Priority::Low, 4 * NewCount);
-    if (!Grown) {
-      addCaveat(CaveatCode::BlocksLost);
-      return false;
-    }
-    copyBytes(Grown, Ranges, Count * sizeof(MappedRange));
-    Ranges = Grown;
-    Capacity = 4 * NewCount;
+MappedRanges::Item *MappedRanges::join(Item *Below, Item *Above) {
+  if (!Below || !Above)
+    return Below ? Below : Above;
+  if (mixBits(Below->Start) > mixBits(Above->Start)) {
+    Below->Higher = join(Below->Higher, Above);
+    return Below;
   }
-  for (size_t Moved = 0; NewCount != Count && Moved < Count - Last; ++Moved) {
-    size_t Offset = NewCount < Count ? Moved : Count - Last - 1 - Moved;
-    Ranges[First + Size + Offset] = Ranges[Last + Offset];
-  }
-  copyBytes(Ranges + First, With, Size * sizeof(MappedRange));
-  Count = NewCount;
-  return true;
+  Above->Lower = join(Below, Above->Lower);
+  return Above;
+}
+
+MappedRanges::Item *MappedRanges::findLastBelow(uintptr_t Address) const {
+  Item *Found = nullptr;
+  for (Item *Next = Root; Next;)
+    Next = Next->Start < Address ? (Found = Next)->Higher : Next->Lower;
+  return Found;
 }
 
 live::Mapped *MappedRanges::remove(uintptr_t Start, uintptr_t End) {
-  size_t First = firstBelow(End), Last = First, RestCount = 0;
-  MappedRange Rest[2];
   live::Mapped *Owner = nullptr;
-  for (; Last < Count && Ranges[Last].End > Start; ++Last) {
-    MappedRange Hit = Ranges[Last];
-    Owner = Hit.Owner;
-    Owner->Bytes.add(larger(Hit.Start, Start) - smaller(Hit.End, End));
-    if (Hit.End > End)
-      Rest[RestCount++] = {End, Hit.End, Owner};
-    if (Hit.Start < Start)
-      Rest[RestCount++] = {Hit.Start, Start, Owner};
+  for (Item *Hit; (Hit = findLastBelow(End)) && Hit->End > Start;) {
+    MappedRange Old = *Hit;
+    Item *Below, *Above;
+    split(Root, Old.Start, Below, Above);
+    split(Above, Old.End, Hit, Above);
+    Root = join(Below, Above);
+    Hit->Higher = Unused;
+    Unused = Hit;
+    Owner = Old.Owner;
+    Owner->Bytes.add(Old.Start - Old.End);
+    if (Old.End > End)
+      add({End, Old.End, Owner});
+    if (Old.Start < Start)
+      add({Old.Start, Start, Owner});
   }
-  // Without room for both ends of a range that was split, one is forgotten.
-  if (!replace(First, Last, Rest, RestCount))
-    replace(First, Last, Rest, 1);
   return Owner;
 }
 
 void MappedRanges::add(MappedRange Added) {
+  Item *New = Unused ? Unused : create<Item>(Priority::Low);
+  if (!New)
+    return addCaveat(CaveatCode::BlocksLost);
+  Unused = New->Higher;
+  *New = {Added, nullptr, nullptr};
+  Item *Below, *Above;
+  split(Root, Added.Start, Below, Above);
+  Root = join(join(Below, New), Above);
   uint64_t Bytes = Added.End - Added.Start;
   live::Mapped &Owner = *Added.Owner;
-  size_t First = firstBelow(Added.End), Last = First;
-  if (First && Ranges[First - 1].Start == Added.End &&
-      Ranges[First - 1].Owner == &Owner)
-    Added.End = Ranges[--First].End;
-  if (Last < Count && Ranges[Last].End == Added.Start &&
-      Ranges[Last].Owner == &Owner)
-    Added.Start = Ranges[Last++].Start;
-  if (replace(First, Last, &Added, 1))
-    Owner.MostBytes.store(
-        larger(Owner.MostBytes.load(), Owner.Bytes.add(Bytes) + Bytes));
+  Owner.MostBytes.store(
+      larger(Owner.MostBytes.load(), Owner.Bytes.add(Bytes) + Bytes));
 }
 
 /// Returns the cell of the call in progress, or null if its mapping is not
@@ -150,11 +153,9 @@ static bool followsMappings() {
 
 void forgetMappings() {
   ScopedLock Changing(MappingsLock);
-  AllMappings.clear();
-  for (live::Mapped *Owner = NewestOwner; Owner; Owner = Owner->Older) {
-    Owner->Bytes.store(0);
+  AllMappings.remove(0, UINTPTR_MAX);
+  for (live::Mapped *Owner = NewestOwner; Owner; Owner = Owner->Older)
     Owner->MostBytes.store(0);
-  }
 }
 
 void restartMappingsInChild() {

@@ -73,8 +73,6 @@ bool BlockTable::put(uintptr_t Address, Block Added, LeafSupply &Leaves,
   for (unsigned I = 0; I < Count; ++I)
     if (!(Entries[I] = findOrAddEntry(Address + (I << GranuleShift), Leaves)))
       return false;
-  if (Added.Owner >= OwnerLimit || Added.Bytes >> (SizeEntries * OwnerShift))
-    return false;
   if (!(Replaced = read(Entries[0], Address)))
     Replaced = read(Entries[0], Address ^ 16);
   Entries[0]->store(encode(Address, Added));

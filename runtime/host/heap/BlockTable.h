@@ -95,8 +95,9 @@ public:
     return true;
   }
 
-  /// Adds any block, and returns false if there is no memory for that. A block
-  /// whose entry it takes has been freed unseen, and is stored in \p Replaced.
+  /// Adds a block whose owner is below OwnerLimit, and returns false if there
+  /// is no memory for that. A block whose entry it takes has been freed unseen,
+  /// and is stored in \p Replaced.
   bool put(uintptr_t Address, Block Added, LeafSupply &Leaves, Block &Replaced);
 
 private:
@@ -107,7 +108,7 @@ private:
   static constexpr unsigned OwnerShift = 11;
   static constexpr uint32_t LargeBytes = 1023, UpperHalfBit = 1024;
   /// The entries that have the size of a large block.
-  static constexpr unsigned SizeEntries = 4;
+  static constexpr unsigned SizeEntries = 5;
 
   struct Leaf {
     Entry Entries[1 << (LeafShift - GranuleShift)];

@@ -59,7 +59,8 @@ static ThreadsBlocks *findOrAddCallersBlocks() {
 }
 
 static uint32_t findOwner(Context Place, const layout::Site &Allocator) {
-  // A node of the parent's, in a forked child, has the number 0 too.
+  // The top of a thread has the number 0, which stands for no owner. In a
+  // forked child, so do all nodes of the parent.
   Node *Path = Place.node();
   return Path && Path->Figures->Number
              ? Path->Figures->Number
@@ -137,11 +138,12 @@ class FollowedHeap final : public Part {
 
   void describe(format::Process &Described) override {
     live::Heap *Whole = WholeHeap.load();
-    // At a forked child's first save, the cell is its parent's, and so is
-    // zeros.
+    // A forked child saves once before this part restarts. The cell is then
+    // still the parent's, which reads as zeros.
     if (!Whole || !Whole->BinNs)
       return;
-    if (Described.Complete) {
+    Whole->HasEnded = Described.Complete;
+    if (Whole->HasEnded) {
       if (CallersBlocks)
         CallersBlocks->Accounts.settle();
       takeBlocksOfLibraries(Blocks,

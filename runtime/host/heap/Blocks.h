@@ -19,8 +19,9 @@ inline BlockTable Blocks;
 struct ThreadsBlocks {
   Ledger Accounts;
   BlockTable::LeafSupply Leaves;
-  /// Whether the last block that it held came from one of C's functions. An
-  /// interceptor of `operator new` clears this before it passes its call on.
+  /// Holding a block of one of C's functions sets this. The interceptor of
+  /// `operator new` clears it first, and so learns whether that called
+  /// `malloc`.
   bool HasCalledC;
 };
 

@@ -21,6 +21,7 @@ struct Heap : Cell {
   Shared<uint64_t> PeakAtNs;
   /// FiguresLock guards the rest.
   alignas(LineBytes) uint64_t PeakResidentBytes;
+  uint64_t HasEnded;
   /// The heap's largest size in each of the run's stretches of BinNs.
   uint64_t BinNs, UsedBins, MostBytes[BinCount];
 };

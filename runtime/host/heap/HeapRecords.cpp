@@ -71,7 +71,7 @@ static void putAllBlocks(Writer &Save, const live::Heap &Whole) {
   Save.Out.put(format::Heap{PeakAtNs ? lessOrZero(PeakAtNs, Save.First.StartNs)
                                      : Save.First.Process.WallNs,
                             Whole.PeakResidentBytes,
-                            unlessNegative(All.LiveBytes)});
+                            unlessNegative(All.LiveBytes), Whole.HasEnded});
 }
 
 void putHeapRecords(Writer &Save) {

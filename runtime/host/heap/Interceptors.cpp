@@ -19,7 +19,8 @@ struct AllocatorSite {
 };
 } // namespace
 
-/// The places in a row start after those of the annexes.
+/// The low bits of an id are its place in a caller's row (Layout.h). These
+/// differ from each other, and from those of the annexes.
 static constexpr uint64_t allocatorSiteId(uint64_t Index) {
   return 0xa110c800'00000000 | Index << 32 | (2 * format::TagLimit + Index);
 }
@@ -43,7 +44,8 @@ static constexpr auto AllocatorSites = [] {
 
 /// Each allocation reads these, so they have their cache lines to themselves.
 static struct alignas(live::LineBytes) {
-  /// The allocators whose calls get nodes, and those for which that is all.
+  /// The calls of a Counted allocator get nodes. One that is OnlyCounted is
+  /// neither Followed nor a sanitizer's, and so takes the shortest way.
   Shared<AllocatorSet> Counted, OnlyCounted;
   Shared<AllocatorSet> Followed, Skipped;
   Shared<bool> IsSanitized;
@@ -51,13 +53,12 @@ static struct alignas(live::LineBytes) {
   AllocatorFunction *Real[layout::AllocatorCount] = {};
 } Interception;
 
-void startCountingAllocations(bool IsSanitized) {
+void startCountingAllocations(AllocatorSet Followed, bool IsSanitized) {
   Interception.IsSanitized.store(IsSanitized);
+  Interception.Followed.store(Followed);
   Interception.Counted.store(~Interception.Skipped.load());
-  if (WholeHeap.load())
-    Interception.Followed.store(~AllocatorSet{0});
-  else if (!IsSanitized)
-    Interception.OnlyCounted.store(Interception.Counted.load());
+  if (!IsSanitized)
+    Interception.OnlyCounted.store(Interception.Counted.load() & ~Followed);
 }
 
 static bool has(const Shared<AllocatorSet> &Set, size_t Index) {
@@ -89,8 +90,9 @@ static bool isInsideAllocator(const Node *Path) {
   return Path && (Path->FlagsOnPath & format::SiteOfAllocator);
 }
 
-/// Counts a call if the rows have edges for it, and returns its place. A call
-/// beneath another allocator's never gets an edge.
+/// Counts a call as a probe's inline code does, and returns its place. Returns
+/// none where a probe would take its slow path, which a call beneath another
+/// allocator's always does.
 template <size_t Index>
 static Context countQuickly(Context Caller, uint64_t Bytes) {
   constexpr uint64_t BytesId =
@@ -107,8 +109,8 @@ static Context countQuickly(Context Caller, uint64_t Bytes) {
 /// thread stays on its path, but may get another row for it.
 [[gnu::noinline]] static Context countSlowly(size_t Index, uint64_t Bytes) {
   Context Caller = Context::current();
-  // libc frees in each thread as it ends, when a new Thread would never hear of
-  // that end.
+  // libc calls `free` in every thread after its destructors. A thread that is
+  // unknown until then must not get a Thread, whose end would go unnoticed.
   if (!has(Interception.Counted, Index) || isInsideAllocator(Caller.node()) ||
       (!CallingThread && Allocators[Index].onlyFrees()) ||
       (!Caller.collects() && UsesRoots.load()))
@@ -168,45 +170,19 @@ static Word countQuicklyAndCall(Word A, Word B, Word C,
              : countAndCall(A, B, C, Real, Index);
 }
 
-/// Returns the operators that go with the one at \p Index. Those for arrays,
-/// and those with an alignment, may come from another library than the plain
-/// ones.
-static AllocatorSet familyOf(size_t Index) {
-  auto KindOf = [](const layout::Allocator &Listed) {
-    return 2 * (skipPast(Listed.Symbol, "align") != nullptr) +
-           (Listed.Symbol[3] == 'a');
-  };
-  AllocatorSet Family = 0;
-  for (size_t Other = 0; Other < layout::AllocatorCount; ++Other)
-    if (Allocators[Other].isOperator() &&
-        KindOf(Allocators[Other]) == KindOf(Allocators[Index]))
-      Family |= AllocatorSet{1} << Other;
-  return Family;
+/// Returns whether \p Called is an `operator new` that has just called one of
+/// C's functions. It may have put a header before that block, so only that
+/// block is followed.
+static bool hasUsedBlockOfC(const layout::Allocator &Called) {
+  return Called.isOperator() && CallersBlocks && CallersBlocks->HasCalledC;
 }
 
-/// An operator that calls `malloc` may cut the block up, or put a header first.
-/// So that block is followed, and those of the operator's family are not.
-static void leaveBlocksToMalloc(size_t Index) {
-  AllocatorSet Family = familyOf(Index);
-  Interception.Followed.clearBits(Family);
-  Interception.OnlyCounted.setBits(Family & Interception.Counted.load());
-}
-
-/// Follows the block that \p Real has returned, and returns its address.
-[[gnu::noinline, gnu::cold]] static Word holdResult(Word Address,
-                                                    uint64_t Bytes, Context Own,
-                                                    AllocatorFunction *Real,
-                                                    size_t Index) {
-  bool IsNew = Allocators[Index].isOperator();
-  if (IsNew && CallersBlocks && CallersBlocks->HasCalledC) {
-    // A library's private operators say nothing of the process's.
-    if (!Interception.Real[Index] || Interception.Real[Index] == Real)
-      leaveBlocksToMalloc(Index);
-    return Address;
-  }
+/// Follows the block that an allocator has returned, and returns its address.
+[[gnu::noinline, gnu::cold]] static Word
+holdResult(Word Address, uint64_t Bytes, Context Own, size_t Index) {
   holdBlock(Address, Bytes, Own, AllocatorSites.Of[Index].Site);
   if (CallersBlocks)
-    CallersBlocks->HasCalledC = !IsNew;
+    CallersBlocks->HasCalledC = !Allocators[Index].isOperator();
   return Address;
 }
 
@@ -228,8 +204,8 @@ followAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
 
   if (!Address && Old && Resizes && Bytes)
     keepBlock(A, Old);
-  if (Address)
-    holdResult(Address, Bytes, Own, Real, Index);
+  if (Address && !hasUsedBlockOfC(Called))
+    holdResult(Address, Bytes, Own, Index);
   return Result;
 }
 
@@ -262,10 +238,10 @@ followQuicklyAndCall(Word A, Word B, Word C, AllocatorFunction *Real) {
   if (Resizes && !Address && Old && Bytes)
     keepBlock(A, Old);
   if (const Node *Owner = Own.knownNode();
-      !Address || ((!IsNew || (CallersBlocks && !CallersBlocks->HasCalledC)) &&
-                   Owner && holdQuickly(Address, Bytes, *Owner, !IsNew)))
+      !Address || hasUsedBlockOfC(Called) ||
+      (Owner && holdQuickly(Address, Bytes, *Owner, !IsNew)))
     return Address;
-  return holdResult(Address, Bytes, Own, Real, Index);
+  return holdResult(Address, Bytes, Own, Index);
 }
 
 template <size_t Index>

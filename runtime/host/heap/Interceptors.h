@@ -17,8 +17,8 @@
 #ifndef CYGNET_HOST_HEAP_INTERCEPTORS_H
 #define CYGNET_HOST_HEAP_INTERCEPTORS_H
 
+#include "cygnet/Allocators.h"
 #include "host/loader/SymbolTable.h"
-#include <stdint.h>
 
 namespace cygnet::runtime {
 
@@ -29,7 +29,8 @@ enum AllocatorIndex : uint8_t {
 
 /// Until this is called, the interceptors only pass their calls on. If the
 /// allocator \p IsSanitized, they keep out of its stack traces.
-void startCountingAllocations(bool IsSanitized);
+void startCountingAllocations(layout::AllocatorSet Followed = 0,
+                              bool IsSanitized = false);
 
 /// Returns the interceptor of an element of layout::Allocators.
 Interposer interposerOfAllocator(size_t Index);

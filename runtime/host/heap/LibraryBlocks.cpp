@@ -11,6 +11,11 @@
 __attribute__((weak, visibility("default"))) void
 freeLibstdcxxsPool() asm("_ZN9__gnu_cxx9__freeresEv");
 
+/// A stream that only this list of glibc's leads to is one that the program has
+/// not closed.
+extern __attribute__((weak, visibility("default")))
+uintptr_t ListOfOpenStreams asm("_IO_list_all");
+
 namespace cygnet::runtime {
 
 void freeExceptionPool() {
@@ -47,6 +52,8 @@ void findDataOfLibraries() {
       if (const auto &Segment = Info.dlpi_phdr[I];
           Segment.p_type == PT_LOAD && (Segment.p_flags & PF_W))
         Add(Info.dlpi_addr + Segment.p_vaddr, Segment.p_memsz);
+      else if (Segment.p_type == PT_TLS)
+        Add(reinterpret_cast<uintptr_t>(Info.dlpi_tls_data), Segment.p_memsz);
   });
   // In a static program, these are all that is known to be libc's.
   FILE *Streams[] = {stdin, stdout, stderr};
@@ -57,73 +64,81 @@ void findDataOfLibraries() {
 }
 
 namespace {
+/// Memory to search for pointers.
 struct Area {
   AddressRange Range;
-  /// The path that called the allocator.
-  uint32_t Caller = 0;
+  /// The path that asked for this block, or null for a library's variables.
+  const Node *Caller = nullptr;
 };
 
-class LibraryBlockFinder {
+/// Maps the number of an allocator's path to the path that called it.
+class CallerTable {
 public:
-  LibraryBlockFinder(BlockTable &Table, void (*Visit)(Block))
-      : Table(Table), Visit(Visit) {
+  CallerTable() {
     forEachThread([&](Thread &Owner) {
       Owner.Paths.forEachNode([&](Node &Path) {
-        if (Callers && Path.Site && Path.Figures->Number < PathCount)
-          Callers[Path.Figures->Number] = Path.Parent->Figures->Number;
+        if (Callers && Path.Site && Path.Figures->Number < Count)
+          Callers[Path.Figures->Number] = Path.Parent;
       });
     });
   }
-  ~LibraryBlockFinder() { unmapMemory(Callers, PathCount * sizeof(*Callers)); }
+  ~CallerTable() { unmapMemory(Callers, Count * sizeof(void *)); }
 
-  void searchFrom(AddressRange Variables) {
-    for (search({Variables, AnyCaller}); Depth;)
-      search(Pending[--Depth]);
+  const Node *of(Block Found) const {
+    return Callers && Found.Owner < Count ? Callers[Found.Owner] : nullptr;
   }
 
 private:
-  static constexpr uint32_t AnyCaller = UINT32_MAX;
-
-  void search(Area Searched) {
-    auto [Start, End] = Searched.Range;
-    Start = roundUp(Start, sizeof(uintptr_t));
-    if (!Callers || Start >= End ||
-        !isReadable(reinterpret_cast<void *>(Start), End - Start))
-      return;
-    for (; Start + sizeof(uintptr_t) <= End; Start += sizeof(uintptr_t))
-      follow(*reinterpret_cast<const volatile uintptr_t *>(Start),
-             Searched.Caller);
-  }
-
-  void follow(uintptr_t Pointer, uint32_t Caller) {
-    Block Found = Table.find(Pointer);
-    if (!Found || Found.Owner >= PathCount ||
-        (Caller != AnyCaller && Caller != Callers[Found.Owner]) ||
-        !Table.take(Pointer))
-      return;
-    Visit(Found);
-    if (Depth < sizeof(Pending) / sizeof(Area))
-      Pending[Depth++] = {{reinterpret_cast<void *>(Pointer), Found.Bytes},
-                          Callers[Found.Owner]};
-  }
-
-  /// The stack of the thread that saves may be too small for this.
-  static inline Area Pending[1024];
-
-  BlockTable &Table;
-  void (*Visit)(Block);
-  uint64_t PathCount = live::own().header().PathCount.load() + uint64_t{1};
-  /// The number of each path's parent, by the path's number.
-  uint32_t *Callers =
-      static_cast<uint32_t *>(mapMemory(PathCount * sizeof(uint32_t)));
-  size_t Depth = 0;
+  uint64_t Count = live::own().header().PathCount.load() + uint64_t{1};
+  Node **Callers = static_cast<Node **>(mapMemory(Count * sizeof(void *)));
 };
 } // namespace
 
+/// Returns whether \p Caller is a library call whose blocks are not its result.
+static bool keepsWhatItAllocates(const Node *Caller) {
+  if (!Caller || !Caller->Site || Caller->kind() != format::SiteKind::Library)
+    return false;
+  static constexpr const char *GiveBlocks[] = {
+      "dup", "getline", "getdelim", "asprintf", "path", "dir", "fopen"};
+  for (const char *Part : GiveBlocks)
+    if (skipPast(reinterpret_cast<const char *>(&Caller->Site->Site + 1), Part))
+      return false;
+  return true;
+}
+
+/// The unwritten parts of a block may have stale pointers to any other. So a
+/// pointer in a block counts only if a library may have put it there.
+static bool mayPointTo(const Area &From, const Node *Caller) {
+  return !From.Caller || From.Caller == Caller || keepsWhatItAllocates(Caller);
+}
+
 void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block)) {
-  LibraryBlockFinder Finder(Table, Visit);
-  for (size_t I = 0; I < LibraryData.Count; ++I)
-    Finder.searchFrom(LibraryData.Ranges[I]);
+  // The stack of the thread that saves may be too small for this.
+  static Area Pending[1024];
+  CallerTable Callers;
+  size_t Count = 0;
+  for (; Count < LibraryData.Count; ++Count)
+    Pending[Count] = {LibraryData.Ranges[Count]};
+  while (Count) {
+    Area From = Pending[--Count];
+    uintptr_t Start = roundUp(From.Range.Start, sizeof(uintptr_t)),
+              End = From.Range.End;
+    if (Start >= End ||
+        !isReadable(reinterpret_cast<void *>(Start), End - Start))
+      continue;
+    for (; Start + sizeof(uintptr_t) <= End; Start += sizeof(uintptr_t)) {
+      const auto *Word = reinterpret_cast<const volatile uintptr_t *>(Start);
+      uintptr_t Pointer = *Word;
+      Block Kept = Word == &ListOfOpenStreams ? Block() : Table.find(Pointer);
+      const Node *Caller = Kept ? Callers.of(Kept) : nullptr;
+      if (!Kept || !mayPointTo(From, Caller) || !Table.take(Pointer))
+        continue;
+      Visit(Kept);
+      if (Caller && Count < sizeof(Pending) / sizeof(Area))
+        Pending[Count++] = {{reinterpret_cast<void *>(Pointer), Kept.Bytes},
+                            Caller};
+    }
+  }
 }
 
 } // namespace cygnet::runtime

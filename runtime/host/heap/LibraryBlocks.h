@@ -7,8 +7,7 @@
 //
 // So they are found as a conservative garbage collector would find them. A
 // block is the library's if one of its variables points to it, or if another
-// such block does that was allocated in the same call. A buffer may have stale
-// pointers to any block, which is why no others are followed.
+// such block does.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_HEAP_LIBRARYBLOCKS_H
@@ -26,7 +25,8 @@ void findDataOfLibraries();
 void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block Kept));
 
 /// Frees libstdc++'s reserve for exceptions. Where that library is linked
-/// statically, its variables cannot be told from the program's.
+/// statically, its variables cannot be told from the program's. Only a throw
+/// that finds no other memory uses the reserve.
 void freeExceptionPool();
 
 } // namespace cygnet::runtime

@@ -471,12 +471,15 @@ struct Heap {
   uint64_t PeakResidentBytes = 0;
   /// The sum over all HeldBlocks.
   uint64_t LiveBytes = 0;
+  /// This is 1 in the save at the process's end, when live blocks are leaks.
+  uint64_t HasEnded = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
-    Visit(PeakAtNs, PeakResidentBytes, LiveBytes);
+    Visit(PeakAtNs, PeakResidentBytes, LiveBytes, HasEnded);
   }
   static constexpr FieldRole Roles[] = {FieldRole::Description,
-                                        FieldRole::Level, FieldRole::Level};
+                                        FieldRole::Level, FieldRole::Level,
+                                        FieldRole::Description};
 };
 
 /// The heap blocks that a path allocated, and that no thread had freed.
