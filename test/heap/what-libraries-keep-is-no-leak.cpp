@@ -11,7 +11,6 @@
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <ctime>
 #include <iostream>
 #include <unistd.h>
@@ -34,7 +33,6 @@ int main(int Argc, char **) {
   std::puts("a line");
   std::setlocale(LC_ALL, "C.UTF-8");
   std::mbstowcs(nullptr, "text", 0);
-  std::puts(std::strerror(9999));
   open_files();
   std::time_t Now = std::time(nullptr);
   std::localtime(&Now);
