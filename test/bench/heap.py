@@ -26,7 +26,7 @@ def costs(session: Session) -> None:
                        at_most)
     skipped = write_if_changed(tools.cache / "allocators.list", "".join(
         f"call:{name}=skip\n" for name in ("*alloc", "free", "operator new*", "operator delete*")))
-    layouts = max(2, session.size(24))
+    layouts = max(2, session.size(16))
     for program in programs.lua(session), programs.json(session):
         plain, uncounted, counted = (
             program.in_layouts(layouts, *words, length=0.4)

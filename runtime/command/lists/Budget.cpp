@@ -160,23 +160,6 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
     if (!Row.File.empty())
       Function.Names.Files.push_back(Row.File);
   }
-  // The calls that an operator makes would be counted in its place.
-  for (size_t Index = 0; Index < Candidates.size(); ++Index) {
-    StringRef Label = Candidates[Index].Label;
-    if (!Candidates[Index].Names.IsCallee ||
-        !(Label.starts_with("operator new") ||
-          Label.starts_with("operator delete")))
-      continue;
-    Site Inner;
-    Inner.Kind = SiteKind::Library;
-    Inner.Symbol = Inner.Name = Label.contains("new") ? "malloc" : "free";
-    auto Known = find_if(Candidates, [&](const Candidate &Other) {
-      return Other.Names.IsCallee && Other.Label == Inner.Name;
-    });
-    Candidates[Index].SkipsAlong = Known - Candidates.begin();
-    if (Known == Candidates.end())
-      Candidates.push_back({identify(Inner), Inner.Name});
-  }
   return Candidates;
 }
 
@@ -243,11 +226,6 @@ void fitBudget(MutableArrayRef<Candidate> Candidates, double AllowedCalls,
     Function->IsSkipped = Function->WeightedCalls > CallsLeft;
     CallsLeft -= Function->IsSkipped ? 0 : Function->WeightedCalls;
   }
-  for (const Candidate *Function : Undecided)
-    if (Function->IsSkipped && Function->SkipsAlong) {
-      Candidate &Inner = Candidates[*Function->SkipsAlong];
-      Inner.IsSkipped = !Inner.IsExcluded && Inner.Pinned.empty();
-    }
 }
 
 } // namespace cygnet

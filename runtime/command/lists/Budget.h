@@ -39,8 +39,6 @@ struct Candidate {
   /// The list that is being extended already leaves the function out.
   bool IsExcluded = false;
   bool IsSkipped = false;
-  /// The index of a candidate that must be skipped if this one is.
-  std::optional<size_t> SkipsAlong;
 };
 
 /// Returns the profile's functions. Roots, and those on the way to a lock or a

@@ -10,6 +10,7 @@
 #include "host/loader/ImageLookup.h"
 #include "host/loader/LoadedImage.h"
 #include "host/os/Settings.h"
+#include "host/os/Tasks.h"
 #include <stdlib.h>
 
 /// Each sanitizer that replaces the allocator defines this.
@@ -27,7 +28,7 @@ namespace cygnet::runtime {
 static const link_map *interposeOnAllocator(layout::AllocatorSet &Followed) {
   const link_map *OfMalloc = nullptr;
   layout::AllocatorSet Taken = 0;
-  bool AreAllRebound = true;
+  bool AreAllRebound = true, AreOperatorsStandard = true;
   for (const link_map *File = _r_debug.r_map; File; File = File->l_next) {
     SymbolTable Symbols(File->l_addr, File->l_ld);
     bool HasMalloc = Symbols.find("malloc");
@@ -44,11 +45,19 @@ static const link_map *interposeOnAllocator(layout::AllocatorSet &Followed) {
       if (IsWanted && !(Taken >> Index & 1) && Symbols.find(Listed.Symbol)) {
         Taken |= layout::AllocatorSet{1} << Index;
         Followed |= layout::AllocatorSet{HasMalloc} << Index;
+        AreOperatorsStandard &= !Listed.isOperator() ||
+                                Symbols.hasSoname("libstdc++.so.6") ||
+                                Symbols.hasSoname("libc++abi.so.1") ||
+                                Symbols.hasSoname("libc++.so.1");
         Defined[Count++] = interposerOfAllocator(Index);
       }
     }
     AreAllRebound &= !Count || interpose(Symbols, Defined, Count);
   }
+  // Valgrind and a debugger's breakpoints must see the operators being called.
+  if (OfMalloc && AreAllRebound && AreOperatorsStandard &&
+      (Taken >> IndexOf__Znwm & 1) && !isTraced())
+    Followed |= bypassStandardOperators();
   // The loader may have preferred a definition that the search above cannot
   // see. In a program that is not position-independent, the address of `free`
   // may be that of a stub.

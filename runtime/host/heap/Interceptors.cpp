@@ -259,6 +259,28 @@ template <size_t Index>
   return intercept<Index>(A, B, C, Interception.Real[Index]);
 }
 
+static AllocatorFunction *StandardNew;
+
+static Word newThroughMalloc(Word Bytes, Word, Word) {
+  Word Address = Interception.Real[IndexOf_malloc](Bytes, 0, 0);
+  // The library's operator calls the new-handler, or throws.
+  return Address ? Address : StandardNew(Bytes, 0, 0);
+}
+
+AllocatorSet bypassStandardOperators() {
+  AllocatorSet Bypassed = 0;
+  StandardNew = Interception.Real[IndexOf__Znwm];
+  for (size_t Index = 0; Index < layout::AllocatorCount; ++Index) {
+    bool IsPlainNew = Index == IndexOf__Znwm || Index == IndexOf__Znam;
+    if (!IsPlainNew && Allocators[Index].Action != AllocatorAction::Delete)
+      continue;
+    Interception.Real[Index] =
+        IsPlainNew ? newThroughMalloc : Interception.Real[IndexOf_free];
+    Bypassed |= AllocatorSet{1} << Index;
+  }
+  return Bypassed;
+}
+
 Interposer interposerOfAllocator(size_t Index) {
   static constexpr AllocatorFunction *Interceptors[] = {
 #define CYGNET_ALLOCATOR(Symbol, Name, Action, Arguments)                      \

@@ -35,6 +35,11 @@ void startCountingAllocations(layout::AllocatorSet Followed = 0,
 /// Returns the interceptor of an element of layout::Allocators.
 Interposer interposerOfAllocator(size_t Index);
 
+/// The operators of libstdc++ and libc++ only call `malloc` and `free`, which
+/// would take each call through up to three interceptors. This makes the usual
+/// operators' interceptors call the allocator themselves, and returns those.
+layout::AllocatorSet bypassStandardOperators();
+
 /// Finds the process's allocator, makes all loaded files call the interceptors
 /// in its place, and starts counting. Call this once, when the runtime has made
 /// its own calls of libc.
