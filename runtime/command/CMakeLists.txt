@@ -69,14 +69,13 @@ cygnet_add_library(CygnetCommand
   report/HeapView.cpp
   report/LineView.cpp
   report/LockViews.cpp
-  report/RankView.cpp
   report/Report.cpp
   report/RootViews.cpp
   report/Table.cpp
-  report/ThreadView.cpp
   report/TreeViews.cpp
   report/ViewLists.cpp
   report/Views.cpp
+  report/WorkerViews.cpp
   subcommands/CheckCommand.cpp
   subcommands/DiffCommand.cpp
   subcommands/ExportCommand.cpp

@@ -28,9 +28,9 @@ def costs(session: Session) -> None:
         f"call:{name}=skip\n" for name in ("*alloc", "free", "operator new*", "operator delete*")))
     layouts = max(2, session.size(16))
     for program in programs.lua(session), programs.json(session):
-        plain, uncounted, counted = (
-            program.in_layouts(layouts, *words, length=0.4)
-            for words in ([], [*tools.cc, f"--list={skipped}"], tools.cc))
+        plain = program.in_layouts(1, length=0.4)
+        uncounted = program.in_layouts(layouts, *tools.cc, f"--list={skipped}", length=0.4)
+        counted = program.in_layouts(layouts, *tools.cc, length=0.4)
         followed = [replace(command, env=FOLLOWED) for command in counted]
         for label, base, more, at_most in (("counting", uncounted, counted, 3),
                                            ("following", counted, followed, 8)):

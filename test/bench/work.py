@@ -69,8 +69,8 @@ def in_programs(session: Session) -> None:
                      "x", 1.03 if program is kernel else 1.35)
         if program is kernel:
             untimed = [replace(command, env={"CYGNET_TIME": "off"}) for command in counted]
-            session.mean(f"{program.name} with CYGNET_TIME=off",
-                         (paired_ratio(*pair, seconds=0) for pair in zip(untimed, plain)), "x", None)
+            ratios = [paired_ratio(*pair, seconds=0) for pair in zip(untimed, plain)]
+            session.mean(f"{program.name} with CYGNET_TIME=off", ratios, "x", None)
             continue
         short = [replace(build[0], words=[build[0].words[0], *program.arguments_for(0.2)])
                  for build in (plain, counted)]

@@ -88,7 +88,8 @@ LAYERS: Layers = {
     "runtime/command/page": ["runtime/command/export", "runtime/command/diff"],
     "runtime/command/lists": ["runtime/command/notes"],
     "runtime/command/Compat": [],
-    "runtime/command/cc": ["runtime/command/Compat", "llvm-passes/options"],
+    "runtime/command/cc": [
+        "runtime/command/Compat", "llvm-passes/options", "runtime/include/cygnet"],
     "runtime/command/subcommands": [
         "runtime/command/report", "runtime/command/page", "runtime/command/lists"],
     "runtime/command": ["runtime/command/subcommands", "runtime/command/cc"],

@@ -47,7 +47,7 @@ public:
   void targets(size_t Limit);
   void deviceFunctions(size_t Limit);
 
-  // These are in ThreadView.cpp, RankView.cpp and LineView.cpp.
+  // These are in WorkerViews.cpp and LineView.cpp.
   void threads();
   void ranks();
   void lines();

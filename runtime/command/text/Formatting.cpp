@@ -43,7 +43,7 @@ std::string showBytes(double Bytes) {
   if (Bytes < 999.5)
     return formatv("{0:f0}B", Bytes);
   StringRef Prefixes = "kMGTPE";
-  for (Bytes /= 1000; Bytes >= 999.95 && Prefixes.size() > 1; Bytes /= 1000)
+  while ((Bytes /= 1000) >= 999.95 && Prefixes.size() > 1)
     Prefixes = Prefixes.drop_front();
   return formatv("{0:f1}{1}B", Bytes, Prefixes.front());
 }

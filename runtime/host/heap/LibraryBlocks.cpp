@@ -58,7 +58,7 @@ void findDataOfLibraries() {
   // In a static program, these are all that is known to be libc's.
   FILE *Streams[] = {stdin, stdout, stderr};
   for (FILE *Stream : Streams)
-    Add(reinterpret_cast<uintptr_t>(Stream), sizeof(*Stream));
+    Add(reinterpret_cast<uintptr_t>(Stream), sizeof(FILE));
   ScopedLock Changing(FiguresLock);
   LibraryData = Found;
 }
