@@ -2,6 +2,8 @@
 // are no leaks. The program's own are, though one lies next to the allocator's
 // free space, and though a buffer has a stale pointer to another.
 
+// The locale files must be those of the glibc that runs.
+// REQUIRES: system-libc
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof CYGNET_HEAP=on
 // RUN: cygnet cc clang++ -O1 %s -o app
 // RUN: for ending in "" quickly; do ./app $ending > /dev/null && %{figures} --library run.cygprof \

@@ -209,6 +209,13 @@ followAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
   return Result;
 }
 
+/// Only these allocators are worth their own copy of the function below.
+static constexpr bool isCommon(size_t Index) {
+  return Index <= IndexOf_free || Index == IndexOf__Znwm ||
+         Index == IndexOf__Znam || Index == IndexOf__ZdlPv ||
+         Index == IndexOf__ZdlPvm || Index == IndexOf__ZdaPv;
+}
+
 /// This does the same in the usual cases, and otherwise passes the call on.
 template <size_t Index>
 [[gnu::noinline, gnu::flatten]] static Word
@@ -218,11 +225,8 @@ followQuicklyAndCall(Word A, Word B, Word C, AllocatorFunction *Real) {
                  Resizes = Called.Action == AllocatorAction::Reallocate;
   Block Old;
   if constexpr (Called.onlyFrees())
-    if (releaseQuickly(A, Old))
-      return countQuicklyAndCall<Index>(A, B, C, Real);
-  if constexpr (!IsNew && !Resizes &&
-                Called.Action != AllocatorAction::Allocate)
-    return followAndCall(A, B, C, Real, Index);
+    return releaseQuickly(A, Old) ? countQuicklyAndCall<Index>(A, B, C, Real)
+                                  : followAndCall(A, B, C, Real, Index);
 
   uint64_t Bytes = bytesAskedFor(Called, A, B, C);
   Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
@@ -248,8 +252,11 @@ template <size_t Index>
 static Word intercept(Word A, Word B, Word C, AllocatorFunction *Real) {
   if (__builtin_expect(has(Interception.OnlyCounted, Index), true))
     return countQuicklyAndCall<Index>(A, B, C, Real);
-  if (has(Interception.Followed, Index))
-    return followQuicklyAndCall<Index>(A, B, C, Real);
+  if (has(Interception.Followed, Index)) {
+    if constexpr (isCommon(Index))
+      return followQuicklyAndCall<Index>(A, B, C, Real);
+    return followAndCall(A, B, C, Real, Index);
+  }
   return has(Interception.Counted, Index) ? countAndCall(A, B, C, Real, Index)
                                           : Real(A, B, C);
 }
