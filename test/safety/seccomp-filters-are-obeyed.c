@@ -8,7 +8,7 @@
 // DEFINE: %{whole} = %{figures} . 'count("parse") == 2000' '"incomplete" not in caveats'
 
 // RUN: for program in app static; do \
-// RUN:   for mode in strict few few-threads; do \
+// RUN:   for mode in strict few few-threads few-unprobed; do \
 // RUN:     rm -f *.cygprof && ./$program $mode 2>&1 | grep -x done && \
 // RUN:     %{whole} '"seccomp_filter" in caveats' || exit 1; \
 // RUN:   done; \
@@ -65,6 +65,38 @@ OUT void *spinForever(void *Unused) {
   IsSpinning = 1;
   for (;;)
     KEEP();
+}
+
+#define UNPROBED __attribute__((no_instrument_function))
+static int Pipe[2];
+static volatile int IsAboutToRead;
+
+UNPROBED static void *runBriefly(void *Unused) {
+  SPIN_MS(1.5);
+  return NULL;
+}
+
+UNPROBED static void *runWhenTold(void *Unused) {
+  runBriefly(NULL);
+  IsAboutToRead = 1;
+  read(Pipe[0], &Unused, 1);
+  for (;;)
+    KEEP();
+}
+
+// The brief threads make the runtime search for threads without probes. It asks
+// the sleeping one to take a signal when it next runs.
+static void leaveUnprobedThreadAsleep(void) {
+  pthread_t Thread;
+  pipe(Pipe);
+  pthread_create(&Thread, NULL, runWhenTold, NULL);
+  for (int I = 0; I < 20; ++I) {
+    usleep(10000);
+    pthread_create(&Thread, NULL, runBriefly, NULL);
+    pthread_join(Thread, NULL);
+  }
+  while (!IsAboutToRead)
+    usleep(10000);
 }
 
 static void install(int Usual, int Listed, const char *Names) {
@@ -124,12 +156,17 @@ int main(int Count, char **Words) {
   // libc makes calls of its own while a thread starts.
   while (IS("few-threads") && !IsSpinning)
     KEEP();
+  if (IS("few-unprobed"))
+    leaveUnprobedThreadAsleep();
   for (int I = 0; I < 1000; ++I)
     parse();
+  int AllowsFew = !strncmp(Words[1], "few", 3);
   if (IS("strict"))
     prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT);
-  if (IS("few") || IS("few-threads"))
+  if (AllowsFew)
     install(SCMP_ACT_KILL_PROCESS, SCMP_ACT_ALLOW, "write exit_group brk");
+  if (IS("few-unprobed"))
+    write(Pipe[1], "", 1);
   if (IS("advised"))
     install(SCMP_ACT_KILL_PROCESS, SCMP_ACT_ALLOW, getenv("ALLOWED"));
   if (IS("refused") && !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
@@ -138,7 +175,7 @@ int main(int Count, char **Words) {
   work();
   if (Count > 2)
     spinForever(NULL);
-  if (!IS("strict") && !IS("few") && !IS("few-threads"))
+  if (!IS("strict") && !AllowsFew)
     nap();
   if (IS("most"))
     showThreads();

@@ -29,9 +29,13 @@ static bool isKnown(long Tid) {
   return IsKnown;
 }
 
+void withdrawInvitations() {
+  for (TickTimer &Invitation : Adoption.Invitations)
+    Invitation.stop();
+}
+
 static void inviteUnknownThreads() {
-  for (TickTimer &Earlier : Adoption.Invitations)
-    Earlier.stop();
+  withdrawInvitations();
   constexpr size_t Most = sizeof(Adoption.Invitations) / sizeof(TickTimer);
   size_t Count = 0;
   uint64_t FirstTid = Adoption.LastTid + 1;

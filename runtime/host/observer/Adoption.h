@@ -19,6 +19,10 @@ namespace cygnet::runtime {
 /// it.
 void noteUnknownCpuTime(uint64_t CpuNs);
 
+/// Takes back the signals that threads have yet to get. The observer must be
+/// paused.
+void withdrawInvitations();
+
 /// Call this at the start, and in a forked child.
 void restartAdoption();
 

@@ -60,6 +60,11 @@ long coreIfRunnable(long Tid) {
                         : -1;
 }
 
+bool isAwake(long Tid) {
+  char State = *ProcFile<64>(Tid, "stat").fieldsAfterName();
+  return State == 'R' || State == 'D';
+}
+
 uint64_t readyNs(long Tid) {
   return numberField(ProcFile<64>(Tid, "schedstat").Text, 1);
 }

@@ -45,6 +45,10 @@ bool isAlive(long Tid);
 /// negative if the thread is blocked, or if the kernel does not tell.
 long coreIfRunnable(long Tid);
 
+/// Whether the thread runs, or waits only for a core, a disk or a lock of the
+/// kernel's. The result is false if the kernel does not tell.
+bool isAwake(long Tid);
+
 /// How long the thread has waited for a core in all, or 0 if unknown.
 uint64_t readyNs(long Tid);
 

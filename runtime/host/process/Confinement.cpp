@@ -5,6 +5,7 @@
 #include "host/process/Confinement.h"
 
 #include "host/base/Caveats.h"
+#include "host/observer/Adoption.h"
 #include "host/os/BackgroundThread.h"
 #include "host/os/RawThread.h"
 #include "host/os/Settings.h"
@@ -65,35 +66,68 @@ static constexpr sock_filter StrictCode[] = {
 static SyscallFilter StrictMode(StrictCode,
                                 sizeof(StrictCode) / sizeof(sock_filter));
 
-/// Waits until no CallInProgress exists. One more sleep then lets a thread
-/// finish its return from the sample handler. The wait is limited, since a call
-/// that the program has jumped out of never ends.
-static void waitForCallsInProgress() {
-  constexpr unsigned MostPauses = 2000;
-  timespec Pause = toTimespec(Millisecond);
-  bool IsLast = false;
-  for (unsigned Pauses = 1; !IsLast; ++Pauses) {
-    IsLast = !CallInProgress::anyExists() || Pauses == MostPauses;
-    kernelForProgram(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Pause, nullptr);
+namespace {
+/// Waits for the other threads, but for no more than about two seconds in all:
+/// one may be starved, and a call that the program has jumped out of never
+/// ends.
+class OtherThreads {
+public:
+  void waitForCallsInProgress() {
+    while (CallInProgress::anyExists() && pause()) {
+    }
   }
-}
+
+  /// The handler's CallInProgress leaves out the way into and out of the
+  /// handler, where a thread can lose its core. That way is behind a thread
+  /// once it has run for a while, or sleeps.
+  void waitForProgress() {
+    ScopedLock OneListingAtATime(FiguresLock);
+    forEachFileIn("/proc/self/task", [&](const char *Name) {
+      uint64_t Tid = 0;
+      if (!takeNumber(Name, Tid) || long(Tid) == kernel(SYS_gettid))
+        return;
+      uint64_t EnoughNs = readClockNs(cpuClockOf(Tid)) + Millisecond;
+      while (isAwake(Tid) && readClockNs(cpuClockOf(Tid)) < EnoughNs &&
+             pause()) {
+      }
+    });
+  }
+
+private:
+  bool pause() {
+    timespec Pause = toTimespec(Millisecond);
+    if (!PausesLeft)
+      return false;
+    kernelForProgram(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Pause, nullptr);
+    return --PausesLeft;
+  }
+
+  unsigned PausesLeft =
+      HasHadThreads.load() && SyscallFilter::allAllow({SYS_clock_nanosleep})
+          ? 2000
+          : 0;
+};
+} // namespace
 
 FilterInstallation::FilterInstallation(const sock_fprog *Program) {
   if (!Around.isActive())
     return;
   Filter = Program ? &SyscallFilter::copyOf(*Program) : &StrictMode;
-  if (!Filter->allowsAll(CallsForSignals))
+  OtherThreads Others;
+  if (!Filter->allowsAll(CallsForSignals)) {
+    withdrawInvitations();
     forbidSampleSignals();
+    Others.waitForProgress();
+    Others.waitForCallsInProgress();
+    Others.waitForProgress();
+  }
   {
     // The new filter may forbid reading the clocks.
     ScopedLock Reading(FiguresLock);
     updateAllThreads(/*AlwaysReadsNames=*/true);
   }
-  bool MayWait =
-      HasHadThreads.load() && SyscallFilter::allAllow({SYS_clock_nanosleep});
   Filter->obey();
-  if (MayWait)
-    waitForCallsInProgress();
+  Others.waitForCallsInProgress();
 }
 
 void FilterInstallation::cancel() {
