@@ -50,6 +50,7 @@ set(host_sources
   host/heap/Interceptors.cpp
   host/heap/Ledger.cpp
   host/heap/LibraryBlocks.cpp
+  host/heap/LibraryData.cpp
   host/libc/Interposition.cpp
   host/libc/Jumps.cpp
   host/libc/Limits.cpp

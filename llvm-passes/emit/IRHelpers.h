@@ -54,6 +54,9 @@ llvm::CallInst *emitForwardingCall(llvm::IRBuilder<> &Builder,
 llvm::Function &createHelper(llvm::Module &M, const llvm::Twine &Symbol,
                              bool IsShared, llvm::FunctionType *Form = nullptr);
 
+/// Users' constructors have this priority or a later one.
+inline constexpr int BeforeUsersConstructors = 101;
+
 /// Adds a constructor that calls \p Symbol.
 void callAtStartup(llvm::Module &M, llvm::StringRef Symbol,
                    llvm::ArrayRef<llvm::Value *> Arguments, int Priority);

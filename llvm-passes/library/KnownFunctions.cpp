@@ -189,14 +189,12 @@ static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
 }
 
 LibraryFunction describeLibraryFunction(StringRef Symbol) {
-  for (const layout::Allocator &Listed : layout::Allocators)
-    if (Symbol == Listed.Symbol &&
-        Listed.Action != layout::AllocatorAction::Duplicate) {
-      LibraryFunction Described{Listed.Symbol, Listed.Name};
-      Described.IsKnown = true;
-      Described.Allocator = &Listed;
-      return Described;
-    }
+  if (const layout::Allocator *Listed = layout::findAllocator(Symbol)) {
+    LibraryFunction Described{Listed->Symbol, Listed->Name};
+    Described.IsKnown = true;
+    Described.Allocator = Listed;
+    return Described;
+  }
   std::optional<FortranMpiFunction> FortranMpi = readFortranMpi(Symbol);
   LibraryFunction Described{
       Symbol.str(), FortranMpi ? FortranMpi->NameInC

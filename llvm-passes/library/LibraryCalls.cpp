@@ -85,7 +85,6 @@ static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
 static void announceSkippedAllocators(Module &M, const Mode &ModuleMode,
                                       const ModulePlan &Planned,
                                       Selection &Lists) {
-  constexpr int BeforeUsersConstructors = 101;
   LibraryCallFinder Finder(Lists, {}, /*IsFortran=*/false);
   if (layout::AllocatorSet Skipped =
           planSkippedAllocators(ModuleMode, Planned, [&](StringRef Symbol) {

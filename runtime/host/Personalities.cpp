@@ -14,9 +14,6 @@ using namespace cygnet::runtime;
 /// ThreadSanitizer adds calls of this to every landing pad, after the probes.
 extern "C" __attribute__((weak, visibility("default"))) void __tsan_func_exit();
 
-/// These are _UA_SEARCH_PHASE and _UA_CLEANUP_PHASE of the Itanium ABI.
-static constexpr int Searching = 1, CleaningUp = 2;
-
 /// Each call or jump here makes the unwinder's own branches harder to predict.
 [[gnu::flatten]] bool CYGNET_ENTRY(skips_landing)(int Actions,
                                                   const void *Exception,
@@ -93,7 +90,6 @@ private:
 
 int CYGNET_ENTRY(pass_exception)(int, int Actions, uint64_t, void *Exception,
                                  void *Frame) {
-  constexpr int ContinueUnwind = 8;
   CallingUnwinder Unwinder(__builtin_return_address(0));
   if (!CallingThread || !Unwinder.isFound())
     return ContinueUnwind;

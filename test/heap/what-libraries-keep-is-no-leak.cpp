@@ -1,20 +1,32 @@
 // libc and libstdc++ keep buffers, locales and time zones until the end. Those
 // are no leaks. The program's own are, though one lies next to the allocator's
-// free space, and though a buffer has a stale pointer to another.
+// free space, though a buffer has a stale pointer to another, and though a key
+// or a variable leads to others.
 
-// The locale files must be those of the glibc that runs.
-// REQUIRES: system-libc
+// clang-format off
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof CYGNET_HEAP=on
-// RUN: cygnet cc clang++ -O1 %s -o app
-// RUN: for ending in "" quickly; do ./app $ending > /dev/null && %{figures} --library run.cygprof \
-// RUN:   'beneath("leak", "live_bytes") == 48' 'beneath("open_files", "live_bytes") > 10 * 200' \
-// RUN:   'live_bytes == 48 + beneath("open_files", "live_bytes")' 'peak_bytes > 50000' || exit; done
+// DEFINE: %{only-its-own} = %{figures} --library run.cygprof 'peak_bytes > 50000' \
+// DEFINE:   'beneath("leak", "live_bytes") == 72' 'beneath("open_files", "live_bytes") > 10 * 200' \
+// DEFINE:   'beneath("main", "live_bytes") == 72 + beneath("open_files", "live_bytes")'
+// RUN: for flags in "" -static-libstdc++ -static "-static-pie -flto -fuse-ld=lld"; do \
+// RUN:   cygnet cc clang++ -O1 -pthread $flags %s -o app && \
+// RUN:   ./app > /dev/null && %{only-its-own} 'live_bytes == beneath("main", "live_bytes")' && \
+// RUN:   ./app quickly > /dev/null && %{only-its-own} || exit; \
+// RUN: done
+
+// A shared libstdc++ leaves nothing outside `main` after `_exit` either.
+// RUN: cygnet cc clang++ -O1 -pthread %s -o app && ./app quickly > /dev/null
+// RUN: %{only-its-own} 'live_bytes == beneath("main", "live_bytes")'
+// clang-format on
 
 #include <clocale>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <iostream>
+#include <pthread.h>
+#include <thread>
 #include <unistd.h>
 
 void *volatile Last;
@@ -33,14 +45,24 @@ int main(int Argc, char **) {
     Stale[I] = Last;
   std::free(const_cast<void **>(Stale));
   std::puts("a line");
+  std::puts(std::strerror(9999));
   std::setlocale(LC_ALL, "C.UTF-8");
   std::mbstowcs(nullptr, "text", 0);
   open_files();
+  setenv("TZ", "Europe/Berlin", 1);
   std::time_t Now = std::time(nullptr);
   std::localtime(&Now);
-  setenv("NAME", "value", 1);
+  for (char Value[] = "a"; *Value <= 'z'; ++*Value)
+    setenv("NAME", Value, 1);
   std::ios::sync_with_stdio(false);
   std::cout << 1.5 << std::endl;
+  std::locale::global(std::locale("C.UTF-8"));
+  std::thread([] {}).join();
+  pthread_key_t Key;
+  for (int I = 0; I < 40; ++I)
+    pthread_key_create(&Key, nullptr);
+  leak();
+  pthread_setspecific(Key, Last);
   leak();
   if (Argc > 1)
     _exit(0);

@@ -82,7 +82,6 @@ Function &forwardToCopy(Function &F,
 }
 
 void announceRoots(Module &M) {
-  constexpr int BeforeUsersConstructors = 101;
   callAtStartup(M, CYGNET_ENTRY_NAME(use_roots), {}, BeforeUsersConstructors);
 }
 

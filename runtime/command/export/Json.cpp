@@ -248,7 +248,7 @@ void JsonWriter::write(bool WithPaths) {
   figure("total_ready_ns", Run.total(), Metric::ReadyNs);
   figure("total_work", Run.total(), Metric::Work);
   for (const MetricInfo &Info : MetricTable)
-    if (Info.Id >= Metric::Allocations && !Info.SelfKey.empty())
+    if (isOfHeap(Info.Id) && !Info.SelfKey.empty())
       figure(Info.SelfKey, Run.total(), Info.Id);
   Out.attribute("few_samples", FewSamples);
   json::Array Sentences, Codes;

@@ -85,7 +85,7 @@ static SmallVector<SampleType> sampleTypes(const Profile &Run, Metric Default) {
       make_filter_range(Types, [&](const SampleType &Type) {
         return Run.has(Type.Weight) &&
                (Type.Weight != Metric::Bytes || Default == Metric::Bytes) &&
-               (Type.Weight < Metric::Allocations || HasHeap);
+               (!isOfHeap(Type.Weight) || HasHeap);
       }));
 }
 

@@ -170,6 +170,11 @@ constexpr const MetricInfo &infoOf(Metric Id) {
   return MetricTable[static_cast<size_t>(Id)];
 }
 
+constexpr bool isOfHeap(Metric Id) {
+  return Id == Metric::Allocations || Id == Metric::AllocatedBytes ||
+         infoOf(Id).Scale == Scaling::Never;
+}
+
 /// Returns the metric that gets the wall-clock time of a sample on a site of
 /// this \p Kind, if the sample's \p Role is not Own and so counts that time a
 /// second time.

@@ -164,11 +164,10 @@ void RecordReader::read(uint64_t RecordTag) {
 static void addAllocations(Records &File) {
   // The first release of this format had no flags for allocators.
   for (format::Site &Site : File.Sites)
-    for (const layout::Allocator &Listed : layout::Allocators)
-      if (kindOf(Site) == SiteKind::Library &&
-          text(Site.Symbol) == Listed.Symbol &&
-          Listed.Action != layout::AllocatorAction::Duplicate)
-        Site.Flags |= Listed.siteFlags();
+    if (const auto *Listed = kindOf(Site) == SiteKind::Library
+                                 ? layout::findAllocator(text(Site.Symbol))
+                                 : nullptr)
+      Site.Flags |= Listed->siteFlags();
   auto Add = [&](uint64_t Path, Metric Id, uint64_t Value) {
     if (File.Sites[File.Paths[Path - 1].Site - 1].Flags & format::SiteAllocates)
       File.addFigure(FieldRole::PathOrTop, Path, Id, Value);

@@ -61,6 +61,12 @@ inline uint64_t readTsc() {
 
 inline void prepareThreadBlock(void **) {}
 
+inline constexpr size_t ThreadVectorWord = 0;
+
+inline size_t threadRecordBytes(uintptr_t Start) {
+  return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()) - Start;
+}
+
 inline bool lacksThreadPointer() {
   long Pointer;
   asm volatile("mrs %0, tpidr_el0" : "=r"(Pointer));

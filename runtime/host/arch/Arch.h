@@ -10,7 +10,9 @@
 //   readTsc            Reads the TSC, a quick, steady clock that is alike on
 //                      all cores, in units of its own.
 //   prepareThreadBlock Fills in what libc expects at a thread's thread pointer.
-//   lacksThreadPointer Says whether libc has yet to set that pointer.
+//   ThreadVectorWord   The word there that leads to the thread's vector of TLS.
+//   threadRecordBytes  Returns the size of glibc's record of the calling
+//   thread. lacksThreadPointer Says whether libc has yet to set that pointer.
 //   setThreadPointer   Sets it.
 //   programCounter     Returns the instruction that a signal interrupted.
 //   followsSystemCall  Says whether that instruction follows a system call.

@@ -58,6 +58,11 @@ inline void prepareThreadBlock(void **ThreadPointer) {
   ThreadPointer[0] = ThreadPointer[2] = ThreadPointer;
 }
 
+inline constexpr size_t ThreadVectorWord = 1;
+
+/// The record starts at the thread pointer, and has grown with each release.
+inline size_t threadRecordBytes(uintptr_t) { return 2432; }
+
 __attribute__((always_inline)) inline bool lacksThreadPointer() {
   long Pointer = 1;
   rawSyscall(SYS_arch_prctl, ARCH_GET_FS, reinterpret_cast<long>(&Pointer));

@@ -10,12 +10,6 @@ namespace cygnet::runtime {
 
 using live::Ref;
 
-/// A count can be negative, since the runtime may subtract a call that was
-/// counted before a reset.
-static uint64_t atLeastZero(uint64_t Count) {
-  return larger<int64_t>(Count, 0);
-}
-
 void Writer::putProcess() {
   format::Process Process = First.Process;
   Process.Host = Profile.text(First.Host);

@@ -9,10 +9,6 @@ namespace cygnet::runtime {
 
 using Amounts = live::Account::Amounts;
 
-static uint64_t unlessNegative(int64_t Amount) {
-  return larger<int64_t>(Amount, 0);
-}
-
 /// The sums wrap around, since a damaged profile may have any figures.
 static void addAmounts(Amounts &Sum, const Amounts &More) {
   constexpr int64_t Amounts::*Fields[] = {
@@ -37,9 +33,9 @@ static void putBlocks(Writer &Save, const live::Heap &Whole, bool IsAtPeak,
       return;
     if (Save.canName(Place))
       Save.Out.put(format::HeldBlocks{
-          Save.numberOf(Place), unlessNegative(Sum.LiveBytes),
-          unlessNegative(Sum.LiveBlocks),
-          unlessNegative(IsAtPeak ? Sum.LiveBytes : Sum.PeakBytes)});
+          Save.numberOf(Place), atLeastZero(Sum.LiveBytes),
+          atLeastZero(Sum.LiveBlocks),
+          atLeastZero(IsAtPeak ? Sum.LiveBytes : Sum.PeakBytes)});
   });
 }
 
@@ -70,8 +66,8 @@ static void putAllBlocks(Writer &Save, const live::Heap &Whole) {
   uint64_t PeakAtNs = Whole.PeakAtNs.load();
   Save.Out.put(format::Heap{PeakAtNs ? lessOrZero(PeakAtNs, Save.First.StartNs)
                                      : Save.First.Process.WallNs,
-                            Whole.PeakResidentBytes,
-                            unlessNegative(All.LiveBytes), Whole.HasEnded});
+                            Whole.PeakResidentBytes, atLeastZero(All.LiveBytes),
+                            Whole.HasEnded});
 }
 
 void putHeapRecords(Writer &Save) {

@@ -129,7 +129,6 @@ static Context countQuickly(Context Caller, uint64_t Bytes) {
 [[gnu::used]] int leaveAllocator(int,
                                  int Actions) asm("__cygnet_leave_allocator");
 int leaveAllocator(int, int Actions) {
-  constexpr int CleaningUp = 2, ContinueUnwind = 8;
   if (Node *Path = Context::current().node();
       (Actions & CleaningUp) && Path && Path->Site &&
       (Path->flags() & format::SiteAllocates))
@@ -161,10 +160,10 @@ template <size_t Index>
 static Word countQuicklyAndCall(Word A, Word B, Word C,
                                 AllocatorFunction *Real) {
   Context Caller = Context::current();
+  constexpr bool MayThrow = Allocators[Index].Action == AllocatorAction::New;
   if (Context Own = countQuickly<Index>(
           Caller, bytesAskedFor(Allocators[Index], A, B, C)))
-    return callAt < Allocators[Index].Action ==
-           AllocatorAction::New > (Own, Caller, A, B, C, Real);
+    return callAt<MayThrow>(Own, Caller, A, B, C, Real);
   return isInsideAllocator(Caller.knownNode())
              ? Real(A, B, C)
              : countAndCall(A, B, C, Real, Index);
@@ -177,36 +176,48 @@ static bool hasUsedBlockOfC(const layout::Allocator &Called) {
   return Called.isOperator() && CallersBlocks && CallersBlocks->HasCalledC;
 }
 
-/// Follows the block that an allocator has returned, and returns its address.
-[[gnu::noinline, gnu::cold]] static Word
-holdResult(Word Address, uint64_t Bytes, Context Own, size_t Index) {
+[[gnu::noinline, gnu::cold]] static void
+holdSlowly(Word Address, uint64_t Bytes, Context Own, size_t Index) {
   holdBlock(Address, Bytes, Own, AllocatorSites.Of[Index].Site);
   if (CallersBlocks)
     CallersBlocks->HasCalledC = !Allocators[Index].isOperator();
-  return Address;
+}
+
+/// Calls a function that allocates \p Bytes, and gives its block to \p Own.
+template <bool MayThrow>
+static Word callAndHold(Context Own, Context Caller, Word A, Word B, Word C,
+                        AllocatorFunction *Real, size_t Index, uint64_t Bytes) {
+  const layout::Allocator &Called = Allocators[Index];
+  Block Old;
+  if (Called.Action == AllocatorAction::Reallocate && A &&
+      !releaseQuickly(A, Old))
+    Old = releaseBlock(A);
+  if (Called.isOperator() && CallersBlocks)
+    CallersBlocks->HasCalledC = false;
+  Word Result = callAt<MayThrow>(Own, Caller, A, B, C, Real), Address = Result;
+  if (Called.Action == AllocatorAction::AllocateInto)
+    Address = static_cast<int>(Result) ? 0 : *reinterpret_cast<Word *>(A);
+
+  if (!Address && Old && Bytes)
+    keepBlock(A, Old);
+  if (const Node *Owner = Own.knownNode();
+      Address && !hasUsedBlockOfC(Called) &&
+      !(Owner && holdQuickly(Address, Bytes, *Owner, !Called.isOperator())))
+    holdSlowly(Address, Bytes, Own, Index);
+  return Result;
 }
 
 /// This handles any call of an allocator whose blocks are followed.
 [[gnu::noinline, gnu::cold]] static Word
 followAndCall(Word A, Word B, Word C, AllocatorFunction *Real, size_t Index) {
-  const layout::Allocator &Called = Allocators[Index];
-  bool Resizes = Called.Action == AllocatorAction::Reallocate;
-  Block Old = Called.onlyFrees() || Resizes ? releaseBlock(A) : Block();
-  uint64_t Bytes = bytesAskedFor(Called, A, B, C);
+  if (Allocators[Index].onlyFrees()) {
+    releaseBlock(A);
+    return countAndCall(A, B, C, Real, Index);
+  }
+  uint64_t Bytes = bytesAskedFor(Allocators[Index], A, B, C);
   Context Own = countSlowly(Index, Bytes), Caller = Context::current();
-  Own = Own ? Own : Caller;
-  if (CallersBlocks)
-    CallersBlocks->HasCalledC = false;
-  Word Result = callAt</*MayThrow=*/true>(Own, Caller, A, B, C, Real),
-       Address = Called.onlyFrees() ? 0 : Result;
-  if (Called.Action == AllocatorAction::AllocateInto)
-    Address = static_cast<int>(Result) ? 0 : *reinterpret_cast<Word *>(A);
-
-  if (!Address && Old && Resizes && Bytes)
-    keepBlock(A, Old);
-  if (Address && !hasUsedBlockOfC(Called))
-    holdResult(Address, Bytes, Own, Index);
-  return Result;
+  return callAndHold</*MayThrow=*/true>(Own ? Own : Caller, Caller, A, B, C,
+                                        Real, Index, Bytes);
 }
 
 /// Only these allocators are worth their own copy of the function below.
@@ -221,31 +232,17 @@ template <size_t Index>
 [[gnu::noinline, gnu::flatten]] static Word
 followQuicklyAndCall(Word A, Word B, Word C, AllocatorFunction *Real) {
   constexpr const layout::Allocator &Called = Allocators[Index];
-  constexpr bool IsNew = Called.Action == AllocatorAction::New,
-                 Resizes = Called.Action == AllocatorAction::Reallocate;
-  Block Old;
-  if constexpr (Called.onlyFrees())
-    return releaseQuickly(A, Old) ? countQuicklyAndCall<Index>(A, B, C, Real)
-                                  : followAndCall(A, B, C, Real, Index);
+  if constexpr (Block Freed; Called.onlyFrees())
+    return releaseQuickly(A, Freed) ? countQuicklyAndCall<Index>(A, B, C, Real)
+                                    : followAndCall(A, B, C, Real, Index);
 
   uint64_t Bytes = bytesAskedFor(Called, A, B, C);
   Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
   if (!Own && isInsideAllocator(Caller.knownNode()))
     Own = Caller;
-  if (!Own)
-    return followAndCall(A, B, C, Real, Index);
-  if (Resizes && A && !releaseQuickly(A, Old))
-    Old = releaseBlock(A);
-  if (IsNew && CallersBlocks)
-    CallersBlocks->HasCalledC = false;
-  Word Address = callAt<IsNew>(Own, Caller, A, B, C, Real);
-  if (Resizes && !Address && Old && Bytes)
-    keepBlock(A, Old);
-  if (const Node *Owner = Own.knownNode();
-      !Address || hasUsedBlockOfC(Called) ||
-      (Owner && holdQuickly(Address, Bytes, *Owner, !IsNew)))
-    return Address;
-  return holdResult(Address, Bytes, Own, Index);
+  return Own ? callAndHold<Called.isOperator()>(Own, Caller, A, B, C, Real,
+                                                Index, Bytes)
+             : followAndCall(A, B, C, Real, Index);
 }
 
 template <size_t Index>

@@ -3,10 +3,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/heap/LibraryBlocks.h"
-#include "host/loader/LoadedImage.h"
+#include "host/heap/LibraryData.h"
 #include "host/process/Process.h"
 #include "host/threads/Threads.h"
-#include <stdio.h>
+#include <limits.h>
+#include <pthread.h>
 
 __attribute__((weak, visibility("default"))) void
 freeLibstdcxxsPool() asm("_ZN9__gnu_cxx9__freeresEv");
@@ -23,44 +24,25 @@ void freeExceptionPool() {
     freeLibstdcxxsPool();
 }
 
-static struct {
-  AddressRange Ranges[32];
-  size_t Count = 0;
-} LibraryData;
-
-static bool isStandardLibrary(const char *Path) {
-  static constexpr const char *Prefixes[] = {
-      "libc.so",      "libpthread.so", "libdl.so",     "ld-linux",
-      "libstdc++.so", "libc++.so",     "libc++abi.so", "libgcc_s.so"};
-  for (const char *Prefix : Prefixes)
-    if (startsWith(baseName(Path), Prefix))
-      return true;
-  return false;
-}
+/// FiguresLock guards this.
+static LibraryData KnownData;
 
 void findDataOfLibraries() {
   if (!mayListLoadedImages())
     return;
-  decltype(LibraryData) Found{};
-  auto Add = [&](uintptr_t Start, size_t Bytes) {
-    if (Found.Count < sizeof(Found.Ranges) / sizeof(AddressRange))
-      Found.Ranges[Found.Count++] = {reinterpret_cast<void *>(Start), Bytes};
-  };
-  LoadedImage::forEach([&](const LoadedImage &Image) {
-    const dl_phdr_info &Info = Image.info();
-    for (int I = 0; isStandardLibrary(Image.path()) && I < Info.dlpi_phnum; ++I)
-      if (const auto &Segment = Info.dlpi_phdr[I];
-          Segment.p_type == PT_LOAD && (Segment.p_flags & PF_W))
-        Add(Info.dlpi_addr + Segment.p_vaddr, Segment.p_memsz);
-      else if (Segment.p_type == PT_TLS)
-        Add(reinterpret_cast<uintptr_t>(Info.dlpi_tls_data), Segment.p_memsz);
-  });
-  // In a static program, these are all that is known to be libc's.
-  FILE *Streams[] = {stdin, stdout, stderr};
-  for (FILE *Stream : Streams)
-    Add(reinterpret_cast<uintptr_t>(Stream), sizeof(FILE));
+  LibraryData Found;
+  Found.addSharedLibraries();
+  Found.addMainThread();
   ScopedLock Changing(FiguresLock);
-  LibraryData = Found;
+  KnownData = Found;
+}
+
+/// Whether a library only keeps the pointer in \p Word for the program.
+static bool isProgramsPointer(const volatile uintptr_t *Word) {
+  for (pthread_key_t Key = 0; Key < PTHREAD_KEYS_MAX; ++Key)
+    if (reinterpret_cast<uintptr_t>(pthread_getspecific(Key)) == *Word)
+      return true;
+  return Word == &ListOfOpenStreams;
 }
 
 namespace {
@@ -98,6 +80,8 @@ private:
 static bool keepsWhatItAllocates(const Node *Caller) {
   if (!Caller || !Caller->Site || Caller->kind() != format::SiteKind::Library)
     return false;
+  // These stand for families, such as `strndup`, `__asprintf_chk` and
+  // `opendir`.
   static constexpr const char *GiveBlocks[] = {
       "dup", "getline", "getdelim", "asprintf", "path", "dir", "fopen"};
   for (const char *Part : GiveBlocks)
@@ -112,13 +96,35 @@ static bool mayPointTo(const Area &From, const Node *Caller) {
   return !From.Caller || From.Caller == Caller || keepsWhatItAllocates(Caller);
 }
 
+/// glibc keeps a thread's vector of TLS with its stack, for a later thread.
+/// Only a pointer to the vector's second element leads to it.
+static void takeThreadVectors(BlockTable &Table, void (*Visit)(Block)) {
+  constexpr uintptr_t ElementBytes = 2 * sizeof(void *);
+  intptr_t ToThreadPointer =
+      reinterpret_cast<intptr_t>(__builtin_thread_pointer()) -
+      reinterpret_cast<intptr_t>(&CallingThread);
+  forEachThread([&](Thread &Listed) {
+    ScopedLock Reading(Listed.Lock);
+    const auto *Word =
+        reinterpret_cast<const uintptr_t *>(
+            reinterpret_cast<intptr_t>(Listed.OwnVariable) + ToThreadPointer) +
+        ThreadVectorWord;
+    if (Listed.OwnVariable && isReadable(Word, sizeof(*Word)) &&
+        Table.find(*Word - ElementBytes))
+      Visit(Table.take(*Word - ElementBytes));
+  });
+}
+
 void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block)) {
-  // The stack of the thread that saves may be too small for this.
+  // The stack of the thread that saves may be too small for these.
   static Area Pending[1024];
+  static LibraryData Data;
   CallerTable Callers;
   size_t Count = 0;
-  for (; Count < LibraryData.Count; ++Count)
-    Pending[Count] = {LibraryData.Ranges[Count]};
+  Data = KnownData;
+  Data.addStaticLibraries();
+  for (AddressRange Variables : Data)
+    Pending[Count++] = {Variables};
   while (Count) {
     Area From = Pending[--Count];
     uintptr_t Start = roundUp(From.Range.Start, sizeof(uintptr_t)),
@@ -128,10 +134,12 @@ void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block)) {
       continue;
     for (; Start + sizeof(uintptr_t) <= End; Start += sizeof(uintptr_t)) {
       const auto *Word = reinterpret_cast<const volatile uintptr_t *>(Start);
-      uintptr_t Pointer = *Word;
-      Block Kept = Word == &ListOfOpenStreams ? Block() : Table.find(Pointer);
+      // The trees of `tsearch` keep a node's colour in a pointer's lowest bit.
+      uintptr_t Pointer = *Word & ~uintptr_t{1};
+      Block Kept = Table.find(Pointer);
       const Node *Caller = Kept ? Callers.of(Kept) : nullptr;
-      if (!Kept || !mayPointTo(From, Caller) || !Table.take(Pointer))
+      if (!Kept || !mayPointTo(From, Caller) || isProgramsPointer(Word) ||
+          !Table.take(Pointer))
         continue;
       Visit(Kept);
       if (Caller && Count < sizeof(Pending) / sizeof(Area))
@@ -139,6 +147,7 @@ void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block)) {
                             Caller};
     }
   }
+  takeThreadVectors(Table, Visit);
 }
 
 } // namespace cygnet::runtime

@@ -25,8 +25,8 @@ void findDataOfLibraries();
 void takeBlocksOfLibraries(BlockTable &Table, void (*Visit)(Block Kept));
 
 /// Frees libstdc++'s reserve for exceptions. Where that library is linked
-/// statically, its variables cannot be told from the program's. Only a throw
-/// that finds no other memory uses the reserve.
+/// statically, no known variable leads to it. Only a throw that finds no other
+/// memory uses the reserve.
 void freeExceptionPool();
 
 } // namespace cygnet::runtime

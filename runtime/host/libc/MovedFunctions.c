@@ -20,6 +20,7 @@ void dlopen(void) {}
 void dlsym(void) {}
 void pthread_attr_getstacksize(void) {}
 void pthread_create(void) {}
+void pthread_getspecific(void) {}
 void pthread_join(void) {}
 void pthread_key_create(void) {}
 void pthread_setspecific(void) {}

@@ -25,6 +25,10 @@
 
 namespace cygnet::runtime {
 
+/// These are _UA_SEARCH_PHASE, _UA_CLEANUP_PHASE and _URC_CONTINUE_UNWIND of
+/// the Itanium ABI.
+inline constexpr int Searching = 1, CleaningUp = 2, ContinueUnwind = 8;
+
 struct UnwoundFrame {
   const void *Exception;
   /// The frame's stack pointer.

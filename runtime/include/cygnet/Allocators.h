@@ -49,6 +49,17 @@ inline constexpr Allocator Allocators[] = {
 };
 inline constexpr size_t AllocatorCount = sizeof(Allocators) / sizeof(Allocator);
 
+/// Returns the allocator whose calls have nodes with \p Symbol, or null. A call
+/// of `strdup` is a library call like any other, with its allocation beneath
+/// it.
+template <typename String>
+const Allocator *findAllocator(const String &Symbol) {
+  for (const Allocator &Listed : Allocators)
+    if (Symbol == Listed.Symbol && Listed.Action != AllocatorAction::Duplicate)
+      return &Listed;
+  return nullptr;
+}
+
 /// Bit N stands for element N of Allocators.
 using AllocatorSet = uint64_t;
 static_assert(AllocatorCount < 64);
