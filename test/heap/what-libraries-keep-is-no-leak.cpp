@@ -8,7 +8,7 @@
 // DEFINE: %{only-its-own} = %{figures} --library run.cygprof 'peak_bytes > 50000' \
 // DEFINE:   'beneath("leak", "live_bytes") == 72' 'beneath("open_files", "live_bytes") > 10 * 200' \
 // DEFINE:   'beneath("main", "live_bytes") == 72 + beneath("open_files", "live_bytes")'
-// RUN: for flags in "" -static-libstdc++ -static "-static-pie -flto -fuse-ld=lld"; do \
+// RUN: for flags in "" -static-libstdc++ -static "-static -fuse-ld=lld" "-static-pie -flto -fuse-ld=lld"; do \
 // RUN:   cygnet cc clang++ -O1 -pthread $flags %s -o app && \
 // RUN:   ./app > /dev/null && %{only-its-own} 'live_bytes == beneath("main", "live_bytes")' && \
 // RUN:   ./app quickly > /dev/null && %{only-its-own} || exit; \

@@ -4,7 +4,7 @@
 
 #include "host/heap/LibraryData.h"
 #include "host/loader/LoadedImage.h"
-#include <initializer_list>
+#include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -13,8 +13,6 @@
   const void *const Name[] asm(Symbol)
 
 // Only a static libc has these.
-CYGNET_LINKED("hidden", StartOfData, "__data_start");
-CYGNET_LINKED("hidden", EndOfData, "_edata");
 CYGNET_LINKED("hidden", FirstThreadVector, "_dl_static_dtv");
 CYGNET_LINKED("hidden", GlobalCLocale, "_nl_global_locale");
 CYGNET_LINKED("hidden", LoadersNamespaces, "_dl_ns");
@@ -22,6 +20,7 @@ CYGNET_LINKED("hidden", ProgramHeaders, "_dl_phdr");
 CYGNET_LINKED("hidden", ArgumentCount, "__libc_argc");
 CYGNET_LINKED("hidden", LocaleFiles, "_nl_locale_file_list");
 CYGNET_LINKED("hidden", ThreadKeys, "__pthread_keys");
+CYGNET_LINKED("hidden", Capabilities, "_dl_hwcap");
 CYGNET_LINKED("hidden", StartOfPointers, "__start___libc_freeres_ptrs");
 CYGNET_LINKED("hidden", EndOfPointers, "__stop___libc_freeres_ptrs");
 
@@ -63,24 +62,32 @@ void LibraryData::addSharedLibraries() {
   });
 }
 
-/// The linker puts the variables of libc's archive next to each other, once in
-/// `.data` and once in `.bss`. Their order varies, but these known ones are
-/// spread over all that lead to blocks.
+/// Adds all from the lowest to the highest of the \p Known variables. The
+/// linker puts the runtime's variables before the program's, so a span that has
+/// those is not the library's alone.
+void LibraryData::addSpan(std::initializer_list<const void *> Known) {
+  static char OfRuntime, InitializedOfRuntime = 1;
+  auto *First = static_cast<const char *>(*Known.begin()), *Last = First;
+  for (const void *Variable : Known) {
+    First = smaller(First, static_cast<const char *>(Variable));
+    Last = larger(Last, static_cast<const char *>(Variable));
+  }
+  for (const char *Own : {&OfRuntime, &InitializedOfRuntime})
+    if (First < Own && Own < Last)
+      return;
+  add(First, Last - First);
+}
+
+/// The linker puts the variables of libc's archive next to each other: in
+/// `.data`, in `.bss` and, for an old glibc, in its common block. Their order
+/// varies, but the known ones are spread over all that lead to blocks.
 void LibraryData::addStaticLibc() {
   if (!FirstThreadVector)
     return;
-  const void *Known[] = {FirstThreadVector, GlobalCLocale, LoadersNamespaces,
-                         ProgramHeaders,    ArgumentCount, LocaleFiles,
-                         ThreadKeys};
-  for (bool InData : {true, false}) {
-    uintptr_t First = UINTPTR_MAX, Last = 0;
-    for (const void *Variable : Known)
-      if (Variable >= StartOfData && (Variable < EndOfData) == InData) {
-        First = smaller(First, reinterpret_cast<uintptr_t>(Variable));
-        Last = larger(Last, reinterpret_cast<uintptr_t>(Variable));
-      }
-    add(reinterpret_cast<void *>(First), lessOrZero(Last, First));
-  }
+  addSpan({GlobalCLocale, LoadersNamespaces});
+  addSpan({ThreadKeys, Capabilities});
+  addSpan({FirstThreadVector, ProgramHeaders, ArgumentCount, LocaleFiles});
+  add(LocaleFiles, (LC_IDENTIFICATION + 1) * sizeof(void *));
   for (const FILE *Stream : {stdin, stdout, stderr})
     add(Stream, sizeof(FILE));
   // Before glibc 2.38, some pointers have a section of their own.

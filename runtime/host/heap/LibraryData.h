@@ -6,6 +6,7 @@
 #define CYGNET_HOST_HEAP_LIBRARYDATA_H
 
 #include "host/base/System.h"
+#include <initializer_list>
 
 namespace cygnet::runtime {
 
@@ -27,6 +28,7 @@ public:
 
 private:
   void add(const void *Start, size_t Bytes);
+  void addSpan(std::initializer_list<const void *> Known);
   void addStaticLibc();
   void addStaticLibstdcxx();
 
