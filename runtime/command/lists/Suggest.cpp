@@ -48,11 +48,11 @@ private:
   bool isSampled() const {
     return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
   }
-  /// Returns the part of the budget that goes to sampling. If sampling would
-  /// use up the whole budget, the budget is taken to be for the probes alone.
-  double budgetedSampling() const {
-    return isSampled() && Request.Overhead > Costs.Sampling ? Costs.Sampling
-                                                            : 0;
+  double sampling() const { return isSampled() ? Costs.Sampling : 0; }
+  /// Returns the part of the budget that is left for probes. No list makes
+  /// sampling cheaper, but a longer run does, so probes keep a quarter.
+  double budgetOfProbes() const {
+    return std::max(Request.Overhead - sampling(), Request.Overhead / 4);
   }
   std::string describe(uint64_t Calls, double WeightedCalls,
                        uint64_t TotalNs) const;
@@ -148,7 +148,7 @@ bool Suggester::nameSkipped() {
 }
 
 void Suggester::choose() {
-  double Share = (Request.Overhead - budgetedSampling()) / overhead(AllCalls);
+  double Share = budgetOfProbes() / overhead(AllCalls);
   do
     fitBudget(Candidates, AllCalls * std::pow(Share, 1 / Exponent),
               Run.total().wall());
@@ -183,9 +183,9 @@ void Suggester::writeHeading(double Before, double After,
      << (Run.has(Metric::CpuNs) ? " of CPU time" : "")
      << " without probes and waits.\n";
   if (isSampled())
-    OS << (budgetedSampling() ? "# It includes " : "# It leaves out ")
-       << showOverhead(Costs.Sampling)
-       << " for sampling, which CYGNET_TIME=off saves.\n";
+    OS << "# It includes " << showOverhead(Costs.Sampling)
+       << " for sampling, which costs less in a longer run, and nothing with "
+          "CYGNET_TIME=off.\n";
   if (!Request.ForHooks)
     OS << "# A skipped function loses its count, but keeps its time and its "
           "callees.\n";
@@ -207,13 +207,13 @@ Suggestion Suggester::write() const {
       CallsBefore += Function.WeightedCalls;
       CallsAfter += Function.IsSkipped ? 0 : Function.WeightedCalls;
     }
-  double Before = budgetedSampling() + overheadOfRest(CallsBefore);
-  double After = budgetedSampling() + overheadOfRest(CallsAfter);
+  double Before = sampling() + overheadOfRest(CallsBefore);
+  double After = sampling() + overheadOfRest(CallsAfter);
   Suggestion Result{BaseText, ""};
-  if (After > Request.Overhead)
+  if (overheadOfRest(CallsAfter) > budgetOfProbes())
     Result.Warning = "the budget of " + showOverhead(Request.Overhead) +
                      " cannot be met: the functions that must stay" +
-                     (budgetedSampling() ? ", and sampling," : "") + " cost " +
+                     (sampling() ? ", and sampling," : "") + " cost " +
                      showOverhead(After);
   raw_string_ostream OS(Result.List);
   writeHeading(Before, After, OS);
