@@ -51,9 +51,10 @@ def main() -> int:
     root = arguments.root.resolve()
     entries: list[CompileCommand] = json.loads(
         (arguments.build / "compile_commands.json").read_text())
+    # A source may be in several targets.
+    by_source = {entry["file"]: entry for entry in reversed(entries)}
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        # A source that is in several targets would give the same message several times.
-        messages = dict.fromkeys(pool.map(lambda entry: check_source(entry, root), entries))
+        messages = list(pool.map(lambda entry: check_source(entry, root), by_source.values()))
     print(*messages, sep="", end="")
     return 1 if any(messages) else 0
 

@@ -1,0 +1,1 @@
+void callBack(void (*Call)(void)) { Call(); }
