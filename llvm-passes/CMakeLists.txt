@@ -11,6 +11,7 @@ cygnet_add_library(CygnetFacts
   facts/InlineOnly.cpp
   facts/OpenMPNames.cpp
   facts/QuietBlocks.cpp
+  facts/RegionEffects.cpp
   facts/RunLength.cpp
   facts/SymbolReader.cpp
   facts/Target.cpp)
@@ -47,6 +48,7 @@ cygnet_add_library(CygnetEmit
   emit/path/Annexes.cpp
   emit/path/CallCounter.cpp
   emit/path/ControlFlow.cpp
+  emit/path/CoroutineProbe.cpp
   emit/path/EnterCall.cpp
   emit/path/HelperProbes.cpp
   emit/path/PathProbe.cpp
@@ -63,6 +65,7 @@ cygnet_add_library(CygnetEmit
   library/LockNames.cpp
   library/MemoryCalls.cpp
   library/Wrappers.cpp
+  regions/Annotations.cpp
   work/Costs.cpp
   work/CountedLoops.cpp
   work/Frames.cpp

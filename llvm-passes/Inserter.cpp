@@ -12,6 +12,7 @@
 #include "emit/InlineSafety.h"
 #include "emit/hooks/HookCalls.h"
 #include "emit/path/ControlFlow.h"
+#include "emit/path/CoroutineProbe.h"
 #include "emit/path/HelperProbes.h"
 #include "emit/path/PathProbe.h"
 #include "emit/path/Roots.h"
@@ -88,6 +89,9 @@ void Inserter::emitProbe(const Plan &Planned, ReportedAddress Reported) {
     break;
   case ProbeKind::Root:
     insertRootProbe(F, Finder, Planned);
+    break;
+  case ProbeKind::Coroutine:
+    insertCoroutineProbe(F, Finder, Planned);
     break;
   case ProbeKind::DeviceCounter:
     Counters.insertCounter(Planned);

@@ -15,6 +15,7 @@
 #include "facts/Target.h"
 #include "library/LibraryCalls.h"
 #include "plan/Planner.h"
+#include "regions/Annotations.h"
 #include "work/Work.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Support/Debug.h"
@@ -32,6 +33,8 @@ namespace cygnet {
 
 static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
                      SourceReader &Source, Diagnostics &Warnings) {
+  if (ModuleMode.Output == Product::Profile && ModuleMode.IsFreshHostModule)
+    connectAnnotations(M);
   ModuleFacts Facts = gatherFacts(M, ModuleMode.neededFacts(), Source, Lists);
   ModulePlan Planned = [&] {
     TimeTraceScope Trace("CygnetPlan");

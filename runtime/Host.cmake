@@ -18,7 +18,7 @@ set(finishing_sources
   host/live/Files.cpp
   host/live/GuestSlots.cpp
   host/os/Tasks.cpp
-  host/roots/RootRecords.cpp
+  host/entries/EntryRecords.cpp
   host/timeline/TimelineRecords.cpp)
 set(host_sources
   ${finishing_sources}
@@ -43,6 +43,16 @@ set(host_sources
   host/devices/OpenMPUnits.cpp
   host/devices/RunningKernels.cpp
   host/devices/Vendor.cpp
+  host/entries/Coroutines.cpp
+  host/entries/EntryTimes.cpp
+  host/entries/OpenEntries.cpp
+  host/entries/RegionNames.cpp
+  host/entries/Regions.cpp
+  host/entries/RequestPool.cpp
+  host/entries/Requests.cpp
+  host/entries/Roots.cpp
+  host/entries/Timing.cpp
+  host/entries/VendorRanges.cpp
   host/heap/AllocatorSearch.cpp
   host/heap/AnonymousMappings.cpp
   host/heap/BlockTable.cpp
@@ -82,8 +92,6 @@ set(host_sources
   host/process/BackgroundWork.cpp
   host/process/Confinement.cpp
   host/process/Process.cpp
-  host/roots/EntryTimes.cpp
-  host/roots/Roots.cpp
   host/sampling/CpuSampler.cpp
   host/sampling/FunctionMarks.cpp
   host/sampling/InterruptedWait.cpp
@@ -204,7 +212,9 @@ else()
   message(WARNING "No omp-tools.h (libomp-dev): profiles will lack OpenMP's waits and locks.")
 endif()
 
-configure_file(include/cygnet/cygnet.h ${PROJECT_BINARY_DIR}/include/cygnet/cygnet.h COPYONLY)
+foreach(header cygnet.h cygnet.f90)
+  configure_file(include/cygnet/${header} ${PROJECT_BINARY_DIR}/include/cygnet/${header} COPYONLY)
+endforeach()
 set(INCLUDE_COMPILE_FLAGS "@profile-${LLVM_VERSION_MAJOR}-compile.cfg")
 foreach(variant "" -static -compile)
   set(config ${PROJECT_BINARY_DIR}/share/cygnet/profile-${LLVM_VERSION_MAJOR}${variant}.cfg)
@@ -214,4 +224,4 @@ endforeach()
 install(TARGETS cygnet-runtime cygnet-runtime-static
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES ${slots_object} ${wrap_options} DESTINATION lib)
-install(FILES include/cygnet/cygnet.h DESTINATION include/cygnet)
+install(FILES include/cygnet/cygnet.h include/cygnet/cygnet.f90 DESTINATION include/cygnet)

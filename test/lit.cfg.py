@@ -135,6 +135,8 @@ offer_library("boost-fiber", "/usr/lib/*/libboost_fiber.so")
 offer_library("libseccomp", "/usr/include/seccomp.h")
 offer_library("nginx", downloads / "nginx")
 offer("new-cmake", downloads / "oldest-glibc/bin/cmake", tools / "cmake")
+offer("nvtx", downloads / "annotations/include/nvtx3")
+offer_library("kokkos", downloads / "annotations")
 offer("lua", downloads / "lua/src")
 offer_library("libomp16", downloads / "libomp16/usr/lib/llvm-16/lib")
 if libcxx := offer_library("libcxx", downloads / f"libcxx{major}/usr/lib/llvm-{major}"):

@@ -3,9 +3,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "emit/Emitter.h"
+#include "cygnet/EntryPoints.h"
 #include "cygnet/Layout.h"
 #include "emit/IRHelpers.h"
 #include "facts/CallGraph.h"
+#include "facts/RegionEffects.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -17,6 +19,9 @@ namespace cygnet {
 void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   Boundaries Bounds = Finder.prepare(F, Code.exitsWhenUnwinding());
   assert(!Bounds.Entries.empty() && "every function has an entry");
+  DenseMap<const BasicBlock *, unsigned> OpenRegions;
+  if (Code.movesThread() && !Bounds.Landings.empty())
+    OpenRegions = countRegionsAtLandings(F);
   IRBuilder<> Builder(Bounds.Entries.front());
   // A debugger stops at a function's first instruction that has a line. Without
   // optimisation it reads the arguments from the frame, where they are stored
@@ -57,8 +62,13 @@ void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
       Part = Builder.CreateLoad(Local->getAllocatedType(), Local);
     return Entered;
   };
-  for (Instruction *Landing : Bounds.Landings)
+  for (Instruction *Landing : Bounds.Landings) {
+    auto Regions = OpenRegions.find(Landing->getParent());
     Code.land(Builder, StateBefore(Landing));
+    if (Regions != OpenRegions.end())
+      emitCall(Builder, CYGNET_ENTRY_NAME(reenter_regions), Builder.getVoidTy(),
+               Builder.getInt32(Regions->second));
+  }
   for (Instruction *Exit : Bounds.Exits)
     Code.exit(Builder, StateBefore(Exit));
   if (!Locals.empty()) {

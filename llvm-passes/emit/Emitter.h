@@ -27,6 +27,10 @@ public:
   /// Emits the code for an exception that reaches one of the function's own
   /// landing pads.
   virtual void land(llvm::IRBuilder<> &, const State &) {}
+  /// Whether that code moves the thread to the function's path, and so out of
+  /// the regions that the function has begun.
+  virtual bool movesThread() const { return false; }
+
   /// Whether an exception that leaves the function needs an exit.
   virtual bool exitsWhenUnwinding() const { return true; }
   /// Whether the entry may call the user's code. LLVM requires a source

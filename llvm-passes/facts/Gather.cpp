@@ -11,6 +11,7 @@
 #include "facts/InlineOnly.h"
 #include "facts/OpenMPNames.h"
 #include "facts/QuietBlocks.h"
+#include "facts/RegionEffects.h"
 #include "facts/RunLength.h"
 #include "facts/SymbolReader.h"
 #include "facts/Target.h"
@@ -20,6 +21,7 @@
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/TargetParser/Triple.h"
+#include <map>
 
 using namespace llvm;
 
@@ -98,6 +100,8 @@ static void readAttributes(FunctionFacts &Facts) {
                              F.hasFnAttribute("interrupt");
   Facts.IsKernelStub = F.getName().contains(KernelStubMark);
   Facts.IsFortranMain = F.getName() == FortranMainSymbol;
+  Facts.IsCoroutine = F.isPresplitCoroutine();
+  Facts.IsRegionHelper = F.hasFnAttribute(RegionHelperAttribute);
   Facts.HasNoProfileAttribute = F.hasFnAttribute(Attribute::NoProfile);
   Facts.HasMcount =
       F.hasFnAttribute(StockLateEntry) &&
@@ -183,9 +187,19 @@ static void readProbeFacts(ModuleFacts &Facts, Module &M,
     if (givesSanitizerSettings(Defined.F->getName()))
       Facts.SanitizerSettings.push_back(Index);
   Facts.HasRoots = Lists.hasRoots();
+  Facts.TimesEntries = Lists.timesEntries();
   Facts.HasDeviceAnchor = findDeviceAnchor(M);
   Facts.IsOpenMPDevice = openmp::isDeviceModule(M);
   Facts.HasSequentialKernel = IsGpu && openmp::hasSequentialKernel(M);
+}
+
+/// Without `-g`, Flang gives a procedure's OpenMP regions no lines.
+static void numberRegions(ModuleFacts &Facts) {
+  std::map<std::tuple<StringRef, format::SiteKind, unsigned>, unsigned> Counts;
+  for (FunctionFacts &Defined : Facts.Functions)
+    if (const Identity &Id = Defined.Source.Id; Defined.Region)
+      Defined.EarlierRegions =
+          Counts[{Id.Symbols.front(), *Defined.Region, Id.Line}]++;
 }
 
 ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
@@ -212,6 +226,8 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
       Defined.RecordedFile =
           Source.recordedPath(Id.Files.empty() ? Id.MainFile : Id.Files.back());
   }
+  if (isFortran(M))
+    numberRegions(Facts);
   if (Needed.CounterSection)
     readCounterVerdicts(Facts, M, *Needed.CounterSection, Source, Lists);
   if (Needed.ProbeVerdicts)
@@ -226,11 +242,14 @@ ModuleFacts gatherFacts(Module &M, const NeededFacts &Needed,
   return Facts;
 }
 
-/// Returns whether \p Call enters a root. A function into which a root was
+/// Returns whether \p Call may enter a root. A function into which a root was
 /// inlined starts to collect halfway, so it cannot pick a probed copy on entry.
 static bool entersRoot(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
-  return Callee && Callee->getName() == CYGNET_ENTRY_NAME(begin_entry);
+  return (regionEffectsOf(Call) & EntersRequest) ||
+         (Callee && is_contained({CYGNET_ENTRY_NAME(begin_entry),
+                                  CYGNET_ENTRY_NAME(enter_coroutine)},
+                                 Callee->getName()));
 }
 
 static bool canForwardToCopy(const Function &F) {

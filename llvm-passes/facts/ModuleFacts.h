@@ -79,6 +79,9 @@ struct FunctionFacts {
   SourceFacts Source;
   /// Set if the function holds the code of an OpenMP region.
   std::optional<format::SiteKind> Region;
+  /// This tells apart the OpenMP regions of a function that have the same line.
+  /// It is 0 for the first.
+  unsigned EarlierRegions = 0;
   /// The function's file as a profile should record it.
   std::string RecordedFile;
   /// The lists' answer for hooks, probes and device counters.
@@ -100,6 +103,9 @@ struct FunctionFacts {
   /// The function is the host's stub that launches a CUDA or HIP kernel.
   bool IsKernelStub = false;
   bool IsFortranMain = false;
+  bool IsCoroutine = false;
+  /// See facts/RegionEffects.h.
+  bool IsRegionHelper = false;
   bool HasNoProfileAttribute = false;
   /// `-pg` has asked the code generator for a call at the function's entry.
   bool HasMcount = false;
@@ -158,6 +164,8 @@ struct ModuleFacts {
   std::string RecordedMainFile;
   /// The lists have context roots.
   bool HasRoots = false;
+  /// The lists have roots or `region:` rules.
+  bool TimesEntries = false;
   /// The module has the variable through which the host finds device counters.
   bool HasDeviceAnchor = false;
   bool IsOpenMPDevice = false;

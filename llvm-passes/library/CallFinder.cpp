@@ -4,6 +4,7 @@
 
 #include "library/CallFinder.h"
 #include "cygnet/Layout.h"
+#include "facts/RegionEffects.h"
 #include "library/CallPlans.h"
 #include "library/KnownFunctions.h"
 #include "library/Locks.h"
@@ -66,7 +67,8 @@ std::string findLibrarySymbol(const CallBase &Call) {
   }
   StringRef Symbol = Callee->getName();
   // A call of a `dontcall` function is an error if it survives.
-  if (Symbol.starts_with("__cygnet") || mustBeCalledDirectly(Call, Symbol) ||
+  if (Symbol.starts_with("__cygnet") || regionEffectsOf(Call) ||
+      mustBeCalledDirectly(Call, Symbol) ||
       Callee->hasFnAttribute("dontcall-error") ||
       Callee->hasFnAttribute("dontcall-warn"))
     return "";

@@ -37,6 +37,9 @@ static StringRef findObstacle(const FunctionFacts &Function, bool IsGpu) {
     return "it is part of a device library or runtime";
   if (Function.IsAvailableExternally && Source.Id.InSystemHeader)
     return "its real definition is in a system library";
+  if (Function.IsRegionHelper && !Function.ProbeVerdict.IsRoot &&
+      !Function.ProbeVerdict.IsRegion)
+    return "it begins or ends a region for its caller";
   if (Source.IsImplicit && !Function.ProbeVerdict.IsNamed)
     return "the compiler declared it, and no rule names it";
   return "";
@@ -107,7 +110,7 @@ void decideEligibility(const Mode &ModuleMode, const ModuleFacts &Facts,
     Planned.MayChangeBody = mayChangeBody(Function);
     // A region has its function's name, but only the function is the root.
     if (Function.Region)
-      Planned.ProbeVerdict.IsRoot = false;
+      Planned.ProbeVerdict.IsRoot = Planned.ProbeVerdict.IsRegion = false;
   }
   for (FunctionIndex Hook : Facts.Hooks)
     Result.Functions[Hook].ProbeVerdict = rejection("it is a hook");

@@ -9,9 +9,9 @@ using namespace llvm;
 namespace cygnet {
 
 static constexpr StringLiteral ProbeKindNames[] = {
-    "none",       "hooks",         "guarded-hooks",     "bare-hook",
-    "stub-hooks", "local-hooks",   "replaceable-hooks", "path",
-    "root",       "device-counter"};
+    "none",       "hooks",       "guarded-hooks",     "bare-hook",
+    "stub-hooks", "local-hooks", "replaceable-hooks", "path",
+    "root",       "coroutine",   "device-counter"};
 static_assert(std::size(ProbeKindNames) ==
               static_cast<size_t>(ProbeKind::Last) + 1);
 

@@ -39,8 +39,10 @@ enum class ProbeKind : uint8_t {
   ReplaceableHooks,
   /// The profiler's probe, which counts the call on its path.
   Path,
-  /// The probe of a context root.
+  /// The probe of a context root or of a `region:` function, which times it.
   Root,
+  /// The probe of a coroutine that may be a request, or run for one.
+  Coroutine,
   /// A count of the calls on a device, with no path.
   DeviceCounter,
   Last = DeviceCounter,

@@ -59,6 +59,8 @@ static SiteName nameSite(const FunctionFacts &Function, Timing When,
   if (Id.IsFortran)
     Site.Name = Id.SourceName;
   Site.File = Function.RecordedFile;
+  if (Function.EarlierRegions)
+    Site.Detail = "#" + std::to_string(Function.EarlierRegions + 1);
   return Site;
 }
 
@@ -107,7 +109,10 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
   if (Code.Kind == ProbeKind::DeviceCounter) {
     Planned.MustStaySequential =
         ModuleMode.IsGpu && mayRunSequentially(Function, Facts);
-  } else if (Planned.ProbeVerdict.IsRoot) {
+  } else if (Function.IsCoroutine && Facts.TimesEntries) {
+    Code.Kind = ProbeKind::Coroutine;
+    Planned.When = Timing::BeforeInlining;
+  } else if (Planned.ProbeVerdict.IsRoot || Planned.ProbeVerdict.IsRegion) {
     Code.Kind = ProbeKind::Root;
   } else {
     bool IsEarly = Planned.When == Timing::BeforeInlining;
@@ -115,8 +120,12 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
     Code.IsProvisional = ModuleMode.mayBeProvisional() && !IsEarly;
     Planned.IsOutlined = IsEarly && !Function.Region;
   }
+  bool IsTimed =
+      Code.Kind == ProbeKind::Root || Code.Kind == ProbeKind::Coroutine;
   SiteName Site =
-      nameSite(Function, Planned.When, Code.Kind == ProbeKind::Root);
+      nameSite(Function, Planned.When, IsTimed && Planned.ProbeVerdict.IsRoot);
+  if (IsTimed && Planned.ProbeVerdict.IsRegion)
+    Site.Kind = Function.IsCoroutine ? SiteKind::Request : SiteKind::Region;
   // The linker may take an inline function from a file with other flags.
   if (!Function.IsDiscardable && ModuleMode.Output == Product::Profile)
     Site.Build = ModuleMode.Flags.Build;

@@ -21,7 +21,8 @@ struct Filters {
   /// The words of GCC's `exclude-function-list`.
   std::vector<std::string> ExcludedFunctions;
   bool SkipSystemHeaders = false;
-  /// `root:` rules select nothing, as in a build that is not profiled.
+  /// `root:` and `region:` rules select nothing, as in a build that is not
+  /// profiled.
   bool IgnoreRoots = false;
 };
 

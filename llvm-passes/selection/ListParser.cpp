@@ -29,6 +29,7 @@ constexpr Prefix Prefixes[] = {
     {"!src", Subject::Source, Rank::Negated},
     {"default", Subject::Default, Rank::Bare},
     {"root", Subject::Root, Rank::Bare},
+    {"region", Subject::Region, Rank::Bare},
     {"call", Subject::Call, Rank::Bare},
 };
 
@@ -204,7 +205,7 @@ void ListParser::warnOfPrefix(StringRef Name) {
 bool ListParser::applyCategory(Rule &Parsed, StringRef Category) {
   if (Category.empty())
     return true;
-  if (Parsed.About == Subject::Root || Parsed.About == Subject::Default ||
+  if (Parsed.timesEntries() || Parsed.About == Subject::Default ||
       (Parsed.Precedence == Rank::Negated && Category == "allow")) {
     warn(Category,
          quote(Parsed.Text.split(':').first) + " does not go with " +
@@ -272,10 +273,12 @@ Error ListParser::parseRule(StringRef Text) {
     return Error::success();
   if (Parsed.About == Subject::Default)
     return addDefaults(Parsed);
-  if ((Parsed.About == Subject::Root || Parsed.About == Subject::Call) &&
-      Sections && !Parsed.appliesTo(Section::Hooks))
+  if ((Parsed.timesEntries() || Parsed.About == Subject::Call) && Sections &&
+      !Parsed.appliesTo(Section::Hooks))
     warn(Name,
-         Twine(Parsed.About == Subject::Root ? "a root" : "a 'call' rule") +
+         Twine(Parsed.About == Subject::Root     ? "a root"
+               : Parsed.About == Subject::Region ? "a region"
+                                                 : "a 'call' rule") +
              " in a counters' section has no effect",
          "move it under '[hooks]', or above the first section");
   if (std::optional<PatternMistake> Mistake =

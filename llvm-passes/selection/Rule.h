@@ -36,7 +36,7 @@ constexpr llvm::StringRef actionName(Action Outcome) {
 }
 
 /// What a rule's pattern is matched against.
-enum class Subject : uint8_t { Function, Source, Default, Root, Call };
+enum class Subject : uint8_t { Function, Source, Default, Root, Region, Call };
 
 /// The forms of a rule, in Clang's order of precedence.
 enum class Rank : uint8_t {
@@ -77,6 +77,10 @@ struct Rule {
     return Precedence == Rank::Forbid || Precedence == Rank::Negated
                ? Action::Forbid
                : Action::Allow;
+  }
+  /// Whether the rule makes its functions roots or regions.
+  bool timesEntries() const {
+    return About == Subject::Root || About == Subject::Region;
   }
   bool appliesTo(Section Sec) const { return Sections & sectionBit(Sec); }
 

@@ -88,9 +88,11 @@ void Selection::findDefaults() {
                          "no rule matches, and the default is 'forbid' because "
                          "of "};
   }
-  HasRoots = any_of(Rules.rules(), [](const Rule &Entry) {
-    return Entry.About == Subject::Root && Entry.appliesTo(Section::Hooks);
-  });
+  for (const Rule &Entry : Rules.rules())
+    if (Entry.timesEntries() && Entry.appliesTo(Section::Hooks)) {
+      TimesEntries = true;
+      HasRoots |= Entry.About == Subject::Root;
+    }
 }
 
 /// Returns the rule that Clang's precedence picks. Among rules of one rank, the
@@ -98,8 +100,7 @@ void Selection::findDefaults() {
 static const Rule *strongest(ArrayRef<Match> Candidates, Section Sec) {
   const Rule *Best = nullptr;
   for (const Match &Candidate : Candidates)
-    if (Candidate.Cause->About != Subject::Root &&
-        Candidate.Cause->appliesTo(Sec) &&
+    if (!Candidate.Cause->timesEntries() && Candidate.Cause->appliesTo(Sec) &&
         (!Best || Candidate.Cause->Precedence < Best->Precedence))
       Best = Candidate.Cause;
   return Best;
@@ -108,12 +109,16 @@ static const Rule *strongest(ArrayRef<Match> Candidates, Section Sec) {
 Verdict Selection::decideByLists(const Identity &Function, Section Sec) {
   auto Warn = [&](ListWarning Warning) { warn(std::move(Warning)); };
   Matches ByName = Rules.matchFunction(Function);
-  if (hasRoots() && Sec == Section::Hooks)
-    for (const Match &Candidate : ByName)
-      if (Candidate.Cause->About == Subject::Root &&
-          Candidate.Cause->appliesTo(Sec))
-        return {Action::Allow, Candidate.Cause, "", true, /*IsRoot=*/true};
-
+  if (timesEntries() && Sec == Section::Hooks)
+    for (Subject About : {Subject::Root, Subject::Region})
+      for (const Match &Candidate : ByName)
+        if (Candidate.Cause->About == About && Candidate.Cause->appliesTo(Sec))
+          return {Action::Allow,
+                  Candidate.Cause,
+                  "",
+                  /*IsNamed=*/true,
+                  About == Subject::Root,
+                  About == Subject::Region};
   if (const Rule *Best = strongest(ByName, Sec)) {
     Conflicts.checkMatches(
         ByName, Sec, [&] { return displayName(Function); }, Warn);
@@ -175,7 +180,7 @@ Verdict Selection::decide(const Identity &Function, Section Sec) {
   Verdict Result;
   if (!Rules.rules().empty())
     Result = decideByLists(Function, Sec);
-  if (Result.isAllowed() && !Result.IsRoot)
+  if (Result.isAllowed() && !Result.IsRoot && !Result.IsRegion)
     if (std::optional<std::string> Exclusion = findFilter(Function, Sec))
       return {Action::Skip, nullptr, std::move(*Exclusion)};
   return Result;

@@ -28,6 +28,8 @@ struct Verdict {
   /// A rule without wildcards allows this function.
   bool IsNamed = false;
   bool IsRoot = false;
+  /// A `region:` rule names it, and no `root:` rule does.
+  bool IsRegion = false;
 
   bool isAllowed() const { return Outcome == Action::Allow; }
   std::string reason() const;
@@ -62,6 +64,9 @@ public:
   /// Whether only calls beneath context roots are to be collected.
   bool hasRoots() const { return HasRoots && !Filter.IgnoreRoots; }
 
+  /// Whether some rule makes a function a root or a region.
+  bool timesEntries() const { return TimesEntries && !Filter.IgnoreRoots; }
+
   RuleSet &rules() { return Rules; }
   const RuleSet &rules() const { return Rules; }
 
@@ -83,7 +88,7 @@ private:
   ConflictFinder Conflicts;
   llvm::StringMap<std::string> RealPaths;
   std::array<Verdict, std::size(SectionNames)> Defaults;
-  bool HasRoots = false;
+  bool HasRoots = false, TimesEntries = false;
   std::vector<ListWarning> Warnings;
   size_t Unreported = 0;
 };

@@ -70,7 +70,7 @@ cygnet_add_library(CygnetCommand
   report/LineView.cpp
   report/LockViews.cpp
   report/Report.cpp
-  report/RootViews.cpp
+  report/EntryViews.cpp
   report/Table.cpp
   report/TreeViews.cpp
   report/ViewLists.cpp

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
+#define CYGNET_LINKED
 #include "cygnet/EntryPoints.h"
 #include "cygnet/cygnet.h"
 #include "host/base/Caveats.h"

@@ -48,6 +48,11 @@ def lock(name):
     return row
 
 
+def region(name):
+    [row] = [row for row in run["regions"] if row["name"] == name]
+    return row
+
+
 def use(names):
     """How the path with these names used the lock that it ends in."""
     [row] = [row for row in lock(names.split(";")[-1])["paths"] if stack(row["path"]) == names]
@@ -73,7 +78,7 @@ names = {**run, "beneath": beneath, "thread": thread, "near": near,
          "cpu_samples": figure("self_cpu_samples"), "bytes": figure("bytes"),
          "work": figure("self_work"), "work_beneath": figure("total_work"),
          "blame": figure("idle_blame_ns"), "function": function, "path": path, "lock": lock,
-         "use": use}
+         "use": use, "region": region}
 names["off_cpu"] = lambda name: names["wall"](name) - names["cpu"](name)
 assert claims
 for claim in claims:

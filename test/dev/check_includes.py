@@ -41,9 +41,11 @@ LAYERS: Layers = {
     "llvm-passes/library": [
         "llvm-passes/emit/path", "llvm-passes/library/CallPlans", "llvm-passes/Remarks"],
     "llvm-passes/devices": ["llvm-passes/emit"],
+    "llvm-passes/regions": ["llvm-passes/emit"],
     "llvm-passes/work": ["llvm-passes/emit/path"],
     "llvm-passes": [
-        "llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices", "llvm-passes/work"],
+        "llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices", "llvm-passes/regions",
+        "llvm-passes/work"],
 
     "clang-plugin/Compat": ["llvm-passes"],
     "clang-plugin/internals": ["clang-plugin/Compat"],
@@ -68,7 +70,7 @@ LAYERS: Layers = {
     "runtime/host/work": ["runtime/host/threads"],
     "runtime/host/locks": ["runtime/host/threads"],
     "runtime/host/timeline": ["runtime/host/output"],
-    "runtime/host/roots": ["runtime/host/process"],
+    "runtime/host/entries": ["runtime/host/process"],
     "runtime/host/devices": ["runtime/host/process"],
     "runtime/host/heap": ["runtime/host/libc"],
     "runtime/host": ["runtime/host/heap"],

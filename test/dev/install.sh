@@ -123,6 +123,7 @@ install_optional_tools() {
     "install_$tool" || missing_tools+=("$tool")
   done
   install_oldest_glibc || missing_tools+=(oldest-glibc new-cmake)
+  conda_create annotations nvtx-c 'kokkos=4.*=h*' || missing_tools+=(nvtx kokkos)
 }
 
 # Debian makes Open MPI the default `mpicc` and `mpirun`. This keeps the ones that were there.
@@ -165,7 +166,7 @@ install_test_tools() {
 
 install_benchmark_tools() {
   install_packages time linux-perf clang-22 libclang-rt-22-dev redis-tools valgrind make tcl \
-    autoconf automake libtool python3-dev heaptrack
+    autoconf automake libtool python3-dev heaptrack libasio-dev
   install_mpi
   download jq unpack_jq
   download ninja unpack_source_package ninja-build

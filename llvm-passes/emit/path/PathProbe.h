@@ -54,6 +54,7 @@ public:
   bool exitsWhenUnwinding() const final {
     return Planned.Restorer != RowRestorer::CallerAfterException;
   }
+  bool movesThread() const final { return true; }
   bool entryNeedsLine() const final { return false; }
 
   /// Inserts the probe into \p F. Each of \p TailCalls is made as a tail call

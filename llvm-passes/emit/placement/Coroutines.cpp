@@ -89,4 +89,16 @@ BlockSet splitAtSuspensions(Function &F,
   return Suspended;
 }
 
+bool endsCoroutine(const Instruction &Exit) {
+  const BasicBlock *Next = Exit.getParent()->getSingleSuccessor();
+  auto IsPause = [](const Value *Candidate) {
+    const auto *Call = dyn_cast<IntrinsicInst>(Candidate);
+    return Call && Call->getIntrinsicID() == Intrinsic::coro_suspend &&
+           cast<Constant>(Call->getArgOperand(1))->isNullValue();
+  };
+  // The block starts with a suspension, or with its save.
+  return !Next ||
+         !(IsPause(&Next->front()) || any_of(Next->front().users(), IsPause));
+}
+
 } // namespace cygnet

@@ -36,6 +36,10 @@ BlockSet splitAtSuspensions(llvm::Function &F,
                             llvm::SmallVectorImpl<llvm::Instruction *> &Entries,
                             llvm::SmallVectorImpl<llvm::Instruction *> &Exits);
 
+/// Returns whether the coroutine is over after \p Exit, which is so unless that
+/// leads to a suspension other than the final one.
+bool endsCoroutine(const llvm::Instruction &Exit);
+
 } // namespace cygnet
 
 #endif // CYGNET_EMIT_PLACEMENT_COROUTINES_H

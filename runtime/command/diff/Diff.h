@@ -71,6 +71,10 @@ public:
   const Figures &oldSite(SiteId Id) const {
     return OldSites[Id] ? Old.Sites[*OldSites[Id]] : Nothing;
   }
+  /// Returns null if the old run has timed no entry of the site.
+  const EntryTimes *oldEntries(SiteId Id) const {
+    return OldSites[Id] ? Old.Past.entriesOf(*OldSites[Id]) : nullptr;
+  }
   bool isNewPath(PathId Id) const { return Id != Top && !OldPaths[Id]; }
   bool isVanishedPath(PathId Id) const { return Id >= FirstVanishedPath; }
   bool isNewSite(SiteId Id) const {

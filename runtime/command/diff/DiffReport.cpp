@@ -68,6 +68,7 @@ private:
   void addGrowth(const Growth &Figure, StringRef Noun, StringRef More,
                  StringRef Less);
   void addWorkByFunction();
+  void addRegions();
   void addRenames();
   void addInlining();
   void addHeading();
@@ -223,6 +224,35 @@ void DiffDescriber::addWorkByFunction() {
   keep("Functions whose own work changed", std::move(Rows));
 }
 
+void DiffDescriber::addRegions() {
+  bool HasWork = Both.has(Metric::Work);
+  Table::Row Headings = {"old_entries", "new_entries"};
+  if (HasWork)
+    append_range(Headings, Table::Row{"old_work", "new_work", "change%"});
+  append_range(Headings, Table::Row{"old_p50", "new_p50", "old_p99", "new_p99",
+                                    "region"});
+  Table Rows(std::move(Headings), Options.Limit);
+  for (SiteId Id : Both.New.regions())
+    Rows.add([&] {
+      const Figures &Old = Both.oldSite(Id), &New = Both.New.Sites[Id];
+      Table::Row Cells = {Cell::count(Old.calls()), Cell::count(New.calls())};
+      if (Amounts All{Old.Total[Metric::Work], New.Total[Metric::Work]};
+          HasWork)
+        append_range(Cells,
+                     Table::Row{Cell::count(All.Old), Cell::count(All.New),
+                                growthCell(All.Old, All.New)});
+      for (double Part : {0.5, 0.99})
+        for (const EntryTimes *Times :
+             {Both.oldEntries(Id), Both.New.Past.entriesOf(Id)})
+          Cells.push_back(
+              Times ? Cell::time(Times->percentileNs(Part)).undivided()
+                    : Cell::none());
+      Cells.emplace_back(Cell::Form::Site, name(Id), double(Id));
+      return Cells;
+    });
+  keep("Regions and requests", std::move(Rows));
+}
+
 void DiffDescriber::addRenames() {
   Table Rows({"old_calls", "new_calls", "function"}, Options.Limit);
   for (SiteId Id : Both.Renamed)
@@ -351,6 +381,7 @@ DiffReport DiffDescriber::describe() && {
       Both.Old.Builds != Both.New.Builds)
     Result.Notes.push_back(describeBuilds(Both));
   addHeading();
+  addRegions();
   if (Both.has(Metric::Work)) {
     addGrowth(Work, "work", "Where more work starts", "Where less work starts");
     addWorkByFunction();

@@ -27,6 +27,13 @@ private:
     return Total.gain() >= LeastGain &&
            100 * Total.gain() > Percent * Total.Old;
   }
+  std::string describe(PathId Scope) const {
+    StringRef Kind = Both.New.Tree.Roots.count(Scope)
+                         ? "root"
+                         : infoOf(Both.New.siteOf(Scope).Kind).Name;
+    return "the " + Kind.str() + " " +
+           showName(Both, Both.New.Tree[Scope].Site, FullNames);
+  }
   void fail(const Twine &What, Amounts Total) {
     Result.HasFailed = true;
     Result.Lines.push_back({("Failed: " + What + " grew by more than " + Limit +
@@ -44,16 +51,15 @@ private:
 
 void Gate::check(const Growth &Figure, StringRef Noun, double LeastGain) {
   std::vector<PathId> Scopes = {Top};
-  for (PathId Root : make_first_range(Both.New.Tree.Roots))
-    if (!Both.isNewPath(Root))
-      Scopes.push_back(Root);
+  for (PathId Id = Top + 1; Id < Both.New.Tree.size(); ++Id)
+    if (!Both.isNewPath(Id) &&
+        (Both.New.Tree.Roots.count(Id) ||
+         format::isRegionOrRequest(Both.New.siteOf(Id).Kind)))
+      Scopes.push_back(Id);
   for (PathId Scope : Scopes) {
     if (!isOver(Figure.total(Scope), LeastGain))
       continue;
-    fail(Scope == Top ? Noun.str()
-                      : (Noun + " beneath the root " +
-                         showName(Both, Both.New.Tree[Scope].Site, FullNames))
-                            .str(),
+    fail(Scope == Top ? Noun.str() : Noun.str() + " beneath " + describe(Scope),
          Figure.total(Scope));
     if (std::vector<PathId> Starts = Figure.findStarts(Scope); !Starts.empty())
       Result.Lines.push_back(

@@ -1,9 +1,10 @@
 //===- Gate.h - Whether a change passes `--fail-over` ---------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The gate judges only totals, of the whole program and of each root, since a
-// harmless change can move any figure between functions. It judges work, or
-// calls if a run has no work; the bytes allocated; and the calls on devices.
+// The gate judges only totals, of the whole program and of each root and
+// region, since a harmless change can move any figure between functions. It
+// judges work, or calls if a run has no work; the bytes allocated; and the
+// calls on devices.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_DIFF_GATE_H

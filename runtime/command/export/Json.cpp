@@ -45,6 +45,7 @@ private:
   void figures(const Figures &Values);
   void duration(const Figures &Entered);
   void entries(const EntryTimes *Times);
+  void region(SiteId Id);
   void perRank(const Site &Summed);
   void lockUse(const Metrics &Use);
   void target(SiteId Id);
@@ -130,6 +131,22 @@ void JsonWriter::entries(const EntryTimes *Times) {
   Out.attribute("p99_ns",
                 Times ? json::Value(Times->percentileNs(0.99)) : nullptr);
   Out.attribute("max_ns", Times ? json::Value(Times->longestNs()) : nullptr);
+  Out.attribute("suspended_ns",
+                Times ? json::Value(Times->SuspendedNs) : nullptr);
+}
+
+void JsonWriter::region(SiteId Id) {
+  const Site &Named = Run.Sites[Id];
+  Out.attribute("function", Id);
+  Out.attribute("name",
+                Named.isNamedByUser() ? printable(Named.Name) : Named.Label);
+  Out.attribute("kind", infoOf(Named.Kind).Name);
+  Out.attribute("entries", Named.calls());
+  Out.attribute("total_ns", Run.timeOfEntries(Id).Ns);
+  figure("total_cpu_ns", Named.Total, Metric::CpuNs);
+  figure("total_work", Named.Total, Metric::Work);
+  figure("total_allocated_bytes", Named.Total, Metric::AllocatedBytes);
+  entries(Run.Past.entriesOf(Id));
 }
 
 void JsonWriter::perRank(const Site &Summed) {
@@ -278,6 +295,7 @@ void JsonWriter::write(bool WithPaths) {
     duration(Run.Tree[Root.first]);
     entries(Run.Past.entriesOf(Run.Tree[Root.first].Site));
   });
+  objects("regions", Run.regions(), [&](SiteId Id) { region(Id); });
   objects("locks", Run.costliest(format::isLock),
           [&](const SitePaths &Lock) { lock(Lock); });
   objects("targets", Run.costliest(format::isTarget),

@@ -5,6 +5,7 @@
 #include "export/Export.h"
 #include "notes/Method.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -102,6 +103,42 @@ static uint64_t uniqueId(uint64_t Wanted, std::set<uint64_t> &Taken) {
   return Id;
 }
 
+/// Writes each slow entry as a slice. Entries overlap each other and their
+/// threads' slices, so they have tracks of their own, which \p AddTrack makes
+/// for a process.
+static void writeSlowEntries(const Profile &Run, ArrayRef<uint64_t> Pids,
+                             json::OStream &Out,
+                             function_ref<uint64_t(uint64_t Pid)> AddTrack) {
+  std::multimap<uint64_t, std::pair<SiteId, const SlowEntry *>> ByStart;
+  for (const auto &[Id, Times] : Run.Past.Entries)
+    for (const SlowEntry &Entry : Times.Slowest)
+      ByStart.insert({Entry.StartNs, {Id, &Entry}});
+  // Each process has its tracks by the time at which they are free again.
+  std::vector<std::multimap<uint64_t, uint64_t>> Tracks(Pids.size());
+  for (auto [Id, Entry] : make_second_range(ByStart)) {
+    size_t Process = Run.Threads[Entry->Thread].Process;
+    auto &Own = Tracks[Process];
+    uint64_t EndNs = SaturatingAdd(Entry->StartNs, Entry->Ns);
+    uint64_t Tid = !Own.empty() && Own.begin()->first < Entry->StartNs
+                       ? Own.extract(Own.begin()).mapped()
+                       : AddTrack(Pids[Process]);
+    Own.emplace(EndNs, Tid);
+    Out.value(json::Object{
+        {"name", Run.Sites[Id].Label},
+        {"cat", "entry"},
+        {"ph", "X"},
+        {"ts", Entry->StartNs / 1e3},
+        {"dur", Entry->Ns / 1e3},
+        {"pid", Pids[Process]},
+        {"tid", Tid},
+        {"args", json::Object{{"span", formatv("--from={0:f6} --to={1:f6}",
+                                               Entry->StartNs / 1000 / 1e6,
+                                               (EndNs / 1000 + 1) / 1e6)},
+                              {"ended_on_thread", Entry->Tid},
+                              {"suspended_ns", Entry->SuspendedNs}}}});
+  }
+}
+
 void writeTrace(const Profile &Run, raw_ostream &OS) {
   json::OStream Out(OS);
   auto Describe = [&](StringRef What, uint64_t Pid, uint64_t Tid, StringRef Key,
@@ -141,6 +178,11 @@ void writeTrace(const Profile &Run, raw_ostream &OS) {
         Slices.add(Next);
       Slices.finish();
     }
+    writeSlowEntries(Run, Pids, Out, [&](uint64_t Pid) {
+      uint64_t Tid = uniqueId(0, TakenTids);
+      Describe("thread_name", Pid, Tid, "name", "slowest entries");
+      return Tid;
+    });
     double HeapBytes = 0;
     for (auto [Ns, Change] : Run.Past.HeapChanges)
       Out.value(json::Object{
@@ -153,10 +195,13 @@ void writeTrace(const Profile &Run, raw_ostream &OS) {
           {"args", json::Object{{"bytes", toWhole(HeapBytes += Change)}}}});
   });
   Out.attribute("displayTimeUnit", "ms");
-  Out.attribute("otherData",
-                json::Object{{"title", headline(Run)},
-                             {"method", "Each slice is a run of samples with "
-                                        "that frame, and not one call."}});
+  Out.attribute(
+      "otherData",
+      json::Object{
+          {"title", headline(Run)},
+          {"method",
+           "A thread's slice is a run of samples with that frame, and not one "
+           "call. Each slice of the slowest entries is one entry."}});
   Out.objectEnd();
   OS << '\n';
 }

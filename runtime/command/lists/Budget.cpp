@@ -44,6 +44,8 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
   for (const Site &Row : Run.Sites)
     if (Row.Flags & format::SiteRoot)
       Pinned[baseSymbol(Row.Symbol)] = "a context root";
+    else if (format::isRegionOrRequest(Row.Kind))
+      Pinned[baseSymbol(Row.Symbol)] = "a region";
   for (PathId Id : make_first_range(Run.Tree.Roots))
     Pinned[baseSymbol(Run.siteOf(Id).Symbol)] = "a context root";
   return Pinned;

@@ -27,7 +27,7 @@ FrameFinder::FrameFinder(const Records &File, Symbolizer *Symbols, Wanted Kinds,
       HasPaths[Record.Thread] = true;
   for (const format::Site &Record : File.Sites) {
     UsesRoots |= (Record.Flags & format::SiteRoot) != 0;
-    if (!Symbols || kindOf(Record) != SiteKind::Function)
+    if (!Symbols || !mayBeFunction(kindOf(Record)) || !Record.Symbol.Size)
       continue;
     Probed.insert(baseSymbol(text(Record.Symbol)));
     if (Record.Flags & format::SiteBeforeInlining)

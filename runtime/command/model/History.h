@@ -40,8 +40,7 @@ struct SlowEntry {
   };
 
   uint64_t StartNs, Ns;
-  /// The length of the entry's last part, from which the samples in Places
-  /// come.
+  /// The time that the samples in Places stand for.
   uint64_t SampledNs;
   /// An index into Profile::Threads, which may be that of a group.
   size_t Thread;
@@ -49,9 +48,13 @@ struct SlowEntry {
   bool WasCollected;
   /// Those with most time come first.
   std::vector<Place> Places;
+  uint64_t SuspendedNs;
+  /// The longest suspension, and the path of History::Stacks that began it.
+  uint64_t PauseStartNs, PauseNs;
+  PathId PauseStack;
 };
 
-/// The entries of one root, in all threads and processes.
+/// The entries of one root, region or request, in all threads and processes.
 struct EntryTimes {
   /// A histogram, which maps a rounded time in nanoseconds to its number of
   /// entries.
@@ -61,6 +64,7 @@ struct EntryTimes {
   /// The time of the slowest entry that was kept, even if it is outside the
   /// span that is shown.
   uint64_t LongestKeptNs = 0;
+  uint64_t SuspendedNs = 0;
 
   uint64_t count() const;
   /// Counts must not be empty for either of these. \p Part is from 0 to 1.
@@ -78,9 +82,9 @@ struct History {
   std::map<uint64_t, double> HeapChanges;
   std::map<SiteId, EntryTimes> Entries;
 
-  /// Returns null if no entry of \p Root was timed.
-  const EntryTimes *entriesOf(SiteId Root) const {
-    auto Found = Entries.find(Root);
+  /// Returns null if no entry of \p Timed was timed.
+  const EntryTimes *entriesOf(SiteId Timed) const {
+    auto Found = Entries.find(Timed);
     return Found == Entries.end() || Found->second.Counts.empty()
                ? nullptr
                : &Found->second;

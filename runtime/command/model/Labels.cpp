@@ -6,7 +6,7 @@
 #include "selection/Names.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -51,6 +51,9 @@ std::string plainLabel(const Site &Named) {
     if (Named.Kind == SiteKind::Critical && !Named.Detail.empty())
       KindText += "(" + Named.Detail + ")";
   }
+  if (!Named.File.empty() && format::isHostRegion(Named.Kind) &&
+      !Named.Detail.empty())
+    Place += " " + Named.Detail;
   std::string Label =
       "[" + KindText + (Place.empty() ? "" : " at " + Place) + "]";
   std::string Owner = Named.isWait() ? "" : functionName(Named);
@@ -63,7 +66,7 @@ static void tellApart(MutableArrayRef<Site> Sites,
   // Frames depend on chance, and so must not change the labels of other sites.
   StringMap<SmallVector<Site *, 1>> ByLabel;
   for (Site &Named : Sites)
-    if (Named.is(Callable))
+    if (Named.is(Callable) && !Named.isNamedByUser())
       ByLabel[Named.Label + char(Named.IsUncounted)].push_back(&Named);
   for (const auto &Group : ByLabel) {
     if (Group.second.size() == 1)
@@ -89,11 +92,13 @@ void assignLabels(MutableArrayRef<Site> Sites) {
     StringRef File = sys::path::filename(Named.File);
     return File.empty() ? "" : " (" + fileAndLine(File, Named.Line) + ")";
   });
-  StringSet<> Counted;
+  StringMap<unsigned> Counted;
   for (const Site &Named : Sites)
     if (!Named.IsUncounted)
-      Counted.insert(Named.Label);
+      ++Counted[Named.Label];
   for (Site &Named : Sites) {
+    if (Named.isNamedByUser() && Counted.lookup(Named.Label) > 1)
+      Named.Label += (" (" + infoOf(Named.Kind).Name + ")").str();
     if (Named.IsUncounted && Counted.contains(Named.Label))
       Named.Label += Named.Kind == SiteKind::Unprobed ? " (inlined)"
                                                       : " (" + Named.File + ")";

@@ -89,8 +89,10 @@ static uint64_t roughly(uint64_t Ns) {
 void ProcessHistory::addEntries() {
   constexpr size_t MostKept = 100;
   for (const format::Durations &Record : File.Durations)
-    if (Record.Count && threadOf(Record.Path))
+    if (Record.Count && threadOf(Record.Path)) {
       addTo(entriesOf(Record.Path).Counts[roughly(Record.Ns)], Record.Count);
+      addTo(entriesOf(Record.Path).SuspendedNs, Record.SuspendedNs);
+    }
   for (const SlowEntryRecords &Record : File.SlowEntries) {
     std::optional<uint32_t> Thread = threadOf(Record.Path);
     if (!Thread || entriesOf(Record.Path).Counts.empty())
@@ -103,9 +105,12 @@ void ProcessHistory::addEntries() {
     if (Record.IsOutside ||
         static_cast<size_t>(Place - Slowest.begin()) == MostKept)
       continue;
-    Slowest.insert(Place, {SaturatingAdd(StartNs, Record.StartNs), Record.Ns,
-                           Record.SampledNs, *Thread, Record.Tid,
-                           Record.WasCollected != 0, placesOf(Record)});
+    Slowest.insert(
+        Place, {SaturatingAdd(StartNs, Record.StartNs), Record.Ns,
+                Record.SampledNs, *Thread, Record.Tid, Record.WasCollected != 0,
+                placesOf(Record), Record.SuspendedNs,
+                SaturatingAdd(StartNs, Record.StartNs, Record.PauseAfterNs),
+                Record.PauseNs, stackOf(Record.PausePath)});
     if (Slowest.size() > MostKept)
       Slowest.pop_back();
   }

@@ -98,6 +98,27 @@ bool Profile::isOversubscribed() const {
              std::max(Times[Metric::CpuNs] / 10, LeastReadyNs);
 }
 
+SampledTime Profile::timeOfEntries(SiteId Id) const {
+  SampledTime Time = Sites[Id].Total.wall();
+  if (const EntryTimes *Times = Span ? nullptr : Past.entriesOf(Id))
+    addTo(Time.Ns, Times->SuspendedNs);
+  return Time;
+}
+
+std::vector<SiteId> Profile::regions() const {
+  std::vector<SiteId> Found;
+  for (auto [Id, Named] : enumerate(Sites))
+    if (Named.IsInTree && format::isRegionOrRequest(Named.Kind))
+      Found.push_back(Id);
+  auto Weight = [&](SiteId Id) {
+    return std::pair(timeOfEntries(Id).Ns, Sites[Id].calls());
+  };
+  stable_sort(Found, [&](SiteId Left, SiteId Right) {
+    return Weight(Left) > Weight(Right);
+  });
+  return Found;
+}
+
 std::vector<SitePaths>
 Profile::costliest(function_ref<bool(SiteKind)> Selects) const {
   MapVector<SiteId, std::vector<PathId>> BySite;

@@ -42,6 +42,10 @@ struct Site : Figures {
   uint64_t BusyNs = 0;
 
   bool is(KindTrait Trait) const { return hasTrait(Kind, Trait); }
+  /// Whether it is a region or request that is no function.
+  bool isNamedByUser() const {
+    return format::isRegionOrRequest(Kind) && Symbol.empty();
+  }
   bool isMpi() const { return format::isMpi(Kind); }
   bool isWait() const { return format::isWait(Kind); }
 };
@@ -198,6 +202,11 @@ struct Profile {
   /// Whether the threads spent a notable time waiting for a core.
   bool isOversubscribed() const;
 
+  /// Returns the regions and requests, with the one that took longest first.
+  std::vector<SiteId> regions() const;
+  /// Returns the time in and beneath a site, with that for which its entries
+  /// were suspended.
+  SampledTime timeOfEntries(SiteId Id) const;
   /// Returns the sites whose kind \p Selects accepts, with the one that
   /// delayed the program most first.
   std::vector<SitePaths>

@@ -89,9 +89,13 @@ Expected<Iterations> countIterations(const Profile &Run,
   if (!Name)
     return Iterations();
   Iterations Found{printable(*Name), 0};
+  // A region often has the name of the function that it is in.
+  uint64_t Entries = 0;
   for (auto [Named, IsChosen] :
        zip_equal(Run.Sites, sitesNamed(Run.Sites, *Name, /*MayBePart=*/false)))
-    addTo(Found.Count, IsChosen ? Named.calls() : 0);
+    addTo(Named.isNamedByUser() ? Entries : Found.Count,
+          IsChosen ? Named.calls() : 0);
+  Found.Count = Entries ? Entries : Found.Count;
   if (Found.Count)
     return Found;
   return createStringError(

@@ -212,7 +212,7 @@ void hideCallsOfProbedFunctions(Records &File) {
     return;
   for (auto [Index, Path] : enumerate(File.Paths)) {
     const format::Site &Site = File.Sites[Path.Site - 1];
-    if (!Path.Parent || kindOf(Site) != SiteKind::Function)
+    if (!Path.Parent || !mayBeFunction(kindOf(Site)))
       continue;
     uint64_t CallerSite = File.Paths[Path.Parent - 1].Site;
     if (const format::Site &Caller = File.Sites[CallerSite - 1];

@@ -153,6 +153,30 @@ Caveat describeCode(uint64_t Code) {
             "The peak, the live bytes and the mappings are partial: there was "
             "no memory left to follow some blocks. Raise CYGNET_MAX_MEMORY or "
             "the system's limit. Allocations and their bytes are whole."};
+  case CaveatCode::RegionNotBegun:
+    return {
+        "region_not_begun",
+        "A region was ended where none had begun, and that end was ignored."};
+  case CaveatCode::RegionNotEnded:
+    return {"region_not_ended",
+            "A region was left without an end, as by an exception, a return or "
+            "a suspension. That entry is counted, but is not among the "
+            "percentiles. If a function is meant to begin a region for its "
+            "caller, skip it in a list."};
+  case CaveatCode::RegionEndedInCallee:
+    return {"region_ended_in_callee",
+            "A region was ended in a callee of the function that began it, and "
+            "has the later calls of that function too. Skip that callee in a "
+            "list."};
+  case CaveatCode::RegionNamesLost:
+    return {"region_names_lost",
+            "There were too many distinct names of regions and requests. The "
+            "later ones share one row."};
+  case CaveatCode::RequestsLost:
+    return {"requests_lost",
+            "Too many requests were open at one time, perhaps since some never "
+            "end. All are counted, but some are not timed, or lack what ran "
+            "for them."};
   case CaveatCode::LockNamesLost:
     return {"lock_names_lost",
             "There were too many OpenMP locks for CYGNET_MAX_MEMORY. The rest "

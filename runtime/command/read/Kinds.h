@@ -61,6 +61,8 @@ inline constexpr KindInfo Table[] = {
     {SiteKind::Target, "target", OwnCode, 0, ToTarget},
     {SiteKind::TargetData, "target_data", OwnCode, 0, ToTarget},
     {SiteKind::Kernel, "kernel", OwnCode, Detail, "on the path to a kernel"},
+    {SiteKind::Region, "region", OwnCode, Callable},
+    {SiteKind::Request, "request", OwnCode, Callable},
     {SiteKind::Folded, "folded", OwnCode},
     {SiteKind::Unprobed, "sampled", OwnCode, Callable | OfFrame},
     {SiteKind::Line, "sampled", OwnCode, OfFrame},
@@ -98,6 +100,11 @@ constexpr const KindInfo &infoOf(SiteKind Kind) {
 
 constexpr bool hasTrait(SiteKind Kind, KindTrait Trait) {
   return infoOf(Kind).Traits & Trait;
+}
+
+/// Whether a site of this kind that has a Symbol is a function with a probe.
+constexpr bool mayBeFunction(SiteKind Kind) {
+  return Kind == SiteKind::Function || format::isRegionOrRequest(Kind);
 }
 
 } // namespace cygnet

@@ -20,7 +20,9 @@ void printSummary(const Profile &Run, Views &Tables) {
            (!format::isThreadsLock(Row.Kind) ||
             Row.Self[Metric::WallNs] > Run.total()[Metric::WallNs] / 200);
   });
-  bool IsCrowded = HasRoots || HasLocks || HasDevice || Run.Ranks.size() > 1;
+  bool HasRegions = !Run.regions().empty();
+  bool IsCrowded =
+      HasRoots || HasRegions || HasLocks || HasDevice || Run.Ranks.size() > 1;
   Tables.hottest(IsCrowded ? 8 : 14);
   Tables.longestOffCpu(Brief);
   Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
@@ -28,6 +30,8 @@ void printSummary(const Profile &Run, Views &Tables) {
   Tables.perRank(5);
   if (HasRoots)
     Tables.roots(Brief);
+  if (HasRegions)
+    Tables.regions(5);
   if (HasLocks)
     Tables.locks(Brief, /*WithPaths=*/false);
   Tables.targets(Brief);
@@ -63,7 +67,11 @@ ArrayRef<View> allViews() {
        [](Views &Tables) { Tables.heap(10); }},
       {"roots", "Context roots and their entries",
        [](Views &Tables) { Tables.roots(All); }},
-      {"slowest", "Each root's slowest entries, and where their time went",
+      {"regions", "Regions and requests, with their percentiles",
+       [](Views &Tables) { Tables.regions(All); }},
+      {"slowest",
+       "The slowest entries of roots, regions and requests, and where their "
+       "time went",
        [](Views &Tables) { Tables.slowest(); }, Metric::CpuNs},
       {"locks", "Locks and mutexes, and who held them",
        [](Views &Tables) { Tables.locks(All, /*WithPaths=*/true); }},
@@ -82,6 +90,7 @@ std::string suggestViews(const Profile &Run) {
          (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, "
                                                           : "") +
          (Run.total()[Metric::Allocations] ? "--heap, " : "") +
+         (Run.regions().empty() ? "" : "--regions, ") +
          (Run.Past.Entries.empty() ? "" : "--slowest, ") +
          (Run.Ranks.size() > 1 ? "--ranks, " : "") +
          "--callers=NAME, --html=FILE";
@@ -94,6 +103,8 @@ std::vector<PageSection> pageSections(const Profile &Run) {
       {"ranks", "Per rank or process", All,
        [](Views &Tables) { Tables.perRank(All); }},
       {"roots", "Context roots", All, [](Views &Tables) { Tables.roots(All); }},
+      {"regions", "Regions and requests", All,
+       [](Views &Tables) { Tables.regions(All); }},
       {"locks", "Locks", All,
        [](Views &Tables) { Tables.locks(All, /*WithPaths=*/false); }},
       {"lock-paths", "Paths that waited for and held locks", All,

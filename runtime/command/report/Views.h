@@ -33,8 +33,9 @@ public:
   void inverted();
   void callers();
 
-  // These are in RootViews.cpp.
+  // These are in EntryViews.cpp.
   void roots(size_t Limit);
+  void regions(size_t Limit);
   void slowest();
 
   /// This is in HeapView.cpp.
@@ -77,6 +78,7 @@ private:
   /// returns the last of them, and otherwise \p First.
   PathId endOfChain(PathId First, const std::vector<bool> &IsShown) const;
   void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
+  void addOtherThreads(Table &Rows, const SlowEntry &Entry) const;
   /// Returns the sites that have paths and pass the filter, in order.
   std::vector<SiteId> sortedSites(SortKey Default) const;
   /// Compares by the user's key or \p Default, and then by name.

@@ -87,8 +87,10 @@ Expected<ExitStatus> ReportSubcommand::run() {
   Loading.Level = DetailLevel::Frames;
   if (ifGiven(PagePath))
     return runForPage(Loading);
-  Loading.KeepsAddresses = any_of(
-      ChosenViews, [](const View *Chosen) { return Chosen->Flag == "lines"; });
+  for (const View *Chosen : ChosenViews) {
+    Loading.KeepsAddresses |= Chosen->Flag == "lines";
+    Loading.KeepsTimeline |= Chosen->Flag == "slowest";
+  }
   Loading.KeepsRecursiveCalls = ChosenViews.empty() && !Callers.empty();
   ReportOptions Options{ChosenViews,    Callers, Filter,   ifGiven(Sort),
                         ifGiven(Limit), Depth,   FullNames};

@@ -86,6 +86,10 @@ static uint64_t bytesAskedFor(const layout::Allocator &Called, Word A, Word B,
   return Bytes;
 }
 
+static bool isOutsideRoots(Context Place) {
+  return !Place.collects() && UsesRoots.load();
+}
+
 static bool isInsideAllocator(const Node *Path) {
   return Path && (Path->FlagsOnPath & format::SiteOfAllocator);
 }
@@ -113,7 +117,7 @@ static Context countQuickly(Context Caller, uint64_t Bytes) {
   // unknown until then must not get a Thread, whose end would go unnoticed.
   if (!has(Interception.Counted, Index) || isInsideAllocator(Caller.node()) ||
       (!CallingThread && Allocators[Index].onlyFrees()) ||
-      (!Caller.collects() && UsesRoots.load()))
+      isOutsideRoots(Caller))
     return {};
   Caller =
       Context::fromProbe(CYGNET_ENTRY(enter)(&AllocatorSites.Of[Index].Site));
@@ -164,7 +168,7 @@ static Word countQuicklyAndCall(Word A, Word B, Word C,
   if (Context Own = countQuickly<Index>(
           Caller, bytesAskedFor(Allocators[Index], A, B, C)))
     return callAt<MayThrow>(Own, Caller, A, B, C, Real);
-  return isInsideAllocator(Caller.knownNode())
+  return isOutsideRoots(Caller) || isInsideAllocator(Caller.knownNode())
              ? Real(A, B, C)
              : countAndCall(A, B, C, Real, Index);
 }
@@ -238,7 +242,7 @@ followQuicklyAndCall(Word A, Word B, Word C, AllocatorFunction *Real) {
 
   uint64_t Bytes = bytesAskedFor(Called, A, B, C);
   Context Caller = Context::current(), Own = countQuickly<Index>(Caller, Bytes);
-  if (!Own && isInsideAllocator(Caller.knownNode()))
+  if (!Own && (isOutsideRoots(Caller) || isInsideAllocator(Caller.knownNode())))
     Own = Caller;
   return Own ? callAndHold<Called.isOperator()>(Own, Caller, A, B, C, Real,
                                                 Index, Bytes)

@@ -8,29 +8,29 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#define CYGNET_LINKED(Visibility, Name, Symbol)                                \
+#define CYGNET_VARIABLE(Visibility, Name, Symbol)                              \
   extern __attribute__((weak, visibility(Visibility)))                         \
   const void *const Name[] asm(Symbol)
 
 // Only a static libc has these.
-CYGNET_LINKED("hidden", FirstThreadVector, "_dl_static_dtv");
-CYGNET_LINKED("hidden", GlobalCLocale, "_nl_global_locale");
-CYGNET_LINKED("hidden", LoadersNamespaces, "_dl_ns");
-CYGNET_LINKED("hidden", ProgramHeaders, "_dl_phdr");
-CYGNET_LINKED("hidden", ArgumentCount, "__libc_argc");
-CYGNET_LINKED("hidden", LocaleFiles, "_nl_locale_file_list");
-CYGNET_LINKED("hidden", ThreadKeys, "__pthread_keys");
-CYGNET_LINKED("hidden", Capabilities, "_dl_hwcap");
-CYGNET_LINKED("hidden", StartOfPointers, "__start___libc_freeres_ptrs");
-CYGNET_LINKED("hidden", EndOfPointers, "__stop___libc_freeres_ptrs");
+CYGNET_VARIABLE("hidden", FirstThreadVector, "_dl_static_dtv");
+CYGNET_VARIABLE("hidden", GlobalCLocale, "_nl_global_locale");
+CYGNET_VARIABLE("hidden", LoadersNamespaces, "_dl_ns");
+CYGNET_VARIABLE("hidden", ProgramHeaders, "_dl_phdr");
+CYGNET_VARIABLE("hidden", ArgumentCount, "__libc_argc");
+CYGNET_VARIABLE("hidden", LocaleFiles, "_nl_locale_file_list");
+CYGNET_VARIABLE("hidden", ThreadKeys, "__pthread_keys");
+CYGNET_VARIABLE("hidden", Capabilities, "_dl_hwcap");
+CYGNET_VARIABLE("hidden", StartOfPointers, "__start___libc_freeres_ptrs");
+CYGNET_VARIABLE("hidden", EndOfPointers, "__stop___libc_freeres_ptrs");
 
-CYGNET_LINKED("default", GlobalLocale, "_ZNSt6locale9_S_globalE");
-CYGNET_LINKED("default", NarrowInput, "_ZSt3cin");
-CYGNET_LINKED("default", NarrowOutput, "_ZSt4cout");
-CYGNET_LINKED("default", NarrowErrors, "_ZSt4cerr");
-CYGNET_LINKED("default", WideInput, "_ZSt4wcin");
-CYGNET_LINKED("default", WideOutput, "_ZSt5wcout");
-CYGNET_LINKED("default", WideErrors, "_ZSt5wcerr");
+CYGNET_VARIABLE("default", GlobalLocale, "_ZNSt6locale9_S_globalE");
+CYGNET_VARIABLE("default", NarrowInput, "_ZSt3cin");
+CYGNET_VARIABLE("default", NarrowOutput, "_ZSt4cout");
+CYGNET_VARIABLE("default", NarrowErrors, "_ZSt4cerr");
+CYGNET_VARIABLE("default", WideInput, "_ZSt4wcin");
+CYGNET_VARIABLE("default", WideOutput, "_ZSt5wcout");
+CYGNET_VARIABLE("default", WideErrors, "_ZSt5wcerr");
 
 namespace cygnet::runtime {
 

@@ -17,7 +17,8 @@ Shared<bool> CanFibersMove;
 static Shared<bool> HasFibers, HasUnseenFibers, HasKnownSwitches;
 
 static bool mustAlwaysMiss(const Node &Caller) {
-  return CanFibersMove.load() && Caller.IsOnFiber.load();
+  return Caller.AlwaysMisses ||
+         (CanFibersMove.load() && Caller.IsOnFiber.load());
 }
 
 void countWithoutEdge(Node &Caller, Node &Callee, uint64_t Calls) {
@@ -97,7 +98,7 @@ void noteCallOffThreadsStack(Node &Caller, Node &Callee) {
 
 static void noteKnownSwitch() {
   noteFiberOnThread();
-  if (Node *Path = Context::current().node(); !Path || !mustAlwaysMiss(*Path))
+  if (Node *Path = Context::current().node(); !Path || !Path->IsOnFiber.load())
     markPath(Path);
   if (!HasKnownSwitches.load())
     HasKnownSwitches.store(true);

@@ -47,6 +47,10 @@ public:
 
   void makeCurrent() const { storeProbeField(threadSlots().Current, Row); }
 
+  /// Makes this place stand for \p Path, also in the frames that have saved it.
+  /// Its own node must be one that AlwaysMisses.
+  void redirect(Node &Path) const { storeProbeField(Row->RowOwner, &Path); }
+
   /// Whether calls from here are counted.
   bool collects() const {
     return !(reinterpret_cast<uintptr_t>(Row) & layout::UncollectedBit);

@@ -137,6 +137,8 @@ struct alignas(64) Node {
   Shared<bool> WasCalled;
   /// Whether a function on a fiber may hold this node's row.
   Shared<bool> IsOnFiber;
+  /// Whether its row stays empty, so that Context::redirect works.
+  bool AlwaysMisses;
   /// Whether the node is in its tree's list of nodes whose edges may count
   /// calls.
   Shared<bool> IsActive;

@@ -114,13 +114,38 @@ int CYGNET_ENTRY(pass_exception)(int Version, int Actions, uint64_t Class,
 bool CYGNET_ENTRY(skips_landing)(int Actions, const void *Exception,
                                  uintptr_t Stack, uint64_t SiteId);
 
-/// A context root's probe calls this on each entry. It counts the entry, and
-/// returns the root's row or, if the entry is not collected, an uncollected
-/// row.
+/// The probe of a root or of a `region:` function calls this on each entry. It
+/// counts the entry, and returns the function's row or, if the entry is not
+/// collected, an uncollected row.
 cygnet::layout::Edge *CYGNET_ENTRY(begin_entry)(const cygnet::layout::Site *,
                                                 cygnet::layout::RootEntry *);
-/// A context root's probe calls this at each exit, to time the entry.
+/// Such a probe calls this at each exit, to time the entry.
 void CYGNET_ENTRY(end_entry)(const cygnet::layout::RootEntry *);
+
+/// This is `cygnet_region_begin` for a name that has its site already.
+void CYGNET_ENTRY(begin_region)(const cygnet::layout::Site *);
+/// A landing pad moves the thread to its function's path. This moves it back
+/// into the function's running requests, and into that many of its regions.
+void CYGNET_ENTRY(reenter_regions)(uint32_t Regions);
+
+/// Returns the site of the region that an annotation of another tool names.
+const cygnet::layout::Site *CYGNET_ENTRY(name_region)(const void *Name,
+                                                      uint32_t NameForm);
+/// These follow calls of NVTX and ROCTX that return an \p Id, which is 0 if no
+/// tool is attached. They return the id that the program is to get.
+uint64_t CYGNET_ENTRY(register_name)(const cygnet::layout::Site *, uint64_t Id);
+uint64_t CYGNET_ENTRY(start_range)(const cygnet::layout::Site *, uint64_t Id);
+void CYGNET_ENTRY(end_range)(uint64_t Id);
+
+/// In a file whose lists have roots or regions, these are a coroutine's probe.
+/// It calls the first once, the second at the start of each run, the third at
+/// each landing pad, and the last at the end of each run.
+cygnet::layout::CoroutineOrigin
+    CYGNET_ENTRY(create_coroutine)(const cygnet::layout::Site *);
+void CYGNET_ENTRY(enter_coroutine)(const cygnet::layout::Site *,
+                                   uint64_t Request, void *Creator);
+void CYGNET_ENTRY(land_in_coroutine)();
+void CYGNET_ENTRY(leave_coroutine)(uint32_t HasEnded);
 
 /// A constructor calls this in each file whose lists have context roots.
 void CYGNET_ENTRY(use_roots)();

@@ -132,7 +132,12 @@ enum class CaveatCode : uint8_t {
   AllocatorInProgram,
   AllocatorNotIntercepted,
   BlocksLost,
-  Last = BlocksLost,
+  RegionNotBegun,
+  RegionNotEnded,
+  RegionEndedInCallee,
+  RegionNamesLost,
+  RequestsLost,
+  Last = RequestsLost,
 };
 
 /// Bytes that the record does not own.
@@ -353,7 +358,7 @@ struct Moment {
       FieldRole::Occurrence};
 };
 
-/// The entries of a context root that took within 3.2% of Ns.
+/// The entries of a root, a region or a request that took within 3.2% of Ns.
 struct Durations {
   static constexpr Tag RecordTag = Tag::Durations;
   uint64_t Path = 0;
@@ -362,15 +367,18 @@ struct Durations {
   uint64_t Bucket = 0;
   uint64_t Ns = 0;
   uint64_t Count = 0;
+  /// The time for which no thread ran those entries, in all.
+  uint64_t SuspendedNs = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
-    Visit(Path, Bucket, Ns, Count);
+    Visit(Path, Bucket, Ns, Count, SuspendedNs);
   }
   static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Key,
-                                        FieldRole::Description, FieldRole::Sum};
+                                        FieldRole::Description, FieldRole::Sum,
+                                        FieldRole::Sum};
 };
 
-/// One of the slowest entries of a context root in one thread.
+/// One of the slowest entries of a path that ended in one thread.
 struct SlowEntry {
   static constexpr Tag RecordTag = Tag::SlowEntry;
   uint64_t Path = 0;
@@ -378,17 +386,26 @@ struct SlowEntry {
   uint64_t StartNs = 0;
   uint64_t Ns = 0;
   uint64_t Tid = 0;
-  /// The final part of Ns whose samples were still in the thread's ring buffer
-  /// when the entry ended.
+  /// The part of Ns that the samples stand for. It leaves out suspensions, and
+  /// the start of a long entry.
   uint64_t SampledNs = 0;
   uint64_t WasCollected = 0;
+  uint64_t SuspendedNs = 0;
+  /// The longest suspension: how long after StartNs it began, its length, and
+  /// the path that began it.
+  uint64_t PauseAfterNs = 0;
+  uint64_t PauseNs = 0;
+  uint64_t PausePath = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
-    Visit(Path, StartNs, Ns, Tid, SampledNs, WasCollected);
+    Visit(Path, StartNs, Ns, Tid, SampledNs, WasCollected, SuspendedNs,
+          PauseAfterNs, PauseNs, PausePath);
   }
   static constexpr FieldRole Roles[] = {
       FieldRole::Path,       FieldRole::Occurrence, FieldRole::Occurrence,
-      FieldRole::Occurrence, FieldRole::Occurrence, FieldRole::Occurrence};
+      FieldRole::Occurrence, FieldRole::Occurrence, FieldRole::Occurrence,
+      FieldRole::Occurrence, FieldRole::Occurrence, FieldRole::Occurrence,
+      FieldRole::PathOrTop};
 };
 
 /// Samples that fell during the SlowEntry before it, and the time that they

@@ -104,11 +104,32 @@ struct ThreadSlots {
   const Site *Construct;
 };
 
-/// One entry of a context root, in the root's frame. Only the runtime uses it.
+/// One entry of a function that is a context root or a region, in its frame.
+/// Only the runtime uses it.
 struct RootEntry {
-  void *Root;
+  void *Timed;
   uint64_t StartTsc;
   bool IsCollected;
+};
+
+/// What a coroutine keeps in its frame: the request that it runs for, or 0, and
+/// the place at which it was created.
+struct CoroutineOrigin {
+  uint64_t Request;
+  void *Creator;
+};
+
+/// A longer name of a region or request is cut.
+inline constexpr uint64_t MostNameBytes = 1000;
+
+/// The ways in which other tools' annotations give a name.
+enum class NameForm : uint8_t {
+  Text,
+  WideText,
+  NvtxAttributes,
+  /// A `std::string` of libstdc++ starts with a pointer to its text.
+  LibstdcxxString,
+  LibcxxString,
 };
 
 /// These flags are set in the low bits of the address of a lock that is not a

@@ -14,7 +14,7 @@ namespace cygnet::format {
 
 /// Every Tag is below this.
 inline constexpr unsigned TagLimit = 32;
-inline constexpr unsigned MostFields = 9;
+inline constexpr unsigned MostFields = 10;
 
 /// Calls \p Visit with each field of \p Fields and its role.
 template <typename Record, typename Visitor>

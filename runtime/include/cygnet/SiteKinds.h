@@ -46,7 +46,11 @@ enum class SiteKind : uint8_t {
   ReadWriteLock,
   /// The launch of a CUDA or HIP kernel.
   Kernel,
-  Last = Kernel,
+  // These are timed parts of the run. Each has the Name that the user gave it,
+  // or the Symbol of a function that a `region:` rule names.
+  Region,
+  Request,
+  Last = Request,
 
   // No file has the kinds below. The command makes them for time that is not a
   // probed function's own, so they have no calls.
@@ -81,6 +85,10 @@ constexpr bool isThreadsLock(SiteKind Kind) {
 constexpr bool isHostRegion(SiteKind Kind) {
   return Kind == SiteKind::Parallel || Kind == SiteKind::Teams ||
          Kind == SiteKind::Task;
+}
+
+constexpr bool isRegionOrRequest(SiteKind Kind) {
+  return Kind == SiteKind::Region || Kind == SiteKind::Request;
 }
 
 /// Whether such a site gives a device work or data.

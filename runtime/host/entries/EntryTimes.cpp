@@ -1,8 +1,8 @@
-//===- EntryTimes.cpp - How long the entries of a root take ---------------===//
+//===- EntryTimes.cpp - How long the entries of one path took -------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "host/roots/EntryTimes.h"
+#include "host/entries/EntryTimes.h"
 #include "host/base/System.h"
 #include "host/tree/Tree.h"
 
@@ -12,7 +12,8 @@ using live::Durations;
 using live::SlowEntry;
 
 /// A signal handler may call this too, so each pointer is set only once.
-bool EntryTimes::count(uint64_t Cycles, uint64_t Entries) {
+bool EntryTimes::count(uint64_t Cycles, uint64_t SuspendedCycles,
+                       uint64_t Entries) {
   unsigned Octave = Cycles < Durations::Steps
                         ? 0
                         : 64 - Durations::StepBits - __builtin_clzll(Cycles);
@@ -20,20 +21,22 @@ bool EntryTimes::count(uint64_t Cycles, uint64_t Entries) {
   if (!Buckets) {
     if (!(Buckets = live::append<Durations>(Priority::Normal)))
       return false;
-    Buckets->Root = Root;
+    Buckets->Timed = Timed;
     Buckets->Octave = Octave;
     Octaves[Octave].exchangeIf(nullptr, live::list(Buckets));
     Buckets = Octaves[Octave].load();
   }
-  Buckets->Counts[(Octave ? Cycles >> (Octave - 1) : Cycles) % Durations::Steps]
-      .add(Entries);
+  unsigned Step = (Octave ? Cycles >> (Octave - 1) : Cycles) % Durations::Steps;
+  Buckets->Counts[Step].add(Entries);
+  if (SuspendedCycles)
+    Buckets->Suspended[Step].add(SuspendedCycles);
   return true;
 }
 
 SlowEntry *EntryTimes::appendEntry(Priority Level) const {
   auto *Added = live::append<SlowEntry>(Level);
   if (Added)
-    Added->Root = Root;
+    Added->Timed = Timed;
   return Added;
 }
 
@@ -116,8 +119,10 @@ void EntryTimes::offer(const TimedEntry &Entry) {
 
 void EntryTimes::clear() {
   for (Shared<Durations *> &Octave : Octaves)
-    for (unsigned Step = 0; Octave.load() && Step < Durations::Steps; ++Step)
+    for (unsigned Step = 0; Octave.load() && Step < Durations::Steps; ++Step) {
       Octave.load()->Counts[Step].clear();
+      Octave.load()->Suspended[Step].clear();
+    }
   forEachCell([](SlowEntry &Kept) { Kept.Entry.Cycles = 0; });
   WindowCount = 0;
   listSlowEntries();
@@ -140,33 +145,38 @@ static void addPlace(TimedEntry &Entry, const PlacedSamples &Taken) {
   *Lightest = Taken;
 }
 
-void RecentSamples::copyTo(TimedEntry &Entry, uint64_t StartTsc) const {
+uint64_t RecentSamples::copyTo(TimedEntry &Entry, uint64_t StartTsc,
+                               uint64_t EndTsc) const {
   uint64_t Oldest = lessOrZero(Count, Capacity), Index = Count;
-  uint64_t EndTsc = StartTsc + Entry.Cycles;
   for (; Index > Oldest; --Index) {
     const auto &[Cycles, Taken] = Ring[(Index - 1) % Capacity];
     if (Cycles < StartTsc)
-      return;
+      return 0;
     if (Cycles <= EndTsc)
       addPlace(Entry, Taken);
   }
-  if (Oldest)
-    Entry.SampledCycles = lessOrZero(EndTsc, Ring[Oldest % Capacity].Cycles);
+  return Oldest ? smaller(Ring[Oldest % Capacity].Cycles, EndTsc) - StartTsc
+                : 0;
 }
 
 void EntryTimes::add(const EntryTimes &Other, Tree &Paths) {
   for (const Shared<Durations *> &Octave : Other.Octaves)
     if (const Durations *Buckets = Octave.load())
-      Buckets->forEachBucket([&](uint64_t, uint64_t Cycles, uint64_t Entries) {
-        count(Cycles, Entries);
-      });
+      Buckets->forEachBucket(
+          [&](uint64_t, uint64_t Cycles, uint64_t Entries, uint64_t Suspended) {
+            count(Cycles, Suspended, Entries);
+          });
   Other.forEachCell([&](const SlowEntry &Kept) {
     if (Kept.Listing.load() == live::Unlisted)
       return;
     TimedEntry Copy = Kept.Entry;
+    auto MoveToPaths = [&](live::Ref<live::Path> &Place) {
+      if (Node *Path = nodeAt(Place))
+        Place = refTo(copyPath(Paths, *Path));
+    };
     for (PlacedSamples &Taken : Copy.Places)
-      if (Node *Path = nodeAt(Taken.Place))
-        Taken.Place = refTo(copyPath(Paths, *Path));
+      MoveToPaths(Taken.Place);
+    MoveToPaths(Copy.Longest.BegunAt);
     offer(Copy);
   });
 }

@@ -1,26 +1,29 @@
-//===- RootCells.h - Times of entries in the live profile -----------------===//
+//===- EntryCells.h - The times of entries, in the live profile -----------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_ROOTS_ROOTCELLS_H
-#define CYGNET_HOST_ROOTS_ROOTCELLS_H
+#ifndef CYGNET_HOST_ENTRIES_ENTRYCELLS_H
+#define CYGNET_HOST_ENTRIES_ENTRYCELLS_H
 
 #include "host/live/Cells.h"
 
 namespace cygnet::runtime::live {
 
-/// One octave of the histogram of a root's entries, in cycles of the TSC.
+/// One octave of the histogram of a path's entries, in cycles of the TSC.
 /// Octave 0 has a bucket for each duration under Steps. Each further one has
 /// twice the durations of the one before, in as many buckets.
 struct Durations : Cell {
   static constexpr Kind CellKind = Kind::Durations;
   static constexpr unsigned StepBits = 4, Steps = 1 << StepBits,
                             OctaveCount = 65 - StepBits;
-  Ref<Path> Root;
+  Ref<Path> Timed;
   uint32_t Octave;
   Counter Counts[Steps];
+  /// The cycles for which each bucket's entries were suspended, in all.
+  Counter Suspended[Steps];
 
-  /// Calls \p Visit with the number, the middle and the count of each bucket.
+  /// Calls \p Visit with the number, the middle, the count and the suspended
+  /// cycles of each bucket.
   template <typename Visitor> void forEachBucket(Visitor Visit) const {
     unsigned Shift = Octave % OctaveCount;
     for (uint64_t Step = 0; Step < Steps; ++Step)
@@ -29,7 +32,7 @@ struct Durations : Cell {
               Shift
                   ? ((Steps + Step) << (Shift - 1)) + (uint64_t{1} << Shift) / 4
                   : Step,
-              Count);
+              Count, Suspended[Step].load());
   }
 };
 
@@ -41,13 +44,21 @@ struct PlacedSamples {
   SampleKind Kind;
 };
 
-/// One entry of a root.
+/// A time for which no thread ran a request.
+struct Pause {
+  /// The first is from the start of the request.
+  uint64_t AfterCycles, Cycles;
+  Ref<Path> BegunAt;
+};
+
+/// One entry of a root, a region or a request.
 struct TimedEntry {
   /// This is 0 in an unused TimedEntry.
   uint64_t Cycles;
-  /// The final part of Cycles whose samples were still in the thread's ring
-  /// buffer when the entry ended.
+  /// The part of Cycles that the samples stand for.
   uint64_t SampledCycles;
+  uint64_t SuspendedCycles;
+  Pause Longest;
   uint64_t EndNs;
   long Tid;
   uint8_t IsCollected;
@@ -60,10 +71,10 @@ struct TimedEntry {
 /// duplicate of another cell's.
 struct SlowEntry : Cell {
   static constexpr Kind CellKind = Kind::SlowEntry;
-  Ref<Path> Root;
+  Ref<Path> Timed;
   TimedEntry Entry;
 };
 
 } // namespace cygnet::runtime::live
 
-#endif // CYGNET_HOST_ROOTS_ROOTCELLS_H
+#endif // CYGNET_HOST_ENTRIES_ENTRYCELLS_H

@@ -1,4 +1,4 @@
-//===- EntryTimes.h - How long the entries of a root take -----------------===//
+//===- EntryTimes.h - How long the entries of one path took ---------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Each entry adds to a histogram with 16 buckets for each doubling, so a
@@ -12,11 +12,11 @@
 // neighbours join, so that windows grow with their age.
 //===----------------------------------------------------------------------===//
 
-#ifndef CYGNET_HOST_ROOTS_ENTRYTIMES_H
-#define CYGNET_HOST_ROOTS_ENTRYTIMES_H
+#ifndef CYGNET_HOST_ENTRIES_ENTRYTIMES_H
+#define CYGNET_HOST_ENTRIES_ENTRYTIMES_H
 
+#include "host/entries/EntryCells.h"
 #include "host/os/Tsc.h"
-#include "host/roots/RootCells.h"
 #include "host/tree/Node.h"
 
 namespace cygnet::runtime {
@@ -34,22 +34,26 @@ struct RecentSamples {
   } Ring[Capacity];
   /// The number of samples that were ever added.
   uint64_t Count;
+  /// When the last was added. This may be read without the lock.
+  Shared<uint64_t> LatestTsc;
 
   void add(const PlacedSamples &Taken) {
-    Ring[Count++ % Capacity] = {tscIfAllowed(), Taken};
+    LatestTsc.store(tscIfAllowed());
+    Ring[Count++ % Capacity] = {LatestTsc.load(), Taken};
   }
-  /// Gives \p Entry, which began at \p StartTsc, the samples that fell in it.
-  void copyTo(TimedEntry &Entry, uint64_t StartTsc) const;
+  /// Gives \p Entry the samples that fell in a span. Returns the cycles at its
+  /// start whose samples are gone.
+  uint64_t copyTo(TimedEntry &Entry, uint64_t StartTsc, uint64_t EndTsc) const;
 };
 
-/// The entries of one root in one thread. Only that thread adds, and the lock
-/// of its cell guards the slowest entries.
+/// The entries of one path that ended in one thread. Only that thread adds, and
+/// the lock of its cell guards the slowest entries.
 class EntryTimes {
 public:
-  void setRoot(const Node &Timed) { Root = refTo(Timed); }
+  void setPath(const Node &Path) { Timed = refTo(Path); }
 
   /// Returns false at the memory limit.
-  bool count(uint64_t Cycles, uint64_t Entries = 1);
+  bool count(uint64_t Cycles, uint64_t SuspendedCycles, uint64_t Entries = 1);
   bool mayKeep(uint64_t Cycles) const {
     return Cycles > Threshold.load() ||
            LastWindow.load() != CurrentWindow.load();
@@ -89,7 +93,7 @@ private:
   /// While the run is in LastWindow, an entry must take more than Threshold
   /// cycles to be kept.
   Shared<uint64_t> Threshold, LastWindow;
-  live::Ref<live::Path> Root;
+  live::Ref<live::Path> Timed;
   Shared<live::Durations *> Octaves[live::Durations::OctaveCount];
   live::SlowEntry *Slowest[10];
   /// The slowest entry of each window, oldest first. The cells past WindowCount
@@ -100,4 +104,4 @@ private:
 
 } // namespace cygnet::runtime
 
-#endif // CYGNET_HOST_ROOTS_ENTRYTIMES_H
+#endif // CYGNET_HOST_ENTRIES_ENTRYTIMES_H

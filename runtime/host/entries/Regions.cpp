@@ -1,0 +1,134 @@
+//===- Regions.cpp - Parts of the code that the user has named ------------===//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//===----------------------------------------------------------------------===//
+
+#define CYGNET_LINKED
+#include "cygnet/cygnet.h"
+#include "host/base/Caveats.h"
+#include "host/entries/OpenEntries.h"
+#include "host/entries/RegionNames.h"
+#include "host/entries/Timing.h"
+
+using namespace cygnet;
+using namespace cygnet::runtime;
+
+[[gnu::noinline]] static void beginRegionSlowly(const layout::Site &Site) {
+  OpenEntries *Open = OpenEntries::ofCaller();
+  if (!Open || !Open->makeRoom())
+    return;
+  Context Before = Context::current();
+  bool IsEntered = enterIfCollecting(Site);
+  Open->push({Before, Context::current(), IsEntered ? startTiming() : 0});
+}
+
+/// This is apart so that a region that is not timed needs no stack frame.
+[[gnu::noinline]] static void startTimingRegion(OpenEntry &Entry) {
+  Entry.StartTsc = startTiming();
+}
+
+void CYGNET_ENTRY(begin_region)(const layout::Site *Site) {
+  OpenEntries *Open = OpenEntries::Callers;
+  Context Before = Context::current();
+  Context Inside = Open && Open->hasRoom()
+                       ? Before.countInRows(Site->Id, /*AnnexId=*/0, 0)
+                       : Context();
+  if (__builtin_expect(!Inside, false))
+    return beginRegionSlowly(*Site);
+  Inside.makeCurrent();
+  Open->push({Before, Inside});
+  if (MayReadTsc.load())
+    startTimingRegion(*Open->top());
+}
+
+void cygnet_region_begin(const char *Name) {
+  CYGNET_ENTRY(begin_region)(&siteNamed(format::SiteKind::Region, Name));
+}
+
+/// Returns the innermost open region whose \p Place has the site \p Id.
+static OpenEntry *findRegion(OpenEntries &Open, Context OpenEntry::*Place,
+                             uint64_t Id) {
+  return Open.find([&](const OpenEntry &Entry) {
+    return Entry.Kind == EntryKind::Region && siteIdAt(Entry.*Place) == Id;
+  });
+}
+
+/// Returns the region that an end is meant for, if the thread is not at one.
+static OpenEntry *findRegionToEnd(OpenEntries &Open, uint64_t CurrentId) {
+  // The function that began it has caught an exception since.
+  if (OpenEntry *Hosted = findRegion(Open, &OpenEntry::Before, CurrentId))
+    return Hosted;
+  OpenEntry *Around = Open.find([](const OpenEntry &Entry) {
+    return Entry.Kind == EntryKind::Region &&
+           isOnCurrentPath(siteIdAt(Entry.Inside));
+  });
+  addCaveat(Around ? CaveatCode::RegionEndedInCallee
+                   : CaveatCode::RegionNotBegun);
+  return Around;
+}
+
+[[gnu::noinline]] static void endRegionSlowly() {
+  OpenEntries *Open = OpenEntries::ofCaller();
+  if (!Open)
+    return;
+  Context Place = Context::current();
+  OpenEntry *Found = findRegion(*Open, &OpenEntry::Inside, siteIdAt(Place));
+  if (Found) {
+    Found->Before.makeCurrent();
+  } else if (const Node *Path = Place.node();
+             Path && Path->Site && Path->kind() == format::SiteKind::Region &&
+             nameOf(Path->Site->Site)) {
+    // A fiber has taken the region to another thread.
+    return Context::of(*Path->Parent).makeCurrent();
+  } else if (!(Found = findRegionToEnd(*Open, siteIdAt(Place)))) {
+    return;
+  }
+  OpenEntry Ended = Open->remove(*Found);
+  if (Node *Path = Ended.Inside.node())
+    endTiming(*Path, Ended.StartTsc);
+}
+
+void cygnet_region_end() {
+  OpenEntries *Open = OpenEntries::Callers;
+  const OpenEntry *Last = Open ? Open->top() : nullptr;
+  Node *Path = Context::current().knownNode();
+  if (__builtin_expect(!Last || !Path || Last->Inside.knownNode() != Path ||
+                           Last->Kind != EntryKind::Region,
+                       false))
+    return endRegionSlowly();
+  uint64_t StartTsc = Last->StartTsc;
+  Last->Before.makeCurrent();
+  Open->pop();
+  if (StartTsc)
+    endTiming(*Path, StartTsc);
+}
+
+void CYGNET_ENTRY(reenter_regions)(uint32_t Regions) {
+  OpenEntries *Open = OpenEntries::Callers;
+  for (const OpenEntry *Outer = nullptr; Open;) {
+    uint64_t HostId = siteIdAt(Context::current());
+    const OpenEntry *Inner = Open->find([&](const OpenEntry &Entry) {
+      return (!Outer || &Entry > Outer) && siteIdAt(Entry.Before) == HostId &&
+             (Entry.Kind == EntryKind::Request ||
+              (Entry.Kind == EntryKind::Region && Regions));
+    });
+    if (!Inner)
+      return;
+    Regions -= Inner->Kind == EntryKind::Region;
+    (Outer = Inner)->Inside.makeCurrent();
+  }
+}
+
+// Fortran passes a string's length after the other arguments.
+#pragma GCC visibility push(default)
+extern "C" {
+// NOLINTBEGIN(readability-identifier-naming): Fortran adds the underscores.
+void cygnet_region_begin_(const char *Name, size_t Bytes) {
+  while (Bytes && Name[Bytes - 1] == ' ')
+    --Bytes;
+  CYGNET_ENTRY(begin_region)(&siteNamed(format::SiteKind::Region, Name, Bytes));
+}
+
+void cygnet_region_end_() { cygnet_region_end(); }
+// NOLINTEND(readability-identifier-naming)
+}
+#pragma GCC visibility pop
