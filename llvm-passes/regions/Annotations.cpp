@@ -169,9 +169,11 @@ static void connectVendorCalls(Module &M) {
   for (CallBase *Call : findCalls(M, [](const Function &Callee) {
          return findVendorFunction(Callee) != nullptr;
        })) {
-    // A tool's functions may call each other.
+    // A tool's functions may call each other. NVTX's first call of each goes
+    // through a function that loads the tool, and then calls it again.
     if (Call->hasFnAttr(ConnectedAttribute) ||
-        findVendorFunction(*Call->getFunction()))
+        findVendorFunction(*Call->getFunction()) ||
+        StringRef(vendorName(*Call->getFunction())).contains("_impl_init"))
       continue;
     Call->addFnAttr(Attribute::get(M.getContext(), ConnectedAttribute));
     const VendorFunction &Callee =

@@ -16,6 +16,7 @@ import hottest
 import library
 import openmp
 import programs
+import regions
 import safety
 import server
 import timing
@@ -60,6 +61,8 @@ BENCHMARKS = {
     "diff": history.diff,
     "timeline": history.timeline,
     "entries": history.entries,
+    "regions": regions.costs,
+    "asio": regions.asio,
     "library": library.call_costs,
     "nodes": library.in_programs,
     "ping": library.ping_pong,

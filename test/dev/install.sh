@@ -110,6 +110,10 @@ install_cuda12() {
     ln -sT targets/x86_64-linux/lib "$downloads/cuda12/lib64"
 }
 
+install_nvtx() {
+  conda_create nvtx --no-deps cuda-nvtx-dev
+}
+
 install_libomp16() {
   [[ $(debian_release) == 12 ]] && download libomp16 unpack_package libomp5-16
 }
@@ -119,11 +123,10 @@ missing_tools=()
 # Each of these serves a few tests. One that cannot be had is added to `missing_tools`.
 install_optional_tools() {
   local tool
-  for tool in flamegraph go speedscope cuda12 libomp16; do
+  for tool in flamegraph go speedscope cuda12 nvtx libomp16; do
     "install_$tool" || missing_tools+=("$tool")
   done
   install_oldest_glibc || missing_tools+=(oldest-glibc new-cmake)
-  conda_create annotations nvtx-c 'kokkos=4.*=h*' || missing_tools+=(nvtx kokkos)
 }
 
 # Debian makes Open MPI the default `mpicc` and `mpirun`. This keeps the ones that were there.
@@ -149,7 +152,7 @@ install_test_tools() {
   fi
   install_packages llvm-19-tools python3-psutil libgtest-dev gcc git make file dpkg-dev pkgconf \
     liblapack-dev strace gdb valgrind libgoogle-perftools-dev libboost-context-dev libboost-fiber-dev \
-    libjemalloc-dev libmimalloc-dev libseccomp-dev libamdhip64-dev xz-utils perl \
+    libjemalloc-dev libmimalloc-dev libseccomp-dev libamdhip64-dev libtrilinos-kokkos-dev xz-utils perl \
     autoconf automake libtool meson python3-dev python3-setuptools ccache sccache \
     qemu-user binutils-aarch64-linux-gnu libc6-dev-arm64-cross "libstdc++-$gcc-dev-arm64-cross"
   for version; do

@@ -32,7 +32,9 @@ lint_tidy() {
     run-clang-tidy-22 -quiet -j "$jobs" -p "${build_root:?}/19" -config-file .clang-tidy \
       -clang-tidy-binary clang-tidy-22 '^(?!.*cygnet-runtime-static)' || status=1
     tidy_files 'test/fuzz/*.cpp' -- "${fuzzer_flags[@]:?}" || status=1
-    tidy_files 'test/bench/*.c' 'test/bench/*.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
+    tidy_files test/bench/workloads/asio.cpp -- -std=c++20 || status=1
+    tidy_files 'test/bench/*.c' 'test/bench/*.cpp' ':!*/asio.cpp' 'docs/*.c' 'docs/*.cpp' -- -fopenmp \
+      -Iruntime/include \
       -idirafter "$(clang-19 -print-resource-dir)/include" -isystem "$(pkg-config --variable=includedir mpich)" \
       -isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')" || status=1
     tidy_files 'runtime/embedded/Guard.c' -- -Iruntime/include -D_GNU_SOURCE || status=1
@@ -88,7 +90,7 @@ run_linters() {
   local linter failed=()
   (($#)) || set -- format shell python scripts includes syntax gcc tidy
   install_packages git clang-format-19 clang-tidy-22 shellcheck flake8 mypy nlohmann-json3-dev \
-    libyaml-cpp-dev python3-dev \
+    libyaml-cpp-dev libasio-dev python3-dev \
     libclang-rt-19-dev libgtest-dev libmpich-dev pkgconf
   configure 19 "$build_root/19"
   for linter; do

@@ -14,7 +14,7 @@
 
 // RUN: cygnet report --slowest --limit=1 old.cygprof | FileCheck %s --check-prefix=SLOW
 // SLOW: frame: 100 timed entries
-// SLOW: blocked main > frame > usleep
+// SLOW: blocked frame > usleep
 
 // The whole program's work grows by under 1%.
 // RUN: env CYGNET_PROFILE_FILE=new.cygprof ./app more

@@ -20,13 +20,15 @@ public:
   using PathEmitter::PathEmitter;
 
 protected:
-  State descend(IRBuilder<> &Builder, Value *Parent) override {
+  State descend(IRBuilder<> &Builder, Value *) override {
     static_assert(sizeof(layout::RootEntry) == 3 * sizeof(uint64_t));
     if (Type *Word = Builder.getInt64Ty(); !Entry)
       Entry = createLocal(*Builder.GetInsertBlock()->getParent(),
                           StructType::get(Word, Word, Word));
     Value *Root = emitCall(Builder, CYGNET_ENTRY_NAME(begin_entry),
                            Builder.getPtrTy(), {Site, Entry});
+    // Counting the entry may have given the caller another row.
+    Value *Parent = loadCurrentRow(Builder);
     storeCurrentRow(Builder, Root);
     return {Parent, Root};
   }

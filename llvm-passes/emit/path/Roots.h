@@ -5,8 +5,8 @@
 // roots, the thread's current row has layout::UncollectedBit set in its
 // address, and probes test that bit first. With `root:serve`:
 //
-//   serve:  Parent = Thread.Current
-//           Thread.Current = begin_entry(Site)
+//   serve:  Row = begin_entry(Site)
+//           Parent = Thread.Current, Thread.Current = Row
 //           ...
 //           Thread.Current = Parent
 //

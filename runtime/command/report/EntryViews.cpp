@@ -101,6 +101,19 @@ static void addRow(Table &Rows, Table::Row Cells) {
   Rows.add([&] { return Cells; });
 }
 
+std::string Views::endOfStack(PathId Stack) const {
+  constexpr size_t FewFunctions = 4;
+  std::vector<SiteId> Sites = Run.Past.Stacks.stack(Stack);
+  auto Timed =
+      find_if(Sites, [&](SiteId Id) { return Run.Past.entriesOf(Id); });
+  ArrayRef<SiteId> Shown = ArrayRef(Sites).take_back(
+      Timed == Sites.end() ? FewFunctions : Sites.end() - Timed);
+  if (Shown.empty())
+    return callPath(Top);
+  return (Timed == Sites.end() && Shown.size() < Sites.size() ? "... > " : "") +
+         join(map_range(Shown, [&](SiteId Id) { return name(Id); }), " > ");
+}
+
 /// Adds where other threads spent most of the entry's time or, if it was mostly
 /// suspended, of its longest suspension.
 void Views::addOtherThreads(Table &Rows, const SlowEntry &Entry) const {
@@ -139,11 +152,11 @@ void Views::addOtherThreads(Table &Rows, const SlowEntry &Entry) const {
   for (const auto *Found : ArrayRef(Sorted).take_front(MostRows)) {
     auto [Thread, Stack, Doing] = Found->first;
     SampledTime Time{std::min(Found->second.Ns, Ns), Found->second.Samples};
-    addRow(Rows, {Cell::time(Time), Cell::none(), Cell::none(),
-                  activityName(Doing).str(),
-                  "  meanwhile, thread " + utostr(Run.Threads[Thread].Tid) +
-                      ", " + Run.Threads[Thread].Name + ": " +
-                      callPath(Run.Past.Stacks, Stack)});
+    addRow(Rows,
+           {Cell::time(Time), Cell::none(), Cell::none(),
+            activityName(Doing).str(),
+            "  meanwhile, thread " + utostr(Run.Threads[Thread].Tid) + ", " +
+                Run.Threads[Thread].Name + ": " + endOfStack(Stack)});
   }
 }
 
@@ -167,7 +180,7 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
   if (Entry.PauseNs)
     Add({Cell::time(Entry.PauseNs), showMoment(Entry.PauseStartNs),
          Cell::share(Entry.PauseNs, KnownNs), "suspended",
-         "  by " + callPath(Run.Past.Stacks, Entry.PauseStack)});
+         "  by " + endOfStack(Entry.PauseStack)});
   if (uint64_t Ns = lessOrZero(Entry.SuspendedNs, Entry.PauseNs))
     Add({Cell::time(Ns), Cell::none(), Cell::share(Ns, KnownNs), "suspended",
          "  at other times"});
@@ -176,7 +189,7 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
     if (Index < MostPlaces && Place.Stack != Top) {
       Add({Cell::time(Place.Time), Cell::none(),
            Cell::share(Place.Time.Ns, KnownNs), activityName(Place.Doing).str(),
-           "  " + callPath(Run.Past.Stacks, Place.Stack)});
+           "  " + endOfStack(Place.Stack)});
     } else {
       addTo(Rest.Ns, Place.Time.Ns);
       addTo(Rest.Samples, Place.Time.Samples);

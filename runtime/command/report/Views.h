@@ -77,6 +77,9 @@ private:
   /// If nearly all the time of \p First goes down a long chain of callees, this
   /// returns the last of them, and otherwise \p First.
   PathId endOfChain(PathId First, const std::vector<bool> &IsShown) const;
+  /// Returns a path of History::Stacks from its outermost root, region or
+  /// request or else its last few functions.
+  std::string endOfStack(PathId Stack) const;
   void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
   void addOtherThreads(Table &Rows, const SlowEntry &Entry) const;
   /// Returns the sites that have paths and pass the filter, in order.

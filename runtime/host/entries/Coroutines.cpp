@@ -43,8 +43,8 @@ void CYGNET_ENTRY(enter_coroutine)(const layout::Site *Site, uint64_t Request,
   startRunning(*Open, Request,
                IsOwn ? EntryKind::OwnCoroutine : EntryKind::OtherCoroutine,
                static_cast<Node *>(Creator));
-  if (!IsOwn && enterIfCollecting(*Site))
-    Open->top()->Inside = Context::current();
+  if (Context Own = IsOwn ? Context() : countIfCollecting(*Site))
+    (Open->top()->Inside = Own).makeCurrent();
 }
 
 void CYGNET_ENTRY(land_in_coroutine)() {

@@ -21,11 +21,10 @@ bool isOnCurrentPath(uint64_t Id) {
   return Path;
 }
 
-Node *enterIfCollecting(const layout::Site &Site) {
-  if (!Context::current().collects() && !currentNode())
-    return nullptr;
-  CYGNET_ENTRY(enter)(&Site);
-  return Context::current().node();
+Context countIfCollecting(const layout::Site &Site) {
+  return Context::current().collects() || currentNode()
+             ? Context::fromProbe(CYGNET_ENTRY(count)(&Site))
+             : Context();
 }
 
 OpenEntries *OpenEntries::ofCaller() {

@@ -43,9 +43,10 @@ inline uint64_t siteIdAt(Context Place) {
 /// Whether the site \p Id is on the calling thread's path.
 bool isOnCurrentPath(uint64_t Id);
 
-/// Counts a call of \p Site and moves the thread to its node, which it returns.
-/// Does nothing, and returns null, where no call is collected.
-Node *enterIfCollecting(const layout::Site &Site);
+/// Counts a call of \p Site, and returns its place or, where no call is
+/// collected, none. The thread stays on its path, but may get another row for
+/// it.
+Context countIfCollecting(const layout::Site &Site);
 
 /// Zeros are an empty stack.
 class OpenEntries {
@@ -58,7 +59,16 @@ public:
   bool hasRoom() const { return Depth < Capacity; }
   /// Returns false at the memory limit.
   bool makeRoom() { return hasRoom() || pruneOrGrow(); }
-  void push(const OpenEntry &Added) { Entries[Depth++] = Added; }
+  /// Moves the thread \p Inside a new entry, for which there must be room.
+  OpenEntry &enter(Context Inside, EntryKind Kind) {
+    OpenEntry &Added = Entries[Depth++];
+    Added.Before = Context::current();
+    Added.Inside = Inside;
+    Added.StartTsc = Added.Request = 0;
+    Added.Kind = Kind;
+    Inside.makeCurrent();
+    return Added;
+  }
   OpenEntry *top() const { return Depth ? &Entries[Depth - 1] : nullptr; }
   void pop() { --Depth; }
 

@@ -16,9 +16,9 @@ using namespace cygnet::runtime;
   OpenEntries *Open = OpenEntries::ofCaller();
   if (!Open || !Open->makeRoom())
     return;
-  Context Before = Context::current();
-  bool IsEntered = enterIfCollecting(Site);
-  Open->push({Before, Context::current(), IsEntered ? startTiming() : 0});
+  Context Inside = countIfCollecting(Site);
+  Open->enter(Inside ? Inside : Context::current(), EntryKind::Region)
+      .StartTsc = Inside ? startTiming() : 0;
 }
 
 /// This is apart so that a region that is not timed needs no stack frame.
@@ -28,16 +28,15 @@ using namespace cygnet::runtime;
 
 void CYGNET_ENTRY(begin_region)(const layout::Site *Site) {
   OpenEntries *Open = OpenEntries::Callers;
-  Context Before = Context::current();
-  Context Inside = Open && Open->hasRoom()
-                       ? Before.countInRows(Site->Id, /*AnnexId=*/0, 0)
-                       : Context();
+  Context Inside =
+      Open && Open->hasRoom()
+          ? Context::current().countInRows(Site->Id, /*AnnexId=*/0, 0)
+          : Context();
   if (__builtin_expect(!Inside, false))
     return beginRegionSlowly(*Site);
-  Inside.makeCurrent();
-  Open->push({Before, Inside});
+  OpenEntry &Entry = Open->enter(Inside, EntryKind::Region);
   if (MayReadTsc.load())
-    startTimingRegion(*Open->top());
+    startTimingRegion(Entry);
 }
 
 void cygnet_region_begin(const char *Name) {

@@ -50,23 +50,20 @@ static void endPause(Request &Paused, uint64_t NowTsc) {
 
 void startRunning(OpenEntries &Open, uint64_t Handle, EntryKind Kind,
                   Node *At) {
-  OpenEntry Run{Context::current(), Context::current(), 0, 0, Kind};
   Request *Found = findRequest(Handle);
   int64_t Runners = Found ? changeRunners(*Found, Handle, 1) : -1;
-  if (Runners >= 0) {
-    Run.Request = Handle;
-    Run.StartTsc = startTiming();
-    if (!Runners)
-      endPause(*Found, Run.StartTsc);
-    Node &Own = Open.ownCopyOf(At ? *At : *Found->Path.load());
-    Run.Inside = Context::of(Own);
-    if (Kind == EntryKind::Request && Own.kind() == format::SiteKind::Request) {
-      Own.AlwaysMisses = true;
-      Run.Inside.redirect(Own);
-    }
-    Run.Inside.makeCurrent();
+  if (Runners < 0)
+    return (void)Open.enter(Context::current(), Kind);
+  Node &Own = Open.ownCopyOf(At ? *At : *Found->Path.load());
+  if (Kind == EntryKind::Request && Own.kind() == format::SiteKind::Request) {
+    Own.AlwaysMisses = true;
+    Context::of(Own).redirect(Own);
   }
-  Open.push(Run);
+  OpenEntry &Run = Open.enter(Context::of(Own), Kind);
+  Run.Request = Handle;
+  Run.StartTsc = startTiming();
+  if (!Runners)
+    endPause(*Found, Run.StartTsc);
 }
 
 [[gnu::noinline]] static void

@@ -84,13 +84,11 @@ using namespace cygnet::runtime;
 layout::Edge *CYGNET_ENTRY(begin_entry)(const layout::Site *Site,
                                         layout::RootEntry *Entry) {
   noticeFork();
-  EnteredRoot Entered;
-  if (Site->Flags & format::SiteRoot) {
+  EnteredRoot Entered{Context::current()};
+  if (Site->Flags & format::SiteRoot)
     Entered = enterRoot(*Site);
-  } else {
-    Entered.Timed = enterIfCollecting(*Site);
-    Entered.Inside = Context::current();
-  }
+  else if (Context Inside = countIfCollecting(*Site))
+    Entered = {Inside, Inside.node()};
   *Entry = {Entered.Timed, Entered.Timed ? startTiming() : 0,
             Entered.Inside.collects()};
   return Entered.Inside.forProbe();
