@@ -37,49 +37,46 @@ OpenEntries *OpenEntries::ofCaller() {
 
 OpenEntry OpenEntries::remove(OpenEntry &Gone) {
   OpenEntry Removed = Gone;
-  for (OpenEntry *Next = &Gone; Next != top(); ++Next) {
-    *Next = Next[1];
-    if (Next->Kind == EntryKind::Request && Next->Before == Removed.Inside)
-      Next->Before = Removed.Before;
+  for (OpenEntry *Later = &Gone; Later != top(); ++Later) {
+    *Later = Later[1];
+    if (Later->Kind == EntryKind::Request && Later->Before == Removed.Inside)
+      Later->Before = Removed.Before;
   }
   pop();
   return Removed;
 }
 
 void OpenEntries::prune() {
-  uint32_t Kept = 0;
-  for (uint32_t Index = 0; Index < Depth; ++Index) {
-    const OpenEntry &Entry = Entries[Index];
-    if (Entry.Kind == EntryKind::Region && Entry.Inside.collects() &&
-        !isOnCurrentPath(siteIdAt(Entry.Inside)))
+  OpenEntry *Kept = First;
+  for (const OpenEntry *Entry = First; Entry != Next; ++Entry)
+    if (Entry->Kind == EntryKind::Region && Entry->Inside.collects() &&
+        !isOnCurrentPath(siteIdAt(Entry->Inside)))
       addCaveat(CaveatCode::RegionNotEnded);
-    else if (Entry.Kind != EntryKind::Request || findRequest(Entry.Request))
-      Entries[Kept++] = Entry;
-  }
-  Depth = Kept;
+    else if (Entry->Kind != EntryKind::Request || findRequest(Entry->Request))
+      *Kept++ = *Entry;
+  Next = Kept;
 }
 
 bool OpenEntries::pruneOrGrow() {
-  constexpr uint32_t LeastEntries = 16, MostEntries = 1 << 14;
+  constexpr size_t LeastEntries = 16, MostEntries = 1 << 14;
   prune();
-  if (Depth < Capacity / 2)
+  size_t Count = Next - First, Capacity = End - First;
+  if (Count < Capacity / 2)
     return true;
-  uint32_t Larger = larger(4 * Capacity, LeastEntries), Dropped = 0;
-  OpenEntry *Moved = Larger <= MostEntries
-                         ? create<OpenEntry>(Priority::Normal, Larger)
-                         : nullptr;
-  if (Moved) {
-    Capacity = Larger;
+  const OpenEntry *Kept = First, *Last = Next;
+  Capacity = larger(4 * Capacity, LeastEntries);
+  if (auto *Larger = Capacity <= MostEntries
+                         ? create<OpenEntry>(Priority::Normal, Capacity)
+                         : nullptr) {
+    First = Larger;
+    End = Larger + Capacity;
   } else {
     // A program that goes so deep has hardly meant to end the oldest.
     addCaveat(CaveatCode::RegionNotEnded);
-    Moved = Entries;
-    Dropped = Depth / 2;
+    Kept += Count / 2;
   }
-  Depth -= Dropped;
-  for (uint32_t Index = 0; Index < Depth; ++Index)
-    Moved[Index] = Entries[Index + Dropped];
-  Entries = Moved;
+  for (Next = First; Kept != Last;)
+    *Next++ = *Kept++;
   return hasRoom();
 }
 

@@ -56,12 +56,12 @@ public:
   /// This is null until the calling thread's first use of ofCaller.
   static inline __thread OpenEntries *Callers;
 
-  bool hasRoom() const { return Depth < Capacity; }
+  bool hasRoom() const { return Next != End; }
   /// Returns false at the memory limit.
   bool makeRoom() { return hasRoom() || pruneOrGrow(); }
   /// Moves the thread \p Inside a new entry, for which there must be room.
   OpenEntry &enter(Context Inside, EntryKind Kind) {
-    OpenEntry &Added = Entries[Depth++];
+    OpenEntry &Added = *Next++;
     Added.Before = Context::current();
     Added.Inside = Inside;
     Added.StartTsc = Added.Request = 0;
@@ -69,14 +69,14 @@ public:
     Inside.makeCurrent();
     return Added;
   }
-  OpenEntry *top() const { return Depth ? &Entries[Depth - 1] : nullptr; }
-  void pop() { --Depth; }
+  OpenEntry *top() const { return Next != First ? Next - 1 : nullptr; }
+  void pop() { --Next; }
 
   /// Returns the innermost entry that \p IsWanted, or null.
   template <typename Test> OpenEntry *find(Test IsWanted) const {
-    for (uint32_t Index = Depth; Index--;)
-      if (IsWanted(Entries[Index]))
-        return &Entries[Index];
+    for (OpenEntry *Entry = Next; Entry != First;)
+      if (IsWanted(*--Entry))
+        return Entry;
     return nullptr;
   }
   /// Takes \p Gone out, and returns it. Entries need not end in order, since
@@ -86,7 +86,7 @@ public:
   /// Forgets the regions that the thread has left without ending them, and the
   /// requests that another thread has ended.
   void prune();
-  void clear() { Depth = 0; }
+  void clear() { Next = First; }
 
   /// Does copyPath into the calling thread's tree, mostly in constant time.
   Node &ownCopyOf(Node &Path);
@@ -95,8 +95,7 @@ public:
 private:
   bool pruneOrGrow();
 
-  OpenEntry *Entries;
-  uint32_t Depth, Capacity;
+  OpenEntry *First, *Next, *End;
   struct {
     const Node *Foreign;
     Node *Own;

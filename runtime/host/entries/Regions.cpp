@@ -21,9 +21,15 @@ using namespace cygnet::runtime;
       .StartTsc = Inside ? startTiming() : 0;
 }
 
-/// This is apart so that a region that is not timed needs no stack frame.
+// These two are apart so that a region that is not timed needs no stack frame.
+
 [[gnu::noinline]] static void startTimingRegion(OpenEntry &Entry) {
   Entry.StartTsc = startTiming();
+}
+
+[[gnu::noinline]] static void endTimingRegion(const OpenEntry &Entry) {
+  if (Node *Path = Entry.Inside.node())
+    endTiming(*Path, Entry.StartTsc);
 }
 
 void CYGNET_ENTRY(begin_region)(const layout::Site *Site) {
@@ -81,24 +87,20 @@ static OpenEntry *findRegionToEnd(OpenEntries &Open, uint64_t CurrentId) {
   } else if (!(Found = findRegionToEnd(*Open, siteIdAt(Place)))) {
     return;
   }
-  OpenEntry Ended = Open->remove(*Found);
-  if (Node *Path = Ended.Inside.node())
-    endTiming(*Path, Ended.StartTsc);
+  endTimingRegion(Open->remove(*Found));
 }
 
 void cygnet_region_end() {
   OpenEntries *Open = OpenEntries::Callers;
   const OpenEntry *Last = Open ? Open->top() : nullptr;
-  Node *Path = Context::current().knownNode();
-  if (__builtin_expect(!Last || !Path || Last->Inside.knownNode() != Path ||
+  if (__builtin_expect(!Last || !(Last->Inside == Context::current()) ||
                            Last->Kind != EntryKind::Region,
                        false))
     return endRegionSlowly();
-  uint64_t StartTsc = Last->StartTsc;
   Last->Before.makeCurrent();
   Open->pop();
-  if (StartTsc)
-    endTiming(*Path, StartTsc);
+  if (Last->StartTsc)
+    endTimingRegion(*Last);
 }
 
 void CYGNET_ENTRY(reenter_regions)(uint32_t Regions) {

@@ -93,8 +93,7 @@ uint64_t copySamples(TimedEntry &Entry, uint64_t StartTsc, uint64_t EndTsc) {
   keepSlowEntry(Times, Ended);
 }
 
-[[gnu::noinline]] void endTiming(Node &Path, uint64_t StartTsc,
-                                 bool IsCollected) {
+void endTiming(Node &Path, uint64_t StartTsc, bool IsCollected) {
   if (!StartTsc || !MayReadTsc.load())
     return;
   uint64_t Cycles = larger<uint64_t>(lessOrZero(readTsc(), StartTsc), 1);
