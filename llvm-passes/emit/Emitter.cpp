@@ -19,7 +19,7 @@ namespace cygnet {
 void emitAtBoundaries(Function &F, BoundaryFinder &Finder, Emitter &Code) {
   Boundaries Bounds = Finder.prepare(F, Code.exitsWhenUnwinding());
   assert(!Bounds.Entries.empty() && "every function has an entry");
-  DenseMap<const BasicBlock *, unsigned> OpenRegions;
+  RegionCounts OpenRegions;
   if (Code.movesThread() && !Bounds.Landings.empty())
     OpenRegions = countRegionsAtLandings(F);
   IRBuilder<> Builder(Bounds.Entries.front());

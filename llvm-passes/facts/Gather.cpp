@@ -100,7 +100,6 @@ static void readAttributes(FunctionFacts &Facts) {
                              F.hasFnAttribute("interrupt");
   Facts.IsKernelStub = F.getName().contains(KernelStubMark);
   Facts.IsFortranMain = F.getName() == FortranMainSymbol;
-  Facts.IsCoroutine = F.isPresplitCoroutine();
   Facts.IsRegionHelper = F.hasFnAttribute(RegionHelperAttribute);
   Facts.HasNoProfileAttribute = F.hasFnAttribute(Attribute::NoProfile);
   Facts.HasMcount =
@@ -168,6 +167,8 @@ static void readProbeFacts(ModuleFacts &Facts, Module &M,
   bool IsGpu = isGpu(M);
   for (FunctionFacts &Defined : Facts.Functions) {
     Defined.ProbeVerdict = Lists.decide(Defined.Source.Id, Section::Hooks);
+    Defined.MayRunForRequest =
+        Defined.F->isPresplitCoroutine() && Lists.timesEntries();
     Defined.Calls = readCalls(*Defined.F, Indices);
     if (IsGpu) {
       Defined.IsGpuKernel = isKernel(*Defined.F);
@@ -187,7 +188,6 @@ static void readProbeFacts(ModuleFacts &Facts, Module &M,
     if (givesSanitizerSettings(Defined.F->getName()))
       Facts.SanitizerSettings.push_back(Index);
   Facts.HasRoots = Lists.hasRoots();
-  Facts.TimesEntries = Lists.timesEntries();
   Facts.HasDeviceAnchor = findDeviceAnchor(M);
   Facts.IsOpenMPDevice = openmp::isDeviceModule(M);
   Facts.HasSequentialKernel = IsGpu && openmp::hasSequentialKernel(M);

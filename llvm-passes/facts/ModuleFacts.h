@@ -103,7 +103,8 @@ struct FunctionFacts {
   /// The function is the host's stub that launches a CUDA or HIP kernel.
   bool IsKernelStub = false;
   bool IsFortranMain = false;
-  bool IsCoroutine = false;
+  /// It is a coroutine, and the lists have roots or `region:` rules.
+  bool MayRunForRequest = false;
   /// See facts/RegionEffects.h.
   bool IsRegionHelper = false;
   bool HasNoProfileAttribute = false;
@@ -164,8 +165,6 @@ struct ModuleFacts {
   std::string RecordedMainFile;
   /// The lists have context roots.
   bool HasRoots = false;
-  /// The lists have roots or `region:` rules.
-  bool TimesEntries = false;
   /// The module has the variable through which the host finds device counters.
   bool HasDeviceAnchor = false;
   bool IsOpenMPDevice = false;

@@ -4,12 +4,15 @@
 
 #include "facts/RegionEffects.h"
 #include "cygnet/EntryPoints.h"
+#include "selection/Names.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -18,8 +21,8 @@ namespace cygnet {
 
 using EffectsOfHelpers = DenseMap<Function *, unsigned>;
 
-static constexpr unsigned Opens = BeginsRegion | EntersRequest,
-                          Closes = EndsRegion | LeavesRequest;
+/// A loop that only ends regions would raise their count for ever.
+static constexpr unsigned MostRegions = 16;
 
 static unsigned effectsOf(const Function &Callee) {
   if (!Callee.isDeclaration())
@@ -32,10 +35,8 @@ static unsigned effectsOf(const Function &Callee) {
       .Case("cygnet_region_end_", EndsRegion)
       .Case("cygnet_request_begin", EntersRequest)
       .Case("cygnet_request_resume", EntersRequest)
-      .Case(CYGNET_ENTRY_NAME(start_range), EntersRequest)
       .Case("cygnet_request_suspend", LeavesRequest)
       .Case("cygnet_request_end", LeavesRequest)
-      .Case(CYGNET_ENTRY_NAME(end_range), LeavesRequest)
       .Default(0);
 }
 
@@ -52,6 +53,37 @@ unsigned regionEffectsOf(const Instruction &I) {
   return Callee ? effectsOf(*Callee) : 0;
 }
 
+/// A scope's constructor or destructor may be a helper in another file.
+static unsigned guessEffectsOf(const Function *Callee) {
+  // The demangler keeps pointers into the symbol.
+  std::string Symbol =
+      Callee && Callee->isDeclaration() ? Callee->getName().str() : "";
+  ItaniumPartialDemangler Parsed;
+  if (!StringRef(Symbol).starts_with("_ZN") ||
+      StringRef(Symbol).starts_with("_ZNS") ||
+      Parsed.partialDemangle(Symbol.c_str()) || !Parsed.isCtorOrDtor())
+    return 0;
+  return StringRef(qualifiedName(Symbol)).contains('~') ? EndsRegion
+                                                        : BeginsRegion;
+}
+
+/// Returns the calls that \p F makes unless something throws. An exception's
+/// cleanups may end what a constructor has begun.
+static SmallVector<const Instruction *> findUsualCalls(const Function &F) {
+  SmallVector<const Instruction *> Calls;
+  SmallSetVector<const BasicBlock *, 16> Usual;
+  Usual.insert(&F.getEntryBlock());
+  for (size_t Next = 0; Next < Usual.size(); ++Next) {
+    for (const Instruction &I : *Usual[Next])
+      if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+        Calls.push_back(&I);
+    for (const BasicBlock *Later : successors(Usual[Next]))
+      if (!Later->isEHPad())
+        Usual.insert(Later);
+  }
+  return Calls;
+}
+
 /// Returns 0 unless \p F is a helper.
 static unsigned findEffectsOfHelper(const Function &F,
                                     const EffectsOfHelpers &Helpers) {
@@ -61,30 +93,29 @@ static unsigned findEffectsOfHelper(const Function &F,
     return 0;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Loops;
   FindFunctionBackedges(F, Loops);
-  // An exception's cleanups may end what a constructor has begun.
-  SmallVector<const Instruction *> Openers, Closers;
+  SmallVector<std::pair<const Instruction *, unsigned>> Calls;
   unsigned All = 0;
-  SmallSetVector<const BasicBlock *, 16> Usual;
-  Usual.insert(&F.getEntryBlock());
-  for (size_t Next = 0; Next < Usual.size(); ++Next) {
-    for (const Instruction &I : *Usual[Next]) {
-      unsigned Effects = regionEffectsOf(I) | Helpers.lookup(calleeOf(I));
-      All |= Effects;
-      if (Effects & Opens)
-        Openers.push_back(&I);
-      if (Effects & Closes)
-        Closers.push_back(&I);
-    }
-    for (const BasicBlock *Later : successors(Usual[Next]))
-      if (!Later->isEHPad())
-        Usual.insert(Later);
+  for (const Instruction *Call : findUsualCalls(F)) {
+    unsigned Effects = regionEffectsOf(*Call) | Helpers.lookup(calleeOf(*Call));
+    All |= Effects;
+    Calls.emplace_back(Call, Effects);
   }
-  for (const Instruction *Opener : Openers)
-    for (const Instruction *Closer : Closers)
-      if (Opener != Closer && isPotentiallyReachable(Opener, Closer))
+  // A request may be left anywhere beneath it, so that needs no helper, and any
+  // later call may leave it.
+  if (!Loops.empty() || !(All & ~LeavesRequest))
+    return 0;
+  for (auto [First, OfFirst] : Calls)
+    for (auto [Second, OfSecond] : Calls) {
+      bool MayBePair =
+          (OfFirst & EntersRequest) ||
+          ((OfFirst & BeginsRegion) &&
+           ((OfSecond | guessEffectsOf(calleeOf(*Second))) & EndsRegion)) ||
+          ((OfSecond & EndsRegion) &&
+           (guessEffectsOf(calleeOf(*First)) & BeginsRegion));
+      if (MayBePair && First != Second && isPotentiallyReachable(First, Second))
         return 0;
-  // A request may be left anywhere beneath it, so that needs no helper.
-  return Loops.empty() && All != LeavesRequest ? All : 0;
+    }
+  return All;
 }
 
 static void addCallers(Value &Callee, SmallSetVector<Function *, 0> &Callers) {
@@ -124,15 +155,12 @@ EffectsOfHelpers findRegionHelpers(Module &M) {
   return Helpers;
 }
 
-DenseMap<const BasicBlock *, unsigned>
-countRegionsAtLandings(const Function &F) {
-  DenseMap<const BasicBlock *, unsigned> AtStart;
-  if (!F.hasPersonalityFn() || none_of(instructions(F), [](const auto &I) {
-        return regionEffectsOf(I) & Opens;
+RegionCounts countOpenRegions(const Function &F) {
+  RegionCounts AtStart;
+  if (none_of(instructions(F), [](const Instruction &I) {
+        return regionEffectsOf(I) & (BeginsRegion | EntersRequest);
       }))
     return AtStart;
-  // A loop that only ends regions would raise the counts for ever.
-  constexpr unsigned MostRegions = 16;
   for (bool IsChanged = true; std::exchange(IsChanged, false);)
     for (const BasicBlock *Block : post_order(&F)) {
       unsigned Open = 0;
@@ -147,6 +175,23 @@ countRegionsAtLandings(const Function &F) {
       IsChanged |= std::exchange(AtStart[Block], Open) != Open;
     }
   return AtStart;
+}
+
+RegionCounts countRegionsAtLandings(const Function &F) {
+  if (RegionCounts Counts = countOpenRegions(F); !Counts.empty())
+    return Counts;
+  // The standard library's handlers only clean up, and throw again.
+  int Handlers = 0;
+  for (const Instruction &I : instructions(F))
+    if (const Function *Callee = calleeOf(I))
+      Handlers += (Callee->getName() == "__cxa_begin_catch") -
+                  (Callee->getName() == "__cxa_rethrow");
+  RegionCounts Counts;
+  for (const BasicBlock &Block : F)
+    if (const LandingPadInst *Pad = Block.getLandingPadInst();
+        Handlers > 0 && Pad && Pad->getNumClauses())
+      Counts[&Block] = MostRegions;
+  return Counts;
 }
 
 } // namespace cygnet

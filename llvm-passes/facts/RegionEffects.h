@@ -34,11 +34,16 @@ unsigned regionEffectsOf(const llvm::Instruction &I);
 /// Returns the helpers that \p M defines, with their effects.
 llvm::DenseMap<llvm::Function *, unsigned> findRegionHelpers(llvm::Module &M);
 
-/// Returns for each landing pad of \p F the number of regions that \p F will
-/// still end from there. The result is empty if \p F begins no region or
-/// request.
-llvm::DenseMap<const llvm::BasicBlock *, unsigned>
-countRegionsAtLandings(const llvm::Function &F);
+using RegionCounts = llvm::DenseMap<const llvm::BasicBlock *, unsigned>;
+
+/// Returns for each block the number of regions that \p F will still end from
+/// its start. The result is empty if \p F begins no region or request.
+RegionCounts countOpenRegions(const llvm::Function &F);
+
+/// Returns the same for the landing pads from which \p F may go on in a region.
+/// Any function that catches may be in one, which a helper in another file
+/// began.
+RegionCounts countRegionsAtLandings(const llvm::Function &F);
 
 } // namespace cygnet
 

@@ -119,8 +119,9 @@ Timing chooseTiming(const Mode &ModuleMode, const FunctionFacts &Function) {
     return Timing::BeforeInlining;
   // Roots, functions that a rule names, and OpenMP regions must not be lost to
   // inlining. Fortran's main program would vanish into a `main` with no probe.
+  // A coroutine is whole only until it is split, which comes with inlining.
   return Function.ProbeVerdict.IsNamed || Function.Region ||
-                 Function.IsFortranMain
+                 Function.IsFortranMain || Function.MayRunForRequest
              ? Timing::BeforeInlining
              : Timing::AfterInlining;
 }

@@ -96,8 +96,8 @@ llvm::Expected<Mode> chooseMode(const CompileFlags &Flags,
 /// Returns the mode of `cygnet-select`.
 Mode exclusionsMode();
 
-/// Decides when \p Function gets its probe, if it is selected. Only a
-/// ProbeKind::Coroutine overrides this.
+/// Decides when \p Function gets its probe, if it is selected. Nothing else
+/// makes this decision.
 Timing chooseTiming(const Mode &ModuleMode, const FunctionFacts &Function);
 
 /// Returns whether an ordinary host function that the lists answered with

@@ -109,9 +109,8 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
   if (Code.Kind == ProbeKind::DeviceCounter) {
     Planned.MustStaySequential =
         ModuleMode.IsGpu && mayRunSequentially(Function, Facts);
-  } else if (Function.IsCoroutine && Facts.TimesEntries) {
+  } else if (Function.MayRunForRequest) {
     Code.Kind = ProbeKind::Coroutine;
-    Planned.When = Timing::BeforeInlining;
   } else if (Planned.ProbeVerdict.IsRoot || Planned.ProbeVerdict.IsRegion) {
     Code.Kind = ProbeKind::Root;
   } else {
@@ -125,7 +124,8 @@ static void planProbe(const Mode &ModuleMode, const ModuleFacts &Facts,
   SiteName Site =
       nameSite(Function, Planned.When, IsTimed && Planned.ProbeVerdict.IsRoot);
   if (IsTimed && Planned.ProbeVerdict.IsRegion)
-    Site.Kind = Function.IsCoroutine ? SiteKind::Request : SiteKind::Region;
+    Site.Kind =
+        Function.MayRunForRequest ? SiteKind::Request : SiteKind::Region;
   // The linker may take an inline function from a file with other flags.
   if (!Function.IsDiscardable && ModuleMode.Output == Product::Profile)
     Site.Build = ModuleMode.Flags.Build;

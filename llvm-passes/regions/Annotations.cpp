@@ -7,6 +7,7 @@
 #include "emit/IRHelpers.h"
 #include "emit/Sites.h"
 #include "emit/placement/Boundaries.h"
+#include "emit/placement/Coroutines.h"
 #include "facts/CallGraph.h"
 #include "facts/RegionEffects.h"
 #include "plan/SiteName.h"
@@ -14,12 +15,16 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
 using layout::NameForm;
+
+/// This keeps a second run from changing a call or a coroutine again.
+static constexpr StringRef ConnectedAttribute = "cygnet-connected";
 
 namespace {
 enum class VendorAction : uint8_t { Push, Pop, Start, Stop, Register };
@@ -164,7 +169,6 @@ static void pretendThatKokkosHasTool(Function &Announcer) {
 }
 
 static void connectVendorCalls(Module &M) {
-  constexpr StringRef ConnectedAttribute = "cygnet-connected";
   SmallPtrSet<Function *, 8> Announcers;
   for (CallBase *Call : findCalls(M, [](const Function &Callee) {
          return findVendorFunction(Callee) != nullptr;
@@ -182,6 +186,40 @@ static void connectVendorCalls(Module &M) {
     if (Callee.Name.contains("Parallel") &&
         Announcers.insert(Call->getFunction()).second)
       pretendThatKokkosHasTool(*Call->getFunction());
+  }
+}
+
+/// Makes a coroutine take its open regions along to wherever it is resumed.
+static void carryRegionsOverSuspensions(Function &F) {
+  if (countOpenRegions(F).empty())
+    return;
+  SmallVector<Instruction *> Entries, Exits;
+  splitAtSuspensions(F, Entries, Exits);
+  RegionCounts Open = countOpenRegions(F);
+  erase_if(Exits, [&](Instruction *Exit) {
+    return endsCoroutine(*Exit) || !Open.lookup(Exit->getParent());
+  });
+  if (Exits.empty())
+    return;
+  IRBuilder<> Builder(F.getContext());
+  AllocaInst *Parked = createLocal(
+      F, ArrayType::get(Builder.getInt64Ty(),
+                        sizeof(layout::ParkedRegions) / sizeof(uint64_t)));
+  for (Instruction &I : instructions(F))
+    if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        Call && Call->getIntrinsicID() == Intrinsic::coro_begin) {
+      moveTo(Builder, I.getNextNode());
+      Builder.CreateStore(Builder.getInt64(0), Parked);
+    }
+  for (Instruction *Exit : Exits) {
+    moveTo(Builder, Exit);
+    emitCall(Builder, CYGNET_ENTRY_NAME(park_regions), Builder.getVoidTy(),
+             {Parked, Builder.getInt32(Open.lookup(Exit->getParent()))});
+  }
+  for (Instruction *Entry : Entries) {
+    moveTo(Builder, Entry);
+    emitCall(Builder, CYGNET_ENTRY_NAME(unpark_regions), Builder.getVoidTy(),
+             Parked);
   }
 }
 
@@ -224,6 +262,12 @@ void connectAnnotations(Module &M) {
   connectVendorCalls(M);
   for (auto [Helper, Effects] : findRegionHelpers(M))
     Helper->addFnAttr(RegionHelperAttribute, utostr(Effects));
+  for (Function &F : M)
+    if (F.isPresplitCoroutine() && !F.isDeclaration() &&
+        !F.hasFnAttribute(ConnectedAttribute)) {
+      F.addFnAttr(ConnectedAttribute);
+      carryRegionsOverSuspensions(F);
+    }
 }
 
 } // namespace cygnet

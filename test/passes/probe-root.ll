@@ -10,9 +10,9 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; CHECK-LABEL: define void @solve()
 ; CHECK-NEXT: [[ENTRY:%.+]] = alloca
+; CHECK: [[ROOT:%.+]] = call ptr @__cygnet_begin_entry_layout{{[0-9]+}}(ptr @cygnet.site.{{[0-9A-F]+}}, ptr [[ENTRY]])
 ; CHECK-NEXT: [[SLOT1:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: [[CALLER:%.+]] = load volatile ptr, ptr [[SLOT1]], align 8, !nosanitize
-; CHECK-NEXT: [[ROOT:%.+]] = call ptr @__cygnet_begin_entry_layout{{[0-9]+}}(ptr @cygnet.site.{{[0-9A-F]+}}, ptr [[ENTRY]])
 ; CHECK-NEXT: [[SLOT2:%.+]] = call align 8 ptr @llvm.threadlocal.address.p0(ptr align 8 @__cygnet_thread_layout{{[0-9]+}})
 ; CHECK-NEXT: store volatile ptr [[ROOT]], ptr [[SLOT2]], align 8, !nosanitize
 ; CHECK-NEXT: call void @step()

@@ -2,7 +2,7 @@
 // and keeps the rest of the program. The gate judges each region.
 
 // clang-format off
-// RUN: %{scratch} && printf 'region:frame\nfunction:*r*=skip\nfunction:other=allow\n' > app.list
+// RUN: %{scratch} && printf 'region:frame\nfunction:fr*=skip\n' > app.list
 // RUN: for flags in -O0 -O2; do \
 // RUN:   cygnet cc --work --list=app.list clang++ $flags %s -o app && env CYGNET_PROFILE_FILE=old.cygprof ./app && \
 // RUN:   %{figures} old.cygprof 'region("frame")["entries"] == region("frame")["timed"] == 100' \
@@ -16,7 +16,7 @@
 // SLOW: frame: 100 timed entries
 // SLOW: blocked frame > usleep
 
-// The whole program's work grows by under 1%.
+// The whole program's work grows by under 1%, and the region has a new caller.
 // RUN: env CYGNET_PROFILE_FILE=new.cygprof ./app more
 // RUN: not cygnet diff --fail-over=5 old.cygprof new.cygprof | FileCheck %s --check-prefix=GATE
 // GATE-NOT:  Failed: work grew
@@ -40,6 +40,8 @@ static inline void frame(int Number, int Calls) {
     throw 1;
 }
 
+OUT void wrap(int Number) { frame(Number, 15); }
+
 OUT void other() {
   for (int I = 0; I < 1000; ++I)
     leaf();
@@ -48,7 +50,7 @@ OUT void other() {
 int main(int Count, char **) {
   for (int I = 0; I < 100; ++I) {
     try {
-      frame(I, 10 + 5 * (Count - 1));
+      Count > 1 ? wrap(I) : frame(I, 10);
     } catch (int) {
     }
     other();

@@ -8,8 +8,8 @@
 ! RUN: %{figures} . 'region("step")["entries"] == region("step")["timed"] == 3' \
 ! RUN:   '[code for code in caveats if code.startswith("re")] == []'
 ! RUN: %{paths} | grep 'parallel.*] [0-9]*$' | grep -v barrier | sort | FileCheck %s
-! CHECK:      ;step;{{.*}}sweep [parallel at a.f90 #2] 6
-! CHECK-NEXT: ;step;{{.*}}sweep [parallel at a.f90] 6
+! CHECK:      main;step;sweep [parallel #2] 6
+! CHECK-NEXT: main;step;sweep [parallel] 6
 
 subroutine sweep(values)
   real(8) :: values(100)

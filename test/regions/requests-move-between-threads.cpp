@@ -6,15 +6,15 @@
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: cygnet cc clang++ -O2 -pthread %s -o app && ./app
 // RUN: %{figures} run.cygprof 'region("GET")["entries"] == region("GET")["timed"] == 10000' \
-// RUN:   'function("GET")["kind"] == "request"' \
+// RUN:   'function("GET")["kind"] == "request"' 'region("queue")["timed"] == 10000' '[code for code in caveats if code.startswith("re")] == []' \
 // RUN:   'path("main;accept;GET;parse")["calls"] == path("main;accept;GET;handle;reply")["calls"] == 10000' \
 // RUN:   'path("work;idle")["calls"] == 10001' 'region("GET")["suspended_ns"] > 490e6' \
 // RUN:   'region("GET")["total_ns"] >= region("GET")["suspended_ns"]'
 
-// RUN: cygnet report --slowest --limit=1 run.cygprof | FileCheck %s
+// RUN: cygnet report --slowest --filter=GET --limit=1 run.cygprof | FileCheck %s
 // CHECK:      GET: 10000 timed entries
 // CHECK:      thread {{[0-9]+}}, pool
-// CHECK-NEXT: {{99|100}}.{{.}}% suspended by main > accept
+// CHECK-NEXT: {{99|100}}.{{.}}% suspended by GET > queue
 // CHECK:      blocked meanwhile, thread {{[0-9]+}}, pool: work > compact > usleep
 
 // The trace has that request as a slice, whose span a report takes.
@@ -49,6 +49,7 @@ OUT void *work(void *) {
     if (I == 7000)
       compact();
     cygnet_request_resume(Queued);
+    cygnet_region_end();
     handle(Queued);
     sem_post(&IsDone);
   }
@@ -58,6 +59,7 @@ OUT void *work(void *) {
 OUT void accept() {
   Queued = cygnet_request_begin("GET");
   parse();
+  cygnet_region_begin("queue");
   cygnet_request_suspend(Queued);
   sem_post(&HasJob);
 }

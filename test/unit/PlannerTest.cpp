@@ -33,6 +33,7 @@ static FunctionFacts randomFunction(Random &Choose, size_t Index, size_t Count,
   Answer.Outcome = Choose.below(4) ? Action::Allow : Action::Skip;
   Answer.IsNamed = Answer.isAllowed() && !Choose.below(3);
   Answer.IsRoot = HasRoots && Answer.IsNamed && Choose.below(2);
+  Function.MayRunForRequest = HasRoots && Seldom();
   Function.CounterVerdict.Outcome = Seldom() ? Action::Forbid : Action::Allow;
   for (size_t Calls = Choose.below(3); Calls--;)
     Function.Calls.Callees.push_back(Choose.below(Count));
@@ -176,12 +177,13 @@ TEST(Planner, ProbesComeWhenTheyCanAndMust) {
                   (!Function.HasMcount && !Run.Target.IsGpu &&
                    Kind != ProbeKind::GuardedHooks));
       EXPECT_TRUE(IsEarly ||
-                  (Kind != ProbeKind::Root && Kind != ProbeKind::StubHooks &&
+                  (Kind != ProbeKind::Root && Kind != ProbeKind::Coroutine &&
+                   Kind != ProbeKind::StubHooks &&
                    Kind != ProbeKind::DeviceCounter));
       EXPECT_EQ(Planned.Code.Site.empty(), callsHooks(Kind));
       // The Clang plugin's forecast holds for an ordinary host function.
       if (!Run.Target.IsOffloadDevice && !Function.Region &&
-          !Function.HasMcount) {
+          !Function.HasMcount && !Function.MayRunForRequest) {
         EXPECT_EQ(IsEarly, willBeProbedEarly(Run.Flags, Function.ProbeVerdict));
       }
       if (IsEarly && Function.IsInlineOnly && !Function.Region &&

@@ -54,7 +54,7 @@ static void addFlagsForIR(Words &Command, const Words &Options,
 static void addClangFlags(Words &Command, const Request &Asked,
                           const Step &Work, const Prefix &Installed,
                           const Fingerprint &Print) {
-  if (Work.Preprocesses && !Asked.WantsHooks)
+  if (Work.Preprocesses)
     add(Command, {"-idirafter", Installed.headers()});
   // Otherwise the plugin names the lists in the dependency file.
   if (Work.Preprocesses && Work.ListsDependencies && Work.PreprocessesApart)

@@ -27,6 +27,7 @@ private:
     return Total.gain() >= LeastGain &&
            100 * Total.gain() > Percent * Total.Old;
   }
+  std::map<SiteId, std::vector<PathId>> findScopes() const;
   std::string describe(PathId Scope) const {
     StringRef Kind = Both.New.Tree.Roots.count(Scope)
                          ? "root"
@@ -49,22 +50,46 @@ private:
 };
 } // namespace
 
+/// Returns the outermost paths of each root, region and request that the old
+/// run has too, wherever that has them.
+std::map<SiteId, std::vector<PathId>> Gate::findScopes() const {
+  const CallTree &Tree = Both.New.Tree;
+  std::map<SiteId, std::vector<PathId>> Scopes;
+  std::vector<uint32_t> TimesOnPath(Both.New.Sites.size());
+  Tree.walk(
+      [&](PathId Id) {
+        SiteId Site = Tree[Id].Site;
+        if (!TimesOnPath[Site]++ &&
+            (Tree.Roots.count(Id)
+                 ? !Both.isNewPath(Id)
+                 : format::isRegionOrRequest(Both.New.Sites[Site].Kind) &&
+                       !Both.isNewSite(Site)))
+          Scopes[Site].push_back(Id);
+      },
+      [&](PathId Id) { --TimesOnPath[Tree[Id].Site]; });
+  return Scopes;
+}
+
 void Gate::check(const Growth &Figure, StringRef Noun, double LeastGain) {
-  std::vector<PathId> Scopes = {Top};
-  for (PathId Id = Top + 1; Id < Both.New.Tree.size(); ++Id)
-    if (!Both.isNewPath(Id) &&
-        (Both.New.Tree.Roots.count(Id) ||
-         format::isRegionOrRequest(Both.New.siteOf(Id).Kind)))
-      Scopes.push_back(Id);
-  for (PathId Scope : Scopes) {
-    if (!isOver(Figure.total(Scope), LeastGain))
-      continue;
-    fail(Scope == Top ? Noun.str() : Noun.str() + " beneath " + describe(Scope),
-         Figure.total(Scope));
-    if (std::vector<PathId> Starts = Figure.findStarts(Scope); !Starts.empty())
+  auto Judge = [&](ArrayRef<PathId> Paths) {
+    Amounts Sum;
+    PathId Worst = Paths.front();
+    for (PathId Id : Paths) {
+      addTo(Sum.Old, Figure.total(Id).Old);
+      addTo(Sum.New, Figure.total(Id).New);
+      Worst = Figure.total(Id).gain() > Figure.total(Worst).gain() ? Id : Worst;
+    }
+    if (!isOver(Sum, LeastGain))
+      return;
+    fail(Worst == Top ? Noun.str() : Noun.str() + " beneath " + describe(Worst),
+         Sum);
+    if (std::vector<PathId> Starts = Figure.findStarts(Worst); !Starts.empty())
       Result.Lines.push_back(
           {"The growth starts at", showPath(Both, Starts.front(), FullNames)});
-  }
+  };
+  Judge(Top);
+  for (const auto &[Site, Paths] : findScopes())
+    Judge(Paths);
 }
 
 void Gate::checkDevices() {

@@ -175,7 +175,7 @@ void Suggester::writeHeading(double Before, double After,
      << "# Predicted overhead: " << showOverhead(After) << ", down from "
      << showOverhead(Before) << ". The budget is "
      << showOverhead(Request.Overhead) << ".\n"
-     << "# That is " << llvm::format("%.3g", CostNs) << " ns a call"
+     << "# Probes cost " << llvm::format("%.3g", CostNs) << " ns a call"
      << (Request.CostNs          ? ""
          : Costs.IsProbeMeasured ? " as measured"
                                  : " as assumed")
@@ -183,9 +183,12 @@ void Suggester::writeHeading(double Before, double After,
      << (Run.has(Metric::CpuNs) ? " of CPU time" : "")
      << " without probes and waits.\n";
   if (isSampled())
-    OS << "# It includes " << showOverhead(Costs.Sampling)
+    OS << "# The prediction includes " << showOverhead(Costs.Sampling)
        << " for sampling, which costs less in a longer run, and nothing with "
           "CYGNET_TIME=off.\n";
+  if (budgetOfProbes() > Request.Overhead - sampling())
+    OS << "# That leaves little or nothing of the budget, so the probes get a "
+          "quarter of it.\n";
   if (!Request.ForHooks)
     OS << "# A skipped function loses its count, but keeps its time and its "
           "callees.\n";

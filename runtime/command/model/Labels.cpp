@@ -46,14 +46,13 @@ std::string plainLabel(const Site &Named) {
   }
   std::string KindText = join(split(infoOf(Named.Kind).Name, '_'), " ");
   std::string Place = Named.Detail;
+  if (format::isHostRegion(Named.Kind) && StringRef(Place).starts_with("#"))
+    KindText += " " + std::exchange(Place, "");
   if (!Named.File.empty()) {
     Place = fileAndLine(sys::path::filename(Named.File), Named.Line);
     if (Named.Kind == SiteKind::Critical && !Named.Detail.empty())
       KindText += "(" + Named.Detail + ")";
   }
-  if (!Named.File.empty() && format::isHostRegion(Named.Kind) &&
-      !Named.Detail.empty())
-    Place += " " + Named.Detail;
   std::string Label =
       "[" + KindText + (Place.empty() ? "" : " at " + Place) + "]";
   std::string Owner = Named.isWait() ? "" : functionName(Named);

@@ -159,10 +159,10 @@ Caveat describeCode(uint64_t Code) {
         "A region was ended where none had begun, and that end was ignored."};
   case CaveatCode::RegionNotEnded:
     return {"region_not_ended",
-            "A region was left without an end, as by an exception, a return or "
-            "a suspension. That entry is counted, but is not among the "
-            "percentiles. If a function is meant to begin a region for its "
-            "caller, skip it in a list."};
+            "A function returned or threw while its region was open, or while "
+            "it ran a request. Such a region is not timed, and what ran "
+            "afterwards is not beneath either. If the function is meant to do "
+            "that for its caller, skip it in a list."};
   case CaveatCode::RegionEndedInCallee:
     return {"region_ended_in_callee",
             "A region was ended in a callee of the function that began it, and "

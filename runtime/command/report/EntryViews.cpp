@@ -45,15 +45,16 @@ void Views::roots(size_t Limit) {
         double Factor = double(Use.Entries) / Use.Collected;
         Scale = Cell::number(formatv("x{0:f2}", Factor), Factor);
       }
+      const EntryTimes *Times = Run.Past.entriesOf(Tree[Id].Site);
+      uint64_t Ns = SaturatingAdd(Tree[Id].Self[Metric::DurationNs],
+                                  Times ? Times->SuspendedNs : 0);
       if (Use.Entries && (Use.Collected || Run.HasThreads) && !Run.Span)
-        PerEntry = Cell::time(SampledTime{Tree[Id].Self[Metric::DurationNs] /
-                                              Use.Entries,
-                                          Total.Samples})
+        PerEntry = Cell::time(SampledTime{Ns / Use.Entries, Total.Samples})
                        .undivided();
       Table::Row Cells = {Cell::count(Use.Entries), Cell::count(Use.Collected),
                           Scale, Cell::time(Total), PerEntry};
       if (HasTimes)
-        addPercentiles(Cells, Run.Past.entriesOf(Tree[Id].Site));
+        addPercentiles(Cells, Times);
       return Shown.cells(Tree[Id], nameCell(Tree[Id].Site), std::move(Cells));
     });
   }
@@ -67,7 +68,7 @@ void Views::regions(size_t Limit) {
     return !PassesFilter[Id] || !format::isRegionOrRequest(Run.Sites[Id].Kind);
   });
   bool HasTimes = !Run.Past.Entries.empty();
-  bool HasRequests = HasTimes && any_of(Regions, [&](SiteId Id) {
+  bool HasRequests = HasTimes && !Run.Span && any_of(Regions, [&](SiteId Id) {
                        return Run.Sites[Id].Kind == SiteKind::Request;
                      });
   Table::Row Headings = {"entries", "total"};

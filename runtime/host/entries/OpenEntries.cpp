@@ -39,7 +39,8 @@ OpenEntry OpenEntries::remove(OpenEntry &Gone) {
   OpenEntry Removed = Gone;
   for (OpenEntry *Later = &Gone; Later != top(); ++Later) {
     *Later = Later[1];
-    if (Later->Kind == EntryKind::Request && Later->Before == Removed.Inside)
+    if (Later->Kind == EntryKind::Request &&
+        siteIdAt(Later->Before) == siteIdAt(Removed.Inside))
       Later->Before = Removed.Before;
   }
   pop();

@@ -8,6 +8,8 @@
 #include "host/entries/OpenEntries.h"
 #include "host/entries/RegionNames.h"
 #include "host/entries/Timing.h"
+#include "host/threads/ThreadLife.h"
+#include "host/tree/Tree.h"
 
 using namespace cygnet;
 using namespace cygnet::runtime;
@@ -59,9 +61,19 @@ static OpenEntry *findRegion(OpenEntries &Open, Context OpenEntry::*Place,
 
 /// Returns the region that an end is meant for, if the thread is not at one.
 static OpenEntry *findRegionToEnd(OpenEntries &Open, uint64_t CurrentId) {
-  // The function that began it has caught an exception since.
-  if (OpenEntry *Hosted = findRegion(Open, &OpenEntry::Before, CurrentId))
-    return Hosted;
+  // An exception has moved the thread to the function that began it.
+  OpenEntry *Hosted = findRegion(Open, &OpenEntry::Before, CurrentId);
+  for (OpenEntry *Inner; Hosted; Hosted = Inner)
+    if (Inner = findRegion(Open, &OpenEntry::Before, siteIdAt(Hosted->Inside));
+        !Inner || Inner <= Hosted)
+      return Hosted;
+  // A request that began in it is still running.
+  if (const OpenEntry *Last = Open.top(); Last &&
+                                          Last->Kind == EntryKind::Request &&
+                                          siteIdAt(Last->Inside) == CurrentId)
+    if (OpenEntry *Around =
+            findRegion(Open, &OpenEntry::Inside, siteIdAt(Last->Before)))
+      return Around;
   OpenEntry *Around = Open.find([](const OpenEntry &Entry) {
     return Entry.Kind == EntryKind::Region &&
            isOnCurrentPath(siteIdAt(Entry.Inside));
@@ -116,6 +128,35 @@ void CYGNET_ENTRY(reenter_regions)(uint32_t Regions) {
       return;
     Regions -= Inner->Kind == EntryKind::Region;
     (Outer = Inner)->Inside.makeCurrent();
+  }
+}
+
+void CYGNET_ENTRY(park_regions)(layout::ParkedRegions *Parked, uint32_t Count) {
+  OpenEntries *Open = OpenEntries::Callers;
+  auto &Regions = Parked->Regions;
+  for (Parked->Count = 0;
+       Open && Parked->Count < smaller<uint64_t>(Count, Parked->Most);) {
+    const OpenEntry *Last = Open->top();
+    if (!Last || Last->Kind != EntryKind::Region ||
+        siteIdAt(Last->Inside) != siteIdAt(Context::current()))
+      return;
+    const Node *Path = Last->Inside.collects() ? Last->Inside.node() : nullptr;
+    Regions[Parked->Count++] = {
+        Path && Path->Site ? &Path->Site->Site : nullptr, Last->StartTsc};
+    Last->Before.makeCurrent();
+    Open->pop();
+  }
+}
+
+void CYGNET_ENTRY(unpark_regions)(layout::ParkedRegions *Parked) {
+  OpenEntries *Open = Parked->Count ? OpenEntries::ofCaller() : nullptr;
+  for (; Open && Parked->Count && Open->makeRoom(); --Parked->Count) {
+    auto [Site, StartTsc] = Parked->Regions[Parked->Count - 1];
+    Node *Caller = Site ? currentNode() : nullptr;
+    Open->enter(Caller ? Context::of(findCallee(*Caller, *Site))
+                       : Context::current(),
+                EntryKind::Region)
+        .StartTsc = Caller ? StartTsc : 0;
   }
 }
 

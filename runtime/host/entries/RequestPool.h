@@ -32,6 +32,9 @@ struct Request {
   Shared<Node *> LongestAt;
   /// The slot gets this when a sample first falls in one of its requests.
   Shared<live::TimedEntry *> Samples;
+  /// The slot gets this when one of its requests is first suspended in a
+  /// region. A thread takes it out while it uses it.
+  Shared<layout::ParkedRegions *> Parked;
   Shared<bool> HasSamples, AreSamplesInUse;
   Shared<uint32_t> NextFree;
 

@@ -14,7 +14,9 @@
 
 namespace cygnet::runtime {
 
-uint64_t createRequest(const layout::Site &Site) {
+uint64_t createRequest(const layout::Site &Site, bool IsRunAtOnce) {
+  if (!OpenEntries::ofCaller())
+    return 0;
   Node *Path = nullptr, *Timed = nullptr;
   if (Site.Flags & format::SiteRoot) {
     EnteredRoot Entered = enterRoot(Site);
@@ -29,10 +31,13 @@ uint64_t createRequest(const layout::Site &Site) {
     Added->Path.store(Path);
     Added->Timed.store(Timed);
     Added->StartTsc.store(startTiming());
-    Added->PausedAtTsc.store(0);
+    Added->PausedAtTsc.store(IsRunAtOnce ? 0 : Added->StartTsc.load());
+    Added->PausedAt.store(Path);
     Added->SuspendedCycles.store(0);
     Added->LongestCycles.store(0);
     Added->HasSamples.store(false);
+    if (layout::ParkedRegions *Parked = Added->Parked.load())
+      Parked->Count = 0;
   }
   return Handle;
 }
@@ -135,15 +140,28 @@ void endRequest(uint64_t Handle, const OpenEntry *Ran) {
 }
 
 static void resumeRequest(uint64_t Handle) {
-  OpenEntries *Open = findRequest(Handle) ? OpenEntries::ofCaller() : nullptr;
-  if (Open && Open->makeRoom())
-    startRunning(*Open, Handle, EntryKind::Request);
+  Request *Found = findRequest(Handle);
+  OpenEntries *Open = Found ? OpenEntries::ofCaller() : nullptr;
+  if (!Open || !Open->makeRoom())
+    return;
+  startRunning(*Open, Handle, EntryKind::Request);
+  if (auto *Parked =
+          Found->Parked.load() ? Found->Parked.exchange(nullptr) : nullptr) {
+    CYGNET_ENTRY(unpark_regions)(Parked);
+    Found->Parked.store(Parked);
+  }
 }
 
-uint64_t beginRequest(const layout::Site &Site) {
-  uint64_t Handle = OpenEntries::ofCaller() ? createRequest(Site) : 0;
-  resumeRequest(Handle);
-  return Handle;
+/// Makes a request keep the regions that the calling thread has begun in it.
+[[gnu::noinline]] static void parkRegions(uint64_t Handle) {
+  Request *Found = findRequest(Handle);
+  layout::ParkedRegions *Parked =
+      Found ? Found->Parked.exchange(nullptr) : nullptr;
+  if (Found &&
+      (Parked || (Parked = create<layout::ParkedRegions>(Priority::Low)))) {
+    CYGNET_ENTRY(park_regions)(Parked, Parked->Most);
+    Found->Parked.store(Parked);
+  }
 }
 
 /// Moves the thread out of the request of \p Run, and takes that entry out.
@@ -154,7 +172,9 @@ static OpenEntry leaveRequest(OpenEntries &Open, OpenEntry &Run) {
   bool IsInnermost = Open.find(IsRequest) == &Run;
   OpenEntry Left = Open.remove(Run);
   Node *Own = Left.Inside.node();
-  if (IsInnermost && Own && isOnCurrentPath(Own->Id))
+  if (Own && !isOnCurrentPath(Own->Id))
+    addCaveat(CaveatCode::RegionNotEnded);
+  else if (IsInnermost)
     Left.Before.makeCurrent();
   // A callee of the request may be doing this. Its exit will move the thread to
   // the request's place, which must then stand for the place before.
@@ -180,8 +200,9 @@ using namespace cygnet;
 using namespace cygnet::runtime;
 
 cygnet_request *cygnet_request_begin(const char *Name) {
-  return reinterpret_cast<cygnet_request *>(
-      beginRequest(siteNamed(format::SiteKind::Request, Name)));
+  uint64_t Handle = createRequest(siteNamed(format::SiteKind::Request, Name));
+  resumeRequest(Handle);
+  return reinterpret_cast<cygnet_request *>(Handle);
 }
 
 void cygnet_request_resume(cygnet_request *Request) {
@@ -195,6 +216,8 @@ void cygnet_request_suspend(cygnet_request *Request) {
     return;
   Context Place = Context::current();
   Node *PausedAt = (Place == Run->Inside ? Run->Before : Place).node();
+  if (Run != Open->top())
+    parkRegions(Run->Request);
   stopRunning(leaveRequest(*Open, *Run), PausedAt);
 }
 

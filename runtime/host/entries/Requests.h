@@ -19,8 +19,9 @@
 namespace cygnet::runtime {
 
 /// Counts an entry of \p Site, which is a request or a root, and returns its
-/// handle or 0. No thread runs it yet.
-uint64_t createRequest(const layout::Site &Site);
+/// handle or 0. No thread runs it yet, which is a suspension unless it \p
+/// IsRunAtOnce.
+uint64_t createRequest(const layout::Site &Site, bool IsRunAtOnce = true);
 
 /// Makes the calling thread run a request, if that has not ended, and moves it
 /// to the request's node or else to \p At. This pushes an entry in any case,
@@ -34,9 +35,6 @@ void stopRunning(const OpenEntry &Ran, Node *Place);
 
 /// Ends a request. \p Ran is the calling thread's run of it, if it has one.
 void endRequest(uint64_t Handle, const OpenEntry *Ran);
-
-/// This is `cygnet_request_begin` for a name that has its site already.
-uint64_t beginRequest(const layout::Site &Site);
 
 } // namespace cygnet::runtime
 

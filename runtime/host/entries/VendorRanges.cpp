@@ -132,8 +132,10 @@ uint64_t CYGNET_ENTRY(register_name)(const layout::Site *Site, uint64_t Id) {
 }
 
 uint64_t CYGNET_ENTRY(start_range)(const layout::Site *Site, uint64_t Id) {
+  // Such a range belongs to no thread, so none runs it.
   uint64_t Handle =
-      beginRequest(siteNamed(format::SiteKind::Request, nameOf(*Site)));
+      createRequest(siteNamed(format::SiteKind::Request, nameOf(*Site)),
+                    /*IsRunAtOnce=*/false);
   return Handle ? StartedRanges.add(Id, Handle, CaveatCode::RequestsLost) : Id;
 }
 

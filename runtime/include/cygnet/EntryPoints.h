@@ -128,6 +128,12 @@ void CYGNET_ENTRY(begin_region)(const cygnet::layout::Site *);
 /// into the function's running requests, and into that many of its regions.
 void CYGNET_ENTRY(reenter_regions)(uint32_t Regions);
 
+/// A coroutine calls these around a suspension inside \p Count regions of its
+/// own.
+void CYGNET_ENTRY(park_regions)(cygnet::layout::ParkedRegions *,
+                                uint32_t Count);
+void CYGNET_ENTRY(unpark_regions)(cygnet::layout::ParkedRegions *);
+
 /// Returns the site of the region that an annotation of another tool names.
 const cygnet::layout::Site *CYGNET_ENTRY(name_region)(const void *Name,
                                                       uint32_t NameForm);

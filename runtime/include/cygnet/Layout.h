@@ -112,6 +112,17 @@ struct RootEntry {
   bool IsCollected;
 };
 
+/// The regions that are open in a suspended coroutine or request, innermost
+/// first.
+struct ParkedRegions {
+  static constexpr uint64_t Most = 8;
+  uint64_t Count;
+  struct {
+    const Site *Named;
+    uint64_t StartTsc;
+  } Regions[Most];
+};
+
 /// What a coroutine keeps in its frame: the request that it runs for, or 0, and
 /// the place at which it was created.
 struct CoroutineOrigin {
