@@ -44,8 +44,8 @@ LAYERS: Layers = {
     "llvm-passes/regions": ["llvm-passes/emit"],
     "llvm-passes/work": ["llvm-passes/emit/path"],
     "llvm-passes": [
-        "llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices", "llvm-passes/regions",
-        "llvm-passes/work"],
+        "llvm-passes/emit/hooks", "llvm-passes/library", "llvm-passes/devices",
+        "llvm-passes/regions", "llvm-passes/work"],
 
     "clang-plugin/Compat": ["llvm-passes"],
     "clang-plugin/internals": ["clang-plugin/Compat"],

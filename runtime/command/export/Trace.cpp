@@ -123,6 +123,7 @@ static void writeSlowEntries(const Profile &Run, ArrayRef<uint64_t> Pids,
                        ? Own.extract(Own.begin()).mapped()
                        : AddTrack(Pids[Process]);
     Own.emplace(EndNs, Tid);
+    uint64_t FromUs = Entry->StartNs / 1000, ToUs = EndNs / 1000 + 1;
     Out.value(json::Object{
         {"name", Run.Sites[Id].Label},
         {"cat", "entry"},
@@ -132,8 +133,7 @@ static void writeSlowEntries(const Profile &Run, ArrayRef<uint64_t> Pids,
         {"pid", Pids[Process]},
         {"tid", Tid},
         {"args", json::Object{{"span", formatv("--from={0:f6} --to={1:f6}",
-                                               Entry->StartNs / 1000 / 1e6,
-                                               (EndNs / 1000 + 1) / 1e6)},
+                                               FromUs / 1e6, ToUs / 1e6)},
                               {"ended_on_thread", Entry->Tid},
                               {"suspended_ns", Entry->SuspendedNs}}}});
   }

@@ -5,6 +5,7 @@
 #define CYGNET_LINKED
 #include "host/entries/Requests.h"
 #include "cygnet/cygnet.h"
+#include "host/base/Caveats.h"
 #include "host/entries/RegionNames.h"
 #include "host/entries/RequestPool.h"
 #include "host/entries/Roots.h"

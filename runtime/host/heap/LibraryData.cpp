@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "host/heap/LibraryData.h"
+#include "host/base/Text.h"
 #include "host/loader/LoadedImage.h"
 #include <locale.h>
 #include <pthread.h>
