@@ -27,6 +27,13 @@ uint64_t memoryLimit() { return LimitBytes.load(); }
 uint64_t memoryUsed() { return UsedBytes.load(); }
 void chargeMemory(size_t Bytes) { UsedBytes.add(Bytes); }
 
+AddressRange reserveRange() {
+  // The first and last pages may have other variables too.
+  constexpr uintptr_t LargestPage = 64 << 10;
+  uintptr_t Start = roundUp(reinterpret_cast<uintptr_t>(Reserve), LargestPage);
+  return {reinterpret_cast<void *>(Start), sizeof(Reserve) - LargestPage};
+}
+
 /// This has room for all the mappings under the default limit.
 static struct {
   void *Start;

@@ -9,6 +9,7 @@
 #define CYGNET_HOST_BASE_ARENA_H
 
 #include "host/base/Lock.h"
+#include "host/base/System.h"
 #include <stddef.h>
 
 namespace cygnet::runtime {
@@ -68,6 +69,9 @@ void *allocate(size_t Bytes, Priority Level);
 
 /// Counts memory that the caller maps by itself towards the limit.
 void chargeMemory(size_t Bytes);
+
+/// The static memory that serves once the system refuses more.
+AddressRange reserveRange();
 
 /// Notes a mapping for releaseAllMemory.
 void keepUntilUnloaded(void *Start, size_t Bytes);

@@ -23,6 +23,8 @@ public:
   /// Returns the id for the program: \p Id, or one in place of 0.
   uint64_t add(uint64_t Id, uint64_t Value, CaveatCode IfFull) {
     Id = Id ? Id : FirstOwnId + OwnIds.add(1);
+    if (!Slots.load())
+      Slots.exchangeIf(nullptr, create<Slot>(Priority::Normal, SlotCount));
     Slot *Free = find(Id, Id);
     for (Slot *Tried; !Free && (Tried = find(Id, 0));)
       Free = Tried->Id.exchangeIf(0, Id) ? Tried : nullptr;
@@ -51,15 +53,17 @@ private:
 
   /// Returns the first of the slots for \p Id that has \p Wanted.
   Slot *find(uint64_t Id, uint64_t Wanted) {
-    for (uint64_t Try = 0; Try < MostTries; ++Try)
-      if (Slot &Tried = Slots[(mixBits(Id) + Try) % SlotCount];
+    Slot *All = Slots.load();
+    for (uint64_t Try = 0; All && Try < MostTries; ++Try)
+      if (Slot &Tried = All[(mixBits(Id) + Try) % SlotCount];
           Tried.Id.load() == Wanted)
         return &Tried;
     return nullptr;
   }
 
   Shared<uint64_t> OwnIds;
-  Slot Slots[SlotCount];
+  /// Static memory would count against every program's limit on locked memory.
+  Shared<Slot *> Slots;
 } RegisteredNames, StartedRanges;
 
 /// The end of `nvtxEventAttributes_t`, which is the same in each version.

@@ -1,9 +1,9 @@
 //===- MemoryLocking.cpp - The interceptor of mlockall --------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The runtime's stack, live profile and held file are large and mostly unused,
-// but all their bytes would count against the limit on locked memory. So they
-// are left out of what `mlockall` locks.
+// The runtime's stack, reserve, live profile and held file are large and mostly
+// unused, but all their bytes would count against the limit on locked memory.
+// So they are left out of what `mlockall` locks.
 //===----------------------------------------------------------------------===//
 
 #include "host/libc/Wrapped.h"
@@ -20,6 +20,7 @@ namespace cygnet::runtime {
 
 template <typename Visitor> static void forEachLargeMapping(Visitor Visit) {
   Visit(backgroundStack());
+  Visit(reserveRange());
   Visit(live::unusedRange());
   HeldMappings Held = heldMappings();
   Visit(Held.File);
