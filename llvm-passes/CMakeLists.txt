@@ -63,7 +63,7 @@ cygnet_add_library(CygnetEmit
   library/LibraryCalls.cpp
   library/LockCalls.cpp
   library/LockNames.cpp
-  library/MemoryCalls.cpp
+  library/RuntimeCalls.cpp
   library/Wrappers.cpp
   regions/Annotations.cpp
   work/Costs.cpp

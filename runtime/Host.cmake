@@ -17,6 +17,7 @@ set(finishing_sources
   host/heap/HeapRecords.cpp
   host/live/Files.cpp
   host/live/GuestSlots.cpp
+  host/mpi/MpiRecords.cpp
   host/os/Tasks.cpp
   host/entries/EntryRecords.cpp
   host/timeline/TimelineRecords.cpp)
@@ -32,7 +33,6 @@ set(host_sources
   host/base/Arena.cpp
   host/base/Log.cpp
   host/bytes/ByteCounts.cpp
-  host/bytes/MpiBytes.cpp
   host/work/Work.cpp
   host/devices/DeviceCounts.cpp
   host/devices/DeviceLock.cpp
@@ -74,6 +74,13 @@ set(host_sources
   host/loader/LoadedImage.cpp
   host/loader/SymbolTable.cpp
   host/locks/LockHolders.cpp
+  host/mpi/Buffers.cpp
+  host/mpi/Functions.cpp
+  host/mpi/Interceptors.cpp
+  host/mpi/Library.cpp
+  host/mpi/Messages.cpp
+  host/mpi/Search.cpp
+  host/mpi/Transfers.cpp
   host/observer/Adoption.cpp
   host/observer/Cores.cpp
   host/observer/Looks.cpp

@@ -174,6 +174,14 @@ for mpi, c, fortran, launch in [
         substitutions[f"%{{{mpi}-fortran}}"] = fortran
         substitutions[f"%{{{mpi}-run}}"] = f"mpirun.{mpi} {launch}"
 
+if mpi5 := offer_library("mpi-abi", downloads / "mpi5/lib/libmpi_abi.so"):
+    mpi5 = Path(mpi5).parents[1]
+    substitutions["%{mpi-abi-c}"] = (f"-DMPI_ABI -I{mpi5}/include {mpi5}/lib/libmpi_abi.so "
+                                     f"-Wl,-rpath,{mpi5}/lib,--allow-shlib-undefined")
+    substitutions["%{mpi-abi-run}"] = f"{mpi5}/bin/mpiexec"
+offer_library("petsc", "/usr/lib/*/libpetsc_real.so.3.??")
+offer_library("mpi4py", "/usr/lib/python3/dist-packages/mpi4py")
+
 if "mpich" in config.available_features and any(
         b"mpi_send_f08ts_large_" in Path(library).read_bytes()
         for library in glob.glob("/usr/lib/*/libmpichfort.so")):

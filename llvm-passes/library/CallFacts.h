@@ -9,7 +9,6 @@
 
 #include "cygnet/Allocators.h"
 #include "cygnet/Format.h"
-#include "cygnet/MpiLayout.h"
 #include <optional>
 #include <string>
 
@@ -27,6 +26,9 @@ struct CallRules {
   /// them, each followed by a newline.
   std::string SystemSymbols;
 };
+
+/// The position of an argument that a function lacks.
+inline constexpr uint8_t NoArgument = UINT8_MAX;
 
 /// What a function does with a lock.
 enum class LockAction : uint8_t {
@@ -57,20 +59,21 @@ struct LibraryFunction {
   bool IsKnown = false;
   /// The function is one of CallRules::SystemSymbols.
   bool IsInSystemHeader = false;
-  /// If this is set, the runtime's interceptor is the function's probe.
   const layout::Allocator *Allocator = nullptr;
   /// The positions of the arguments whose product is the function's bytes.
-  uint8_t Size = layout::NoArgument, Count = layout::NoArgument;
+  uint8_t Size = NoArgument, Count = NoArgument;
   /// The function is declared with the attribute `alloc_size`.
   bool HasAllocSize = false;
   MappingAction Mapping = MappingAction::None;
   LockAction Lock = LockAction::None;
   /// The lock is not one of glibc's, but one that libc++ builds from them.
   bool IsLibcxxLock = false;
-  std::optional<layout::MpiSignature> Mpi;
 
+  bool isMpi() const { return Kind == format::SiteKind::Mpi; }
+  /// Whether the runtime's interceptor is the function's probe.
+  bool isIntercepted() const { return Allocator || isMpi(); }
   bool hasBytes() const {
-    return Allocator ? !Allocator->onlyFrees() : Size != layout::NoArgument;
+    return Allocator ? !Allocator->onlyFrees() : Size != NoArgument;
   }
   bool takesLock() const {
     return Lock == LockAction::Take || Lock == LockAction::Try;

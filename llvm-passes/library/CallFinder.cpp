@@ -4,6 +4,7 @@
 
 #include "library/CallFinder.h"
 #include "cygnet/Layout.h"
+#include "cygnet/MpiLayout.h"
 #include "facts/RegionEffects.h"
 #include "library/CallPlans.h"
 #include "library/KnownFunctions.h"
@@ -154,8 +155,21 @@ static void readAllocSize(const CallBase &Call, LibraryFunction &Callee) {
     return;
   auto [Size, Count] = Given.getAllocSizeArgs();
   Callee.Size = Size;
-  Callee.Count = Count.value_or(layout::NoArgument);
+  Callee.Count = Count.value_or(NoArgument);
   Callee.HasAllocSize = true;
+}
+
+static bool passesOnlyWords(const CallBase &Call) {
+  auto IsWord = [](const Type *Passed) {
+    return Passed->isPointerTy() ||
+           (Passed->isIntegerTy() && Passed->getIntegerBitWidth() <= 64);
+  };
+  return Call.getCallingConv() == CallingConv::C && !Call.hasByValArgument() &&
+         !Call.hasStructRetAttr() &&
+         (Call.getType()->isVoidTy() || IsWord(Call.getType())) &&
+         all_of(Call.args(), [&](const Use &Argument) {
+           return IsWord(Argument->getType());
+         });
 }
 
 /// Checks the types of the arguments, since a program may have a function of
@@ -163,7 +177,7 @@ static void readAllocSize(const CallBase &Call, LibraryFunction &Callee) {
 static bool hasExpectedArguments(const CallBase &Call,
                                  const LibraryFunction &Callee) {
   auto Has = [&](uint8_t Position, bool (Type::*IsRight)() const) {
-    return Position == layout::NoArgument ||
+    return Position == NoArgument ||
            (Position < Call.arg_size() &&
             (Call.getArgOperand(Position)->getType()->*IsRight)());
   };
@@ -177,18 +191,10 @@ static bool hasExpectedArguments(const CallBase &Call,
            (Callee.Mapping == MappingAction::Unmap ||
             (Call.getType()->isPointerTy() && Has(2, &Type::isIntegerTy) &&
              Has(3, &Type::isIntegerTy)));
-  if (!Callee.Mpi)
-    return Has(Callee.Size, &Type::isIntegerTy) &&
-           Has(Callee.Count, &Type::isIntegerTy);
-  bool IsFortran = Callee.Mpi->isFortran();
-  SmallVector<uint8_t> Positions = {Callee.Mpi->Communicator, Callee.Mpi->Root};
-  for (const layout::MpiBuffer &Buffer : Callee.Mpi->Buffers)
-    Positions.append({Buffer.Count, Buffer.Type, Buffer.Data});
-  return (IsFortran || Call.getType()->isIntegerTy(32)) &&
-         all_of(Positions, [&](uint8_t Position) {
-           return Has(Position,
-                      IsFortran ? &Type::isPointerTy : &Type::isIntOrPtrTy);
-         });
+  if (Callee.isMpi())
+    return passesOnlyWords(Call) && Call.arg_size() <= layout::MostMpiArguments;
+  return Has(Callee.Size, &Type::isIntegerTy) &&
+         Has(Callee.Count, &Type::isIntegerTy);
 }
 
 static bool callsItself(const Function &F) {

@@ -72,10 +72,12 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
     const auto &[Call, Callee, Lock, IsHot, IsUnoptimized] = Facts;
     // A function that forwards to a probed copy runs its own body only outside
     // the roots, so its calls need no nodes. But it may release a lock that was
-    // taken beneath a root, or wait for one. The like holds of memory.
+    // taken beneath a root, or wait for one. The like holds of memory and
+    // of MPI's requests.
     if (Caller && Caller->ForwardsToCopy &&
-        (!Callee || (Callee->Lock == LockAction::None && !Callee->Allocator &&
-                     Callee->Mapping == MappingAction::None)))
+        (!Callee ||
+         (Callee->Lock == LockAction::None && !Callee->isIntercepted() &&
+          Callee->Mapping == MappingAction::None)))
       continue;
     LibraryCallPlan &Planned = Plans.emplace_back();
     Planned.Call = Call;
@@ -87,7 +89,8 @@ std::vector<LibraryCallPlan> planLibraryCalls(const LibraryCallPolicy &Policy,
                                   Lock->Line,     Lock->Symbol,
                                   Lock->Variable, fileOfLock(*Lock, Policy)}
                              .encode();
-    if (Callee && Callee->Lock != LockAction::Release && !Callee->Allocator)
+    if (Callee && Callee->Lock != LockAction::Release &&
+        !Callee->isIntercepted())
       Planned.OfWrapper =
           planWrapper(Policy.Code, Facts, Planned.InlinesWrapper);
   }
@@ -174,16 +177,24 @@ Verdict decideLibraryCall(const LibraryFunction &Callee, Verdict OfRules,
                        "it has no node by default, and no 'call' rule matches"};
 }
 
-layout::AllocatorSet
-planSkippedAllocators(const Mode &ModuleMode, const ModulePlan &Planned,
-                      function_ref<bool(StringRef)> HasNode) {
-  layout::AllocatorSet Skipped = 0;
-  if (ModuleMode.Output == Product::Profile && ModuleMode.IsFreshHostModule &&
-      any_of(Planned.Functions, std::mem_fn(&Plan::isSelected)))
-    for (auto [Index, Listed] : enumerate(layout::Allocators))
-      if (!ModuleMode.HasLibraryCalls ||
-          !HasNode(Listed.isOperator() ? Listed.Symbol : Listed.Name))
-        Skipped |= layout::AllocatorSet{1} << Index;
+SkippedFunctions planSkippedFunctions(const Mode &ModuleMode,
+                                      const ModulePlan &Planned,
+                                      ArrayRef<StringRef> MpiSymbols,
+                                      function_ref<bool(StringRef)> HasNode) {
+  SkippedFunctions Skipped;
+  if (ModuleMode.Output != Product::Profile || !ModuleMode.IsFreshHostModule ||
+      none_of(Planned.Functions, std::mem_fn(&Plan::isSelected)))
+    return Skipped;
+  auto IsSkipped = [&](StringRef Symbol) {
+    return !ModuleMode.HasLibraryCalls || !HasNode(Symbol);
+  };
+  for (auto [Index, Listed] : enumerate(layout::Allocators))
+    if (IsSkipped(Listed.isOperator() ? Listed.Symbol : Listed.Name))
+      Skipped.Allocators |= layout::AllocatorSet{1} << Index;
+  // No MPI has this function, so only a rule for all of them matches it.
+  Skipped.HasAllMpi = IsSkipped("MPI_Xyz");
+  if (!Skipped.HasAllMpi)
+    copy_if(MpiSymbols, std::back_inserter(Skipped.OfMpi), IsSkipped);
   return Skipped;
 }
 

@@ -28,8 +28,9 @@ struct LibraryCallPlan {
   /// This is null if the call gets no wrapper.
   const LibraryFunction *Callee = nullptr;
   /// The plan of the wrapper's probe, whose F is not set yet. A wrapper that
-  /// releases a lock or calls an allocator has no probe. One that takes a lock
-  /// uses the probe's site only if the call does not name the lock.
+  /// releases a lock or calls an intercepted function has no probe. One that
+  /// takes a lock uses the probe's site only if the call does not name the
+  /// lock.
   Plan OfWrapper;
   /// The lock's encoded SiteName, or an empty string.
   std::string LockSite;
@@ -43,12 +44,21 @@ std::optional<LibraryCallPolicy> planLibraryPolicy(const Mode &ModuleMode,
                                                    const ModulePlan &Planned,
                                                    CallRules Rules);
 
-/// Returns the allocators for which the module wants no nodes. The runtime
-/// counts all callers alike, so this holds for the whole process. \p HasNode
-/// says whether the rules give calls of a symbol nodes.
-layout::AllocatorSet
-planSkippedAllocators(const Mode &ModuleMode, const ModulePlan &Planned,
-                      llvm::function_ref<bool(llvm::StringRef)> HasNode);
+/// The intercepted functions for which a module wants no nodes. The runtime
+/// counts all callers alike, so this holds for the whole process.
+struct SkippedFunctions {
+  layout::AllocatorSet Allocators = 0;
+  /// This leaves only the MPI calls that compiled code makes and a rule allows.
+  bool HasAllMpi = false;
+  std::vector<llvm::StringRef> OfMpi;
+};
+
+/// \p MpiSymbols are those that the module declares. \p HasNode says whether
+/// the rules give calls of a symbol nodes.
+SkippedFunctions
+planSkippedFunctions(const Mode &ModuleMode, const ModulePlan &Planned,
+                     llvm::ArrayRef<llvm::StringRef> MpiSymbols,
+                     llvm::function_ref<bool(llvm::StringRef)> HasNode);
 
 /// Returns the verdict on calls of \p Callee, given that of the `call:` rules.
 /// \p HasNode says whether calls of another symbol get nodes.

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "library/KnownFunctions.h"
+#include "cygnet/MpiLayout.h"
 #include "selection/Names.h"
 #include "selection/PatternSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,8 +12,6 @@
 using namespace llvm;
 
 namespace cygnet {
-
-using layout::NoArgument;
 
 namespace {
 struct FunctionRow {
@@ -49,28 +48,6 @@ constexpr FunctionRow FunctionRows[] = {
 #undef LOCKS
 #undef LIBCXX_LOCKS
 };
-
-struct BufferRow {
-  StringRef Pattern;
-  layout::MpiSignature Signature;
-};
-
-namespace mpi_table {
-using layout::MpiExtent, layout::MpiRole;
-constexpr uint8_t No = NoArgument;
-constexpr auto Whole = MpiExtent::Whole, Peers = MpiExtent::Peers,
-               Members = MpiExtent::Members, Sources = MpiExtent::Sources,
-               Destinations = MpiExtent::Destinations;
-constexpr auto All = MpiRole::All, Root = MpiRole::Root,
-               Leaves = MpiRole::Leaves, RootAndLeaves = MpiRole::RootAndLeaves;
-
-constexpr BufferRow Rows[] = {
-#define BUFFERS(Pattern, Communicator, Root, ...)                              \
-  {Pattern, {{__VA_ARGS__}, Communicator, Root}},
-#include "library/MpiBuffers.def"
-#undef BUFFERS
-};
-} // namespace mpi_table
 } // namespace
 
 /// Returns the first of \p Rows whose pattern matches \p Name, or null.
@@ -147,47 +124,6 @@ bool isLeftOutByDefault(StringRef Symbol, StringRef Header) {
          findRow(Names, withoutDecoration(plainName(Symbol)));
 }
 
-namespace {
-struct FortranMpiFunction {
-  std::string NameInC;
-  layout::MpiBinding Binding;
-};
-} // namespace
-
-/// Returns `MPI_Send` for `mpi_send_` and `mpi_send_f08_`. The module mpi_f08
-/// of MPICH has `pmpir_send_f08ts_large_` for `PMPI_Send_c`.
-static std::optional<FortranMpiFunction> readFortranMpi(StringRef Symbol) {
-  bool IsProfiling =
-      Symbol.consume_front("pmpi_") || Symbol.consume_front("pmpir_");
-  if ((!IsProfiling && !Symbol.consume_front("mpi_")) ||
-      !Symbol.consume_back("_") || Symbol.empty())
-    return std::nullopt;
-  bool IsLarge = Symbol.contains("_f08") && Symbol.consume_back("_large");
-  bool HasDescriptors =
-      Symbol.consume_back("_f08ts") || Symbol.consume_back("_fts");
-  Symbol.consume_back("_f08");
-  return FortranMpiFunction{
-      (IsProfiling ? "PMPI_" : "MPI_") + Symbol.take_front().upper() +
-          Symbol.substr(1).str() + (IsLarge ? "_c" : ""),
-      HasDescriptors ? layout::MpiBinding::FortranDescriptors
-                     : layout::MpiBinding::Fortran};
-}
-
-/// \p Name is an MPI function's name without its `MPI_` prefix.
-static std::optional<layout::MpiSignature> findMpiSignature(StringRef Name) {
-  bool HasLargeCounts = Name.consume_back("_c");
-  Name.consume_back("_init");
-  const BufferRow *Row = findRow(mpi_table::Rows, Name);
-  if (!Row && Name.consume_front("I") && !Name.empty())
-    Row = findRow(mpi_table::Rows,
-                  Name.take_front().upper() + Name.drop_front().str());
-  if (!Row)
-    return std::nullopt;
-  layout::MpiSignature Signature = Row->Signature;
-  Signature.HasLargeCounts = HasLargeCounts;
-  return Signature;
-}
-
 LibraryFunction describeLibraryFunction(StringRef Symbol) {
   if (const layout::Allocator *Listed = layout::findAllocator(Symbol)) {
     LibraryFunction Described{Listed->Symbol, Listed->Name};
@@ -195,10 +131,10 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Allocator = Listed;
     return Described;
   }
-  std::optional<FortranMpiFunction> FortranMpi = readFortranMpi(Symbol);
-  LibraryFunction Described{
-      Symbol.str(), FortranMpi ? FortranMpi->NameInC
-                               : withoutDecoration(plainName(Symbol)).str()};
+  layout::MpiName OfMpi(Symbol.str().c_str());
+  LibraryFunction Described{Symbol.str(),
+                            OfMpi ? OfMpi.inC()
+                                  : withoutDecoration(plainName(Symbol)).str()};
   StringRef Listed = Described.Name;
   if (Listed.starts_with("PMPI_"))
     Listed = Listed.drop_front();
@@ -211,10 +147,6 @@ LibraryFunction describeLibraryFunction(StringRef Symbol) {
     Described.Mapping = Row->Mapping;
     Described.IsLibcxxLock = Row->IsLibcxxLock;
   }
-  if (format::isMpi(Described.Kind))
-    Described.Mpi = findMpiSignature(Listed.split('_').second);
-  if (Described.Mpi && FortranMpi)
-    Described.Mpi->Binding = FortranMpi->Binding;
   // Fortran compilers append an underscore to each external name.
   if (Described.IsKnown && Listed.ends_with("_"))
     Described.Name.pop_back();

@@ -10,7 +10,7 @@
 
 namespace cygnet {
 
-/// Looks \p Symbol up in KnownFunctions.def and MpiBuffers.def.
+/// Looks \p Symbol up in KnownFunctions.def.
 LibraryFunction describeLibraryFunction(llvm::StringRef Symbol);
 
 /// Returns whether \p Symbol, which the system's \p Header declares, is too

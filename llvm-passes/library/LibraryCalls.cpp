@@ -82,23 +82,37 @@ static void remarkLibraryCalls(const Module &M, const ModulePlan &Planned,
     }
 }
 
-static void announceSkippedAllocators(Module &M, const Mode &ModuleMode,
-                                      const ModulePlan &Planned,
-                                      Selection &Lists) {
+static void announceSkippedFunctions(Module &M, const Mode &ModuleMode,
+                                     const ModulePlan &Planned,
+                                     Selection &Lists) {
   LibraryCallFinder Finder(Lists, {}, /*IsFortran=*/false);
-  if (layout::AllocatorSet Skipped =
-          planSkippedAllocators(ModuleMode, Planned, [&](StringRef Symbol) {
-            return Finder.choose(Symbol).Answer.isAllowed();
-          }))
-    callAtStartup(M, CYGNET_ENTRY_NAME(skip_allocators),
-                  ConstantInt::get(Type::getInt64Ty(M.getContext()), Skipped),
-                  BeforeUsersConstructors);
+  SmallVector<StringRef> MpiSymbols;
+  for (const Function &F : M)
+    if (F.isDeclaration() && layout::MpiName(F.getName().str().c_str()))
+      MpiSymbols.push_back(F.getName());
+  SkippedFunctions Skipped = planSkippedFunctions(
+      ModuleMode, Planned, MpiSymbols, [&](StringRef Symbol) {
+        return Finder.choose(Symbol).Answer.isAllowed();
+      });
+  IRBuilder<> Builder(M.getContext());
+  auto Announce = [&](StringRef Entry, Value *Argument) {
+    callAtStartup(M, Entry, Argument, BeforeUsersConstructors);
+  };
+  if (Skipped.Allocators)
+    Announce(CYGNET_ENTRY_NAME(skip_allocators),
+             Builder.getInt64(Skipped.Allocators));
+  if (Skipped.HasAllMpi)
+    Announce(CYGNET_ENTRY_NAME(skip_mpi),
+             ConstantPointerNull::get(Builder.getPtrTy()));
+  for (StringRef Symbol : Skipped.OfMpi)
+    Announce(CYGNET_ENTRY_NAME(skip_mpi),
+             Builder.CreateGlobalString(Symbol, "cygnet.mpi", 0, &M));
 }
 
 void deferLibraryCalls(Module &M, const Mode &ModuleMode,
                        const ModuleFacts &Facts, const ModulePlan &Planned,
                        Selection &Lists, SourceReader &Source) {
-  announceSkippedAllocators(M, ModuleMode, Planned, Lists);
+  announceSkippedFunctions(M, ModuleMode, Planned, Lists);
   std::optional<LibraryCallPolicy> Policy = planLibraryPolicy(
       ModuleMode, Facts, Planned,
       {Lists.callRules(Syntax::Glob), Lists.callRules(Syntax::Regex)});

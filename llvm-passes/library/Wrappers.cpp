@@ -168,8 +168,8 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   SmallVector<Value *> Arguments(make_pointer_range(Wrapper.args()));
   if (Planned.InlinesWrapper)
     ToInline.push_back(&Wrapper);
-  if (const layout::Allocator *Listed = Planned.Callee->Allocator) {
-    emitInterceptedCall(Builder, *Listed, Call.getCalledOperand());
+  if (Planned.Callee->isIntercepted()) {
+    emitInterceptedCall(Builder, Call, *Planned.Callee);
     return Wrapper;
   }
   CallInst *Inner =

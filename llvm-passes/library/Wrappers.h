@@ -7,8 +7,9 @@
 //
 //   call @close(%fd)    becomes    call @__cygnet_call_close.HASH(%fd)
 //
-// Where a call is quick and frequent, its wrapper is inlined. An allocator's
-// wrapper only jumps to the runtime, which counts the calls of libraries too.
+// Where a call is quick and frequent, its wrapper is inlined. The wrapper of
+// an allocator or of MPI only calls the runtime, which counts the calls of
+// libraries too.
 //
 // A wrapper has the arguments of its call, so it need not be variadic. One that
 // takes a lock also gets the lock's site. For LTO it is provisional, as in
@@ -38,12 +39,13 @@ void unwrapProvisionalCalls(llvm::Module &M,
 /// bytes to the thread's node. Does nothing if \p Callee has no bytes.
 void countBytes(llvm::CallInst &Call, const LibraryFunction &Callee);
 
-// These are in MemoryCalls.cpp.
+// These are in RuntimeCalls.cpp.
 
-/// Emits the body of an allocator's wrapper, which passes its arguments and
-/// \p Callee to the runtime's interceptor.
+/// Emits the body of the wrapper for \p Original, which passes its arguments
+/// and its callee to the runtime's interceptor.
 void emitInterceptedCall(llvm::IRBuilder<> &Builder,
-                         const layout::Allocator &Listed, llvm::Value *Callee);
+                         const llvm::CallBase &Original,
+                         const LibraryFunction &Callee);
 
 /// Tells the runtime of \p Call, which is inside its wrapper, unless \p Action
 /// is None.

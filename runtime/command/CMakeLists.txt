@@ -1,6 +1,7 @@
 # The page's files become one string literal. A change to any of them makes
 # CMake generate it again.
-foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js page.js page.html)
+foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js messages.js page.js
+  page.html)
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ page/${part} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
@@ -55,7 +56,10 @@ cygnet_add_library(CygnetCommand
   notes/HeapSummary.cpp
   notes/Method.cpp
   notes/MpiSummary.cpp
+  notes/SlowRanks.cpp
   page/Page.cpp
+  parallel/Balance.cpp
+  parallel/ThreadsPaths.cpp
   read/DeadProcesses.cpp
   read/Format1.cpp
   read/HeldSaves.cpp
@@ -76,7 +80,11 @@ cygnet_add_library(CygnetCommand
   report/ViewLists.cpp
   report/Views.cpp
   report/WorkerViews.cpp
+  scale/Exponents.cpp
+  scale/ScalePage.cpp
+  scale/ScaleReport.cpp
   subcommands/CheckCommand.cpp
+  subcommands/ScaleCommand.cpp
   subcommands/DiffCommand.cpp
   subcommands/ExportCommand.cpp
   subcommands/OutputFile.cpp

@@ -32,6 +32,7 @@ EXAMPLES:
   cygnet report --slowest                  why were some requests slow?
   cygnet report --from=2 --to=5 --hide='std::*'
   cygnet diff --fail-over=5 old/ new/      what changed? fail if work grew
+  cygnet scale --sizes=1,2,4 a/ b/ c/      what grows fastest?
   cygnet export --format=trace -o app.json
   cygnet export --format=folded --weight=cpu | flamegraph.pl > flame.svg
   cygnet export --format=pprof -o app.pb && go tool pprof -top app.pb
@@ -109,8 +110,8 @@ int main(int Count, char **Arguments) {
   // is.
   std::signal(SIGXFSZ, SIG_IGN);
   std::unique_ptr<Subcommand> Subcommands[] = {
-      makeReportSubcommand(), makeDiffSubcommand(), makeExportSubcommand(),
-      makeSuggestSubcommand(), makeCheckSubcommand()};
+      makeReportSubcommand(), makeDiffSubcommand(),    makeScaleSubcommand(),
+      makeExportSubcommand(), makeSuggestSubcommand(), makeCheckSubcommand()};
   cl::extrahelp MoreHelp(Examples);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(

@@ -10,6 +10,7 @@
 #include "host/libc/Wrapped.h"
 #include "host/loader/ImageLookup.h"
 #include "host/loader/LoadedImage.h"
+#include "host/mpi/Search.h"
 #include "host/os/Settings.h"
 #include "host/output/ProfileFile.h"
 #include "host/process/Confinement.h"
@@ -47,6 +48,7 @@ static void startForWholeProcess() {
   startProcess();
   pthread_atfork([] { prepareForClone(0); }, nullptr, restartIfForked);
   at_quick_exit(saveAtEnd);
+  searchForMpi();
   interceptAllocators();
   if (settings().Time == TimeMode::Off)
     return;

@@ -72,6 +72,9 @@ static void onImplicitTask(ompt_scope_endpoint_t Endpoint, ompt_data_t *Region,
       joinAsWorker(*Work);
     else
       beginScope(Scope::ImplicitTask, Context());
+    if (CallingThread && (Flags & ompt_task_implicit) &&
+        !CallingThread->Figures->TeamPlace.load())
+      CallingThread->Figures->TeamPlace.store(Index + 1);
   }
   tellChainedTool(ompt_callback_implicit_task, Endpoint, Region, Task, Threads,
                   Index, Flags);

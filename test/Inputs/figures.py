@@ -76,6 +76,7 @@ names = {**run, "beneath": beneath, "thread": thread, "near": near,
          "total_cpu": figure("total_cpu_ns"), "ready": figure("self_ready_ns"),
          "error": figure("cpu_error_ns"),
          "cpu_samples": figure("self_cpu_samples"), "bytes": figure("bytes"),
+         "sent": figure("bytes_sent"), "received": figure("bytes_received"),
          "work": figure("self_work"), "work_beneath": figure("total_work"),
          "blame": figure("idle_blame_ns"), "function": function, "path": path, "lock": lock,
          "use": use, "region": region}

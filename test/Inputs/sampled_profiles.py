@@ -1,17 +1,21 @@
 """Writes profiles of format 2 for tests and benchmarks, independently of the runtime.
 
-As a script: sampled_profiles.py FOLDER RANKS PATHS writes one random profile per rank.
+As a script: sampled_profiles.py FOLDER RANKS PATHS [PEERS] writes a random profile per rank.
 """
 
 import random
 import sys
 from pathlib import Path
 
-from profiles import KINDS, MS, Field, encode, seal
+from profiles import KINDS as FIRST_KINDS
+from profiles import MS, Field, encode, seal
 
+KINDS = [*FIRST_KINDS, "library", "library_wait", "mpi", "mpi_wait", "mutex", "rwlock", "kernel",
+         "region"]
 TAGS = ["end", "process", "site", "path", "root", "lock", "transfer", "device_count", "caveat",
         "thread", "samples", "module", "address", "bytes", "moment", "durations", "slow_entry",
-        "entry_samples", "path_address"]
+        "entry_samples", "path_address", "work"]
+MOVED, MESSAGES, MESSAGE_SIZES, MPI_SPAN = range(25, 29)
 SAMPLE_KINDS = ["event", "tick", "runnable", "ready", "blocked", "running"]
 OWNERS = ["unknown", "function", "probe"]
 ROOT, FIRST_ENTRY, UNCOLLECTED = 2, 4, 8
@@ -45,12 +49,12 @@ class Profile:
         self.records += record(tag, *fields)
 
     def thread(self, name: str = "app", *, wall: int, cpu: int, ready: int = 0,
-               event: int | None = None, count: int = 1) -> None:
+               event: int | None = None, count: int = 1, openmp: int = -1) -> None:
         """The times are in milliseconds. The event stands for all CPU time by default."""
         self.threads += 1
         tid = PID + self.threads - 1 if count == 1 else 0
         self.add("thread", self.threads, tid, count, wall * MS, cpu * MS, ready * MS,
-                 (cpu if event is None else event) * MS, name)
+                 (cpu if event is None else event) * MS, name, openmp + 1)
 
     def site(self, symbol: str = "", kind: str = "function", *, file: str = "", line: int = 0,
              flags: int = 0) -> int:
@@ -111,14 +115,19 @@ def random_profile(paths: int, seed: int = 0) -> Profile:
     return profile
 
 
-def write_ranks(folder: Path, ranks: int, paths: int) -> None:
-    """An MPI job whose ranks have one of ten different trees each."""
+def write_ranks(folder: Path, ranks: int, paths: int, peers: int = 0) -> None:
+    """An MPI job whose ranks have one of ten different trees each, and send to their neighbours."""
     folder.mkdir(parents=True, exist_ok=True)
     trees = [random_profile(paths, seed) for seed in range(min(ranks, 10))]
+    for tree in trees if peers else []:
+        tree.path(1, tree.site("MPI_Send", "mpi_wait"), 10 * peers, event=paths)
+        tree.add(MESSAGE_SIZES, 10, 10 * peers, 8000 * peers)
     for rank in range(ranks):
+        messages = b"".join(record(MESSAGES, (rank + (peer + 1) ** 2) % ranks, 10, 8000)
+                            for peer in range(peers))
         trees[rank % len(trees)].write(folder / f"rank{rank}.cygprof",
-                                       process(rank=rank, run=rank + 1))
+                                       process(rank=rank, run=rank + 1) + messages)
 
 
 if __name__ == "__main__":
-    write_ranks(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    write_ranks(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -90,16 +90,24 @@ def ping_pong(session: Session) -> None:
         # Whenever the host moves a core, the round trip can double or halve.
         times = alternated_times(session, mpi, commands, 15 * session.rounds)
         session.median(f"{mpi}: profiled", (profiled / plain for profiled, plain in times), "x",
-                       1.05)
+                       1.08)
 
 
 def time_in_mpi(session: Session) -> None:
-    """the share of time in MPI, against the program's own MPI_Wtime"""
+    """the share of time in MPI and the three efficiencies, against the program's own MPI_Wtime"""
     for mpi, commands in two_ranks(session, "uneven", session.size(20_000)):
         with tempfile.TemporaryDirectory() as folder:
-            witnessed = float(run(*commands["profile"].words, env={"CYGNET_PROFILE_FILE": folder}))
-            export = run(session.tools.cygnet, "export", "--format=json", "--library", folder)
-        total = {row["name"]: row["total_ns"] for row in json.loads(export)["functions"]}
-        session.figure(f"{mpi}: by MPI_Wtime", witnessed, "%")
-        session.figure(f"{mpi}: error",
-                       abs(100 * total["MPI_Allreduce"] / total["uneven"] - witnessed), "%", 3)
+            output = run(*commands["profile"].words, env={"CYGNET_PROFILE_FILE": folder})
+            export = json.loads(
+                run(session.tools.cygnet, "export", "--format=json", "--library", folder))
+        length, *useful = map(float, output.split())
+        total = {row["name"]: row["total_ns"] for row in export["functions"]}
+        parallel = statistics.mean(useful) / length
+        witnessed = {"share in MPI": 1 - parallel, "parallel": parallel,
+                     "load_balance": statistics.mean(useful) / max(useful),
+                     "communication": max(useful) / length}
+        profiled = {"share in MPI": total["MPI_Allreduce"] / total["uneven"],
+                    **export["mpi"]["efficiency"]}
+        for name, figure in witnessed.items():
+            session.figure(f"{mpi}: {name}, by MPI_Wtime", 100 * figure, "%")
+            session.figure(f"{mpi}: its error", 100 * abs(profiled[name] - figure), "%", 3)

@@ -78,6 +78,7 @@ BENCHMARKS = {
     "merge": command.merge,
     "ranks": command.many_ranks,
     "page": command.page,
+    "messages": command.messages,
 }
 
 

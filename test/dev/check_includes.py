@@ -28,9 +28,8 @@ LAYERS: Layers = {
     "llvm-passes/facts": ["llvm-passes/Compat", "llvm-passes/facts/ModuleFacts"],
     "llvm-passes/plan": ["llvm-passes/facts/ModuleFacts", "llvm-passes/options"],
     "llvm-passes/library/CallFacts": ["runtime/include/cygnet"],
-    "llvm-passes/library/MpiBuffers": [],
     "llvm-passes/library/KnownFunctions": [
-        "llvm-passes/library/CallFacts", "llvm-passes/library/MpiBuffers", "llvm-passes/selection"],
+        "llvm-passes/library/CallFacts", "llvm-passes/selection"],
     "llvm-passes/library/Locks": ["llvm-passes/library/KnownFunctions", "llvm-passes/plan"],
     "llvm-passes/library/CallPlans": ["llvm-passes/library/Locks"],
     "llvm-passes/emit/placement": ["llvm-passes/facts", "llvm-passes/library/KnownFunctions"],
@@ -73,7 +72,8 @@ LAYERS: Layers = {
     "runtime/host/entries": ["runtime/host/process"],
     "runtime/host/devices": ["runtime/host/process"],
     "runtime/host/heap": ["runtime/host/libc"],
-    "runtime/host": ["runtime/host/heap"],
+    "runtime/host/mpi": ["runtime/host/libc"],
+    "runtime/host": ["runtime/host/heap", "runtime/host/mpi"],
     "runtime/openmp": ["runtime/host/devices", "runtime/host/locks"],
 
     "runtime/command/text": ["llvm-passes/selection", "runtime/include/cygnet"],
@@ -81,19 +81,21 @@ LAYERS: Layers = {
     "runtime/command/narrow": ["runtime/command/read"],
     "runtime/command/estimate": ["runtime/command/narrow"],
     "runtime/command/symbols": ["runtime/command/text"],
-    "runtime/command/model": ["runtime/command/estimate", "runtime/command/symbols"],
+    "runtime/command/parallel": ["runtime/command/estimate"],
+    "runtime/command/model": ["runtime/command/parallel", "runtime/command/symbols"],
     "runtime/command/notes": ["runtime/command/model"],
     "runtime/command/lines": ["runtime/command/notes"],
     "runtime/command/report": ["runtime/command/lines"],
     "runtime/command/export": ["runtime/command/notes"],
     "runtime/command/diff": ["runtime/command/report"],
     "runtime/command/page": ["runtime/command/export", "runtime/command/diff"],
+    "runtime/command/scale": ["runtime/command/diff"],
     "runtime/command/lists": ["runtime/command/notes"],
     "runtime/command/Compat": [],
     "runtime/command/cc": [
         "runtime/command/Compat", "llvm-passes/options", "runtime/include/cygnet"],
     "runtime/command/subcommands": [
-        "runtime/command/report", "runtime/command/page", "runtime/command/lists"],
+        "runtime/command/page", "runtime/command/scale", "runtime/command/lists"],
     "runtime/command": ["runtime/command/subcommands", "runtime/command/cc"],
 }
 

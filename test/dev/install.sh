@@ -114,6 +114,11 @@ install_nvtx() {
   conda_create nvtx --no-deps cuda-nvtx-dev
 }
 
+# This MPICH also has the binary interface of MPI 5.
+install_mpi-abi() {
+  conda_create mpi5 mpich=5
+}
+
 install_libomp16() {
   [[ $(debian_release) == 12 ]] && download libomp16 unpack_package libomp5-16
 }
@@ -123,7 +128,7 @@ missing_tools=()
 # Each of these serves a few tests. One that cannot be had is added to `missing_tools`.
 install_optional_tools() {
   local tool
-  for tool in flamegraph go speedscope cuda12 nvtx libomp16; do
+  for tool in flamegraph go speedscope cuda12 nvtx mpi-abi libomp16; do
     "install_$tool" || missing_tools+=("$tool")
   done
   install_oldest_glibc || missing_tools+=(oldest-glibc new-cmake)
@@ -141,10 +146,10 @@ install_mpi() {
 }
 
 install_test_tools() {
-  local version gcc=14
+  local version gcc=14 petsc=3.22
   [[ $toolchain == debian ]] || return 0
   if [[ $(debian_release) == 12 ]]; then
-    gcc=12
+    gcc=12 petsc=3.18
   else
     install_packages binutils-gold
     # This release builds MPICH without those functions.
@@ -162,6 +167,7 @@ install_test_tools() {
     download "libcxx$version" unpack_package "libc++-$version-dev" "libc++abi-$version-dev"
   done
   install_mpi
+  install_packages python3-mpi4py "libpetsc-real$petsc"
   install_workloads "$@"
   install_optional_tools
   download nginx unpack_source_package nginx

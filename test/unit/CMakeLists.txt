@@ -5,11 +5,13 @@ add_executable(planner-tests PlannerTest.cpp)
 target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-add_executable(runtime-tests BlockTableTest.cpp LockTableTest.cpp ProfileFilesTest.cpp
-  SamplingRateTest.cpp SaveScheduleTest.cpp SyscallFilterTest.cpp TimelineTest.cpp TreeTest.cpp
+add_executable(runtime-tests BlockTableTest.cpp LockTableTest.cpp MpiTest.cpp
+  ProfileFilesTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp SyscallFilterTest.cpp
+  TimelineTest.cpp TreeTest.cpp
   ${runtime}/host/base/Arena.cpp
   ${runtime}/host/heap/BlockTable.cpp
   ${runtime}/host/live/Memory.cpp
+  ${runtime}/host/mpi/Functions.cpp
   ${runtime}/host/tree/EdgeCache.cpp
   ${runtime}/host/tree/EdgePools.cpp
   ${runtime}/host/tree/OverflowEdges.cpp

@@ -39,6 +39,12 @@ Expected<Diff> Diff::of(Profile Old, Profile New,
        {std::pair(&Old, &Both.OldIterations), {&New, &Both.NewIterations}})
     if (Error Failure = countIterations(*Run, Per).moveInto(*Side))
       return Failure;
+  if (!Per && Old.hasRanks() && New.hasRanks() &&
+      Old.Ranks.size() != New.Ranks.size()) {
+    Both.IsPerRank = true;
+    Both.OldIterations.Count = Old.Ranks.size();
+    Both.NewIterations.Count = New.Ranks.size();
+  }
   for (auto [Run, Side] :
        {std::pair(&Old, &Both.OldIterations), {&New, &Both.NewIterations}})
     if (Side->Count != Both.divisor())

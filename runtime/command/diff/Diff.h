@@ -55,6 +55,8 @@ public:
   std::vector<SiteId> Renamed;
   /// The iterations of each run before it was scaled.
   Iterations OldIterations, NewIterations;
+  /// The runs have different numbers of ranks, which are their iterations.
+  bool IsPerRank = false;
 
   /// Returns the number by which all figures are divided when they are shown.
   uint64_t divisor() const {

@@ -316,6 +316,11 @@ void DiffDescriber::addHeading() {
                                      "{0}, which had {1} and now has {2}.",
                                      Per.Name, Both.OldIterations.Count,
                                      Per.Count));
+  if (Both.IsPerRank)
+    Result.Heading.push_back(
+        formatv("The figures below are a rank's mean, since the runs have {0} "
+                "and {1} ranks.",
+                Both.OldIterations.Count, Both.NewIterations.Count));
   uint64_t Old = Both.Old.outsideWaits()[Metric::Calls],
            New = Both.New.outsideWaits()[Metric::Calls];
   bool AreCallsSame = all_of(seq<PathId>(1, Tree.size()), [&](PathId Id) {

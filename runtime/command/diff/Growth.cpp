@@ -17,7 +17,7 @@ Growth::Growth(const Diff &Both, const Inlinings &Inlined, Metric Counted)
     if (Counted == Metric::Calls ? !Named.isWait()
                                  : Counted != Metric::Bytes || !Named.isMpi())
       Totals[Id] = {Both.oldPath(Id).Self[Counted], Tree[Id].Self[Counted]};
-    if (Counted == Metric::Bytes && isSetup(Id))
+    if (Counted == Metric::Bytes && !Both.IsPerRank && isSetup(Id))
       Totals[Id].New = Totals[Id].Old;
   }
   for (const Inlining &Found : Inlined.Found) {

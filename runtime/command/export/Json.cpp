@@ -39,7 +39,7 @@ private:
   void function(SiteId Id);
   void paths();
   void lock(const SitePaths &Lock);
-  void mpi(const MpiSummary &Summary);
+  void mpi(const MpiSummary &Summary, bool WithPairs);
   void reference(SiteId Id);
   void thread(const ThreadInfo &Thread);
   void figures(const Figures &Values);
@@ -106,6 +106,7 @@ void JsonWriter::thread(const ThreadInfo &Thread) {
   Out.attribute("wall_ns", Thread.Times[Metric::WallNs]);
   Out.attribute("cpu_ns", Thread.Times[Metric::CpuNs]);
   Out.attribute("ready_ns", Thread.Times[Metric::ReadyNs]);
+  Out.attribute("openmp_number", Thread.OpenMPNumber);
 }
 
 void JsonWriter::reference(SiteId Id) {
@@ -181,6 +182,12 @@ void JsonWriter::function(SiteId Id) {
                 Points
                     ? json::Value(toWhole(*Points / 100 * Run.total().cpu().Ns))
                     : nullptr);
+  if (auto Spread = Run.Load.Regions.find(Id); Spread != Run.Load.Regions.end())
+    Out.attribute("per_thread",
+                  json::Object{{"threads", Spread->second.Threads},
+                               {"least_ns", Spread->second.LeastNs},
+                               {"mean_ns", Spread->second.meanNs()},
+                               {"most_ns", Spread->second.MostNs}});
   if (Run.Ranks.size() > 1)
     Out.attributeObject("per_rank", [&] { perRank(Named); });
 }
@@ -237,17 +244,44 @@ void JsonWriter::lock(const SitePaths &Lock) {
   });
 }
 
-void JsonWriter::mpi(const MpiSummary &Summary) {
+void JsonWriter::mpi(const MpiSummary &Summary, bool WithPairs) {
   Out.attribute("thread_ns", Summary.WholeNs);
   Out.attribute("mpi_ns", Summary.MpiNs);
   Out.attribute("wait_ns", Summary.WaitNs);
+  json::Array Awaited;
+  const std::optional<SlowRanks> &Slow = Summary.Slow;
+  for (size_t Rank : Slow ? ArrayRef(Slow->Ranks) : ArrayRef<size_t>())
+    Awaited.push_back(Run.Ranks[Rank].Process);
   Out.attribute("awaited_process",
-                Summary.AwaitedRank
-                    ? json::Value(Run.Ranks[*Summary.AwaitedRank].Process)
-                    : nullptr);
-  Out.attribute("slow_function",
-                Summary.SlowSite ? json::Value(*Summary.SlowSite) : nullptr);
+                Awaited.size() == 1 ? Awaited.front() : nullptr);
+  Out.attribute("awaited_processes", std::move(Awaited));
+  Out.attribute("slow_function", Slow && !Slow->Cause.empty()
+                                     ? json::Value(Slow->Cause.back())
+                                     : nullptr);
   Out.attribute("sentences", describeMpi(Run));
+  if (const std::optional<Efficiency> &Use = Summary.Use)
+    Out.attribute("efficiency",
+                  json::Object{{"parallel", Use->parallel()},
+                               {"load_balance", Use->LoadBalance},
+                               {"communication", Use->Communication},
+                               {"openmp", Use->OpenMP}});
+  else
+    Out.attribute("efficiency", nullptr);
+  auto Counts = [&](MessageCount Alike) {
+    Out.attribute("count", Alike.Count);
+    Out.attribute("bytes", Alike.Bytes);
+  };
+  if (WithPairs)
+    objects("messages", Run.Messages, [&](const RankPair &Pair) {
+      Out.attribute("from", Pair.From);
+      Out.attribute("to", Pair.To);
+      Counts(Pair);
+    });
+  objects("message_sizes", Run.MessageSizes, [&](const auto &Alike) {
+    Out.attribute("least", sizesWithBits(Alike.first).first);
+    Out.attribute("most", sizesWithBits(Alike.first).second);
+    Counts(Alike.second);
+  });
 }
 
 void JsonWriter::write(bool WithPaths) {
@@ -277,7 +311,7 @@ void JsonWriter::write(bool WithPaths) {
   Out.attribute("caveats", std::move(Codes));
   Out.attribute("method", methodNotes(Run));
   if (std::optional<MpiSummary> Summary = summariseMpi(Run))
-    Out.attributeObject("mpi", [&] { mpi(*Summary); });
+    Out.attributeObject("mpi", [&] { mpi(*Summary, WithPaths); });
 
   objects("processes", Run.Processes,
           [&](const auto &Process) { process(Process); });

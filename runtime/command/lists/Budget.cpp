@@ -32,12 +32,6 @@ static StringMap<StringRef> findPinned(const Profile &Run) {
     if (!Row.isWait())
       Pinned[baseSymbol(Row.Symbol)] = LeadsTo[Id];
   }
-  // A file in which every function is skipped records no MPI calls.
-  for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
-    if (const Path &Node = Run.Tree[Id];
-        Node.Parent != Top && Run.siteOf(Id).isMpi() &&
-        (Run.siteOf(Id).isWait() || Node.Self[Metric::Bytes]))
-      Pinned[baseSymbol(Run.siteOf(Node.Parent).Symbol)] = "it calls MPI";
   for (const auto &Count : Run.DeviceCalls)
     Pinned[baseSymbol(Run.Sites[Count.first.second].Symbol)] =
         "counted on a device";

@@ -94,6 +94,7 @@ bool Merger::isShown(const format::Thread &Thread) const {
 
 std::vector<std::optional<uint32_t>>
 Merger::addThreads(const Records &File, const Estimate &Times,
+                   const ThreadsPaths &Apart,
                    const std::vector<bool> &IsThreadShown) {
   std::vector<std::optional<uint32_t>> Indices(File.Threads.size());
   std::vector<uint64_t> Work(File.Threads.size() + 1);
@@ -106,7 +107,11 @@ Merger::addThreads(const Records &File, const Estimate &Times,
                       Record.Count,
                       Merged.Processes.size() - 1,
                       Record.Tid == File.Process.Header.Pid,
-                      Times.Threads[Index].Whole};
+                      Times.Threads[Index].Whole,
+                      Apart.Threads[Index + 1].WaitNs,
+                      std::nullopt};
+    if (Record.TeamPlace)
+      Thread.OpenMPNumber = Record.TeamPlace - 1;
     Thread.Times[Metric::Work] = Work[Index + 1];
     if (!IsThreadShown[Index + 1]) {
       HiddenThreadNames.insert(Thread.Name);
@@ -197,18 +202,6 @@ static bool isSameRank(const format::Process &Left,
          Left.RunId == Right.RunId;
 }
 
-/// Returns for each thread's position whether it called MPI, or an empty vector
-/// if no thread did.
-static std::vector<bool> findMpiThreads(const Records &File) {
-  std::vector<bool> CallsMpi;
-  for (const format::Path &Path : File.Paths)
-    if (Path.Thread && format::isMpi(kindOf(File.Sites[Path.Site - 1]))) {
-      CallsMpi.resize(File.Threads.size() + 1);
-      CallsMpi[Path.Thread] = true;
-    }
-  return CallsMpi;
-}
-
 void Merger::addBusyTime(const CallTree &Tree) {
   OpenRanksBusyNs.resize(Merged.Sites.size());
   for (PathId Id = 1; Id < Tree.size(); ++Id) {
@@ -220,7 +213,7 @@ void Merger::addBusyTime(const CallTree &Tree) {
 }
 
 void Merger::addToRank(const Records &File, const Estimate &Times,
-                       ArrayRef<SiteId> Sites,
+                       const ThreadsPaths &Apart, ArrayRef<SiteId> Sites,
                        const std::vector<bool> &IsThreadShown,
                        const CallTree &Tree) {
   OpenRank.resize(Merged.Sites.size());
@@ -228,15 +221,15 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
                     [&](const Path &Node, const Figures &Share) {
                       OpenRank[Node.Site] += Share;
                     });
-  // Only a thread that calls MPI can keep other ranks waiting.
-  std::vector<bool> Matters = findMpiThreads(File);
+  Merged.Load.add(File, Apart, Sites, IsThreadShown, Merged.Ranks.size());
+  // A thread that does not call MPI may only sleep, so it is not the slowest.
+  std::vector<bool> Matters(IsThreadShown.size());
   bool HasOthers = false;
-  for (size_t Thread = 1; Thread < Matters.size(); ++Thread) {
-    if (Matters[Thread])
-      addTo(OpenRanksMpiThreadsNs,
-            Times.Threads[Thread - 1].Whole[Metric::WallNs]);
-    HasOthers |= IsThreadShown[Thread] && !Matters[Thread];
-    Matters[Thread] = Matters[Thread] && IsThreadShown[Thread];
+  for (auto [Position, Thread] : drop_begin(enumerate(Apart.Threads))) {
+    if (Thread.CallsMpi)
+      addTo(OpenRanksMpiThreadsNs, Thread.WallNs);
+    HasOthers |= IsThreadShown[Position] && !Thread.CallsMpi;
+    Matters[Position] = IsThreadShown[Position] && Thread.CallsMpi;
   }
   if (HasOthers && is_contained(Matters, true))
     addBusyTime(
@@ -245,12 +238,42 @@ void Merger::addToRank(const Records &File, const Estimate &Times,
     addBusyTime(Tree);
 }
 
+void Merger::addMessages(const Records &File) {
+  uint64_t From = lessOrZero(File.Process.Header.RankPlusOne, 1);
+  for (const auto &[To, Count, Bytes] : File.Messages)
+    if (Count)
+      Merged.Messages.push_back({{Count, Bytes}, From, To});
+  for (const auto &[Bits, Count, Bytes] : File.MessageSizes)
+    if (Count && Bits <= 64)
+      Merged.MessageSizes[Bits] += {Count, Bytes};
+}
+
+/// Several files may be of one rank.
+static void addUpPairs(std::vector<RankPair> &Pairs) {
+  auto Key = [](const RankPair &Pair) { return std::pair(Pair.From, Pair.To); };
+  sort(Pairs, [&](const RankPair &Left, const RankPair &Right) {
+    return Key(Left) < Key(Right);
+  });
+  size_t Kept = 0;
+  for (const RankPair &Pair : Pairs)
+    if (Kept && Key(Pairs[Kept - 1]) == Key(Pair))
+      Pairs[Kept - 1] += Pair;
+    else
+      Pairs[Kept++] = Pair;
+  Pairs.resize(Kept);
+}
+
 void Merger::hideAndNarrow(Records &File) const {
   if (Options.Level >= DetailLevel::AllTime)
     hideCallsOfProbedFunctions(File);
   else
     hideSites(File, [](const format::Site &Site) {
       return hasTrait(kindOf(Site), Detail);
+    });
+  if (Options.HidesLibraryCalls)
+    hideSites(File, [](const format::Site &Site) {
+      return format::isLibraryCall(kindOf(Site)) &&
+             !format::isMpi(kindOf(Site));
     });
   if (!Options.Hidden.empty())
     hideSites(
@@ -308,7 +331,8 @@ void Merger::add(Records File) {
   Estimate Times = estimateTimes(File, IsThreadShown, Options);
   Merged.Processes.back().Header.CpuNs = Times.CpuNs;
   Merged.HasThreads &= File.Process.HasThreads;
-  auto Threads = addThreads(File, Times, IsThreadShown);
+  ThreadsPaths Apart(File, Times);
+  auto Threads = addThreads(File, Times, Apart, IsThreadShown);
   ProcessHistory Past(File, Sites, Threads, startNs(File), Merged.Past);
   Past.addEntries();
   if (Options.KeepsTimeline)
@@ -325,7 +349,8 @@ void Merger::add(Records File) {
   Merged.Tree.merge(Tree);
   if (Options.KeepsAddresses)
     addAddresses(File, Times, Sites, Frames);
-  addToRank(File, Times, Sites, IsThreadShown, Tree);
+  addToRank(File, Times, Apart, Sites, IsThreadShown, Tree);
+  addMessages(File);
 
   // A device's calls belong to no thread.
   if (Options.Thread.empty())
@@ -355,7 +380,6 @@ void Merger::closeRank() {
   for (auto [Id, Summed, InRank, BusyNs] :
        enumerate(Merged.Sites, OpenRank, OpenRanksBusyNs)) {
     Summed += InRank;
-    addTo(Summed.BusyNs, BusyNs);
     Closed.Sum += InRank.Self;
     uint64_t SelfNs = InRank.Self[Metric::WallNs];
     if (Summed.isWait())
@@ -381,10 +405,6 @@ void Merger::closeRank() {
   // Beneath roots, or for some threads alone, there is less time to share out.
   Closed.MpiThreadsNs = std::min(std::exchange(OpenRanksMpiThreadsNs, 0),
                                  Closed.Sum[Metric::WallNs]);
-  if (Closed.usesMpi() &&
-      (!Merged.LeastWaiting ||
-       Closed.MpiWaitNs < Merged.Ranks[Merged.LeastWaiting->Rank].MpiWaitNs))
-    Merged.LeastWaiting = {Merged.Ranks.size(), OpenRanksBusyNs};
   OpenRank.clear();
   OpenRanksBusyNs.clear();
   Merged.Ranks.push_back(Closed);
@@ -403,6 +423,7 @@ Expected<Profile> Merger::finish() && {
                                       HiddenThreadNames.end()))));
   }
   closeRank();
+  addUpPairs(Merged.Messages);
   Merged.Tree.addUp();
   // A file without threads (format 1) keeps its paths as stored, so that its
   // exports are stable.

@@ -33,6 +33,8 @@ struct MergeOptions : EstimateOptions {
   /// A file that cannot be read is left out, if any other can be.
   bool SkipsDamagedFiles = false;
   DetailLevel Level = DetailLevel::Plain;
+  /// The time of each library call other than MPI's goes to its caller.
+  bool HidesLibraryCalls = false;
   /// Only a view of source lines needs the sampled addresses.
   bool KeepsAddresses = false;
   /// CPU time is on a node for its source line, where that is known.
@@ -76,7 +78,7 @@ private:
   /// profile, if it has one.
   std::vector<std::optional<uint32_t>>
   addThreads(const Records &File, const Estimate &Times,
-             const std::vector<bool> &IsThreadShown);
+             const ThreadsPaths &Apart, const std::vector<bool> &IsThreadShown);
   void addAddresses(const Records &File, const Estimate &Times,
                     llvm::ArrayRef<SiteId> Sites, FrameFinder &Frames);
   void addUnknownThreadsTime(const Estimate &Times, FrameFinder &Frames,
@@ -87,8 +89,9 @@ private:
                        FrameFinder &Frames);
   void addBusyTime(const CallTree &Tree);
   void addToRank(const Records &File, const Estimate &Times,
-                 llvm::ArrayRef<SiteId> Sites,
+                 const ThreadsPaths &Apart, llvm::ArrayRef<SiteId> Sites,
                  const std::vector<bool> &IsThreadShown, const CallTree &Tree);
+  void addMessages(const Records &File);
   void closeRank();
 
   MergeOptions Options;
@@ -101,8 +104,8 @@ private:
   std::set<std::string> HiddenThreadNames;
   /// Each site's figures in the rank that is being added.
   std::vector<Figures> OpenRank;
-  /// Each Site::BusyNs, and RankInfo::MpiThreadsNs, in the rank that is being
-  /// added.
+  /// Each site's time for RankInfo::Slowest, and RankInfo::MpiThreadsNs, in the
+  /// rank that is being added.
   std::vector<uint64_t> OpenRanksBusyNs;
   uint64_t OpenRanksMpiThreadsNs = 0;
   size_t OpenRanksProcess = 0;

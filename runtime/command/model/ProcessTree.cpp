@@ -110,7 +110,8 @@ void ProcessTreeBuilder::placeUnsampledTime() {
     if (Path.Parent)
       PathsBeneath[Path.Parent] += PathsBeneath[Position];
     else if (!(siteRecord(Position).Flags & format::SiteRoot) &&
-             !isAllocator(Position) && Rank(Position) > Rank(Best))
+             !format::isLibraryCall(kindOf(siteRecord(Position))) &&
+             Rank(Position) > Rank(Best))
       Best = Position;
   }
   for (size_t Thread = 1; Thread < Outermost.size(); ++Thread)

@@ -11,6 +11,7 @@
 #include "cygnet/Format.h"
 #include "estimate/TimePlacement.h"
 #include "model/History.h"
+#include "parallel/Balance.h"
 #include "symbols/Symbolizer.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -37,10 +38,6 @@ struct Site : Figures {
   /// Profile::Ranks.
   size_t SlowestInSelf = 0, SlowestInTotal = 0;
 
-  /// The site's wall-clock self time, with that of the sites that work for
-  /// it, other than MPI's. If some threads call MPI, only those threads count.
-  uint64_t BusyNs = 0;
-
   bool is(KindTrait Trait) const { return hasTrait(Kind, Trait); }
   /// Whether it is a region or request that is no function.
   bool isNamedByUser() const {
@@ -61,6 +58,10 @@ struct ThreadInfo {
   bool IsMain = false;
   /// The kernel's times and the thread's work, which rest on no sample.
   Metrics Times;
+  /// The part of its wall-clock time that is in waits of any kind.
+  uint64_t WaitNs = 0;
+  /// Its number among OpenMP's threads.
+  std::optional<uint64_t> OpenMPNumber;
 };
 
 /// An MPI rank with all that it forked, or a process that is no rank.
@@ -76,19 +77,32 @@ struct RankInfo {
   uint64_t MpiWaitNs = 0;
   /// The wall-clock time of the threads that called MPI.
   uint64_t MpiThreadsNs = 0;
-  /// The site with most Site::BusyNs.
+  /// The site with most wall-clock self time, with that of the sites that work
+  /// for it, other than MPI's. If some threads call MPI, only those count.
   std::optional<SiteId> Slowest;
 
   bool usesMpi() const { return Mpi[Metric::Calls]; }
 };
 
-/// The time in which one rank was not in MPI.
-struct RankBusyTime {
-  /// An index into Profile::Ranks.
-  size_t Rank = 0;
-  /// The rank's part of each Site::BusyNs, by SiteId. The rank has no time in
-  /// sites past the end.
-  std::vector<uint64_t> NsBySite;
+struct MessageCount {
+  uint64_t Count = 0, Bytes = 0;
+
+  MessageCount &operator+=(MessageCount More) {
+    addTo(Count, More.Count);
+    addTo(Bytes, More.Bytes);
+    return *this;
+  }
+};
+
+/// Returns the least and the largest size that has \p Bits bits.
+inline std::pair<uint64_t, uint64_t> sizesWithBits(unsigned Bits) {
+  uint64_t Most = llvm::maskTrailingOnes<uint64_t>(Bits);
+  return {Most - Most / 2, Most};
+}
+
+/// The point-to-point messages from one rank of the world to another.
+struct RankPair : MessageCount {
+  uint64_t From = 0, To = 0;
 };
 
 /// CPU time by the offset of an instruction and the innermost site.
@@ -105,8 +119,12 @@ struct SitePaths {
 struct Profile {
   std::vector<ProcessInfo> Processes;
   std::vector<RankInfo> Ranks;
-  /// The rank that waited least in MPI, of those that called it.
-  std::optional<RankBusyTime> LeastWaiting;
+  Balance Load;
+  /// These are ordered by From and To. They are of whole processes and the
+  /// whole run, whichever threads or span are shown.
+  std::vector<RankPair> Messages;
+  /// The same messages, by the number of bits in their size.
+  std::map<uint64_t, MessageCount> MessageSizes;
   /// If this is set, only that rank's processes are here.
   std::optional<uint64_t> RankFilter;
   /// Whether ProcessInfo::HasThreads is true of every process.
@@ -179,6 +197,9 @@ struct Profile {
   }
   /// Returns whether some process is an MPI rank. Ranks come last in Processes.
   bool hasRanks() const { return Processes.back().Header.RankPlusOne; }
+  bool usesMpi() const {
+    return llvm::any_of(Ranks, std::mem_fn(&RankInfo::usesMpi));
+  }
   /// Returns the number of an MPI rank, or the pid of a process that is no
   /// rank.
   std::string rankName(const RankInfo &Rank) const;

@@ -115,6 +115,16 @@ Caveat describeCode(uint64_t Code) {
     return {"mpi_bytes_unknown",
             "Some bytes of MPI calls are missing: the program's MPI lacks a "
             "function such as PMPI_Type_size, or a type has 2 GiB or more."};
+  case CaveatCode::MpiNotIntercepted:
+    return {"mpi_not_intercepted",
+            "The runtime could not intercept all of MPI, as when it is linked "
+            "statically. Calls from code that Cygnet did not compile may be "
+            "missing, and the bytes of calls from Fortran."};
+  case CaveatCode::MpiMessagesLost:
+    return {"mpi_messages_lost",
+            "Some messages are in no pair of ranks: they went to a process "
+            "outside MPI_COMM_WORLD, the program's MPI is of an unknown "
+            "family, or half of CYGNET_MAX_MEMORY was used up."};
   case CaveatCode::HeldFileFull:
     return {
         "held_file_full",

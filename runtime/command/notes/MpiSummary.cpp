@@ -4,23 +4,33 @@
 
 #include "notes/MpiSummary.h"
 #include "text/ShortNames.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-static void findSlowSite(const Profile &Run, uint64_t Others,
-                         MpiSummary &Summary) {
-  for (auto [Id, Ns] : enumerate(Run.LeastWaiting->NsBySite)) {
-    uint64_t OthersNs = lessOrZero(Run.Sites[Id].BusyNs, Ns) / Others;
-    if (lessOrZero(Ns, OthersNs) > Summary.SlowNs - Summary.OthersNs)
-      std::tie(Summary.SlowSite, Summary.SlowNs, Summary.OthersNs) =
-          std::tuple(Id, Ns, OthersNs);
+static std::optional<Efficiency> measureEfficiency(ArrayRef<RankTimes> Ranks) {
+  double RunNs = 0, MostNs = 0, SumNs = 0, TeamsNs = 0, TeamsUsefulNs = 0;
+  for (const RankTimes &Rank : Ranks) {
+    RunNs = std::max<double>(RunNs, Rank.RunNs);
+    MostNs = std::max<double>(MostNs, Rank.UsefulNs);
+    SumNs += Rank.UsefulNs;
+    bool HasTeam = Rank.TeamSize > 1;
+    TeamsNs += double(Rank.UsefulNs) * (HasTeam ? Rank.TeamSize : 1);
+    TeamsUsefulNs += HasTeam ? Rank.TeamsUsefulNs : Rank.UsefulNs;
   }
+  if (!RunNs)
+    return std::nullopt;
+  Efficiency Use{MostNs ? SumNs / Ranks.size() / MostNs : 1, MostNs / RunNs,
+                 std::nullopt};
+  if (TeamsNs > SumNs)
+    Use.OpenMP = std::min(TeamsUsefulNs / TeamsNs, 1.0);
+  return Use;
 }
 
 std::optional<MpiSummary> summariseMpi(const Profile &Run) {
-  if (!Run.LeastWaiting)
+  if (!Run.usesMpi())
     return std::nullopt;
   MpiSummary Summary;
   for (const RankInfo &Rank : Run.Ranks) {
@@ -32,30 +42,46 @@ std::optional<MpiSummary> summariseMpi(const Profile &Run) {
   for (const Site &Named : Run.Sites)
     if (Named.isMpi() && StringRef(Named.Name).contains("MPI_Init"))
       addTo(Summary.StartNs, Named.Self[Metric::WallNs]);
-
-  uint64_t Others = count_if(Run.Ranks, std::mem_fn(&RankInfo::usesMpi)) - 1;
-  if (!Others)
-    return Summary;
-  uint64_t LeastNs = Run.Ranks[Run.LeastWaiting->Rank].MpiWaitNs;
-  Summary.OthersWaitNs = lessOrZero(Summary.WaitNs, LeastNs) / Others;
-  // A smaller lead is not worth the search.
-  constexpr uint64_t LeastLeadNs = 10'000'000, LeastLeadDivisor = 20;
-  uint64_t RankNs = lessOrZero(Summary.WholeNs, Summary.StartNs) / (Others + 1);
-  // A rank's time in waits is a sum of samples, and its doubtful time may all
-  // be misplaced.
-  SampledTime All = Run.total().wall();
-  double SampleNs = double(All.Ns) / std::max<uint64_t>(All.Samples, 1);
-  uint64_t ErrorNs = SaturatingAdd(
-      toWhole(1.96 *
-              std::sqrt(SampleNs * (double(LeastNs) +
-                                    double(Summary.OthersWaitNs) / Others))),
-      Run.total()[Metric::DoubtfulNs] / (Others + 1));
-  if (lessOrZero(Summary.OthersWaitNs, LeastNs) >
-      std::max({LeastLeadNs, RankNs / LeastLeadDivisor, ErrorNs})) {
-    Summary.AwaitedRank = Run.LeastWaiting->Rank;
-    findSlowSite(Run, Others, Summary);
-  }
+  Summary.Slow = findSlowRanks(Run);
+  Summary.Use = measureEfficiency(Run.Load.Ranks);
   return Summary;
+}
+
+static std::string describeSlowRanks(const Profile &Run, SlowRanks Slow) {
+  sort(Slow.Ranks);
+  std::vector<std::string> Names;
+  for (size_t Rank : Slow.Ranks)
+    Names.push_back(Run.rankName(Run.Ranks[Rank]));
+  bool IsOne = Names.size() == 1;
+  std::string Text =
+      (IsOne ? "The others wait for rank " : "The others wait for ranks ") +
+      firstFew(Names);
+  if (Slow.Cause.empty())
+    return Text + ".";
+  auto Label = [&](SiteId Id) { return shortLabel(Run.Sites[Id].Label); };
+  Text += (IsOne ? ", which is slow in " : ", which are equally slow in ") +
+          Label(Slow.Cause.back()) + ": " + showNs(Slow.SlowNs) +
+          " against their mean of " + showNs(Slow.OthersNs);
+  // A helper's name says little without its callers.
+  constexpr size_t MostCallers = 2;
+  if (Slow.Cause.size() > 2)
+    Text += ", beneath " + join(map_range(ArrayRef(Slow.Cause)
+                                              .drop_front()
+                                              .drop_back()
+                                              .take_back(MostCallers),
+                                          Label),
+                                " > ");
+  return Text + ".";
+}
+
+static std::string describeEfficiency(const Efficiency &Use) {
+  std::string Text = "Parallel efficiency is " + showShare(Use.parallel(), 1) +
+                     ": load balance " + showShare(Use.LoadBalance, 1) +
+                     " times communication " + showShare(Use.Communication, 1);
+  if (Use.OpenMP)
+    Text += ". With OpenMP's " + showShare(*Use.OpenMP, 1) + " it is " +
+            showShare(*Use.OpenMP * Use.parallel(), 1);
+  return Text + ".";
 }
 
 std::vector<std::string> describeMpi(const Profile &Run) {
@@ -67,19 +93,12 @@ std::vector<std::string> describeMpi(const Profile &Run) {
       showNs(Summary->MpiNs) + " of " + showNs(Summary->WholeNs) +
       "): " + showShare(Summary->WaitNs, Summary->WholeNs) + " in waits, " +
       showShare(Summary->StartNs, Summary->WholeNs) + " in MPI_Init."};
-  if (!Summary->AwaitedRank) {
-    if (Summary->OthersWaitNs)
-      Sentences.emplace_back("The ranks wait about equally long.");
+  if (Run.Load.Ranks.size() < 2)
     return Sentences;
-  }
-  const RankInfo &Awaited = Run.Ranks[*Summary->AwaitedRank];
-  std::string Sentence = "The others wait for rank " + Run.rankName(Awaited);
-  if (Summary->SlowSite)
-    Sentence += ", which is slow in " +
-                shortLabel(Run.Sites[*Summary->SlowSite].Label) + ": " +
-                showNs(Summary->SlowNs) + " against their mean of " +
-                showNs(Summary->OthersNs);
-  Sentences.push_back(Sentence + ".");
+  Sentences.push_back(Summary->Slow ? describeSlowRanks(Run, *Summary->Slow)
+                                    : "The ranks wait about equally long.");
+  if (Summary->Use)
+    Sentences.push_back(describeEfficiency(*Summary->Use));
   return Sentences;
 }
 

@@ -5,22 +5,31 @@
 #ifndef CYGNET_COMMAND_NOTES_MPISUMMARY_H
 #define CYGNET_COMMAND_NOTES_MPISUMMARY_H
 
-#include "model/Profile.h"
+#include "notes/SlowRanks.h"
 
 namespace cygnet {
+
+/// The efficiencies of the POP method, from 0 to 1. A rank's useful time is
+/// that outside MPI.
+struct Efficiency {
+  /// The mean useful time against the longest.
+  double LoadBalance = 1;
+  /// The longest useful time against the run's length.
+  double Communication = 1;
+  /// The part of the ranks' useful time in which OpenMP's threads are busy, if
+  /// some rank has several.
+  std::optional<double> OpenMP;
+
+  double parallel() const { return LoadBalance * Communication; }
+};
 
 struct MpiSummary {
   /// The time of the threads that called MPI, and the parts of it in MPI, in
   /// MPI's waits, and in MPI_Init.
   uint64_t WholeNs = 0, MpiNs = 0, WaitNs = 0, StartNs = 0;
-  /// The rank that the others wait for, as an index into Profile::Ranks, if one
-  /// stands out.
-  std::optional<size_t> AwaitedRank;
-  /// The mean time that each of the others waited.
-  uint64_t OthersWaitNs = 0;
-  /// The site in which AwaitedRank works longest beyond the other ranks' mean.
-  std::optional<SiteId> SlowSite;
-  uint64_t SlowNs = 0, OthersNs = 0;
+  std::optional<SlowRanks> Slow;
+  /// This needs time that is not narrowed to roots.
+  std::optional<Efficiency> Use;
 };
 
 /// Returns nothing if no MPI call was recorded.

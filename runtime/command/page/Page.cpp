@@ -155,6 +155,25 @@ static void writeTimeline(json::OStream &Out, const History &Past) {
   });
 }
 
+/// Writes the messages of each square of ranks that has any, as its row, its
+/// column, their count and their bytes.
+static void writeHeatMap(json::OStream &Out, const Profile &Run) {
+  constexpr uint64_t MostSquares = 250;
+  uint64_t LastRank = Run.Ranks.size() - 1;
+  for (const RankPair &Pair : Run.Messages)
+    LastRank = std::max({LastRank, Pair.From, Pair.To});
+  uint64_t RanksInSquare = LastRank / MostSquares + 1;
+  std::map<std::pair<uint64_t, uint64_t>, MessageCount> Squares;
+  for (const RankPair &Pair : Run.Messages)
+    Squares[{Pair.From / RanksInSquare, Pair.To / RanksInSquare}] += Pair;
+  Out.attribute("last_rank", LastRank);
+  Out.attribute("ranks_in_square", RanksInSquare);
+  Out.attributeArray("squares", [&] {
+    for (const auto &[Place, Sum] : Squares)
+      Out.value(json::Array{Place.first, Place.second, Sum.Count, Sum.Bytes});
+  });
+}
+
 /// \p WriteMore adds to the object that has the page's own data.
 static void fillTemplate(const Profile &Run, raw_ostream &OS,
                          function_ref<void(json::OStream &)> WriteMore) {
@@ -194,6 +213,8 @@ void writePage(const Profile &Run, const Iterations &Per, raw_ostream &OS) {
     Out.attribute("peak", describePeak(Run));
     if (!Per.Name.empty())
       Out.attribute("iterations", describeIterations(Run, Per));
+    if (!Run.Messages.empty())
+      Out.attributeObject("messages", [&] { writeHeatMap(Out, Run); });
     if (!Run.Past.Timeline.empty())
       Out.attributeObject("timeline", [&] { writeTimeline(Out, Run.Past); });
   });

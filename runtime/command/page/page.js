@@ -160,6 +160,7 @@ const zoom = (path) => change({ zoom: tree.stack(path) });
 const flames = new FlameGraph(describe, zoom);
 const timeline = data.timeline && new Timeline(data.timeline, (from, to) => change({ from, to }));
 const tables = makeTables(pick, (name) => passesSearch(name));
+if (data.messages) new HeatMap(data.messages, byId("messages"));
 for (const choice of document.getElementsByName("weight")) {
   choice.parentNode.hidden = !metricNames.includes(choice.value);
   choice.onchange = () => change({ metric: choice.value });

@@ -79,7 +79,7 @@ function makeTables(onPick, passesName) {
     element(section, "h2", title);
     if (remarks) element(section, "p", remarks, "remark");
     return tables.map((table) => {
-      if (table.title && ["slowest", "targets"].includes(id)) element(section, "h3", table.title);
+      if (table.title && ["slowest", "targets", "messages"].includes(id)) element(section, "h3", table.title);
       // The rows of a slow entry belong together, so its table is neither sorted nor filtered.
       const made = new SortableTable(section, table, onPick, id === "slowest" ? undefined : passes);
       const [headings] = table.rows, order = FIRST_ORDERS[id]?.find((heading) => headings.includes(heading));

@@ -70,7 +70,7 @@ std::vector<Job> findJobs(ArrayRef<ProcessInfo> Processes) {
 }
 
 /// Returns the run id of one process for each other rank of \p Newest's MPI
-/// job. findJobs would not do: it compares no programs, and lets a rank join an
+/// job. findJobs would not do: it prefers no program, and lets a rank join an
 /// earlier job that lacks that rank and has only just ended.
 static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
                                         const ProcessInfo &Newest) {
@@ -79,8 +79,11 @@ static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
   for (const ProcessInfo &Process : All)
     if (Process.Header.RunId == Newest.Header.RunId)
       Start = std::min(Start, Process.Header.StartUnixNs);
+  // Two jobs may run side by side, so a rank of the same program is the best
+  // match.
   auto Distance = [&](const ProcessInfo *Process) {
-    return AbsoluteDifference(Process->Header.StartUnixNs, Start);
+    return std::pair(Process->Program != Newest.Program,
+                     AbsoluteDifference(Process->Header.StartUnixNs, Start));
   };
 
   std::map<uint64_t, const ProcessInfo *> ByRank;
@@ -88,10 +91,12 @@ static std::vector<uint64_t> otherRanks(ArrayRef<ProcessInfo> All,
     uint64_t Rank = Process.Header.RankPlusOne;
     bool IsSameJob =
         Process.Header.JobId && Process.Header.JobId == Newest.Header.JobId;
+    // A job may consist of several programs.
+    bool MayBeCoupled = Process.Header.JobSize && Newest.Header.JobSize;
     if (!Rank || Rank == Newest.Header.RankPlusOne ||
         !mayShareJob(Process.Header, Newest.Header) ||
-        (!IsSameJob &&
-         (Process.Program != Newest.Program || Process.endUnixNs() < Start)))
+        (!IsSameJob && ((Process.Program != Newest.Program && !MayBeCoupled) ||
+                        Process.endUnixNs() < Start)))
       continue;
     const ProcessInfo *&Best = ByRank[Rank];
     if (!Best || Distance(&Process) < Distance(Best))

@@ -30,6 +30,13 @@ void Metrics::scale(double Factor) {
           Value * Factor * (Info.Id == Metric::SplitVariance ? Factor : 1));
 }
 
+uint64_t Metrics::usedBytes() const {
+  uint64_t Posted = (*this)[Metric::Bytes];
+  uint64_t Moved = llvm::SaturatingAdd((*this)[Metric::SentBytes],
+                                       (*this)[Metric::ReceivedBytes]);
+  return Posted && Moved ? std::min(Posted, Moved) : std::max(Posted, Moved);
+}
+
 Metrics Metrics::heapState() const {
   Metrics State;
   for (const MetricInfo &Info : MetricTable)

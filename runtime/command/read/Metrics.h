@@ -70,6 +70,9 @@ enum class Metric : uint8_t {
   PeakBytes,
   MappedBytes,
   MostMappedBytes,
+  /// What MPI calls really moved.
+  SentBytes,
+  ReceivedBytes,
 };
 
 /// How a figure beneath a root is scaled up for the entries that were not
@@ -152,6 +155,10 @@ inline constexpr MetricInfo MetricTable[] = {
      Scaling::Never, false, true},
     {Metric::MostMappedBytes, &format::Mapped::MostBytes, "", "",
      Scaling::Never, false, true},
+    {Metric::SentBytes, &format::Moved::Sent, "bytes_sent", "",
+     Scaling::AsCalls, false, true},
+    {Metric::ReceivedBytes, &format::Moved::Received, "bytes_received", "",
+     Scaling::AsCalls, false, true},
 };
 inline constexpr size_t MetricCount = std::size(MetricTable);
 static_assert(
@@ -250,6 +257,10 @@ public:
 
   /// Multiplies each sum, but not the number of samples that it rests on.
   void scale(double Factor);
+
+  /// Returns Metric::Bytes, or less if less than an MPI call had posted has
+  /// moved. MPI_Start posts nothing, and has all that it moved.
+  uint64_t usedBytes() const;
 
   /// Returns only the figures that are never scaled.
   Metrics heapState() const;

@@ -119,6 +119,11 @@ template <typename Record> void RecordReader::keep(Record Read) {
       if (Info.Scale == Scaling::Never)
         File.Counted.set(static_cast<size_t>(Info.Id));
   }
+  if constexpr (std::is_same_v<Record, format::MpiSpan>) {
+    File.Process.Mpi = Read;
+    for (Metric Id : {Metric::SentBytes, Metric::ReceivedBytes})
+      File.Counted.set(static_cast<size_t>(Id));
+  }
   if constexpr (std::is_same_v<Record, format::EntrySamples>) {
     In.require(!File.SlowEntries.empty(), "a record names a missing entry");
     if (!File.SlowEntries.empty())

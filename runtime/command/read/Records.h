@@ -30,6 +30,8 @@ struct ProcessInfo {
   std::optional<format::Heap> Heap;
   /// The size of its heap at that earlier save.
   uint64_t EarlierLiveBytes = 0;
+  /// This is set if the process called MPI_Init or sent a message.
+  std::optional<format::MpiSpan> Mpi;
 
   /// Whether the profile has threads, with their samples and timelines. If not,
   /// its paths come with their wall-clock time.
@@ -103,6 +105,8 @@ struct Records {
       PathFigure<format::FieldRole::PathOrTop, format::FieldRole::Balance>>
       Balances;
   std::vector<format::HeapSize> HeapSizes;
+  std::vector<format::Messages> Messages;
+  std::vector<format::MessageSizes> MessageSizes;
   /// The metrics whose counters the file has, even if they are 0.
   MetricSet Counted;
   /// The sentences that format 1 has in place of caveats.
@@ -115,16 +119,16 @@ struct Records {
 
   /// Calls \p Visit with a pointer to each member that is a table of records.
   template <typename Visitor> static void forEachTable(Visitor Visit) {
-    std::apply([&](auto... Table) { (Visit(Table), ...); },
-               std::tuple(&Records::Sites, &Records::Threads, &Records::Paths,
-                          &Records::Samples, &Records::Moments, &Records::Roots,
-                          &Records::Durations, &Records::SlowEntries,
-                          &Records::DeviceCounts, &Records::Caveats,
-                          &Records::Builds, &Records::Modules,
-                          &Records::Addresses, &Records::PathAddresses,
-                          &Records::OwnFigures, &Records::PassedFigures,
-                          &Records::Levels, &Records::Balances,
-                          &Records::HeapSizes));
+    std::apply(
+        [&](auto... Table) { (Visit(Table), ...); },
+        std::tuple(
+            &Records::Sites, &Records::Threads, &Records::Paths,
+            &Records::Samples, &Records::Moments, &Records::Roots,
+            &Records::Durations, &Records::SlowEntries, &Records::DeviceCounts,
+            &Records::Caveats, &Records::Builds, &Records::Modules,
+            &Records::Addresses, &Records::PathAddresses, &Records::OwnFigures,
+            &Records::PassedFigures, &Records::Levels, &Records::Balances,
+            &Records::HeapSizes, &Records::Messages, &Records::MessageSizes));
   }
 
   /// \p OfPath and \p OfValue are the roles in the record that had the figure.

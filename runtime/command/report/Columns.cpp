@@ -19,6 +19,8 @@ static Cell cellOf(const Column &Shown, const Metrics &Part,
   switch (Shown.Shown) {
   case Form::CountOrNone:
     return Part[Shown.Id] ? Cell::count(Part[Shown.Id]) : Cell::none();
+  case Form::UsedBytes:
+    return Part.usedBytes() ? Cell::count(Part.usedBytes()) : Cell::none();
   case Form::Count:
     return Cell::count(Part[Shown.Id]);
   case Form::Size:

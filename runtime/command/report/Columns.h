@@ -12,7 +12,15 @@ namespace cygnet {
 
 /// A column that can be shown for any Figures.
 struct Column {
-  enum class Form : uint8_t { Count, CountOrNone, Size, Time, Share, Error };
+  enum class Form : uint8_t {
+    Count,
+    CountOrNone,
+    UsedBytes,
+    Size,
+    Time,
+    Share,
+    Error
+  };
 
   llvm::StringRef Heading;
   Form Shown;
@@ -35,7 +43,10 @@ struct Column {
 namespace column {
 using Form = Column::Form;
 inline constexpr Column Calls{"calls", Form::Count, Metric::Calls};
-inline constexpr Column Bytes{"bytes", Form::CountOrNone, Metric::Bytes};
+inline constexpr Column Bytes{"bytes", Form::UsedBytes, Metric::Bytes};
+inline constexpr Column Sent{"sent", Form::CountOrNone, Metric::SentBytes};
+inline constexpr Column Received{"received", Form::CountOrNone,
+                                 Metric::ReceivedBytes};
 inline constexpr Column Work{"work", Form::CountOrNone, Metric::Work};
 inline constexpr Column WorkShare = Work.as("work%", Form::Share);
 inline constexpr Column TotalWork = Work.total("total_work");

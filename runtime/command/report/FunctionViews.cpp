@@ -124,7 +124,8 @@ void Views::work() {
 
 void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
   Columns Shown(Run, {column::Calls, column::Self, column::SelfShare,
-                      column::Cpu, column::OffCpu, column::Bytes});
+                      column::Cpu, column::OffCpu, column::Sent,
+                      column::Received, column::Bytes});
   Table Rows = table(Shown.headings("function"), Limit);
   // A call's row has the time of the frames inside it. A library's frame that
   // is inside no call has a row of its own.

@@ -27,6 +27,7 @@ void printSummary(const Profile &Run, Views &Tables) {
   Tables.longestOffCpu(Brief);
   Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
   Tables.serialCode(Brief);
+  Tables.parallelRegions(Brief, /*OnlyUneven=*/true);
   Tables.perRank(5);
   if (HasRoots)
     Tables.roots(Brief);
@@ -57,10 +58,17 @@ ArrayRef<View> allViews() {
        [](Views &Tables) { Tables.work(); }, Metric::Work},
       {"lines", "CPU time by source line",
        [](Views &Tables) { Tables.lines(); }, Metric::CpuNs},
-      {"threads", "Each thread or pool",
-       [](Views &Tables) { Tables.threads(); }, Metric::CpuNs},
+      {"threads",
+       "Each thread or pool, and OpenMP's regions over their threads",
+       [](Views &Tables) {
+         Tables.threads();
+         Tables.parallelRegions(All);
+       },
+       Metric::CpuNs},
       {"ranks", "Each MPI rank or process",
        [](Views &Tables) { Tables.ranks(); }},
+      {"messages", "MPI's messages between each pair of ranks, and their sizes",
+       [](Views &Tables) { Tables.messages(100); }},
       {"library", "Library calls, with bytes",
        [](Views &Tables) { Tables.libraryCalls(All, /*OnlyMpi=*/false); }},
       {"heap", "Allocations and, with CYGNET_HEAP=on, the peak and leaks",
@@ -93,6 +101,7 @@ std::string suggestViews(const Profile &Run) {
          (Run.regions().empty() ? "" : "--regions, ") +
          (Run.Past.Entries.empty() ? "" : "--slowest, ") +
          (Run.Ranks.size() > 1 ? "--ranks, " : "") +
+         (Run.Messages.empty() ? "" : "--messages, ") +
          "--callers=NAME, --html=FILE";
 }
 
@@ -132,6 +141,11 @@ std::vector<PageSection> pageSections(const Profile &Run) {
        [](Views &Tables) { Tables.libraryCalls(All, /*OnlyMpi=*/false); }});
   Sections.push_back(
       {"heap", "Heap", MostPageRows, [](Views &Tables) { Tables.heap(All); }});
+  Sections.push_back(
+      {"parallel", "Parallel regions, with each thread's busy time",
+       MostPageRows, [](Views &Tables) { Tables.parallelRegions(All); }});
+  Sections.push_back({"messages", "Messages", MostPageRows,
+                      [](Views &Tables) { Tables.messages(All); }});
   Sections.push_back({"serial", "Idle workers", MostPageRows,
                       [](Views &Tables) { Tables.serialCode(All); }});
   if (Run.Ranks.size() > 1)

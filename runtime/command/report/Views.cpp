@@ -30,7 +30,7 @@ static std::array<uint64_t, 4> sortFigures(const Figures &Row, SortKey Key) {
   case SortKey::Work:
     return {Row.Self[Metric::Work], Row.Total[Metric::Work]};
   case SortKey::Bytes:
-    return {Row.Self[Metric::Bytes], Row.Total[Metric::Bytes]};
+    return {Row.Self.usedBytes(), Row.Total[Metric::Bytes]};
   case SortKey::Peak:
   case SortKey::Live:
     // Only allocators hold memory themselves.

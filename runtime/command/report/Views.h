@@ -50,6 +50,8 @@ public:
 
   // These are in WorkerViews.cpp and LineView.cpp.
   void threads();
+  void parallelRegions(size_t Limit, bool OnlyUneven = false);
+  void messages(size_t Limit);
   void ranks();
   void lines();
 

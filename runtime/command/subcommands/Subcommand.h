@@ -116,6 +116,7 @@ private:
 std::optional<double> parseAmount(llvm::StringRef Text, llvm::StringRef Unit);
 
 std::unique_ptr<Subcommand> makeDiffSubcommand();
+std::unique_ptr<Subcommand> makeScaleSubcommand();
 std::unique_ptr<Subcommand> makeReportSubcommand();
 std::unique_ptr<Subcommand> makeExportSubcommand();
 std::unique_ptr<Subcommand> makeSuggestSubcommand();

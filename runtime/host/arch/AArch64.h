@@ -27,6 +27,21 @@
   "ldr x16, [x16, :lo12:" Pointer "]\n"                                        \
   "br x16\n"
 
+#define CYGNET_NUMBERED_STUBS(Name, Count, Target)                             \
+  ".pushsection .text\n"                                                       \
+  ".p2align 4\n" Name ":\n"                                                    \
+  ".cfi_startproc\n"                                                           \
+  ".set .Lnumber, 0\n"                                                         \
+  ".rept " Count "\n"                                                          \
+  "hint #34\n"                                                                 \
+  "mov w16, #.Lnumber\n"                                                       \
+  "ucvtf d0, w16\n"                                                            \
+  "b " Target "\n"                                                             \
+  ".set .Lnumber, .Lnumber + 1\n"                                              \
+  ".endr\n"                                                                    \
+  ".cfi_endproc\n"                                                             \
+  ".popsection"
+
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 516;

@@ -29,6 +29,25 @@ extern "C" __attribute__((visibility("hidden"))) void __cygnet_signal_return();
   ".cfi_adjust_cfa_offset -24\n"                                               \
   "jmp *" Pointer "(%rip)\n"
 
+/// The assembly of \p Count stubs, each of which jumps to \p Target with its
+/// own number as the first floating-point argument.
+#define CYGNET_NUMBERED_STUBS(Name, Count, Target)                             \
+  ".pushsection .text\n"                                                       \
+  ".p2align 4\n" Name ":\n"                                                    \
+  ".cfi_startproc\n"                                                           \
+  ".set .Lnumber, 0\n"                                                         \
+  ".rept " Count "\n"                                                          \
+  "endbr64\n"                                                                  \
+  "mov $.Lnumber, %r11d\n"                                                     \
+  "jmp 1f\n"                                                                   \
+  ".p2align 4\n"                                                               \
+  ".set .Lnumber, .Lnumber + 1\n"                                              \
+  ".endr\n"                                                                    \
+  "1: cvtsi2sd %r11d, %xmm0\n"                                                 \
+  "jmp " Target "\n"                                                           \
+  ".cfi_endproc\n"                                                             \
+  ".popsection"
+
 namespace cygnet::runtime {
 
 inline constexpr unsigned SafeTimerKernel = 510;

@@ -5,7 +5,7 @@
 // locks are taken in this order:
 //
 //   DeviceLock, the lock of BackgroundThread, FileLock, FiguresLock, a Thread's
-//   Lock, the lock of its cell, LockTable's seqlock, MappingsLock,
+//   Lock, the lock of its cell, LockTable's seqlock, MappingsLock, MpiLock,
 //   StructureLock, GrowthLock
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-//===- ByteCounts.cpp - The bytes of allocations and MPI calls ------------===//
+//===- ByteCounts.cpp - The bytes of library calls ------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 

@@ -62,7 +62,8 @@ void Writer::put(live::Thread &Thread, Ref<live::Thread>) {
         Thread.WallNs + unreadNs(Thread.ReadAtWallNs, Thread.SampledAtWallNs),
         Thread.CpuNs + unreadNs(Thread.ReadAtCpuNs, Thread.SampledAtCpuNs),
         larger(Thread.ReadyNs, Thread.WithoutCoreNs.load()),
-        Thread.EventNs.load(), Profile.textAt(Thread.Name)});
+        Thread.EventNs.load(), Profile.textAt(Thread.Name),
+        Thread.TeamPlace.load()});
   });
 }
 

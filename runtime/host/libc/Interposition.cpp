@@ -10,7 +10,8 @@
 namespace cygnet::runtime {
 
 /// Calls \p Use with libc's symbols and the table of interceptors. Before glibc
-/// 2.34, some of the functions are in libpthread, and some in both libraries.
+/// 2.34, some of the functions are in libdl or libpthread, and some in two
+/// libraries.
 template <typename Function> static bool withLibc(Function Use) {
   const Interposer Interposers[] = {
 #define CYGNET_WRAP(Name, Result, Parameters)                                  \
@@ -22,8 +23,9 @@ template <typename Function> static bool withLibc(Function Use) {
   for (const link_map *File = _r_debug.r_map; File; File = File->l_next) {
     SymbolTable Symbols(File->l_addr, File->l_ld);
     bool IsLibc = Symbols.hasSoname("libc.so.6");
-    if (IsLibc || (Symbols.hasSoname("libpthread.so.0") &&
-                   Symbols.find("pthread_create")))
+    if (IsLibc || (Symbols.hasSoname("libdl.so.2") && Symbols.find("dlsym")) ||
+        (Symbols.hasSoname("libpthread.so.0") &&
+         Symbols.find("pthread_create")))
       AreAllUsed &=
           Use(Symbols, Interposers, sizeof(Interposers) / sizeof(Interposer));
     HasLibc |= IsLibc;

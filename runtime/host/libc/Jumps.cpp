@@ -45,22 +45,9 @@ static void returnToPlace(void *Buffer) {
 
 // `setjmp` saves the registers of its caller, so its interceptor may leave no
 // frame.
-// clang-format off
-#define CYGNET_SETJMP(Name)                                                    \
-  asm(".pushsection .text\n"                                                   \
-      ".p2align 4\n"                                                           \
-      ".globl __cygnet_interceptor_" Name "\n"                                 \
-      ".hidden __cygnet_interceptor_" Name "\n"                                \
-      ".type __cygnet_interceptor_" Name ", %function\n"                       \
-      "__cygnet_interceptor_" Name ":\n"                                       \
-      ".cfi_startproc\n"                                                       \
-      CYGNET_CALL_THEN_JUMP("__cygnet_keep_place", "__cygnet_real_" Name)      \
-      ".cfi_endproc\n"                                                         \
-      ".popsection")
-// clang-format on
-CYGNET_SETJMP("setjmp");
-CYGNET_SETJMP("_setjmp");
-CYGNET_SETJMP("__sigsetjmp");
+CYGNET_FRAMELESS_INTERCEPTOR("setjmp", "__cygnet_keep_place");
+CYGNET_FRAMELESS_INTERCEPTOR("_setjmp", "__cygnet_keep_place");
+CYGNET_FRAMELESS_INTERCEPTOR("__sigsetjmp", "__cygnet_keep_place");
 
 void interceptor::longjmp(void *Buffer, int Value) {
   returnToPlace(Buffer);

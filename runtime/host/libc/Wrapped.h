@@ -9,6 +9,7 @@
 #ifndef CYGNET_HOST_LIBC_WRAPPED_H
 #define CYGNET_HOST_LIBC_WRAPPED_H
 
+#include "host/arch/Arch.h"
 #include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -16,6 +17,22 @@
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/types.h>
+
+/// Defines the interceptor of a function that looks at its caller's frame. The
+/// interceptor calls \p Before with the first argument, and then jumps.
+// clang-format off
+#define CYGNET_FRAMELESS_INTERCEPTOR(Name, Before)                             \
+  asm(".pushsection .text\n"                                                   \
+      ".p2align 4\n"                                                           \
+      ".globl __cygnet_interceptor_" Name "\n"                                 \
+      ".hidden __cygnet_interceptor_" Name "\n"                                \
+      ".type __cygnet_interceptor_" Name ", %function\n"                       \
+      "__cygnet_interceptor_" Name ":\n"                                       \
+      ".cfi_startproc\n"                                                       \
+      CYGNET_CALL_THEN_JUMP(Before, "__cygnet_real_" Name)                     \
+      ".cfi_endproc\n"                                                         \
+      ".popsection")
+// clang-format on
 
 namespace cygnet::runtime {
 

@@ -29,7 +29,7 @@ namespace cygnet::runtime::live {
 
 /// Change this whenever the layout of a cell changes, here or in a feature. A
 /// reader leaves other versions alone.
-inline constexpr uint64_t Version = 0x35'65'76'69'4c'67'79'43;
+inline constexpr uint64_t Version = 0x36'65'76'69'4c'67'79'43;
 
 /// Cells start on cache lines of their own, so threads share none.
 inline constexpr size_t LineBytes = 64;
@@ -115,7 +115,7 @@ struct Thread : Cell {
   /// The clocks at the last sample, which extend those times if the process
   /// dies.
   Shared<uint64_t> SampledAtWallNs, SampledAtCpuNs;
-  Shared<uint64_t> EventNs, WithoutCoreNs;
+  Shared<uint64_t> EventNs, WithoutCoreNs, TeamPlace;
 };
 
 /// A further edge that counts the calls of one path.

@@ -91,9 +91,10 @@ bool interpose(const SymbolTable &Library, const Interposer *Interposers,
   LoadedImage::forEach([&](const LoadedImage &Caller) {
     Caller.forEachBinding([&](void **Binding, const char *Name) {
       auto Bound = reinterpret_cast<uintptr_t>(*Binding);
-      for (const Interposer *Next = Interposers;
-           Next != End && Bound >= Lowest && Bound <= Highest; ++Next)
-        if (isEqual(Name, Next->Name) && *Binding == Library.find(Name))
+      if (Bound < Lowest || Bound > Highest || *Binding != Library.find(Name))
+        return;
+      for (const Interposer *Next = Interposers; Next != End; ++Next)
+        if (isEqual(Name, Next->Name))
           AreAllRebound &= Caller.rebind(Binding, Next->Replacement);
     });
   });

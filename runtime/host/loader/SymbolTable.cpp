@@ -73,6 +73,11 @@ void *SymbolTable::find(const char *Name) const {
   return reinterpret_cast<void *>(Address);
 }
 
+size_t SymbolTable::symbolCount() const {
+  const auto *Hashes = table<HashTable>(DT_GNU_HASH);
+  return Hashes ? Hashes->symbolCount() : 0;
+}
+
 bool SymbolTable::hasSoname(const char *Name) const {
   return entry(DT_SONAME) &&
          isEqual(table<char>(DT_STRTAB) + value(DT_SONAME), Name);

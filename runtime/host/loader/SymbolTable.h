@@ -37,6 +37,17 @@ public:
   /// null.
   void *find(const char *Name) const;
 
+  size_t symbolCount() const;
+  /// Visits the name of each function that the file exports.
+  template <typename Visitor> void forEachFunction(Visitor Visit) const {
+    const auto *Symbols = table<ElfW(Sym)>(DT_SYMTAB);
+    const char *Names = table<char>(DT_STRTAB);
+    for (size_t I = 0, Count = symbolCount(); I < Count; ++I)
+      if (Symbols[I].st_shndx != SHN_UNDEF &&
+          ELF64_ST_TYPE(Symbols[I].st_info) == STT_FUNC)
+        Visit(Names + Symbols[I].st_name);
+  }
+
   bool hasSoname(const char *Name) const;
   /// Whether it needs a library whose name starts with \p Prefix.
   bool needs(const char *Prefix) const;

@@ -20,6 +20,7 @@ Thread *firstThread() { return FirstThread.load(); }
 
 void renumber(Thread &Emptied) {
   Emptied.Figures->Number = HighestThreadNumber.add(1) + 1;
+  Emptied.Figures->TeamPlace.store(0);
 }
 
 void publish(Thread &Changed) {

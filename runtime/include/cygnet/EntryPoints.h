@@ -81,11 +81,14 @@ void CYGNET_ENTRY(before_munmap)(void *Start, size_t Bytes);
 /// has `add_work_anywhere`.
 void CYGNET_ENTRY(add_work)(uint64_t Work);
 
-/// This follows an MPI call that has buffers. \p Status is its result or, in
-/// Fortran, its last argument. \p Symbols is indexed by layout::MpiSymbol.
-void CYGNET_ENTRY(add_mpi_bytes)(const cygnet::layout::MpiSignature *,
-                                 void *const *Symbols,
-                                 const uint64_t *Arguments, uint64_t Status);
+/// Compiled code calls MPI through this, as it does allocators. \p Arguments
+/// has room for layout::MostMpiArguments words.
+uintptr_t CYGNET_ENTRY(call_mpi)(cygnet::layout::MpiCallee *,
+                                 uintptr_t *Arguments);
+
+/// A constructor calls this for each function of MPI that its file wants no
+/// nodes for, or with null if the file wants none by default.
+void CYGNET_ENTRY(skip_mpi)(const char *Symbol);
 
 extern __thread cygnet::layout::LockSlots CYGNET_ENTRY(locks)
     __attribute__((tls_model("initial-exec")));

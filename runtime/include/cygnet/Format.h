@@ -57,6 +57,10 @@ enum class Tag : uint8_t {
   HeldBlocks = 22,
   Mapped = 23,
   HeapSize = 24,
+  Moved = 25,
+  Messages = 26,
+  MessageSizes = 27,
+  MpiSpan = 28,
 };
 
 /// The way in which a sample was taken, which decides what part of a thread's
@@ -137,7 +141,9 @@ enum class CaveatCode : uint8_t {
   RegionEndedInCallee,
   RegionNamesLost,
   RequestsLost,
-  Last = RequestsLost,
+  MpiNotIntercepted,
+  MpiMessagesLost,
+  Last = MpiMessagesLost,
 };
 
 /// Bytes that the record does not own.
@@ -268,14 +274,16 @@ struct Thread {
   /// The part of CpuNs that its Event samples stand for.
   uint64_t EventNs = 0;
   Text Name;
+  /// Its number in the first OpenMP team that it was in, plus one; or 0.
+  uint64_t TeamPlace = 0;
 
   template <typename Visitor> constexpr void fields(Visitor &&Visit) {
-    Visit(Number, Tid, Count, WallNs, CpuNs, ReadyNs, EventNs, Name);
+    Visit(Number, Tid, Count, WallNs, CpuNs, ReadyNs, EventNs, Name, TeamPlace);
   }
   static constexpr FieldRole Roles[] = {
       FieldRole::Number, FieldRole::Description, FieldRole::Level,
       FieldRole::Sum,    FieldRole::Sum,         FieldRole::Sum,
-      FieldRole::Sum,    FieldRole::Description};
+      FieldRole::Sum,    FieldRole::Description, FieldRole::Description};
 };
 
 /// Threads have like names if they differ only in numbers. This appends their
@@ -464,6 +472,53 @@ struct Bytes {
     Visit(Path, Count);
   }
   static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum};
+};
+
+/// The bytes that the MPI calls of a path sent, and those that arrived for
+/// them.
+struct Moved {
+  static constexpr Tag RecordTag = Tag::Moved;
+  uint64_t Path = 0;
+  uint64_t Sent = 0;
+  uint64_t Received = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Path, Sent, Received);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Path, FieldRole::Sum,
+                                        FieldRole::Sum};
+};
+
+/// Point-to-point messages that the process has sent, and that share a Key.
+template <Tag Kind> struct MessagesOf {
+  static constexpr Tag RecordTag = Kind;
+  uint64_t Key = 0;
+  uint64_t Count = 0;
+  uint64_t Bytes = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(Key, Count, Bytes);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Key, FieldRole::Sum,
+                                        FieldRole::Sum};
+};
+/// The key is the rank of the world that they went to.
+using Messages = MessagesOf<Tag::Messages>;
+/// The key is the number of bits in their size.
+using MessageSizes = MessagesOf<Tag::MessageSizes>;
+
+/// When the process called MPI_Init, and when MPI_Finalize returned, from the
+/// start of the process. Either is 0 if it was not recorded.
+struct MpiSpan {
+  static constexpr Tag RecordTag = Tag::MpiSpan;
+  uint64_t InitializedAtNs = 0;
+  uint64_t FinalizedAtNs = 0;
+
+  template <typename Visitor> constexpr void fields(Visitor &&Visit) {
+    Visit(InitializedAtNs, FinalizedAtNs);
+  }
+  static constexpr FieldRole Roles[] = {FieldRole::Description,
+                                        FieldRole::Description};
 };
 
 /// The work of the code that ran on a path, which includes code without a
@@ -702,7 +757,7 @@ using RecordTypes =
     RecordList<Site, Thread, Path, Samples, Moment, Durations, SlowEntry,
                EntrySamples, Root, Lock, Bytes, Transfer, DeviceCount, Caveat,
                Module, Address, PathAddress, Work, Build, Heap, HeldBlocks,
-               Mapped, HeapSize>;
+               Mapped, HeapSize, Moved, Messages, MessageSizes, MpiSpan>;
 
 /// Returns the kind of record that accompanies each path of a site with this
 /// \p Kind and these \p Flags, or End if there is none.

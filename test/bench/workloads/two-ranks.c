@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // `ping` prints the nanoseconds of a round trip of 8 bytes. `uneven` gives one
-// rank more work, and prints the percentage of the time that MPI_Wtime finds in
-// MPI.
+// rank more work, and the other some in every eighth step. It prints the
+// seconds of the run by MPI_Wtime, and those that each rank spent outside MPI.
 //===----------------------------------------------------------------------===//
 
 #include <mpi.h>
@@ -29,17 +29,18 @@ __attribute__((noinline)) static void compute(long Steps) {
   }
 }
 
-__attribute__((noinline)) static double uneven(int Rank, long Count) {
+__attribute__((noinline)) static void uneven(int Rank, long Count) {
   double InMpi = 0, Start = MPI_Wtime();
   while (Count--) {
-    compute(Rank ? 400000 : 100000);
+    compute(Rank ? 400000 : Count % 8 ? 100000 : 1000000);
     double Value = 1, Before = MPI_Wtime();
     MPI_Allreduce(MPI_IN_PLACE, &Value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     InMpi += MPI_Wtime() - Before;
   }
-  double Share = 50 * InMpi / (MPI_Wtime() - Start);
-  MPI_Allreduce(MPI_IN_PLACE, &Share, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  return Share;
+  double Length = MPI_Wtime() - Start, Own = Length - InMpi, Useful[2];
+  MPI_Gather(&Own, 1, MPI_DOUBLE, Useful, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+  if (Rank == 0)
+    printf("%f %f %f\n", Length, Useful[0], Useful[1]);
 }
 
 int main(int Argc, char **Argv) {
@@ -50,9 +51,12 @@ int main(int Argc, char **Argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &Rank);
   MPI_Barrier(MPI_COMM_WORLD);
   long Count = atol(Argv[2]);
-  double Figure =
-      strcmp(Argv[1], "ping") ? uneven(Rank, Count) : pingPong(Rank, Count);
-  if (Rank == 0)
-    printf("%f\n", Figure);
+  if (strcmp(Argv[1], "ping") != 0) {
+    uneven(Rank, Count);
+  } else {
+    double Ns = pingPong(Rank, Count);
+    if (Rank == 0)
+      printf("%f\n", Ns);
+  }
   MPI_Finalize();
 }

@@ -10,8 +10,9 @@
 // RUN: %{figures} --library --rank=0 . "count('MPI_Allgather') == 2" \
 // RUN:   "bytes('MPI_Allgather') == 2 * 3 * 4 + (1 + 2) * 4" \
 // RUN:   "bytes('MPI_Allgatherv_c') == (1 + 2) * 4" \
-// RUN:   "bytes('MPI_Send_c') == 5e9 * 4" "bytes('PMPI_Send') == 3 * 4" \
-// RUN:   "bytes('MPI_Sendrecv_c') == (5e9 + 6e9) * 4" \
+// RUN:   "count('MPI_Send_c') == count('PMPI_Send') == 1" \
+// RUN:   "bytes('MPI_Sendrecv_c') == (2 + 6e9) * 4" \
+// RUN:   "received('MPI_Sendrecv_c') == 2 * 4" \
 // RUN:   "'mpi_bytes_unknown' not in caveats"
 
 #include <mpi.h>
@@ -56,9 +57,9 @@ int main(void) {
   pmpir_send_f08ts_(Out, INT(3), Type, Nobody, INT(0), World, NULL);
   mpi_send_f08ts_large_(Out, LARGE(5000000000), Type, Nobody, INT(0), World,
                         NULL);
-  mpi_sendrecv_f08ts_large_(Out, LARGE(5000000000), Type, Nobody, INT(0), In,
-                            LARGE(6000000000), Type, Nobody, INT(0), World,
-                            &Status, NULL);
+  mpi_sendrecv_f08ts_large_(Out, LARGE(2), Type, INT(0), INT(0), In,
+                            LARGE(6000000000), Type, INT(0), INT(0),
+                            INT(MPI_COMM_SELF), &Status, NULL);
   mpi_finalize_f08_(NULL);
   return Error;
 }

@@ -6,7 +6,7 @@
 ! RUN: cygnet cc %{flang} -O2 -w %s -lmpi_usempif08 %{openmpi-fortran} %{openmpi-c} -o app
 ! RUN: %{openmpi-run} -n 2 ./app
 ! RUN: %{figures} --library --rank=0 . "count('MPI_Allgather') == count('MPI_Send') == 2" \
-! RUN:   "bytes('MPI_Allgather') == 2 * 3 * 4 + (1 + 2) * 4" "bytes('MPI_Send') == (3 + 5) * 4" \
+! RUN:   "bytes('MPI_Allgather') == 2 * 3 * 4 + (1 + 2) * 4" "bytes('MPI_Send') == 3 * 4" \
 ! RUN:   "'mpi_bytes_unknown' not in caveats"
 
 program calls
@@ -42,7 +42,8 @@ program calls
   integer :: outgoing(8) = 0, incoming(8) = 0, error
 
   call MPI_Init_f08()
-  call MPI_Send_f08(outgoing(1), 3, number, MPI_PROC_NULL, 0, world)
+  ! So small a message is sent although nobody receives it.
+  call MPI_Send_f08(outgoing(1), 3, number, 0, 0, world)
   call MPI_Send_f08(outgoing(1), 5, number, MPI_PROC_NULL, 0, world, error)
   call MPI_Allgather_f08(MPI_IN_PLACE, 7, number, incoming(1), 3, number, world)
   call MPI_Allgather_f08(outgoing(1), 1, number, incoming(1), 1, number, world, error)

@@ -1,5 +1,6 @@
-// A PMPI wrapper that logs the name and bytes of each call to witness.RANK.
-// Built with -DFORTRAN, it wraps the Fortran binding.
+// A PMPI wrapper that logs each call to witness.RANK, with the bytes that it
+// posts, and each message with its destination in the world. Built with
+// -DFORTRAN, it wraps the Fortran binding.
 #include <mpi.h>
 #include <stdio.h>
 
@@ -24,6 +25,25 @@ static void note(const char *Name, long Bytes) {
   fclose(Log);
 }
 
+static long message(long Count, MPI_Datatype Type, int Peer, MPI_Comm Group) {
+  MPI_Group Own, World;
+  int To = 0;
+  if (Peer == MPI_PROC_NULL)
+    return 0;
+  if (ask(PMPI_Comm_test_inter, Group))
+    PMPI_Comm_remote_group(Group, &Own);
+  else
+    PMPI_Comm_group(Group, &Own);
+  PMPI_Comm_group(MPI_COMM_WORLD, &World);
+  PMPI_Group_translate_ranks(Own, 1, &Peer, World, &To);
+  PMPI_Group_free(&Own);
+  PMPI_Group_free(&World);
+  char Name[32];
+  sprintf(Name, "%d", To);
+  note(Name, bytes(Count, Type));
+  return bytes(Count, Type);
+}
+
 #define SUM(Counts) ((Counts)[0] + (Counts)[1] + (Counts)[2])
 
 #ifdef FORTRAN
@@ -36,7 +56,7 @@ static void note(const char *Name, long Bytes) {
     pmpi_##Symbol##_(A, B, C, D, E, F, G, H, I, J);                            \
   }
 #define OF(Count, Type) bytes(Count, PMPI_Type_f2c(*(Type)))
-WRAP(Send, send, OF(*B, C))
+WRAP(Send, send, message(*B, PMPI_Type_f2c(*C), *D, PMPI_Comm_f2c(*F)))
 WRAP(Irecv, irecv, OF(*B, C))
 WRAP(Wait, wait, 0)
 WRAP(Bcast, bcast, OF(*B, C))
@@ -54,14 +74,16 @@ WRAP(Scatterv, scatterv, OF(*F, G) + (RANK == *H ? OF(SUM(B), D) : 0))
 #define TAKEN void *B, int M, MPI_Datatype U
 #define REDUCED const void *A, void *B, int N, MPI_Datatype T, MPI_Op O
 // clang-format off
-WRAP(Send, (GIVEN, int P, int G, MPI_Comm C), (A, N, T, P, G, C), bytes(N, T))
-WRAP(Ssend, (GIVEN, int P, int G, MPI_Comm C), (A, N, T, P, G, C), bytes(N, T))
-WRAP(Isend, (GIVEN, int P, int G, MPI_Comm C, MPI_Request *R), (A, N, T, P, G, C, R), bytes(N, T))
+WRAP(Send, (GIVEN, int P, int G, MPI_Comm C), (A, N, T, P, G, C), message(N, T, P, C))
+WRAP(Ssend, (GIVEN, int P, int G, MPI_Comm C), (A, N, T, P, G, C), message(N, T, P, C))
+WRAP(Isend, (GIVEN, int P, int G, MPI_Comm C, MPI_Request *R), (A, N, T, P, G, C, R), message(N, T, P, C))
 WRAP(Recv, (TAKEN, int P, int G, MPI_Comm C, MPI_Status *S), (B, M, U, P, G, C, S), bytes(M, U))
 WRAP(Irecv, (TAKEN, int P, int G, MPI_Comm C, MPI_Request *R), (B, M, U, P, G, C, R), bytes(M, U))
 WRAP(Sendrecv, (GIVEN, int P, int G, TAKEN, int Q, int H, MPI_Comm C, MPI_Status *S),
-     (A, N, T, P, G, B, M, U, Q, H, C, S), bytes(N, T) + bytes(M, U))
+     (A, N, T, P, G, B, M, U, Q, H, C, S), message(N, T, P, C) + bytes(M, U))
 WRAP(Waitall, (int N, MPI_Request *R, MPI_Status *S), (N, R, S), 0)
+WRAP(Wait, (MPI_Request *R, MPI_Status *S), (R, S), 0)
+WRAP(Comm_free, (MPI_Comm *C), (C), 0)
 WRAP(Barrier, (MPI_Comm C), (C), 0)
 WRAP(Bcast, (TAKEN, int P, MPI_Comm C), (B, M, U, P, C), bytes(M, U))
 WRAP(Allreduce, (REDUCED, MPI_Comm C), (A, B, N, T, O, C), bytes(N, T))

@@ -63,6 +63,22 @@ static void otherCommunicators(int Rank, MPI_Comm All) {
   int Roots[] = {MPI_ROOT, MPI_PROC_NULL, 0};
   MPI_Scatter(Out, 4, Rank == 0 ? MPI_INT : Bad, In, 4,
               Rank == 2 ? MPI_INT : Bad, Roots[Rank], Between);
+  if (Rank == 1)
+    MPI_Send(Out, 5, MPI_INT, 0, 0, Between);
+  if (Rank == 2)
+    MPI_Recv(In, 99, MPI_INT, MPI_ANY_SOURCE, 0, Between, MPI_STATUS_IGNORE);
+  // The second of these communicators may get the handle of the first.
+  for (int Order = -1; Order <= 1; Order += 2) {
+    MPI_Comm Sorted;
+    int Own = 0;
+    MPI_Comm_split(All, 0, Order * Rank, &Sorted);
+    MPI_Comm_rank(Sorted, &Own);
+    if (Own == 1)
+      MPI_Send(Out, 2 + Order, MPI_INT, 0, 0, Sorted);
+    if (Own == 0)
+      MPI_Recv(In, 9, MPI_INT, 1, 0, Sorted, MPI_STATUS_IGNORE);
+    MPI_Comm_free(&Sorted);
+  }
   // A call that fails has no bytes, and its arguments are not looked at.
   MPI_Comm_set_errhandler(Group, MPI_ERRORS_RETURN);
   if (MPI_Ssend(Out, 1, MPI_DATATYPE_NULL, 0, 0, Group) == MPI_SUCCESS)
