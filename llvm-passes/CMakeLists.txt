@@ -44,6 +44,7 @@ cygnet_add_library(CygnetEmit
   emit/PGOExclusion.cpp
   emit/PrivateCopies.cpp
   emit/Sites.cpp
+  emit/SourceChecksums.cpp
   emit/hooks/HookCalls.cpp
   emit/path/Annexes.cpp
   emit/path/CallCounter.cpp

@@ -8,6 +8,7 @@
 #include "emit/Deferred.h"
 #include "emit/PGOExclusion.h"
 #include "emit/PrivateCopies.h"
+#include "emit/SourceChecksums.h"
 #include "emit/path/CallCounter.h"
 #include "emit/path/HelperProbes.h"
 #include "emit/placement/Boundaries.h"
@@ -33,8 +34,10 @@ namespace cygnet {
 
 static void runSteps(Module &M, const Mode &ModuleMode, Selection &Lists,
                      SourceReader &Source, Diagnostics &Warnings) {
-  if (ModuleMode.Output == Product::Profile && ModuleMode.IsFreshHostModule)
+  if (ModuleMode.Output == Product::Profile && ModuleMode.IsFreshHostModule) {
     connectAnnotations(M);
+    recordSourceChecksums(M);
+  }
   ModuleFacts Facts = gatherFacts(M, ModuleMode.neededFacts(), Source, Lists);
   ModulePlan Planned = [&] {
     TimeTraceScope Trace("CygnetPlan");

@@ -71,6 +71,8 @@ config.environment["PATH"] = os.pathsep.join(map(str, search_path))
 config.environment["LIBRARY_PATH"] = config.llvm_libraries
 config.environment["LD_LIBRARY_PATH"] = config.llvm_libraries
 config.environment["HOME"] = config.test_exec_root
+# Reports then wrap no sentence, unless a test is about their width.
+config.environment["COLUMNS"] = "1000"
 config.environment["LC_ALL"] = "C.UTF-8"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["CPATH"] = str(inputs)

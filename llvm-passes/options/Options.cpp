@@ -96,7 +96,7 @@ struct OptionSpec {
 };
 } // namespace
 
-/// Every option. docs/options.md says what each one means.
+/// Every option. docs/reference/options.md says what each one means.
 static constexpr OptionSpec OptionTable[] = {
     {"list", OptionForm::Value, addPath<&Filters::Lists>},
     {"exclude-file-list", OptionForm::Value,

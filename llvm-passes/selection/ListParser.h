@@ -1,8 +1,8 @@
 //===- ListParser.h - The syntax of lists ---------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Reads Clang's special case list format as its writer meant it. docs/lists.md
-// has the grammar and each difference from Clang.
+// Reads Clang's special case list format as its writer meant it.
+// docs/reference/lists.md has the grammar and each difference from Clang.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_SELECTION_LISTPARSER_H

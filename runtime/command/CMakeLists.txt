@@ -1,6 +1,6 @@
 # The page's files become one string literal. A change to any of them makes
 # CMake generate it again.
-foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js messages.js page.js
+foreach(part page.css words.js trees.js address.js flames.js timeline.js tables.js chosen.js messages.js page.js
   page.html)
   string(MAKE_C_IDENTIFIER ${part} variable)
   file(READ page/${part} ${variable})
@@ -30,6 +30,7 @@ cygnet_add_library(CygnetCommand
   export/Pprof.cpp
   export/Trace.cpp
   lines/SourceLines.cpp
+  lines/SourceText.cpp
   lists/Budget.cpp
   lists/BuildRecords.cpp
   lists/Check.cpp
@@ -53,11 +54,13 @@ cygnet_add_library(CygnetCommand
   narrow/Subtraction.cpp
   notes/CaveatCodes.cpp
   notes/Caveats.cpp
+  notes/Findings.cpp
   notes/HeapSummary.cpp
   notes/Method.cpp
   notes/MpiSummary.cpp
   notes/SlowRanks.cpp
   page/Page.cpp
+  page/PageTimeline.cpp
   parallel/Balance.cpp
   parallel/ThreadsPaths.cpp
   read/DeadProcesses.cpp
@@ -75,7 +78,6 @@ cygnet_add_library(CygnetCommand
   report/LockViews.cpp
   report/Report.cpp
   report/EntryViews.cpp
-  report/Table.cpp
   report/TreeViews.cpp
   report/ViewLists.cpp
   report/Views.cpp
@@ -85,6 +87,7 @@ cygnet_add_library(CygnetCommand
   scale/ScaleReport.cpp
   subcommands/CheckCommand.cpp
   subcommands/ScaleCommand.cpp
+  subcommands/ScreenOptions.cpp
   subcommands/DiffCommand.cpp
   subcommands/ExportCommand.cpp
   subcommands/OutputFile.cpp
@@ -95,10 +98,14 @@ cygnet_add_library(CygnetCommand
   symbols/SymbolNames.cpp
   symbols/Symbolizer.cpp
   text/Formatting.cpp
-  text/ShortNames.cpp)
+  text/Screen.cpp
+  text/ShortNames.cpp
+  text/Table.cpp)
 # One unity batch of all sources would take most of a minute to compile after
 # each edit.
 set_target_properties(CygnetCommand PROPERTIES UNITY_BUILD_BATCH_SIZE 18)
+# The kernel's headers, which this source includes, have macros with the names of LLVM's ELF constants.
+set_source_files_properties(read/DeadProcesses.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(CygnetCommand PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(CygnetCommand PUBLIC CygnetLayouts CygnetLeftovers CygnetSelection
   ${CYGNET_LLVM_LIBRARIES})

@@ -1,7 +1,7 @@
 //===- Main.cpp - The cygnet command --------------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// This only picks a subcommand. docs/command.md is the reference.
+// This only picks a subcommand. docs/reference/command.md is the reference.
 //===----------------------------------------------------------------------===//
 
 #include "cc/Run.h"
@@ -18,17 +18,14 @@ using namespace llvm;
 using namespace cygnet;
 
 static constexpr char Examples[] = R"(
-With no PROFILE, a command reads the latest run in the current folder.
-
-EXAMPLES:
-
   make CC="cygnet cc clang"                build with the profiler
   cygnet report                            one screen on the latest run
+  cygnet report --source=solve             the text of solve, with each line's time
   cygnet report --tree --depth=4           the top of the call tree
   cygnet report --flat --sort=calls --limit=20 --filter='mesh::*'
-  cygnet report --lines --thread='io-*'    the hottest lines of some threads
   cygnet report --callers=solve results/   merge a folder; who calls solve?
   cygnet report --html=profile.html        a flame graph and tables
+  cygnet report --heap                     the peak and leaks, after CYGNET_HEAP=on
   cygnet report --slowest                  why were some requests slow?
   cygnet report --from=2 --to=5 --hide='std::*'
   cygnet diff --fail-over=5 old/ new/      what changed? fail if work grew
@@ -38,8 +35,18 @@ EXAMPLES:
   cygnet export --format=pprof -o app.pb && go tool pprof -top app.pb
   cygnet suggest --overhead=3% -o app.list
   cygnet suggest --for=hooks --cost=120 --extend=app.list -o app.list
-  cygnet check app.list build/             mistaken rules, and dead ones
-)";
+  cygnet check app.list build/             mistaken rules, and dead ones)";
+
+/// Returns the examples of the subcommand \p Name, or all if that is none.
+static std::string examplesOf(StringRef Name) {
+  std::string Own;
+  for (StringRef Line : split(Examples, '\n'))
+    if (Line.starts_with(("  cygnet " + Name + " ").str()))
+      Own += "\n" + Line.str();
+  return "\nWith no PROFILE, a command reads the latest run in the current "
+         "folder.\n\nEXAMPLES:\n" +
+         (Own.empty() ? Examples : Own) + "\n";
+}
 
 static constexpr char CompilerHelp[] =
     R"(USAGE: cygnet cc [--hooks] [--OPTION...] COMPILER ARG...
@@ -112,7 +119,8 @@ int main(int Count, char **Arguments) {
   std::unique_ptr<Subcommand> Subcommands[] = {
       makeReportSubcommand(), makeDiffSubcommand(),    makeScaleSubcommand(),
       makeExportSubcommand(), makeSuggestSubcommand(), makeCheckSubcommand()};
-  cl::extrahelp MoreHelp(Examples);
+  std::string Help = examplesOf(Count > 1 ? Arguments[1] : "");
+  cl::extrahelp MoreHelp(Help);
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "cygnet " CYGNET_VERSION "\n"; });

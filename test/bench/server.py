@@ -112,7 +112,8 @@ def perf_samples(server: Path, folder: Path) -> Counter[str]:
     samples: Counter[str] = Counter()
     for stack in stacks.split("\n\n"):
         own = [frame.split()[1] for frame in stack.splitlines()
-               if frame.endswith(f"({server})") and "@plt" not in frame]
+               if frame.endswith(f"({server})")
+               and "@plt" not in frame and "__cygnet_call_" not in frame]
         samples.update(own[:1])
     return samples
 

@@ -45,7 +45,7 @@
 // RUN: %{figures} 2.cygprof 'wall("rest") > 180' 'calls == 4' \
 // RUN:   'all(row["kind"] != "library" for row in functions)'
 
-// RUN: cygnet report --library 2.cygprof | FileCheck %s --check-prefix=REPORT
+// RUN: cygnet report --columns=all --library 2.cygprof | FileCheck %s --check-prefix=REPORT
 // REPORT: waiting in libraries
 // REPORT: calls self self% cpu off_cpu bytes function
 // REPORT-NEXT: {{^ *}}1 {{.*}} - usleep

@@ -5,9 +5,9 @@
 // RUN: %{scratch}
 // RUN: cygnet cc clang -O2 %s %{mpich-c} -o app
 // RUN: %{mpich-run} -n 3 ./app && ls cygnet-*-rank*.cygprof | count 3
-// RUN: cygnet report --flat | FileCheck %s
+// RUN: cygnet report --columns=all --flat | FileCheck %s
 // RUN: mkdir fixed && env CYGNET_PROFILE_FILE=fixed/run.cygprof %{mpich-run} -n 3 ./app
-// RUN: cygnet report --flat fixed | FileCheck %s
+// RUN: cygnet report --columns=all --flat fixed | FileCheck %s
 
 // CHECK: 3 ranks
 // CHECK: {{^ *}}600 {{.*}} step

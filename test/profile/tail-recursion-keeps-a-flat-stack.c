@@ -9,7 +9,7 @@
 // RUN: %{check}
 // REDEFINE: %{flags} = -x c++
 // RUN: %{check}
-// RUN: cygnet report run | grep 'Recursion is folded'
+// RUN: cygnet report --method run | grep 'Recursion is folded'
 
 // CHECK: main 1
 // CHECK-NEXT: main;even 1

@@ -18,7 +18,7 @@
 // the filter. So it is under a filter that forbids a few calls, or that was there
 // before the program, or that the kernel refused.
 // DEFINE: %{timed} = %{whole} '"seccomp_filter" not in caveats' 'cpu_samples("work") > 10' 'off_cpu("nap") > 200'
-// RUN: export ALLOWED="write exit_group brk clock_nanosleep $(sed -n '/^clock_gettime/,/timer_settime$/p' %{source}/docs/servers.md | xargs)"
+// RUN: export ALLOWED="write exit_group brk clock_nanosleep $(sed -n '/^clock_gettime/,/timer_settime$/p' %{source}/docs/limits.md | xargs)"
 // RUN: rm *.cygprof && ./app advised && %{timed}
 // RUN: rm *.cygprof && ./app most | grep -c 'Seccomp:.2' | grep -x 2 && %{timed}
 // RUN: rm *.cygprof && ./app refused && %{timed}

@@ -4,7 +4,7 @@
 // RUN: cygnet cc clang -O2 %s -o app && ./app
 // RUN: %{figures} run.cygprof 'near(cpu("compete"), 600, 0.1)' 'ready("compete") > 600' \
 // RUN:   'ready("compete") > 0.8 * off_cpu("compete")' '"oversubscribed" in caveats'
-// RUN: cygnet report --flat run.cygprof | FileCheck %s
+// RUN: cygnet report --columns=all --flat run.cygprof | FileCheck %s
 
 // CHECK: Note: Threads were ready to run but had no core for
 // CHECK: off_cpu ready function

@@ -12,7 +12,7 @@
 
 // RUN: env OMP_WAIT_POLICY=active KMP_USE_YIELD=0 ./app spin
 // RUN: %{figures} run.cygprof 'cpu("[barrier wait]") > 0.8 * total_cpu_ns / 1e6'
-// RUN: cygnet report --lines run.cygprof | FileCheck %s
+// RUN: cygnet report --method --lines run.cygprof | FileCheck %s
 
 // CHECK: on the CPU ({{.*}} of it in waits)
 // CHECK: error line

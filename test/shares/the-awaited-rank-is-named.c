@@ -19,7 +19,7 @@
 // RUN: %{figures} --library . 'processes[mpi["awaited_process"]]["rank"] == 1' \
 // RUN:   'functions[mpi["slow_function"]]["name"] == "solve"' \
 // RUN:   'path("main;MPI_Allreduce;add")["calls"] >= 10'
-// RUN: cygnet report --ranks | FileCheck %s --check-prefix=RANKS
+// RUN: cygnet report --columns=all --ranks | FileCheck %s --check-prefix=RANKS
 // RANKS:      mpi mpi% mpi_bytes slowest function
 // RANKS-NEXT: {{^ *}}0 {{.*}} 80 common
 // RANKS-NEXT: {{^ *}}1 {{.*}} 80 solve

@@ -4,8 +4,8 @@
 
 // RUN: %{scratch} && export CYGNET_PROFILE_FILE=run.cygprof
 // RUN: cygnet cc clang -O2 %s -o app && ./app > source.txt
-// RUN: cygnet report run.cygprof | grep '^CPU time is' | grep -f source.txt
-// RUN: env CYGNET_TIME=timer ./app && cygnet report run.cygprof | grep '^CPU time is' | not grep task-clock
+// RUN: cygnet report --method run.cygprof | grep '^CPU time is' | grep -f source.txt
+// RUN: env CYGNET_TIME=timer ./app && cygnet report --method run.cygprof | grep '^CPU time is' | not grep task-clock
 
 #include "spin.h"
 #include <linux/perf_event.h>

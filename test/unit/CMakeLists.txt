@@ -4,6 +4,9 @@ target_link_libraries(selection-tests PRIVATE CygnetOptions ${CYGNET_LLVM_LIBRAR
 add_executable(planner-tests PlannerTest.cpp)
 target_link_libraries(planner-tests PRIVATE CygnetPlan ${CYGNET_LLVM_LIBRARIES})
 
+add_executable(text-tests ShortNamesTest.cpp)
+target_link_libraries(text-tests PRIVATE CygnetCommand)
+
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(runtime-tests BlockTableTest.cpp LockTableTest.cpp MpiTest.cpp
   ProfileFilesTest.cpp SamplingRateTest.cpp SaveScheduleTest.cpp SyscallFilterTest.cpp
@@ -23,7 +26,7 @@ add_executable(runtime-tests BlockTableTest.cpp LockTableTest.cpp MpiTest.cpp
 target_link_libraries(runtime-tests PRIVATE CygnetLeftovers)
 target_compile_options(runtime-tests PRIVATE -fno-strict-aliasing)
 
-foreach(tests planner-tests selection-tests runtime-tests)
+foreach(tests planner-tests selection-tests runtime-tests text-tests)
   target_link_libraries(${tests} PRIVATE GTest::gtest_main)
   target_compile_options(${tests} PRIVATE -O1)
   set_target_properties(${tests} PROPERTIES

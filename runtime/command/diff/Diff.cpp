@@ -73,6 +73,8 @@ Expected<Diff> Diff::of(Profile Old, Profile New,
     Both.OldSites[*Matches[Id]] = Id;
   }
 
+  assignShortLabels(New.Sites);
+
   Both.FirstVanishedPath = New.Tree.size();
   std::vector<PathId> NewPaths(Old.Tree.size(), Top);
   for (PathId Id = 1; Id < Old.Tree.size(); ++Id)

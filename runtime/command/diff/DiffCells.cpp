@@ -43,18 +43,15 @@ std::string showChange(const Diff &Both, Amounts Figure, bool IsSum) {
 }
 
 std::string showName(const Diff &Both, SiteId Id, bool IsFull) {
-  const std::string &Label = Both.New.Sites[Id].Label;
-  return IsFull ? Label : shortLabel(Label);
+  return IsFull ? Both.New.Sites[Id].Label : Both.New.Sites[Id].Short;
 }
 
 std::string showPath(const Diff &Both, PathId Id, bool IsFull) {
-  constexpr size_t Outer = 3, Inner = 9;
+  constexpr size_t MostBytes = 200;
   std::vector<std::string> Names;
   for (SiteId Frame : Both.New.Tree.stack(Id))
     Names.push_back(showName(Both, Frame, IsFull));
-  if (!IsFull && Names.size() > Outer + Inner + 1)
-    *Names.erase(Names.begin() + Outer, Names.end() - Inner - 1) = "...";
-  return join(Names, " > ");
+  return shortPath(join(Names, " > "), IsFull ? SIZE_MAX : MostBytes);
 }
 
 } // namespace cygnet

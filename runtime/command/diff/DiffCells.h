@@ -6,7 +6,7 @@
 #define CYGNET_COMMAND_DIFF_DIFFCELLS_H
 
 #include "diff/Growth.h"
-#include "report/Table.h"
+#include "text/Table.h"
 
 namespace cygnet {
 

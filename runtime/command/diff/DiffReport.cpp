@@ -44,8 +44,8 @@ private:
   std::string name(SiteId Id) const {
     return showName(Both, Id, Options.FullNames);
   }
-  std::string callPath(PathId Id) const {
-    return showPath(Both, Id, Options.FullNames);
+  Cell callPath(PathId Id) const {
+    return Cell::path(showPath(Both, Id, Options.FullNames), Tree.stack(Id));
   }
   StringRef clockName(Clock Kind) const {
     return Kind == Clock::Blocked ? "blocked"
@@ -58,6 +58,7 @@ private:
                    Clock Kind = Clock::Working, bool IsOfPaths = false) const;
   void keep(StringRef Title, Table Rows) {
     Rows.divide(Both.divisor());
+    Rows.setMinor({"with_callees", "error"});
     if (!Rows.empty())
       Result.Tables.push_back({Title.str(), std::move(Rows)});
   }
@@ -308,8 +309,9 @@ void DiffDescriber::addHeading() {
     Result.Heading.push_back(formatv("{0}: {1}, from {2}", Side, headline(*Run),
                                      printable(Run->Processes.front().File)));
     for (const Caveat &Noted : caveats(*Run))
-      if (Noted.Code != "merged_recursion")
-        Result.Notes.push_back(formatv("{0} run: {1}", Side, Noted.Sentence));
+      if (!Noted.isOfMethod())
+        Result.Notes.push_back(
+            formatv("{0} run: {1}", Side, Noted.withAdvice()));
   }
   if (const Iterations &Per = Both.NewIterations; !Per.Name.empty())
     Result.Heading.push_back(formatv("The figures below are for one call of "
@@ -434,17 +436,19 @@ DiffReport describeDiff(const Diff &Both, const DiffOptions &Options) {
   return DiffDescriber(Both, Options).describe();
 }
 
-void DiffReport::print(raw_ostream &OS) const {
+Error DiffReport::print(Screen &Out) const {
+  if (Error Failure = Out.checkColumns(Tables))
+    return Failure;
   if (Gate)
     for (const GateLine &Line : Gate->Lines)
-      OS << Line.text() << '\n';
+      Out.printSentence(Line.text());
   for (const std::string &Line : Heading)
-    OS << Line << '\n';
+    Out.printSentence(Line);
   for (const std::string &Note : Notes)
-    printNote(OS, Note);
-  for (const TitledTable &Shown : Tables)
-    Shown.Rows.print(OS << '\n' << Shown.Title << ":\n");
-  OS << '\n' << join(Method, "\n") << '\n';
+    Out.printNote(Note);
+  Out.print(Tables);
+  Out.printMethod(Method);
+  return Error::success();
 }
 
 } // namespace cygnet

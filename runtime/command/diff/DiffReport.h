@@ -7,7 +7,7 @@
 
 #include "diff/Causes.h"
 #include "diff/Gate.h"
-#include "report/Table.h"
+#include "text/Screen.h"
 
 namespace cygnet {
 
@@ -23,10 +23,10 @@ struct DiffOptions {
 struct DiffReport {
   std::optional<GateVerdict> Gate;
   std::vector<std::string> Heading, Notes;
-  std::vector<TitledTable> Tables;
+  std::vector<Block> Tables;
   std::vector<std::string> Method;
 
-  void print(llvm::raw_ostream &OS) const;
+  llvm::Error print(Screen &Out) const;
   /// Prints GitHub's Markdown, with all tables but the first folded.
   void printMarkdown(llvm::raw_ostream &OS) const;
 };

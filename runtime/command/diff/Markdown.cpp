@@ -34,9 +34,9 @@ static std::string asCodeSpan(StringRef Text, bool IsInTable = false) {
                           : Fence + Inner + Fence;
 }
 
-static void printMarkdownTable(const TitledTable &Shown, raw_ostream &OS) {
-  OS << "\n**" << Shown.Title << "**\n\n";
-  for (auto [Index, Cells] : enumerate(Shown.Rows.rows())) {
+static void printMarkdownTable(const Block &Shown, raw_ostream &OS) {
+  OS << "\n**" << Shown.Text << "**\n\n";
+  for (auto [Index, Cells] : enumerate(Shown.Rows->rows())) {
     for (const Cell &Figure : drop_end(Cells))
       OS << "| " << Figure.Text << ' ';
     OS << "| "
@@ -46,7 +46,7 @@ static void printMarkdownTable(const TitledTable &Shown, raw_ostream &OS) {
     for (size_t Column = 1; !Index && Column <= Cells.size(); ++Column)
       OS << (Column < Cells.size() ? "| --: " : "| :-- |\n");
   }
-  if (size_t More = Shown.Rows.leftOut())
+  if (size_t More = Shown.Rows->leftOut())
     OS << "\n... and " << More << " more\n";
 }
 
@@ -68,7 +68,7 @@ void DiffReport::printMarkdown(raw_ostream &OS) const {
   if (Tables.size() == 1)
     return;
   OS << "\n<details><summary>More tables</summary>\n";
-  for (const TitledTable &Shown : drop_begin(Tables))
+  for (const Block &Shown : drop_begin(Tables))
     printMarkdownTable(Shown, OS);
   OS << "\n</details>\n";
 }

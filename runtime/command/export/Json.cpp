@@ -1,7 +1,7 @@
 //===- Json.cpp - The whole profile as JSON -------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// docs/command.md has the schema. The HTML page is drawn from it too.
+// docs/reference/command.md has the schema. The HTML page is drawn from it too.
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Support/JSON.h"
@@ -11,7 +11,6 @@
 #include "notes/Method.h"
 #include "notes/MpiSummary.h"
 #include "selection/Quote.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -166,7 +165,7 @@ void JsonWriter::perRank(const Site &Summed) {
 void JsonWriter::function(SiteId Id) {
   const Site &Named = Run.Sites[Id];
   Out.attribute("name", Named.Label);
-  Out.attribute("short_name", shortLabel(Named.Label));
+  Out.attribute("short_name", Named.Short);
   Out.attribute("kind", infoOf(Named.Kind).Name);
   Out.attribute("symbol", printable(Named.Symbol));
   Out.attribute("file", printable(Named.File));

@@ -27,8 +27,6 @@ private:
 
   void add(RowKey Key, SiteId Site, const Metrics &Time);
   bool isProgram(const ModuleInfo &Module) const;
-  std::string lineSuffix(const ModuleFile &File, uint64_t Offset,
-                         const DILineInfo &Frame);
 
   const Profile &Run;
   std::map<RowKey, LineTime> Rows;
@@ -57,19 +55,17 @@ bool LineFinder::isProgram(const ModuleInfo &Module) const {
   });
 }
 
-/// Code that the optimiser merged from several lines has line 0. It is given as
-/// `:~12`, where 12 is the line of the code before it in the same function.
-std::string LineFinder::lineSuffix(const ModuleFile &File, uint64_t Offset,
-                                   const DILineInfo &Frame) {
+uint64_t nearestLine(Symbolizer &Symbols, const ModuleFile &File,
+                     uint64_t Offset, const DILineInfo &Frame) {
   if (Frame.Line)
-    return ":" + std::to_string(Frame.Line);
+    return Frame.Line;
   constexpr uint64_t MostBytesBack = 128;
   for (uint64_t Back = 1; Back <= std::min(MostBytesBack, Offset); ++Back)
-    for (const DILineInfo &Earlier : Run.Symbols->framesAt(File, Offset - Back))
+    for (const DILineInfo &Earlier : Symbols.framesAt(File, Offset - Back))
       if (Earlier.Line && Earlier.FunctionName == Frame.FunctionName &&
           Earlier.FileName == Frame.FileName)
-        return ":~" + std::to_string(Earlier.Line);
-  return ":~" + std::to_string(Frame.StartLine);
+        return Earlier.Line;
+  return Frame.StartLine;
 }
 
 void LineFinder::addModule(const ModuleInfo &Module,
@@ -103,7 +99,10 @@ void LineFinder::addModule(const ModuleInfo &Module,
     // even without debug information.
     if (ShowsLines && (Innermost.Line || Innermost.StartLine)) {
       HasLine = true;
-      add({Innermost.FileName, lineSuffix(*File, Offset, Innermost),
+      add({Innermost.FileName,
+           (Innermost.Line ? ":" : ":~") +
+               std::to_string(
+                   nearestLine(*Run.Symbols, *File, Offset, Innermost)),
            frameName(Innermost), Frames.size() > 1 ? Outermost : ""},
           Site, Time);
     } else {

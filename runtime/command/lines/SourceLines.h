@@ -30,6 +30,12 @@ struct SourceLines {
   std::vector<std::string> Problems;
 };
 
+/// Returns the line of \p Frame at \p Offset. Code that the optimiser merged
+/// from several lines has none, and gets that of the code before it in the same
+/// function.
+uint64_t nearestLine(Symbolizer &Symbols, const ModuleFile &File,
+                     uint64_t Offset, const llvm::DILineInfo &Frame);
+
 /// \p Run must have the DetailLevel Frames.
 SourceLines findSourceLines(const Profile &Run);
 

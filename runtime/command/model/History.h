@@ -25,9 +25,12 @@ struct Moment {
   uint64_t StartNs, EndNs;
   /// The time that the moment stands for. This may be less than its length,
   /// since other moments may overlap it.
-  uint64_t WallNs, CpuNs;
+  uint64_t WallNs, CpuNs, ReadyNs;
   uint32_t Samples;
   Activity Doing;
+  /// The format::SiteFlags of the outermost site, which say of a root whether
+  /// this is a first entry, or one that was not collected.
+  uint8_t TopFlags;
 };
 
 struct SlowEntry {

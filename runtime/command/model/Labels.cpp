@@ -105,6 +105,13 @@ void assignLabels(MutableArrayRef<Site> Sites) {
   }
 }
 
+void assignShortLabels(MutableArrayRef<Site> Sites) {
+  std::vector<StringRef> Labels;
+  append_range(Labels, map_range(Sites, std::mem_fn(&Site::Label)));
+  for (auto [Named, Short] : zip_equal(Sites, shortLabels(Labels)))
+    Named.Short = std::move(Short);
+}
+
 StringRef lastParts(StringRef Path, unsigned Parts) {
   size_t Slash = Path.size();
   for (; Parts && Slash != StringRef::npos; --Parts)

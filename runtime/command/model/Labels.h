@@ -27,6 +27,9 @@ llvm::StringRef lastParts(llvm::StringRef Path, unsigned Parts);
 /// sites of the same name.
 std::string plainLabel(const Site &Named);
 
+/// Sets each Site::Short from the labels.
+void assignShortLabels(llvm::MutableArrayRef<Site> Sites);
+
 } // namespace cygnet
 
 #endif // CYGNET_COMMAND_MODEL_LABELS_H

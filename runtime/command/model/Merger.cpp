@@ -450,6 +450,7 @@ Expected<Profile> Merger::finish() && {
   assignLabels(Merged.Sites);
   if (Options.Level >= DetailLevel::AllTime)
     addFoldersToLikeLabels(Merged.Sites);
+  assignShortLabels(Merged.Sites);
   return std::move(Merged);
 }
 

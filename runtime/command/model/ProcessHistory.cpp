@@ -31,6 +31,10 @@ PathId ProcessHistory::stackOf(uint64_t Position) {
 }
 
 void ProcessHistory::addTimeline(const Estimate &Times) {
+  std::vector<uint8_t> TopFlags = {0};
+  for (const format::Path &Path : File.Paths)
+    TopFlags.push_back(Path.Parent ? TopFlags[Path.Parent]
+                                   : File.Sites[Path.Site - 1].Flags);
   for (auto [Record, Time] : zip_equal(File.Moments, Times.Moments)) {
     std::optional<uint32_t> Thread = Threads[Record.Thread - 1];
     if (!Thread || !Time[Metric::WallNs])
@@ -39,8 +43,9 @@ void ProcessHistory::addTimeline(const Estimate &Times) {
     Into.Timeline.push_back(
         {*Thread, stackOf(Record.Path), SaturatingAdd(StartNs, Span.FromNs),
          SaturatingAdd(StartNs, Span.ToNs), Time[Metric::WallNs],
-         Time[Metric::CpuNs], static_cast<uint32_t>(Record.Count),
-         activityOf(Record.SampleKind)});
+         Time[Metric::CpuNs], Time[Metric::ReadyNs],
+         static_cast<uint32_t>(Record.Count), activityOf(Record.SampleKind),
+         TopFlags[Record.Path]});
   }
   double Bytes = 0;
   auto ResizeHeap = [&](uint64_t Ns, double NewBytes) {

@@ -29,6 +29,8 @@ struct Site : Figures {
   std::string Symbol, Name, File, Detail;
   /// What people see: one line of valid UTF-8.
   std::string Label;
+  /// The Label as reports shorten it, which no other Label is shortened to.
+  std::string Short;
   /// This is false for a function that ran on devices only.
   bool IsInTree = false;
   /// Each figure's extremes over all ranks or processes. A rank that lacks the

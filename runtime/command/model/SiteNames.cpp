@@ -33,14 +33,15 @@ NameFilter::NameFilter(StringRef Text) : Text(Text) {
 bool NameFilter::matchesAsGlob(StringRef Name) const {
   bool Matches = false;
   for (const std::string &Form :
-       {Name.str(), withoutModules(Name), shortLabel(Name)})
+       {Name.str(), withoutModules(Name), tidyLabel(Name)})
     Glob.match(Form, [&](unsigned, bool) { Matches = true; });
   return Matches;
 }
 
-bool NameFilter::matches(StringRef Name) const {
-  return Name.contains(Text) || StringRef(shortLabel(Name)).contains(Text) ||
-         StringRef(withoutModules(Name)).contains(Text) || matchesAsGlob(Name);
+bool NameFilter::matches(StringRef Name, StringRef Shown) const {
+  return Name == Text || Shown.contains(Text) ||
+         StringRef(withoutModules(Shown)).contains(Text) ||
+         isShortFor(Text, Name) || matchesAsGlob(Name);
 }
 
 template <typename Test>
@@ -50,16 +51,19 @@ static std::vector<bool> markSites(ArrayRef<Site> Sites, Test IsWanted) {
   return Marks;
 }
 
-std::vector<bool> sitesMatching(ArrayRef<Site> Sites, StringRef Pattern) {
+std::vector<bool> sitesMatching(ArrayRef<Site> Sites, StringRef Pattern,
+                                bool AreNamesFull) {
   Pattern = Pattern.split(CallerMark).first;
   NameFilter Filter(Pattern);
   return markSites(Sites, [&](const Site &Named) {
-    return Named.Symbol == Pattern || Filter.matches(Named.Label);
+    return Named.Symbol == Pattern ||
+           Filter.matches(Named.Label,
+                          AreNamesFull ? Named.Label : Named.Short);
   });
 }
 
 static bool hasName(const Site &Named, StringRef Name) {
-  if (Named.Label == Name || shortLabel(Named.Label) == Name)
+  if (Named.Label == Name || Named.Short == Name)
     return true;
   if (!Named.is(Callable))
     return plainLabel(Named) == Name;
@@ -80,7 +84,8 @@ std::vector<bool> sitesNamed(ArrayRef<Site> Sites, StringRef Name,
   NameFilter Filter(Name);
   return MayBePart ? sitesMatching(Sites, Name)
                    : markSites(Sites, [&](const Site &Named) {
-                       return Filter.matchesAsGlob(Named.Label);
+                       return Filter.matchesAsGlob(Named.Label) ||
+                              isShortFor(Name, Named.Label);
                      });
 }
 

@@ -10,12 +10,13 @@
 
 namespace cygnet {
 
-/// Matches names that contain a text, or that match it as a glob. A name that
-/// reports shorten matches in either form.
+/// Matches names that contain a text, or that match it as a glob.
 class NameFilter {
 public:
   explicit NameFilter(llvm::StringRef Text);
-  bool matches(llvm::StringRef Name) const;
+  /// The text must be in the part of the name that is \p Shown.
+  bool matches(llvm::StringRef Name, llvm::StringRef Shown) const;
+  bool matches(llvm::StringRef Name) const { return matches(Name, Name); }
   bool matchesAsGlob(llvm::StringRef Name) const;
 
 private:
@@ -32,7 +33,8 @@ inline constexpr llvm::StringLiteral CallerMark = ", called by ";
 /// Chooses the sites that a NameFilter matches, or that have \p Pattern as
 /// their symbol.
 std::vector<bool> sitesMatching(llvm::ArrayRef<Site> Sites,
-                                llvm::StringRef Pattern);
+                                llvm::StringRef Pattern,
+                                bool AreNamesFull = false);
 
 /// Chooses the sites that a report, an export or the source calls \p Name. If
 /// there is none, chooses those that match it as a glob or, with \p MayBePart,

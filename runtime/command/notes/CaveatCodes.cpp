@@ -5,12 +5,45 @@
 #include "notes/CaveatCodes.h"
 #include "cygnet/Format.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
 using format::CaveatCode;
+
+std::string Caveat::withAdvice() const {
+  return Sentence +
+         StringSwitch<const char *>(Code)
+             .Case("incomplete", " Read it on the machine where it ran, once "
+                                 "the process has ended.")
+             .Case("missing_ranks", " Copy their files here from the nodes.")
+             .Case("oversubscribed",
+                   " Use fewer threads, or a quieter machine.")
+             .Case("no_root_entered",
+                   " Check the list's 'root:' rules with 'cygnet check'.")
+             .Case("scaled", " CYGNET_SAMPLE_EVERY=1 collects all.")
+             .Case("no_openmp_tool",
+                   " Link dynamically, and leave OMP_TOOL unset.")
+             .Case("gnu_openmp", " Link with -fopenmp=libomp.")
+             .Case("host_fallback",
+                   " Set OMP_TARGET_OFFLOAD=mandatory to see why.")
+             .Case("mpi_not_intercepted", " Link MPI dynamically.")
+             .Case("allocator_in_program", " Link the allocator dynamically.")
+             .Case("region_not_begun", " Give each end a begin.")
+             .Case("region_names_lost",
+                   " Leave ids and numbers out of the names.")
+             .Case("requests_lost", " End each request.")
+             .Default(is_contained(ArrayRef<StringRef>{"folded", "threads_lost",
+                                                       "addresses_lost",
+                                                       "timeline_lost",
+                                                       "lock_names_lost",
+                                                       "held_file_full"},
+                                   Code)
+                          ? " Raise CYGNET_MAX_MEMORY."
+                          : "");
+}
 
 Caveat describeCode(uint64_t Code) {
   switch (static_cast<CaveatCode>(std::min<uint64_t>(Code, UINT8_MAX))) {

@@ -14,6 +14,13 @@ struct Caveat {
   /// One word that a script can test for, such as `incomplete`.
   llvm::StringRef Code;
   std::string Sentence;
+
+  /// Whether it only explains how the figures were taken.
+  bool isOfMethod() const {
+    return Code == "merged_recursion" || Code == "limited_recursion";
+  }
+  /// Returns the sentence, and what the user can do if it does not say so.
+  std::string withAdvice() const;
 };
 
 /// \p Code is a format::CaveatCode, or one that only a newer runtime knows.

@@ -5,7 +5,6 @@
 #include "notes/Caveats.h"
 #include "read/Jobs.h"
 #include "selection/Quote.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -110,7 +109,7 @@ static std::string describeScaling(const Profile &Run) {
   for (const auto &[Id, Use] : Run.Tree.Roots) {
     Sum += Use;
     if (Use.Entries && !Use.Collected)
-      Unseen.push_back(shortLabel(Run.siteOf(Id).Label));
+      Unseen.push_back(Run.siteOf(Id).Short);
   }
   std::string Text =
       std::string(Run.HasThreads ? "Counts" : "Counts and times") +
@@ -132,7 +131,7 @@ static std::string describeThinRoots(const Profile &Run) {
     return "";
   std::vector<std::string> OnlyFirst, FewlySampled;
   for (const auto &[Id, Use] : Run.Tree.Roots) {
-    std::string Root = shortLabel(Run.siteOf(Id).Label);
+    std::string Root = Run.siteOf(Id).Short;
     if (Use.Collected && !Use.LaterCollected && Use.Entries > Use.Collected)
       OnlyFirst.push_back(Root);
     if (Use.LaterCpuSamples < FewSamples &&

@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "notes/Method.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include <numeric>
 
@@ -46,7 +45,7 @@ static std::string describeCounting(const Profile &Run) {
   std::vector<std::string> Early;
   for (const Site &Counted : Run.Sites)
     if (Counted.IsInTree && (Counted.Flags & format::SiteBeforeInlining))
-      Early.push_back(shortLabel(Counted.Label));
+      Early.push_back(Counted.Short);
   std::string Text = Run.isScaled() ? "Counts are" : "Counts are exact, and";
   Text += " of the calls that survive optimisation";
   if (!Early.empty())

@@ -3,7 +3,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "notes/MpiSummary.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -58,7 +57,7 @@ static std::string describeSlowRanks(const Profile &Run, SlowRanks Slow) {
       firstFew(Names);
   if (Slow.Cause.empty())
     return Text + ".";
-  auto Label = [&](SiteId Id) { return shortLabel(Run.Sites[Id].Label); };
+  auto Label = [&](SiteId Id) { return Run.Sites[Id].Short; };
   Text += (IsOne ? ", which is slow in " : ", which are equally slow in ") +
           Label(Slow.Cause.back()) + ": " + showNs(Slow.SlowNs) +
           " against their mean of " + showNs(Slow.OthersNs);

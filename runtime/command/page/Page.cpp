@@ -5,8 +5,12 @@
 #include "page/Page.h"
 #include "diff/DiffReport.h"
 #include "export/Export.h"
+#include "lines/SourceText.h"
+#include "notes/Caveats.h"
 #include "notes/HeapSummary.h"
+#include "page/PageTimeline.h"
 #include "report/ViewLists.h"
+#include "selection/Quote.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -26,14 +30,6 @@ static void writeColumn(json::OStream &Out, StringRef Key, size_t Paths,
     });
 }
 
-static void writeShape(json::OStream &Out, const CallTree &Tree) {
-  Out.attribute("size", Tree.size());
-  writeColumn(Out, "parent", Tree.size(),
-              [&](PathId Id) { return Tree[Id].Parent; });
-  writeColumn(Out, "function", Tree.size(),
-              [&](PathId Id) { return Tree[Id].Site; });
-}
-
 /// The page adds up the totals by itself.
 static void writeOwnFigures(json::OStream &Out, size_t Paths,
                             const Twine &Prefix,
@@ -49,30 +45,36 @@ static void writeOwnFigures(json::OStream &Out, size_t Paths,
 
 /// A cell is written as its text, or as an array of its form, value and text.
 /// The page formats a count or a time itself, so the text of those is only
-/// Cell::Mark.
+/// Cell::Mark. A path or a span has its Cell::Target as its value.
 static void writeCell(json::OStream &Out, const Cell &Shown) {
   static constexpr StringLiteral Forms[] = {"",     "number", "count",
-                                            "time", "site",   "number"};
+                                            "time", "site",   "number",
+                                            "path", "span",   "number"};
   if (Shown.Kind == Cell::Form::Text)
     return Out.value(Shown.Text);
   bool IsSpeltByPage =
       Shown.Kind == Cell::Form::Count || Shown.Kind == Cell::Form::Time;
   Out.array([&] {
     Out.value(Forms[static_cast<size_t>(Shown.Kind)]);
-    Out.value(Shown.Value);
+    Out.value(Shown.Target.empty() ? json::Value(Shown.Value)
+                                   : json::Array(Shown.Target));
     if (!IsSpeltByPage || !Shown.Mark.empty())
       Out.value(IsSpeltByPage ? Shown.Mark : StringRef(Shown.Text));
   });
 }
 
-static void writeTables(json::OStream &Out, ArrayRef<TitledTable> Tables) {
+static void writeTables(json::OStream &Out, ArrayRef<Block> Blocks) {
   Out.attributeArray("tables", [&] {
-    for (const TitledTable &Shown : Tables)
+    for (const Block &Shown :
+         make_filter_range(Blocks, std::mem_fn(&Block::Rows)))
       Out.object([&] {
-        Out.attribute("title", Shown.Title);
-        Out.attribute("left_out", Shown.Rows.leftOut());
+        Out.attribute("title", Shown.Text);
+        Out.attribute("left_out", Shown.Rows->leftOut());
+        Out.attribute("minor",
+                      json::Array(map_range(Shown.Rows->rows().front(),
+                                            std::mem_fn(&Cell::IsMinor))));
         Out.attributeArray("rows", [&] {
-          for (const Table::Row &Cells : Shown.Rows.rows())
+          for (const Table::Row &Cells : Shown.Rows->rows())
             Out.array([&] {
               for (const Cell &Next : Cells)
                 writeCell(Out, Next);
@@ -89,70 +91,39 @@ static void writeViews(json::OStream &Out, const Profile &Run,
   Options.Per = Per;
   for (const auto &[Id, Title, Limit, Print] : pageSections(Run)) {
     Options.Limit = Limit;
-    std::string Remarks;
-    raw_string_ostream Stream(Remarks);
-    std::vector<TitledTable> Tables;
-    Views Source(Run, Options, Stream);
-    Source.keepTablesIn(Tables);
+    Views Source(Run, Options);
     Print(Source);
-    if (Tables.empty())
+    if (none_of(Source.Blocks, std::mem_fn(&Block::Rows)))
       continue;
+    std::string Remarks;
+    for (const Block &Sentence : Source.Blocks)
+      if (!Sentence.Rows)
+        Remarks += Sentence.Text + '\n';
     Out.objectBegin();
     Out.attribute("id", Id);
     Out.attribute("title", Title);
     Out.attribute("remarks", StringRef(Remarks).trim());
-    writeTables(Out, Tables);
+    writeTables(Out, Source.Blocks);
     Out.objectEnd();
   }
 }
 
-/// Cuts the run into bins, and adds up the time of all threads in each by
-/// stack.
-static void writeTimeline(json::OStream &Out, const History &Past) {
-  constexpr uint64_t Bins = 500;
-  uint64_t FromNs = UINT64_MAX, ToNs = 0;
-  for (const Moment &Kept : Past.Timeline) {
-    FromNs = std::min(FromNs, Kept.StartNs);
-    ToNs = std::max(ToNs, Kept.EndNs);
-  }
-  uint64_t BinNs = (ToNs - FromNs) / Bins + 1;
-  std::map<std::pair<uint64_t, PathId>, std::array<double, 3>> Pieces;
-  for (const Moment &Kept : Past.Timeline) {
-    uint64_t First = (Kept.StartNs - FromNs) / BinNs,
-             Last = (Kept.EndNs - FromNs) / BinNs;
-    for (uint64_t Bin = First; Bin <= Last && Kept.Stack != Top; ++Bin) {
-      double BinStartNs = FromNs + double(Bin) * BinNs;
-      double Part = First == Last
-                        ? 1
-                        : (std::min<double>(Kept.EndNs, BinStartNs + BinNs) -
-                           std::max<double>(Kept.StartNs, BinStartNs)) /
-                              (Kept.EndNs - Kept.StartNs);
-      auto &[WallNs, CpuNs, Samples] = Pieces[{Bin, Kept.Stack}];
-      WallNs += Part * Kept.WallNs;
-      CpuNs += Part * Kept.CpuNs;
-      Samples += Part * Kept.Samples;
-    }
-  }
-  Out.attribute("start_ns", FromNs);
-  Out.attribute("bin_ns", BinNs);
-  Out.attribute("bins", Bins);
-  // Each bin has the largest size that the heap had in it.
-  Out.attributeArray("heap", [&] {
-    double Bytes = 0;
-    auto Next = Past.HeapChanges.begin(), End = Past.HeapChanges.end();
-    for (uint64_t Bin = 1; !Past.HeapChanges.empty() && Bin <= Bins; ++Bin) {
-      double Most = Bytes;
-      for (; Next != End && Next->first < FromNs + Bin * BinNs; ++Next)
-        Most = std::max(Most, Bytes += Next->second);
-      Out.value(toWhole(Most));
-    }
-  });
-  Out.attributeObject("stacks", [&] { writeShape(Out, Past.Stacks); });
-  Out.attributeArray("pieces", [&] {
-    for (const auto &[Key, Sums] : Pieces)
-      Out.value(json::Array{Key.first, Key.second, toWhole(Sums[0]),
-                            toWhole(Sums[1]), toWhole(100 * Sums[2])});
-  });
+/// A page gets sent around, so it has only files that are proven to be the
+/// program's source.
+static void writeSources(json::OStream &Out, const Profile &Run,
+                         StringRef Wanted) {
+  for (const Listing &Code :
+       findListings(Run, sitesNamed(Run.Sites, Wanted, /*MayBePart=*/true)))
+    Out.object([&] {
+      Out.attribute("functions", json::Array(Code.Sites));
+      Out.attribute("file", printable(Code.File));
+      Out.attribute("problem", Code.Problem);
+      Out.attributeArray("lines", [&] {
+        for (const Listing::Line &Line : Code.Lines)
+          Out.value(json::Array{Line.Number, Line.Time.Ns, Line.Time.Samples,
+                                Line.Text});
+      });
+    });
 }
 
 /// Writes the messages of each square of ranks that has any, as its row, its
@@ -206,7 +177,8 @@ static void fillTemplate(const Profile &Run, raw_ostream &OS,
   OS << After;
 }
 
-void writePage(const Profile &Run, const Iterations &Per, raw_ostream &OS) {
+void writePage(const Profile &Run, const Iterations &Per,
+               const std::optional<std::string> &Source, raw_ostream &OS) {
   fillTemplate(Run, OS, [&](json::OStream &Out) {
     Out.attributeArray("views", [&] { writeViews(Out, Run, Per); });
     Out.attribute("divisor", Per.Count);
@@ -216,7 +188,14 @@ void writePage(const Profile &Run, const Iterations &Per, raw_ostream &OS) {
     if (!Run.Messages.empty())
       Out.attributeObject("messages", [&] { writeHeatMap(Out, Run); });
     if (!Run.Past.Timeline.empty())
-      Out.attributeObject("timeline", [&] { writeTimeline(Out, Run.Past); });
+      Out.attributeObject("timeline", [&] { writeTimeline(Out, Run); });
+    if (Source)
+      Out.attributeArray("sources", [&] { writeSources(Out, Run, *Source); });
+    Out.attributeArray("notes", [&] {
+      for (const Caveat &Noted : caveats(Run))
+        if (!Noted.isOfMethod())
+          Out.value(Noted.withAdvice());
+    });
   });
 }
 

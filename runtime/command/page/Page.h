@@ -11,8 +11,9 @@
 namespace cygnet {
 
 /// The page holds its style, its scripts and its data, and loads nothing.
+/// The page has the text of the functions that \p Source names.
 void writePage(const Profile &Run, const Iterations &Per,
-               llvm::raw_ostream &OS);
+               const std::optional<std::string> &Source, llvm::raw_ostream &OS);
 
 /// Writes the HTML page of a diff, with a differential flame graph and the
 /// diff's tables.

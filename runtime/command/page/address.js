@@ -1,6 +1,6 @@
 // All that the reader has chosen is in the address, so that reloading, a link and Back keep it:
 //
-//   #metric=cpu&zoom=0.4.17&search=mesh&function=17&from=1.5&to=2.25
+//   #metric=cpu&zoom=0.4.17&search=mesh&function=17&from=1.5&to=2.25&worker=3&inverted=1
 
 function readAddress() {
   const parts = new URLSearchParams(location.hash.slice(1));
@@ -12,6 +12,8 @@ function readAddress() {
     function: sites[number("function")]?.id,
     from: number("from"),
     to: number("to"),
+    worker: data.timeline?.workers[number("worker")] && number("worker"),
+    inverted: number("inverted") || undefined,
   };
 }
 

@@ -47,9 +47,13 @@ class FlameGraph {
 
   // Frames are as wide as the total of `key`, and `focus` fills the width.
   show(tree, key, focus, colourOf) {
-    if (tree !== this.tree || key !== this.key || focus !== this.focus) this.cursor = focus;
+    const hasMoved = tree !== this.tree || key !== this.key || focus !== this.focus;
     Object.assign(this, { tree, key, focus, colourOf, weights: tree.total(key) });
+    if (hasMoved) this.cursor = focus;
     this.layOut();
+    // The chosen frame comes near the top, since its callees are what the reader wants to see.
+    if (hasMoved) this.viewport.scrollTop = (tree.stack(focus).length - 2) * ROW;
+    this.draw();
     this.onPoint(this.cursor);
   }
 
@@ -77,7 +81,6 @@ class FlameGraph {
       }
     }
     byId("extent").style.height = `${this.rows.length * ROW}px`;
-    this.draw();
   }
 
   draw() {

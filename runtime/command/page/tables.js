@@ -8,12 +8,12 @@ const FIRST_ORDERS = { functions: ["cpu", "self"], ranks: ["self_most"], locks: 
 function cellText(cell) {
   if (typeof cell === "string") return cell;
   const [form, value, text = ""] = cell;
-  if (form === "site") return text;
+  if (form === "site" || form === "path") return text;
   const figure = form === "count" ? showCount(Math.abs(value)) : form === "time" ? showTime(Math.abs(value)) : "";
   return text.replace("+-", "±") + figure;
 }
 
-const sortKey = (cell) => (typeof cell === "string" || cell[0] === "site" ? cellText(cell) : cell[1]);
+const sortKey = (cell) => (typeof cell === "string" || ["site", "path"].includes(cell[0]) ? cellText(cell) : cell[1]);
 
 // The last cell of a row is its name, which may be that of a site.
 function siteOf(row) {
@@ -22,9 +22,10 @@ function siteOf(row) {
 }
 
 class SortableTable {
-  // `passes` tests a name against the search. Without it, the rows are neither sorted nor filtered.
-  constructor(section, { rows: [headings, ...rows], left_out }, onPick, passes) {
-    Object.assign(this, { rows, onPick, passes, limit: FIRST_ROWS });
+  // `follow` has a function for each form of cell that can be clicked. `passes` tests a name against
+  // the search. Without it, the rows are neither sorted nor filtered.
+  constructor(section, { rows: [headings, ...rows], left_out, minor = [] }, follow, passes) {
+    Object.assign(this, { headings, rows, minor, follow, passes, limit: FIRST_ROWS });
     const table = element(element(section, "div", "", "scroller"), "table");
     const headRow = element(element(table, "thead"), "tr");
     this.heads = headings.map((heading, index) => {
@@ -52,26 +53,47 @@ class SortableTable {
     this.fill();
   }
 
+  // Sorts by the first of `wanted` that the table has, with the largest first.
+  sortBy(wanted = []) {
+    const index = this.headings.indexOf(wanted.find((heading) => this.headings.includes(heading)));
+    if (index < 0 || !this.rows.length) return this.fill();
+    this.heads[index].removeAttribute("aria-sort");
+    this.sort(index);
+  }
+
+  // A narrow screen has only two figures: the one that orders the rows, and the next.
+  columnClasses() {
+    const sorted = this.heads.findIndex((head) => head.hasAttribute("aria-sort"));
+    const usual = [...this.headings.keys()].slice(0, -1).filter((index) => !this.minor[index] || index === sorted);
+    const timed = usual.find((index) => this.rows[0]?.[index][0] === "time");
+    const start = Math.max(Math.min(usual.indexOf(sorted < 0 ? timed : sorted), usual.length - 2), 0);
+    const chief = [...usual.slice(start, start + 2), this.headings.length - 1];
+    return this.headings.map((_, index) => (chief.includes(index) ? "" : usual.includes(index) ? "usual" : "minor"));
+  }
+
   fill() {
     const rows = this.rows.filter((row) => !this.passes || this.passes(cellText(row.at(-1)), siteOf(row)));
+    const classes = this.columnClasses();
+    this.heads.forEach((head, index) => (head.className = classes[index]));
     this.body.replaceChildren();
     for (const row of rows.slice(0, this.limit)) {
       const site = siteOf(row);
       const line = element(this.body, "tr", "", site?.wait ? "wait" : "");
-      const texts = row.map(cellText);
-      for (const text of site ? texts.slice(0, -1) : texts) element(line, "td", text);
-      if (!site) continue;
-      const name = element(element(line, "td"), "button", texts.at(-1));
-      name.title = site.name + (site.file && `\n${site.file}:${site.line}`);
-      name.onclick = () => this.onPick(site);
+      row.forEach((cell, index) => {
+        const follow = typeof cell !== "string" && this.follow[cell[0]];
+        const place = element(line, "td", follow ? "" : cellText(cell), classes[index]);
+        if (!follow) return;
+        const link = element(place, "button", cellText(cell));
+        link.onclick = () => follow(cell[1]);
+        if (cell[0] === "site") link.title = site.name + (site.file && `\n${site.file}:${site.line}`);
+      });
     }
     this.more.hidden = rows.length <= this.limit;
     this.more.textContent = `Show more of ${counted(rows.length, "row")}`;
   }
 }
 
-function makeTables(onPick, passesName) {
-  const passes = (name, site) => (site ? site.passes : passesName(name));
+function makeTables(follow, passes) {
   const views = diff?.tables.map((table, index) => ({ id: `diff-${index}`, title: table.title, tables: [table] }));
   return (views ?? data.views).flatMap(({ id, title, remarks, tables }) => {
     const section = element(byId("tables"), "section");
@@ -79,32 +101,11 @@ function makeTables(onPick, passesName) {
     element(section, "h2", title);
     if (remarks) element(section, "p", remarks, "remark");
     return tables.map((table) => {
-      if (table.title && ["slowest", "targets", "messages"].includes(id)) element(section, "h3", table.title);
+      if (table.title && tables.length + (id === "slowest") > 1) element(section, "h3", table.title);
       // The rows of a slow entry belong together, so its table is neither sorted nor filtered.
-      const made = new SortableTable(section, table, onPick, id === "slowest" ? undefined : passes);
-      const [headings] = table.rows, order = FIRST_ORDERS[id]?.find((heading) => headings.includes(heading));
-      if (order) made.sort(headings.indexOf(order));
-      return made;
+      const made = new SortableTable(section, table, follow, id === "slowest" ? undefined : passes);
+      made.sortBy(FIRST_ORDERS[id]);
+      return Object.assign(made, { id });
     });
-  });
-}
-
-function showRelatives(site, onPick) {
-  byId("chosen").hidden = !site;
-  byId("relatives").replaceChildren();
-  if (!site) return;
-  byId("chosen-name").textContent = site.name;
-  wholeTree.relatives(site).forEach((relatives, side) => {
-    const section = element(byId("relatives"), "section");
-    section.id = ["callers", "callees"][side];
-    element(section, "h3", ["Callers, with its figures for each", "Callees"][side]);
-    if (!relatives.length) return element(section, "p", "None.", "remark");
-    const rows = relatives.map(({ other, calls, total_ns, total_cpu_ns, samples }) => {
-      const time = (ns) => ["time", ns, fewSamplesMark(samples)];
-      return [["count", calls], ...ifCpuTime(time(total_cpu_ns)), time(total_ns),
-              other ? ["site", other.id, other.short_name] : "[top of a thread]"];
-    });
-    const headings = ["calls", ...ifCpuTime("total_cpu"), "total", ["caller", "callee"][side]];
-    new SortableTable(section, { rows: [headings, ...rows] }, onPick, () => true).sort(1);
   });
 }

@@ -1,7 +1,33 @@
-// The timeline: all threads' time in each bin of the run. A piece is a bin, a stack, its
-// wall-clock time, its CPU time, and a hundred times its samples.
+// The timeline: the threads' time in each bin of the run. A piece is a bin, a stack, a lane of
+// threads, the kind of a root's entry, three times, and a hundred times its samples.
 
 const AXIS = 18;
+const [CPU, BLOCKED, READY] = [0, 1, 2];
+const [LATER_ENTRY, UNCOLLECTED_ENTRY] = [0, 8];
+const ratio = (part, whole) => (whole ? part / whole : 0);
+
+// Returns the sums of the three times over the parts that have each key.
+function sumBy(parts, keyOf) {
+  const sums = new Map();
+  for (const part of parts) {
+    const key = keyOf(part);
+    sums.set(key, (sums.get(key) ?? [0, 0, 0]).map((sum, kind) => sum + part.times[kind]));
+  }
+  return sums;
+}
+
+// Shares out the time of a root's uncollected entries as the command does, in RootScaling.cpp.
+function scaleByRoots(parts, rootOf) {
+  const keyOf = ({ stack, entry }, kind = entry) => `${rootOf(stack)} ${kind}`;
+  const sums = sumBy(parts, (part) => keyOf(part));
+  for (const part of parts) {
+    const [known, more] = [LATER_ENTRY, UNCOLLECTED_ENTRY].map((kind) => sums.get(keyOf(part, kind)) ?? [0, 0, 0]);
+    const isKnown = [known[CPU], known[BLOCKED] > (known[BLOCKED] + known[READY]) / 20, known[READY]];
+    part.times = part.times.map((ns, kind) => !isKnown[kind] ? ns
+      : part.entry === UNCOLLECTED_ENTRY ? 0
+      : part.entry === LATER_ENTRY ? ns * (1 + more[kind] / known[kind]) : ns);
+  }
+}
 
 class Timeline {
   // `onSpan` gets the seconds of a span that was dragged over or typed.
@@ -9,12 +35,6 @@ class Timeline {
     Object.assign(this, source, { canvas: byId("activity") });
     this.startSeconds = this.start_ns / 1e9;
     this.seconds = (this.bins * this.bin_ns) / 1e9;
-    this.wall = new Float64Array(this.bins);
-    this.cpu = new Float64Array(this.bins);
-    for (const [bin, , wall, cpu] of this.pieces) {
-      this.wall[bin] += wall;
-      this.cpu[bin] += cpu;
-    }
     byId("timeline").hidden = false;
 
     let anchor;
@@ -42,27 +62,60 @@ class Timeline {
     return Number((this.startSeconds + part * this.seconds).toFixed(this.seconds < 1 ? 5 : 3));
   }
 
-  // The call tree of a span. A bin at its edge counts in part.
-  treeOf(from = 0, to = Infinity) {
+  // Fits each thread's times to the length of the span as the command does, in Estimate.cpp.
+  fitToSpan(parts, from, to) {
+    const sums = sumBy(parts, ({ lane }) => lane);
+    for (const part of parts.filter(({ lane }) => this.fits[lane])) {
+      const [born, ended, allReady] = this.fits[part.lane], sampled = sums.get(part.lane);
+      let left = Math.max(Math.min(ended, to * 1e9) - Math.max(born, from * 1e9), 0);
+      const [cpu, blocked, ready] = [sampled[CPU], sampled[BLOCKED], allReady].map((ns) => left - (left = Math.max(left - ns, 0)));
+      const shares = part.times.map((ns, kind) => ratio(ns, sampled[kind]));
+      const seen = Math.min(sampled[READY], ready);
+      const ofUnseen = sampled[CPU] ? shares[CPU]
+        : ratio(part.times[BLOCKED] + part.times[READY], sampled[BLOCKED] + sampled[READY]);
+      part.times = [shares[CPU] * cpu, shares[BLOCKED] * blocked, shares[READY] * seen + ofUnseen * (ready - seen)];
+    }
+  }
+
+  piecesOf(worker) {
+    const lanes = worker === undefined ? undefined : new Set(this.workers[worker][1]);
+    return this.pieces.filter(([, , lane]) => !lanes || lanes.has(lane));
+  }
+
+  // The call tree of a span, and of one thread or rank. A bin at its edge counts in part.
+  treeOf(from = 0, to = Infinity, worker) {
     const tree = new Tree({ ...this.stacks });
     const [first, last] = [from, to].map((at) => ((at - this.startSeconds) / this.seconds) * this.bins);
-    const columns = ["self_ns", "self_cpu_ns", "self_samples", "self_cpu_samples"].map((key) => tree.own(key));
-    for (const [bin, stack, wall, cpu, samples] of this.pieces) {
+    const parts = this.piecesOf(worker).flatMap(([bin, stack, lane, entry, cpu, blocked, ready, samples]) => {
       const part = Math.min(last, bin + 1) - Math.max(first, bin);
-      if (part <= 0) continue;
-      [wall, cpu, samples / 100, cpu ? samples / 100 : 0].forEach((value, i) => (columns[i][stack] += part * value));
+      return part > 0 ? [{ stack, lane, entry, samples: (part * samples) / 100, times: [cpu, blocked, ready].map((ns) => part * ns) }] : [];
+    });
+    this.fitToSpan(parts, from, to);
+    const roots = new Int32Array(tree.size);
+    for (let path = 1; path < tree.size; ++path) roots[path] = roots[tree.parent[path]] || path;
+    if (profile.scaled) scaleByRoots(parts, (stack) => roots[stack]);
+    const columns = ["self_ns", "self_cpu_ns", "self_ready_ns", "self_samples", "self_cpu_samples"].map((key) => tree.own(key));
+    for (const { stack, samples, times: [cpu, blocked, ready] } of parts) {
+      const wall = cpu + blocked + ready;
+      [wall, cpu, ready, wall && samples, cpu && samples].forEach((value, i) => (columns[i][stack] += value));
     }
     return tree.divided();
   }
 
-  show(from, to, showsOnlyCpu) {
+  show(from, to, worker, showsOnlyCpu) {
     this.showsOnlyCpu = showsOnlyCpu;
+    this.wall = new Float64Array(this.bins);
+    this.cpu = new Float64Array(this.bins);
+    for (const [bin, , , , cpu, blocked, ready] of this.piecesOf(worker)) {
+      this.wall[bin] += cpu + blocked + ready;
+      this.cpu[bin] += cpu;
+    }
     byId("from").value = from ?? "";
     byId("to").value = to ?? "";
     byId("whole-run").disabled = from === undefined && to === undefined;
     byId("legend").textContent = `Time on the CPU (orange)${showsOnlyCpu ? "" : " and off it (grey)"} ` +
       `over the run${this.heap.length ? `, and the heap's size (green, up to ${showBytes(Math.max(...this.heap))})` : ""}` +
-      ". Drag over a span to narrow the flame graph.";
+      ". Drag over a span to narrow the flame graph and the functions.";
     this.draw(from, to);
   }
 

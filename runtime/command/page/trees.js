@@ -89,23 +89,61 @@ class Tree {
     }
   }
 
-  // The figures of a function by caller, and those of its callees. Recursion counts once.
-  relatives(site) {
-    const callers = new Map(), callees = new Map();
-    const add = (rows, other, path, countsTime) => {
-      const row = rows.get(other) ?? { other, calls: 0, total_ns: 0, total_cpu_ns: 0, samples: 0 };
-      rows.set(other, row);
-      row.calls += this.own("calls")[path];
-      if (!countsTime) return;
-      row.total_ns += this.total("self_ns")[path];
-      row.total_cpu_ns += this.total("self_cpu_ns")[path];
-      row.samples += this.total("self_samples")[path];
-    };
-    this.forEachWith((other) => other === site, (path, isOutermost) => {
-      add(callers, this.site(this.parent[path]), path, isOutermost);
-      for (const child of this.children(path)) add(callees, this.site(child), child, isOutermost);
+  // Returns the tree in which each function's own figure `key` divides among its callers, and theirs.
+  inverted(key) {
+    const parent = [0], site = [0], weights = [0], children = new Map();
+    this.own(key).forEach((weight, path) => {
+      let node = 0;
+      for (let frame = weight ? path : 0; frame; frame = this.parent[frame]) {
+        const edge = node * sites.length + this.function[frame];
+        if (!children.has(edge)) {
+          children.set(edge, parent.push(node) - 1);
+          site.push(this.function[frame]);
+          weights.push(0);
+        }
+        node = children.get(edge);
+      }
+      weights[node] += weight;
     });
-    return [[...callers.values()], [...callees.values()]];
+    return new Tree({ size: parent.length, parent, function: site, [key]: weights });
+  }
+
+  // Returns a row for each site that `siteOf` gives for one of `paths`. Each path is a pair of its
+  // number and whether its total counts, which in recursion only the outermost's does.
+  rowsBy(paths, siteOf) {
+    const groups = new Map();
+    for (const entry of paths) {
+      const site = siteOf(entry[0]);
+      if (!groups.has(site)) groups.set(site, []);
+      groups.get(site).push(entry);
+    }
+    return [...groups].map(([site, members]) => ({
+      site,
+      own: (key) => ((values) => members.reduce((sum, [path]) => sum + values[path], 0))(this.own(key)),
+      total: (key) => ((values) => members.reduce((sum, [path, counts]) => sum + counts * values[path], 0))(this.total(key)),
+    }));
+  }
+
+  functions() {
+    const paths = [], timesOnPath = new Int32Array(sites.length);
+    for (let path = this.firstChild[0]; path; ) {
+      paths.push([path, timesOnPath[this.function[path]]++ === 0]);
+      let next = this.firstChild[path];
+      for (; !next && path; path = this.parent[path]) {
+        --timesOnPath[this.function[path]];
+        next = this.nextSibling[path];
+      }
+      path = next;
+    }
+    return this.rowsBy(paths, (path) => this.site(path));
+  }
+
+  // The figures of a function by caller, and those of its callees.
+  relatives(site) {
+    const calls = [];
+    this.forEachWith((other) => other === site, (path, isOutermost) => calls.push([path, isOutermost]));
+    const callees = calls.flatMap(([path, counts]) => this.children(path).map((child) => [child, counts]));
+    return [this.rowsBy(calls, (path) => this.site(this.parent[path])), this.rowsBy(callees, (path) => this.site(path))];
   }
 }
 

@@ -47,12 +47,15 @@ function showBytes(bytes) {
   return power ? `${(bytes / 1000 ** power).toFixed(1)} ${"kMGTPE"[power - 1]}B` : `${showCount(bytes)} B`;
 }
 
-// Returns the test for a search: like `--filter`, it takes part of a name or a glob, in any case.
+// Returns the test for a search. Like `--filter`, it takes part of the name that is shown, or a glob
+// for that or the whole name, in any case.
 function nameTest(search) {
   const text = search.trim().toLowerCase();
   const glob = /[*?[{\\]/.test(text) ? globExpression(text) : null;
-  return (name) => [name, name.replace(/@[\w.]+/g, "")].some((form) =>
-    form.toLowerCase().includes(text) || glob?.test(form));
+  const forms = (name) => [name, name.replace(/@[\w.]+/g, "")];
+  return (shown, whole = shown) => whole.toLowerCase() === text ||
+    forms(shown).some((form) => form.toLowerCase().includes(text)) ||
+    [...forms(shown), ...forms(whole)].some((form) => glob?.test(form));
 }
 
 function globExpression(glob) {

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The records of format 1 have no lengths, and its paths have times in place of
-// samples. This format is frozen: docs/format.md describes it.
+// samples. This format is frozen: docs/reference/format.md describes it.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_COMMAND_READ_FORMAT1_H

@@ -52,7 +52,7 @@ void Views::callers() {
         return Shown.cells(Caller, Caller.Parent ? nameCell(Caller.Site)
                                                  : callPath(Top));
       });
-    print(std::move(Rows), "", name(Callee) + ", by caller");
+    show(std::move(Rows), "", name(Callee) + ", by caller", MinorOfPaths);
   }
 }
 

@@ -6,7 +6,7 @@
 #define CYGNET_COMMAND_REPORT_COLUMNS_H
 
 #include "model/Profile.h"
-#include "report/Table.h"
+#include "text/Table.h"
 
 namespace cygnet {
 

@@ -53,10 +53,10 @@ void Views::targets(size_t Limit) {
       return Cells;
     });
   }
-  print(std::move(Regions), "");
-  print(std::move(Kernels), "",
-        "Kernels: 'time' is the host's in the launch, and 'waited' its wait "
-        "for the end");
+  show(std::move(Regions), "", "", {"total_cpu", "total_off_cpu"});
+  show(std::move(Kernels), "",
+       "Kernels: 'time' is the host's in the launch, and 'waited' its wait "
+       "for the end");
 }
 
 void Views::deviceFunctions(size_t Limit) {
@@ -95,8 +95,8 @@ void Views::deviceFunctions(size_t Limit) {
   else if (!Run.isComplete())
     IfEmpty = "No device function was counted; a run that did not end may lack "
               "its device counts.";
-  print(std::move(Rows), IfEmpty,
-        "Device functions, counted per GPU thread and before inlining");
+  show(std::move(Rows), IfEmpty,
+       "Device functions, counted per GPU thread and before inlining");
 }
 
 } // namespace cygnet

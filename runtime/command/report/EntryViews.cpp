@@ -58,7 +58,7 @@ void Views::roots(size_t Limit) {
       return Shown.cells(Tree[Id], nameCell(Tree[Id].Site), std::move(Cells));
     });
   }
-  print(std::move(Rows), NoRoots);
+  show(std::move(Rows), NoRoots, "", {"total_cpu", "total_off_cpu"});
 }
 
 void Views::regions(size_t Limit) {
@@ -92,8 +92,10 @@ void Views::regions(size_t Limit) {
                             : Cell::none());
       return Shown.cells(Run.Sites[Id], nameCell(Id), std::move(Cells));
     });
-  print(std::move(Rows), "No region was entered. Name one with CYGNET_REGION, "
-                         "or with 'region:PATTERN' in a list.");
+  show(std::move(Rows),
+       "No region was entered. Name one with CYGNET_REGION, "
+       "or with 'region:PATTERN' in a list.",
+       "", {"total_off_cpu", "allocated", "total_peak"});
 }
 
 /// The figures of one entry are no sums over the run.
@@ -102,7 +104,7 @@ static void addRow(Table &Rows, Table::Row Cells) {
   Rows.add([&] { return Cells; });
 }
 
-std::string Views::endOfStack(PathId Stack) const {
+Cell Views::endOfStack(const std::string &Prefix, PathId Stack) const {
   constexpr size_t FewFunctions = 4;
   std::vector<SiteId> Sites = Run.Past.Stacks.stack(Stack);
   auto Timed =
@@ -110,9 +112,13 @@ std::string Views::endOfStack(PathId Stack) const {
   ArrayRef<SiteId> Shown = ArrayRef(Sites).take_back(
       Timed == Sites.end() ? FewFunctions : Sites.end() - Timed);
   if (Shown.empty())
-    return callPath(Top);
-  return (Timed == Sites.end() && Shown.size() < Sites.size() ? "... > " : "") +
-         join(map_range(Shown, [&](SiteId Id) { return name(Id); }), " > ");
+    return Prefix + callPath(Top);
+  return Cell::path(
+      Prefix +
+          (Timed == Sites.end() && Shown.size() < Sites.size() ? "... > "
+                                                               : "") +
+          join(map_range(Shown, [&](SiteId Id) { return name(Id); }), " > "),
+      Sites);
 }
 
 /// Adds where other threads spent most of the entry's time or, if it was mostly
@@ -153,11 +159,12 @@ void Views::addOtherThreads(Table &Rows, const SlowEntry &Entry) const {
   for (const auto *Found : ArrayRef(Sorted).take_front(MostRows)) {
     auto [Thread, Stack, Doing] = Found->first;
     SampledTime Time{std::min(Found->second.Ns, Ns), Found->second.Samples};
-    addRow(Rows,
-           {Cell::time(Time), Cell::none(), Cell::none(),
-            activityName(Doing).str(),
-            "  meanwhile, thread " + utostr(Run.Threads[Thread].Tid) + ", " +
-                Run.Threads[Thread].Name + ": " + endOfStack(Stack)});
+    addRow(Rows, {Cell::time(Time), Cell::none(), Cell::none(),
+                  activityName(Doing).str(),
+                  endOfStack("  meanwhile, thread " +
+                                 utostr(Run.Threads[Thread].Tid) + ", " +
+                                 Run.Threads[Thread].Name + ": ",
+                             Stack)});
   }
 }
 
@@ -175,13 +182,15 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
     Where += ", of rank " + utostr(Process.RankPlusOne - 1);
   else if (Run.Processes.size() > 1)
     Where += ", of process " + utostr(Process.Pid);
-  Add({Cell::time(Entry.Ns), showMoment(Entry.StartNs), Cell::none(),
-       Cell::none(), Where});
+  Cell Began(Cell::Form::Span, showMoment(Entry.StartNs), Entry.StartNs);
+  Began.Target = {Entry.StartNs / 1e9,
+                  (double(Entry.StartNs) + Entry.Ns) / 1e9};
+  Add({Cell::time(Entry.Ns), Began, Cell::none(), Cell::none(), Where});
 
   if (Entry.PauseNs)
     Add({Cell::time(Entry.PauseNs), showMoment(Entry.PauseStartNs),
          Cell::share(Entry.PauseNs, KnownNs), "suspended",
-         "  by " + endOfStack(Entry.PauseStack)});
+         endOfStack("  by ", Entry.PauseStack)});
   if (uint64_t Ns = lessOrZero(Entry.SuspendedNs, Entry.PauseNs))
     Add({Cell::time(Ns), Cell::none(), Cell::share(Ns, KnownNs), "suspended",
          "  at other times"});
@@ -190,7 +199,7 @@ void Views::addSlowEntry(Table &Rows, const SlowEntry &Entry) const {
     if (Index < MostPlaces && Place.Stack != Top) {
       Add({Cell::time(Place.Time), Cell::none(),
            Cell::share(Place.Time.Ns, KnownNs), activityName(Place.Doing).str(),
-           "  " + endOfStack(Place.Stack)});
+           endOfStack("  ", Place.Stack)});
     } else {
       addTo(Rest.Ns, Place.Time.Ns);
       addTo(Rest.Samples, Place.Time.Samples);
@@ -227,13 +236,13 @@ void Views::slowest() {
              Run.Past.entriesOf(Right)->longestNs();
     });
   if (Timed.empty())
-    print(table({""}),
-          Run.Tree.Roots.empty() && Run.regions().empty()
-              ? "No region, request or root was entered. Name one with "
-                "'region:PATTERN' in a list."
-              : "No entry was timed. That needs an entry that has ended, a "
-                "program that this Cygnet built, and a run without "
-                "CYGNET_TIME=off.");
+    show(table({""}),
+         Run.Tree.Roots.empty() && Run.regions().empty()
+             ? "No region, request or root was entered. Name one with "
+               "'region:PATTERN' in a list."
+             : "No entry was timed. That needs an entry that has ended, a "
+               "program that this Cygnet built, and a run without "
+               "CYGNET_TIME=off.");
   for (SiteId Id : Timed) {
     const EntryTimes &Times = *Run.Past.entriesOf(Id);
     Table Rows({"time", "began", "share", "state",
@@ -248,10 +257,10 @@ void Views::slowest() {
         name(Id), counted(Times.count(), "timed entry", "timed entries"),
         showNs(Times.percentileNs(0.5)), showNs(Times.percentileNs(0.99)),
         showNs(Times.longestNs()));
-    print(std::move(Rows),
-          Title + ". Only a thread's slowest entries are kept, and none of "
-                  "those is in this part of the run.",
-          Title);
+    show(std::move(Rows),
+         Title + ". Only a thread's slowest entries are kept, and none of "
+                 "those is in this part of the run.",
+         Title);
   }
 }
 

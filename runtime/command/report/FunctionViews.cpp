@@ -23,7 +23,8 @@ void Views::hottest(size_t Limit) {
   for (SiteId Id : sortedSites(SortKey::Cpu))
     if (!Run.Sites[Id].isWait())
       Rows.add([&] { return Shown.cells(Run.Sites[Id], nameCell(Id)); });
-  print(std::move(Rows), NoCalls);
+  show(std::move(Rows), NoCalls, "",
+       {"total_cpu", "work%", "ready", "idle_blame", "bytes"});
 }
 
 void Views::longestOffCpu(size_t Limit) {
@@ -71,7 +72,7 @@ void Views::longestOffCpu(size_t Limit) {
         },
         Run.Sites[Row.Site].isWait());
   }
-  print(std::move(Rows), "", "Off the CPU");
+  show(std::move(Rows), "", "Off the CPU");
 }
 
 void Views::flat() {
@@ -84,7 +85,9 @@ void Views::flat() {
     const Site &Row = Run.Sites[Id];
     Rows.add([&] { return Shown.cells(Row, nameCell(Id)); }, Row.isWait());
   }
-  print(std::move(Rows), NoCalls);
+  show(std::move(Rows), NoCalls, "",
+       {"error", "total_cpu", "off_cpu", "work%", "ready", "idle_blame",
+        "bytes"});
 }
 
 void Views::work() {
@@ -119,7 +122,7 @@ void Views::work() {
         Cells.push_back(nameCell(Id));
         return Cells;
       });
-  print(std::move(Rows), "");
+  show(std::move(Rows), "");
 }
 
 void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
@@ -156,8 +159,8 @@ void Views::libraryCalls(size_t Limit, bool OnlyMpi) {
   for (SiteId Id : Ids)
     Rows.add([&] { return Shown.cells(Own[Id], nameCell(Id)); },
              Run.Sites[Id].isWait());
-  print(std::move(Rows), OnlyMpi ? "" : "No library call was recorded.",
-        OnlyMpi ? "MPI calls" : "Library calls");
+  show(std::move(Rows), OnlyMpi ? "" : "No library call was recorded.",
+       OnlyMpi ? "MPI calls" : "Library calls", {"cpu", "off_cpu"});
 }
 
 void Views::serialCode(size_t Limit) {
@@ -184,7 +187,7 @@ void Views::serialCode(size_t Limit) {
   Table Rows = table(Shown.headings("function"), Limit);
   for (SiteId Id : Ids)
     Rows.add([&] { return Shown.cells(Serial[Id], nameCell(Id)); });
-  print(std::move(Rows), "", "Serial code that left OpenMP's workers idle");
+  show(std::move(Rows), "", "Serial code that left OpenMP's workers idle");
 }
 
 static Cell meanCell(uint64_t Sum, uint64_t Count) {
@@ -248,7 +251,10 @@ void Views::perRank(size_t Limit) {
     };
     Rows.add(MakeCells, Row.isWait());
   }
-  print(std::move(Rows), "", Run.hasRanks() ? "Per rank" : "Per process");
+  show(std::move(Rows), "", Run.hasRanks() ? "Per rank" : "Per process",
+       {"calls_least", "calls_most", "cpu_least", "cpu_mean", "cpu_most",
+        "total_cpu_least", "total_cpu_mean", "total_cpu_most", "work_least",
+        "work_mean"});
 }
 
 } // namespace cygnet

@@ -73,12 +73,12 @@ void Views::heap(size_t Limit) {
             join(map_range(Stack, [&](SiteId Id) { return name(Id); }), " < ");
         return Shown.cells(Held, {Cell::Form::Site, Names, double(Stack[0])});
       });
-    print(std::move(Rows), "", Title.str());
+    show(std::move(Rows), "", Title.str());
   };
 
-  OS << '\n' << join(describeHeap(Run), " ") << '\n';
+  say(join(describeHeap(Run), " "), /*IsRemark=*/false);
   if (!Options.Per.Name.empty())
-    OS << "Those totals, and the memory held, are of the whole run.\n";
+    say("Those totals, and the memory held, are of the whole run.");
   if (!Run.isSinceSave())
     PrintBy(column::Peak, "Held at the peak",
             {column::Allocations, column::Allocated});

@@ -3,7 +3,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "lines/SourceLines.h"
+#include "lines/SourceText.h"
 #include "report/Views.h"
+#include "selection/Quote.h"
 
 using namespace llvm;
 
@@ -12,10 +14,8 @@ namespace cygnet {
 void Views::lines() {
   constexpr size_t DefaultRows = 30;
   SourceLines Found = findSourceLines(Run);
-  if (!Found.Problems.empty())
-    OS << '\n';
   for (const std::string &Problem : Found.Problems)
-    printNote(OS, Problem);
+    note(Problem);
   if (Options.Sort == SortKey::Name)
     stable_sort(Found.Lines, [](const LineTime &Left, const LineTime &Right) {
       return StringRef(Left.Place).compare_numeric(Right.Place) < 0;
@@ -27,7 +27,8 @@ void Views::lines() {
   uint64_t LinesNs = 0;
   for (const LineTime &Line : Found.Lines) {
     addTo(LinesNs, Line.Time.cpu().Ns);
-    if (!Filter.matches(Line.Place) && !Filter.matches(Line.Function) &&
+    if (!Filter.matches(Line.Place) &&
+        !Filter.matches(Line.Function, shorten(Line.Function)) &&
         none_of(Line.Sites, [&](SiteId Id) { return PassesFilter[Id]; }))
       continue;
     auto MakeCells = [&] {
@@ -41,11 +42,45 @@ void Views::lines() {
     Rows.add(MakeCells, Line.IsWait);
   }
   bool HasRows = !Rows.empty();
-  print(std::move(Rows),
-        "No thread took a sample of itself, so no time has a line.");
+  show(std::move(Rows),
+       "No thread took a sample of itself, so no time has a line.");
   uint64_t OtherNs = lessOrZero(Run.total().cpu().Ns, LinesNs);
   if (HasRows && OtherNs > Run.total().cpu().Ns / 100)
-    OS << showNs(OtherNs) << " of CPU time has no sampled address.\n";
+    say(showNs(OtherNs) + " of CPU time has no sampled address.");
+}
+
+void Views::source() {
+  constexpr size_t UsualFunctions = 5;
+  std::vector<bool> IsWanted =
+      sitesNamed(Run.Sites, *Options.Source, /*MayBePart=*/true);
+  std::vector<Listing> Found = findListings(Run, IsWanted);
+  if (Found.empty())
+    say("No sample with a source line fell in " + quote(*Options.Source) +
+            ". That needs a build with -g, and some milliseconds of CPU time "
+            "in "
+            "the function itself.",
+        /*IsRemark=*/false);
+  size_t Limit = Options.Limit.value_or(UsualFunctions);
+  for (const Listing &Code :
+       ArrayRef(Found).take_front(Limit ? Limit : SIZE_MAX)) {
+    Table Rows({"cpu", "cpu%", "line", "source"}, /*Limit=*/0);
+    for (const Listing::Line &Line : Code.Lines)
+      Rows.add([&]() -> Table::Row {
+        bool HasTime = Line.Time.Ns;
+        return {HasTime ? Cell::time(Line.Time) : Cell::none(),
+                HasTime ? Cell::share(Line.Time.Ns, Run.total().cpu().Ns)
+                        : Cell::none(),
+                Cell::id(Line.Number),
+                {Cell::Form::Source, Line.Text, 0}};
+      });
+    if (!Code.Problem.empty())
+      note(Code.Problem);
+    show(std::move(Rows), "",
+         name(Code.Sites.front()) + ", in " + printable(Code.File));
+  }
+  if (Limit && Found.size() > Limit)
+    say("... and " + counted(Found.size() - Limit, "more function") +
+        " (--limit=0 shows all)");
 }
 
 } // namespace cygnet

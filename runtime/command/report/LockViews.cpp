@@ -4,6 +4,7 @@
 
 #include "model/Labels.h"
 #include "report/Views.h"
+#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -11,15 +12,23 @@ using namespace llvm;
 namespace cygnet {
 
 static constexpr Column LockColumns[] = {
-    {"set", Column::Form::Count, Metric::LockSets},
-    {"test_ok", Column::Form::Count, Metric::LockTestsOk},
-    {"test_failed", Column::Form::Count, Metric::LockTestsFailed},
+    {"locked", Column::Form::Count, Metric::LockSets},
+    {"try_ok", Column::Form::Count, Metric::LockTestsOk},
+    {"try_failed", Column::Form::Count, Metric::LockTestsFailed},
     column::Self.as("waited"),
     {"held", Column::Form::Time, Metric::HeldNs},
     column::Cpu,
     column::OffCpu,
     column::Ready,
     {"blamed", Column::Form::Time, Metric::BlamedNs}};
+
+static ArrayRef<StringRef> minorOfLocks(const Profile &Run) {
+  static constexpr StringRef Headings[] = {"cpu", "off_cpu", "ready", "try_ok",
+                                           "try_failed"};
+  bool HasTries =
+      Run.total()[Metric::LockTestsOk] || Run.total()[Metric::LockTestsFailed];
+  return ArrayRef(Headings).drop_back(HasTries ? 2 : 0);
+}
 
 std::vector<SitePaths> Views::sortedLocks() const {
   std::vector<SitePaths> Locks = Run.costliest(format::isLock);
@@ -47,8 +56,8 @@ void Views::locks(size_t Limit, bool WithPaths) {
       return Shown.cells(Row, nameCell(Lock.Site),
                          {infoOf(Row.Kind).Name.str()});
     });
-  print(std::move(Rows),
-        "No lock, mutex, 'critical' or 'ordered' was recorded.");
+  show(std::move(Rows), "No lock, mutex, 'critical' or 'ordered' was recorded.",
+       "", minorOfLocks(Run));
   mostBlamedHolder();
   if (!Listed.empty())
     noteUnknownHolder(Listed.front()->Site);
@@ -61,7 +70,8 @@ void Views::locks(size_t Limit, bool WithPaths) {
       Paths.add([&] {
         return Shown.cells(Run.Tree[Id], callPath(Run.Tree[Id].Parent));
       });
-    print(Paths, "", "Paths that waited for and held " + name(Lock->Site));
+    show(Paths, "", "Paths that waited for and held " + name(Lock->Site),
+         minorOfLocks(Run));
   }
 }
 
@@ -71,10 +81,22 @@ void Views::lockPaths(size_t Limit) {
   for (const SitePaths &Lock : sortedLocks())
     for (PathId Id : Lock.Paths)
       Rows.add([&] {
-        return Shown.cells(Run.Tree[Id],
-                           {Cell::Form::Site, callPath(Id), double(Lock.Site)});
+        // The function that took the lock comes first, as the one to change.
+        constexpr size_t MostFrames = 4;
+        std::vector<SiteId> Stack = Run.Tree.stack(Run.Tree[Id].Parent);
+        SmallVector<StringRef> Names;
+        for (SiteId Frame : reverse(ArrayRef(Stack).take_back(MostFrames)))
+          Names.push_back(name(Frame));
+        if (Stack.size() > MostFrames)
+          Names.push_back("...");
+        return Shown.cells(
+            Run.Tree[Id],
+            {Cell::Form::Site,
+             (Stack.empty() ? callPath(Top) : join(Names, " < ")) + ": " +
+                 name(Lock.Site),
+             double(Stack.empty() ? Lock.Site : Stack.back())});
       });
-  print(std::move(Rows), "");
+  show(std::move(Rows), "", "", minorOfLocks(Run));
 }
 
 /// Returns the shortest wait for a lock that is worth a remark.
@@ -89,9 +111,9 @@ void Views::noteUnknownHolder(SiteId Lock) {
   uint64_t WaitedNs = Run.Sites[Lock].Self[Metric::WallNs];
   if (!Run.Tree.Roots.empty() && Run.has(Metric::BlamedNs) &&
       WaitedNs > leastNotableNs(Run) && BlamedNs < WaitedNs / 2)
-    OS << "The holder of " << name(Lock)
-       << " is not known for most of the wait. Only calls beneath roots are "
-          "collected, so add a root for the code that may hold it.\n";
+    say("The holder of " + name(Lock) +
+        " is not known for most of the wait. Only calls beneath roots are "
+        "collected, so add a root for the code that may hold it.");
 }
 
 void Views::mostBlamedHolder() {
@@ -102,10 +124,11 @@ void Views::mostBlamedHolder() {
         Ns > MostNs && PassesFilter[Run.Tree[Id].Site])
       std::tie(Holder, MostNs) = std::pair(Id, Ns);
   if (Holder != Top)
-    OS << "Others waited " << showNs(MostNs) << " while "
-       << name(Run.Tree[Holder].Site) << " was held by "
-       << callPath(Run.Tree[Holder].Parent)
-       << (Run.Span ? ", in the whole run\n" : "\n");
+    say("Others waited " + showNs(MostNs) + " while " +
+        name(Run.Tree[Holder].Site) + " was held by " +
+        shortPath(callPath(Run.Tree[Holder].Parent),
+                  Options.Text.FullNames ? SIZE_MAX : Options.Text.Width - 2) +
+        (Run.Span ? ", in the whole run" : ""));
 }
 
 } // namespace cygnet

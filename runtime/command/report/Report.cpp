@@ -4,12 +4,14 @@
 
 #include "report/Report.h"
 #include "notes/Caveats.h"
+#include "notes/Findings.h"
 #include "notes/HeapSummary.h"
 #include "notes/Method.h"
 #include "notes/MpiSummary.h"
 #include "report/ViewLists.h"
 #include "selection/Quote.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -66,38 +68,95 @@ std::string describeIterations(const Profile &Run, const Iterations &Per) {
          showNs(Each(Metric::WallNs)) + " of thread time.";
 }
 
-static void printHeading(const Profile &Run, const Iterations &Per,
-                         raw_ostream &OS) {
-  printLine(OS, headline(Run), raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
-  OS << "From " << printable(Run.Processes.front().File);
+static void printHeading(const Profile &Run, const ReportOptions &Options,
+                         bool IsSummary, Screen &Out) {
+  Out.printTitle(headline(Run));
   // A held file may have several processes.
   std::set<StringRef> Files;
   for (const ProcessInfo &Process : Run.Processes)
     Files.insert(Process.File);
-  if (Files.size() > 1)
-    OS << " and " << counted(Files.size() - 1, "more file");
-  OS << '\n';
-  if (std::string Sentence = describePeak(Run); !Sentence.empty())
-    OS << Sentence << '\n';
+  Out.printSentence("From " + printable(Run.Processes.front().File) +
+                    (Files.size() > 1
+                         ? " and " + counted(Files.size() - 1, "more file")
+                         : ""));
+  bool IsOfHeap = IsSummary || any_of(Options.Views, [](const View *Chosen) {
+                    return Chosen->Flag == "heap";
+                  });
+  if (std::string Sentence = describePeak(Run); IsOfHeap && !Sentence.empty())
+    Out.printSentence(Sentence);
   for (const std::string &Sentence : describeMpi(Run))
-    OS << Sentence << '\n';
-  OS << counted(Run.total()[Metric::Calls], "call") << " on "
-     << counted(Run.countedPaths(), "path") << ", ";
-  if (Run.has(Metric::Work))
-    OS << Run.total()[Metric::Work] << " of work, ";
-  OS << describeThreadTime(Run) << '\n';
-  if (Run.has(Metric::CpuNs) && Run.total()[Metric::WallNs])
-    OS << describeCpuTime(Run) << '\n';
+    Out.printSentence(Sentence);
+  if (IsSummary)
+    for (const std::string &Sentence : describeFindings(Run, Options.Inputs))
+      Out.printSentence(Sentence);
+  Out.printSentence(counted(Run.total()[Metric::Calls], "call") + " on " +
+                    counted(Run.countedPaths(), "path") + ", " +
+                    (Run.has(Metric::Work)
+                         ? utostr(Run.total()[Metric::Work]) + " of work, "
+                         : "") +
+                    describeThreadTime(Run));
+  if ((IsSummary || Options.Text.ShowsMethod) && Run.has(Metric::CpuNs) &&
+      Run.total()[Metric::WallNs])
+    Out.printSentence(describeCpuTime(Run));
   for (const Caveat &Noted : caveats(Run))
-    printNote(OS, Noted.Sentence);
-  if (!Per.Name.empty())
-    OS << describeIterations(Run, Per) << '\n';
+    if (Options.Text.ShowsMethod || !Noted.isOfMethod())
+      Out.printNote(Noted.withAdvice());
+  if (!Options.Per.Name.empty())
+    Out.printSentence(describeIterations(Run, Options.Per));
+}
+
+/// Takes rows from the longest tables of a summary, and then its last tables,
+/// until it fits one screen.
+static void fitOneScreen(const Profile &Run, const ReportOptions &Options,
+                         std::vector<Block> &Blocks) {
+  constexpr size_t ScreenLines = 30, LeastFirstRows = 5;
+  auto CountLines = [&](function_ref<void(Screen &)> Print) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    Screen Trial(OS, Options.Text);
+    Print(Trial);
+    return StringRef(Text).count('\n');
+  };
+  size_t Room =
+      lessOrZero(ScreenLines, CountLines([&](Screen &Trial) {
+                   printHeading(Run, Options, /*IsSummary=*/true, Trial);
+                 }));
+  auto RowsOf = [](const Block &Shown) {
+    return Shown.Rows ? Shown.Rows->rows().size() - 1 : 0;
+  };
+  auto SpareRows = [&](const Block &Shown) {
+    return lessOrZero(RowsOf(Shown),
+                      &Shown == &Blocks.front() ? LeastFirstRows : 1);
+  };
+  for (Block &Shown : Blocks)
+    if (Shown.Rows)
+      Shown.Rows->shrink(RowsOf(Shown));
+  while (!Blocks.empty() &&
+         CountLines([&](Screen &Trial) { Trial.print(Blocks); }) > Room) {
+    Block &Longest = *max_element(Blocks, [&](const Block &A, const Block &B) {
+      return SpareRows(A) < SpareRows(B);
+    });
+    if (SpareRows(Longest))
+      Longest.Rows->shrink(RowsOf(Longest) - 1);
+    else if (Blocks.size() > 1)
+      Blocks.pop_back();
+    else
+      break;
+  }
 }
 
 static Error checkOptions(const Profile &Run, const ReportOptions &Options) {
   for (const View *Chosen : Options.Views)
     if (Error Failure = Run.require(Chosen->Needs, ("--" + Chosen->Flag).str()))
       return Failure;
+  if (Options.Source)
+    if (Error Failure = Run.requireThreads("--source"))
+      return Failure;
+  for (const std::string &Name : {Options.Callers, Options.Source.value_or("")})
+    if (!Name.empty() &&
+        !is_contained(sitesNamed(Run.Sites, Name, /*MayBePart=*/true), true))
+      return createStringError("no function in the profile matches " +
+                               quote(Name));
   if (std::optional<Metric> Id = countedBy(Options.Sort))
     return Run.require(*Id, Id == Metric::Work ? "--sort=work" : "this --sort");
   if (Options.Sort == SortKey::Cpu || Options.Sort == SortKey::OffCpu)
@@ -109,31 +168,26 @@ Error printReport(const Profile &Run, const ReportOptions &Options,
                   raw_ostream &OS) {
   if (Error Failure = checkOptions(Run, Options))
     return Failure;
-  Views Tables(Run, Options, OS);
-  bool ShowsCallers = !Options.Callers.empty();
-  if (ShowsCallers &&
-      !is_contained(sitesNamed(Run.Sites, Options.Callers, /*MayBePart=*/true),
-                    true))
-    return createStringError("no function in the profile matches " +
-                             quote(Options.Callers));
-  bool IsSummary = Options.Views.empty() && !ShowsCallers;
-
-  printHeading(Run, Options.Per, OS);
+  Views Tables(Run, Options);
+  bool IsSummary =
+      Options.Views.empty() && Options.Callers.empty() && !Options.Source;
   if (IsSummary)
-    printSummary(Run, Tables);
+    addSummary(Run, Tables);
   for (const View *Chosen : Options.Views)
     Chosen->Print(Tables);
-  if (ShowsCallers)
+  if (!Options.Callers.empty())
     Tables.callers();
+  if (Options.Source)
+    Tables.source();
   Tables.noteUnmatchedFilter();
-  OS << '\n';
-  if (ShowsCallers)
-    OS << "In recursion, the totals of several callers can have the same "
-          "time.\n";
-  for (const std::string &Sentence : methodNotes(Run))
-    OS << Sentence << '\n';
-  if (IsSummary)
-    OS << "More: cygnet report " << suggestViews(Run) << '\n';
+  Screen Out(OS, Options.Text);
+  if (Error Failure = Out.checkColumns(Tables.Blocks))
+    return Failure;
+  if (IsSummary && !Options.Limit)
+    fitOneScreen(Run, Options, Tables.Blocks);
+  printHeading(Run, Options, IsSummary, Out);
+  Out.print(Tables.Blocks);
+  Out.printMethod(methodNotes(Run));
   return Error::success();
 }
 

@@ -6,7 +6,7 @@
 #define CYGNET_COMMAND_REPORT_REPORT_H
 
 #include "model/SiteNames.h"
-#include "llvm/Support/raw_ostream.h"
+#include "text/Screen.h"
 
 namespace cygnet {
 
@@ -39,7 +39,7 @@ constexpr std::optional<Metric> countedBy(std::optional<SortKey> Key) {
 }
 
 struct ReportOptions {
-  /// With none of these and no Callers, the report is one screen.
+  /// With none of these, and no Callers or Source, the report is one screen.
   std::vector<const View *> Views;
   std::string Callers;
   std::string Filter;
@@ -48,8 +48,12 @@ struct ReportOptions {
   std::optional<size_t> Limit;
   /// Levels of the tree, or callers in a row of the heap. 0 is the default.
   size_t Depth = 0;
-  bool FullNames = false;
+  /// The functions whose source text is wanted.
+  std::optional<std::string> Source = {};
+  ScreenSettings Text = {};
   Iterations Per = {};
+  /// The files and folders that the user has named, for the next command.
+  std::vector<std::string> Inputs = {};
 };
 
 /// Returns the sentence that says what \p Per does to the figures of \p Run.

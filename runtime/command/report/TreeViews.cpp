@@ -39,10 +39,10 @@ static std::vector<bool> pathsThrough(const CallTree &Tree,
   return Marks;
 }
 
-/// Returns the blanks for a row of this \p Depth. Past a screen's width, the
-/// depth is printed as a number.
-static std::string indentation(size_t Depth) {
-  constexpr size_t MaxIndented = 40;
+/// Returns the blanks for a row of this \p Depth. Where those would leave too
+/// little of the screen's \p Width, the depth is printed as a number.
+static std::string indentation(size_t Depth, size_t Width) {
+  size_t MaxIndented = std::clamp<size_t>(lessOrZero(Width, 56) / 4, 6, 40);
   return std::string(2 * std::min(Depth, MaxIndented), ' ') +
          (Depth > MaxIndented ? "(" + utostr(Depth) + ") " : "");
 }
@@ -69,10 +69,10 @@ static double weightOf(const Metrics &Part, const Metrics &Whole,
          TieBreak * Calls;
 }
 
-void Views::printBranches(std::vector<Branch> Tops,
-                          function_ref<std::vector<Branch>(Branch &)> Expand,
-                          const Columns &Shown, StringRef Heading, size_t Limit,
-                          std::optional<size_t> Count) {
+void Views::showBranches(std::vector<Branch> Tops,
+                         function_ref<std::vector<Branch>(Branch &)> Expand,
+                         const Columns &Shown, StringRef Heading, size_t Limit,
+                         std::optional<size_t> Count) {
   // All[0] stands for the top of the tree. A candidate is a branch's weight,
   // its complemented index, so that the earlier branch wins a tie, and its
   // parent's index.
@@ -111,8 +111,9 @@ void Views::printBranches(std::vector<Branch> Tops,
             std::string Way = Next.FirstPassedOver
                                   ? name(*Next.FirstPassedOver) + " > ... > "
                                   : "";
-            return Shown.cells(Next, indentation(Next.Depth - 1) + Way +
-                                         name(Next.Site));
+            return Shown.cells(Next,
+                               indentation(Next.Depth - 1, Options.Text.Width) +
+                                   Way + name(Next.Site));
           },
           Run.Sites[Next.Site].isWait());
     stable_sort(Next.ShownChildren, [&](size_t Left, size_t Right) {
@@ -122,7 +123,8 @@ void Views::printBranches(std::vector<Branch> Tops,
     append_range(Pending, reverse(Next.ShownChildren));
   }
   Rows.leaveOut(Count ? *Count - RowCount : Candidates.size());
-  print(std::move(Rows), NoCalls);
+  show(std::move(Rows), NoCalls, "",
+       Count ? MinorOfPaths : ArrayRef<StringRef>());
 }
 
 PathId Views::endOfChain(PathId First, const std::vector<bool> &IsShown) const {
@@ -172,7 +174,7 @@ void Views::tree() {
     std::reverse(Children.begin(), Children.end());
     return Children;
   };
-  printBranches(
+  showBranches(
       ChildrenOf(Top),
       [&](Branch &Row) { return ChildrenOf(Row.Members.front().first); },
       figureColumns(CpuColumnsOfPaths, /*AreTotals=*/true), "path", Limit,
@@ -213,9 +215,9 @@ void Views::inverted() {
       Frame = Tree[Frame].Parent;
     return GroupBySite(Row.Members);
   };
-  printBranches(GroupBySite(Callees), CallersOf, Shown,
-                "function, and its own figures by its callers",
-                Options.Limit.value_or(DefaultRows), std::nullopt);
+  showBranches(GroupBySite(Callees), CallersOf, Shown,
+               "function, then its callers",
+               Options.Limit.value_or(DefaultRows), std::nullopt);
 }
 
 } // namespace cygnet

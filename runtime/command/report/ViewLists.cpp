@@ -10,7 +10,7 @@ namespace cygnet {
 
 static constexpr size_t All = 0;
 
-void printSummary(const Profile &Run, Views &Tables) {
+void addSummary(const Profile &Run, Views &Tables) {
   constexpr size_t Brief = 3;
   bool HasRoots = !Run.Tree.Roots.empty(), HasDevice = !Run.DeviceCalls.empty();
   // Most programs have mutexes that threads hardly wait for, so a mutex counts
@@ -28,7 +28,7 @@ void printSummary(const Profile &Run, Views &Tables) {
   Tables.libraryCalls(Brief, /*OnlyMpi=*/true);
   Tables.serialCode(Brief);
   Tables.parallelRegions(Brief, /*OnlyUneven=*/true);
-  Tables.perRank(5);
+  Tables.perRank(Brief);
   if (HasRoots)
     Tables.roots(Brief);
   if (HasRegions)
@@ -89,20 +89,6 @@ ArrayRef<View> allViews() {
          Tables.targets(All);
        }}};
   return Table;
-}
-
-std::string suggestViews(const Profile &Run) {
-  return std::string("--flat, --tree, ") +
-         (Run.has(Metric::Work) ? "--work, " : "") +
-         (Run.HasThreads ? "--lines, --threads, " : "") +
-         (Run.sumOf(format::isLibraryCall)[Metric::Calls] ? "--library, "
-                                                          : "") +
-         (Run.total()[Metric::Allocations] ? "--heap, " : "") +
-         (Run.regions().empty() ? "" : "--regions, ") +
-         (Run.Past.Entries.empty() ? "" : "--slowest, ") +
-         (Run.Ranks.size() > 1 ? "--ranks, " : "") +
-         (Run.Messages.empty() ? "" : "--messages, ") +
-         "--callers=NAME, --html=FILE";
 }
 
 std::vector<PageSection> pageSections(const Profile &Run) {

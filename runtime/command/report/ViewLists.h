@@ -9,12 +9,9 @@
 
 namespace cygnet {
 
-/// Prints the hottest functions, and the first rows of each other view that has
+/// Adds the hottest functions, and the first rows of each other view that has
 /// any.
-void printSummary(const Profile &Run, Views &Tables);
-
-/// Returns the flags of the views that are worth a look after the summary.
-std::string suggestViews(const Profile &Run);
+void addSummary(const Profile &Run, Views &Tables);
 
 /// A view that a flag of `cygnet report` chooses.
 struct View {

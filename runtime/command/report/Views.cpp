@@ -98,7 +98,7 @@ bool Views::hasIdleBlame() const {
 }
 
 std::string Views::shorten(StringRef Label) const {
-  return Options.FullNames ? Label.str() : shortLabel(Label);
+  return Options.Text.FullNames ? Label.str() : shortLabel(Label);
 }
 
 std::string Views::callPath(const CallTree &Tree, PathId Id) const {
@@ -109,20 +109,48 @@ std::string Views::callPath(const CallTree &Tree, PathId Id) const {
       " > ");
 }
 
-void Views::print(Table Rows, StringRef IfEmpty, StringRef Title) {
+/// Returns the headings of the columns that \p Key orders by.
+static SmallVector<StringRef> columnsOf(SortKey Key) {
+  switch (Key) {
+  case SortKey::Cpu:
+  case SortKey::TotalCpu:
+    return {"cpu"};
+  case SortKey::OffCpu:
+    return {"off_cpu", "total_off_cpu"};
+  case SortKey::Self:
+    return {"self"};
+  case SortKey::Total:
+    return {"total"};
+  case SortKey::Calls:
+    return {"calls"};
+  case SortKey::Work:
+    return {"work"};
+  case SortKey::Bytes:
+    return {"bytes", "allocated"};
+  case SortKey::Peak:
+  case SortKey::Live:
+    return {"total_peak"};
+  case SortKey::Name:
+    break;
+  }
+  return {};
+}
+
+void Views::show(Table Rows, StringRef IfEmpty, StringRef Title,
+                 ArrayRef<StringRef> Minor) {
   Rows.divide(Options.Per.Count);
-  HasPrintedRow |= !Rows.empty();
-  if (!Rows.empty() && Kept)
-    Kept->push_back({Title.str(), std::move(Rows)});
-  else if (!Rows.empty())
-    Rows.print(OS << '\n' << Title << (Title.empty() ? "" : ":\n"));
+  Rows.setMinor(Minor);
+  if (Options.Sort)
+    Rows.setMinor(columnsOf(*Options.Sort), /*IsMinor=*/false);
+  if (!Rows.empty())
+    Blocks.push_back({Title.str(), std::move(Rows)});
   else if (!IfEmpty.empty() && Options.Filter.empty())
-    OS << '\n' << IfEmpty << '\n';
+    say(IfEmpty, /*IsRemark=*/false);
 }
 
 void Views::noteUnmatchedFilter() {
-  if (!HasPrintedRow && !Options.Filter.empty())
-    OS << "\nNothing matches the filter.\n";
+  if (!Options.Filter.empty() && none_of(Blocks, std::mem_fn(&Block::Rows)))
+    say("Nothing matches the filter.", /*IsRemark=*/false);
 }
 
 } // namespace cygnet

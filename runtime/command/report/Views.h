@@ -11,13 +11,16 @@
 
 namespace cygnet {
 
-/// Each view prints a blank line and then its tables. A Limit is the number of
+/// Each view adds its tables and sentences to Blocks. A Limit is the number of
 /// rows if the user gave none, and 0 stands for all.
 class Views {
 public:
-  Views(const Profile &Run, const ReportOptions &Options, llvm::raw_ostream &OS)
-      : Run(Run), Options(Options), OS(OS),
-        PassesFilter(sitesMatching(Run.Sites, Options.Filter)) {}
+  Views(const Profile &Run, const ReportOptions &Options)
+      : Run(Run), Options(Options),
+        PassesFilter(
+            sitesMatching(Run.Sites, Options.Filter, Options.Text.FullNames)) {}
+
+  std::vector<Block> Blocks;
 
   // These are in FunctionViews.cpp.
   void hottest(size_t Limit);
@@ -54,13 +57,10 @@ public:
   void messages(size_t Limit);
   void ranks();
   void lines();
+  void source();
 
-  /// Prints a note if the filter has left no row in any table so far.
+  /// Adds a sentence if the filter has left no row in any table so far.
   void noteUnmatchedFilter();
-
-  /// Makes later views append their tables to \p Sink, and print only their
-  /// other text.
-  void keepTablesIn(std::vector<TitledTable> &Sink) { Kept = &Sink; }
 
 private:
   void mostBlamedHolder();
@@ -69,19 +69,19 @@ private:
   std::vector<SitePaths> sortedLocks() const;
 
   struct Branch;
-  /// Prints the branches with most time, in the order of a tree. \p Expand
+  /// Shows the branches with most time, in the order of a tree. \p Expand
   /// returns a branch's children. \p Count is the number of all branches, if it
   /// is known.
-  void printBranches(std::vector<Branch> Tops,
-                     llvm::function_ref<std::vector<Branch>(Branch &)> Expand,
-                     const Columns &Shown, llvm::StringRef Heading,
-                     size_t Limit, std::optional<size_t> Count);
+  void showBranches(std::vector<Branch> Tops,
+                    llvm::function_ref<std::vector<Branch>(Branch &)> Expand,
+                    const Columns &Shown, llvm::StringRef Heading, size_t Limit,
+                    std::optional<size_t> Count);
   /// If nearly all the time of \p First goes down a long chain of callees, this
   /// returns the last of them, and otherwise \p First.
   PathId endOfChain(PathId First, const std::vector<bool> &IsShown) const;
-  /// Returns a path of History::Stacks from its outermost root, region or
-  /// request or else its last few functions.
-  std::string endOfStack(PathId Stack) const;
+  /// Returns \p Prefix, and a path of History::Stacks from its outermost root,
+  /// region or request or else its last few functions.
+  Cell endOfStack(const std::string &Prefix, PathId Stack) const;
   void addSlowEntry(Table &Rows, const SlowEntry &Entry) const;
   void addOtherThreads(Table &Rows, const SlowEntry &Entry) const;
   /// Returns the sites that have paths and pass the filter, in order.
@@ -96,7 +96,9 @@ private:
                         bool AreTotals) const;
 
   std::string shorten(llvm::StringRef Label) const;
-  std::string name(SiteId Id) const { return shorten(Run.Sites[Id].Label); }
+  const std::string &name(SiteId Id) const {
+    return Options.Text.FullNames ? Run.Sites[Id].Label : Run.Sites[Id].Short;
+  }
   Cell nameCell(SiteId Id) const {
     return {Cell::Form::Site, name(Id), double(Id)};
   }
@@ -107,19 +109,28 @@ private:
   Table table(Table::Row Headings, size_t Limit = 0) const {
     return {std::move(Headings), Options.Limit.value_or(Limit)};
   }
-  void print(Table Rows, llvm::StringRef IfEmpty, llvm::StringRef Title = "");
+  /// The \p Minor columns are shown only on request, or if the user sorts by
+  /// them.
+  void show(Table Rows, llvm::StringRef IfEmpty, llvm::StringRef Title = "",
+            llvm::ArrayRef<llvm::StringRef> Minor = {});
+  void say(const llvm::Twine &Sentence, bool IsRemark = true) {
+    Blocks.push_back({Sentence.str(), {}, /*IsNote=*/false, IsRemark});
+  }
+  void note(const std::string &Sentence) {
+    Blocks.push_back({Sentence, {}, /*IsNote=*/true});
+  }
 
   static constexpr Column CpuColumnsOfPaths[] = {column::Cpu, column::TotalCpu,
                                                  column::TotalCpuShare,
                                                  column::TotalOffCpu};
+  static constexpr llvm::StringRef MinorOfPaths[] = {
+      "cpu",  "total_cpu%", "total_off_cpu", "total_ready", "total_idle_blame",
+      "work", "bytes"};
   static constexpr llvm::StringLiteral NoCalls = "No calls were recorded.";
 
   const Profile &Run;
   const ReportOptions &Options;
-  llvm::raw_ostream &OS;
   std::vector<bool> PassesFilter;
-  std::vector<TitledTable> *Kept = nullptr;
-  bool HasPrintedRow = false;
 };
 
 } // namespace cygnet

@@ -110,8 +110,9 @@ void Views::threads() {
            Cell::count(Times[Metric::Work]),
            Thread.Name + (Thread.IsMain ? " (main)" : "")});
     });
-  print(std::move(Rows), "No thread ran a probe.",
-        "Threads, with the kernel's times");
+  show(std::move(Rows), "No thread ran a probe.",
+       "Threads, with the kernel's times",
+       Run.isOversubscribed() ? ArrayRef<StringRef>() : StringRef("ready"));
 }
 
 void Views::parallelRegions(size_t Limit, bool OnlyUneven) {
@@ -141,7 +142,7 @@ void Views::parallelRegions(size_t Limit, bool OnlyUneven) {
                             : Cell::none(),
               nameCell(Id)};
     });
-  print(std::move(Rows), "", "Parallel regions, with each thread's busy time");
+  show(std::move(Rows), "", "Parallel regions, with each thread's busy time");
 }
 
 void Views::messages(size_t Limit) {
@@ -176,10 +177,9 @@ void Views::messages(size_t Limit) {
       return Cells(*Pair, utostr(Pair->From) + " -> " + utostr(Pair->To));
     });
   bool IsNarrowed = Run.Span || !Run.ThreadFilter.empty();
-  print(
-      std::move(ByPair), "No point-to-point message was recorded.",
-      "Point-to-point messages between ranks of the world" +
-          std::string(IsNarrowed ? ", of all threads and the whole run" : ""));
+  show(std::move(ByPair), "No point-to-point message was recorded.",
+       "Point-to-point messages between ranks of the world" +
+           std::string(IsNarrowed ? ", of all threads and the whole run" : ""));
   Table BySize(Headings("size"), /*Limit=*/0);
   for (const auto &Alike : Run.MessageSizes)
     BySize.add([&] {
@@ -187,7 +187,7 @@ void Views::messages(size_t Limit) {
       return Cells(Alike.second, (Least < Most ? utostr(Least) + " to " : "") +
                                      counted(Most, "byte"));
     });
-  print(std::move(BySize), "", "Their sizes");
+  show(std::move(BySize), "", "Their sizes");
 }
 
 void Views::ranks() {
@@ -239,7 +239,8 @@ void Views::ranks() {
       Cells.push_back(Rank.Slowest ? nameCell(*Rank.Slowest) : Cell::none());
       return Cells;
     });
-  print(std::move(Rows), "", HasRanks ? "Ranks" : "Processes");
+  show(std::move(Rows), "", HasRanks ? "Ranks" : "Processes",
+       {"calls", "thread_time", "off_cpu", "ready", "mpi"});
 }
 
 } // namespace cygnet

@@ -84,6 +84,7 @@ static std::optional<Grower> measureGrower(ArrayRef<SizedRun> Runs,
   constexpr double RunsDeviation = 0.05;
   Grower Row;
   Row.Name = InRuns.back()->Label;
+  Row.Short = InRuns.back()->Short;
   Row.IsWait = InRuns.back()->isWait();
   std::vector<double> Variances;
   for (const Site *Named : InRuns) {

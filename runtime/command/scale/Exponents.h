@@ -33,7 +33,7 @@ struct Series {
 };
 
 struct Grower {
-  std::string Name;
+  std::string Name, Short;
   bool IsWait = false;
   std::array<Series, std::size(AllMeasures)> ByMeasure;
   /// The measure that says best how its cost grows, which has an exponent.

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "scale/ScaleReport.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -79,7 +78,7 @@ static void writePlot(raw_ostream &OS, ArrayRef<SizedRun> Runs,
   }
   OS << "<polyline class='line' points='" << Points << "'/></svg>\n";
   writeElement(OS, "figcaption",
-               formatv("{0}: {1}, with exponent {2}", shortLabel(Row.Name),
+               formatv("{0}: {1}, with exponent {2}", Row.Short,
                        nameOf(Row.Chief), showExponent(Row.exponent()))
                    .str());
   OS << "</figure>\n";
@@ -104,10 +103,10 @@ void writeScalePage(const ScaleReport &Report, ArrayRef<SizedRun> Runs,
   for (const Grower &Row : Growers)
     writePlot(OS, Runs, Row, Rise);
   OS << "</main>\n";
-  for (const TitledTable &Shown : Report.Tables) {
-    writeElement(OS, "h2", Shown.Title);
+  for (const Block &Shown : Report.Tables) {
+    writeElement(OS, "h2", Shown.Text);
     OS << "<div><table>\n";
-    for (auto [Index, Cells] : enumerate(Shown.Rows.rows())) {
+    for (auto [Index, Cells] : enumerate(Shown.Rows->rows())) {
       OS << "<tr>";
       for (const Cell &Next : Cells)
         writeElement(OS, Index ? "td" : "th", Next.Text);

@@ -6,7 +6,6 @@
 #include "notes/Caveats.h"
 #include "notes/MpiSummary.h"
 #include "selection/Quote.h"
-#include "text/ShortNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -56,7 +55,7 @@ static Table tableOfGrowers(ArrayRef<Grower> Growers,
       const Series &Time = Row.by(Measure::Time);
       Cells.emplace_back(Time.Exponent ? "+-" + showExponent(Time.Error) : "-");
       Cells.push_back(Cell::share(Row.Share, 1));
-      Cells.emplace_back(Options.FullNames ? Row.Name : shortLabel(Row.Name));
+      Cells.emplace_back(Options.FullNames ? Row.Name : Row.Short);
       return Cells;
     };
     Rows.add(MakeCells, Row.IsWait || !Row.Matters);
@@ -69,7 +68,7 @@ static std::string describeGrower(const Grower &Row, StringRef Verdict,
   const Series &Chief = Row.by(Row.Chief);
   return formatv("{0} {1}: its {2} {3} as {4}^{5}{6}, and it has {7} of the "
                  "largest run.",
-                 shortLabel(Row.Name), Verdict, nameOf(Row.Chief),
+                 Row.Short, Verdict, nameOf(Row.Chief),
                  Row.Chief == Measure::Calls ? "go" : "goes", Size,
                  showExponent(Row.exponent()),
                  Chief.Error ? " +-" + showExponent(Chief.Error) : "",
@@ -111,15 +110,17 @@ ScaleReport::ScaleReport(ArrayRef<SizedRun> Runs, ArrayRef<Grower> Growers,
       "ranks share out perfectly. Each figure is of the rank that has most.";
 }
 
-void ScaleReport::print(raw_ostream &OS) const {
-  printLine(OS, Title, raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
+Error ScaleReport::print(Screen &Out) const {
+  if (Error Failure = Out.checkColumns(Tables))
+    return Failure;
+  Out.printTitle(Title);
   for (const std::string &Sentence : Findings)
-    OS << Sentence << '\n';
+    Out.printSentence(Sentence);
   for (const std::string &Sentence : Notes)
-    printNote(OS, Sentence);
-  for (const TitledTable &Shown : Tables)
-    Shown.Rows.print(OS << '\n' << Shown.Title << ":\n");
-  OS << '\n' << Method << '\n';
+    Out.printNote(Sentence);
+  Out.print(Tables);
+  Out.printMethod(Method);
+  return Error::success();
 }
 
 } // namespace cygnet

@@ -5,8 +5,8 @@
 #ifndef CYGNET_COMMAND_SCALE_SCALEREPORT_H
 #define CYGNET_COMMAND_SCALE_SCALEREPORT_H
 
-#include "report/Table.h"
 #include "scale/Exponents.h"
+#include "text/Screen.h"
 
 namespace cygnet {
 
@@ -21,11 +21,11 @@ struct ScaleReport {
   ScaleReport(llvm::ArrayRef<SizedRun> Runs, llvm::ArrayRef<Grower> Growers,
               const ScaleOptions &Options);
 
-  void print(llvm::raw_ostream &OS) const;
+  llvm::Error print(Screen &Out) const;
 
   std::string Title;
   std::vector<std::string> Findings, Notes;
-  std::vector<TitledTable> Tables;
+  std::vector<Block> Tables;
   std::string Method;
 };
 

@@ -6,6 +6,7 @@
 #include "page/Page.h"
 #include "selection/Quote.h"
 #include "subcommands/OutputFile.h"
+#include "subcommands/ScreenOptions.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/Support/WithColor.h"
 
@@ -33,9 +34,7 @@ private:
                           cl::init(15),
                           InCommand,
                           InCategory};
-  cl::opt<bool> FullNames{"full-names",
-                          cl::desc("Do not shorten long names and paths"),
-                          InCommand, InCategory};
+  ScreenOptions Text{InCommand, InCategory};
   cl::opt<std::string> Per{"per", cl::desc("Divide by the calls of NAME"),
                            cl::value_desc("NAME"), InCommand, InCategory};
   cl::opt<std::string> MarkdownPath{
@@ -64,8 +63,9 @@ Error DiffSubcommand::write(const Diff &Both, const DiffReport &Report) const {
   if (MarkdownPath == "-" && OutputPath == "-")
     return Error::success();
   return writeOutput(OutputPath, [&](raw_ostream &OS) {
-    Report.print(OS);
-    return Error::success();
+    ScreenSettings Settings = Text.settings(OutputPath);
+    Screen Out(OS, Settings);
+    return Report.print(Out);
   });
 }
 
@@ -92,7 +92,8 @@ Expected<ExitStatus> DiffSubcommand::run() {
       Diff::of(std::move(Runs->front()), std::move(Runs->back()), ifGiven(Per));
   if (!Both)
     return Both.takeError();
-  DiffReport Report = describeDiff(*Both, {Limit, FullNames, Percent});
+  DiffReport Report = describeDiff(
+      *Both, {Limit, Text.settings(OutputPath).FullNames, Percent});
   if (Error Failure = write(*Both, Report))
     return Failure;
   if (!Report.Gate || !Report.Gate->HasFailed)

@@ -4,6 +4,7 @@
 
 #include "page/Page.h"
 #include "report/ViewLists.h"
+#include "subcommands/ScreenOptions.h"
 #include "subcommands/Subcommand.h"
 
 using namespace llvm;
@@ -23,6 +24,10 @@ public:
 
 private:
   Expected<ExitStatus> runForPage(LoadOptions Loading);
+  /// Without a name, `--source` stands for all functions.
+  std::optional<std::string> wantedSource() const {
+    return ifGiven(Source) && Source.empty() ? "*" : ifGiven(Source);
+  }
 
   cl::list<const View *> ChosenViews{InCommand, InCategory,
                                      cl::desc("Views (with none, a summary):")};
@@ -51,8 +56,14 @@ private:
                           cl::value_desc("N"), InCommand, InCategory};
   cl::opt<unsigned> Depth{"depth", cl::desc("At most N levels of a path"),
                           cl::value_desc("N"), InCommand, InCategory};
-  cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
-                          InCommand, InCategory};
+  cl::opt<std::string> Source{
+      "source",
+      cl::ValueOptional,
+      cl::desc("Show the text of NAME with each line's time; also in a page"),
+      cl::value_desc("NAME"),
+      InCommand,
+      InCategory};
+  ScreenOptions Text{InCommand, InCategory};
   cl::opt<std::string> Per{"per", cl::desc("Divide by the calls of NAME"),
                            cl::value_desc("NAME"), InCommand, InCategory};
   cl::opt<std::string> PagePath{
@@ -65,7 +76,8 @@ Expected<ExitStatus> ReportSubcommand::runForPage(LoadOptions Loading) {
   if (PagePath.empty())
     return createStringError("--html needs a file name");
   if (!ChosenViews.empty() || ifGiven(Callers) || ifGiven(Filter) ||
-      ifGiven(Sort) || ifGiven(Limit) || ifGiven(Depth) || ifGiven(OutputPath))
+      ifGiven(Sort) || ifGiven(Limit) || ifGiven(Depth) ||
+      ifGiven(OutputPath) || Text.choosesText())
     return createStringError("--html writes all views, and takes none of the "
                              "text report's options");
   Loading.KeepsAddresses = Loading.KeepsTimeline = true;
@@ -74,7 +86,7 @@ Expected<ExitStatus> ReportSubcommand::runForPage(LoadOptions Loading) {
         Expected<Iterations> Unit = countIterations(Run, ifGiven(Per));
         if (!Unit)
           return Unit.takeError();
-        writePage(Run, *Unit, OS);
+        writePage(Run, *Unit, wantedSource(), OS);
         return Error::success();
       });
 }
@@ -91,9 +103,12 @@ Expected<ExitStatus> ReportSubcommand::run() {
     Loading.KeepsAddresses |= Chosen->Flag == "lines";
     Loading.KeepsTimeline |= Chosen->Flag == "slowest";
   }
+  Loading.KeepsAddresses |= wantedSource().has_value();
   Loading.KeepsRecursiveCalls = ChosenViews.empty() && !Callers.empty();
-  ReportOptions Options{ChosenViews,    Callers, Filter,   ifGiven(Sort),
-                        ifGiven(Limit), Depth,   FullNames};
+  ReportOptions Options{
+      ChosenViews,    Callers, Filter,         ifGiven(Sort),
+      ifGiven(Limit), Depth,   wantedSource(), Text.settings(OutputPath)};
+  Options.Inputs = inputs();
   return withProfile(
       OutputPath, Loading, [&](const Profile &Run, raw_ostream &OS) {
         if (Error Failure =

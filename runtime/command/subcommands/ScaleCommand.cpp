@@ -5,6 +5,7 @@
 #include "scale/ScaleReport.h"
 #include "selection/Quote.h"
 #include "subcommands/OutputFile.h"
+#include "subcommands/ScreenOptions.h"
 #include "subcommands/Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -35,8 +36,7 @@ private:
                           cl::init(15),
                           InCommand,
                           InCategory};
-  cl::opt<bool> FullNames{"full-names", cl::desc("Do not shorten long names"),
-                          InCommand, InCategory};
+  ScreenOptions Text{InCommand, InCategory};
   cl::opt<std::string> PagePath{"html", cl::desc("Also write plots to FILE"),
                                 cl::value_desc("FILE"), InCommand, InCategory};
 };
@@ -107,7 +107,9 @@ Expected<ExitStatus> ScaleSubcommand::run() {
         ifGiven(Sizes) ? "--sizes needs at least two different sizes"
                        : "all runs have the same number of ranks; give each "
                          "run's problem size, as in --sizes=1000,2000,4000");
-  ScaleReport Report(*Runs, *Growers, {!ifGiven(Sizes), Limit, FullNames});
+  ScreenSettings Settings = Text.settings(OutputPath);
+  ScaleReport Report(*Runs, *Growers,
+                     {!ifGiven(Sizes), Limit, Settings.FullNames});
   if (ifGiven(PagePath))
     if (Error Failure = writeOutput(PagePath, [&](raw_ostream &OS) {
           writeScalePage(Report, *Runs, *Growers, OS);
@@ -115,8 +117,8 @@ Expected<ExitStatus> ScaleSubcommand::run() {
         }))
       return Failure;
   if (Error Failure = writeOutput(OutputPath, [&](raw_ostream &OS) {
-        Report.print(OS);
-        return Error::success();
+        Screen Out(OS, Settings);
+        return Report.print(Out);
       }))
     return Failure;
   return ExitSuccess;

@@ -116,8 +116,7 @@ Expected<ExitStatus> ProfileSubcommand::withProfile(
                                quote(Folder) + " is none");
   Options.DebugFolders = DebugFolders;
   Options.Since = Since;
-  auto Runs = load(std::vector<std::string>(Inputs.begin(), Inputs.end()),
-                   std::move(Options));
+  auto Runs = load(inputs(), std::move(Options));
   if (!Runs)
     return Runs.takeError();
   if (Error Failure = writeOutput(

@@ -98,6 +98,9 @@ protected:
       llvm::StringRef Path, LoadOptions Options,
       llvm::function_ref<llvm::Error(const Profile &, llvm::raw_ostream &)>
           Write);
+  std::vector<std::string> inputs() const {
+    return {Inputs.begin(), Inputs.end()};
+  }
 
 private:
   llvm::cl::list<std::string> Inputs{llvm::cl::Positional,

@@ -29,6 +29,14 @@ static bool namesProbesVariable(const object::ELFObjectFileBase &Object) {
          any_of(Object.symbols(), IsVariable);
 }
 
+static std::string readSourceChecksums(const object::ObjectFile &Object) {
+  std::string Bytes;
+  for (const object::SectionRef &Section : Object.sections())
+    if (expectedToOptional(Section.getName()) == CYGNET_SOURCES_SECTION)
+      Bytes += expectedToOptional(Section.getContents()).value_or("");
+  return Bytes;
+}
+
 /// Returns nothing unless \p Path is the build that \p Module describes.
 static std::optional<ModuleFile> openIfSame(const std::string &Path,
                                             const ModuleInfo &Module) {
@@ -50,7 +58,7 @@ static std::optional<ModuleFile> openIfSame(const std::string &Path,
   if (!IsSame)
     return std::nullopt;
   return ModuleFile{Path, !Module.isRuntime() && namesProbesVariable(*Object),
-                    SymbolNames(*Object)};
+                    SymbolNames(*Object), readSourceChecksums(*Object)};
 }
 
 Expected<ModuleFile> findModuleFile(const ModuleInfo &Module,

@@ -48,6 +48,7 @@ ArrayRef<DILineInfo> Symbolizer::framesAt(const ModuleFile &File,
     Found.emplace_back();
 
   DILineInfo &Outermost = Found.back();
+  HasFoundLines |= File.HasProbes && Outermost.Line;
   if (!File.HasProbes || !Outermost.StartLine)
     Outermost.FunctionName = File.Names.correct(Outermost.FunctionName, Offset);
   if (Outermost.FunctionName == DILineInfo::BadString)

@@ -34,10 +34,14 @@ public:
   llvm::ArrayRef<llvm::DILineInfo> framesAt(const ModuleFile &File,
                                             uint64_t Offset);
 
+  /// Whether framesAt has found a source line in a file that has probes.
+  bool hasFoundLines() const { return HasFoundLines; }
+
   /// Says what has become of each file that could not be used.
   std::vector<std::string> Problems;
 
 private:
+  bool HasFoundLines = false;
   std::vector<std::string> DebugFolders;
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Reader;
   std::map<ModuleInfo, std::optional<ModuleFile>> Files;

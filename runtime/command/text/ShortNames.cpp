@@ -3,77 +3,257 @@
 //===----------------------------------------------------------------------===//
 
 #include "text/ShortNames.h"
+#include "cygnet/Saturating.h"
 #include "selection/Names.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
-/// Returns \p Label with `<...>` for template arguments nested deeper than
-/// \p Keep.
-static std::string elideTemplates(StringRef Label, unsigned Keep) {
+/// This byte stands before a part of a label that must stay. No label has it.
+static constexpr char KeptMark = '\1';
+
+std::string tidyLabel(StringRef Label) {
+  std::string Tidy = withoutHiddenScopes(Label);
+  for (auto [Long, Short] :
+       {std::pair("std::basic_string<char, std::char_traits<char>, "
+                  "std::allocator<char>>",
+                  "std::string"),
+        {"std::basic_string_view<char, std::char_traits<char>>",
+         "std::string_view"}})
+    if (StringRef(Tidy).contains(Long))
+      Tidy = join(split(Tidy, Long), Short);
+  return Tidy;
+}
+
+/// Returns \p Label with `...` for the arguments in brackets of the kind
+/// \p Opening that are nested deeper than \p Keep. An argument with a KeptMark
+/// stays, and so does a list of at most \p MostKept bytes.
+static std::string elide(StringRef Label, char Opening, unsigned Keep,
+                         size_t MostKept) {
+  struct List {
+    char Closing;
+    bool IsElided;
+    /// Where it starts in the label and in the result.
+    size_t LabelStart, Start;
+    /// The same for its current argument.
+    size_t ArgumentLabelStart, ArgumentStart;
+  };
   std::string Short;
+  SmallVector<List> Open;
   unsigned Depth = 0;
+  // This is the position after the latest KeptMark.
+  size_t LastMark = 0;
   for (size_t I = 0; I < Label.size();) {
     // The angles of `operator<<` and `operator->` are no brackets.
-    size_t Length = operatorLength(Label, I);
-    StringRef Part = Label.substr(I, std::max<size_t>(Length, 1));
-    bool Opens = Part == "<";
-    Depth -= Part == ">" && Depth;
-    if (Depth <= Keep)
-      Short += Opens && Depth == Keep ? "<..." : Part;
-    Depth += Opens;
+    StringRef Part =
+        Label.substr(I, std::max<size_t>(operatorLength(Label, I), 1));
+    char Letter = Part.size() == 1 ? Part.front() : '\0';
+    bool Closes = !Open.empty() && Letter == Open.back().Closing;
+    if (Closes || (Letter == ',' && !Open.empty())) {
+      List &Inner = Open.back();
+      bool HasMark = LastMark > Inner.ArgumentLabelStart;
+      if (Inner.IsElided && Closes && I - Inner.LabelStart <= MostKept) {
+        Short.replace(Inner.Start, std::string::npos,
+                      Label.slice(Inner.LabelStart, I));
+      } else if (Inner.IsElided && !HasMark) {
+        Short.resize(Inner.ArgumentStart);
+        if (StringRef(Short).ends_with("...,") && Short.size() > Inner.Start)
+          Short.pop_back();
+        else
+          Short += Short.size() > Inner.Start ? " ..." : "...";
+      }
+      Inner.ArgumentLabelStart = I + 1;
+      Inner.ArgumentStart = Short.size() + 1;
+      if (Closes)
+        Depth -= Open.pop_back_val().Closing == (Opening == '<' ? '>' : ')');
+    }
+    Short += Part;
     I += Part.size();
+    LastMark = Letter == KeptMark ? I : LastMark;
+    if (Letter == '<' || Letter == '(') {
+      Depth += Letter == Opening;
+      Open.push_back({Letter == '<' ? '>' : ')',
+                      Letter == Opening && Depth > Keep, I, Short.size(), I,
+                      Short.size()});
+    }
   }
   return Short;
 }
 
-/// Returns \p Label with `(...)` for each long parameter list.
-static std::string elideParameters(StringRef Label) {
-  constexpr size_t MaxKept = 20;
+/// The later bytes of a UTF-8 character start with the bits 10.
+static size_t startOfCharacter(StringRef Text, size_t Position) {
+  while (Position && Position < Text.size() && (Text[Position] & 0xc0) == 0x80)
+    --Position;
+  return Position;
+}
+
+static std::string cutOut(StringRef Text, size_t From, size_t To) {
+  return (Text.take_front(startOfCharacter(Text, From)).rtrim('.') + "..." +
+          Text.substr(startOfCharacter(Text, To + 3)).ltrim('.'))
+      .str();
+}
+
+std::string shortenFromStart(StringRef Text, size_t Width) {
+  return cutOut(Text, 0, Text.size() - Width + 3);
+}
+
+std::string shortenFromEnd(StringRef Text, size_t Width) {
+  return cutOut(Text, Width - 3, Text.size());
+}
+
+/// Returns \p Label with `...` for the scopes before each name inside brackets.
+static std::string elideInnerScopes(StringRef Label) {
   std::string Short;
-  SmallVector<size_t> Open;
-  for (char C : Label) {
-    if (C == ')' && !Open.empty()) {
-      size_t Start = Open.pop_back_val();
-      if (Short.size() - Start > MaxKept)
-        Short.replace(Start, std::string::npos, "...");
-    }
-    Short += C;
-    if (C == '(')
-      Open.push_back(Short.size());
+  while (!Label.empty()) {
+    size_t End = std::min(Label.find_first_of("<(, "), Label.size() - 1) + 1;
+    size_t Scopes = Label.take_front(End)
+                        .take_until([](char Letter) {
+                          return Letter != ':' && !isWordCharacter(Letter);
+                        })
+                        .rfind("::");
+    bool IsElided = !Short.empty() && Scopes != StringRef::npos && Scopes > 3;
+    Short +=
+        (IsElided ? "..." : "") + Label.slice(IsElided ? Scopes : 0, End).str();
+    Label = Label.drop_front(End);
   }
   return Short;
+}
+
+/// \p Label is tidy, and may have KeptMarks.
+static std::string shortenTidy(std::string Label, size_t Width) {
+  constexpr size_t MostKeptArguments = 4, MostKeptParameters = 20;
+  auto IsLong = [&] {
+    return Label.size() - StringRef(Label).count(KeptMark) > Width;
+  };
+  for (unsigned Keep : {2, 1, 0})
+    if (IsLong())
+      Label = elide(Label, '<', Keep, MostKeptArguments);
+  if (IsLong())
+    Label = elide(Label, '(', 0, MostKeptParameters);
+  if (IsLong())
+    Label = elideInnerScopes(Label);
+  size_t Kept = Label.rfind(KeptMark);
+  if (Kept != std::string::npos)
+    Kept -= StringRef(Label).count(KeptMark) - 1;
+  erase(Label, KeptMark);
+  if (!IsLong())
+    return Label;
+
+  // The function's own name is worth more than its scopes.
+  StringRef Whole = Label;
+  size_t OwnName = Whole.take_front(Whole.rfind('(')).rfind("::");
+  size_t Cut = std::min(Whole.find("::", Whole.size() - Width + 3), OwnName);
+  if (Kept != std::string::npos && (Cut > Kept || Kept + 8 > Cut + Width))
+    Cut = Kept;
+  if (Cut != StringRef::npos && Cut > 3)
+    Label = "..." + Whole.substr(startOfCharacter(Label, Cut)).ltrim('.').str();
+  if (!IsLong())
+    return Label;
+  size_t Tail = Kept == std::string::npos ? 0 : Width / 3;
+  return cutOut(Label, Width - 3 - Tail, Label.size() - Tail);
 }
 
 std::string shortLabel(StringRef Label, size_t Width) {
-  if (Label.size() <= Width)
-    return Label.str();
-  std::string Short = withoutHiddenScopes(Label);
-  for (unsigned Keep : {2, 1, 0})
-    if (Short.size() > Width)
-      Short = elideTemplates(Short, Keep);
-  if (Short.size() > Width)
-    Short = elideParameters(Short);
-  if (Short.size() <= Width)
-    return Short;
+  return shortenTidy(tidyLabel(Label), Width);
+}
 
-  // The function's own name is worth more than its scopes.
-  StringRef Rest = Short;
-  size_t OwnName = Rest.take_front(Rest.rfind('(')).rfind("::");
-  if (OwnName != StringRef::npos) {
-    size_t Cut = std::min(Rest.find("::", Rest.size() - Width + 3), OwnName);
-    Short = "..." + Short.substr(Cut);
+/// Puts a KeptMark before the first word in which the \p Group of \p Labels
+/// differ. Returns false if they are all equal.
+static bool markDifference(ArrayRef<size_t> Group,
+                           MutableArrayRef<std::string> Labels) {
+  StringRef First = Labels[Group.front()];
+  size_t Common = StringRef::npos;
+  for (size_t Index : Group)
+    if (StringRef Other = Labels[Index]; Other != First)
+      Common =
+          std::min<size_t>(Common, std::mismatch(First.begin(), First.end(),
+                                                 Other.begin(), Other.end())
+                                           .first -
+                                       First.begin());
+  if (Common == StringRef::npos)
+    return false;
+  constexpr size_t MostBytesBack = 12;
+  size_t Start = Common;
+  while (Start && Common - Start < MostBytesBack &&
+         isWordCharacter(First[Start - 1]))
+    --Start;
+  Start = startOfCharacter(First, Start);
+  for (size_t Index : Group)
+    Labels[Index].insert(Start, 1, KeptMark);
+  return true;
+}
+
+std::vector<std::string> shortLabels(ArrayRef<StringRef> Labels, size_t Width) {
+  constexpr unsigned MostMarks = 6;
+  std::vector<std::string> Marked, Short;
+  for (StringRef Label : Labels)
+    Short.push_back(shortenTidy(Marked.emplace_back(tidyLabel(Label)), Width));
+  for (unsigned Marks = 0; Marks <= MostMarks; ++Marks) {
+    StringMap<SmallVector<size_t, 1>> Alike;
+    for (auto [Index, Text] : enumerate(Short))
+      Alike[Text].push_back(Index);
+    bool HasChanged = false;
+    for (const auto &Entry : Alike) {
+      ArrayRef<size_t> Group = Entry.second;
+      if (all_of(Group,
+                 [&](size_t I) { return Labels[I] == Labels[Group[0]]; }))
+        continue;
+      bool IsMarked = Marks < MostMarks && markDifference(Group, Marked);
+      HasChanged |= IsMarked;
+      // Where nothing else helps, the names are numbered.
+      for (auto [Number, Index] : enumerate(Group)) {
+        std::string Suffix = IsMarked ? "" : " #" + utostr(Number + 1);
+        Short[Index] =
+            shortenTidy(Marked[Index], Width - Suffix.size()) + Suffix;
+      }
+    }
+    if (!HasChanged)
+      break;
   }
-  if (Short.size() <= Width)
-    return Short;
-  // Do not cut inside a UTF-8 character, whose later bytes start with the bits
-  // 10.
-  size_t End = Width - 3;
-  while (End && (Short[End] & 0xc0) == 0x80)
-    --End;
-  return Short.substr(0, End) + "...";
+  return Short;
+}
+
+std::string shortPath(StringRef Path, size_t Width) {
+  bool IsFromTop = Path.contains(" > ");
+  StringRef Arrow = IsFromTop ? " > " : " < ";
+  SmallVector<std::string> Frames(split(Path, Arrow));
+  if (Path.size() <= Width)
+    return Path.str();
+  if (Frames.size() < 2)
+    return shortLabel(Path, Width);
+  size_t Bytes = Path.size() + Arrow.size() + 3, Dropped = 0;
+  for (; Bytes > Width && Dropped + 2 < Frames.size(); ++Dropped)
+    Bytes -=
+        Frames[IsFromTop ? 1 + Dropped : Frames.size() - 1 - Dropped].size() +
+        Arrow.size();
+  if (auto *First = IsFromTop ? Frames.begin() + 1 : Frames.end() - Dropped;
+      Dropped)
+    Frames.insert(Frames.erase(First, First + Dropped), "...");
+  // The innermost function gets the room that the other leaves.
+  for (std::string *Frame : {IsFromTop ? &Frames.front() : &Frames[1],
+                             IsFromTop ? &Frames.back() : &Frames.front()})
+    if (size_t Over = lessOrZero(join(Frames, Arrow).size(), Width))
+      *Frame = shortLabel(*Frame,
+                          std::max(lessOrZero(Frame->size(), Over), Width / 3));
+  return join(Frames, Arrow);
+}
+
+bool isShortFor(StringRef Short, StringRef Label) {
+  if (!Short.contains("..."))
+    return false;
+  std::string Tidy = tidyLabel(Label);
+  StringRef Rest = Tidy;
+  SmallVector<StringRef> Parts(split(Short, "..."));
+  if (!Rest.consume_front(Parts.front()) || !Rest.consume_back(Parts.back()))
+    return false;
+  return all_of(ArrayRef(Parts).drop_front().drop_back(), [&](StringRef Part) {
+    size_t Found = Rest.find(Part);
+    Rest = Rest.substr(Found).substr(Part.size());
+    return Found != StringRef::npos;
+  });
 }
 
 } // namespace cygnet

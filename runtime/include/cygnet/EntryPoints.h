@@ -186,4 +186,8 @@ void CYGNET_ENTRY(after_task_wait)();
 }
 #pragma GCC visibility pop
 
+/// This section of a program has the MD5 of each source file that was compiled
+/// into it with debug information.
+#define CYGNET_SOURCES_SECTION ".cygnet.sources"
+
 #endif // CYGNET_ENTRYPOINTS_H

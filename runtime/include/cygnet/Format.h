@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // This is the one definition of what the runtime writes and the `cygnet`
-// command reads. docs/format.md describes it for people. It needs no C++
-// library.
+// command reads. docs/reference/format.md describes it for people. It needs no
+// C++ library.
 //
 // A file is Magic, Version (4 bytes, little-endian), records, Tag::End and the
 // CRC-32 of all bytes before it (4 bytes, little-endian). A record is its tag,

@@ -39,7 +39,8 @@ def check_merge(choose):
     data = json.loads(cygnet("export", "--format=json", *files))
     assert (data["calls"], data["total_ns"]) == (calls.total(), times.total())
     assert {f["name"] for f in data["functions"]} == {stack[-1] for stack in calls}
-    rows = [line.split() for line in cygnet("report", "--flat", *files).splitlines()]
+    report = cygnet("report", "--flat", "--columns=all", *files)
+    rows = [line.split() for line in report.splitlines()]
     flat = {row[5]: int(row[0]) for row in rows if len(row) == 6 and row[0].isdigit()}
     for function in data["functions"]:
         name = function["name"]

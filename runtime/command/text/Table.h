@@ -6,7 +6,7 @@
 #define CYGNET_COMMAND_REPORT_TABLE_H
 
 #include "text/Formatting.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <string>
 #include <vector>
 
@@ -25,6 +25,13 @@ struct Cell {
     Site,
     /// A number of bytes.
     Size,
+    /// A call path. Its Target has the ids of its sites, from the top.
+    Path,
+    /// A moment of the run. Its Target has the seconds at which a span starts
+    /// and ends.
+    Span,
+    /// A line of a source file, which is no name and may only be cut.
+    Source,
   };
 
   Cell(std::string Text) : Text(std::move(Text)) {}
@@ -47,6 +54,13 @@ struct Cell {
   static Cell id(uint64_t Id) { return number(std::to_string(Id), Id); }
   static Cell none() { return number("-", 0); }
 
+  template <typename Range>
+  static Cell path(const std::string &Text, const Range &Sites) {
+    Cell Made(Form::Path, Text, 0);
+    Made.Target.assign(Sites.begin(), Sites.end());
+    return Made;
+  }
+
   /// Returns this cell, marked as a figure that is no sum over the run.
   Cell undivided() && {
     IsSum = false;
@@ -57,8 +71,11 @@ struct Cell {
   double Value = 0;
   /// A literal that comes before a count or a time, such as `~` or `+`.
   llvm::StringRef Mark;
+  std::vector<double> Target;
   Form Kind = Form::Text;
   bool IsSum = true;
+  /// This is set in the heading of a column that is shown only on request.
+  bool IsMinor = false;
 };
 
 /// Every column but the last is aligned right and holds no blank, so a script
@@ -82,7 +99,11 @@ public:
   size_t leftOut() const { return LeftOut; }
   /// Divides each count, size and time that is a sum over the run.
   void divide(uint64_t Divisor);
-  void print(llvm::raw_ostream &OS) const;
+  /// Sets Cell::IsMinor of those columns that the table has.
+  void setMinor(llvm::ArrayRef<llvm::StringRef> Headings, bool IsMinor = true);
+  bool isDim(size_t Index) const { return Dim[Index]; }
+  /// Keeps the first rows, and says nothing of those that are missing.
+  void shrink(size_t KeptRows);
 
 private:
   std::vector<Row> Rows;
@@ -91,17 +112,14 @@ private:
   size_t LeftOut = 0;
 };
 
-struct TitledTable {
-  std::string Title;
-  Table Rows;
+/// A table with its title, or else a paragraph of text.
+struct Block {
+  std::string Text;
+  std::optional<Table> Rows = {};
+  bool IsNote = false;
+  /// The paragraph belongs to the table before it.
+  bool IsRemark = false;
 };
-
-/// Prints a line in \p Colour, if \p OS has colours on.
-void printLine(llvm::raw_ostream &OS, llvm::StringRef Text,
-               llvm::raw_ostream::Colors Colour, bool IsBold);
-
-/// Prints `Note: SENTENCE`.
-void printNote(llvm::raw_ostream &OS, llvm::StringRef Sentence);
 
 } // namespace cygnet
 

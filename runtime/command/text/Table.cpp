@@ -2,7 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //===----------------------------------------------------------------------===//
 
-#include "report/Table.h"
+#include "text/Table.h"
+#include "llvm/ADT/STLExtras.h"
 #include <cmath>
 
 using namespace llvm;
@@ -23,17 +24,6 @@ Cell Cell::time(SampledTime Time) {
 
 Cell Cell::share(double Part, double Whole) {
   return number(showShare(Part, Whole), Whole ? Part / Whole : 0);
-}
-
-void printLine(raw_ostream &OS, StringRef Text, raw_ostream::Colors Colour,
-               bool IsBold) {
-  OS.changeColor(Colour, IsBold) << Text;
-  OS.resetColor() << '\n';
-}
-
-void printNote(raw_ostream &OS, StringRef Sentence) {
-  printLine(OS, "Note: " + Sentence.str(), raw_ostream::YELLOW,
-            /*IsBold=*/false);
 }
 
 void Table::add(function_ref<Row()> Make, bool IsDim) {
@@ -61,28 +51,16 @@ void Table::divide(uint64_t Divisor) {
     }
 }
 
-void Table::print(raw_ostream &OS) const {
-  std::vector<size_t> Widths(Rows.front().size() - 1);
-  for (const Row &Cells : Rows)
-    for (size_t I = 0; I < Widths.size(); ++I)
-      Widths[I] = std::max(Widths[I], Cells[I].Text.size());
+void Table::setMinor(ArrayRef<StringRef> Headings, bool IsMinor) {
+  for (Cell &Heading : Rows.front())
+    if (is_contained(Headings, Heading.Text))
+      Heading.IsMinor = IsMinor;
+}
 
-  for (size_t Index = 0; Index < Rows.size(); ++Index) {
-    const Row &Cells = Rows[Index];
-    std::string Line;
-    for (size_t I = 0; I < Widths.size(); ++I)
-      Line += std::string(Widths[I] - Cells[I].Text.size(), ' ') +
-              Cells[I].Text + "  ";
-    Line += Cells.back().Text;
-    if (Index == 0)
-      printLine(OS, Line, raw_ostream::SAVEDCOLOR, /*IsBold=*/true);
-    else if (Dim[Index])
-      printLine(OS, Line, raw_ostream::CYAN, /*IsBold=*/false);
-    else
-      OS << Line << '\n';
-  }
-  if (LeftOut)
-    OS << "... and " << LeftOut << " more (--limit=0 shows all)\n";
+void Table::shrink(size_t KeptRows) {
+  if (KeptRows + 1 < Rows.size())
+    Rows.erase(Rows.begin() + KeptRows + 1, Rows.end());
+  LeftOut = 0;
 }
 
 } // namespace cygnet
