@@ -5,7 +5,6 @@
 #include "emit/SourceChecksums.h"
 #include "cygnet/EntryPoints.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
@@ -15,10 +14,10 @@ using namespace llvm;
 
 namespace cygnet {
 
-/// Returns the bytes of the MD5 of \p File, or none if it cannot be read.
+/// Returns the MD5 of \p File in hexadecimal, or nothing if it cannot be read.
 static std::string checksumOf(const DIFile &File) {
   if (auto Known = File.getChecksum(); Known && Known->Kind == DIFile::CSK_MD5)
-    return fromHex(Known->Value);
+    return Known->Value.lower();
   SmallString<256> Path(File.getFilename());
   if (sys::path::is_relative(Path)) {
     Path = File.getDirectory();
@@ -28,7 +27,7 @@ static std::string checksumOf(const DIFile &File) {
   if (!sys::fs::is_regular_file(Path))
     return "";
   ErrorOr<MD5::MD5Result> Computed = sys::fs::md5_contents(Path);
-  return Computed ? std::string(Computed->begin(), Computed->end()) : "";
+  return Computed ? Computed->digest().str().str() : "";
 }
 
 void recordSourceChecksums(Module &M) {
@@ -37,20 +36,14 @@ void recordSourceChecksums(Module &M) {
     if (const DISubprogram *Source = F.getSubprogram();
         Source && Source->getFile() && !F.isDeclaration())
       Files.insert(Source->getFile());
-  std::string Lines;
+  // These strings go into the section .comment, as those of #ident do. It is
+  // not loaded, and the linker keeps one copy of each.
   for (const DIFile *File : Files)
     if (std::string Sum = checksumOf(*File); !Sum.empty())
-      Lines += ".byte " +
-               join(map_range(arrayRefFromStringRef(Sum),
-                              [](uint8_t Byte) { return utostr(Byte); }),
-                    ",") +
-               "\n";
-  // Only assembly can make a section that is not loaded. The linker merges its
-  // equal entries.
-  if (!Lines.empty())
-    M.appendModuleInlineAsm(".pushsection " CYGNET_SOURCES_SECTION
-                            ",\"M\",%progbits,16\n" +
-                            Lines + ".popsection");
+      M.getOrInsertNamedMetadata("llvm.ident")
+          ->addOperand(MDNode::get(
+              M.getContext(),
+              MDString::get(M.getContext(), CYGNET_SOURCE_MARK + Sum)));
 }
 
 } // namespace cygnet

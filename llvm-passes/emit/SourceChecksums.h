@@ -13,8 +13,8 @@
 
 namespace cygnet {
 
-/// Puts the MD5 of each file that defines a function of \p M into
-/// CYGNET_SOURCES_SECTION. Without debug information, that is no file.
+/// Records the MD5 of each file that defines a function of \p M, after
+/// CYGNET_SOURCE_MARK. Without debug information, that is no file.
 void recordSourceChecksums(llvm::Module &M);
 
 } // namespace cygnet

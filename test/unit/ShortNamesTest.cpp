@@ -39,12 +39,22 @@ TEST(ShortLabels, FitAndStayDistinct) {
     for (auto [Name, Label] : zip_equal(Short, Labels)) {
       EXPECT_LE(Name.size(), Width) << Name;
       EXPECT_TRUE(json::isUTF8(Name)) << Name;
-      // A number is no part of the label.
-      StringRef Unnumbered = StringRef(Name).split(" #").first;
-      EXPECT_TRUE(Unnumbered == Label || isShortFor(Unnumbered, Label))
+      EXPECT_TRUE(Name == Label || isShortFor(Name, Label))
           << Name << " for " << Label.str();
     }
   }
+}
+
+TEST(ShortLabels, KeepTheFunctionAndItsClass) {
+  EXPECT_EQ(shortLabels({"db::detail::Adaptor<std::map<int, long>, 1>::process",
+                         "db::detail::Adaptor<std::map<int, long>, 2>::process",
+                         "apply_to_every_element_of_a_range<main::$_0>",
+                         "apply_to_every_element_of_a_range<main::$_1>"},
+                        30),
+            (std::vector<std::string>{"...::Adaptor<..., 1>::process",
+                                      "...::Adaptor<..., 2>::process",
+                                      "apply_to_every_elem...<...$_0>",
+                                      "apply_to_every_elem...<...$_1>"}));
 }
 
 TEST(ShortLabels, TakeAnyText) {

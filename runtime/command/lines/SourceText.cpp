@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lines/SourceText.h"
+#include "cygnet/EntryPoints.h"
 #include "lines/SourceLines.h"
 #include "selection/BoundedRead.h"
 #include "selection/Names.h"
@@ -12,6 +13,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -64,18 +66,17 @@ static uint64_t findLastLine(ArrayRef<StringRef> Lines, uint64_t First,
   auto Indent = [&](uint64_t Number) {
     return withoutTabs(Lines[Number - 1]).find_first_not_of(' ');
   };
-  if (First == Last && Lines[First - 1].rtrim("; \t\r").ends_with("}"))
+  if (StringRef Only = Lines[First - 1];
+      First == Last && Only.contains('{') && Only.count('{') == Only.count('}'))
     return Last;
+  const Regex Ending(
+      "^(}|(end|contains)$|end *(subroutine|function|program|procedure))",
+      Regex::IgnoreCase);
   for (uint64_t Number = Last;
        Number <= std::min<uint64_t>(Lines.size(), Last + MostLinesAfter);
        ++Number)
-    if (std::string Text = Lines[Number - 1].trim().lower();
-        Indent(Number) <= Indent(First) &&
-        (StringRef(Text).starts_with("}") || Text == "end" ||
-         any_of(ArrayRef<StringRef>{"end sub", "end fun", "end prog"},
-                [&](StringRef Start) {
-                  return StringRef(Text).starts_with(Start);
-                })))
+    if (Indent(Number) <= Indent(First) &&
+        Ending.match(Lines[Number - 1].trim()))
       return Number;
   return Last;
 }
@@ -88,13 +89,13 @@ static Listing listFunction(const std::string &Path,
   Made.File = Path;
   uint64_t First = std::min(Sampled.FirstLine, Sampled.ByLine.begin()->first),
            Last = Sampled.ByLine.rbegin()->first;
-  StringRef Compiled = Sampled.Code->SourceChecksums, Problem = Source.Problem;
+  StringRef Compiled = Sampled.Code->Comments, Problem = Source.Problem;
   if (Problem.empty() && (Last > Source.Lines.size() ||
-                          !Compiled.contains(toStringRef(Source.Checksum))))
+                          !Compiled.contains(Source.Checksum.digest())))
     Problem = "has changed since it was compiled";
   if (!Problem.empty()) {
     Made.Problem =
-        Compiled.empty()
+        !Compiled.contains(CYGNET_SOURCE_MARK)
             ? "Cygnet has no record of compiling " + quote(Path) +
                   ", so its lines have only their numbers."
             : quote(Path) + " " + Problem.str() +

@@ -69,6 +69,10 @@ static bool hasName(const Site &Named, StringRef Name) {
     return plainLabel(Named) == Name;
   std::string Full = functionName(Named),
               InSource = withoutHiddenScopes(withoutModules(Full));
+  // Flang's symbols start with _Q, and Fortran's names have no case.
+  if (StringRef(Named.Symbol).starts_with("_Q") &&
+      Name.equals_insensitive(Full))
+    return true;
   return Named.Symbol == Name || Full == Name || InSource == Name ||
          withoutTemplateArguments(Full) == Name ||
          withoutTemplateArguments(InSource) == Name;

@@ -182,6 +182,7 @@ void writePage(const Profile &Run, const Iterations &Per,
   fillTemplate(Run, OS, [&](json::OStream &Out) {
     Out.attributeArray("views", [&] { writeViews(Out, Run, Per); });
     Out.attribute("divisor", Per.Count);
+    Out.attribute("counted_paths", Run.countedPaths());
     Out.attribute("peak", describePeak(Run));
     if (!Per.Name.empty())
       Out.attribute("iterations", describeIterations(Run, Per));

@@ -176,7 +176,7 @@ const passesRow = (name, site) => site?.passes || passesSearch(name);
 
 function showHeading() {
   document.title = byId("title").textContent = diff ? "What changed between two runs" : profile.title;
-  const totals = `${counted(profile.calls, "call")} on ${counted(wholeTree.size - 1, "path")}, ` +
+  const totals = `${counted(profile.calls, "call")} on ${counted(data.counted_paths, "path")}, ` +
     `${showTime(profile.total_ns, profile.samples)} of thread time` +
     (hasCpuTime
       ? `: ${showTime(profile.total_cpu_ns)} on the CPU, ` +

@@ -6,6 +6,7 @@
 #include "lines/SourceText.h"
 #include "report/Views.h"
 #include "selection/Quote.h"
+#include "text/ShortNames.h"
 
 using namespace llvm;
 
@@ -23,16 +24,23 @@ void Views::lines() {
 
   Columns Shown(Run, {column::Cpu, column::CpuShare, column::CpuError});
   Table Rows = table(Shown.headings("line"), DefaultRows);
+  // The functions are shortened together, so that they stay distinct.
+  std::vector<StringRef> Labels;
+  for (const LineTime &Line : Found.Lines)
+    Labels.push_back(Line.Function);
+  std::vector<std::string> Names =
+      shortLabels(Labels, Options.Text.FullNames ? SIZE_MAX : UsualNameBytes);
   NameFilter Filter(Options.Filter);
   uint64_t LinesNs = 0;
-  for (const LineTime &Line : Found.Lines) {
+  for (size_t Index = 0; Index < Names.size(); ++Index) {
+    const LineTime &Line = Found.Lines[Index];
     addTo(LinesNs, Line.Time.cpu().Ns);
     if (!Filter.matches(Line.Place) &&
-        !Filter.matches(Line.Function, shorten(Line.Function)) &&
+        !Filter.matches(Line.Function, Names[Index]) &&
         none_of(Line.Sites, [&](SiteId Id) { return PassesFilter[Id]; }))
       continue;
     auto MakeCells = [&] {
-      std::string Name = shorten(Line.Function);
+      std::string Name = Names[Index];
       if (!Line.Place.empty())
         Name.insert(0, Line.Place + "  ");
       if (!Line.InlinedInto.empty())
@@ -56,9 +64,8 @@ void Views::source() {
   std::vector<Listing> Found = findListings(Run, IsWanted);
   if (Found.empty())
     say("No sample with a source line fell in " + quote(*Options.Source) +
-            ". That needs a build with -g, and some milliseconds of CPU time "
-            "in "
-            "the function itself.",
+            ". That needs a function with some milliseconds of CPU time of its "
+            "own, in a build with -g.",
         /*IsRemark=*/false);
   size_t Limit = Options.Limit.value_or(UsualFunctions);
   for (const Listing &Code :

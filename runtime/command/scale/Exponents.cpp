@@ -60,11 +60,11 @@ static constexpr Metric MetricOfMeasure[] = {Metric::Work, Metric::Calls,
 
 static void weigh(const Profile &Largest, Grower &Row) {
   auto ShareOf = [&](Measure Kind) {
-    double Whole = Largest.total()[MetricOfMeasure[static_cast<size_t>(Kind)]];
-    return Whole ? std::min(Row.by(Kind).Values.back() * Largest.Ranks.size() /
-                                Whole,
-                            1.0)
-                 : 0;
+    double Whole = 0;
+    for (const RankInfo &Rank : Largest.Ranks)
+      Whole = std::max<double>(
+          Whole, Rank.Sum[MetricOfMeasure[static_cast<size_t>(Kind)]]);
+    return Whole ? std::min(Row.by(Kind).Values.back() / Whole, 1.0) : 0;
   };
   const Metrics &Whole = Largest.total();
   Row.Share = Whole[Metric::Work] || Whole[Metric::WallSamples] >= FewSamples

@@ -92,7 +92,8 @@ ScaleReport::ScaleReport(ArrayRef<SizedRun> Runs, ArrayRef<Grower> Growers,
   const auto *Wait = find_if(
       Growers, [](const Grower &Row) { return Row.Matters && Row.IsWait; });
   if (Wait != Growers.end() && Wait != Growers.begin() &&
-      Wait->exponent() > Growers.front().exponent())
+      Wait->exponent() - Wait->by(Wait->Chief).Error >
+          std::max(Growers.front().exponent(), 0.1))
     Findings.push_back(describeGrower(*Wait, "waits ever longer", Size));
   if (!Runs.back().Figures.has(Metric::Work))
     Findings.emplace_back(

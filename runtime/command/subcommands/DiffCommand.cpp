@@ -69,6 +69,22 @@ Error DiffSubcommand::write(const Diff &Both, const DiffReport &Report) const {
   });
 }
 
+/// A folder that was used twice has twice the totals, which would decide the
+/// verdict.
+static Error requireAsManyRuns(ArrayRef<Profile> Both) {
+  std::set<uint64_t> Runs[2];
+  for (auto [Ids, Side] : zip_equal(Runs, Both))
+    for (const ProcessInfo &Process : Side.Processes)
+      Ids.insert(Side.hasRanks() ? 0 : Process.Header.RunId);
+  size_t Old = Runs[0].size(), New = Runs[1].size();
+  if (Old == New || std::max(Old, New) % std::min(Old, New))
+    return Error::success();
+  return createStringError("--fail-over cannot compare " +
+                           counted(Old, "old run") + " with " +
+                           counted(New, "new run") +
+                           "; empty each folder before the run, or pass --per");
+}
+
 Expected<ExitStatus> DiffSubcommand::run() {
   if (Inputs.size() != 2)
     return createStringError(
@@ -88,6 +104,9 @@ Expected<ExitStatus> DiffSubcommand::run() {
   auto Runs = load({{Inputs[0]}, {Inputs[1]}}, Loading);
   if (!Runs)
     return Runs.takeError();
+  if (Percent && !ifGiven(Per))
+    if (Error Failure = requireAsManyRuns(*Runs))
+      return Failure;
   Expected<Diff> Both =
       Diff::of(std::move(Runs->front()), std::move(Runs->back()), ifGiven(Per));
   if (!Both)

@@ -29,10 +29,10 @@ static bool namesProbesVariable(const object::ELFObjectFileBase &Object) {
          any_of(Object.symbols(), IsVariable);
 }
 
-static std::string readSourceChecksums(const object::ObjectFile &Object) {
+static std::string readComments(const object::ObjectFile &Object) {
   std::string Bytes;
   for (const object::SectionRef &Section : Object.sections())
-    if (expectedToOptional(Section.getName()) == CYGNET_SOURCES_SECTION)
+    if (expectedToOptional(Section.getName()) == ".comment")
       Bytes += expectedToOptional(Section.getContents()).value_or("");
   return Bytes;
 }
@@ -58,7 +58,7 @@ static std::optional<ModuleFile> openIfSame(const std::string &Path,
   if (!IsSame)
     return std::nullopt;
   return ModuleFile{Path, !Module.isRuntime() && namesProbesVariable(*Object),
-                    SymbolNames(*Object), readSourceChecksums(*Object)};
+                    SymbolNames(*Object), readComments(*Object)};
 }
 
 Expected<ModuleFile> findModuleFile(const ModuleInfo &Module,

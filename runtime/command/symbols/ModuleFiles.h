@@ -31,8 +31,8 @@ struct ModuleFile {
   /// Whether Cygnet compiled some of it.
   bool HasProbes = false;
   SymbolNames Names;
-  /// The bytes of CYGNET_SOURCES_SECTION.
-  std::string SourceChecksums;
+  /// The section .comment, which has the checksums of its sources.
+  std::string Comments;
 };
 
 /// Finds the module itself, or a separate debug file with its build id. The

@@ -7,7 +7,9 @@
 #include "selection/Quote.h"
 #include "text/ShortNames.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include <map>
 
 using namespace llvm;
@@ -58,6 +60,10 @@ static std::vector<std::string> fitNames(const Table &Shown, size_t Room) {
   std::vector<std::string> Fitted;
   // The names that are too long are shortened together, by their indentation.
   std::map<size_t, std::pair<std::vector<size_t>, std::vector<StringRef>>> Long;
+  // So are paths that would otherwise look the same.
+  StringMap<SmallSet<StringRef, 1>> Paths;
+  for (const Table::Row &Cells : Shown.rows())
+    Paths[shortPath(Cells.back().Text, Room)].insert(Cells.back().Text);
   for (const Table::Row &Cells : Shown.rows()) {
     StringRef Text = Cells.back().Text, Name = Text.ltrim(' ');
     size_t Indent = std::min(Text.size() - Name.size(), Room / 2);
@@ -65,7 +71,8 @@ static std::vector<std::string> fitNames(const Table &Shown, size_t Room) {
       Fitted.push_back(Text.str());
     } else if (Cells.back().Kind == Cell::Form::Source) {
       Fitted.push_back(shortenFromEnd(Text, Room));
-    } else if (Name.contains(" > ") || Name.contains(" < ")) {
+    } else if ((Name.contains(" > ") || Name.contains(" < ")) &&
+               (Indent || Paths[shortPath(Text, Room)].size() == 1)) {
       Fitted.push_back(std::string(Indent, ' ') +
                        shortPath(Name, Room - Indent));
     } else {
@@ -118,15 +125,20 @@ std::string Screen::textOf(const Cell &Figure) const {
 
 void Screen::printTable(const Table &Shown) {
   constexpr size_t LeastRoom = 24;
-  std::vector<size_t> Chosen = chooseColumns(Shown.rows().front()), Widths;
+  std::vector<size_t> Chosen = chooseColumns(Shown.rows().front());
+  SmallVector<size_t> Widths;
   size_t Used = 0;
   for (size_t Index : Chosen) {
     size_t Width = 0;
     for (const Table::Row &Cells : Shown.rows())
       Width = std::max(Width, textOf(Cells[Index]).size());
     if (Settings.Columns.empty() && !Widths.empty() &&
-        Used + Width + 2 + LeastRoom > Settings.Width)
+        Used + Width + 2 + LeastRoom > Settings.Width) {
+      // An old figure tells nothing without the new one.
+      if (StringRef(Shown.rows().front()[Index].Text).starts_with("new_"))
+        Used -= Widths.pop_back_val() + 2;
       break;
+    }
     Used += Widths.emplace_back(Width) + 2;
   }
   std::vector<std::string> Names = fitNames(

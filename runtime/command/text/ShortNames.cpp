@@ -5,6 +5,8 @@
 #include "text/ShortNames.h"
 #include "cygnet/Saturating.h"
 #include "selection/Names.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -122,38 +124,90 @@ static std::string elideInnerScopes(StringRef Label) {
   return Short;
 }
 
+/// Returns for each byte of \p Label whether it is inside brackets.
+static BitVector findBracketed(StringRef Label) {
+  BitVector IsInside(Label.size());
+  size_t Depth = 0;
+  for (size_t I = 0, Length = 0; I < Label.size(); I += Length) {
+    Length = std::max<size_t>(operatorLength(Label, I), 1);
+    StringRef Part = Label.substr(I, Length);
+    Depth -= Depth && (Part == ">" || Part == ")");
+    if (Depth)
+      IsInside.set(I, I + Part.size());
+    Depth += Part == "<" || Part == "(";
+  }
+  return IsInside;
+}
+
+/// Returns \p Label with nothing inside its brackets but the marked words.
+static std::string keepMarkedWords(StringRef Label) {
+  BitVector IsInside = findBracketed(Label);
+  std::string Short;
+  bool IsMarked = false;
+  for (auto [Index, Letter] : enumerate(Label)) {
+    IsMarked = Letter == KeptMark ||
+               (IsMarked &&
+                (isWordCharacter(Letter) || StringRef("$*&").contains(Letter)));
+    if (IsMarked || !IsInside[Index])
+      Short += Letter;
+    else if (!StringRef(Short).ends_with("..."))
+      Short += "...";
+  }
+  return Short;
+}
+
+/// Returns \p Label without enough of its outer scopes to save \p Over bytes.
+/// The function's own name stays, and so does the scope with the last KeptMark.
+static std::string withoutOuterScopes(StringRef Label, size_t Over) {
+  BitVector IsInside = findBracketed(Label);
+  size_t Cut = 0, End = std::min(Label.rfind(KeptMark), Label.size());
+  for (size_t I = 0; I < End && Cut < Over + 3; ++I)
+    if (!IsInside[I] && Label.substr(I).starts_with("::"))
+      Cut = I;
+  return Cut > 3 ? ("..." + Label.substr(Cut)).str() : Label.str();
+}
+
+/// Returns \p Label with \p Over bytes less in its longest word, as far as that
+/// stays readable.
+static std::string shortenLongestWord(StringRef Label, size_t Over) {
+  constexpr size_t LeastBytes = 8;
+  StringRef Longest;
+  for (size_t I = 0; I < Label.size(); ++I) {
+    StringRef Word = Label.substr(I).take_while(isWordCharacter);
+    Longest = Word.size() > Longest.size() ? Word : Longest;
+    I += Word.size();
+  }
+  if (Longest.size() <= LeastBytes + 3)
+    return Label.str();
+  size_t Start = Longest.data() - Label.data();
+  size_t Kept = std::max(lessOrZero(Longest.size(), Over + 3), LeastBytes);
+  return (Label.take_front(startOfCharacter(Label, Start + Kept)) + "..." +
+          Label.substr(Start + Longest.size()).ltrim('.'))
+      .str();
+}
+
 /// \p Label is tidy, and may have KeptMarks.
 static std::string shortenTidy(std::string Label, size_t Width) {
   constexpr size_t MostKeptArguments = 4, MostKeptParameters = 20;
-  auto IsLong = [&] {
-    return Label.size() - StringRef(Label).count(KeptMark) > Width;
+  auto Over = [&] {
+    return lessOrZero(Label.size() - StringRef(Label).count(KeptMark), Width);
   };
   for (unsigned Keep : {2, 1, 0})
-    if (IsLong())
+    if (Over())
       Label = elide(Label, '<', Keep, MostKeptArguments);
-  if (IsLong())
+  if (Over())
     Label = elide(Label, '(', 0, MostKeptParameters);
-  if (IsLong())
+  if (Over())
     Label = elideInnerScopes(Label);
-  size_t Kept = Label.rfind(KeptMark);
-  if (Kept != std::string::npos)
-    Kept -= StringRef(Label).count(KeptMark) - 1;
+  if (Over())
+    Label = withoutOuterScopes(Label, Over());
+  if (Over())
+    Label = keepMarkedWords(Label);
+  for (int Words = 0; Words < 2 && Over(); ++Words)
+    Label = shortenLongestWord(Label, Over());
+  size_t Tail = StringRef(Label).contains(KeptMark) ? Width / 2 : 0;
   erase(Label, KeptMark);
-  if (!IsLong())
-    return Label;
-
-  // The function's own name is worth more than its scopes.
-  StringRef Whole = Label;
-  size_t OwnName = Whole.take_front(Whole.rfind('(')).rfind("::");
-  size_t Cut = std::min(Whole.find("::", Whole.size() - Width + 3), OwnName);
-  if (Kept != std::string::npos && (Cut > Kept || Kept + 8 > Cut + Width))
-    Cut = Kept;
-  if (Cut != StringRef::npos && Cut > 3)
-    Label = "..." + Whole.substr(startOfCharacter(Label, Cut)).ltrim('.').str();
-  if (!IsLong())
-    return Label;
-  size_t Tail = Kept == std::string::npos ? 0 : Width / 3;
-  return cutOut(Label, Width - 3 - Tail, Label.size() - Tail);
+  return Over() ? cutOut(Label, Width - 3 - Tail, Label.size() - Tail) : Label;
 }
 
 std::string shortLabel(StringRef Label, size_t Width) {
@@ -186,33 +240,49 @@ static bool markDifference(ArrayRef<size_t> Group,
   return true;
 }
 
+/// Returns the groups of positions at which \p Short is equal although
+/// \p Labels are not.
+static std::vector<SmallVector<size_t, 1>>
+findConfused(ArrayRef<std::string> Short, ArrayRef<StringRef> Labels) {
+  MapVector<StringRef, SmallVector<size_t, 1>> Alike;
+  for (auto [Index, Text] : enumerate(Short))
+    Alike[Text].push_back(Index);
+  std::vector<SmallVector<size_t, 1>> Confused;
+  for (ArrayRef<size_t> Group : make_second_range(Alike))
+    if (any_of(Group, [&](size_t I) { return Labels[I] != Labels[Group[0]]; }))
+      Confused.emplace_back(Group);
+  return Confused;
+}
+
 std::vector<std::string> shortLabels(ArrayRef<StringRef> Labels, size_t Width) {
   constexpr unsigned MostMarks = 6;
   std::vector<std::string> Marked, Short;
   for (StringRef Label : Labels)
     Short.push_back(shortenTidy(Marked.emplace_back(tidyLabel(Label)), Width));
-  for (unsigned Marks = 0; Marks <= MostMarks; ++Marks) {
-    StringMap<SmallVector<size_t, 1>> Alike;
-    for (auto [Index, Text] : enumerate(Short))
-      Alike[Text].push_back(Index);
-    bool HasChanged = false;
-    for (const auto &Entry : Alike) {
-      ArrayRef<size_t> Group = Entry.second;
-      if (all_of(Group,
-                 [&](size_t I) { return Labels[I] == Labels[Group[0]]; }))
-        continue;
-      bool IsMarked = Marks < MostMarks && markDifference(Group, Marked);
-      HasChanged |= IsMarked;
-      // Where nothing else helps, the names are numbered.
-      for (auto [Number, Index] : enumerate(Group)) {
-        std::string Suffix = IsMarked ? "" : " #" + utostr(Number + 1);
-        Short[Index] =
-            shortenTidy(Marked[Index], Width - Suffix.size()) + Suffix;
-      }
-    }
-    if (!HasChanged)
-      break;
+  auto Confused = findConfused(Short, Labels);
+  for (unsigned Marks = 0; Marks < MostMarks && !Confused.empty(); ++Marks) {
+    for (ArrayRef<size_t> Group : Confused)
+      if (markDifference(Group, Marked))
+        for (size_t Index : Group)
+          Short[Index] = shortenTidy(Marked[Index], Width);
+    Confused = findConfused(Short, Labels);
   }
+
+  // Where nothing else helps, the names are numbered. Making room for a number
+  // can make the names of two groups equal, so they are counted after that.
+  size_t Count = 0;
+  for (ArrayRef<size_t> Group : Confused)
+    Count += Group.size();
+  size_t Room = Width - (" #" + utostr(Count)).size();
+  StringMap<StringMap<size_t>> Numbers;
+  for (ArrayRef<size_t> Group : Confused)
+    for (size_t Index : Group) {
+      std::string Name = shortenTidy(Marked[Index], Room);
+      StringMap<size_t> &Given = Numbers[Name];
+      size_t Number =
+          Given.try_emplace(Labels[Index], Given.size() + 1).first->second;
+      Short[Index] = Name + " #" + utostr(Number);
+    }
   return Short;
 }
 
@@ -242,6 +312,10 @@ std::string shortPath(StringRef Path, size_t Width) {
 }
 
 bool isShortFor(StringRef Short, StringRef Label) {
+  // The number of one of several equal names is no part of the label.
+  if (auto [Name, Number] = Short.rsplit(" #");
+      !Number.empty() && all_of(Number, isDigit))
+    Short = Name;
   if (!Short.contains("..."))
     return false;
   std::string Tidy = tidyLabel(Label);

@@ -107,9 +107,13 @@ constexpr char Waits[] =
     "Neighbor_* Reduce Reduce_scatter* "
     "Win_fence Win_start Win_complete Win_wait Win_test Win_lock* Win_unlock* "
     "Win_flush* Win_create Win_create_dynamic Win_allocate* Win_free "
-    "Comm_dup* Comm_split* Comm_create Comm_create_group Comm_accept "
-    "Comm_connect Cart_create Graph_create Dist_graph_create* Intercomm_* "
-    "File_open File_close File_sync File_read* File_write* Finalize";
+    "Comm_dup* Comm_split* Comm_create Comm_create_group "
+    "Comm_create_from_group "
+    "Comm_accept Comm_connect Comm_disconnect Comm_join Comm_spawn* "
+    "Cart_create Cart_sub Graph_create Dist_graph_create* Intercomm_* "
+    "File_open File_close File_sync File_read* File_write* File_set_view "
+    "File_set_size File_set_atomicity File_set_info File_preallocate "
+    "File_seek_shared Buffer_detach Session_finalize Finalize";
 } // namespace mpi_forms
 
 /// \p Names are separated by blanks, and one that ends in `*` is a prefix.

@@ -103,8 +103,7 @@ uint64_t MpiLibrary::askSize(MpiWord Type) {
 uint64_t MpiLibrary::askBytesArrived(MpiWord Status) const {
   constexpr MpiWord StandardsByte = 0x247;
   int64_t Bytes = 0;
-  if (!askNumber(MpiQuestion::Test_cancelled, Status))
-    ask(MpiQuestion::Get_elements_x, Status, StandardsByte, addressOf(Bytes));
+  ask(MpiQuestion::Get_elements_x, Status, StandardsByte, addressOf(Bytes));
   return Bytes < 0 ? 0 : Bytes;
 }
 

@@ -106,13 +106,21 @@ public:
 
   /// Returns the bytes that a receive with this \p Status got. Asking would add
   /// to the message's latency, so this reads the two known layouts itself.
-  [[gnu::always_inline]] uint64_t bytesArrived(MpiWord Status) const {
+  /// The status of a read from a file has garbage in place of its flag for
+  /// cancelling, so only \p MayBeCancelled makes that flag count.
+  [[gnu::always_inline]] uint64_t
+  bytesArrived(MpiWord Status, bool MayBeCancelled = false) const {
     const auto *Words = reinterpret_cast<const uint32_t *>(Status);
     if (Abi->Family == MpiAbi::Mpich)
-      return Words[1] & 1 ? 0 : Words[0] | uint64_t{Words[1] >> 1} << 32;
+      return MayBeCancelled && Words[1] & 1
+                 ? 0
+                 : Words[0] | uint64_t{Words[1] >> 1} << 32;
     if (Abi->Family == MpiAbi::OpenMpi)
-      return Words[3] ? 0 : Words[4] | uint64_t{Words[5]} << 32;
-    return askBytesArrived(Status);
+      return MayBeCancelled && Words[3] ? 0
+                                        : Words[4] | uint64_t{Words[5]} << 32;
+    return MayBeCancelled && askNumber(MpiQuestion::Test_cancelled, Status)
+               ? 0
+               : askBytesArrived(Status);
   }
 
 private:

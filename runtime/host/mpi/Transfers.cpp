@@ -22,6 +22,7 @@ struct Movement {
   int Destination;
   /// Received is only a limit, and a status will have the true figure.
   bool AwaitsStatus;
+  bool IsMessage;
   /// This tells apart the requests to which MPI gives one handle in turn.
   uint64_t Serial;
 };
@@ -123,11 +124,17 @@ static void keepRequest(const MpiCall &Call, Movement Kept) {
   MpiMode Mode = Call.Called.Mode;
   BufferBytes Bytes = sizeBuffers(Call);
   addBytes<&format::Bytes::Count>(Path, Bytes.Posted);
+  // MPICH 4.0 does not fill in the status of MPI_Isendrecv.
+  bool HasStatus =
+      Form.needsStatus() &&
+      (Mode != MpiMode::Immediate || Form.Sent.Extent == MpiExtent::None ||
+       ProgramsMpi.abi().Family != MpiAbi::Mpich);
   Movement Begun{Path,
                  Bytes.Sent,
                  Bytes.Received,
                  -1,
-                 Form.needsStatus() && Bytes.Received,
+                 HasStatus && Bytes.Received,
+                 Form.Communicator != NoArgument,
                  0};
   if (Form.Communicator != NoArgument && Form.Sent.Peer != NoArgument &&
       Call.number(Form.Sent.Peer) >= 0)
@@ -238,9 +245,9 @@ static void countArrivals(const MpiCall &Call, int Count,
     if (Index < 0 || Index >= Count || !Before[Index].Pending.AwaitsStatus)
       continue;
     const Movement &Ended = Before[Index].Pending;
-    uint64_t Bytes =
-        ProgramsMpi.bytesArrived(Call.Arguments[Use.Statuses] +
-                                 Position * ProgramsMpi.abi().StatusBytes);
+    uint64_t Bytes = ProgramsMpi.bytesArrived(
+        Call.Arguments[Use.Statuses] + Position * ProgramsMpi.abi().StatusBytes,
+        Ended.IsMessage);
     // Only a path's own thread may add to it.
     addBytes<&format::Moved::Received>(
         !Ended.Path || Ended.Path->Owner == callersTree() ? Ended.Path : Path,

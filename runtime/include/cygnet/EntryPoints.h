@@ -186,8 +186,8 @@ void CYGNET_ENTRY(after_task_wait)();
 }
 #pragma GCC visibility pop
 
-/// This section of a program has the MD5 of each source file that was compiled
-/// into it with debug information.
-#define CYGNET_SOURCES_SECTION ".cygnet.sources"
+/// A program's section .comment has this text and an MD5 for each source file
+/// that was compiled into it with debug information.
+#define CYGNET_SOURCE_MARK "cygnet source "
 
 #endif // CYGNET_ENTRYPOINTS_H

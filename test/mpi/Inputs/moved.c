@@ -3,6 +3,7 @@
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { Room = 100, Many = 300 };
 static char Out[Room], In[Many][Room];
@@ -79,6 +80,21 @@ static void collect(void) {
   MPI_Neighbor_alltoall(Out, 9, MPI_BYTE, In, 9, MPI_BYTE, Line);
 }
 
+// A read leaves much of its status as it was.
+static void readFile(int Rank) {
+  MPI_File File;
+  MPI_Status Status;
+  MPI_Request Request;
+  MPI_File_open(MPI_COMM_SELF, Rank ? "one" : "zero",
+                MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &File);
+  MPI_File_write_at(File, 0, Out, 30, MPI_BYTE, MPI_STATUS_IGNORE);
+  memset(&Status, 0xff, sizeof Status);
+  MPI_File_read_at(File, 0, In, 30, MPI_BYTE, &Status);
+  MPI_File_iread_at(File, 0, In, 17, MPI_BYTE, &Request);
+  MPI_Wait(&Request, &Status);
+  MPI_File_close(&File);
+}
+
 void run(void) {
   int Rank = 0;
   MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &Rank);
@@ -93,5 +109,6 @@ void run(void) {
   }
   persist(Rank);
   collect();
+  readFile(Rank);
   MPI_Finalize();
 }
