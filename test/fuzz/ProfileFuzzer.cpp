@@ -34,7 +34,9 @@ static void useProfile(const Profile &Run) {
   writePprof(Run, Metric::WallNs, nulls());
   writeCallgrind(Run, nulls());
   writeTrace(Run, nulls());
-  describeDiff(cantFail(Diff::of(Run, Run)), {0, false, 2.0}).print(nulls());
+  Screen Out(nulls(), Options.Text);
+  cantFail(
+      describeDiff(cantFail(Diff::of(Run, Run)), {0, false, 2.0}).print(Out));
 
   std::string Json;
   raw_string_ostream JsonStream(Json);

@@ -43,7 +43,7 @@ public:
 private:
   /// Returns a step with the option and the name of \p Named, or \p Otherwise.
   static NextStep about(StringRef Option, const Site &Named, StringRef Shows,
-                        NextStep Otherwise);
+                        const NextStep &Otherwise);
 
   const Profile &Run;
   /// The site with most CPU time outside waits, and the one with most time
@@ -87,7 +87,7 @@ std::string FindingsWriter::describe() const {
 }
 
 NextStep FindingsWriter::about(StringRef Option, const Site &Named,
-                               StringRef Shows, NextStep Otherwise) {
+                               StringRef Shows, const NextStep &Otherwise) {
   std::optional<std::string> Name = forShell(Named.Short);
   if (!Name && Named.is(Callable))
     Name = forShell(withoutTemplateArguments(tidyLabel(functionName(Named))));
@@ -95,7 +95,7 @@ NextStep FindingsWriter::about(StringRef Option, const Site &Named,
 }
 
 NextStep FindingsWriter::chooseNext() const {
-  const NextStep Paths{"--tree --limit=25", "the call paths"},
+  NextStep Paths{"--tree --limit=25", "the call paths"},
       Callers{"--inverted --limit=25", "who calls the hottest code"};
   uint64_t AllNs = Run.total()[Metric::WallNs];
   if (std::optional<SlowRanks> Slow = findSlowRanks(Run))

@@ -49,6 +49,7 @@ std::optional<MpiSummary> summariseMpi(const Profile &Run) {
 static std::string describeSlowRanks(const Profile &Run, SlowRanks Slow) {
   sort(Slow.Ranks);
   std::vector<std::string> Names;
+  Names.reserve(Slow.Ranks.size());
   for (size_t Rank : Slow.Ranks)
     Names.push_back(Run.rankName(Run.Ranks[Rank]));
   bool IsOne = Names.size() == 1;

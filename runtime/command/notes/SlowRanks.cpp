@@ -112,6 +112,7 @@ void CauseFinder::find(double ErrorNs, SlowRanks &Found) {
   });
   double LeastNs = std::max(Blame[0] / 3, ErrorNs);
   std::vector<bool> IsCause;
+  IsCause.reserve(OfSite.size());
   for (double Ns : OfSite)
     IsCause.push_back(Ns > LeastNs);
   for (auto [Named, Ns] : enumerate(OfSite))

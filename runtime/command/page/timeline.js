@@ -106,9 +106,12 @@ class Timeline {
     this.showsOnlyCpu = showsOnlyCpu;
     this.wall = new Float64Array(this.bins);
     this.cpu = new Float64Array(this.bins);
-    for (const [bin, , , , cpu, blocked, ready] of this.piecesOf(worker)) {
-      this.wall[bin] += cpu + blocked + ready;
-      this.cpu[bin] += cpu;
+    const parts = this.piecesOf(worker).map(([bin, , lane, , ...times]) => ({ cell: lane * this.bins + bin, times }));
+    for (const [cell, [cpu, blocked, ready]] of sumBy(parts, (part) => part.cell)) {
+      // A tick's sample overlaps the others, but one thread cannot have more time than has passed.
+      const most = this.fits[Math.floor(cell / this.bins)] ? this.bin_ns : Infinity;
+      this.wall[cell % this.bins] += Math.min(cpu + blocked + ready, most);
+      this.cpu[cell % this.bins] += Math.min(cpu, most);
     }
     byId("from").value = from ?? "";
     byId("to").value = to ?? "";

@@ -26,6 +26,7 @@ void Views::lines() {
   Table Rows = table(Shown.headings("line"), DefaultRows);
   // The functions are shortened together, so that they stay distinct.
   std::vector<StringRef> Labels;
+  Labels.reserve(Found.Lines.size());
   for (const LineTime &Line : Found.Lines)
     Labels.push_back(Line.Function);
   std::vector<std::string> Names =

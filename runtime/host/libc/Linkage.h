@@ -30,6 +30,9 @@ bool stayLoaded();
 /// or returns false.
 bool adoptSlots(const layout::ThreadSlots &Programs);
 
+/// Waits for any `dlopen` that another thread has under way.
+void waitForLoads();
+
 /// Whether the destructors run for `dlclose`, and not for the process's exit.
 /// Call this once, and only after stayLoaded has returned false.
 bool isBeingUnloaded();

@@ -34,6 +34,12 @@ static void listenForExit() {
   dlclose(Libc);
 }
 
+void waitForLoads() {
+  // This takes the lock that `dlopen` holds.
+  Dl_info Unused;
+  dladdr(&IsExiting, &Unused);
+}
+
 bool isBeingUnloaded() {
   if (!RunExitHandlersOf || IsExiting.load())
     return false;

@@ -42,6 +42,7 @@ using AnyFunction = long (*)(long, long, long, long, long, long, long);
 bool cygnet::runtime::isWrappedByLinker() { return __real_sigaction; }
 bool cygnet::runtime::stayLoaded() { return true; }
 bool cygnet::runtime::adoptSlots(const ThreadSlots &) { return true; }
+void cygnet::runtime::waitForLoads() {}
 bool cygnet::runtime::isBeingUnloaded() { return false; }
 
 /// The compiler must not reuse an address from before the thread pointer

@@ -11,7 +11,6 @@
 #include "host/mpi/HandleTable.h"
 #include "host/mpi/Interceptors.h"
 #include "host/mpi/Library.h"
-#include <dlfcn.h>
 
 namespace cygnet::runtime {
 
@@ -101,9 +100,7 @@ static bool findAndInterceptMpi() {
     if (!HasMpi)
       return false;
     // A file that another thread is still relocating must not be patched.
-    // `dladdr` waits for any `dlopen` that is under way.
-    Dl_info Unused;
-    dladdr(&FollowsLoads, &Unused);
+    waitForLoads();
     LoadedImage::forEach([&](const LoadedImage &File) {
       if (!IsDone && File.info().dlpi_adds == FilesLoaded &&
           (IsDone = File.find("PMPI_Type_size")))
