@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import programs
-from measure import Command, cpu_seconds, paired_ratio, run
+from measure import Command, paired_ratio, run
 from programs import Program
 from session import Session
 from toolchain import WORKLOADS, need_program
@@ -58,11 +58,11 @@ def base_symbol(symbol: str) -> str:
 def in_programs(session: Session) -> None:
     """real programs and a vectorised kernel with --work, against plain builds and callgrind"""
     counting = [*session.tools.cc, "--work"]
-    kernel = Program(session, "vectors", [WORKLOADS / "vectors.c"], [], 60_000)
+    # The time of one short loop depends much on where it lies in the caches' lines.
+    kernel = Program(session, "vectors", [WORKLOADS / "vectors.c", "-falign-loops=64"], [], 240_000)
     for program in (programs.lua(session), programs.sqlite(session), programs.json(session),
                     programs.yaml(session), kernel):
-        # The time of one short loop depends much on where it lies in the caches' lines.
-        layouts = max(2, session.size(64 if program is kernel else 8))
+        layouts = max(2, session.size(8))
         plain = program.in_layouts(layouts)
         counted = program.in_layouts(layouts, *counting)
         session.mean(program.name, (paired_ratio(*pair, seconds=0) for pair in zip(counted, plain)),
@@ -75,6 +75,6 @@ def in_programs(session: Session) -> None:
         short = [replace(build[0], words=[build[0].words[0], *program.arguments_for(0.2)])
                  for build in (plain, counted)]
         session.figure(f"{program.name}: its time against callgrind's",
-                       cpu_seconds(short[1]) / cpu_seconds(callgrind(short[0])), "x", 1 / 25)
+                       paired_ratio(short[1], callgrind(short[0]), session.size(30)), "x", 1 / 25)
         session.figure(f"{program.name}: worst share of the ten largest functions",
                        worst_share(program, *short), "pt", 3)
