@@ -123,8 +123,11 @@ void Views::showBranches(std::vector<Branch> Tops,
     append_range(Pending, reverse(Next.ShownChildren));
   }
   Rows.leaveOut(Count ? *Count - RowCount : Candidates.size());
+  // A tree needs the room for its indented names.
+  SmallVector<StringRef> Minor = {"cpu"};
+  append_range(Minor, MinorOfPaths);
   show(std::move(Rows), NoCalls, "",
-       Count ? MinorOfPaths : ArrayRef<StringRef>());
+       Count ? ArrayRef(Minor) : ArrayRef<StringRef>());
 }
 
 PathId Views::endOfChain(PathId First, const std::vector<bool> &IsShown) const {

@@ -124,8 +124,8 @@ private:
                                                  column::TotalCpuShare,
                                                  column::TotalOffCpu};
   static constexpr llvm::StringRef MinorOfPaths[] = {
-      "cpu",  "total_cpu%", "total_off_cpu", "total_ready", "total_idle_blame",
-      "work", "bytes"};
+      "total_cpu%",       "total_off_cpu", "total_ready",
+      "total_idle_blame", "work",          "bytes"};
   static constexpr llvm::StringLiteral NoCalls = "No calls were recorded.";
 
   const Profile &Run;
