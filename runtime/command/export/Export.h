@@ -25,7 +25,7 @@ void writeCallgrind(const Profile &Run, llvm::raw_ostream &OS);
 
 llvm::Error writeGzip(llvm::StringRef Content, llvm::raw_ostream &OS);
 
-/// Writes the whole profile, in the schema of docs/reference/command.md. The
+/// Writes the whole profile, in the schema of docs/reference/json.md. The
 /// HTML page passes false for \p WithPaths, since it has the paths in a form of
 /// its own.
 void writeJson(const Profile &Run, llvm::raw_ostream &OS,

@@ -1,7 +1,7 @@
 //===- Json.cpp - The whole profile as JSON -------------------------------===//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// docs/reference/command.md has the schema. The HTML page is drawn from it too.
+// docs/reference/json.md has the schema. The HTML page is drawn from it too.
 //===----------------------------------------------------------------------===//
 
 #include "llvm/Support/JSON.h"

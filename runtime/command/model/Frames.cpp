@@ -50,7 +50,7 @@ std::optional<SiteId> FrameFinder::outsideOf(uint64_t Thread) {
   bool RanNoProbe = Thread && !HasPaths[Thread] &&
                     File.Threads[Thread - 1].Tid != File.Process.Header.Pid;
   return frame(SiteKind::Outside, UsesRoots    ? "[outside roots]"
-                                  : RanNoProbe ? "[threads without probes]"
+                                  : RanNoProbe ? UnprobedThreadsLabel
                                                : "[outside profiled code]");
 }
 

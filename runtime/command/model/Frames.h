@@ -20,6 +20,8 @@
 
 namespace cygnet {
 
+inline constexpr char UnprobedThreadsLabel[] = "[threads without probes]";
+
 /// Finds the frames of one file's time.
 class FrameFinder {
 public:

@@ -9,26 +9,15 @@
 #include "notes/Caveats.h"
 #include "notes/HeapSummary.h"
 #include "page/PageTimeline.h"
+#include "page/TreeColumns.h"
 #include "report/ViewLists.h"
 #include "selection/Quote.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-/// Writes one value for each path, Top included. A column of zeros is left out,
-/// and the page reads a missing column as zeros.
-static void writeColumn(json::OStream &Out, StringRef Key, size_t Paths,
-                        function_ref<int64_t(PathId)> ValueOf) {
-  if (any_of(seq<PathId>(0, Paths), ValueOf))
-    Out.attributeArray(Key, [&] {
-      for (PathId Id = 0; Id < Paths; ++Id)
-        Out.value(ValueOf(Id));
-    });
-}
 
 /// The page adds up the totals by itself.
 static void writeOwnFigures(json::OStream &Out, size_t Paths,

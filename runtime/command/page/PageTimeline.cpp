@@ -3,21 +3,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "page/PageTimeline.h"
+#include "model/Frames.h"
+#include "page/TreeColumns.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cygnet {
-
-void writeShape(json::OStream &Out, const CallTree &Tree) {
-  Out.attribute("size", Tree.size());
-  for (auto [Key, Field] :
-       {std::pair("parent", &Path::Parent), {"function", &Path::Site}})
-    Out.attributeArray(Key, [&, Field = Field] {
-      for (PathId Id = 0; Id < Tree.size(); ++Id)
-        Out.value(Tree[Id].*Field);
-    });
-}
 
 namespace {
 /// A *lane* is one thread or, in a large run, all threads of a rank. The last
@@ -109,7 +101,7 @@ static std::vector<PathId> addOutsideStacks(const Profile &Run,
        Id = Run.Tree[Id].NextSibling) {
     if (Run.siteOf(Id).Kind != SiteKind::Outside)
       continue;
-    bool IsForThreads = Run.siteOf(Id).Label == "[threads without probes]";
+    bool IsForThreads = Run.siteOf(Id).Label == UnprobedThreadsLabel;
     for (auto [Index, Thread] : enumerate(Run.Threads))
       if (!Outside[Index] ||
           IsForThreads == (!HasPaths[Index] && !Thread.IsMain))

@@ -10,9 +10,6 @@
 
 namespace cygnet {
 
-/// Writes the parent and the site of each path.
-void writeShape(llvm::json::OStream &Out, const CallTree &Tree);
-
 /// Cuts the run into bins, and writes the time in each by thread and stack.
 /// timeline.js makes the tree of a span or of some threads from that.
 void writeTimeline(llvm::json::OStream &Out, const Profile &Run);

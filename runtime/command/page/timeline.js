@@ -35,6 +35,7 @@ class Timeline {
     Object.assign(this, source, { canvas: byId("activity") });
     this.startSeconds = this.start_ns / 1e9;
     this.seconds = (this.bins * this.bin_ns) / 1e9;
+    this.sumBins();
     byId("timeline").hidden = false;
 
     let anchor;
@@ -102,8 +103,8 @@ class Timeline {
     return tree.divided();
   }
 
-  show(from, to, worker, showsOnlyCpu) {
-    this.showsOnlyCpu = showsOnlyCpu;
+  sumBins(worker) {
+    this.worker = worker;
     this.wall = new Float64Array(this.bins);
     this.cpu = new Float64Array(this.bins);
     const parts = this.piecesOf(worker).map(([bin, , lane, , ...times]) => ({ cell: lane * this.bins + bin, times }));
@@ -113,6 +114,11 @@ class Timeline {
       this.wall[cell % this.bins] += Math.min(cpu + blocked + ready, most);
       this.cpu[cell % this.bins] += Math.min(cpu, most);
     }
+  }
+
+  show(from, to, worker, showsOnlyCpu) {
+    this.showsOnlyCpu = showsOnlyCpu;
+    if (worker !== this.worker) this.sumBins(worker);
     byId("from").value = from ?? "";
     byId("to").value = to ?? "";
     byId("whole-run").disabled = from === undefined && to === undefined;

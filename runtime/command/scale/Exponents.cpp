@@ -58,12 +58,18 @@ static std::optional<Measure> chooseMeasure(const Grower &Row) {
 static constexpr Metric MetricOfMeasure[] = {Metric::Work, Metric::Calls,
                                              Metric::WallNs};
 
-static void weigh(const Profile &Largest, Grower &Row) {
+/// Returns for each measure the most that one rank has.
+static Metrics mostOfAnyRank(const Profile &Run) {
+  Metrics Most;
+  for (const RankInfo &Rank : Run.Ranks)
+    for (Metric Id : MetricOfMeasure)
+      Most[Id] = std::max(Most[Id], Rank.Sum[Id]);
+  return Most;
+}
+
+static void weigh(const Profile &Largest, const Metrics &Busiest, Grower &Row) {
   auto ShareOf = [&](Measure Kind) {
-    double Whole = 0;
-    for (const RankInfo &Rank : Largest.Ranks)
-      Whole = std::max<double>(
-          Whole, Rank.Sum[MetricOfMeasure[static_cast<size_t>(Kind)]]);
+    double Whole = Busiest[MetricOfMeasure[static_cast<size_t>(Kind)]];
     return Whole ? std::min(Row.by(Kind).Values.back() / Whole, 1.0) : 0;
   };
   const Metrics &Whole = Largest.total();
@@ -105,7 +111,6 @@ static std::optional<Grower> measureGrower(ArrayRef<SizedRun> Runs,
   if (!Chief)
     return std::nullopt;
   Row.Chief = *Chief;
-  weigh(Runs.back().Figures, Row);
   return Row;
 }
 
@@ -122,6 +127,7 @@ Expected<std::vector<Grower>> findGrowers(ArrayRef<SizedRun> Runs) {
         BySite[*Match][Index] = &Named;
   }
   std::vector<Grower> Rows;
+  Metrics Busiest = mostOfAnyRank(Largest);
   for (ArrayRef<const Site *> InRuns : BySite) {
     // The start and end of MPI say nothing of the program.
     const Site *Named = InRuns.back();
@@ -130,7 +136,7 @@ Expected<std::vector<Grower>> findGrowers(ArrayRef<SizedRun> Runs) {
                             Named->Name == "MPI_Finalize")))
       continue;
     if (std::optional<Grower> Row = measureGrower(Runs, InRuns))
-      Rows.push_back(std::move(*Row));
+      weigh(Largest, Busiest, Rows.emplace_back(std::move(*Row)));
   }
   // A wait is the effect of something else. Close exponents are as good as
   // equal, so then the costlier function comes first.

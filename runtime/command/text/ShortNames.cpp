@@ -287,11 +287,11 @@ std::vector<std::string> shortLabels(ArrayRef<StringRef> Labels, size_t Width) {
 }
 
 std::string shortPath(StringRef Path, size_t Width) {
+  if (Path.size() <= Width)
+    return Path.str();
   bool IsFromTop = Path.contains(" > ");
   StringRef Arrow = IsFromTop ? " > " : " < ";
   SmallVector<std::string> Frames(split(Path, Arrow));
-  if (Path.size() <= Width)
-    return Path.str();
   if (Frames.size() < 2)
     return shortLabel(Path, Width);
   size_t Bytes = Path.size() + Arrow.size() + 3, Dropped = 0;
