@@ -52,11 +52,14 @@ static bool isChargedForWaking(long Tid, uint64_t CpuNs, uint64_t SinceNs) {
 }
 
 /// Returns the kind of sample that a look at the thread is, if its CPU clock
-/// has just read \p CpuNs.
-static SampleKind findState(long Tid, uint64_t CpuNs) {
+/// has just read \p CpuNs. Unless \p MayExamine, a thread that is not running
+/// is taken to be Ready, which is several times quicker.
+static SampleKind findState(long Tid, uint64_t CpuNs, bool MayExamine = true) {
   uint64_t StartNs = monotonicNs();
   if (readClockNs(cpuClockOf(Tid)) != CpuNs)
     return SampleKind::Running;
+  if (!MayExamine)
+    return SampleKind::Ready;
   long Core = coreIfRunnable(Tid);
   return Core < 0                                  ? SampleKind::Blocked
          : noteThreadOn(Core)                      ? SampleKind::Runnable
@@ -75,7 +78,13 @@ void lookForCpuTime(Thread &Seen, SampledThread &State, Sample Look,
     return;
   State.Look.CpuNsAtCpuLook = CpuNs;
   Context Place = readPlace(Seen);
-  SampleKind Kind = findState(Tid, CpuNs);
+  // A thread that has only been found waiting for a busy core is unlikely to be
+  // waking up, or to be on the observer's core.
+  unsigned &ReadyLooks = State.Look.ReadyLooksInARow;
+  SampleKind Kind = findState(Tid, CpuNs, /*MayExamine=*/ReadyLooks < 4 ||
+                                              ReadyLooks % 8 == 0);
+  if (Kind != SampleKind::Running)
+    ReadyLooks = Kind == SampleKind::Ready ? ReadyLooks + 1 : 0;
   if (Kind == SampleKind::Running && !IsLate) {
     State.PlacedByLooksUntilCpuNs.store(CpuNs + LongestGapNs);
     recordLook(Seen, Place, Look, Kind);

@@ -34,6 +34,9 @@ struct LastLook {
   uint64_t IdleNs;
   /// The thread's CPU clock at the last look for CPU time.
   uint64_t CpuNsAtCpuLook;
+  /// How many such looks in a row, of those that did not find the thread
+  /// running, have found it waiting for a core.
+  unsigned ReadyLooksInARow;
 };
 
 /// The CPU time that a thread's Event samples stand for, by two clocks. The
