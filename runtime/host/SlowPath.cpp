@@ -36,7 +36,7 @@ static Context countCall(Node &Caller, Node &Callee) {
 }
 
 static Context findAndCountCall(const layout::Site &Site) {
-  Context Callee = Context::current().followEdge(callersTree(), Site.Id);
+  Context Callee = Context::current().followEdge(Site.Id);
   return Callee ? Callee : miss(Site);
 }
 

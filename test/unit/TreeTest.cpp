@@ -63,7 +63,7 @@ struct Walker {
       return Edge.Child;
     }
     Node &Caller = *static_cast<Node *>(CallerRow->RowOwner);
-    if (const OverflowTable *Table = Paths.Overflow.load())
+    if (const OverflowTable *Table = CallersOverflow)
       if (layout::Edge *Other = Table->find(&Caller, Site.Id)) {
         ++Other->Calls, ++OverflowHits;
         return Other->Child;

@@ -23,10 +23,10 @@ using cygnet::layout::Edge;
   ".size " CYGNET_ENTRY_NAME(Name) ", . - " CYGNET_ENTRY_NAME(Name) "\n"       \
   ".popsection\n"
 
-// This calls an entry point with the value in a register, and keeps all general
+// This calls an entry point with the value in r10, and keeps all general
 // registers but rax. The return address is at the top of the stack, and the
 // caller's frame starts `above` bytes higher.
-asm(R"(.macro cygnet_call_preserving entry, argument, above
+asm(R"(.macro cygnet_call_preserving entry, above
   push %rbp
   .cfi_def_cfa_offset \above + 8
   .cfi_offset %rbp, -\above - 8
@@ -36,7 +36,7 @@ asm(R"(.macro cygnet_call_preserving entry, argument, above
   .irp saved, rdi, rsi, rdx, rcx, r8, r9, r10, r11
   push %\saved
   .endr
-  mov \argument, %rdi
+  mov %r10, %rdi
   call \entry@PLT
   .irp saved, r11, r10, r9, r8, rcx, rdx, rsi, rdi
   pop %\saved
@@ -46,27 +46,81 @@ asm(R"(.macro cygnet_call_preserving entry, argument, above
   .cfi_restore %rbp
 .endm)");
 
+// `count_anywhere` and `enter_preserving` follow an edge that exists without
+// saving the registers that C++ would need. They take the site in r10, and its
+// key from the upper half of its id.
+static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
+              offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
+              offsetof(Edge, Child) == 16 && offsetof(Edge, RowOwner) == 24);
+
+// This is OverflowTable::find (host/tree/OverflowEdges.h). It goes to `found`
+// with the edge in rax, or falls through, and changes r11. A search that would
+// wrap around ends at the table's spare edge, and is left to C++.
+asm(R"(.macro cygnet_load_caller register
+  mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), \register
+  mov %fs:(\register), \register
+  mov 24(\register), \register
+.endm
+.macro cygnet_find_overflow_edge found
+  mov __cygnet_overflow_table@GOTTPOFF(%rip), %r11
+  mov %fs:(%r11), %r11
+  test %r11, %r11
+  jz 9f
+  cygnet_load_caller %rax
+  shr $7, %rax
+  add 4(%r10), %eax
+  and 8(%r11), %eax
+  shl $5, %rax
+  add (%r11), %rax
+7:
+  mov 4(%r10), %r11d
+  cmp %r11d, (%rax)
+  jne 8f
+  cygnet_load_caller %r11
+  cmp %r11, 24(%rax)
+  je \found
+8:
+  cmpq $0, 16(%rax)
+  lea 32(%rax), %rax
+  jne 7b
+9:
+.endm)");
+
 // The CFI directives below tell the unwinder that the caller's frame starts
 // above its red zone.
 static_assert(cygnet::layout::RedZoneBytes == 128);
-#define CYGNET_ANYWHERE(Name, Entry, Argument)                                 \
-  asm(CYGNET_BEGIN(Name)                                                       \
-      ".cfi_def_cfa_offset 136\n"                                              \
-      ".cfi_offset %rip, -136\n"                                               \
-      "endbr64\n"                                                              \
-      "cygnet_call_preserving " CYGNET_ENTRY_NAME(Entry) ", " Argument ", 136\n" \
+#define CYGNET_BEGIN_ANYWHERE(Name)                                            \
+  CYGNET_BEGIN(Name)                                                           \
+  ".cfi_def_cfa_offset 136\n"                                                  \
+  ".cfi_offset %rip, -136\n"                                                   \
+  "endbr64\n"
+#define CYGNET_ANYWHERE(Name, Entry)                                           \
+  asm(CYGNET_BEGIN_ANYWHERE(Name)                                              \
+      "cygnet_call_preserving " CYGNET_ENTRY_NAME(Entry) ", 136\n"             \
       "ret\n"                                                                  \
       CYGNET_END(Name))
-CYGNET_ANYWHERE(enter_anywhere, enter, "%r10");
-CYGNET_ANYWHERE(count_anywhere, count, "%r10");
-CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes, "%r10");
-CYGNET_ANYWHERE(add_work_anywhere, add_work, "%r10");
+CYGNET_ANYWHERE(enter_anywhere, enter);
+CYGNET_ANYWHERE(add_bytes_anywhere, add_bytes);
+CYGNET_ANYWHERE(add_work_anywhere, add_work);
 
-// Probes that are not inline call `enter_preserving` each time, so it follows
-// an edge that exists without saving any register.
-static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
-              offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
-              offsetof(Edge, Child) == 16);
+asm(CYGNET_BEGIN_ANYWHERE(count_anywhere) R"(
+  push %r11
+  .cfi_def_cfa_offset 144
+  cygnet_find_overflow_edge 1f
+  pop %r11
+  .cfi_def_cfa_offset 136
+  cygnet_call_preserving )" CYGNET_ENTRY_NAME(count) R"(, 136
+  ret
+1:
+  .cfi_def_cfa_offset 144
+  incq 8(%rax)
+  mov 16(%rax), %rax
+  pop %r11
+  .cfi_def_cfa_offset 136
+  ret
+)" CYGNET_END(count_anywhere));
+
+// Probes that are not inline call `enter_preserving` each time.
 asm(CYGNET_BEGIN(enter_preserving) R"(
   endbr64
   mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), %r11
@@ -76,7 +130,8 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   add %fs:(%r11), %rax
   mov 4(%r10), %r11d
   cmp %r11d, (%rax)
-  jne 1f
+  jne 2f
+1:
   incq 8(%rax)
   mov 16(%rax), %rax
   mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), %r11
@@ -86,8 +141,9 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   pop %rax
   .cfi_adjust_cfa_offset -8
   ret
-1:
-  cygnet_call_preserving )" CYGNET_ENTRY_NAME(enter) R"(, %r10, 8
+2:
+  cygnet_find_overflow_edge 1b
+  cygnet_call_preserving )" CYGNET_ENTRY_NAME(enter) R"(, 8
   ret
 )" CYGNET_END(enter_preserving));
 

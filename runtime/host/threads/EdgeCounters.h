@@ -16,8 +16,7 @@ namespace cygnet::runtime {
 /// code can follow by itself.
 inline void addThroughEdge(format::Tag Record, uint64_t Amount) {
   auto Kind = static_cast<uint8_t>(Record);
-  if (Context::current().followEdge(callersTree(), layout::annexId(Kind),
-                                    Amount))
+  if (Context::current().followEdge(layout::annexId(Kind), Amount))
     return;
   // At the memory limit, a caller that has the annex keeps the total whole.
   for (Node *Path = currentNode(); Path; Path = Path->Parent)

@@ -89,17 +89,13 @@ public:
     return Callee;
   }
 
-  /// If there is an edge from here to this site, in the row or in the overflow
-  /// table of the tree \p Own, this counts calls on it and returns the callee's
+  /// If there is an edge from here to this site, in the row or in the calling
+  /// thread's overflow table, this counts calls on it and returns the callee's
   /// place. Otherwise it returns no place.
-  Context followEdge(const Tree *Own, uint64_t SiteId,
-                     uint64_t Calls = 1) const {
+  Context followEdge(uint64_t SiteId, uint64_t Calls = 1) const {
     layout::Edge *Call = edgeInRow(SiteId);
-    if (!Call) {
-      const OverflowTable *Table = Own ? Own->Overflow.load() : nullptr;
-      Call =
-          Table ? Table->find(loadProbeField(Row->RowOwner), SiteId) : nullptr;
-    }
+    if (const OverflowTable *Table = CallersOverflow; !Call && Table)
+      Call = Table->find(knownNode(), SiteId);
     if (!Call)
       return {};
     addUninterrupted(Call->Calls, Calls);

@@ -6,9 +6,14 @@
 
 namespace cygnet::runtime {
 
+__thread const OverflowTable *CallersOverflow;
+
 OverflowTable *OverflowTable::createAfter(const OverflowTable *Full) {
+  static_assert(offsetof(OverflowTable, Edges) == 0 &&
+                    offsetof(OverflowTable, Mask) == 8 && sizeof(Node) == 128,
+                "the stubs in assembly rely on these");
   uint64_t Count = Full ? 4 * (Full->Mask + 1) : 64;
-  auto *Edges = live::appendArray<layout::Edge>(Priority::Cache, Count);
+  auto *Edges = live::appendArray<layout::Edge>(Priority::Cache, Count + 1);
   auto *Added = Edges ? create<OverflowTable>(Priority::Cache) : nullptr;
   if (Added) {
     Added->Edges = Edges;
@@ -25,6 +30,7 @@ layout::Edge *OverflowTable::findPlace(Node &Caller, const Node &Callee) {
       return nullptr;
     Newest.store(Table);
   }
+  CallersOverflow = Table;
   for (uint64_t Index = startOf(&Caller, Callee.Id);; ++Index) {
     layout::Edge &Call = Table->Edges[Index & Table->Mask];
     const layout::Edge *Child = loadProbeField(Call.Child);

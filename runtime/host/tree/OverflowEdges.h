@@ -8,6 +8,9 @@
 //
 // A full table is not copied. Its edges keep their counts, and each call gets a
 // new edge in the next table.
+//
+// The stubs in host/arch/X86_64.cpp search the table too, so they know its hash
+// and the places of its first two fields.
 //===----------------------------------------------------------------------===//
 
 #ifndef CYGNET_HOST_TREE_OVERFLOWEDGES_H
@@ -38,16 +41,22 @@ public:
 
 private:
   static uint64_t startOf(const void *Caller, uint64_t Id) {
-    return Id / layout::RowLength +
+    return layout::keyOf(Id) +
            reinterpret_cast<uintptr_t>(Caller) / sizeof(Node);
   }
   static OverflowTable *createAfter(const OverflowTable *Full);
 
+  /// One spare edge follows these, and stays empty.
   layout::Edge *Edges;
   uint64_t Mask;
   /// This stays under half of the edges, so that each search ends.
   Shared<uint64_t> Claims;
 };
+
+/// The calling thread's table, or null until findPlace has run on this thread.
+extern __attribute__((visibility("hidden"),
+                      tls_model("initial-exec"))) __thread const OverflowTable *
+    CallersOverflow asm("__cygnet_overflow_table");
 
 } // namespace cygnet::runtime
 
