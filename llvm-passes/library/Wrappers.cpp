@@ -6,6 +6,7 @@
 #include "emit/IRHelpers.h"
 #include "emit/Sites.h"
 #include "emit/path/PathProbe.h"
+#include "facts/CallGraph.h"
 #include "library/Locks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -141,11 +142,17 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   LLVMContext &Context = M.getContext();
   AttributeList Passing = passingAttributes(Call);
   AttributeList Own = Passing.addFnAttributes(Context, wrapperAttributes(Call));
+  // Only a tail call can be part of a loop of tail calls, for which the
+  // wrapper's probe needs more code (emit/placement/TailCalls.h).
+  bool HasProbe = format::isLibraryCall(Planned.Callee->Kind) &&
+                  !Planned.Callee->isIntercepted();
+  bool MayTailCall = (!HasProbe || isInTailPosition(Call)) &&
+                     !Passing.hasAttrSomewhere(Attribute::ByVal);
   std::string Signature;
   raw_string_ostream OS(Signature);
   OS << Call.getCalledOperand()->getName() << *Form << *Call.getFunctionType()
      << Call.getCallingConv() << probeName(Planned.OfWrapper.Code)
-     << Planned.InlinesWrapper;
+     << Planned.InlinesWrapper << MayTailCall;
   Own.print(OS);
   std::string Symbol =
       ("__cygnet_call_" + StringRef(Planned.Callee->Symbol).ltrim('\1') + "." +
@@ -177,7 +184,7 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
                          ArrayRef(Arguments).take_front(Call.arg_size()));
   Inner->setAttributes(Passing);
   Inner->setCallingConv(Call.getCallingConv());
-  Inner->setTailCall(!Passing.hasAttrSomewhere(Attribute::ByVal));
+  Inner->setTailCall(MayTailCall);
   Builder.CreateRet(Inner->getType()->isVoidTy() ? nullptr : Inner);
 
   Plan OfWrapper = Planned.OfWrapper;
@@ -185,7 +192,7 @@ Function &WrapperMaker::findOrAddWrapper(CallBase &Call,
   countBytes(*Inner, *Planned.Callee);
   reportMapping(*Inner, Planned.Callee->Mapping);
   trackLock(*Inner, *Planned.Callee, OfWrapper, Finder);
-  if (format::isLibraryCall(Planned.Callee->Kind))
+  if (HasProbe)
     insertPathProbe(Wrapper, Finder, OfWrapper);
   return Wrapper;
 }

@@ -114,7 +114,8 @@ done:
 }
 
 ; CHECK: define linkonce_odr hidden i32 @[[OPEN]](ptr %0, i32 %1, i32 %2) {{.*}} comdat prefix
-; CHECK: call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
+; CHECK-NOT: tail call
+; CHECK: {{=}} call i32 (ptr, i32, ...) @open(ptr %0, i32 %1, i32 %2)
 ; CHECK-NEXT: @__cygnet_thread_at_exit
 
 ; CHECK: define linkonce_odr hidden ptr @[[MALLOC]](i64 %0)
