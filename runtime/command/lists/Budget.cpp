@@ -69,12 +69,23 @@ static double busiestThreadsNs(const Profile &Run) {
   return std::accumulate(MostNs.begin(), MostNs.end(), 0.0);
 }
 
+static bool isAllocator(const Site &Row) {
+  return Row.Flags & format::SiteOfAllocator;
+}
+
+/// Returns what skipping one call of \p Row saves, against other calls. A
+/// function that calls nothing mostly leaves the thread's row alone. A skipped
+/// allocator is still intercepted. A lock is also released, and has a holder.
+static double weighProbe(const Site &Row, bool IsLeaf) {
+  if (Row.Kind == SiteKind::Function)
+    return IsLeaf ? 1 : 3;
+  return isAllocator(Row) ? 2 : isMutex(Row.Kind) ? 9 : 4;
+}
+
 /// Returns what each path's calls cost, in units whose mean over all calls
-/// is 1. A function that calls nothing mostly leaves the thread's row alone,
-/// which makes its probe a third as dear. A path's first calls take the slow
-/// path.
+/// is 1. A path's first calls take the slow path.
 static std::vector<double> weighProbes(const Profile &Run) {
-  constexpr double OfLeaf = 1, OfOther = 3, OfNewPath = 1000;
+  constexpr double OfNewPath = 1000;
   std::vector<bool> IsLeaf(Run.Sites.size(), true);
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
     if (const Path &Node = Run.Tree[Id]; Node.Parent != Top && Node.calls())
@@ -85,9 +96,8 @@ static std::vector<double> weighProbes(const Profile &Run) {
     const Path &Node = Run.Tree[Id];
     if (!Node.calls())
       continue;
-    bool IsCheap =
-        IsLeaf[Node.Site] && Run.siteOf(Id).Kind == SiteKind::Function;
-    Weights[Id] = OfNewPath + Node.calls() * (IsCheap ? OfLeaf : OfOther);
+    Weights[Id] = OfNewPath +
+                  Node.calls() * weighProbe(Run.siteOf(Id), IsLeaf[Node.Site]);
     Calls += Node.calls();
     AllWeights += Weights[Id];
   }
@@ -126,11 +136,14 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;
+  Candidate Mutexes{Identity{{"pthread_mutex_lock"}}, "all mutexes"};
+  Mutexes.Names.IsCallee = Mutexes.IsAllMutexes = true;
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
-    // A mutex's site does not say which function took it, so no rule names it.
-    if (Row.IsInTree && isMutex(Row.Kind))
-      Candidates.push_back({Identity{{""}}, Row.Label, "a lock", Row.calls(),
-                            Weighted, Row.Total[Metric::WallNs]});
+    if (Row.IsInTree && isMutex(Row.Kind)) {
+      addTo(Mutexes.Calls, Row.calls());
+      Mutexes.WeightedCalls += Weighted;
+      addTo(Mutexes.TotalNs, Row.Total[Metric::WallNs]);
+    }
     if (!Row.IsInTree || Row.IsUncounted || Row.isWait() ||
         Row.Kind == SiteKind::Folded)
       continue;
@@ -156,6 +169,11 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
     if (!Row.File.empty())
       Function.Names.Files.push_back(Row.File);
   }
+  // Time off the CPU has no frames, so a skipped mutex's waits lose their name.
+  if (100 * Run.sumOf(isMutex).blockedNs() > Run.total()[Metric::WallNs])
+    Mutexes.Pinned = "threads wait for them";
+  if (Mutexes.Calls)
+    Candidates.push_back(std::move(Mutexes));
   return Candidates;
 }
 
@@ -189,6 +207,10 @@ RunCosts measureCosts(const Profile &Run) {
   // Probes overlap with other work, so they cannot have been most of the time.
   Costs.PlainNs =
       std::max({MeasuredNs - Calls * Costs.ProbeNs, MeasuredNs / 2, 1.0});
+  // Passing an interceptor takes less than half as long as a probe.
+  for (const Site &Row : Run.Sites)
+    if (Costs.IsProbeMeasured && isAllocator(Row))
+      Costs.Interception += 0.4 * Row.calls() * Costs.ProbeNs / Costs.PlainNs;
   return Costs;
 }
 

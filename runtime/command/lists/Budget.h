@@ -19,6 +19,8 @@ struct RunCosts {
   bool IsProbeMeasured;
   /// What sampling adds, as a fraction of PlainNs.
   double Sampling;
+  /// What the allocators' interceptors add even if a list skips them, likewise.
+  double Interception = 0;
 };
 
 RunCosts measureCosts(const Profile &Run);
@@ -39,6 +41,9 @@ struct Candidate {
   /// The list that is being extended already leaves the function out.
   bool IsExcluded = false;
   bool IsSkipped = false;
+  /// A rule names the functions that take a mutex, and not the mutex. So one
+  /// candidate stands for all mutexes and read-write locks.
+  bool IsAllMutexes = false;
 };
 
 /// Returns the profile's functions. Roots, and those on the way to a lock or a

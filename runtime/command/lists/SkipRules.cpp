@@ -56,4 +56,11 @@ std::string SkipRules::ruleFor(const Identity &Function) const {
   return "";
 }
 
+std::string SkipRules::ruleForMutexes() const {
+  return Kind == Syntax::Regex ? "call:(pthread_mutex|pthread_rwlock|mtx|std::*"
+                                 "mutex)*lock(_shared)?=skip"
+                               : "call:{pthread_mutex,pthread_rwlock,mtx,std::*"
+                                 "mutex}*lock{,_shared}=skip";
+}
+
 } // namespace cygnet

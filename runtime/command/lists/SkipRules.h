@@ -23,6 +23,10 @@ public:
   /// and causes no warning. Returns an empty string if there is none.
   std::string ruleFor(const Identity &Function) const;
 
+  /// Returns the rule that skips all functions that take or release a mutex or
+  /// a read-write lock.
+  std::string ruleForMutexes() const;
+
 private:
   bool readsBack(llvm::StringRef Rule, const Identity &Function) const;
 

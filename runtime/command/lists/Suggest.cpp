@@ -48,11 +48,14 @@ private:
   bool isSampled() const {
     return !Request.ForHooks && Run.has(Metric::CpuNs) && Busy.Samples;
   }
-  double sampling() const { return isSampled() ? Costs.Sampling : 0; }
-  /// Returns the part of the budget that is left for probes. No list makes
-  /// sampling cheaper, but a longer run does, so probes keep a quarter.
+  /// Returns the overhead that no list removes.
+  double fixedOverhead() const {
+    return isSampled() ? Costs.Sampling + Costs.Interception : 0;
+  }
+  /// Returns the part of the budget that is left for probes. A longer run makes
+  /// sampling cheaper, so probes keep a quarter.
   double budgetOfProbes() const {
-    return std::max(Request.Overhead - sampling(), Request.Overhead / 4);
+    return std::max(Request.Overhead - fixedOverhead(), Request.Overhead / 4);
   }
   std::string describe(uint64_t Calls, double WeightedCalls,
                        uint64_t TotalNs) const;
@@ -131,7 +134,8 @@ bool Suggester::nameSkipped() {
   for (Candidate &Function : Candidates) {
     if (!Function.IsSkipped)
       continue;
-    std::string Rule = Rules.ruleFor(Function.Names);
+    std::string Rule = Function.IsAllMutexes ? Rules.ruleForMutexes()
+                                             : Rules.ruleFor(Function.Names);
     if (Rule.empty()) {
       Function.Pinned = "no rule names it without naming a function that stays";
       AllNamed = false;
@@ -140,8 +144,8 @@ bool Suggester::nameSkipped() {
     addTo(Entry.Calls, Function.Calls);
     Entry.WeightedCalls += Function.WeightedCalls;
     addTo(Entry.TotalNs, Function.TotalNs);
-    // A rule with a mangled symbol gets the readable name in its comment.
-    if (StringRef(Rule).starts_with("function:_Z"))
+    // A rule that is hard to read gets a readable name in its comment.
+    if (StringRef(Rule).starts_with("function:_Z") || Function.IsAllMutexes)
       Entry.Label = shortLabel(Function.Label) + ": ";
   }
   return AllNamed;
@@ -186,7 +190,10 @@ void Suggester::writeHeading(double Before, double After,
     OS << "# The prediction includes " << showOverhead(Costs.Sampling)
        << " for sampling, which costs less in a longer run, and nothing with "
           "CYGNET_TIME=off.\n";
-  if (budgetOfProbes() > Request.Overhead - sampling())
+  if (isSampled() && Costs.Interception >= Request.Overhead / 20)
+    OS << "# It includes " << showOverhead(Costs.Interception)
+       << " for intercepting allocations, which no list removes.\n";
+  if (budgetOfProbes() > Request.Overhead - fixedOverhead())
     OS << "# That leaves little or nothing of the budget, so the probes get a "
           "quarter of it.\n";
   if (!Request.ForHooks)
@@ -210,13 +217,13 @@ Suggestion Suggester::write() const {
       CallsBefore += Function.WeightedCalls;
       CallsAfter += Function.IsSkipped ? 0 : Function.WeightedCalls;
     }
-  double Before = sampling() + overheadOfRest(CallsBefore);
-  double After = sampling() + overheadOfRest(CallsAfter);
+  double Before = fixedOverhead() + overheadOfRest(CallsBefore);
+  double After = fixedOverhead() + overheadOfRest(CallsAfter);
   Suggestion Result{BaseText, ""};
   if (overheadOfRest(CallsAfter) > budgetOfProbes())
     Result.Warning = "the budget of " + showOverhead(Request.Overhead) +
                      " cannot be met: the functions that must stay" +
-                     (sampling() ? ", and sampling," : "") + " cost " +
+                     (isSampled() ? ", and sampling," : "") + " cost " +
                      showOverhead(After);
   raw_string_ostream OS(Result.List);
   writeHeading(Before, After, OS);
