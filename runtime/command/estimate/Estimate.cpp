@@ -12,14 +12,18 @@ namespace cygnet {
 
 using format::SampleRole;
 
+bool isWholeLifeRecorded(uint64_t Count, TimeSpan Life, uint64_t WallNs) {
+  return Count == 1 && lessOrZero(Life.ToNs, Life.FromNs) <= 1.05 * WallNs;
+}
+
 /// Returns a thread's times in \p Span, in place of the \p Sampled ones. Looks
 /// at a running thread are rare, so they estimate its ready time badly. But if
 /// its whole \p Life was recorded, its wall-clock time in the span is known,
 /// and the times are fitted to that.
 static Metrics fitToSpan(const Metrics &Sampled, const format::Thread &Whole,
                          TimeSpan Life, TimeSpan Span) {
-  if (Whole.Count != 1 || !Sampled[Metric::WallNs] ||
-      lessOrZero(Life.ToNs, Life.FromNs) > 1.05 * Whole.WallNs)
+  if (!Sampled[Metric::WallNs] ||
+      !isWholeLifeRecorded(Whole.Count, Life, Whole.WallNs))
     return Sampled;
   uint64_t LeftNs = lessOrZero(std::min(Life.ToNs, Span.ToNs),
                                std::max(Life.FromNs, Span.FromNs));

@@ -46,6 +46,11 @@ struct EstimateOptions {
   bool KeepsTimeline = false;
 };
 
+/// Returns whether a record of \p Count threads is one thread whose recorded
+/// time, \p WallNs, covers its \p Life. Only then are its times fitted to a
+/// span.
+bool isWholeLifeRecorded(uint64_t Count, TimeSpan Life, uint64_t WallNs);
+
 /// \p IsThreadShown is indexed by a thread's position, from 1.
 Estimate estimateTimes(const Records &File,
                        const std::vector<bool> &IsThreadShown,

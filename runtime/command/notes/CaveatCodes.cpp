@@ -5,45 +5,12 @@
 #include "notes/CaveatCodes.h"
 #include "cygnet/Format.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace cygnet {
 
 using format::CaveatCode;
-
-std::string Caveat::withAdvice() const {
-  return Sentence +
-         StringSwitch<const char *>(Code)
-             .Case("incomplete", " Read it on the machine where it ran, once "
-                                 "the process has ended.")
-             .Case("missing_ranks", " Copy their files here from the nodes.")
-             .Case("oversubscribed",
-                   " Use fewer threads, or a quieter machine.")
-             .Case("no_root_entered",
-                   " Check the list's 'root:' rules with 'cygnet check'.")
-             .Case("scaled", " CYGNET_SAMPLE_EVERY=1 collects all.")
-             .Case("no_openmp_tool",
-                   " Link dynamically, and leave OMP_TOOL unset.")
-             .Case("gnu_openmp", " Link with -fopenmp=libomp.")
-             .Case("host_fallback",
-                   " Set OMP_TARGET_OFFLOAD=mandatory to see why.")
-             .Case("mpi_not_intercepted", " Link MPI dynamically.")
-             .Case("allocator_in_program", " Link the allocator dynamically.")
-             .Case("region_not_begun", " Give each end a begin.")
-             .Case("region_names_lost",
-                   " Leave ids and numbers out of the names.")
-             .Case("requests_lost", " End each request.")
-             .Default(is_contained(ArrayRef<StringRef>{"folded", "threads_lost",
-                                                       "addresses_lost",
-                                                       "timeline_lost",
-                                                       "lock_names_lost",
-                                                       "held_file_full"},
-                                   Code)
-                          ? " Raise CYGNET_MAX_MEMORY."
-                          : "");
-}
 
 Caveat describeCode(uint64_t Code) {
   switch (static_cast<CaveatCode>(std::min<uint64_t>(Code, UINT8_MAX))) {
@@ -56,12 +23,14 @@ Caveat describeCode(uint64_t Code) {
             "OpenMP's tool interface (OMPT) was off, as with OMP_TOOL=disabled "
             "or the static runtime, or another tool took it: locks, waits and "
             "target transfers are missing, and worker threads are not beneath "
-            "their callers."};
+            "their callers.",
+            "Link dynamically, and leave OMP_TOOL unset."};
   case CaveatCode::GnuOpenMP:
     return {"gnu_openmp",
             "The program uses libgomp, which has no tool interface (OMPT): its "
             "regions, locks and waits are missing, and its worker threads are "
-            "not beneath their callers."};
+            "not beneath their callers.",
+            "Link with -fopenmp=libomp."};
   case CaveatCode::DeviceCountsPending:
     return {"device_counts_pending",
             "Device counts are missing for the last part of the run. They are "
@@ -79,13 +48,18 @@ Caveat describeCode(uint64_t Code) {
   case CaveatCode::TimelineLost:
     return {"timeline_lost",
             "Some threads have no timeline, since there was "
-            "no memory left for one. A span or a trace lacks their time."};
+            "no memory left for one. A span or a trace lacks their time.",
+            RaiseMemoryLimit};
   case CaveatCode::NoRootEntered:
-    return {"no_root_entered", "Only calls beneath context roots are "
-                               "collected, and no root was entered."};
+    return {"no_root_entered",
+            "Only calls beneath context roots are "
+            "collected, and no root was entered.",
+            "Check the list's 'root:' rules with 'cygnet check'."};
   case CaveatCode::ThreadsLost:
-    return {"threads_lost", "Some threads are missing: they started when "
-                            "CYGNET_MAX_MEMORY was used up."};
+    return {"threads_lost",
+            "Some threads are missing: they started when "
+            "CYGNET_MAX_MEMORY was used up.",
+            RaiseMemoryLimit};
   case CaveatCode::MergedRecursion:
     return {"merged_recursion",
             "Recursion is folded: later rounds of a cycle are on the paths of "
@@ -94,8 +68,10 @@ Caveat describeCode(uint64_t Code) {
     return {"time_off", "CYGNET_TIME=off: calls were counted, and no time was "
                         "sampled."};
   case CaveatCode::AddressesLost:
-    return {"addresses_lost", "Half of CYGNET_MAX_MEMORY was used up, so some "
-                              "CPU time has its path but no source line."};
+    return {"addresses_lost",
+            "Half of CYGNET_MAX_MEMORY was used up, so some "
+            "CPU time has its path but no source line.",
+            RaiseMemoryLimit};
   case CaveatCode::NoSampleSignal:
     return {"no_sample_signal",
             "Threads could not sample themselves: the kernel offered no safe "
@@ -152,7 +128,8 @@ Caveat describeCode(uint64_t Code) {
     return {"mpi_not_intercepted",
             "The runtime could not intercept all of MPI, as when it is linked "
             "statically. Calls from code that Cygnet did not compile may be "
-            "missing, and the bytes of calls from Fortran."};
+            "missing, and the bytes of calls from Fortran.",
+            "Link MPI dynamically."};
   case CaveatCode::MpiMessagesLost:
     return {"mpi_messages_lost",
             "Some messages are in no pair of ranks: they went to a process "
@@ -163,7 +140,8 @@ Caveat describeCode(uint64_t Code) {
         "held_file_full",
         "Some saves or processes are missing: the file that was made before "
         "the program gave up its rights had no more room. Its size is half "
-        "of CYGNET_MAX_MEMORY."};
+        "of CYGNET_MAX_MEMORY.",
+        RaiseMemoryLimit};
   case CaveatCode::EndedAbruptly:
     return {"ended_abruptly",
             "A process ended without calling exit, as by a signal. Every call "
@@ -185,7 +163,8 @@ Caveat describeCode(uint64_t Code) {
     return {"allocator_in_program",
             "The program has malloc linked into it. Calls of it through "
             "pointers, or from static libraries that Cygnet did not compile, "
-            "are missing, and blocks that those free may seem to be held."};
+            "are missing, and blocks that those free may seem to be held.",
+            "Link the allocator dynamically."};
   case CaveatCode::AllocatorNotIntercepted:
     return {"allocator_not_intercepted",
             "The runtime could not intercept the allocator, so only the "
@@ -199,7 +178,8 @@ Caveat describeCode(uint64_t Code) {
   case CaveatCode::RegionNotBegun:
     return {
         "region_not_begun",
-        "A region was ended where none had begun, and that end was ignored."};
+        "A region was ended where none had begun, and that end was ignored.",
+        "Give each end a begin."};
   case CaveatCode::RegionNotEnded:
     return {"region_not_ended",
             "A function returned or threw while its region was open, or while "
@@ -214,16 +194,19 @@ Caveat describeCode(uint64_t Code) {
   case CaveatCode::RegionNamesLost:
     return {"region_names_lost",
             "There were too many distinct names of regions and requests. The "
-            "later ones share one row."};
+            "later ones share one row.",
+            "Leave ids and numbers out of the names."};
   case CaveatCode::RequestsLost:
     return {"requests_lost",
             "Too many requests were open at one time, perhaps since some never "
             "end. All are counted, but some are not timed, or lack what ran "
-            "for them."};
+            "for them.",
+            "End each request."};
   case CaveatCode::LockNamesLost:
     return {"lock_names_lost",
             "There were too many OpenMP locks for CYGNET_MAX_MEMORY. The rest "
-            "are named for where they were taken, not where they were made."};
+            "are named for where they were taken, not where they were made.",
+            RaiseMemoryLimit};
   }
   return {"unknown", "The profile has caveat " + utostr(Code) +
                          ", which only a newer cygnet can explain."};

@@ -14,14 +14,19 @@ struct Caveat {
   /// One word that a script can test for, such as `incomplete`.
   llvm::StringRef Code;
   std::string Sentence;
+  /// What the user can do, unless the sentence says so. Exports leave it out.
+  llvm::StringRef Advice = "";
 
   /// Whether it only explains how the figures were taken.
   bool isOfMethod() const {
     return Code == "merged_recursion" || Code == "limited_recursion";
   }
-  /// Returns the sentence, and what the user can do if it does not say so.
-  std::string withAdvice() const;
+  std::string withAdvice() const {
+    return Advice.empty() ? Sentence : Sentence + " " + Advice.str();
+  }
 };
+
+inline constexpr llvm::StringRef RaiseMemoryLimit = "Raise CYGNET_MAX_MEMORY.";
 
 /// \p Code is a format::CaveatCode, or one that only a newer runtime knows.
 Caveat describeCode(uint64_t Code);

@@ -3,6 +3,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "page/PageTimeline.h"
+#include "estimate/Estimate.h"
 #include "model/Frames.h"
 #include "page/TreeColumns.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,14 +71,11 @@ void Lanes::write(json::OStream &Out) const {
         json::Array{Thread.Name + (Thread.Tid ? " " + utostr(Thread.Tid) : "") +
                         (Run.Ranks.size() > 1 ? ", of " + RankName(Rank) : ""),
                     json::Array{Lane}});
-    // estimate/Estimate.cpp fits the times of such a thread to a span.
-    bool IsFitted =
-        Thread.Count == 1 && lessOrZero(Life.ToNs, Life.FromNs) <=
-                                 1.05 * Thread.Times[Metric::WallNs];
-    Fits.push_back(IsFitted
-                       ? json::Value(json::Array{Life.FromNs, Life.ToNs,
-                                                 Thread.Times[Metric::ReadyNs]})
-                       : nullptr);
+    Fits.push_back(
+        isWholeLifeRecorded(Thread.Count, Life, Thread.Times[Metric::WallNs])
+            ? json::Value(json::Array{Life.FromNs, Life.ToNs,
+                                      Thread.Times[Metric::ReadyNs]})
+            : nullptr);
   }
   Out.attribute("fits", std::move(Fits));
   Out.attributeArray("workers", [&] {
