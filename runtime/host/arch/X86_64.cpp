@@ -53,19 +53,22 @@ static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
               offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
               offsetof(Edge, Child) == 16 && offsetof(Edge, RowOwner) == 24);
 
-// This is OverflowTable::find (host/tree/OverflowEdges.h). It goes to `found`
-// with the edge in rax, or falls through, and changes r11. A search that would
-// wrap around ends at the table's spare edge, and is left to C++.
+// These macros are OverflowTable::find (host/tree/OverflowEdges.h), and change
+// r11. `find` falls through with the edge in rax. It goes to `other` if the edge
+// that it tried is another, and to `missing` if the thread has no table. At
+// `other`, `try_next` goes back into the search, or falls through at its end. A
+// search that would wrap around ends at the table's spare edge, and is left to
+// C++.
 asm(R"(.macro cygnet_load_caller register
   mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), \register
   mov %fs:(\register), \register
   mov 24(\register), \register
 .endm
-.macro cygnet_find_overflow_edge found
+.macro cygnet_find_overflow_edge other, missing
   mov __cygnet_overflow_table@GOTTPOFF(%rip), %r11
   mov %fs:(%r11), %r11
   test %r11, %r11
-  jz 9f
+  jz \missing
   cygnet_load_caller %rax
   shr $7, %rax
   add 4(%r10), %eax
@@ -75,15 +78,15 @@ asm(R"(.macro cygnet_load_caller register
 7:
   mov 4(%r10), %r11d
   cmp %r11d, (%rax)
-  jne 8f
+  jne \other
   cygnet_load_caller %r11
   cmp %r11, 24(%rax)
-  je \found
-8:
+  jne \other
+.endm
+.macro cygnet_try_next_overflow_edge
   cmpq $0, 16(%rax)
   lea 32(%rax), %rax
   jne 7b
-9:
 .endm)");
 
 // The CFI directives below tell the unwinder that the caller's frame starts
@@ -106,17 +109,19 @@ CYGNET_ANYWHERE(add_work_anywhere, add_work);
 asm(CYGNET_BEGIN_ANYWHERE(count_anywhere) R"(
   push %r11
   .cfi_def_cfa_offset 144
-  cygnet_find_overflow_edge 1f
-  pop %r11
-  .cfi_def_cfa_offset 136
-  cygnet_call_preserving )" CYGNET_ENTRY_NAME(count) R"(, 136
-  ret
-1:
-  .cfi_def_cfa_offset 144
+  cygnet_find_overflow_edge 1f, 2f
   incq 8(%rax)
   mov 16(%rax), %rax
   pop %r11
   .cfi_def_cfa_offset 136
+  ret
+1:
+  .cfi_def_cfa_offset 144
+  cygnet_try_next_overflow_edge
+2:
+  pop %r11
+  .cfi_def_cfa_offset 136
+  cygnet_call_preserving )" CYGNET_ENTRY_NAME(count) R"(, 136
   ret
 )" CYGNET_END(count_anywhere));
 
@@ -142,7 +147,11 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   .cfi_adjust_cfa_offset -8
   ret
 2:
-  cygnet_find_overflow_edge 1b
+  cygnet_find_overflow_edge 3f, 4f
+  jmp 1b
+3:
+  cygnet_try_next_overflow_edge
+4:
   cygnet_call_preserving )" CYGNET_ENTRY_NAME(enter) R"(, 8
   ret
 )" CYGNET_END(enter_preserving));
