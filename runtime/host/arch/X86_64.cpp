@@ -53,18 +53,19 @@ static_assert(cygnet::layout::RowLength == 1024 && sizeof(Edge) == 32 &&
               offsetof(Edge, Key) == 0 && offsetof(Edge, Calls) == 8 &&
               offsetof(Edge, Child) == 16 && offsetof(Edge, RowOwner) == 24);
 
-// These macros are OverflowTable::find (host/tree/OverflowEdges.h), and change
-// r11. `find` falls through with the edge in rax. It goes to `other` if the edge
-// that it tried is another, and to `missing` if the thread has no table. At
-// `other`, `try_next` goes back into the search, or falls through at its end. A
-// search that would wrap around ends at the table's spare edge, and is left to
-// C++.
+// These macros search as OverflowTable::find does (host/tree/OverflowEdges.h),
+// and change r11. `follow` counts the call, and falls through with the callee's
+// row in rax. It goes to `other` if the edge that it tried is another. It goes
+// to `missing` if the thread has no table, or if a signal handler has just
+// forked, which wipes the edge. At `other`, `try_next` goes back into the
+// search, or falls through at its end. A search that would wrap around ends at
+// the table's spare edge, and is left to C++.
 asm(R"(.macro cygnet_load_caller register
   mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), \register
   mov %fs:(\register), \register
   mov 24(\register), \register
 .endm
-.macro cygnet_find_overflow_edge other, missing
+.macro cygnet_follow_overflow_edge other, missing
   mov __cygnet_overflow_table@GOTTPOFF(%rip), %r11
   mov %fs:(%r11), %r11
   test %r11, %r11
@@ -82,6 +83,10 @@ asm(R"(.macro cygnet_load_caller register
   cygnet_load_caller %r11
   cmp %r11, 24(%rax)
   jne \other
+  incq 8(%rax)
+  mov 16(%rax), %rax
+  test %rax, %rax
+  jz \missing
 .endm
 .macro cygnet_try_next_overflow_edge
   cmpq $0, 16(%rax)
@@ -109,9 +114,7 @@ CYGNET_ANYWHERE(add_work_anywhere, add_work);
 asm(CYGNET_BEGIN_ANYWHERE(count_anywhere) R"(
   push %r11
   .cfi_def_cfa_offset 144
-  cygnet_find_overflow_edge 1f, 2f
-  incq 8(%rax)
-  mov 16(%rax), %rax
+  cygnet_follow_overflow_edge 1f, 2f
   pop %r11
   .cfi_def_cfa_offset 136
   ret
@@ -136,9 +139,9 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   mov 4(%r10), %r11d
   cmp %r11d, (%rax)
   jne 2f
-1:
   incq 8(%rax)
   mov 16(%rax), %rax
+1:
   mov )" CYGNET_ENTRY_NAME(thread) R"(@GOTTPOFF(%rip), %r11
   pushq %fs:(%r11)
   .cfi_adjust_cfa_offset 8
@@ -147,7 +150,7 @@ asm(CYGNET_BEGIN(enter_preserving) R"(
   .cfi_adjust_cfa_offset -8
   ret
 2:
-  cygnet_find_overflow_edge 3f, 4f
+  cygnet_follow_overflow_edge 3f, 4f
   jmp 1b
 3:
   cygnet_try_next_overflow_edge
