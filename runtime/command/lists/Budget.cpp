@@ -75,15 +75,15 @@ static bool isAllocator(const Site &Row) {
 
 /// Returns what skipping one call of \p Row saves, against other calls. A
 /// function that calls nothing mostly leaves the thread's row alone. A skipped
-/// allocator is still intercepted. A lock is also released, and has a holder.
+/// allocator is still intercepted.
 static double weighProbe(const Site &Row, bool IsLeaf) {
   if (Row.Kind == SiteKind::Function)
     return IsLeaf ? 1 : 3;
-  return isAllocator(Row) ? 2 : isMutex(Row.Kind) ? 9 : 4;
+  return isAllocator(Row) ? 2 : 4;
 }
 
 /// Returns what each path's calls cost, in units whose mean over all calls
-/// is 1. A path's first calls take the slow path.
+/// is 1. A path's first calls take the slow path. Mutexes are left out.
 static std::vector<double> weighProbes(const Profile &Run) {
   constexpr double OfNewPath = 1000;
   std::vector<bool> IsLeaf(Run.Sites.size(), true);
@@ -94,7 +94,7 @@ static std::vector<double> weighProbes(const Profile &Run) {
   double Calls = 0, AllWeights = 0;
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id) {
     const Path &Node = Run.Tree[Id];
-    if (!Node.calls())
+    if (!Node.calls() || isMutex(Run.siteOf(Id).Kind))
       continue;
     Weights[Id] = OfNewPath +
                   Node.calls() * weighProbe(Run.siteOf(Id), IsLeaf[Node.Site]);
@@ -126,9 +126,28 @@ static std::vector<double> weighCalls(const Profile &Run, bool AreAlike) {
   std::vector<double> Probes = weighProbes(Run), Weighted(Run.Sites.size());
   for (PathId Id = Top + 1; Id < Run.Tree.size(); ++Id)
     Weighted[Run.Tree[Id].Site] +=
-        (AreAlike ? Run.Tree[Id].calls() : Probes[Id]) *
+        (AreAlike || isMutex(Run.siteOf(Id).Kind) ? Run.Tree[Id].calls()
+                                                  : Probes[Id]) *
         (IsInRegion[Id] ? 1 : Parallelism);
   return Weighted;
+}
+
+/// Returns the candidate for all mutexes, without its figures.
+static Candidate describeMutexes(const Profile &Run) {
+  // By these names, a list that is being extended shows what it does with them.
+  Identity Names{{"pthread_mutex_lock", "pthread_mutex_trylock",
+                  "pthread_mutex_unlock", "pthread_rwlock_rdlock",
+                  "pthread_rwlock_wrlock", "mtx_lock",
+                  "_ZNSt3__15mutex4lockEv"}};
+  Names.IsCallee = true;
+  Candidate Mutexes{Names, "all mutexes of --locks"};
+  Mutexes.IsAllMutexes = true;
+  // Time off the CPU has no frames, so a skipped mutex's waits lose their name.
+  if (!Run.total()[Metric::WallSamples])
+    Mutexes.Pinned = "their waits were not measured";
+  else if (100 * Run.sumOf(isMutex).blockedNs() > Run.wallNs())
+    Mutexes.Pinned = "threads wait for them";
+  return Mutexes;
 }
 
 std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
@@ -136,8 +155,7 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
   StringMap<StringRef> Pinned = findPinned(Run);
   StringMap<size_t> BySymbol;
   std::vector<Candidate> Candidates;
-  Candidate Mutexes{Identity{{"pthread_mutex_lock"}}, "all mutexes"};
-  Mutexes.Names.IsCallee = Mutexes.IsAllMutexes = true;
+  Candidate Mutexes = describeMutexes(Run);
   for (auto [Row, Weighted] : zip_equal(Run.Sites, WeightedCalls)) {
     if (Row.IsInTree && isMutex(Row.Kind)) {
       addTo(Mutexes.Calls, Row.calls());
@@ -169,9 +187,6 @@ std::vector<Candidate> findCandidates(const Profile &Run, bool AreCallsAlike) {
     if (!Row.File.empty())
       Function.Names.Files.push_back(Row.File);
   }
-  // Time off the CPU has no frames, so a skipped mutex's waits lose their name.
-  if (100 * Run.sumOf(isMutex).blockedNs() > Run.total()[Metric::WallNs])
-    Mutexes.Pinned = "threads wait for them";
   if (Mutexes.Calls)
     Candidates.push_back(std::move(Mutexes));
   return Candidates;
@@ -181,11 +196,12 @@ RunCosts measureCosts(const Profile &Run) {
   // These serve where a profile has measured nothing.
   constexpr double UsualProbeNs = 1, UsualSampling = 0.02;
   double Calls = Run.sumOf([](SiteKind Kind) {
-    return Kind == SiteKind::Function || Kind == SiteKind::Library ||
-           isMutex(Kind);
+    return Kind == SiteKind::Function || Kind == SiteKind::Library;
   })[Metric::Calls];
+  // A mutex counts as a wait, but its CPU time is work, since it does not spin.
+  Metrics Mutexes = Run.sumOf(isMutex);
   SampledTime Busy = Run.workingTime(Run.outsideWaits());
-  double MeasuredNs = Busy.Ns;
+  double MeasuredNs = Busy.Ns + Mutexes[Metric::CpuNs];
   // A run may be too short to be sampled, or have CYGNET_TIME=off.
   if (!MeasuredNs)
     MeasuredNs = Run.HasThreads ? Run.threadTimes().cpu().Ns : Run.wallNs();
@@ -197,6 +213,9 @@ RunCosts measureCosts(const Profile &Run) {
   }
   double ProbesNs = Run.sumOf(
       [](SiteKind Kind) { return Kind == SiteKind::Probes; })[Metric::CpuNs];
+  // Probes overlap with other work, so the samples in them overstate their
+  // cost, and the more so the denser they are.
+  ProbesNs /= 1 + 2 * ProbesNs / std::max(MeasuredNs, 1.0);
   RunCosts Costs{0, UsualProbeNs, SamplingNs && ProbesNs,
                  SamplingNs ? SamplingNs / CpuNs : UsualSampling};
   // The usual cost weighs as much as a few samples, in case probes have no
@@ -204,9 +223,10 @@ RunCosts measureCosts(const Profile &Run) {
   if (double PriorNs = 4 * MeasuredNs / std::max<uint64_t>(Busy.Samples, 1);
       Costs.IsProbeMeasured)
     Costs.ProbeNs = (ProbesNs + PriorNs) / (Calls + PriorNs / UsualProbeNs);
-  // Probes overlap with other work, so they cannot have been most of the time.
-  Costs.PlainNs =
-      std::max({MeasuredNs - Calls * Costs.ProbeNs, MeasuredNs / 2, 1.0});
+  // An assumed cost cannot have been most of the time.
+  Costs.PlainNs = std::max({MeasuredNs - Calls * Costs.ProbeNs -
+                                Mutexes[Metric::Calls] * MutexProbeNs,
+                            MeasuredNs / 2, 1.0});
   // Passing an interceptor takes less than half as long as a probe.
   for (const Site &Row : Run.Sites)
     if (Costs.IsProbeMeasured && isAllocator(Row))

@@ -23,6 +23,10 @@ struct RunCosts {
   double Interception = 0;
 };
 
+/// What is added to locking and unlocking a mutex. Little of that code counts
+/// as a probe's, so no profile measures it.
+inline constexpr double MutexProbeNs = 3.5;
+
 RunCosts measureCosts(const Profile &Run);
 
 /// The sites that one rule would select together: those with the same symbol.

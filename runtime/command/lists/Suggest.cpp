@@ -27,9 +27,12 @@ public:
         Busy(Run.workingTime(Run.outsideWaits())),
         Candidates(findCandidates(Run, /*AreCallsAlike=*/Request.CostNs ||
                                            !Costs.IsProbeMeasured)),
-        Exponent(Request.CostNs || !Costs.IsProbeMeasured ? 1 : 0.8) {
-    for (const Candidate &Function : Candidates)
+        Exponent(Request.CostNs || !Costs.IsProbeMeasured ? 1 : 0.6) {
+    for (Candidate &Function : Candidates) {
+      if (Function.IsAllMutexes && !Request.CostNs)
+        Function.WeightedCalls *= MutexProbeNs / CostNs;
       AllCalls += Function.WeightedCalls;
+    }
   }
 
   Error obey(TextFile List);
@@ -75,7 +78,7 @@ private:
   std::vector<Candidate> Candidates;
   /// The probes that a list keeps run seldom, and so find less in the caches
   /// than the measured mean does. In interpreters, parsers and databases, a
-  /// tenth of the calls costs about a sixth of the time.
+  /// tenth of the calls costs about a quarter of the time.
   double Exponent;
   /// The sum of all WeightedCalls, which is never 0.
   double AllCalls = 1e-9;
@@ -118,6 +121,13 @@ Error Suggester::obey(TextFile List) {
                         " beats any 'skip'";
     Function.IsExcluded =
         !Listed.isAllowed() && (ByName || (!AllowsFiles && !IsCallee));
+    if (Function.IsAllMutexes)
+      for (const std::string &Symbol : Function.Names.Symbols) {
+        Identity One = Function.Names;
+        One.Symbols = {Symbol};
+        Verdict OfOne = (*Base)->decideCall(One);
+        Function.IsExcluded &= OfOne.Cause && !OfOne.isAllowed();
+      }
   }
   return Error::success();
 }
