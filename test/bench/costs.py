@@ -2,6 +2,7 @@
 
 import re
 import statistics
+from collections.abc import Iterator
 from dataclasses import replace
 
 import programs
@@ -32,7 +33,16 @@ def perf_ratio(plain: Command) -> float:
     return (recorded - cpu_seconds(Command([*perf, "true"]))) / alone
 
 
-def measure(program: Program, most_growth: float | None = None, layouts: int = 8) -> None:
+def alternated_ratios(measured: list[Command], plain: list[Command]) -> Iterator[float]:
+    """Each run has a core to itself, so that looks count once. The builds take turns to lead."""
+    for _ in range(3):
+        for one, other in zip(measured, plain):
+            first, second, third, fourth = map(cpu_seconds, (one, other, other, one))
+            yield from (first / second, fourth / third)
+
+
+def measure(program: Program, most_growth: float | None = None, layouts: int = 8,
+            is_placed_by_looks: bool = False) -> None:
     session, tools, name = program.session, program.session.tools, program.name
     layouts = max(2, session.size(layouts))
     builds = {"plain": program.in_layouts(layouts),
@@ -49,6 +59,9 @@ def measure(program: Program, most_growth: float | None = None, layouts: int = 8
               for label, row in builds.items()}
     for label, row in ratios.items():
         session.mean(f"{name}: {label}", row, "x", 1.05 if label == "with the list" else None)
+    if is_placed_by_looks:
+        session.median(f"{name}: with the list, alternated",
+                       alternated_ratios(builds["with the list"], plain), "x", 1.05)
     if session.baseline:
         session.mean(f"{name}: points over the baseline",
                      (100 * (new - old) for new, old in zip(ratios["unfiltered"],
@@ -88,7 +101,7 @@ def json(session: Session) -> None:
 
 def ninja(session: Session) -> None:
     """a dry run of Ninja on 150,000 files"""
-    measure(programs.ninja(session), 30)
+    measure(programs.ninja(session), 30, is_placed_by_looks=True)
 
 
 def yaml(session: Session) -> None:

@@ -191,7 +191,7 @@ def runtime_alone(session: Session) -> None:
     for seconds, at_most in (1, None), (30, 1):
         words = program.command(*flags, length=seconds / one_run).words
         for mode in "on", "timer":
-            ratio = paired_ratio(Command(words, {"CYGNET_TIME": mode}), Command(words, unsampled),
-                                 session.size(30))
-            session.figure(f"a run of {seconds} s, CYGNET_TIME={mode}", 100 * (ratio - 1), "pt",
-                           at_most)
+            pair = Command(words, {"CYGNET_TIME": mode}), Command(words, unsampled)
+            session.mean(f"a run of {seconds} s, CYGNET_TIME={mode}",
+                         (100 * (paired_ratio(*pair, session.size(10)) - 1) for _ in range(3)),
+                         "pt", at_most)
