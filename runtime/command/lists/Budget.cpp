@@ -143,9 +143,12 @@ static Candidate describeMutexes(const Profile &Run) {
   Candidate Mutexes{Names, "all mutexes of --locks"};
   Mutexes.IsAllMutexes = true;
   // Time off the CPU has no frames, so a skipped mutex's waits lose their name.
+  // On a busy machine a few lost time slices can pass for such waits.
+  constexpr uint64_t LeastBlockedNs = 50'000'000;
   if (!Run.total()[Metric::WallSamples])
     Mutexes.Pinned = "their waits were not measured";
-  else if (100 * Run.sumOf(isMutex).blockedNs() > Run.wallNs())
+  else if (Run.sumOf(isMutex).blockedNs() >
+           std::max(Run.wallNs() / 100, LeastBlockedNs))
     Mutexes.Pinned = "threads wait for them";
   return Mutexes;
 }
